@@ -1,0 +1,44 @@
+package org.countersign.core;
+
+import java.nio.file.Path;
+
+/** Where things are in a home folder. The command line and the server share it. */
+public record Home(Path root) {
+  /** The variable that names the home, for the command line and the server. */
+  public static final String VARIABLE = "COUNTERSIGN_HOME";
+
+  /**
+   * Properties {@code url}, {@code owner}, {@code owner_password}, {@code user}, {@code password}.
+   */
+  public Path databaseSettings() {
+    return root.resolve("database.properties");
+  }
+
+  /** The first person's API token, which the server writes when it starts. */
+  public Path token() {
+    return root.resolve("token");
+  }
+
+  public Path wrappingKeys() {
+    return root.resolve("keys");
+  }
+
+  /** Each ledger's newest checkpoint. */
+  public Path checkpoints() {
+    return root.resolve("checkpoints");
+  }
+
+  public Path harnesses() {
+    return root.resolve("harnesses");
+  }
+
+  /** Clones and setup snapshots. Safe to delete while the server is down. */
+  public Path cache() {
+    return root.resolve("cache");
+  }
+
+  /** One folder for each run in progress. */
+  public Path runs() {
+    return root.resolve("runs");
+  }
+}

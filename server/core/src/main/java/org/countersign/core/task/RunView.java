@@ -1,0 +1,52 @@
+package org.countersign.core.task;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.UUID;
+import org.countersign.core.CommitId;
+import org.countersign.core.Named;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One bot or one command in one sandbox.
+ *
+ * @param notes what was said at the start, such as a limit that the host cannot hold
+ * @param hosts each host that the run asked the gateway for
+ */
+public record RunView(
+    UUID id,
+    Kind kind,
+    @Nullable String bot,
+    @Nullable String harness,
+    @Nullable String model,
+    CommitId commit,
+    Status status,
+    @Nullable Integer exitCode,
+    String detail,
+    List<String> notes,
+    List<Host> hosts,
+    long tokens,
+    Instant startedAt,
+    @Nullable Instant endedAt) {
+
+  /** What ran. */
+  public enum Kind implements Named {
+    SETUP,
+    WORKER,
+    GATE,
+    REVIEW
+  }
+
+  /** How it ended. A run is lost when the server stopped under it; its step is then run again. */
+  public enum Status implements Named {
+    RUNNING,
+    SUCCEEDED,
+    FAILED,
+    LIMITED,
+    CANCELLED,
+    LOST
+  }
+
+  /** The gateway's decision on {@code host:port}, and how often it was asked. */
+  public record Host(String host, boolean allowed, String reason, int requests) {}
+}

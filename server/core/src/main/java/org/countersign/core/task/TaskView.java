@@ -1,0 +1,43 @@
+package org.countersign.core.task;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import java.time.Instant;
+import java.util.List;
+import org.countersign.core.CommitId;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A task as people and scripts see it.
+ *
+ * @param id such as {@code T-7}, counted within the team
+ * @param step the flow's step that the task is at
+ * @param reason why it stands where it does, as a sentence
+ * @param summary what the worker said of its last round
+ * @param gate the gate's result for the head
+ * @param reviews all reviews, oldest first; only those that name the head count
+ * @param actions what a person may do now; a hint, since each act is decided again
+ */
+public record TaskView(
+    String id,
+    String team,
+    String repository,
+    String objective,
+    @JsonProperty("class") String briefClass,
+    String brief,
+    TaskState state,
+    String step,
+    String reason,
+    @Nullable CommitId base,
+    @Nullable CommitId head,
+    @Nullable String summary,
+    @Nullable String question,
+    List<Flag> flags,
+    @Nullable GateResult gate,
+    List<Review> reviews,
+    int reviewsNeeded,
+    @Nullable Delivery delivery,
+    List<RunView> runs,
+    List<TaskAction> actions,
+    String submittedBy,
+    Instant createdAt,
+    Instant updatedAt) {}
