@@ -16,6 +16,7 @@
     <module>pack</module>
     <module>server/core</module>
     <module>server/gateway</module>
+    <module>server/local-runner</module>
     <module>server/cli</module>
     <module>server/app</module>
     <module>web-ui</module>
@@ -64,6 +65,11 @@
       <dependency>
         <groupId>org.countersign</groupId>
         <artifactId>countersign-gateway</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.countersign</groupId>
+        <artifactId>countersign-local-runner</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -11,12 +11,16 @@
     <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>countersign-app</artifactId>
-  <description>Services, REST API, jobs, git and the local runner.</description>
+  <description>Services, REST API, jobs, git and setup snapshots.</description>
 
   <dependencies>
     <dependency>
       <groupId>org.countersign</groupId>
       <artifactId>countersign-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.countersign</groupId>
+      <artifactId>countersign-local-runner</artifactId>
     </dependency>
     <dependency>
       <groupId>org.countersign</groupId>

@@ -19,6 +19,10 @@
       <artifactId>countersign-core</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.countersign</groupId>
+      <artifactId>countersign-local-runner</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>

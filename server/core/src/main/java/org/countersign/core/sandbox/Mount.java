@@ -1,0 +1,16 @@
+package org.countersign.core.sandbox;
+
+import java.nio.file.Path;
+
+/**
+ * A folder of the server's, seen at {@code target} inside the sandbox. A writable one must belong
+ * to this run alone. Afterwards it holds the run's changes, and the server can read and delete
+ * them.
+ */
+public record Mount(Path source, String target, boolean writable) {
+  public Mount {
+    if (!target.matches("(/(?!\\.\\.?(/|$))[^/\\x00]+)+")) {
+      throw new IllegalArgumentException("Not a plain absolute path: " + target);
+    }
+  }
+}
