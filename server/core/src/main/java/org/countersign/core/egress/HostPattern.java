@@ -1,0 +1,134 @@
+package org.countersign.core.egress;
+
+import java.net.Inet4Address;
+import java.util.List;
+import java.util.regex.Matcher;
+import org.countersign.core.Refusal;
+import org.jspecify.annotations.Nullable;
+
+/** One entry of a {@code network} list: {@code host[:port]} or {@code *.domain[:port]}. */
+public final class HostPattern {
+  private static final List<Integer> WEB_PORTS = List.of(80, 443);
+  private static final int LONGEST_QUOTE = 80;
+
+  private final Host host;
+  private final boolean subdomains;
+  private final @Nullable Integer port;
+  private final boolean disguised;
+
+  private HostPattern(Host host, boolean subdomains, @Nullable Integer port, boolean disguised) {
+    this.host = host;
+    this.subdomains = subdomains;
+    this.port = port;
+    this.disguised = disguised;
+  }
+
+  /**
+   * Reads a pattern.
+   *
+   * @throws Refusal with the code {@code bad-host-pattern}
+   */
+  public static HostPattern parse(String written) {
+    String text = written.strip();
+    boolean subdomains = text.startsWith("*.");
+    String authority = subdomains ? text.substring(2) : text;
+    Matcher parts = Target.AUTHORITY.matcher(authority);
+    Host host = parts.matches() ? Host.parse(parts.group(1)).orElse(null) : null;
+    if (host == null) {
+      throw unreadable(text, authority);
+    }
+    Integer port = parts.group(2) == null ? null : Integer.valueOf(parts.group(2));
+    if (port != null && !Target.isPort(port)) {
+      throw refusal(text, "has a port out of range", "Use a port from 1 to 65535.");
+    }
+    if (subdomains && host.address() != null) {
+      throw refusal(text, "puts a wildcard before an address", "List each address by itself.");
+    }
+    boolean disguised =
+        host.address() instanceof Inet4Address && !host.text().equals(parts.group(1));
+    return new HostPattern(host, subdomains, port, disguised);
+  }
+
+  private static Refusal unreadable(String text, String authority) {
+    if (text.contains("://")) {
+      String hint = Target.ofUrl(text).map(HostPattern::admitting).orElse("repo.example.org");
+      // A URL may hold a password, so it is not quoted.
+      return Refusal.badInput(
+          "bad-host-pattern",
+          "A URL is not a host pattern.",
+          "Write the host alone, without scheme or path: " + hint);
+    }
+    if (authority.contains("*")) {
+      return refusal(
+          text,
+          "has a wildcard that is not followed by a domain, or is not at the start",
+          "Name each host, or write *.example.org for a domain's subdomains.");
+    }
+    if (authority.contains("/")) {
+      return refusal(text, "has a path or is a range", "Write one host, as in example.org:8443.");
+    }
+    if (authority.startsWith(".")) {
+      return refusal(text, "starts with a dot", "Write *.example.org for a domain's subdomains.");
+    }
+    if (Host.parse("[" + authority + "]").isPresent()) {
+      return refusal(text, "is an IPv6 address without brackets", "Write [" + authority + "].");
+    }
+    return refusal(
+        text,
+        "is not a host name or an address",
+        "Write one host, as in example.org, example.org:8443 or *.example.org.");
+  }
+
+  private static Refusal refusal(String text, String fault, String remedy) {
+    String shown = text.length() > LONGEST_QUOTE ? text.substring(0, LONGEST_QUOTE) + "..." : text;
+    return Refusal.badInput(
+        "bad-host-pattern",
+        "The host pattern \"%s\" %s.".formatted(shown.replaceAll("\\p{C}", "?"), fault),
+        remedy);
+  }
+
+  /** The pattern that a person would write to admit this target. */
+  static String admitting(Target target) {
+    boolean internal = target.host().address() != null || target.host().isLocalhost();
+    return WEB_PORTS.contains(target.port()) && !internal
+        ? target.host().text()
+        : target.toString();
+  }
+
+  public boolean matches(Target target) {
+    return matchesHost(target.host()) && ports().contains(target.port());
+  }
+
+  boolean matchesHost(Host asked) {
+    if (subdomains) {
+      return asked.address() == null && asked.text().endsWith("." + host.text());
+    }
+    return host.text().equals(asked.text()) || (host.isLocalhost() && asked.isLocalhost());
+  }
+
+  /** Whether it names one host in a spelling that a reader of the team file would recognise. */
+  boolean isExact() {
+    return !subdomains && !disguised;
+  }
+
+  boolean coversSubdomains() {
+    return subdomains;
+  }
+
+  boolean hasPort() {
+    return port != null;
+  }
+
+  Host host() {
+    return host;
+  }
+
+  List<Integer> ports() {
+    return port == null ? WEB_PORTS : List.of(port);
+  }
+
+  @Override
+  public String toString() {
+    return (subdomains ? "*." : "") + host + (port == null ? "" : ":" + port);
+  }
+}
