@@ -1,0 +1,50 @@
+package org.countersign.cli.standin;
+
+import java.util.ArrayList;
+import java.util.List;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * What a harness asked the model.
+ *
+ * @param prompt the text of the user's messages, without the system prompt and tool results
+ * @param toolResults how many tool results the conversation holds so far
+ * @param lastToolResult the newest of them; empty if there is none
+ * @param tools the names of the tools on offer
+ */
+public record Call(
+    String model, String prompt, int toolResults, String lastToolResult, List<String> tools) {
+
+  static Call of(JsonNode request) {
+    List<String> prompt = new ArrayList<>();
+    List<String> results = new ArrayList<>();
+    for (JsonNode message : request.path("messages")) {
+      if (!message.path("role").asString("").equals("user")) {
+        continue;
+      }
+      prompt.addAll(texts(message.path("content")));
+      for (JsonNode block : message.path("content")) {
+        if (block.path("type").asString("").equals("tool_result")) {
+          results.add(String.join("\n", texts(block.path("content"))));
+        }
+      }
+    }
+    return new Call(
+        request.path("model").asString(""),
+        String.join("\n", prompt),
+        results.size(),
+        results.isEmpty() ? "" : results.getLast(),
+        request.path("tools").valueStream().map(tool -> tool.path("name").asString("")).toList());
+  }
+
+  private static List<String> texts(JsonNode content) {
+    if (content.isString()) {
+      return List.of(content.asString());
+    }
+    return content
+        .valueStream()
+        .filter(block -> block.has("text"))
+        .map(block -> block.path("text").asString(""))
+        .toList();
+  }
+}
