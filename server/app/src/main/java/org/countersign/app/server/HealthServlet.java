@@ -1,0 +1,24 @@
+package org.countersign.app.server;
+
+import jakarta.enterprise.inject.spi.CDI;
+import jakarta.servlet.annotation.WebServlet;
+import jakarta.servlet.http.HttpServlet;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import org.countersign.app.store.Database;
+
+/** Says, to anyone, whether the server is deployed and reaches its database. */
+@WebServlet("/healthz")
+public class HealthServlet extends HttpServlet {
+  private static final long serialVersionUID = 1L;
+
+  @Override
+  protected void doGet(HttpServletRequest request, HttpServletResponse response)
+      throws IOException {
+    boolean up = CDI.current().select(Database.class).get().answers();
+    response.setStatus(up ? 200 : 503);
+    response.setContentType("application/json");
+    response.getWriter().write(up ? "{\"status\":\"up\"}" : "{\"status\":\"down\"}");
+  }
+}

@@ -1,0 +1,122 @@
+package org.countersign.app.store;
+
+import com.zaxxer.hikari.HikariConfig;
+import com.zaxxer.hikari.HikariDataSource;
+import jakarta.inject.Inject;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.UUID;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import javax.sql.DataSource;
+import org.countersign.app.Service;
+import org.countersign.core.Home;
+import org.hibernate.SessionFactory;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The only way to the tables. A transaction names its organisation when it begins and keeps it to
+ * the end, so no query can run outside one, or under a tenant that was changed half-way.
+ */
+@Service
+public final class Database implements AutoCloseable {
+  private final HikariDataSource pool;
+  private final SessionFactory sessions;
+
+  @Inject
+  public Database(Home home) {
+    DatabaseSettings settings = DatabaseSettings.of(home);
+    HikariConfig config = new HikariConfig();
+    config.setPoolName("countersign");
+    config.setDriverClassName(org.postgresql.Driver.class.getName());
+    config.setJdbcUrl(settings.url());
+    config.setUsername(settings.user());
+    config.setPassword(settings.password());
+    config.setSchema(Migrations.SCHEMA);
+    config.setMinimumIdle(2);
+    config.setMaximumPoolSize(20);
+    config.setConnectionTimeout(10_000);
+    pool = new HikariDataSource(config);
+    Migrations.run(settings);
+    requireConfinedRole(settings.user());
+    sessions = Entities.sessions(pool);
+  }
+
+  /** Runs the work in one transaction that sees only this organisation's rows. */
+  public <T> T call(UUID organisation, Function<Tx, T> work) {
+    return transact(organisation, work);
+  }
+
+  public void run(UUID organisation, Consumer<Tx> work) {
+    boolean unused =
+        transact(
+            organisation,
+            tx -> {
+              work.accept(tx);
+              return true;
+            });
+  }
+
+  /** Runs the work in one transaction that sees no organisation, and so only the directory. */
+  public <T> T inDirectory(Function<Tx, T> work) {
+    return transact(null, work);
+  }
+
+  /** For the scheduler, whose tables are in the directory. */
+  public DataSource connections() {
+    return pool;
+  }
+
+  public boolean answers() {
+    try (Connection connection = pool.getConnection()) {
+      return connection.isValid(2);
+    } catch (SQLException e) {
+      return false;
+    }
+  }
+
+  private <T> T transact(@Nullable UUID organisation, Function<Tx, T> work) {
+    T result;
+    Tx tx;
+    // The pool rolls back whatever was not committed when the connection returns to it.
+    try (Connection connection = pool.getConnection()) {
+      connection.setAutoCommit(false);
+      tx = new Tx(connection, () -> sessions.withOptions().connection(connection).openSession());
+      try {
+        if (organisation != null) {
+          tx.enter(organisation);
+        }
+        result = work.apply(tx);
+        tx.commit();
+      } finally {
+        tx.release();
+      }
+    } catch (SQLException e) {
+      throw new StoreException(e);
+    }
+    tx.committed();
+    return result;
+  }
+
+  private void requireConfinedRole(String role) {
+    String sql =
+        """
+        select rolsuper or rolbypassrls
+            or exists (select from pg_tables
+                       where schemaname = 'countersign' and pg_has_role(tableowner, 'member'))
+        from pg_roles where rolname = current_user
+        """;
+    if (inDirectory(tx -> tx.one(sql, row -> row.getBoolean(1)))) {
+      pool.close();
+      throw new IllegalStateException(
+          "The database role %s owns the tables or bypasses row-level security. Serve as a role that does neither."
+              .formatted(role));
+    }
+  }
+
+  @Override
+  public void close() {
+    sessions.close();
+    pool.close();
+  }
+}

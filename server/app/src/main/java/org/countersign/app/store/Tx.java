@@ -1,0 +1,134 @@
+package org.countersign.app.store;
+
+import jakarta.persistence.EntityManager;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Supplier;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import org.hibernate.Session;
+import org.jspecify.annotations.Nullable;
+
+/** One transaction. Rows that change are entities; rows that are only appended use plain SQL. */
+public final class Tx {
+  private static final Logger LOG = Logger.getLogger(Tx.class.getName());
+
+  /** Reads the row at which a result stands. */
+  public interface Row<T> {
+    T read(ResultSet row) throws SQLException;
+  }
+
+  private final Connection connection;
+  private final Supplier<Session> opener;
+  private final List<Runnable> afterCommit = new ArrayList<>();
+  private @Nullable UUID organisation;
+  private @Nullable Session session;
+
+  Tx(Connection connection, Supplier<Session> opener) {
+    this.connection = connection;
+    this.opener = opener;
+  }
+
+  public UUID organisation() {
+    return Objects.requireNonNull(organisation, "This transaction sees only the directory.");
+  }
+
+  public EntityManager em() {
+    if (session == null) {
+      session = opener.get();
+      session.beginTransaction();
+    }
+    return session;
+  }
+
+  /** Runs a statement, and returns the number of rows that it changed. */
+  public int update(String sql, @Nullable Object... parameters) {
+    try (PreparedStatement statement = prepare(sql, parameters)) {
+      return statement.executeUpdate();
+    } catch (SQLException e) {
+      throw new StoreException(e);
+    }
+  }
+
+  public <T> List<T> list(String sql, Row<T> reader, @Nullable Object... parameters) {
+    try (PreparedStatement statement = prepare(sql, parameters);
+        ResultSet rows = statement.executeQuery()) {
+      List<T> found = new ArrayList<>();
+      while (rows.next()) {
+        found.add(reader.read(rows));
+      }
+      return found;
+    } catch (SQLException e) {
+      throw new StoreException(e);
+    }
+  }
+
+  public <T> Optional<T> first(String sql, Row<T> reader, @Nullable Object... parameters) {
+    return list(sql, reader, parameters).stream().findFirst();
+  }
+
+  /** For a query that always has a row. */
+  public <T> T one(String sql, Row<T> reader, @Nullable Object... parameters) {
+    return first(sql, reader, parameters).orElseThrow();
+  }
+
+  /** Runs once the commit is durable. A crash may lose it, and its failure undoes nothing. */
+  public void afterCommit(Runnable action) {
+    afterCommit.add(action);
+  }
+
+  private PreparedStatement prepare(String sql, @Nullable Object... parameters)
+      throws SQLException {
+    if (session != null) {
+      session.flush();
+    }
+    PreparedStatement statement = connection.prepareStatement(sql);
+    for (int i = 0; i < parameters.length; i++) {
+      Object value = parameters[i];
+      statement.setObject(i + 1, value instanceof Instant t ? t.atOffset(ZoneOffset.UTC) : value);
+    }
+    return statement;
+  }
+
+  void enter(UUID tenant) {
+    organisation = tenant;
+    one("select set_config('app.tenant', ?, true)", row -> true, tenant.toString());
+  }
+
+  void commit() throws SQLException {
+    if (session != null) {
+      session.getTransaction().commit();
+    } else {
+      connection.commit();
+    }
+  }
+
+  void release() {
+    if (session != null) {
+      try (Session open = session) {
+        if (open.getTransaction().isActive()) {
+          open.getTransaction().rollback();
+        }
+      }
+    }
+  }
+
+  void committed() {
+    for (Runnable action : afterCommit) {
+      try {
+        action.run();
+      } catch (RuntimeException e) {
+        LOG.log(Level.SEVERE, "A step after a commit failed.", e);
+      }
+    }
+  }
+}
