@@ -43,7 +43,8 @@ create table team (
   organisation_id uuid not null references organisation,
   id uuid not null,
   name text not null,
-  policy text not null,
+  definition text not null,  -- the team file as it was last applied
+  policy text not null,      -- what it means, as JSON
   tasks_submitted integer not null,
   created_at timestamptz not null,
   primary key (organisation_id, id),
