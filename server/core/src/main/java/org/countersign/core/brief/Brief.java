@@ -1,0 +1,33 @@
+package org.countersign.core.brief;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The written order for a task.
+ *
+ * @param text the whole brief, normalised, which is what bots read
+ * @param notes sentences for the author on what was accepted but may not do what they expect
+ */
+public record Brief(
+    String text,
+    BriefClass briefClass,
+    PathRules paths,
+    @Nullable String repository,
+    String objective,
+    List<String> acceptanceCriteria,
+    List<String> egress,
+    @Nullable String title,
+    @Nullable String scope,
+    @Nullable String outOfScope,
+    @Nullable String inputs,
+    @Nullable String constraints,
+    @Nullable String expectedOutput,
+    @Nullable String threatModel,
+    List<String> notes) {
+  public Brief {
+    acceptanceCriteria = List.copyOf(acceptanceCriteria);
+    egress = List.copyOf(egress);
+    notes = List.copyOf(notes);
+  }
+}

@@ -1,0 +1,12 @@
+package org.countersign.core.brief;
+
+/** The console's form for a new brief, as typed. A box left empty is an empty string. */
+public record BriefForm(
+    String objective,
+    String acceptanceCriteria,
+    String paths,
+    String briefClass,
+    String repository,
+    String scope,
+    String inputs,
+    String expectedOutput) {}

@@ -1,0 +1,177 @@
+package org.countersign.core.brief;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.countersign.core.Named;
+import org.countersign.core.Refusal;
+import org.countersign.core.text.Place;
+import org.countersign.core.text.Printable;
+import org.countersign.core.text.Spelling;
+import org.jspecify.annotations.Nullable;
+
+/** Gives the fields of an outline their meaning. */
+final class BriefReader {
+  private static final int MAX_PATHS = 1000;
+  private static final Pattern PLACEHOLDER = Pattern.compile("\\bTO FILL\\b(?! \\p{Lu})");
+  private static final Pattern LIKE_A_FOLDER = Pattern.compile("(?:[^*?]*/)?[a-z0-9_-]++");
+
+  private final String text;
+  private final Place start;
+  private final Outline outline;
+
+  BriefReader(String text, String fileName) {
+    this.text = text;
+    this.start = new Place(fileName, 1);
+    List<Line> lines = Markdown.lines(text, fileName);
+    lines.forEach(BriefReader::check);
+    this.outline = Outline.of(lines);
+  }
+
+  Brief read() {
+    BriefClass briefClass = briefClass();
+    String objective = prose(Field.OBJECTIVE);
+    if (objective == null) {
+      throw missing(
+          Field.OBJECTIVE,
+          "no-objective",
+          "the brief has no objective.",
+          "Say what is to be achieved, in a line such as \"Objective: Page the order list.\"");
+    }
+    PathRules paths = paths(briefClass);
+    return new Brief(
+        text,
+        briefClass,
+        paths,
+        value(Field.REPOSITORY).orElse(null),
+        objective,
+        outline.get(Field.ACCEPTANCE_CRITERIA).map(Section::items).orElse(List.of()),
+        entries(Field.EGRESS).stream().map(Line::text).toList(),
+        value(Field.TITLE).or(outline::title).orElse(null),
+        prose(Field.SCOPE),
+        prose(Field.OUT_OF_SCOPE),
+        prose(Field.INPUTS),
+        prose(Field.CONSTRAINTS),
+        prose(Field.EXPECTED_OUTPUT),
+        prose(Field.THREAT_MODEL),
+        notes(briefClass, paths));
+  }
+
+  private static void check(Line line) {
+    if (!Printable.storable(line.text()).equals(line.text())) {
+      throw line.place()
+          .refusal(
+              "not-text",
+              "this line holds a NUL or half a character.",
+              "Save the brief as plain text in UTF-8.");
+    }
+    if (line.kind() == Line.Kind.TEXT && PLACEHOLDER.matcher(line.text()).find()) {
+      throw line.place()
+          .refusal(
+              "placeholder-left",
+              "this line still says TO FILL.",
+              "Fill it in, or remove the field if it is optional.");
+    }
+  }
+
+  private BriefClass briefClass() {
+    Section section = outline.get(Field.CLASS).orElse(null);
+    if (section == null) {
+      return BriefClass.STANDARD;
+    }
+    Line value = section.value().orElse(section.lines().getFirst());
+    List<String> known = Arrays.stream(BriefClass.values()).map(Named::word).toList();
+    return Named.parse(BriefClass.class, value.text())
+        .orElseThrow(
+            () ->
+                value
+                    .place()
+                    .refusal(
+                        "unknown-class",
+                        "there is no class %s.".formatted(Printable.quoted(value.text())),
+                        Spelling.advice(value.text(), known)));
+  }
+
+  private PathRules paths(BriefClass briefClass) {
+    List<Line> entries = entries(Field.PATHS);
+    if (entries.isEmpty() && briefClass.writes()) {
+      throw missing(
+          Field.PATHS,
+          "no-paths",
+          "a brief of class %s changes files, and this one has no Paths."
+              .formatted(briefClass.word()),
+          "List what may change, in a line such as \"Paths: src/**, README.md\". Write ** for"
+              + " everything.");
+    }
+    if (entries.size() > MAX_PATHS) {
+      throw entries
+          .get(MAX_PATHS)
+          .place()
+          .refusal(
+              "too-many-paths",
+              "Paths has more than %d entries.".formatted(MAX_PATHS),
+              "Cover them with fewer globs.");
+    }
+    return new PathRules(entries.stream().map(BriefReader::glob).toList());
+  }
+
+  private static Glob glob(Line entry) {
+    try {
+      return Glob.parse(entry.text());
+    } catch (Refusal refusal) {
+      throw entry.place().refusal(refusal);
+    }
+  }
+
+  private List<String> notes(BriefClass briefClass, PathRules paths) {
+    List<String> notes = new ArrayList<>();
+    for (Section section : outline.sections()) {
+      String label = section.field().label();
+      section
+          .field()
+          .withoutEffect()
+          .ifPresent(
+              why -> notes.add("%s has no effect in this release: %s.".formatted(label, why)));
+    }
+    for (Field field : List.of(Field.CLASS, Field.REPOSITORY)) {
+      outline.nested(field).ifPresent(place -> notes.add(readAsText(field, place)));
+    }
+    if (!briefClass.writes() && !paths.patterns().isEmpty()) {
+      notes.add(
+          "Paths has no effect: a brief of class %s changes no file.".formatted(briefClass.word()));
+      return notes;
+    }
+    for (String pattern : paths.patterns()) {
+      if (LIKE_A_FOLDER.matcher(pattern).matches()) {
+        notes.add(
+            "%s allows only a file of that name. For a folder, end it with a slash."
+                .formatted(Printable.quoted(pattern)));
+      }
+    }
+    return notes;
+  }
+
+  private Refusal missing(Field field, String code, String reason, String remedy) {
+    String hint = outline.nested(field).map(place -> " " + readAsText(field, place)).orElse("");
+    return outline.get(field).map(Section::place).orElse(start).refusal(code, reason, remedy + hint);
+  }
+
+  private static String readAsText(Field field, Place place) {
+    return "Line %d is read as text and not as %s, because it is indented or a bullet."
+        .formatted(place.line(), field.label());
+  }
+
+  private List<Line> entries(Field field) {
+    return outline.get(field).map(ListValue::entries).orElse(List.of());
+  }
+
+  private Optional<String> value(Field field) {
+    return outline.get(field).flatMap(Section::value).map(Line::text);
+  }
+
+  private @Nullable String prose(Field field) {
+    return outline.get(field).map(Section::prose).filter(prose -> !prose.isEmpty()).orElse(null);
+  }
+}

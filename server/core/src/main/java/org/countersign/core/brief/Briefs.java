@@ -1,0 +1,58 @@
+package org.countersign.core.brief;
+
+import org.countersign.core.text.Place;
+import org.countersign.core.text.TextFile;
+
+/** Reads and writes briefs. */
+public final class Briefs {
+  /** The largest brief, in bytes of UTF-8. */
+  public static final int MAX_BYTES = 256 * 1024;
+
+  private static final String SKELETON =
+      """
+      Class: standard
+      <!-- mechanical, standard, complex or security to change files; analysis, decision or plan not to -->
+      Paths: TO FILL
+      <!-- what may change, such as src/orders/**, docs/orders.md; ** for everything -->
+
+      ## Objective
+      TO FILL: what is to be achieved, and why.
+
+      ## Acceptance criteria
+      - TO FILL: something that a reviewer can check.
+
+      ## Scope
+      <!-- optional: what to work on, and what to leave alone -->
+
+      ## Inputs
+      <!-- optional: files, examples and facts to start from -->
+
+      ## Expected output
+      <!-- optional: what should exist at the end -->
+      """;
+
+  private Briefs() {}
+
+  /** Refuses a faulty brief as bad input, naming the file and the line. */
+  public static Brief parse(String text, String fileName) {
+    String normalised = TextFile.normalise(text);
+    if (TextFile.exceeds(normalised, MAX_BYTES)) {
+      throw new Place(fileName, 0)
+          .refusal(
+              "brief-too-large",
+              "the brief is larger than %d KiB.".formatted(MAX_BYTES / 1024),
+              "Put long material in the repository, and name it under Inputs.");
+    }
+    return new BriefReader(normalised, fileName).read();
+  }
+
+  /** A brief to fill in. It is refused until its placeholders are gone. */
+  public static String skeleton() {
+    return SKELETON;
+  }
+
+  /** The text of a brief with the form's values, for {@link #parse} to judge. */
+  public static String compose(BriefForm form) {
+    return BriefWriter.write(form);
+  }
+}

@@ -1,0 +1,188 @@
+package org.countersign.core.team;
+
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.countersign.core.Named;
+import org.countersign.core.text.Printable;
+import org.countersign.core.text.Spelling;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the entries of bots, and checks each against the team's providers and budget. */
+final class BotReader {
+  static final List<String> KEYS =
+      List.of(
+          "name",
+          "role",
+          "harness",
+          "provider",
+          "model",
+          "tier",
+          "command",
+          "network",
+          "toolchain",
+          "limits",
+          "timeout");
+  static final List<String> LIMIT_KEYS = List.of("time", "memory", "processes", "result", "turns");
+  private static final Set<String> LATER_ROLES = Set.of("lead", "security", "specialist", "scout");
+  private static final Set<String> LATER_HARNESSES = Set.of("codex");
+
+  private final Addresses addresses;
+  private final List<ProviderSpec> providers;
+  private final Budget budget;
+
+  BotReader(Addresses addresses, List<ProviderSpec> providers, Budget budget) {
+    this.addresses = addresses;
+    this.providers = providers;
+    this.budget = budget;
+  }
+
+  BotSpec read(Value entry) {
+    Keys keys = new Keys(entry, "a bot", KEYS);
+    ProviderSpec provider = keys.optional("provider", this::provider);
+    BotSpec bot =
+        new BotSpec(
+            Names.member(keys.required("name")),
+            supported(keys.required("role"), Role.class, LATER_ROLES),
+            supported(keys.required("harness"), Harness.class, LATER_HARNESSES),
+            provider == null ? null : provider.name(),
+            keys.optional("model", Names::model),
+            keys.optional("tier", value -> value.oneOf(Tier.class)),
+            keys.find("command").map(BotReader::command).orElse(List.of()),
+            keys.list("network", Addresses::host),
+            keys.list("toolchain", addresses::folder),
+            limits(keys));
+    switch (bot.harness()) {
+      case CLAUDE -> checkClaude(bot, provider, keys);
+      case COMMAND -> checkCommand(bot, keys);
+    }
+    if (provider != null && budget.capsCost()) {
+      checkPrices(bot, provider, keys);
+    }
+    return bot;
+  }
+
+  private ProviderSpec provider(Value value) {
+    String name = value.text();
+    for (ProviderSpec provider : providers) {
+      if (provider.name().equalsIgnoreCase(name)) {
+        return provider;
+      }
+    }
+    throw value.refusal(
+        "unknown-provider",
+        Printable.quoted(name) + " is not among the team's providers",
+        providers.isEmpty()
+            ? "Add it under providers."
+            : Spelling.advice(name, providers.stream().map(ProviderSpec::name).toList()));
+  }
+
+  private static <E extends Enum<E> & Named> E supported(
+      Value value, Class<E> type, Set<String> later) {
+    if (later.contains(value.text().toLowerCase(Locale.ROOT))) {
+      throw value.refusal(
+          "not-supported",
+          value.text() + " is not yet supported",
+          Arrays.stream(type.getEnumConstants())
+              .map(E::word)
+              .collect(Collectors.joining(", ", "Use one of: ", ".")));
+    }
+    return value.oneOf(type);
+  }
+
+  private static List<String> command(Value value) {
+    if (value.node() instanceof Yaml.Scalar) {
+      throw value.refusal(
+          "wrong-type",
+          "needs a list: the program, then its arguments",
+          "Write [program, argument], or [sh, -c, '…'] for a line of shell.");
+    }
+    List<String> command = value.items().stream().map(Value::verbatim).toList();
+    if (command.isEmpty() || command.getFirst().isBlank()) {
+      throw value.bad("names no program", "Write [program, argument].");
+    }
+    return command;
+  }
+
+  private static BotLimits limits(Keys bot) {
+    Duration timeout = bot.optional("timeout", Quantities::duration);
+    Keys keys = bot.optional("limits", value -> new Keys(value, "limits", LIMIT_KEYS));
+    if (keys == null) {
+      return new BotLimits(timeout, null, null, null, null);
+    }
+    if (timeout != null && keys.find("time").isPresent()) {
+      throw bot.required("timeout")
+          .refusal("duplicate-key", "is the same as time under limits", "Keep one of them.");
+    }
+    return new BotLimits(
+        timeout != null ? timeout : keys.optional("time", Quantities::duration),
+        keys.optional("memory", Quantities::size),
+        keys.optional("processes", Quantities::count),
+        keys.optional("result", Quantities::size),
+        keys.optional("turns", Quantities::count));
+  }
+
+  private static void checkClaude(BotSpec bot, @Nullable ProviderSpec provider, Keys keys) {
+    if (!bot.command().isEmpty()) {
+      throw keys.required("command")
+          .bad("is only for the harness command", "Remove it, or write \"harness: command\".");
+    }
+    if (provider == null) {
+      throw keys.missing("provider", "The harness claude needs one with \"api: anthropic\".");
+    }
+    if (provider.api() != Api.ANTHROPIC) {
+      throw keys.required("provider")
+          .bad(
+              "%s has the api %s, which the harness claude does not speak"
+                  .formatted(provider.name(), provider.api().word()),
+              "Name a provider with \"api: anthropic\".");
+    }
+    if (bot.model() != null) {
+      return;
+    }
+    Tier tier = bot.tier();
+    if (tier == null) {
+      throw keys.missing("model", "The harness claude needs a model, or a tier of its provider.");
+    }
+    if (!provider.tiers().containsKey(tier)) {
+      throw keys.required("tier")
+          .bad(
+              "%s has no model at provider %s".formatted(tier.word(), provider.name()),
+              "Add \"tiers: {%s: MODEL}\" to the provider.".formatted(tier.word()));
+    }
+  }
+
+  private static void checkCommand(BotSpec bot, Keys keys) {
+    if (bot.command().isEmpty()) {
+      throw keys.missing("command", "Name the program, as in \"command: [sh, -c, '…']\".");
+    }
+    if (bot.model() != null && bot.provider() == null) {
+      throw keys.missing("provider", "Name the provider that serves its model.");
+    }
+  }
+
+  private static void checkPrices(BotSpec bot, ProviderSpec provider, Keys keys) {
+    // A bot without a model of its own can be cast with that of any tier.
+    Collection<String> models =
+        bot.model() != null ? List.of(bot.model()) : provider.tiers().values();
+    String unpriced =
+        models.stream()
+            .filter(model -> !provider.prices().containsKey(model))
+            .findFirst()
+            .orElse(null);
+    if (unpriced != null || provider.prices().isEmpty()) {
+      throw keys.find("model")
+          .orElse(keys.required("provider"))
+          .place()
+          .refusal(
+              "no-price",
+              "the budget caps cost, but provider %s has no price for %s, which bot %s uses."
+                  .formatted(provider.name(), unpriced == null ? "any model" : unpriced, bot.name()),
+              "Add it under the provider's prices, or cap tokens instead.");
+    }
+  }
+}

@@ -1,0 +1,68 @@
+package org.countersign.core.team;
+
+import java.util.List;
+import java.util.Set;
+import org.countersign.core.brief.Glob;
+import org.countersign.core.task.Delivery;
+
+/** Reads one entry of repositories. */
+final class RepositoryReader {
+  static final List<String> KEYS =
+      List.of(
+          "name",
+          "url",
+          "credential_secret",
+          "host_key",
+          "branch",
+          "deliver",
+          "toolchain",
+          "setup",
+          "network",
+          "gate",
+          "gate_files",
+          "gate_timeout");
+
+  private RepositoryReader() {}
+
+  static RepositorySpec read(Value entry, Addresses addresses, Set<String> providerSecrets) {
+    Keys keys = new Keys(entry, "a repository", KEYS);
+    String name = Names.member(keys.required("name"));
+    String url = addresses.repository(keys.required("url"));
+    if (keys.find("host_key").isPresent() && !Addresses.isSsh(url)) {
+      throw keys.required("host_key").bad("is only for a url that uses ssh", "Remove it.");
+    }
+    return new RepositorySpec(
+        name,
+        url,
+        keys.optional("credential_secret", value -> credential(value, providerSecrets)),
+        keys.optional("host_key", HostKeys::read),
+        keys.optional("branch", Names::branch),
+        keys.find("deliver")
+            .map(value -> value.oneOf(Delivery.Mode.class))
+            .orElse(Delivery.Mode.MERGE),
+        keys.list("toolchain", addresses::folder),
+        keys.optional("setup", Value::text),
+        keys.list("network", Addresses::host),
+        keys.find("gate")
+            .map(Value::text)
+            .orElseThrow(
+                () ->
+                    keys.missing(
+                        "gate", "Add the command that tests a change, such as \"gate: make test\".")),
+        keys.list("gate_files", value -> value.parsed(Glob::parse).pattern()),
+        keys.find("gate_timeout")
+            .map(Quantities::duration)
+            .orElse(RepositorySpec.DEFAULT_GATE_TIMEOUT));
+  }
+
+  private static String credential(Value value, Set<String> providerSecrets) {
+    String name = Names.secret(value);
+    if (providerSecrets.contains(name)) {
+      throw value.refusal(
+          "secret-used-twice",
+          "names %s, which is also a provider's key_secret".formatted(name),
+          "Give it another name: provider keys and git credentials are kept apart.");
+    }
+    return name;
+  }
+}

@@ -1,0 +1,45 @@
+package org.countersign.core.team;
+
+import com.fasterxml.jackson.annotation.JsonIgnore;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import java.time.Duration;
+import java.util.List;
+import org.countersign.core.task.Delivery;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A repository of the team file.
+ *
+ * @param url a remote's address, or an absolute path
+ * @param hostKey lines as in known_hosts, with or without the host's name
+ * @param branch null for the remote's own default
+ * @param gateTimeout for the setup command too
+ */
+@JsonInclude(JsonInclude.Include.NON_NULL)
+public record RepositorySpec(
+    String name,
+    String url,
+    @Nullable String credentialSecret,
+    @Nullable String hostKey,
+    @Nullable String branch,
+    Delivery.Mode deliver,
+    List<String> toolchain,
+    @Nullable String setup,
+    List<String> network,
+    String gate,
+    List<String> gateFiles,
+    Duration gateTimeout) {
+  public static final Duration DEFAULT_GATE_TIMEOUT = Duration.ofMinutes(20);
+
+  public RepositorySpec {
+    toolchain = List.copyOf(toolchain);
+    network = List.copyOf(network);
+    gateFiles = List.copyOf(gateFiles);
+  }
+
+  /** Whether it is a folder on the server's own machine. */
+  @JsonIgnore
+  public boolean isLocal() {
+    return url.startsWith("/") || url.startsWith("file:");
+  }
+}

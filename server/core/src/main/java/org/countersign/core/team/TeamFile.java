@@ -1,0 +1,116 @@
+package org.countersign.core.team;
+
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.countersign.core.text.Place;
+import org.countersign.core.text.TextFile;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a team file. */
+public final class TeamFile {
+  /** The largest team file, in bytes of UTF-8. */
+  public static final int MAX_BYTES = 256 * 1024;
+
+  static final List<String> KEYS = List.of("name", "repositories", "providers", "bots", "budget");
+  static final List<String> BUDGET_KEYS = List.of("per_run", "per_task", "per_day");
+  static final List<String> CAP_KEYS = List.of("tokens", "cost");
+
+  private TeamFile() {}
+
+  /**
+   * Refuses a faulty file as bad input, naming the file and the line.
+   *
+   * @param directory the absolute folder that relative paths start from; without it they are
+   *     refused
+   */
+  public static TeamSpec parse(String text, String fileName, @Nullable Path directory) {
+    Keys keys = new Keys(document(TextFile.normalise(text), fileName), "a team", KEYS);
+    Addresses addresses = new Addresses(directory);
+    String name = Names.team(keys.required("name"));
+    List<ProviderSpec> providers =
+        members(keys, "providers", ProviderReader::read, ProviderSpec::name);
+    Set<String> providerSecrets =
+        providers.stream()
+            .flatMap(provider -> Stream.ofNullable(provider.keySecret()))
+            .collect(Collectors.toSet());
+    List<RepositorySpec> repositories =
+        members(
+            keys,
+            "repositories",
+            entry -> RepositoryReader.read(entry, addresses, providerSecrets),
+            RepositorySpec::name);
+    if (repositories.isEmpty()) {
+      throw keys.missing("repositories", "List at least one repository, with name, url and gate.");
+    }
+    Budget budget = keys.find("budget").map(TeamFile::budget).orElse(Budget.NONE);
+    List<BotSpec> bots =
+        members(keys, "bots", new BotReader(addresses, providers, budget)::read, BotSpec::name);
+    return new TeamSpec(name, repositories, providers, bots, budget);
+  }
+
+  private static Value document(String text, String fileName) {
+    Place file = new Place(fileName, 0);
+    if (TextFile.exceeds(text, MAX_BYTES)) {
+      throw file.refusal(
+          "team-file-too-large",
+          "the team file is larger than %d KiB.".formatted(MAX_BYTES / 1024),
+          "Move long scripts into the repository.");
+    }
+    Yaml root =
+        YamlReader.read(text, fileName)
+            .orElseThrow(
+                () ->
+                    file.refusal(
+                        "missing-key",
+                        "the team file is empty.",
+                        "Run \"countersign init\" in a repository to get one."));
+    return new Value("a team file", root.place(), root);
+  }
+
+  private static <T> List<T> members(
+      Keys keys, String key, Function<Value, T> reader, Function<T, String> nameOf) {
+    Map<String, Place> seen = new HashMap<>();
+    return keys.list(
+        key,
+        entry -> {
+          T member = reader.apply(new Value("an entry of " + key, entry.place(), entry.node()));
+          String name = nameOf.apply(member);
+          Place earlier = seen.put(name.toLowerCase(Locale.ROOT), entry.place());
+          if (earlier != null) {
+            throw entry.refusal(
+                "duplicate-name",
+                "has the name %s twice, first in line %d".formatted(name, earlier.line()),
+                "Give each its own name.");
+          }
+          return member;
+        });
+  }
+
+  private static Budget budget(Value value) {
+    Keys keys = new Keys(value, "the budget", BUDGET_KEYS);
+    return new Budget(cap(keys, "per_run"), cap(keys, "per_task"), cap(keys, "per_day"));
+  }
+
+  // A cap that was left empty is refused: taken as absent, it would lift the limit.
+  private static @Nullable Cap cap(Keys budget, String key) {
+    Value value = budget.mentioned(key).orElse(null);
+    if (value == null) {
+      return null;
+    }
+    if (!(value.node() instanceof Yaml.Mapping mapping) || mapping.entries().isEmpty()) {
+      throw value.refusal(
+          "wrong-type", "needs tokens or cost", "Write {tokens: 2000000} or {cost: 5}.");
+    }
+    Keys keys = new Keys(value, key, CAP_KEYS);
+    return new Cap(
+        keys.mentioned("tokens").map(Quantities::tokens).orElse(null),
+        keys.mentioned("cost").map(Quantities::money).orElse(null));
+  }
+}

@@ -1,0 +1,90 @@
+package org.countersign.core.team;
+
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.countersign.core.Refusal;
+import org.countersign.core.text.Printable;
+import org.countersign.core.text.Spelling;
+import org.jspecify.annotations.Nullable;
+
+/** What a team file says. Its JSON is stored, and digested as the team's policy. */
+public record TeamSpec(
+    String name,
+    List<RepositorySpec> repositories,
+    List<ProviderSpec> providers,
+    List<BotSpec> bots,
+    Budget budget) {
+  public TeamSpec {
+    repositories = List.copyOf(repositories);
+    providers = List.copyOf(providers);
+    bots = List.copyOf(bots);
+  }
+
+  /** The repository of this name, or without a name the team's only one. */
+  public RepositorySpec repository(@Nullable String name) {
+    if (name != null) {
+      return find("repository", repositories, RepositorySpec::name, name);
+    }
+    if (repositories.size() == 1) {
+      return repositories.getFirst();
+    }
+    throw Refusal.badInput(
+        "repository-not-named",
+        "Team %s has several repositories: %s."
+            .formatted(
+                this.name,
+                repositories.stream().map(RepositorySpec::name).collect(Collectors.joining(", "))),
+        "Name one. In a brief, add a line \"Repository: NAME\".");
+  }
+
+  public ProviderSpec provider(String name) {
+    return find("provider", providers, ProviderSpec::name, name);
+  }
+
+  public BotSpec bot(String name) {
+    return find("bot", bots, BotSpec::name, name);
+  }
+
+  /** In the order of the team file. */
+  public List<BotSpec> botsWith(Role role) {
+    return bots.stream().filter(bot -> bot.role() == role).toList();
+  }
+
+  /** The names of the secrets that hold provider keys, sorted. */
+  public Set<String> providerSecrets() {
+    return sorted(providers.stream().flatMap(provider -> Stream.ofNullable(provider.keySecret())));
+  }
+
+  /** The names of the secrets that hold git credentials, sorted. */
+  public Set<String> gitSecrets() {
+    return sorted(repositories.stream().flatMap(each -> Stream.ofNullable(each.credentialSecret())));
+  }
+
+  /** One line for each value that was added (+), removed (-) or changed (~). */
+  public static List<String> differences(@Nullable TeamSpec old, TeamSpec now) {
+    return Differences.between(old, now);
+  }
+
+  private <T> T find(String kind, List<T> all, Function<T, String> nameOf, String wanted) {
+    for (T each : all) {
+      if (nameOf.apply(each).equalsIgnoreCase(wanted)) {
+        return each;
+      }
+    }
+    throw Refusal.badInput(
+        "unknown-" + kind,
+        "Team %s has no %s %s.".formatted(name, kind, Printable.quoted(wanted)),
+        all.isEmpty()
+            ? "Add it to the team file, and apply that."
+            : Spelling.advice(wanted, all.stream().map(nameOf).toList()));
+  }
+
+  private static Set<String> sorted(Stream<String> names) {
+    return Collections.unmodifiableSet(new TreeSet<>(names.toList()));
+  }
+}

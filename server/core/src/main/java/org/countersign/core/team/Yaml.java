@@ -1,0 +1,21 @@
+package org.countersign.core.team;
+
+import java.util.List;
+import org.countersign.core.text.Place;
+
+/** A YAML node that knows its line. Scalars stay the text that was typed. */
+sealed interface Yaml {
+  Place place();
+
+  record Scalar(Place place, String text, boolean plain) implements Yaml {
+    boolean isNull() {
+      return plain && (text.isEmpty() || text.equals("~") || text.equalsIgnoreCase("null"));
+    }
+  }
+
+  record Sequence(Place place, List<Yaml> items) implements Yaml {}
+
+  record Mapping(Place place, List<Entry> entries) implements Yaml {}
+
+  record Entry(Scalar key, Yaml value) {}
+}
