@@ -1,0 +1,185 @@
+package org.countersign.cli;
+
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.countersign.cli.init.InitCommand;
+import org.countersign.cli.team.ApplyCommand;
+import org.countersign.cli.team.TeamCommand;
+import org.countersign.cli.team.SecretCommand;
+import org.countersign.cli.team.HarnessCommand;
+import org.countersign.cli.team.RepoCommand;
+import org.countersign.cli.brief.BriefCommand;
+import org.countersign.cli.task.TaskCommand;
+import org.countersign.cli.console.ConsoleCommand;
+import org.countersign.cli.evidence.LedgerCommand;
+import org.countersign.cli.egress.EgressCommand;
+import org.countersign.cli.invocation.Invocation;
+import org.countersign.cli.invocation.Output;
+import org.countersign.cli.invocation.Terminals;
+import org.countersign.core.Refusal;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Help.Ansi;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/**
+ * The {@code countersign} command. A subcommand is a {@code Callable<Integer>} whose constructor
+ * takes the {@link Invocation}; it returns the exit status or throws a {@link Refusal}.
+ */
+@Command(
+    name = "countersign",
+    description = "Give work to AI bots, and prove afterwards what was done and who allowed it.",
+    footer = "%nExit status: 0 yes, 1 a refusal or a finding, 2 wrong input, 3 it could not run.")
+public final class Main {
+  /** In the order in which the help lists them. */
+  private static final List<Class<?>> COMMANDS =
+      List.of(
+          InitCommand.class,
+          ApplyCommand.class,
+          TeamCommand.class,
+          SecretCommand.class,
+          HarnessCommand.class,
+          RepoCommand.class,
+          BriefCommand.class,
+          TaskCommand.class,
+          ConsoleCommand.class,
+          LedgerCommand.class,
+          EgressCommand.class);
+
+  private Main() {}
+
+  public static void main(String[] arguments) {
+    System.exit(
+        run(
+            List.of(arguments),
+            System.getenv(),
+            Path.of("").toAbsolutePath(),
+            System.in,
+            new FileOutputStream(FileDescriptor.out),
+            new FileOutputStream(FileDescriptor.err),
+            Terminals.ofProcess()));
+  }
+
+  /** Runs one command in this process, and returns its exit status. */
+  public static int run(
+      List<String> arguments,
+      Map<String, String> environment,
+      Path workingFolder,
+      InputStream in,
+      OutputStream out,
+      OutputStream err) {
+    return run(arguments, environment, workingFolder, in, out, err, Terminals.NONE);
+  }
+
+  static int run(
+      List<String> arguments,
+      Map<String, String> environment,
+      Path workingFolder,
+      InputStream in,
+      OutputStream out,
+      OutputStream err,
+      Terminals terminals) {
+    // Read ahead of the parser, so that a call which it rejects is answered in JSON too.
+    boolean json = arguments.stream().takeWhile(a -> !a.equals("--")).anyMatch("--json"::equals);
+    Output output = new Output(out, err, json);
+    try {
+      return execute(arguments, new Invocation(environment, workingFolder, in, output, terminals));
+    } catch (ParameterException e) {
+      return output.fail(wrongCall(e));
+    } catch (Exception | OutOfMemoryError | StackOverflowError e) {
+      return output.fail(asRefusal(e));
+    }
+  }
+
+  private static int execute(List<String> arguments, Invocation invocation) {
+    CommandLine root = commandLine(arguments, invocation);
+    ParseResult parsed = root.parseArgs(arguments.toArray(String[]::new));
+    CommandLine last = parsed.asCommandLineList().getLast();
+    Output output = invocation.output();
+    if (arguments.isEmpty() || anyAsksForHelp(parsed)) {
+      String help = last.getUsageMessage(Ansi.OFF);
+      output.result(Map.of("help", help), () -> output.text(help));
+      return arguments.isEmpty() ? Refusal.Kind.BAD_INPUT.exitStatus() : 0;
+    }
+    if (root.isVersionHelpRequested()) {
+      String version =
+          Objects.requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "unknown");
+      output.result(Map.of("version", version), () -> output.line("countersign " + version));
+      return 0;
+    }
+    return new CommandLine.RunLast().execute(parsed);
+  }
+
+  private static boolean anyAsksForHelp(ParseResult parsed) {
+    return parsed.asCommandLineList().stream().anyMatch(CommandLine::isUsageHelpRequested);
+  }
+
+  private static CommandLine commandLine(List<String> arguments, Invocation invocation) {
+    CommandLine root = new CommandLine(new Main(), new Factory(invocation));
+    root.addMixin("common", invocation.options());
+    // Reading a command's annotations takes time, so only those that may be meant are read.
+    List<Class<?>> named =
+        COMMANDS.stream()
+            .filter(command -> arguments.contains(command.getAnnotation(Command.class).name()))
+            .toList();
+    (named.isEmpty() ? COMMANDS : named).forEach(root::addSubcommand);
+    return root.setExpandAtFiles(false)
+        .setOverwrittenOptionsAllowed(true)
+        .setUsageHelpWidth(100);
+  }
+
+  private static Refusal wrongCall(ParameterException e) {
+    String reason = String.valueOf(e.getMessage()).replaceFirst("^Error: ", "") + ".";
+    String remedy =
+        "Run `%s --help`.".formatted(e.getCommandLine().getCommandSpec().qualifiedName());
+    if (e instanceof UnmatchedArgumentException unmatched
+        && !unmatched.getSuggestions().isEmpty()) {
+      remedy = "Did you mean `%s`? %s".formatted(unmatched.getSuggestions().getFirst(), remedy);
+    }
+    return Refusal.badInput("usage", reason, remedy);
+  }
+
+  private static Refusal asRefusal(Throwable failure) {
+    Throwable cause = failure;
+    if (failure instanceof CommandLine.ExecutionException && failure.getCause() != null) {
+      cause = failure.getCause();
+    }
+    if (cause instanceof Refusal refusal) {
+      return refusal;
+    }
+    if (cause instanceof IOException || cause instanceof UncheckedIOException) {
+      return Refusal.unavailable(
+          "io-error",
+          "Reading or writing failed (%s).".formatted(cause),
+          "Check the permissions and the free space, and try again.");
+    }
+    return Refusal.unavailable(
+        "internal-error",
+        "The command failed unexpectedly (%s).".formatted(cause),
+        "Try again, and report it if it stays.");
+  }
+
+  /** Hands the invocation to each command whose constructor takes it. */
+  private record Factory(Invocation invocation) implements CommandLine.IFactory {
+    @Override
+    public <K> K create(Class<K> type) throws Exception {
+      try {
+        var constructor = type.getDeclaredConstructor(Invocation.class);
+        constructor.setAccessible(true);
+        return constructor.newInstance(invocation);
+      } catch (NoSuchMethodException e) {
+        return CommandLine.defaultFactory().create(type);
+      }
+    }
+  }
+}

@@ -1,0 +1,103 @@
+package org.countersign.cli.brief;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import org.countersign.cli.invocation.Invocation;
+import org.countersign.cli.invocation.Output;
+import org.countersign.cli.invocation.UserFiles;
+import org.countersign.core.brief.Brief;
+import org.countersign.core.brief.BriefClass;
+import org.countersign.core.brief.Briefs;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code brief}. */
+@Command(
+    name = "brief",
+    description = "Start and check briefs, with no server.",
+    subcommands = {BriefCommand.New.class, BriefCommand.Check.class})
+public final class BriefCommand {
+  @Command(name = "new", description = "Print a brief to fill in.")
+  static final class New implements Callable<Integer> {
+    private final Output output;
+
+    New(Invocation invocation) {
+      this.output = invocation.output();
+    }
+
+    @Override
+    public Integer call() {
+      output.result(Map.of("text", Briefs.skeleton()), () -> output.text(Briefs.skeleton()));
+      return 0;
+    }
+  }
+
+  @Command(name = "check", description = "Explain a brief, and say which paths it allows.")
+  static final class Check implements Callable<Integer> {
+    private final Invocation invocation;
+
+    @Parameters(paramLabel = "BRIEF", description = "The brief's file, or - for standard input.")
+    private String file = "";
+
+    @Option(
+        names = "--path",
+        paramLabel = "P",
+        description = "A path from the repository's root to try. May be repeated.")
+    private List<String> tried = new ArrayList<>();
+
+    Check(Invocation invocation) {
+      this.invocation = invocation;
+    }
+
+    @Override
+    public Integer call() {
+      String text = new UserFiles(invocation).text(file, Briefs.MAX_BYTES);
+      Brief brief = Briefs.parse(text, UserFiles.label(file));
+      Explained explained =
+          new Explained(
+              brief.objective(),
+              brief.briefClass(),
+              brief.paths().patterns(),
+              brief.paths().outside(tried),
+              brief.repository(),
+              brief.acceptanceCriteria(),
+              brief.notes());
+      invocation.output().result(explained, () -> print(explained));
+      return explained.outside().isEmpty() ? 0 : 1;
+    }
+
+    private void print(Explained brief) {
+      Output output = invocation.output();
+      output.line("Class: %s. %s".formatted(brief.briefClass().word(), meaning(brief.briefClass())));
+      if (brief.repository() != null) {
+        output.line("Repository: " + brief.repository());
+      }
+      output.section("Objective", List.of(brief.objective()));
+      output.section("Acceptance criteria", brief.acceptanceCriteria());
+      output.section("Paths that may change", brief.paths());
+      output.section("Notes", brief.notes());
+      output.section("Allowed", tried.stream().filter(p -> !brief.outside().contains(p)).toList());
+      output.section("Outside Paths, which the gate refuses", brief.outside());
+    }
+
+    private static String meaning(BriefClass briefClass) {
+      return briefClass.writes()
+          ? "The work ends in a commit, which the gate, a review and a person must pass."
+          : "The work changes no file.";
+    }
+  }
+
+  private record Explained(
+      String objective,
+      @JsonProperty("class") BriefClass briefClass,
+      List<String> paths,
+      List<String> outside,
+      @Nullable String repository,
+      List<String> acceptanceCriteria,
+      List<String> notes) {}
+}

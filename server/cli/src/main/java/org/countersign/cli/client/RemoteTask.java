@@ -1,0 +1,42 @@
+package org.countersign.cli.client;
+
+import java.io.ByteArrayOutputStream;
+import java.util.List;
+import java.util.Map;
+import org.countersign.core.task.StepView;
+import org.countersign.core.task.TaskAction;
+import org.countersign.core.task.TaskView;
+
+/** One task on the server. */
+public record RemoteTask(ApiClient api, String team, String id) {
+  public static TaskView submit(ApiClient api, String team, String file, String brief) {
+    return api.post(
+        ApiClient.path("/teams/%s/tasks", team),
+        Map.of("brief", brief, "file", file),
+        TaskView.class);
+  }
+
+  public String path() {
+    return ApiClient.path("/teams/%s/tasks/%s", team, id);
+  }
+
+  public TaskView view() {
+    return api.get(path(), TaskView.class);
+  }
+
+  public List<StepView> steps() {
+    return api.get(path() + "/steps", Steps.class).steps();
+  }
+
+  public TaskView act(TaskAction action, Map<String, String> body) {
+    return api.post(path() + "/" + action.word(), body, TaskView.class);
+  }
+
+  public byte[] evidence() {
+    var bytes = new ByteArrayOutputStream();
+    api.download(path() + "/evidence", bytes);
+    return bytes.toByteArray();
+  }
+
+  private record Steps(List<StepView> steps) {}
+}

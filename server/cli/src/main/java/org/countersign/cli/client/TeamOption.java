@@ -1,0 +1,35 @@
+package org.countersign.cli.client;
+
+import java.util.List;
+import org.countersign.core.Refusal;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** {@code --team}, which may be left out where there is only one. */
+public final class TeamOption {
+  @Option(
+      names = "--team",
+      paramLabel = "TEAM",
+      description = "The team. May be left out if there is only one.")
+  private @Nullable String team;
+
+  public String resolve(ApiClient api) {
+    if (team != null) {
+      return team;
+    }
+    List<String> names = TeamSummary.all(api).stream().map(TeamSummary::name).toList();
+    if (names.isEmpty()) {
+      throw Refusal.notFound(
+          "no-team",
+          "There is no team yet.",
+          "Make a team file with `countersign init`, and `countersign apply` it.");
+    }
+    if (names.size() > 1) {
+      throw Refusal.badInput(
+          "team-needed",
+          "There are several teams: %s.".formatted(String.join(", ", names)),
+          "Name one with --team.");
+    }
+    return names.getFirst();
+  }
+}

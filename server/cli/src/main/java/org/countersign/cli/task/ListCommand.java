@@ -1,0 +1,76 @@
+package org.countersign.cli.task;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import org.countersign.cli.client.ApiClient;
+import org.countersign.cli.client.TeamOption;
+import org.countersign.cli.invocation.Invocation;
+import org.countersign.core.Named;
+import org.countersign.core.Refusal;
+import org.countersign.core.task.TaskPage;
+import org.countersign.core.task.TaskState;
+import org.countersign.core.task.TaskView;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(name = "list", description = "List the team's tasks, newest first.")
+final class ListCommand implements Callable<Integer> {
+  private static final int PAGE_SIZE = 100;
+
+  private final Invocation invocation;
+
+  @Option(names = "--state", paramLabel = "STATE", description = "Only those in this state.")
+  private @Nullable String state;
+
+  @Mixin private final TeamOption team = new TeamOption();
+
+  ListCommand(Invocation invocation) {
+    this.invocation = invocation;
+  }
+
+  @Override
+  public Integer call() {
+    String filter = state == null ? "" : "&state=" + parse(state).word();
+    ApiClient api = ApiClient.of(invocation);
+    String first =
+        ApiClient.path("/teams/%s/tasks?limit=%s", team.resolve(api), PAGE_SIZE) + filter;
+    TaskPage page = api.get(first, TaskPage.class);
+    List<TaskView> tasks = new ArrayList<>(page.tasks());
+    while (page.next() != null) {
+      page = api.get(first + ApiClient.path("&after=%s", page.next()), TaskPage.class);
+      tasks.addAll(page.tasks());
+    }
+    invocation.output().result(Map.of("tasks", tasks), () -> print(tasks));
+    return 0;
+  }
+
+  private void print(List<TaskView> tasks) {
+    if (tasks.isEmpty()) {
+      invocation.output().line("No tasks. `countersign brief new` prints a brief to fill in.");
+      return;
+    }
+    List<List<String>> rows = new ArrayList<>();
+    rows.add(List.of("ID", "STATE", "HEAD", "OBJECTIVE"));
+    for (TaskView task : tasks) {
+      String head = task.head() == null ? "-" : task.head().shortId();
+      rows.add(List.of(task.id(), task.state().word(), head, TaskReport.title(task)));
+    }
+    invocation.output().table(rows);
+  }
+
+  private static TaskState parse(String word) {
+    List<String> states = Arrays.stream(TaskState.values()).map(TaskState::word).toList();
+    return Named.parse(TaskState.class, word)
+        .orElseThrow(
+            () ->
+                Refusal.badInput(
+                    "usage",
+                    "`%s` is not a state.".formatted(word),
+                    "Use one of %s.".formatted(String.join(", ", states))));
+  }
+}

@@ -1,0 +1,48 @@
+package org.countersign.cli.task;
+
+import java.util.concurrent.Callable;
+import org.countersign.cli.client.ApiClient;
+import org.countersign.cli.client.RemoteTask;
+import org.countersign.cli.client.TaskWatch;
+import org.countersign.cli.client.TeamOption;
+import org.countersign.cli.invocation.Invocation;
+import org.countersign.cli.invocation.Output;
+import org.countersign.cli.invocation.UserFiles;
+import org.countersign.core.brief.Briefs;
+import org.countersign.core.task.TaskState;
+import org.countersign.core.task.TaskView;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "submit", description = "Hand a brief to the team's bots.")
+final class SubmitCommand implements Callable<Integer> {
+  private final Invocation invocation;
+
+  @Parameters(paramLabel = "BRIEF", description = "The brief's file, or - for standard input.")
+  private String file = "";
+
+  @Mixin private final TeamOption team = new TeamOption();
+  @Mixin private final WaitOption waiting = new WaitOption();
+
+  SubmitCommand(Invocation invocation) {
+    this.invocation = invocation;
+  }
+
+  @Override
+  public Integer call() {
+    String text = new UserFiles(invocation).text(file, Briefs.MAX_BYTES);
+    Briefs.parse(text, UserFiles.label(file));
+    ApiClient api = ApiClient.of(invocation);
+    TaskView task = RemoteTask.submit(api, team.resolve(api), UserFiles.label(file), text);
+    if (!waiting.wanted) {
+      TaskReport.print(invocation, task);
+      return 0;
+    }
+    Output output = invocation.output();
+    output.progress("Submitted %s. It goes on even if you stop waiting.".formatted(task.id()));
+    TaskView ending = new TaskWatch(new RemoteTask(api, task.team(), task.id()), output).toEnding();
+    TaskReport.print(invocation, ending);
+    return ending.state() == TaskState.READY ? 0 : 1;
+  }
+}

@@ -1,0 +1,24 @@
+package org.countersign.cli.task;
+
+import picocli.CommandLine.Command;
+
+/** {@code task}. */
+@Command(
+    name = "task",
+    description = "Submit, follow and decide tasks.",
+    subcommands = {
+      SubmitCommand.class,
+      ListCommand.class,
+      ShowCommand.class,
+      WaitCommand.class,
+      LogsCommand.class,
+      DiffCommand.class,
+      CheckoutCommand.class,
+      AnswerCommand.class,
+      ChangesCommand.class,
+      ApproveCommand.class,
+      CancelCommand.class,
+      RetryCommand.class,
+      EvidenceCommand.class
+    })
+public final class TaskCommand {}

@@ -1,0 +1,119 @@
+package org.countersign.cli.task;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.countersign.cli.client.RunReport;
+import org.countersign.cli.invocation.Invocation;
+import org.countersign.cli.invocation.Output;
+import org.countersign.cli.invocation.ShellWord;
+import org.countersign.core.task.Delivery;
+import org.countersign.core.task.GateResult;
+import org.countersign.core.task.Review;
+import org.countersign.core.task.TaskAction;
+import org.countersign.core.task.TaskView;
+import org.countersign.core.text.Printable;
+
+/** Tells a task: where it stands, what a person should know, and what to type next. */
+final class TaskReport {
+  private static final int LONGEST_TITLE = 80;
+
+  private final Invocation invocation;
+  private final Output output;
+  private final TaskView task;
+
+  private TaskReport(Invocation invocation, TaskView task) {
+    this.invocation = invocation;
+    this.output = invocation.output();
+    this.task = task;
+  }
+
+  static void print(Invocation invocation, TaskView task) {
+    invocation.output().result(task, new TaskReport(invocation, task)::print);
+  }
+
+  /** The start of the objective. */
+  static String title(TaskView task) {
+    return Printable.clip(task.objective().strip().replaceAll("\\s+", " "), LONGEST_TITLE);
+  }
+
+  private void print() {
+    output.line(task.id() + "  " + title(task));
+    output.table(facts());
+    output.section("Question", Stream.ofNullable(task.question()).toList());
+    output.section(
+        "Flags", task.flags().stream().map(flag -> flag.bot() + ": " + flag.text()).toList());
+    output.section(
+        "The worker says", Stream.ofNullable(task.summary()).filter(s -> !s.isBlank()).toList());
+    GateResult gate = task.gate();
+    if (gate != null) {
+      output.section("The gate found", gate.findings());
+      output.section(
+          "Changed files that define the gate (read these before you approve)",
+          gate.gateFilesChanged().stream().map(Printable::line).toList());
+    }
+    output.section("Reviews", task.reviews().stream().map(this::review).toList());
+    RunReport.print(output, task.runs());
+    output.commands(next());
+  }
+
+  private List<List<String>> facts() {
+    List<List<String>> rows = new ArrayList<>();
+    rows.add(List.of("State", task.state().word()));
+    if (!task.reason().isBlank()) {
+      rows.add(List.of("Reason", task.reason()));
+    }
+    rows.add(List.of("Repository", task.team() + "/" + task.repository()));
+    rows.add(List.of("Class", task.briefClass()));
+    if (task.head() != null) {
+      rows.add(List.of("Head", task.head().hex()));
+    }
+    if (task.gate() != null) {
+      rows.add(List.of("Gate", task.gate().green() ? "green" : "red"));
+    }
+    Delivery delivery = task.delivery();
+    if (delivery != null) {
+      rows.add(List.of("Delivered", delivery.commit() + " on " + delivery.branch()));
+    }
+    return rows;
+  }
+
+  private String review(Review review) {
+    String verdict = review.verdict() == Review.Verdict.APPROVE ? "approves" : "asks for changes to";
+    String outdated = review.commit().equals(task.head()) ? "" : " (an earlier commit)";
+    return "%s %s %s%s".formatted(review.bot(), verdict, review.commit().shortId(), outdated)
+        + review.findings().stream().map(finding -> "\n" + finding).collect(Collectors.joining());
+  }
+
+  private List<String> next() {
+    return switch (task.state()) {
+      case QUEUED, RUNNING -> List.of(command("wait", ""), command("logs", " --follow"));
+      case READY ->
+          List.of(
+              command("diff", ""),
+              command("approve", " --commit " + task.head() + " --wait"),
+              command("changes", " --message TEXT"));
+      case QUESTION -> List.of(command("answer", " --message TEXT"));
+      case MERGED -> List.of(command("evidence", " --out " + task.id() + ".evidence.json"));
+      case BLOCKED, LIMITED, HALTED, CANCELLED -> waysOn();
+    };
+  }
+
+  private List<String> waysOn() {
+    List<String> commands = new ArrayList<>(List.of(command("logs", "")));
+    if (task.actions().contains(TaskAction.CHANGES)) {
+      commands.add(command("changes", " --message TEXT"));
+    }
+    if (task.actions().contains(TaskAction.RETRY)) {
+      commands.add(command("retry", " --wait"));
+    }
+    return commands;
+  }
+
+  private String command(String name, String options) {
+    return invocation.command(
+        "task %s %s --team %s%s"
+            .formatted(name, ShellWord.quote(task.id()), ShellWord.quote(task.team()), options));
+  }
+}
