@@ -4,12 +4,12 @@ import java.net.Inet4Address;
 import java.util.List;
 import java.util.regex.Matcher;
 import org.countersign.core.Refusal;
+import org.countersign.core.text.Printable;
 import org.jspecify.annotations.Nullable;
 
 /** One entry of a {@code network} list: {@code host[:port]} or {@code *.domain[:port]}. */
 public final class HostPattern {
   private static final List<Integer> WEB_PORTS = List.of(80, 443);
-  private static final int LONGEST_QUOTE = 80;
 
   private final Host host;
   private final boolean subdomains;
@@ -80,10 +80,9 @@ public final class HostPattern {
   }
 
   private static Refusal refusal(String text, String fault, String remedy) {
-    String shown = text.length() > LONGEST_QUOTE ? text.substring(0, LONGEST_QUOTE) + "..." : text;
     return Refusal.badInput(
         "bad-host-pattern",
-        "The host pattern \"%s\" %s.".formatted(shown.replaceAll("\\p{C}", "?"), fault),
+        "The host pattern %s %s.".formatted(Printable.quoted(text), fault),
         remedy);
   }
 

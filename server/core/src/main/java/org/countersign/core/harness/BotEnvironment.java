@@ -1,0 +1,37 @@
+package org.countersign.core.harness;
+
+import java.util.HashMap;
+import java.util.Map;
+import org.countersign.core.sandbox.SandboxPaths;
+
+/** The variables that every bot gets. Bots' scripts rely on the names. */
+final class BotEnvironment {
+  private static final String PLACEHOLDER_KEY = "countersign-placeholder";
+
+  private BotEnvironment() {}
+
+  static Map<String, String> of(Assignment assignment) {
+    Map<String, String> variables = new HashMap<>();
+    variables.put("COUNTERSIGN_BRIEF", SandboxPaths.BRIEF);
+    variables.put("COUNTERSIGN_COMMIT", assignment.commit().hex());
+    variables.put("COUNTERSIGN_RESULT", SandboxPaths.RESULT);
+    if (assignment.isReview()) {
+      variables.put("COUNTERSIGN_BASE", SandboxPaths.BASE);
+    }
+    if (assignment.model() != null) {
+      variables.put("COUNTERSIGN_MODEL", assignment.model());
+    }
+    if (assignment.api() != null) {
+      variables.putAll(
+          switch (assignment.api()) {
+            case ANTHROPIC -> provider("ANTHROPIC", SandboxPaths.GATEWAY_URL);
+            case OPENAI -> provider("OPENAI", SandboxPaths.GATEWAY_URL + "/v1");
+          });
+    }
+    return variables;
+  }
+
+  private static Map<String, String> provider(String prefix, String baseUrl) {
+    return Map.of(prefix + "_BASE_URL", baseUrl, prefix + "_API_KEY", PLACEHOLDER_KEY);
+  }
+}

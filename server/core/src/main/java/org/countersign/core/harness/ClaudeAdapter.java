@@ -1,0 +1,86 @@
+package org.countersign.core.harness;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.countersign.core.Json;
+import org.countersign.core.Refusal;
+import org.countersign.core.sandbox.SandboxPaths;
+import org.countersign.core.team.Api;
+
+/** Runs Claude Code without a terminal. The sandbox is the boundary, so its tools do not ask. */
+final class ClaudeAdapter implements HarnessAdapter {
+  private static final int DEFAULT_TURNS = 200;
+
+  /** Without these, the repository's hooks, MCP servers, settings and instructions would load. */
+  private static final List<String> NOTHING_FROM_THE_REPOSITORY =
+      List.of("--setting-sources", "", "--strict-mcp-config", "--disable-slash-commands");
+
+  private static final Map<String, String> SETTINGS =
+      Map.of(
+          "CLAUDE_CONFIG_DIR", SandboxPaths.HOME + "/.claude",
+          "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1",
+          "CLAUDE_CODE_DISABLE_BACKGROUND_TASKS", "1",
+          "CLAUDE_CODE_MAX_OUTPUT_TOKENS", "32000",
+          "CLAUDE_CODE_MAX_RETRIES", "4",
+          "DISABLE_AUTOUPDATER", "1");
+
+  private static final String WORKER_SCHEMA =
+      """
+      {"type": "object", "required": ["status", "summary"], "properties": {
+        "status": {"type": "string", "enum": ["done", "question", "blocked"]},
+        "summary": {"type": "string",
+          "description": "What you did, your one question, or what blocks you"},
+        "flags": {"type": "array", "items": {"type": "string"},
+          "description": "Anything that a person should know"}}}
+      """;
+
+  private static final String REVIEW_SCHEMA =
+      """
+      {"type": "object", "required": ["verdict", "commit"], "properties": {
+        "verdict": {"type": "string", "enum": ["approve", "changes"]},
+        "commit": {"type": "string", "description": "The full id of the commit that you reviewed"},
+        "findings": {"type": "array", "items": {"type": "string"},
+          "description": "Each thing that must change, with its file"},
+        "flags": {"type": "array", "items": {"type": "string"},
+          "description": "Anything that a person should know"}}}
+      """;
+
+  @Override
+  public Launch launch(Assignment assignment) {
+    if (assignment.api() != Api.ANTHROPIC) {
+      throw Refusal.badInput(
+          "harness-needs-provider",
+          "The claude harness needs a provider with api: anthropic.",
+          "Give the bot such a provider in the team file.");
+    }
+    Map<String, String> environment = BotEnvironment.of(assignment);
+    environment.putAll(SETTINGS);
+    return new Launch(command(assignment), environment, true);
+  }
+
+  private static List<String> command(Assignment assignment) {
+    List<String> command = new ArrayList<>();
+    command.add(SandboxPaths.HARNESS + "/" + Harnesses.CLAUDE_PROGRAM);
+    command.addAll(
+        List.of("-p", "--output-format", "stream-json", "--verbose", "--no-session-persistence"));
+    command.addAll(NOTHING_FROM_THE_REPOSITORY);
+    if (assignment.model() != null) {
+      // One word, so that a model's name can never be read as a flag.
+      command.add("--model=" + assignment.model());
+    }
+    command.add("--max-turns=" + Objects.requireNonNullElse(assignment.turns(), DEFAULT_TURNS));
+    String tools = assignment.isReview() ? "Bash,Read" : "Bash,Read,Edit,Write";
+    command.addAll(
+        List.of("--permission-mode", "acceptEdits", "--tools", tools, "--allowedTools", tools));
+    String schema = assignment.isReview() ? REVIEW_SCHEMA : WORKER_SCHEMA;
+    command.addAll(List.of("--json-schema", Json.MAPPER.readTree(schema).toString()));
+    return command;
+  }
+
+  @Override
+  public Transcript transcript() {
+    return new ClaudeTranscript();
+  }
+}

@@ -1,0 +1,21 @@
+package org.countersign.core.harness;
+
+import org.countersign.core.team.Harness;
+
+/** The adapter of each harness. */
+public final class Harnesses {
+  /** The release of Claude Code whose flags and output the adapter is tested against. */
+  public static final String CLAUDE_VERSION = "2.1.358";
+
+  /** The program's name in the folder that is mounted for Claude Code. */
+  public static final String CLAUDE_PROGRAM = "claude";
+
+  private Harnesses() {}
+
+  public static HarnessAdapter adapter(Harness harness) {
+    return switch (harness) {
+      case CLAUDE -> new ClaudeAdapter();
+      case COMMAND -> new CommandAdapter();
+    };
+  }
+}

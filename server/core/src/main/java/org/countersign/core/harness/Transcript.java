@@ -1,0 +1,20 @@
+package org.countersign.core.harness;
+
+import org.countersign.core.sandbox.Output;
+import org.jspecify.annotations.Nullable;
+
+/** Follows one run's output in bounded memory, then says what the bot reported. Not thread-safe. */
+public interface Transcript {
+  /** A larger result file is refused, so a caller need read only one byte more than this. */
+  int LARGEST_RESULT = 1 << 20;
+
+  /** The text to add to the log for this chunk. Often empty. */
+  String accept(Output.Stream stream, byte[] bytes);
+
+  /** The text that was still waiting for more. Call it after the run, before asking for a report. */
+  String flush();
+
+  WorkerReport worker(int exitCode, byte @Nullable [] resultFile);
+
+  ReviewReport review(int exitCode, byte @Nullable [] resultFile);
+}
