@@ -1,0 +1,140 @@
+package org.countersign.gateway;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.netty.handler.codec.http.DefaultHttpHeaders;
+import io.netty.handler.codec.http.HttpHeaders;
+import io.netty.handler.codec.http.HttpResponse;
+import java.io.EOFException;
+import java.io.IOException;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.countersign.core.egress.Target;
+import org.jspecify.annotations.Nullable;
+
+/** A provider's answer on its way to the bot: masked, metered, and never held back. */
+final class ModelAnswer implements AutoCloseable {
+  /** A shorter key, such as a local model's "none", would mask words of the model's own. */
+  private static final int SHORTEST_DISTINCT_KEY = 8;
+
+  private final Origin origin;
+  private final Target provider;
+  private final ModelAccess access;
+  private final long requestBytes;
+  private final Consumer<Usage> used;
+  private final ApiErrors errors;
+
+  /** Null once the usage is reported, and for a call that the provider turned down. */
+  private @Nullable Meter meter;
+
+  ModelAnswer(
+      Origin origin, Target provider, ModelAccess access, long requestBytes, Consumer<Usage> used) {
+    this.origin = origin;
+    this.provider = provider;
+    this.access = access;
+    this.requestBytes = requestBytes;
+    this.used = used;
+    errors = new ApiErrors(access.api());
+  }
+
+  void relayTo(Client client) throws IOException, Declined {
+    HttpResponse head = awaitHead();
+    int status = head.status().code();
+    boolean success = status < 300;
+    boolean streamed =
+        head.headers().get("content-type", "").toLowerCase(Locale.ROOT).contains("event-stream");
+    meter = success ? new Meter(access.api(), streamed, requestBytes) : null;
+    requireReadable(head);
+    String key = access.key();
+    KeyMask mask =
+        new KeyMask(success && key != null && key.length() < SHORTEST_DISTINCT_KEY ? null : key);
+    client.startAnswer(status, headers(head, mask), streamed ? -1 : Origin.statedLength(head));
+    try {
+      relayBody(client, mask, Origin.statedLength(head) < 0 && !isChunked(head));
+    } catch (IOException e) {
+      settle();
+      String reason = "The answer from %s was cut: %s.".formatted(provider, Dialer.cause(e));
+      if (streamed) {
+        client.write(errors.streamError(reason).getBytes(UTF_8));
+      }
+      throw errors.outage(reason);
+    }
+  }
+
+  private void relayBody(Client client, KeyMask mask, boolean endsByClosing) throws IOException {
+    for (byte[] piece = origin.readBody(); piece != null; piece = origin.readBody()) {
+      if (meter != null) {
+        meter.accept(piece);
+        if (origin.bodyEnded() && endsByClosing && meter.unfinished()) {
+          throw new EOFException("the connection ended before the stream did");
+        }
+        // The bot may make its next call as soon as it has this piece.
+        if (origin.bodyEnded() || meter.ended()) {
+          settle();
+        }
+      }
+      client.write(mask.next(piece));
+    }
+    client.write(mask.rest());
+    client.endAnswer();
+  }
+
+  private HttpResponse awaitHead() throws Declined {
+    try {
+      return origin.awaitAnswer();
+    } catch (IOException e) {
+      throw errors.outage(
+          "The provider at %s gave no answer: %s.".formatted(provider, Dialer.cause(e)));
+    }
+  }
+
+  private void requireReadable(HttpResponse head) throws Declined {
+    int status = head.status().code();
+    if (status >= 300 && status < 400) {
+      throw errors.misconfigured(
+          "The provider at %s answered with a redirect (%d), and the key follows none."
+                  .formatted(provider, status)
+              + " Set base_url to the final address.");
+    }
+    if (!head.headers().getAll("content-encoding").stream().allMatch("identity"::equalsIgnoreCase)
+        || !head.headers().getAll("transfer-encoding").stream()
+            .allMatch("chunked"::equalsIgnoreCase)) {
+      throw errors.misconfigured(
+          "The provider at %s compressed its answer unasked, so it cannot be metered."
+                  .formatted(provider)
+              + " Turn its compression off.");
+    }
+  }
+
+  private static boolean isChunked(HttpResponse head) {
+    return head.headers().contains("transfer-encoding");
+  }
+
+  private static HttpHeaders headers(HttpResponse head, KeyMask mask) {
+    HttpHeaders headers = new DefaultHttpHeaders();
+    for (Map.Entry<String, String> header : HopHeaders.without(head.headers())) {
+      headers.add(mask.in(header.getKey()), mask.in(header.getValue()));
+    }
+    headers.remove("set-cookie");
+    if (head.status().code() == 401) {
+      // Claude Code would try a wrong key again for minutes.
+      headers.set("x-should-retry", "false");
+    }
+    return headers;
+  }
+
+  private void settle() {
+    Meter unsettled = meter;
+    meter = null;
+    if (unsettled != null) {
+      used.accept(unsettled.settle());
+    }
+  }
+
+  @Override
+  public void close() {
+    origin.close();
+    settle();
+  }
+}

@@ -1,0 +1,152 @@
+package org.countersign.gateway;
+
+import io.netty.handler.codec.http.DefaultHttpHeaders;
+import io.netty.handler.codec.http.HttpHeaders;
+import io.netty.handler.codec.http.HttpMethod;
+import io.netty.handler.codec.http.HttpRequest;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Semaphore;
+import java.util.regex.Pattern;
+import org.countersign.core.egress.EgressDecision.Allow;
+import org.countersign.core.egress.EgressDecision.Deny;
+import org.countersign.core.egress.EgressRules;
+import org.countersign.core.egress.Resolver;
+import org.countersign.core.egress.Target;
+
+/** Takes a run's model calls to its provider, and adds the key on the way. */
+final class ModelProxy {
+  static final int LARGEST_REQUEST = 32 << 20;
+
+  /** Bodies are read whole, so this bounds the memory that one run can take. */
+  private static final int BODIES_AT_ONCE = 2;
+
+  /** No other header passes: some choose the account, or where a router sends the key. */
+  private static final Pattern PASSED_HEADERS =
+      Pattern.compile(
+          "(?i)accept|user-agent|anthropic-(version|beta)|openai-beta|x-app|x-stainless-.*"
+              + "|x-claude-code-session-id|session-id|thread-id");
+
+  private static final Pattern HEADER_VALUE = Pattern.compile("[ -~]+");
+
+  private final ModelAccess access;
+  private final Resolver resolver;
+  private final Dialer dialer;
+  private final RunEvents events;
+  private final ApiErrors errors;
+  private final Semaphore bodies = new Semaphore(BODIES_AT_ONCE, true);
+
+  ModelProxy(ModelAccess access, Resolver resolver, Dialer dialer, RunEvents events) {
+    this.access = access;
+    this.resolver = resolver;
+    this.dialer = dialer;
+    this.events = events;
+    errors = new ApiErrors(access.api());
+  }
+
+  void call(Client client, HttpRequest request, String path) throws IOException, Declined {
+    Endpoint endpoint =
+        Endpoint.of(access.api(), path)
+            .filter(_ -> request.method().equals(HttpMethod.POST))
+            .orElseThrow(
+                () ->
+                    errors.refused(
+                        403, "A bot may call only " + Endpoint.listed(access.api()) + "."));
+    try (ModelAnswer answer = send(client, request, endpoint, path)) {
+      answer.relayTo(client);
+    }
+  }
+
+  private ModelAnswer send(Client client, HttpRequest head, Endpoint endpoint, String path)
+      throws IOException, Declined {
+    bodies.acquireUninterruptibly();
+    try {
+      ModelRequest request =
+          ModelRequest.of(readBody(client, head), endpoint, access.model())
+              .orElseThrow(
+                  () ->
+                      errors.refused(
+                          400, "The body must be one JSON object, with no member repeated."));
+      Optional<String> refusal = events.refuseModelCall();
+      if (refusal.isPresent()) {
+        throw errors.stop(refusal.get());
+      }
+      Target provider = provider();
+      HttpHeaders headers = headers(head, provider).set("Content-Length", request.body().length);
+      Origin origin = new Origin(connect(provider), HttpMethod.POST);
+      origin.startRequest(endpoint.at(access.baseUrl(), path), headers);
+      origin.write(request.body());
+      String model = request.model();
+      return new ModelAnswer(
+          origin,
+          provider,
+          access,
+          request.body().length,
+          endpoint == Endpoint.COUNT_TOKENS ? _ -> {} : usage -> events.used(model, usage));
+    } finally {
+      bodies.release();
+    }
+  }
+
+  private byte[] readBody(Client client, HttpRequest head) throws IOException, Declined {
+    requireWithinLimit(Origin.statedLength(head));
+    ByteArrayOutputStream body = new ByteArrayOutputStream();
+    for (byte[] piece = client.readBody(); piece != null; piece = client.readBody()) {
+      requireWithinLimit((long) body.size() + piece.length);
+      body.writeBytes(piece);
+    }
+    return body.toByteArray();
+  }
+
+  private void requireWithinLimit(long bytes) throws Declined {
+    if (bytes > LARGEST_REQUEST) {
+      throw errors.refused(
+          413, "A model call may have at most %d MiB.".formatted(LARGEST_REQUEST >> 20));
+    }
+  }
+
+  private HttpHeaders headers(HttpRequest request, Target provider) throws Declined {
+    HttpHeaders headers = new DefaultHttpHeaders();
+    headers.set("Host", access.baseUrl().getPort() < 0 ? provider.host() : provider);
+    for (Map.Entry<String, String> header : request.headers()) {
+      if (PASSED_HEADERS.matcher(header.getKey()).matches()) {
+        headers.add(header.getKey(), header.getValue());
+      }
+    }
+    headers.set("Content-Type", "application/json");
+    String key = access.key();
+    if (key == null) {
+      return headers;
+    }
+    if (!HEADER_VALUE.matcher(key).matches()) {
+      throw errors.misconfigured(
+          "The provider's key holds a line break or a character outside ASCII. Set it again.");
+    }
+    return switch (access.api()) {
+      case ANTHROPIC -> headers.set("x-api-key", key);
+      case OPENAI -> headers.set("Authorization", "Bearer " + key);
+    };
+  }
+
+  private Target provider() throws Declined {
+    return Target.ofUrl(access.baseUrl().toString())
+        .orElseThrow(
+            () -> errors.misconfigured("The provider's base_url is not an http or https URL."));
+  }
+
+  private Connection connect(Target provider) throws Declined {
+    boolean tls = "https".equalsIgnoreCase(access.baseUrl().getScheme());
+    try {
+      return switch (EgressRules.decideProvider(provider, resolver)) {
+        case Allow allow -> tls ? dialer.withTls(allow, provider) : dialer.plain(allow);
+        case Deny deny -> throw errors.outage("The provider cannot be reached. " + deny.reason());
+      };
+    } catch (IOException e) {
+      throw errors.outage(
+          "The provider at %s cannot be reached: %s. Check its base_url, and that it is up."
+              .formatted(provider, Dialer.cause(e)));
+    }
+  }
+}

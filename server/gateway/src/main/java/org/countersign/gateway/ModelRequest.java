@@ -1,0 +1,82 @@
+package org.countersign.gateway;
+
+import java.util.List;
+import java.util.Optional;
+import org.countersign.core.Json;
+import org.countersign.core.text.Printable;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.ObjectReader;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The body of a model call, as it goes to the provider. */
+final class ModelRequest {
+  private static final int LONGEST_MODEL = 200;
+  private static final ObjectReader EXACT =
+      Json.MAPPER
+          .reader()
+          .with(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+          .with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
+
+  private final String model;
+  private final byte[] body;
+
+  private ModelRequest(String model, byte[] body) {
+    this.model = model;
+    this.body = body;
+  }
+
+  /** Empty unless the body is one JSON object without a repeated member. */
+  static Optional<ModelRequest> of(byte[] sent, Endpoint endpoint, @Nullable String heldTo) {
+    try {
+      if (!(EXACT.readTree(sent) instanceof ObjectNode request)) {
+        return Optional.empty();
+      }
+      boolean changed = heldTo != null && hold(request, heldTo);
+      changed |= endpoint == Endpoint.CHAT && askForUsage(request);
+      String model = Printable.line(request.path("model").asString(""));
+      return Optional.of(
+          new ModelRequest(
+              Printable.clip(model, LONGEST_MODEL),
+              changed ? Json.MAPPER.writeValueAsBytes(request) : sent));
+    } catch (JacksonException e) {
+      return Optional.empty();
+    }
+  }
+
+  private static boolean hold(ObjectNode request, String model) {
+    // Some servers read member names in any letter case, and routers take a list of models.
+    List<String> naming =
+        request.propertyNames().stream()
+            .filter(name -> name.equalsIgnoreCase("model") || name.equalsIgnoreCase("models"))
+            .toList();
+    if (naming.equals(List.of("model")) && model.equals(request.path("model").asString(""))) {
+      return false;
+    }
+    request.remove(naming);
+    request.put("model", model);
+    return true;
+  }
+
+  /** A streamed chat completion reports its usage only when asked. */
+  private static boolean askForUsage(ObjectNode request) {
+    if (!request.path("stream").asBoolean(false)) {
+      return false;
+    }
+    ObjectNode options =
+        request.get("stream_options") instanceof ObjectNode given
+            ? given
+            : request.putObject("stream_options");
+    options.put("include_usage", true);
+    return true;
+  }
+
+  String model() {
+    return model;
+  }
+
+  byte[] body() {
+    return body;
+  }
+}
