@@ -81,6 +81,11 @@ public final class Tx {
     return first(sql, reader, parameters).orElseThrow();
   }
 
+  /** Waits for a lock of this name, and holds it until the transaction ends. */
+  public void lock(String name) {
+    one("select pg_advisory_xact_lock(hashtextextended(?, 0))", row -> true, name);
+  }
+
   /** Runs once the commit is durable. A crash may lose it, and its failure undoes nothing. */
   public void afterCommit(Runnable action) {
     afterCommit.add(action);
