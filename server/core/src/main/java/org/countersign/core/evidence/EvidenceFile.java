@@ -1,0 +1,73 @@
+package org.countersign.core.evidence;
+
+import static java.util.Comparator.comparingLong;
+
+import java.util.List;
+import java.util.function.LongFunction;
+import java.util.stream.Stream;
+import org.countersign.core.Json;
+import org.countersign.core.Sha256;
+import org.countersign.core.ledger.Entry;
+import org.countersign.core.ledger.Hash;
+import org.countersign.core.signature.SigningKey;
+import org.countersign.core.signature.StrictBase64;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Writes the evidence of a merged task. */
+public record EvidenceFile(
+    String team, String task, List<Entry> taskChain, List<Entry> authorityChain) {
+  static final String FORMAT = "countersign-evidence/1";
+
+  private static final List<String> DOES_NOT_PROVE =
+      List.of(
+          "That the change is correct or harmless. A gate checks only what it was written to"
+              + " check, and a bot's review can be wrong.",
+          "That a person read the change, or who held their sign-in.",
+          "Anything against whoever holds the team's signing key, who can sign any story.",
+          "That the times are true. They come from the server's clock.",
+          "What the commits contain. This file holds their ids, and git holds the rest.",
+          "That the commit is still on the branch, or that nothing else reached the branch.",
+          "That a bot ran the model that it names, or what that model was sent.",
+          "That the ledger has no other version. Compare the checkpoint with one that you got by"
+              + " another route.");
+
+  /** The file's text. {@code proofs} gives an index's inclusion proof for the signed checkpoint. */
+  public String write(String checkpoint, LongFunction<List<Hash>> proofs, SigningKey key) {
+    Merge merge = Merge.in(taskChain);
+    List<Entry> entries =
+        Stream.concat(merge.pinned(authorityChain).stream(), merge.chain().stream())
+            .sorted(comparingLong(Entry::index))
+            .toList();
+    Statement statement =
+        new Statement(
+            merge.commit().hex(),
+            merge.repository(),
+            team,
+            task,
+            Sha256.hex(checkpoint),
+            entries.stream().map(Statement.Listed::of).toList(),
+            DOES_NOT_PROVE);
+    return assemble(statement, checkpoint, entries, proofs, key);
+  }
+
+  static String assemble(
+      Statement statement,
+      String checkpoint,
+      List<Entry> entries,
+      LongFunction<List<Hash>> proofs,
+      SigningKey key) {
+    ObjectNode file = Json.MAPPER.createObjectNode().put("format", FORMAT);
+    file.set("statement", statement.sign(key));
+    ArrayNode list = file.put("checkpoint", checkpoint).putArray("entries");
+    for (Entry entry : entries) {
+      ArrayNode proof =
+          list.addObject()
+              .put("index", entry.index())
+              .put("entry", StrictBase64.encode(entry.bytes()))
+              .putArray("proof");
+      proofs.apply(entry.index()).forEach(hash -> proof.add(hash.base64()));
+    }
+    return file.toPrettyString() + "\n";
+  }
+}

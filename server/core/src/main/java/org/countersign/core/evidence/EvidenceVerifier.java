@@ -1,0 +1,125 @@
+package org.countersign.core.evidence;
+
+import static org.countersign.core.evidence.Acts.text;
+
+import java.util.List;
+import org.countersign.core.Refusal;
+import org.countersign.core.Sha256;
+import org.countersign.core.ledger.Chains;
+import org.countersign.core.ledger.Checkpoint;
+import org.countersign.core.ledger.Entry;
+import org.countersign.core.ledger.Hash;
+import org.countersign.core.ledger.MerkleProofs;
+import org.countersign.core.signature.StrictBase64;
+import org.countersign.core.signature.StrictJson;
+import org.countersign.core.signature.Unverifiable;
+import org.countersign.core.signature.VerifierKey;
+import org.countersign.core.text.TextFile;
+
+/** Checks an evidence file with nothing but the team's verifier key. */
+public final class EvidenceVerifier {
+  public static final int MAX_BYTES = 32 << 20;
+
+  private EvidenceVerifier() {}
+
+  /** Whatever the bytes are, the answer is a verdict and never an exception. */
+  public static Verification verify(byte[] evidence, VerifierKey key) {
+    try {
+      return check(read(evidence), key);
+    } catch (Unverifiable e) {
+      return Verification.fails(List.of(e.getMessage()));
+    }
+  }
+
+  private static StrictJson read(byte[] evidence) {
+    if (evidence.length > MAX_BYTES) {
+      throw new Unverifiable("The evidence is larger than " + (MAX_BYTES >> 20) + " MiB.");
+    }
+    StrictJson file;
+    try {
+      file = StrictJson.parse(TextFile.decode(evidence, "The evidence"), "The evidence");
+    } catch (Refusal e) {
+      throw new Unverifiable(e.reason(), e);
+    }
+    String format = file.text("format");
+    if (!format.equals(EvidenceFile.FORMAT)) {
+      throw new Unverifiable(
+          format.startsWith("countersign-evidence/")
+              ? "The evidence has a version that this release does not know: it reads "
+                  + EvidenceFile.FORMAT
+                  + ". Try a newer release."
+              : "This is not Countersign evidence: its format is not " + EvidenceFile.FORMAT + ".");
+    }
+    return file;
+  }
+
+  private static Verification check(StrictJson file, VerifierKey key) {
+    Statement statement = Statement.open(file.object("statement").node(), key);
+    List<Entry> entries = entries(file, statement, checkpoint(file, statement, key), key);
+
+    List<Entry> authority = entries.stream().filter(EvidenceVerifier::isAuthority).toList();
+    List<Entry> task = entries.stream().filter(entry -> !isAuthority(entry)).toList();
+    Chains.requireWhole(Chains.AUTHORITY, authority);
+    Chains.requireWhole(Chains.task(statement.task()), task);
+
+    Merge merge = Merge.in(task);
+    if (merge.chain().size() != task.size() || merge.pinned(authority).size() != authority.size()) {
+      throw new Unverifiable("The evidence holds entries that the merge does not rest on.");
+    }
+    if (!text(authority.getFirst(), "ledger_key").equals(key.toString())) {
+      throw new Unverifiable("The authority chain does not start with the creation of this key.");
+    }
+    if (!statement.commit().equals(merge.commit().hex())
+        || !statement.repository().equals(merge.repository())) {
+      throw new Unverifiable("The statement's subject is not the commit that was merged.");
+    }
+    MergeRules.Weighed weighed = merge.weigh();
+    return weighed.problems().isEmpty()
+        ? Verification.proves(
+            merge.commit(), Story.tell(statement, merge, weighed.grounds(), authority))
+        : Verification.fails(weighed.problems());
+  }
+
+  private static Checkpoint checkpoint(StrictJson file, Statement statement, VerifierKey key) {
+    String note = file.text("checkpoint");
+    Checkpoint checkpoint = Checkpoint.open(note, key);
+    if (!Sha256.hex(note).equals(statement.checkpointSha256())) {
+      throw new Unverifiable("The checkpoint is not the one that the statement names.");
+    }
+    return checkpoint;
+  }
+
+  private static List<Entry> entries(
+      StrictJson file, Statement statement, Checkpoint checkpoint, VerifierKey key) {
+    List<StrictJson> items = file.objects("entries");
+    // Counted first, so that the signed list bounds the work.
+    if (items.size() != statement.entries().size()) {
+      throw new Unverifiable(
+          "The statement lists %d entries, but the file holds %d."
+              .formatted(statement.entries().size(), items.size()));
+    }
+    List<Entry> entries = items.stream().map(item -> included(item, checkpoint, key)).toList();
+    if (!entries.stream().map(Statement.Listed::of).toList().equals(statement.entries())) {
+      throw new Unverifiable("The entries are not those that the statement lists, in its order.");
+    }
+    return entries;
+  }
+
+  private static Entry included(StrictJson item, Checkpoint checkpoint, VerifierKey key) {
+    long index = item.count("index");
+    Entry entry = Entry.open(StrictBase64.decode(item.text("entry"), "Entry " + index), index, key);
+    List<Hash> proof =
+        item.texts("proof").stream()
+            .map(hash -> Hash.readBase64(hash, "A part of the proof of entry " + index))
+            .toList();
+    if (!MerkleProofs.provesInclusion(
+        proof, entry.leafHash(), index, checkpoint.size(), checkpoint.root())) {
+      throw new Unverifiable("The proof of entry " + index + " does not lead to the checkpoint.");
+    }
+    return entry;
+  }
+
+  private static boolean isAuthority(Entry entry) {
+    return entry.chain().equals(Chains.AUTHORITY);
+  }
+}

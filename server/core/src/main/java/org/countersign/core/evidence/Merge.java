@@ -1,0 +1,77 @@
+package org.countersign.core.evidence;
+
+import static org.countersign.core.evidence.Acts.last;
+import static org.countersign.core.evidence.Acts.of;
+import static org.countersign.core.evidence.Acts.text;
+
+import java.util.List;
+import java.util.stream.Stream;
+import org.countersign.core.CommitId;
+import org.countersign.core.Named;
+import org.countersign.core.ledger.Entry;
+import org.countersign.core.signature.Unverifiable;
+import org.countersign.core.task.Delivery;
+
+/** A task's chain up to {@code merged}, and the {@code merge-authorised} that this carried out. */
+record Merge(List<Entry> chain, Entry authorised) {
+  static Merge in(List<Entry> taskChain) {
+    Entry merged =
+        taskChain.stream()
+            .filter(of("merged"))
+            .findFirst()
+            .orElseThrow(() -> new Unverifiable("The task's chain records no merge."));
+    List<Entry> chain = taskChain.subList(0, taskChain.indexOf(merged) + 1);
+    Entry authorised =
+        last(chain, of("merge-authorised", text(merged, "commit")))
+            .orElseThrow(() -> new Unverifiable("The merged commit was never authorised."));
+    if (!Stream.of("branch", "mode").allMatch(m -> text(merged, m).equals(text(authorised, m)))) {
+      throw new Unverifiable("The commit was not delivered where and how it was authorised.");
+    }
+    return new Merge(chain, authorised);
+  }
+
+  Entry merged() {
+    return chain.getLast();
+  }
+
+  CommitId commit() {
+    return commitAt("commit");
+  }
+
+  String repository() {
+    return text(chain.getFirst(), "repository");
+  }
+
+  /** The authority chain as it stood when the merge was authorised. */
+  List<Entry> pinned(List<Entry> authority) {
+    String tip = text(authorised, "authority_tip");
+    for (int i = 0; i < authority.size() && authority.get(i).index() < authorised.index(); i++) {
+      if (authority.get(i).leafHash().hex().equals(tip)) {
+        return authority.subList(0, i + 1);
+      }
+    }
+    throw new Unverifiable("The authority chain does not reach the entry that the merge names.");
+  }
+
+  /** Applies the rules to what was on record when the merge was authorised. */
+  MergeRules.Weighed weigh() {
+    if (!authorised.previous().orElse("").equals(text(authorised, "task_tip"))) {
+      throw new Unverifiable("The merge was authorised on another state of the task's chain.");
+    }
+    List<Entry> before = chain.subList(0, chain.indexOf(authorised));
+    return MergeRules.weigh(before, commitAt("head"), commit(), commitAt("base"), mode());
+  }
+
+  Delivery.Mode mode() {
+    return Named.parse(Delivery.Mode.class, text(authorised, "mode"))
+        .orElseThrow(() -> new Unverifiable("The merge has a mode that this release does not know."));
+  }
+
+  CommitId commitAt(String member) {
+    try {
+      return new CommitId(text(authorised, member));
+    } catch (IllegalArgumentException e) {
+      throw new Unverifiable("Entry " + authorised.index() + " names no " + member + ".", e);
+    }
+  }
+}

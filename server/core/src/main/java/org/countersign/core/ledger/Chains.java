@@ -1,0 +1,31 @@
+package org.countersign.core.ledger;
+
+import java.util.List;
+import org.countersign.core.signature.Unverifiable;
+
+/** The chains of a ledger, in which each entry names the one before it. */
+public final class Chains {
+  /** The team's keys, policy, rosters and secrets. */
+  public static final String AUTHORITY = "authority";
+
+  private Chains() {}
+
+  public static String task(String id) {
+    return "task:" + id;
+  }
+
+  /** Requires that these are the entries of one chain, from its first on, with none left out. */
+  public static void requireWhole(String chain, List<Entry> entries) {
+    String previous = "";
+    for (Entry entry : entries) {
+      if (!entry.chain().equals(chain)) {
+        throw new Unverifiable("Entry " + entry.index() + " belongs to another chain.");
+      }
+      if (!entry.previous().orElse("").equals(previous)) {
+        throw new Unverifiable(
+            "The chain of entry " + entry.index() + " is broken: the entry before it is missing.");
+      }
+      previous = entry.leafHash().hex();
+    }
+  }
+}

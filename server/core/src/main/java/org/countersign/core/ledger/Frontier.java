@@ -1,0 +1,45 @@
+package org.countersign.core.ledger;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** The right edge of a Merkle tree: all that is needed to append to it and to know its root. */
+public final class Frontier {
+  private final List<Hash> edge;
+  private long size;
+
+  public Frontier() {
+    this(0, List.of());
+  }
+
+  Frontier(long size, List<Hash> edge) {
+    this.size = size;
+    this.edge = new ArrayList<>(edge);
+  }
+
+  /** Appends a leaf, and returns the hashes of the subtrees that end with it, by level. */
+  public List<Hash> append(Hash leaf) {
+    List<Hash> completed = new ArrayList<>(List.of(leaf));
+    for (long carry = size; (carry & 1) == 1; carry >>>= 1) {
+      completed.add(Hash.ofNode(edge.removeLast(), completed.getLast()));
+    }
+    edge.add(completed.getLast());
+    size++;
+    return completed;
+  }
+
+  public long size() {
+    return size;
+  }
+
+  public Hash root() {
+    return join(edge);
+  }
+
+  /** The hash of the node made of these complete subtrees, widest first. */
+  static Hash join(List<Hash> subtrees) {
+    return subtrees.reversed().stream()
+        .reduce((right, left) -> Hash.ofNode(left, right))
+        .orElse(Hash.EMPTY_TREE);
+  }
+}
