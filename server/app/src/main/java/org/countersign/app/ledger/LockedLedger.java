@@ -1,0 +1,56 @@
+package org.countersign.app.ledger;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.time.Clock;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.countersign.core.ledger.Entry;
+import org.countersign.core.ledger.SaltedDigest;
+
+/** A team's ledger while one transaction holds the team's lock. */
+public final class LockedLedger {
+  private final LedgerRows rows;
+  private final Head head;
+  private final Clock clock;
+
+  LockedLedger(LedgerRows rows, Head head, Clock clock) {
+    this.rows = rows;
+    this.head = head;
+    this.clock = clock;
+  }
+
+  public void append(String chain, String kind, String actor, Map<String, ?> data) {
+    append(chain, kind, actor, data, Map.of());
+  }
+
+  /**
+   * Appends an entry, which commits or rolls back with the transaction. Each text is stored beside
+   * the ledger, where it can be erased, and its salted digest joins the data under its name.
+   */
+  public void append(
+      String chain, String kind, String actor, Map<String, ?> data, Map<String, String> texts) {
+    List<LedgerRows.Text> salted =
+        texts.entrySet().stream().map(text -> salted(text.getKey(), text.getValue())).toList();
+    Map<String, Object> members = new HashMap<>(data);
+    for (LedgerRows.Text text : salted) {
+      if (members.put(text.name(), SaltedDigest.of(text.salt(), text.content())) != null) {
+        throw new IllegalArgumentException(text.name() + " names both a text and a value.");
+      }
+    }
+    head.append(rows, new Entry.Draft(chain, kind, clock.instant(), actor, members));
+    salted.forEach(rows::insert);
+  }
+
+  /** The leaf hash, in hex, of the last entry of a chain that has one. */
+  public String tip(String chain) {
+    return head.tip(rows, chain)
+        .orElseThrow(() -> new IllegalArgumentException("The chain " + chain + " has no entry."))
+        .hex();
+  }
+
+  private LedgerRows.Text salted(String name, String text) {
+    return new LedgerRows.Text(head.size(), name, SaltedDigest.newSalt(), text.getBytes(UTF_8));
+  }
+}
