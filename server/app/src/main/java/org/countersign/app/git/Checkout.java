@@ -1,0 +1,135 @@
+package org.countersign.app.git;
+
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.countersign.core.CommitId;
+import org.eclipse.jgit.dircache.DirCache;
+import org.eclipse.jgit.dircache.DirCacheBuilder;
+import org.eclipse.jgit.dircache.DirCacheEntry;
+import org.eclipse.jgit.internal.storage.pack.PackWriter;
+import org.eclipse.jgit.lib.ObjectId;
+import org.eclipse.jgit.revwalk.RevCommit;
+import org.eclipse.jgit.revwalk.RevObject;
+import org.eclipse.jgit.revwalk.RevWalk;
+import org.eclipse.jgit.util.FS;
+
+/** Writes a workspace in which git works, and which says nothing of the host or the remote. */
+final class Checkout {
+  private static final int MOST_COMMITS = 50;
+
+  /** A sandbox sees other owners and inodes, which must not make every file look touched. */
+  private static final String CONFIG =
+      """
+      [core]
+      \trepositoryformatversion = 0
+      \tbare = false
+      \tfilemode = true
+      \tautocrlf = false
+      \tcheckStat = minimal
+      \ttrustctime = false
+      \tquotePath = false
+      [user]
+      \tname = Countersign bot
+      \temail = bot@countersign.invalid
+      [gc]
+      \tauto = 0
+      """;
+
+  /** This file outranks the tree's own .gitattributes. */
+  private static final String ATTRIBUTES =
+      "* -text !eol !filter !ident !working-tree-encoding !diff !merge\n";
+
+  private Checkout() {}
+
+  static void write(Trees trees, CommitId commit, CommitId base, Path root) throws IOException {
+    List<Trees.Leaf> leaves = Export.write(trees, trees.of(commit), root);
+    Path git = root.resolve(".git");
+    Disk.delete(git);
+    for (String folder : List.of("objects/pack", "refs/heads", "info")) {
+      Files.createDirectories(git.resolve(folder));
+    }
+    Files.writeString(git.resolve("config"), CONFIG);
+    Files.writeString(git.resolve("info/attributes"), ATTRIBUTES);
+    Files.writeString(git.resolve("HEAD"), "ref: refs/heads/work\n");
+    Files.writeString(git.resolve("refs/heads/work"), commit + "\n");
+    Files.writeString(git.resolve("refs/heads/base"), base + "\n");
+    writeHistory(trees, commit, base, git);
+    writeIndex(leaves, root, git.resolve("index"));
+  }
+
+  private static void writeHistory(Trees trees, CommitId head, CommitId base, Path git)
+      throws IOException {
+    try (RevWalk walk = new RevWalk(trees.reader())) {
+      RevCommit first = walk.parseCommit(Trees.id(base));
+      RevCommit last = walk.parseCommit(Trees.id(head));
+      Set<RevCommit> commits = new LinkedHashSet<>(List.of(last, first));
+      walk.markStart(last);
+      walk.markUninteresting(first);
+      for (RevCommit next = walk.next(); next != null && commits.size() < MOST_COMMITS; next = walk.next()) {
+        commits.add(next);
+      }
+      Set<RevObject> objects = new LinkedHashSet<>(commits);
+      List<String> shallow = new ArrayList<>();
+      for (RevCommit commit : commits) {
+        addTree(trees, walk, commit.getTree(), 0, objects);
+        if (commit.equals(first)
+            || commit.getParentCount() == 0
+            || !commits.containsAll(List.of(commit.getParents()))) {
+          shallow.add(commit.name());
+        }
+      }
+      Files.write(git.resolve("shallow"), shallow);
+      // A copy, never a hard link: the bot may write to it.
+      try (PackWriter pack = Packs.of(trees.reader(), objects)) {
+        String stem = "objects/pack/pack-" + pack.computeName().name();
+        try (OutputStream data = Files.newOutputStream(git.resolve(stem + ".pack"));
+            OutputStream index = Files.newOutputStream(git.resolve(stem + ".idx"))) {
+          Packs.write(pack, data);
+          pack.writeIndex(index);
+        }
+      }
+    }
+  }
+
+  private static void addTree(
+      Trees trees, RevWalk walk, ObjectId tree, int depth, Set<RevObject> objects)
+      throws IOException {
+    Trees.requireWithinLimits(depth, 0);
+    if (objects.add(walk.lookupTree(tree))) {
+      for (Entry entry : trees.read(tree).values()) {
+        if (entry.isFolder()) {
+          addTree(trees, walk, entry.id(), depth + 1, objects);
+        } else if (!entry.isSubmodule()) {
+          objects.add(walk.lookupBlob(entry.id()));
+        }
+      }
+    }
+  }
+
+  private static void writeIndex(List<Trees.Leaf> leaves, Path root, Path file) throws IOException {
+    DirCache index = DirCache.lock(file.toFile(), FS.DETECTED);
+    try {
+      DirCacheBuilder builder = index.builder();
+      for (Trees.Leaf leaf : leaves) {
+        DirCacheEntry entry = leaf.entry().forIndex(leaf.path());
+        BasicFileAttributes written =
+            Files.readAttributes(Disk.resolve(root, leaf.path()), BasicFileAttributes.class, NOFOLLOW_LINKS);
+        entry.setLength(written.size());
+        entry.setLastModified(written.lastModifiedTime().toInstant());
+        builder.add(entry);
+      }
+      builder.commit();
+    } finally {
+      index.unlock();
+    }
+  }
+}

@@ -1,0 +1,370 @@
+package org.countersign.app.git;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.countersign.core.CommitId;
+import org.countersign.core.Refusal;
+import org.countersign.core.task.Diff;
+import org.eclipse.jgit.errors.MissingObjectException;
+import org.eclipse.jgit.internal.storage.pack.PackWriter;
+import org.eclipse.jgit.lib.Constants;
+import org.eclipse.jgit.lib.ObjectId;
+import org.eclipse.jgit.lib.ObjectInserter;
+import org.eclipse.jgit.lib.ObjectReader;
+import org.eclipse.jgit.lib.Repository;
+import org.eclipse.jgit.revwalk.RevCommit;
+import org.eclipse.jgit.revwalk.RevWalk;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One use of a repository's cache. Several may be open on one cache, in any threads.
+ *
+ * <p>A cache can be lost at any time. What the remote has is then fetched again unasked; a commit
+ * that is on no remote gives the refusal {@code commit-missing} until its pack is read back.
+ */
+public final class Clone implements AutoCloseable {
+  private final String name;
+  private final Cache cache;
+  private final Origin origin;
+  private final AtomicBoolean closed = new AtomicBoolean();
+
+  Clone(String name, Cache cache, Origin origin) {
+    this.name = name;
+    this.cache = cache;
+    this.origin = origin;
+    try {
+      cache.acquire();
+    } catch (IOException e) {
+      throw failed(e);
+    }
+  }
+
+  /** Fetches the branch, or the remote's default one. */
+  public Tip fetch(@Nullable String branch) {
+    if (branch != null) {
+      Branches.requireValid(branch);
+    }
+    return fetching(branches -> Optional.of(branches.choose(name, branch))).orElseThrow();
+  }
+
+  /** Fetches the branch if the remote has it. */
+  public Optional<CommitId> fetchIfPresent(String branch) {
+    Branches.requireValid(branch);
+    return fetching(branches -> branches.find(branch)).map(Tip::commit);
+  }
+
+  /** Whether the cache holds the commit with its files and history. */
+  public boolean has(CommitId commit) {
+    try {
+      return Packs.isComplete(cache.repository(), Trees.id(commit), cache.tips());
+    } catch (IOException e) {
+      throw failed(e);
+    }
+  }
+
+  /**
+   * A file's bytes, following links only within the tree. Empty if no file is there; refused with
+   * {@code file-too-large} past maxBytes.
+   */
+  public Optional<byte[]> read(CommitId commit, String path, int maxBytes) {
+    return withTrees(
+        List.of(commit),
+        trees -> {
+          Entry file = new Links(trees, trees.of(commit)).follow(Names.raw(path));
+          if (file == null || !file.isFile()) {
+            return Optional.empty();
+          }
+          if (trees.size(file) > maxBytes) {
+            throw Refusal.tooLarge(
+                "file-too-large",
+                "%s in repository %s has %d bytes, and the limit is %d."
+                    .formatted(path, name, trees.size(file), maxBytes),
+                "Shorten the file.");
+          }
+          return Optional.of(trees.bytes(file));
+        });
+  }
+
+  /** The object id of every file, link and submodule, by path. */
+  public SortedMap<String, String> files(CommitId commit) {
+    return withTrees(
+        List.of(commit),
+        trees -> {
+          SortedMap<String, String> files = new TreeMap<>();
+          for (Trees.Leaf leaf : trees.leaves(trees.of(commit))) {
+            files.put(Names.shown(leaf.path()), leaf.entry().id().name());
+          }
+          return files;
+        });
+  }
+
+  /** Sentences for the start of a run: what a workspace of this commit lacks. */
+  public List<String> notes(CommitId commit) {
+    return withTrees(List.of(commit), trees -> Export.notes(trees, trees.of(commit)));
+  }
+
+  /** Writes the commit's files, byte for byte. Whatever stands at one of its paths is replaced. */
+  public void export(CommitId commit, Path folder) {
+    withTrees(List.of(commit), trees -> Export.write(trees, trees.of(commit), folder));
+  }
+
+  /** Exports, and adds a self-contained .git whose history begins at the branch {@code base}. */
+  public void checkout(CommitId commit, CommitId base, Path folder) {
+    withTrees(
+        List.of(commit, base),
+        trees -> {
+          Checkout.write(trees, commit, base, folder);
+          return folder;
+        });
+  }
+
+  /**
+   * Reads a workspace back as data. No process may still be writing to it.
+   *
+   * @param checkedOut the commit that the workspace was made from
+   * @param base the commit whose ignore rules count
+   * @param skip paths at and under which untracked files are left out
+   */
+  public Tree collect(
+      Path folder, CommitId checkedOut, CommitId base, Set<String> skip, long maxBytes) {
+    return mending(
+        List.of(checkedOut, base),
+        repository -> {
+          // One pack: quick for many files, and a refused result leaves nothing behind.
+          try (Trees trees = new Trees(repository);
+              ObjectInserter inserter = Cache.objects(repository).newPackInserter()) {
+            Tree tree =
+                new Collector(trees, inserter, skip, maxBytes)
+                    .collect(folder, trees.of(checkedOut), trees.of(base));
+            inserter.flush();
+            return tree;
+          }
+        });
+  }
+
+  public boolean sameTree(Tree tree, CommitId commit) {
+    return withTrees(List.of(commit), trees -> trees.of(commit).name().equals(tree.id()));
+  }
+
+  /** Makes a commit. The signer gets the unsigned commit and returns an armoured SSHSIG. */
+  public CommitId commit(
+      Tree tree,
+      List<CommitId> parents,
+      Authorship by,
+      String message,
+      Function<byte[], String> signer) {
+    return mending(parents, repository -> Commits.write(repository, tree, parents, by, message, signer));
+  }
+
+  /** Every path that differs, in the order of its bytes. */
+  public List<Change> changes(CommitId base, CommitId head) {
+    return withTrees(
+        List.of(base, head),
+        trees ->
+            trees.differences(trees.of(base), trees.of(head)).stream()
+                .map(Trees.Difference::change)
+                .toList());
+  }
+
+  /** A sentence for each link that newly leads out of the repository or into .git. */
+  public List<String> escapingLinks(CommitId base, CommitId head) {
+    return withTrees(
+        List.of(base, head), trees -> Links.newlyEscaping(trees, trees.of(base), trees.of(head)));
+  }
+
+  /** Those of the paths that hold more conflict markers than they do in head's first parent. */
+  public List<String> conflictMarkers(CommitId head, List<String> paths) {
+    return withTrees(List.of(head), trees -> ConflictMarkers.find(trees, head, paths));
+  }
+
+  /** Lists every changed path. Patches are cut at a limit per file and in total. */
+  public Diff diff(CommitId base, CommitId head) {
+    return withTrees(List.of(base, head), trees -> new Patches(trees).diff(base, head));
+  }
+
+  /** Merges what head changes against base into tip. */
+  public MergeResult merge(CommitId tip, CommitId base, CommitId head) {
+    return mending(
+        List.of(tip, base, head),
+        repository -> {
+          try (Trees trees = new Trees(repository);
+              ObjectInserter inserter = repository.newObjectInserter()) {
+            MergeResult result =
+                new Merger(trees, inserter).merge(trees.of(base), trees.of(tip), trees.of(head));
+            inserter.flush();
+            return result;
+          }
+        });
+  }
+
+  /** Whether the commit is the tip or one of its ancestors. It need not be in the cache. */
+  public boolean contains(CommitId tip, CommitId commit) {
+    return mending(
+        List.of(tip),
+        repository -> {
+          try (RevWalk walk = new RevWalk(repository)) {
+            walk.setRetainBody(false);
+            RevCommit top = walk.parseCommit(Trees.id(tip));
+            return repository.getObjectDatabase().has(Trees.id(commit))
+                && walk.isMergedInto(walk.parseCommit(Trees.id(commit)), top);
+          }
+        });
+  }
+
+  /** Writes all that the commit needs beyond the known commits. The stream stays open. */
+  public void writePack(CommitId commit, List<CommitId> known, OutputStream out) {
+    Set<ObjectId> have = known.stream().map(Trees::id).collect(Collectors.toSet());
+    streaming(
+        List.of(commit),
+        repository -> {
+          try (ObjectReader reader = repository.newObjectReader();
+              PackWriter pack = Packs.between(reader, have, Trees.id(commit))) {
+            Packs.write(pack, out);
+          }
+        });
+  }
+
+  /** Adds a pack's objects to the cache. */
+  public void readPack(InputStream in) {
+    streaming(List.of(), repository -> Packs.read(repository, in));
+  }
+
+  /** Writes a git bundle that holds head under a full ref name, with base as its prerequisite. */
+  public void writeBundle(CommitId head, CommitId base, String refName, OutputStream out) {
+    streaming(
+        List.of(head, base),
+        repository -> Packs.writeBundle(repository, Trees.id(head), Trees.id(base), refName, out));
+  }
+
+  /**
+   * Sets the remote's branch to the commit if it is still at {@code expected} (null: absent). Safe
+   * to repeat. A refusal of kind UNAVAILABLE means that the outcome is unknown.
+   */
+  public PushResult push(CommitId commit, String branch, @Nullable CommitId expected) {
+    Branches.requireValid(branch);
+    ObjectId old = expected == null ? ObjectId.zeroId() : Trees.id(expected);
+    return mending(
+        List.of(commit),
+        repository -> {
+          requireComplete(List.of(commit));
+          return origin.push(repository, cache.tips(), Trees.id(commit), branch, old);
+        });
+  }
+
+  @Override
+  public void close() {
+    if (!closed.getAndSet(true)) {
+      cache.release();
+    }
+  }
+
+  private interface Work<A, T> {
+    T apply(A argument) throws IOException;
+  }
+
+  private interface Transfer {
+    void run(Repository repository) throws IOException;
+  }
+
+  private Optional<Tip> fetching(Function<Branches, Optional<Tip>> choice) {
+    try {
+      return cache.fetch(origin, choice);
+    } catch (IOException e) {
+      throw failed(e);
+    }
+  }
+
+  private <T> T withTrees(List<CommitId> needed, Work<Trees, T> work) {
+    return mending(
+        needed,
+        repository -> {
+          try (Trees trees = new Trees(repository)) {
+            return work.apply(trees);
+          }
+        });
+  }
+
+  /** Does the work, and once more if the cache had to be mended. */
+  private <T> T mending(List<CommitId> needed, Work<Repository, T> work) {
+    try {
+      Repository repository = cache.repository();
+      try {
+        return work.apply(repository);
+      } catch (IOException e) {
+        mend(repository, needed, e);
+        return work.apply(cache.repository());
+      }
+    } catch (IOException e) {
+      throw failed(e);
+    }
+  }
+
+  /** A stream cannot be rewound, so the cache is checked before, and mended for the next try. */
+  private void streaming(List<CommitId> needed, Transfer transfer) {
+    Repository repository =
+        mending(
+            needed,
+            checked -> {
+              requireComplete(needed);
+              return checked;
+            });
+    try {
+      try {
+        transfer.run(repository);
+      } catch (IOException e) {
+        if (!needed.isEmpty()) {
+          mend(repository, needed, e);
+        }
+        throw e;
+      }
+    } catch (IOException e) {
+      throw failed(e);
+    }
+  }
+
+  private void requireComplete(List<CommitId> commits) throws MissingObjectException {
+    for (CommitId commit : commits) {
+      if (!has(commit)) {
+        throw new MissingObjectException(Trees.id(commit), Constants.OBJ_COMMIT);
+      }
+    }
+  }
+
+  /** Rethrows a failure that is not the cache's. Other tasks' objects go only with real damage. */
+  private void mend(Repository used, List<CommitId> needed, IOException failure)
+      throws IOException {
+    boolean missing = failure instanceof MissingObjectException;
+    if (Cache.isCorruption(failure) || (missing && needed.stream().allMatch(this::has))) {
+      cache.discard(used);
+    } else if (!missing && cache.isCurrent(used)) {
+      throw failure;
+    }
+    cache.refill(origin);
+  }
+
+  private Refusal failed(IOException cause) {
+    if (cause instanceof MissingObjectException missing) {
+      return Refusal.unavailable(
+          "commit-missing",
+          "The server's copy of repository %s lacks %s, and the remote did not supply it."
+              .formatted(name, missing.getObjectId().name()),
+          "Retry the task. If the branch's history was rewritten, submit it again.",
+          cause);
+    }
+    return Refusal.unavailable(
+        "git-failed",
+        "The server could not work on its copy of repository %s: %s.".formatted(name, cause),
+        "Check the free space and the permissions of the server's home folder, then retry.",
+        cause);
+  }
+}

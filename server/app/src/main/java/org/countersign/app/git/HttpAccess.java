@@ -1,0 +1,155 @@
+package org.countersign.app.git;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InterruptedIOException;
+import java.net.Proxy;
+import java.net.SocketException;
+import java.net.URI;
+import java.net.URL;
+import java.security.GeneralSecurityException;
+import java.util.Base64;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import javax.net.ssl.SSLException;
+import javax.net.ssl.TrustManager;
+import org.countersign.core.Refusal;
+import org.eclipse.jgit.lib.Repository;
+import org.eclipse.jgit.transport.Transport;
+import org.eclipse.jgit.transport.TransportHttp;
+import org.eclipse.jgit.transport.URIish;
+import org.eclipse.jgit.transport.http.HttpConnection;
+import org.eclipse.jgit.transport.http.HttpConnectionFactory;
+import org.eclipse.jgit.transport.http.JDKHttpConnectionFactory;
+import org.jspecify.annotations.Nullable;
+
+/** HTTPS with a token, which goes to the configured scheme, host and port and nowhere else. */
+final class HttpAccess implements Access {
+  private static final Pattern LOOPBACK =
+      Pattern.compile("(?i)localhost|127(\\.(25[0-5]|2[0-4]\\d|1?\\d?\\d)){3}|\\[::1]");
+  private static final Pattern DENIED =
+      Pattern.compile("(?i)not authorized|authentication (is required|not supported)|not permitted on|: 40[13]\\b");
+
+  private final URIish uri;
+  private final Problems problems;
+  private final Surroundings surroundings;
+  private final @Nullable String authorization;
+
+  HttpAccess(Remote remote, URIish uri, Problems problems, Surroundings surroundings) {
+    this.uri = uri.setUser(null);
+    this.problems = problems;
+    this.surroundings = surroundings;
+    String credential = Objects.requireNonNullElse(remote.credential(), "").replace("\ufeff", "").strip();
+    if (credential.isEmpty()) {
+      authorization = null;
+      return;
+    }
+    if (uri.getScheme().equals("http") && !LOOPBACK.matcher(uri.getHost()).matches()) {
+      throw problems.denied("its credential would travel unencrypted", "Use an https:// url.");
+    }
+    if (credential.contains("\n")) {
+      throw problems.denied(
+          "its credential has several lines, like an SSH key",
+          "Set the secret to a token or user:token, or use an SSH url.");
+    }
+    String user = Objects.requireNonNullElse(uri.getUser(), "x-access-token");
+    String pair = credential.contains(":") ? credential : user + ":" + credential;
+    authorization = "Basic " + Base64.getEncoder().encodeToString(pair.getBytes(UTF_8));
+  }
+
+  @Override
+  public Session open(Repository cache) throws IOException {
+    TransportHttp transport = (TransportHttp) Transport.open(cache, uri);
+    transport.setHttpConnectionFactory(new Connections());
+    return new Session() {
+      @Override
+      public Transport transport() {
+        return transport;
+      }
+
+      @Override
+      public Optional<Refusal> explain(IOException failure, String messages) {
+        return HttpAccess.this.explain(failure, messages);
+      }
+
+      @Override
+      public void close() {
+        transport.close();
+      }
+    };
+  }
+
+  private Optional<Refusal> explain(IOException failure, String messages) {
+    if (DENIED.matcher(messages).find()) {
+      return Optional.of(
+          problems.denied(
+              authorization == null ? "it asks for a credential" : "it did not accept the credential",
+              "Set the secret that `credential_secret` names to a token, or user:token, that may read and write it."));
+    }
+    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+      if (cause instanceof SSLException) {
+        return Optional.of(
+            problems.unreachable(
+                "TLS failed: " + cause.getMessage(),
+                "Check the host's name, and add your certificate authority to the trust store of the server's Java."));
+      }
+      if (cause instanceof SocketException || cause instanceof InterruptedIOException) {
+        return Optional.empty();
+      }
+    }
+    return advertisesSha256() ? Optional.of(problems.sha256()) : Optional.empty();
+  }
+
+  /** A server in that format just hangs up on JGit, but says so in its greeting. */
+  private boolean advertisesSha256() {
+    try {
+      String url = uri.toString().replaceFirst("/$", "") + "/info/refs?service=git-upload-pack";
+      HttpConnection connection = new Connections().create(URI.create(url).toURL());
+      connection.setInstanceFollowRedirects(false);
+      connection.setConnectTimeout((int) surroundings.timeout().toMillis());
+      connection.setReadTimeout((int) surroundings.timeout().toMillis());
+      try (InputStream in = connection.getInputStream()) {
+        return Names.raw(in.readNBytes(4096)).contains("object-format=sha256");
+      }
+    } catch (IOException | IllegalArgumentException e) {
+      return false;
+    }
+  }
+
+  /** Every request passes here, those after a redirect too. */
+  private final class Connections implements HttpConnectionFactory {
+    @Override
+    public HttpConnection create(URL url) throws IOException {
+      return create(url, null);
+    }
+
+    @Override
+    public HttpConnection create(URL url, @Nullable Proxy proxy) throws IOException {
+      int port = url.getPort() < 0 ? url.getDefaultPort() : url.getPort();
+      if (!url.getProtocol().equals(uri.getScheme())
+          || !url.getHost().equalsIgnoreCase(uri.getHost())
+          || port != (uri.getPort() < 0 ? url.getDefaultPort() : uri.getPort())) {
+        throw problems.denied(
+            "it redirects to %s://%s:%d, and no other host is followed".formatted(url.getProtocol(), url.getHost(), port),
+            "If the repository has moved, put its new url in the team file.");
+      }
+      boolean loopback = LOOPBACK.matcher(url.getHost()).matches();
+      HttpConnection connection = new JDKHttpConnectionFactory().create(url, loopback ? Proxy.NO_PROXY : proxy);
+      TrustManager trust = surroundings.trust();
+      if (trust != null && url.getProtocol().equals("https")) {
+        try {
+          connection.configure(null, new TrustManager[] {trust}, null);
+        } catch (GeneralSecurityException e) {
+          throw new SSLException(e);
+        }
+      }
+      if (authorization != null) {
+        connection.setRequestProperty("Authorization", authorization);
+      }
+      return connection;
+    }
+  }
+}

@@ -1,0 +1,153 @@
+package org.countersign.app.git;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import org.countersign.core.Refusal;
+import org.eclipse.jgit.errors.MissingObjectException;
+import org.eclipse.jgit.errors.NoRemoteRepositoryException;
+import org.eclipse.jgit.lib.Constants;
+import org.eclipse.jgit.lib.NullProgressMonitor;
+import org.eclipse.jgit.lib.ObjectId;
+import org.eclipse.jgit.lib.Ref;
+import org.eclipse.jgit.lib.Repository;
+import org.eclipse.jgit.transport.FetchConnection;
+import org.eclipse.jgit.transport.RefSpec;
+import org.eclipse.jgit.transport.RemoteRefUpdate;
+import org.eclipse.jgit.transport.TagOpt;
+import org.eclipse.jgit.transport.Transport;
+
+/** A remote behind HTTPS or SSH. */
+record NetworkOrigin(Access access, Problems problems, Surroundings surroundings)
+    implements Origin {
+  private static final List<RefSpec> BRANCHES = List.of(new RefSpec("refs/heads/*:refs/heads/*"));
+  private static final Pattern SHA_256 = Pattern.compile("server sha256|\\b[0-9a-f]{64} (HEAD|refs/|capabilities)");
+  private static final Pattern SHALLOW = Pattern.compile("\\bshallow( [0-9a-f]{40}|-info)");
+  private static final Pattern DENIED =
+      Pattern.compile("(?i)permission( to \\S+)? denied|access denied|read.only|not allowed to");
+
+  private interface Exchange<T> {
+    T over(Transport transport) throws IOException;
+  }
+
+  @Override
+  public Optional<Tip> fetch(
+      Repository cache, Set<ObjectId> whole, Function<Branches, Optional<Tip>> choice)
+      throws IOException {
+    Optional<Tip> tip =
+        connect(
+            cache,
+            transport -> {
+              try (FetchConnection connection = transport.openFetch(BRANCHES, Constants.HEAD)) {
+                Optional<Tip> chosen = choice.apply(branches(connection));
+                if (chosen.isPresent() && !whole.contains(Trees.id(chosen.get().commit()))) {
+                  Ref wanted = connection.getRef(Constants.R_HEADS + chosen.get().branch());
+                  connection.fetch(NullProgressMonitor.INSTANCE, List.of(wanted), whole);
+                }
+                return chosen;
+              }
+            });
+    if (tip.isPresent() && !Packs.isComplete(cache, Trees.id(tip.get().commit()), whole)) {
+      throw problems.incomplete();
+    }
+    return tip;
+  }
+
+  @Override
+  public PushResult push(
+      Repository cache, Set<ObjectId> whole, ObjectId commit, String branch, ObjectId expected)
+      throws IOException {
+    // Forced, with a lease: the expected commit is the only condition.
+    RemoteRefUpdate update =
+        new RemoteRefUpdate(cache, commit.name(), commit, Constants.R_HEADS + branch, true, null, expected);
+    String said;
+    try {
+      said = connect(cache, transport -> transport.push(NullProgressMonitor.INSTANCE, List.of(update)).getMessages());
+    } catch (Refusal e) {
+      if (e.kind() == Refusal.Kind.UNAVAILABLE) {
+        throw e;
+      }
+      return new PushResult.Rejected(e.getMessage());
+    }
+    return switch (update.getStatus()) {
+      case OK, UP_TO_DATE -> new PushResult.Pushed();
+      case REJECTED_REMOTE_CHANGED -> new PushResult.Moved();
+      case NOT_ATTEMPTED, AWAITING_REPORT ->
+          throw problems.unreachable("it did not answer the push", "Retry.");
+      default -> {
+        // Losing a race after the greeting is reported like any other rejection.
+        ObjectId now = tipOf(cache, branch);
+        if (!now.equals(expected)) {
+          yield now.equals(commit) ? new PushResult.Pushed() : new PushResult.Moved();
+        }
+        String words = problems.scrub(Objects.requireNonNullElse(update.getMessage(), "no reason given") + ". " + said);
+        yield new PushResult.Rejected(
+            "Repository %s rejected the push to %s: %s. If the branch is protected, set `deliver: branch` in the team file."
+                .formatted(problems.name(), branch, words));
+      }
+    };
+  }
+
+  private ObjectId tipOf(Repository cache, String branch) throws IOException {
+    return connect(
+        cache,
+        transport -> {
+          try (FetchConnection connection = transport.openFetch(BRANCHES)) {
+            return branches(connection).tips().getOrDefault(branch, ObjectId.zeroId());
+          }
+        });
+  }
+
+  private static Branches branches(FetchConnection connection) {
+    return Branches.of(connection.getRefs(), connection.getRef(Constants.HEAD));
+  }
+
+  private <T> T connect(Repository cache, Exchange<T> exchange) throws IOException {
+    try (Access.Session session = access.open(cache)) {
+      session.transport().setTimeout((int) surroundings.timeout().toSeconds());
+      session.transport().setTagOpt(TagOpt.NO_TAGS);
+      try {
+        return exchange.over(session.transport());
+      } catch (IOException e) {
+        throw explain(session, e);
+      }
+    }
+  }
+
+  /** The cause is not attached: it can quote the remote, which can quote the credential. */
+  private Refusal explain(Access.Session session, IOException failure) throws MissingObjectException {
+    List<String> messages = new ArrayList<>();
+    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+      if (cause instanceof Refusal refusal) {
+        return refusal;
+      }
+      if (cause instanceof MissingObjectException inCache) {
+        throw inCache;
+      }
+      String message = cause.getMessage();
+      if (message != null && messages.stream().noneMatch(outer -> outer.contains(message))) {
+        messages.add(message);
+      }
+    }
+    String said = String.join(": ", messages);
+    if (SHA_256.matcher(said).find()) {
+      return problems.sha256();
+    }
+    if (SHALLOW.matcher(said).find()) {
+      return problems.incomplete();
+    }
+    return session
+        .explain(failure, said)
+        .orElseGet(
+            () ->
+                access instanceof SshAccess && failure instanceof NoRemoteRepositoryException && DENIED.matcher(said).find()
+                    ? problems.denied(said, "Give the key read and write access to the repository.")
+                    : problems.unreachable(
+                        said, "Check the url, the network, and that the credential may see the repository."));
+  }
+}

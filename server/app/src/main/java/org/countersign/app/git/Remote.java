@@ -1,0 +1,25 @@
+package org.countersign.app.git;
+
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a repository lives, and how to get in.
+ *
+ * @param url an absolute path, or a file, HTTPS or SSH address
+ * @param credential a token or {@code user:token} for HTTPS, a private key for SSH
+ * @param hostKey known_hosts or {@code type base64} lines; without it, ~/.ssh/known_hosts is read
+ */
+public record Remote(String url, @Nullable String credential, @Nullable String hostKey) {
+  private static final Pattern USER_INFO = Pattern.compile("(?<=://).*@");
+
+  /** The address without its user part, which is where people paste tokens. */
+  String shownUrl() {
+    return USER_INFO.matcher(url).replaceFirst("");
+  }
+
+  @Override
+  public String toString() {
+    return shownUrl();
+  }
+}

@@ -1,0 +1,125 @@
+package org.countersign.app.git;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayInputStream;
+import java.io.File;
+import java.io.IOException;
+import java.security.GeneralSecurityException;
+import java.security.KeyPair;
+import java.util.List;
+import java.util.Optional;
+import org.apache.sshd.common.NamedResource;
+import org.apache.sshd.common.util.security.SecurityUtils;
+import org.countersign.core.Refusal;
+import org.eclipse.jgit.lib.Repository;
+import org.eclipse.jgit.transport.SshTransport;
+import org.eclipse.jgit.transport.Transport;
+import org.eclipse.jgit.transport.URIish;
+import org.eclipse.jgit.transport.sshd.ServerKeyDatabase;
+import org.eclipse.jgit.transport.sshd.SshdSessionFactory;
+import org.eclipse.jgit.transport.sshd.agent.ConnectorFactory;
+import org.jspecify.annotations.Nullable;
+
+/** SSH with the team's key alone: no agent, no ~/.ssh/config and none of the user's identities. */
+record SshAccess(Remote remote, URIish uri, Problems problems, Surroundings surroundings)
+    implements Access {
+  private static final String KEY_REMEDY =
+      "Set the secret that `credential_secret` names to a private key without a passphrase";
+
+  @Override
+  public Session open(Repository cache) throws IOException {
+    List<KeyPair> keys = keys();
+    HostKeys hostKeys = new HostKeys(remote, uri, surroundings.knownHosts(), problems);
+    SshTransport transport = (SshTransport) Transport.open(cache, uri);
+    Sessions sessions = new Sessions(keys, hostKeys);
+    transport.setSshSessionFactory(sessions);
+    return new Session() {
+      @Override
+      public Transport transport() {
+        return transport;
+      }
+
+      @Override
+      public Optional<Refusal> explain(IOException failure, String messages) {
+        return hostKeys.refusal().or(() -> keyRefused(messages));
+      }
+
+      @Override
+      public void close() {
+        transport.close();
+        sessions.close();
+      }
+    };
+  }
+
+  private Optional<Refusal> keyRefused(String messages) {
+    if (messages.contains("No more authentication methods")) {
+      return Optional.of(
+          problems.denied(
+              "it did not accept the key",
+              "Add the key's public half to the repository with write access, and check the user in the url."));
+    }
+    return Optional.empty();
+  }
+
+  private List<KeyPair> keys() {
+    String credential = remote.credential();
+    if (credential == null || credential.isBlank()) {
+      throw problems.denied("SSH needs a key, and none is set", KEY_REMEDY + ".");
+    }
+    byte[] text = credential.replace("\ufeff", "").strip().getBytes(UTF_8);
+    Refusal unusable =
+        problems.denied(
+            "its credential is no private key, or has a passphrase",
+            KEY_REMEDY + ", from its BEGIN line to its END line.");
+    try {
+      Iterable<KeyPair> parsed =
+          SecurityUtils.loadKeyPairIdentities(
+              null, NamedResource.ofName("credential"), new ByteArrayInputStream(text), null);
+      if (parsed == null || !parsed.iterator().hasNext()) {
+        throw unusable;
+      }
+      return List.of(parsed.iterator().next());
+    } catch (IOException | GeneralSecurityException | RuntimeException e) {
+      // The parser's message may quote the key, so it is dropped.
+      throw unusable;
+    }
+  }
+
+  private static final class Sessions extends SshdSessionFactory {
+    private final List<KeyPair> keys;
+    private final HostKeys hostKeys;
+
+    Sessions(List<KeyPair> keys, HostKeys hostKeys) {
+      super(null, null);
+      this.keys = keys;
+      this.hostKeys = hostKeys;
+    }
+
+    @Override
+    protected @Nullable File getSshConfig(File sshDir) {
+      return null;
+    }
+
+    @Override
+    protected @Nullable ConnectorFactory getConnectorFactory() {
+      return null;
+    }
+
+    @Override
+    protected Iterable<KeyPair> getDefaultKeys(File sshDir) {
+      return keys;
+    }
+
+    @Override
+    protected ServerKeyDatabase createServerKeyDatabase(File homeDir, File sshDir) {
+      return hostKeys;
+    }
+
+    @Override
+    protected String getDefaultPreferredAuthentications() {
+      return "publickey";
+    }
+  }
+}
