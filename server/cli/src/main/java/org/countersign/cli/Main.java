@@ -20,7 +20,11 @@ import org.countersign.cli.brief.BriefCommand;
 import org.countersign.cli.task.TaskCommand;
 import org.countersign.cli.console.ConsoleCommand;
 import org.countersign.cli.evidence.LedgerCommand;
+import org.countersign.cli.doctor.DoctorCommand;
 import org.countersign.cli.egress.EgressCommand;
+import org.countersign.cli.embedded.DownCommand;
+import org.countersign.cli.embedded.StatusCommand;
+import org.countersign.cli.embedded.UpCommand;
 import org.countersign.cli.invocation.Invocation;
 import org.countersign.cli.invocation.Output;
 import org.countersign.cli.invocation.Terminals;
@@ -44,6 +48,10 @@ public final class Main {
   /** In the order in which the help lists them. */
   private static final List<Class<?>> COMMANDS =
       List.of(
+          UpCommand.class,
+          DownCommand.class,
+          StatusCommand.class,
+          DoctorCommand.class,
           InitCommand.class,
           ApplyCommand.class,
           TeamCommand.class,

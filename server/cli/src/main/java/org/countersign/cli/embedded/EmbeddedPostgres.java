@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.countersign.core.Home;
 import org.countersign.core.Refusal;
@@ -86,29 +87,23 @@ public final class EmbeddedPostgres {
     stop(home);
   }
 
-  /** Whether there was anything to stop. */
-  static boolean stop(Home home) {
-    List<ProcessHandle> processes = processes(home);
-    String postmaster = postmasterFile(home).stream().findFirst().orElse("");
-    try {
-      for (ProcessHandle process : processes) {
-        if (postmaster.equals(Long.toString(process.pid()))) {
-          // A fast shutdown: SIGTERM would wait for every client to leave.
-          Processes.interrupt(process);
-          Processes.awaitEnd(processes, STOP_PATIENCE);
-        }
-      }
-    } catch (IOException e) {
-      throw Refusal.unavailable(
-          "postgres-failed", "PostgreSQL could not be stopped: " + e + ".", "Try again.", e);
+  static void stop(Home home) {
+    Optional<ProcessHandle> postmaster = postmaster(home);
+    // A fast shutdown: SIGTERM would wait for every client to leave.
+    if (postmaster.isPresent() && Processes.interrupt(postmaster.get())) {
+      Processes.awaitEnd(List.of(postmaster.get()), STOP_PATIENCE);
     }
     Processes.kill(processes(home));
-    return !processes.isEmpty();
   }
 
   static boolean isRunning(Home home) {
-    String postmaster = postmasterFile(home).stream().findFirst().orElse("");
-    return processes(home).stream().anyMatch(p -> postmaster.equals(Long.toString(p.pid())));
+    return postmaster(home).isPresent();
+  }
+
+  /** The parent of the database's other processes. */
+  static Optional<ProcessHandle> postmaster(Home home) {
+    String pid = postmasterFile(home).stream().findFirst().orElse("");
+    return processes(home).stream().filter(p -> pid.equals(Long.toString(p.pid()))).findFirst();
   }
 
   /** PostgreSQL shows its cluster's name, which is the mark, in the title of each process. */
@@ -205,7 +200,7 @@ public final class EmbeddedPostgres {
   private int listen() throws IOException {
     for (int attempt = 1; ; attempt++) {
       int port = Ports.free(0);
-      Path log = HomeFiles.freshLog(home, "postgres.log");
+      Path log = HomeFiles.freshLog(home, "postgres");
       List<String> arguments = settings(data(home));
       arguments.add("--port=" + port);
       Process process =

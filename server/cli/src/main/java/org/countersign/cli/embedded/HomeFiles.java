@@ -21,7 +21,7 @@ import org.countersign.core.Home;
 final class HomeFiles {
   private static final Set<PosixFilePermission> OWNER_ONLY =
       PosixFilePermissions.fromString("rwx------");
-  private static final int KEPT_LOGS = 3;
+  private static final int KEPT_LOGS = 4;
 
   private HomeFiles() {}
 
@@ -80,16 +80,16 @@ final class HomeFiles {
     return home.root().resolve("logs");
   }
 
-  /** A log file that does not exist yet. Those of the last few starts get a number. */
+  /** {@code NAME.0.log}, which does not exist yet. Older logs move up by one number. */
   static Path freshLog(Home home, String name) throws IOException {
     Path folder = privateFolder(logs(home));
     for (int age = KEPT_LOGS; age > 0; age--) {
-      Path newer = folder.resolve(age == 1 ? name : name + "." + (age - 1));
+      Path newer = folder.resolve(name + "." + (age - 1) + ".log");
       if (Files.exists(newer)) {
-        Files.move(newer, folder.resolve(name + "." + age), StandardCopyOption.REPLACE_EXISTING);
+        Files.move(newer, folder.resolve(name + "." + age + ".log"), StandardCopyOption.REPLACE_EXISTING);
       }
     }
-    return folder.resolve(name);
+    return folder.resolve(name + ".0.log");
   }
 
   /** The file as text, whatever bytes it holds, or nothing if it cannot be read. */

@@ -17,13 +17,13 @@ import org.countersign.core.Home;
 import org.countersign.core.Refusal;
 
 /** A folder of PostgreSQL's server programs on this machine. */
-public record PostgresInstallation(Path bin, int major) {
+record PostgresInstallation(Path bin, int major) {
   private static final String VARIABLE = "COUNTERSIGN_POSTGRES";
   private static final int OLDEST = 14;
   private static final Pattern VERSION = Pattern.compile("\\(PostgreSQL\\) (\\d{1,3})");
 
   /** The one that can open the home's data; for a new home, the newest. */
-  public static PostgresInstallation forHome(Home home) {
+  static PostgresInstallation forHome(Home home) {
     return forHome(home, System.getenv());
   }
 

@@ -1,6 +1,5 @@
 package org.countersign.cli.embedded;
 
-import com.sun.security.auth.module.UnixSystem;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -11,8 +10,8 @@ import java.util.stream.Stream;
 import org.countersign.core.Refusal;
 
 /**
- * Finds and ends processes. They are recognised by a mark that they carry, never by a stored id,
- * which the kernel may since have given to another.
+ * Finds and ends processes. They are recognised by a mark that they carry, never by a stored id
+ * alone, which the kernel may since have given to another.
  */
 final class Processes {
   private static final Duration POLL = Duration.ofMillis(50);
@@ -20,8 +19,18 @@ final class Processes {
 
   private Processes() {}
 
+  /** Not from UnixSystem, which answers 0 for a user who has no entry in /etc/passwd. */
+  static long userId() {
+    return read(ProcessHandle.current(), "status")
+        .lines()
+        .filter(line -> line.startsWith("Uid:"))
+        .mapToLong(line -> Long.parseLong(line.split("\t", -1)[2]))
+        .findFirst()
+        .orElseThrow();
+  }
+
   static boolean isRoot() {
-    return new UnixSystem().getUid() == 0;
+    return userId() == 0;
   }
 
   static List<ProcessHandle> matching(Predicate<ProcessHandle> test) {
@@ -42,13 +51,17 @@ final class Processes {
     return process.isAlive() && !ended;
   }
 
-  /** Sends SIGINT, for which Java has no call. */
-  static void interrupt(ProcessHandle process) throws IOException {
-    Process kill =
-        new ProcessBuilder("/bin/sh", "-c", "kill -INT " + process.pid())
-            .redirectError(ProcessBuilder.Redirect.DISCARD)
-            .start();
-    kill.onExit().join();
+  /** Sends SIGINT, for which Java has no call. Tells whether it was sent. */
+  static boolean interrupt(ProcessHandle process) {
+    try {
+      Process kill =
+          new ProcessBuilder("/bin/sh", "-c", "kill -INT " + process.pid())
+              .redirectError(ProcessBuilder.Redirect.DISCARD)
+              .start();
+      return kill.onExit().join().exitValue() == 0;
+    } catch (IOException e) {
+      return false;
+    }
   }
 
   /** Kills them and their descendants, and waits until they are gone. */
@@ -77,12 +90,16 @@ final class Processes {
       if (System.nanoTime() - start > patience.toNanos()) {
         return false;
       }
-      try {
-        Thread.sleep(POLL);
-      } catch (InterruptedException e) {
-        throw Refusal.unavailable("interrupted", "It was interrupted.", "Run it again.", e);
-      }
+      pause(POLL);
     }
     return true;
+  }
+
+  static void pause(Duration time) {
+    try {
+      Thread.sleep(time);
+    } catch (InterruptedException e) {
+      throw Refusal.unavailable("interrupted", "It was interrupted.", "Run it again.", e);
+    }
   }
 }

@@ -1,0 +1,164 @@
+package org.countersign.cli.embedded;
+
+import java.io.File;
+import java.io.IOException;
+import java.net.HttpURLConnection;
+import java.net.Proxy;
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.countersign.core.Home;
+import org.countersign.core.Refusal;
+
+/** The server's JVM: Payara Micro with the WAR, on one loopback port. */
+final class Payara {
+  private static final String OPTIONS_VARIABLE = "COUNTERSIGN_JAVA_OPTIONS";
+
+  /** The server and the programs that it starts carry the home's mark in this variable. */
+  private static final String MARK_VARIABLE = "COUNTERSIGN_SERVER_OF";
+
+  private static final Duration START_PATIENCE = Duration.ofMinutes(10);
+  private static final Duration STOP_PATIENCE = Duration.ofSeconds(45);
+  private static final Duration ANSWER_PATIENCE = Duration.ofSeconds(5);
+  private static final int NO_ANSWER = 0;
+
+  private final Process process;
+  private final ServerLog log;
+  private final int port;
+
+  private Payara(Process process, ServerLog log, int port) {
+    this.process = process;
+    this.log = log;
+    this.port = port;
+  }
+
+  static Payara launch(Home home, PayaraFolder folder, int port) throws IOException {
+    ServerLog log = new ServerLog(home);
+    log.begin();
+    ProcessBuilder builder =
+        new ProcessBuilder(command(home, folder, port))
+            .directory(home.root().toFile())
+            .redirectInput(new File("/dev/null"))
+            .redirectErrorStream(true)
+            .redirectOutput(log.output().toFile());
+    Map<String, String> environment = builder.environment();
+    environment.put(Home.VARIABLE, home.root().toString());
+    environment.put(MARK_VARIABLE, HomeFiles.mark(home.root()));
+    environment.put("LC_ALL", "C.UTF-8");
+    // The C library would otherwise keep a pool of memory for each of many threads.
+    environment.putIfAbsent("MALLOC_ARENA_MAX", "2");
+    return new Payara(builder.start(), log, port);
+  }
+
+  /** Returns once the application answers, or refuses as soon as it is clear that it will not. */
+  ServerState awaitServing(ShutdownGuard guard) {
+    if (!Processes.await(() -> isServing(guard), START_PATIENCE)) {
+      throw failure("it did not answer within %d minutes".formatted(START_PATIENCE.toMinutes()));
+    }
+    ProcessIdentity server = ProcessIdentity.of(process.toHandle());
+    return new ServerState(url(), server.pid(), server.started(), null);
+  }
+
+  /** Lets the server finish, then kills what remains. */
+  static void stop(Home home) {
+    List<ProcessHandle> processes = processes(home);
+    // Once the server has ended, its sandboxes can no longer be traced to it.
+    List<ProcessHandle> children = processes.stream().flatMap(ProcessHandle::descendants).toList();
+    List<ProcessHandle> servers = processes.stream().filter(p -> !children.contains(p)).toList();
+    servers.forEach(ProcessHandle::destroy);
+    Processes.awaitEnd(servers, STOP_PATIENCE);
+    Processes.kill(Stream.concat(children.stream(), processes(home).stream()).toList());
+  }
+
+  static List<ProcessHandle> processes(Home home) {
+    try {
+      String mark = MARK_VARIABLE + "=" + HomeFiles.mark(home.root());
+      return Processes.matching(process -> Processes.read(process, "environ").contains(mark));
+    } catch (IOException noHome) {
+      return List.of();
+    }
+  }
+
+  static String java() {
+    return Path.of(System.getProperty("java.home"), "bin/java").toString();
+  }
+
+  private static List<String> command(Home home, PayaraFolder folder, int port) {
+    List<String> words = new ArrayList<>();
+    // In a session of its own, the server outlives the terminal that started it.
+    words.addAll(List.of("setsid", java()));
+    words.addAll(List.of("-Xms128m", "-Xmx512m", "-XX:+UseSerialGC", "-XX:-UsePerfData"));
+    // The quick compiler alone halves the processor time of a start. The server mostly waits.
+    words.addAll(List.of("-XX:TieredStopAtLevel=1", "-XX:ReservedCodeCacheSize=128m"));
+    // Keeps Payara's name and version out of its error pages.
+    words.add("-Dproduct.name=");
+    words.addAll(List.of("--enable-native-access=ALL-UNNAMED", "-Duser.language=en"));
+    words.add("-Djava.io.tmpdir=" + folder.temporary());
+    words.add("-Djersey.config.server.wadl.disableWadl=true");
+    // Payara would trust its own list of authorities, and its published sample certificate.
+    words.add(
+        "-Djavax.net.ssl.trustStore=" + System.getProperty("java.home") + "/lib/security/cacerts");
+    Pattern.compile("\\s+")
+        .splitAsStream(System.getenv().getOrDefault(OPTIONS_VARIABLE, ""))
+        .filter(option -> !option.isEmpty())
+        .forEach(words::add);
+    words.addAll(List.of("-jar", folder.launcher().toString()));
+    words.addAll(List.of("--nohazelcast", "--disablephonehome", "--port", "" + port));
+    words.addAll(List.of("--prebootcommandfile", folder.preboot().toString()));
+    words.addAll(List.of("--logproperties", folder.logging().toString()));
+    words.addAll(List.of("--deploy", home.root().relativize(folder.application()).toString()));
+    words.addAll(List.of("--contextroot", "/"));
+    return words;
+  }
+
+  private boolean isServing(ShutdownGuard guard) {
+    guard.refuseIfRequested();
+    if (!process.isAlive()) {
+      throw failure(log.cause());
+    }
+    if (!log.saysReady()) {
+      return false;
+    }
+    if (!Ports.isHeldBy(process.toHandle(), port)) {
+      throw failure("another program took port " + port);
+    }
+    return switch (health()) {
+      case HttpURLConnection.HTTP_OK -> true;
+      case NO_ANSWER, HttpURLConnection.HTTP_UNAVAILABLE -> false;
+      // After a failed deployment Payara stays up, and answers 404.
+      default -> throw failure(log.cause());
+    };
+  }
+
+  private int health() {
+    try {
+      var connection =
+          (HttpURLConnection) URI.create(url() + "/healthz").toURL().openConnection(Proxy.NO_PROXY);
+      connection.setConnectTimeout((int) ANSWER_PATIENCE.toMillis());
+      connection.setReadTimeout((int) ANSWER_PATIENCE.toMillis());
+      try {
+        return connection.getResponseCode();
+      } finally {
+        connection.disconnect();
+      }
+    } catch (IOException e) {
+      return NO_ANSWER;
+    }
+  }
+
+  private String url() {
+    return "http://" + Ports.LOOPBACK + ":" + port;
+  }
+
+  private Refusal failure(String cause) {
+    return Refusal.unavailable(
+        "server-failed",
+        "The server did not start: " + cause.replaceFirst("\\.?$", "."),
+        "Everything is stopped again. The logs are in %s.".formatted(log.file().getParent()));
+  }
+}
