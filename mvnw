@@ -1,10 +1,13 @@
 #!/usr/bin/env bash
 # Runs Maven on JDK 25, whichever Java is the machine's default.
 set -euo pipefail
-for jdk in "${JAVA_HOME:-}" /usr/lib/jvm/*; do
-  if grep -qs '^JAVA_VERSION="25' "$jdk/release"; then
-    JAVA_HOME=$jdk exec mvn "$@"
-  fi
-done
-echo "No JDK 25 was found. Install one, and set JAVA_HOME to it." >&2
-exit 3
+
+checkout=$(readlink -f -- "${BASH_SOURCE[0]}")
+checkout=${checkout%/*}
+# shellcheck source=scripts/tools.sh
+source "$checkout/scripts/tools.sh"
+
+# Java takes the encoding of file names from the locale.
+export LC_ALL=C.UTF-8
+require jdk maven
+JAVA_HOME=$jdk exec "$maven" "$@"
