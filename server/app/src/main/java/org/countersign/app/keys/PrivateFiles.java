@@ -28,7 +28,8 @@ public final class PrivateFiles {
 
   /** When it returns, the file is on disk. After a crash it is whole: the old one or the new. */
   public static void write(Path folder, String name, byte[] content) throws IOException {
-    Path draft = Files.createTempFile(folder, ".", ".tmp", asFileAttribute(fromString("rw-------")));
+    Path draft =
+        Files.createTempFile(folder, ".", ".tmp", asFileAttribute(fromString("rw-------")));
     try {
       try (FileOutputStream out = new FileOutputStream(draft.toFile())) {
         out.write(content);

@@ -70,12 +70,11 @@ public final class TeamKeys {
             },
             team.team(),
             signs)
-        .orElseThrow(
-            () ->
-                Refusal.unavailable(
-                    "team-key-missing",
-                    "The database holds no key for this team's " + signs + ".",
-                    "Restore the database from a backup."));
+        .orElseThrow(() ->
+            Refusal.unavailable(
+                "team-key-missing",
+                "The database holds no key for this team's " + signs + ".",
+                "Restore the database from a backup."));
   }
 
   private static String context(TeamId team, String signs, String name) {

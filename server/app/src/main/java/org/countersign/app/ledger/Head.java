@@ -97,15 +97,14 @@ final class Head {
   }
 
   List<Entry> chain(LedgerRows rows, String chain) {
-    return believed(
-        () -> {
-          List<Entry> entries = rows.chain(chain, size());
-          Chains.requireWhole(chain, entries);
-          if (!entries.isEmpty()) {
-            included(rows, chain, entries.getLast());
-          }
-          return entries;
-        });
+    return believed(() -> {
+      List<Entry> entries = rows.chain(chain, size());
+      Chains.requireWhole(chain, entries);
+      if (!entries.isEmpty()) {
+        included(rows, chain, entries.getLast());
+      }
+      return entries;
+    });
   }
 
   // A signature is not enough: an entry of a transaction that was rolled back has one too.

@@ -90,11 +90,10 @@ public final class Ledger {
     List<Entry> entries = head.chain(rows, chain);
     Map<Long, List<LedgerRows.Text>> texts =
         rows.texts(entries).stream().collect(groupingBy(LedgerRows.Text::leaf));
-    return Head.believed(
-        () ->
-            entries.stream()
-                .map(entry -> recorded(entry, texts.getOrDefault(entry.index(), List.of())))
-                .toList());
+    return Head.believed(() ->
+        entries.stream()
+            .map(entry -> recorded(entry, texts.getOrDefault(entry.index(), List.of())))
+            .toList());
   }
 
   /** For proofs. Needs no lock. */
@@ -113,12 +112,11 @@ public final class Ledger {
 
   private void hold(Tx tx, TeamId team, Head head) {
     locks.computeIfAbsent(tx, _ -> new HashMap<>()).put(team, head);
-    tx.afterCommit(
-        () -> {
-          if (head.size() > head.committed().size()) {
-            checkpoints.advance(team.team(), head.current(), head.key());
-          }
-        });
+    tx.afterCommit(() -> {
+      if (head.size() > head.committed().size()) {
+        checkpoints.advance(team.team(), head.current(), head.key());
+      }
+    });
   }
 
   private record Reading(Head head, long keptSize) {}

@@ -57,7 +57,8 @@ record LedgerRows(Tx tx, UUID team, VerifierKey key) implements MerkleTree.Store
   }
 
   List<Entry> chain(String chain, long size) {
-    return tx.list(ENTRIES + "and chain = ? and leaf < ? order by leaf", entry(), team, chain, size);
+    return tx.list(
+        ENTRIES + "and chain = ? and leaf < ? order by leaf", entry(), team, chain, size);
   }
 
   Optional<Entry> last(String chain) {

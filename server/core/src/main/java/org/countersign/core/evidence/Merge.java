@@ -64,7 +64,8 @@ record Merge(List<Entry> chain, Entry authorised) {
 
   Delivery.Mode mode() {
     return Named.parse(Delivery.Mode.class, text(authorised, "mode"))
-        .orElseThrow(() -> new Unverifiable("The merge has a mode that this release does not know."));
+        .orElseThrow(
+            () -> new Unverifiable("The merge has a mode that this release does not know."));
   }
 
   CommitId commitAt(String member) {

@@ -63,8 +63,7 @@ public final class MergeRules {
 
     greenGate(since, head)
         .ifPresentOrElse(
-            grounds::add,
-            () -> problems.add("The gate is not green on " + head.shortId() + "."));
+            grounds::add, () -> problems.add("The gate is not green on " + head.shortId() + "."));
 
     List<? extends Act> reviews =
         since.stream().filter(of("review", head.hex())).filter(r -> approves(r, work)).toList();

@@ -4,8 +4,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * The 2<sup>level</sup> leaves that end with {@code lastLeaf}. Once that leaf is appended their hash
- * never changes, so it can be stored with it.
+ * The 2<sup>level</sup> leaves that end with {@code lastLeaf}. Once that leaf is appended their
+ * hash never changes, so it can be stored with it.
  */
 public record Subtree(long lastLeaf, int level) {
   /** The complete subtrees that make up the node over leaves {@code from} to {@code to - 1}. */

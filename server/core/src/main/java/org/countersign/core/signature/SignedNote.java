@@ -20,7 +20,10 @@ public final class SignedNote {
     byte[] signature =
         org.bouncycastle.util.Arrays.concatenate(
             HexFormat.of().parseHex(signer.id()), key.sign(text.getBytes(UTF_8)));
-    return text + "\n" + String.join(" ", DASH, signer.name(), StrictBase64.encode(signature)) + "\n";
+    return text
+        + "\n"
+        + String.join(" ", DASH, signer.name(), StrictBase64.encode(signature))
+        + "\n";
   }
 
   /**

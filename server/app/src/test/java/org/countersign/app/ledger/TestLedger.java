@@ -1,0 +1,54 @@
+package org.countersign.app.ledger;
+
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.countersign.app.keys.TeamKeys;
+import org.countersign.app.keys.WrappingKeys;
+import org.countersign.app.store.TeamId;
+import org.countersign.app.store.TestDatabase;
+import org.countersign.app.store.Tx;
+import org.countersign.core.Home;
+
+/** A new team with its ledger in the test database, and its keys and checkpoint in a given home. */
+public record TestLedger(Home home, TeamKeys keys, Ledger ledger, TeamId team) {
+  public static final String PERSON = "person:00000000-0000-4000-8000-000000000001";
+
+  public static TestLedger create(Path folder) {
+    Home home = new Home(folder);
+    TeamKeys keys = new TeamKeys(new WrappingKeys(home));
+    Ledger ledger = new Ledger(keys, home, Clock.systemUTC());
+    TestLedger created = new TestLedger(home, keys, ledger, TestDatabase.newTeam());
+    created.run(tx -> ledger.create(tx, created.team, PERSON));
+    return created;
+  }
+
+  public <T> T call(Function<Tx, T> work) {
+    return TestDatabase.database().call(team.organisation(), work);
+  }
+
+  public void run(Consumer<Tx> work) {
+    TestDatabase.database().run(team.organisation(), work);
+  }
+
+  public void append(
+      String chain, String kind, String actor, Map<String, ?> data, Map<String, String> texts) {
+    run(tx -> ledger.lock(tx, team).append(chain, kind, actor, data, texts));
+  }
+
+  public List<RecordedEntry> chain(String chain) {
+    return call(tx -> ledger.chain(tx, team, chain));
+  }
+
+  public int asOwner(String sql, Object... parameters) {
+    return TestDatabase.asOwner(
+        team.organisation(), sql.replace("TEAM", "team_id = '" + team.team() + "'"), parameters);
+  }
+
+  public Path checkpointFile() {
+    return new KeptCheckpoints(home.checkpoints()).file(team.team());
+  }
+}
