@@ -15,7 +15,9 @@ import org.jspecify.annotations.Nullable;
 /** Gives the fields of an outline their meaning. */
 final class BriefReader {
   private static final int MAX_PATHS = 1000;
-  private static final Pattern PLACEHOLDER = Pattern.compile("\\bTO FILL\\b(?! \\p{Lu})");
+  // No \b here: it takes quadratic time over a run of combining marks.
+  private static final Pattern PLACEHOLDER = Pattern.compile("(?<!\\w)TO FILL(?!\\w| \\p{Lu})");
+  private static final Pattern COLOUR = Pattern.compile("\\e\\[[\\d;]*+m");
   private static final Pattern LIKE_A_FOLDER = Pattern.compile("(?:[^*?]*/)?[a-z0-9_-]++");
 
   private final String text;
@@ -66,6 +68,15 @@ final class BriefReader {
               "not-text",
               "this line holds a NUL or half a character.",
               "Save the brief as plain text in UTF-8.");
+    }
+    if (line.kind() == Line.Kind.TEXT
+        && COLOUR.matcher(line.text()).lookingAt()
+        && Label.of(COLOUR.matcher(line.text()).replaceAll("")).flatMap(Label::field).isPresent()) {
+      throw line.place()
+          .refusal(
+              "not-text",
+              "a terminal's colour codes hide the field in this line.",
+              "Save the brief without colours.");
     }
     if (line.kind() == Line.Kind.TEXT && PLACEHOLDER.matcher(line.text()).find()) {
       throw line.place()

@@ -2,6 +2,7 @@ package org.countersign.core.brief;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import org.countersign.core.Refusal;
 import org.countersign.core.text.Printable;
@@ -12,40 +13,49 @@ final class ListValue {
   private static final Pattern RUN_TOGETHER =
       Pattern.compile("(?:[*/:]|\\.\\p{Alpha}\\p{Alnum}{0,9}+)\\h|\\h[`#]");
 
+  // Words with only a space between them, or a word in bold.
+  private static final Pattern PROSE =
+      Pattern.compile("[^,;\\h]\\h++[^,;]|^\\*\\*\\p{L}++\\*\\*$");
+
   private ListValue() {}
 
   static List<Line> entries(Section section) {
     List<Line> entries = new ArrayList<>();
     boolean afterBlank = false;
     boolean continued = true;
-    for (Line line : section.lines()) {
-      String text = Markdown.withoutTrailingComment(line.text());
-      if (line.kind() == Line.Kind.FENCE || text.isEmpty()) {
+    int deepestBullet = Integer.MAX_VALUE;
+    for (Line raw : section.lines()) {
+      Line line = raw.with(Markdown.withoutTrailingComment(raw.text()));
+      if (line.kind() == Line.Kind.FENCE || line.isBlank()) {
         afterBlank = true;
         continue;
       }
-      String item = Markdown.item(text).orElse(null);
-      List<Line> found = item == null ? null : split(line.with(item));
-      if (found == null) {
-        if (afterBlank && !continued && text.chars().anyMatch(c -> Markdown.isSpace((char) c))) {
+      Optional<String> item = Markdown.item(line.text());
+      if (item.isPresent()) {
+        // Bullets that hang under another line may well list what must not be touched.
+        int indent = Markdown.indent(raw.text());
+        if (indent > deepestBullet) {
+          throw unclear(line);
+        }
+        deepestBullet = indent + 1;
+      } else if (!continued && line.kind() == Line.Kind.TEXT && isProse(line.text())) {
+        if (afterBlank) {
           break; // a paragraph after the list, and whatever it lists in turn
         }
-        found = split(line.with(text));
-        if (!continued && line.kind() == Line.Kind.TEXT && isSentence(text, found)) {
-          throw unclear(line.with(text));
-        }
+        throw unclear(line);
+      } else if (!continued) {
+        deepestBullet = -1;
       }
-      entries.addAll(found);
+      entries.addAll(split(line.with(item.orElse(line.text()))));
       afterBlank = false;
-      continued = SEPARATORS.indexOf(text.charAt(text.length() - 1)) >= 0;
+      continued = SEPARATORS.indexOf(line.text().charAt(line.text().length() - 1)) >= 0;
     }
     boolean none = entries.size() == 1 && entries.getFirst().text().equalsIgnoreCase("none");
     return none ? List.of() : entries;
   }
 
-  private static boolean isSentence(String text, List<Line> entries) {
-    return entries.stream().anyMatch(entry -> entry.text().contains(" "))
-        && !Quotes.opens(text.charAt(0));
+  private static boolean isProse(String text) {
+    return !Quotes.opens(text.charAt(0)) && PROSE.matcher(text).find();
   }
 
   private static List<Line> split(Line line) {

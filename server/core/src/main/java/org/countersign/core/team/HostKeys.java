@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 /** Reads host_key: what ssh-keyscan prints, or public keys without a host's name. */
 final class HostKeys {
   private static final Pattern LINE =
-      Pattern.compile("(?:[^@\\s]\\S*+\\h++)??((?:ssh|ecdsa|sk)-\\S++)\\h++(\\S++)(?:\\h.*+)?");
+      Pattern.compile("(?:[^@\\s]\\S*+\\h++)?((?:ssh|ecdsa|sk)-\\S++)\\h++(\\S++)(?:\\h.*+)?");
 
   private HostKeys() {}
 

@@ -15,6 +15,8 @@ import org.snakeyaml.engine.v2.exceptions.Mark;
 final class Indentation {
   private static final Pattern NOT_SPACES = Pattern.compile(" *+(\\h)\\h*+[^#]");
 
+  private static final Pattern NO_BREAK = Pattern.compile("[ -]*+(?:\\w++:|(?<=-))[\\h&&[^ \\t]]");
+
   private final String fileName;
   private final List<String> lines;
   private int checked;
@@ -40,7 +42,15 @@ final class Indentation {
   }
 
   void check(int line) {
-    Matcher indent = NOT_SPACES.matcher(line < 1 || line > lines.size() ? "" : lines.get(line - 1));
+    String text = line < 1 || line > lines.size() ? "" : lines.get(line - 1);
+    if (NO_BREAK.matcher(text).lookingAt()) {
+      throw new Place(fileName, line)
+          .refusal(
+              "bad-yaml",
+              "a no-break space follows the colon or dash, as in text copied from a page.",
+              "Replace it with a plain space.");
+    }
+    Matcher indent = NOT_SPACES.matcher(text);
     if (indent.lookingAt()) {
       String what = indent.group(1).equals("\t") ? "tab" : "no-break space";
       throw new Place(fileName, line)

@@ -54,6 +54,10 @@ final class YamlReader {
 
   /** The document, or nothing if the text holds only comments. */
   static Optional<Yaml> read(String text, String fileName) {
+    if (text.stripLeading().startsWith("```")) {
+      throw Place.at(fileName, text, text.indexOf('`'))
+          .refusal("bad-yaml", "this is a Markdown code fence.", "Remove the lines with ```.");
+    }
     YamlReader reader = new YamlReader(text, fileName);
     try {
       return reader.document();
@@ -200,8 +204,9 @@ final class YamlReader {
   // The library's message quotes the line, which may hold a credential; its problem does not.
   private Refusal malformed(MarkedYamlEngineException e) {
     Place place = place(e.getProblemMark());
-    indentation.check(place.line());
     int from = place(e.getContextMark()).line();
+    indentation.check(from);
+    indentation.check(place.line());
     return place.refusal(
         "bad-yaml",
         "this is not valid YAML: %s%s."
