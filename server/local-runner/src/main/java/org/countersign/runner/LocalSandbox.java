@@ -179,7 +179,6 @@ final class LocalSandbox implements Sandbox {
           cgroup.holdsMemory()
               ? cgroup.ranOutOfMemory()
               : usage.memoryExceeds(limits.memory().value()),
-          // The sample leaves out bubblewrap itself, for which the allowance has room.
           cgroup.holdsProcesses()
               ? cgroup.ranOutOfProcesses()
               : usage.threads() >= Launch.allowedProcesses(spec));
@@ -222,7 +221,7 @@ final class LocalSandbox implements Sandbox {
     process.waitFor();
     // Bubblewrap outlives its namespace, unless it was killed first.
     ProcessHandle inside = first;
-    while (inside != null && inside.isAlive() && !isZombie(inside)) {
+    while (inside != null && isRunning(inside)) {
       inside.destroyForcibly();
       LockSupport.parkNanos(1_000_000);
     }
@@ -235,8 +234,9 @@ final class LocalSandbox implements Sandbox {
     }
   }
 
-  private static boolean isZombie(ProcessHandle process) {
-    return Proc.text(Path.of("/proc/" + process.pid() + "/status")).contains("State:\tZ");
+  /** A zombie counts as alive, and an orphaned one may stay for long. */
+  static boolean isRunning(ProcessHandle process) {
+    return process.isAlive() && !Proc.text(Path.of("/proc/" + process.pid() + "/status")).contains("State:\tZ");
   }
 
   private static void kill(Process process) {
