@@ -1,0 +1,12 @@
+package org.countersign.core.flow;
+
+import org.countersign.core.Named;
+
+/** What a job does for a task. Each ends in one {@link Event}, and is safe to repeat. */
+public enum Activity implements Named {
+  WORK,
+  GATE,
+  REVIEW,
+  PREPARE_MERGE,
+  PUSH
+}

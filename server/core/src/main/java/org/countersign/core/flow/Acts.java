@@ -1,0 +1,121 @@
+package org.countersign.core.flow;
+
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.countersign.core.CommitId;
+import org.countersign.core.Refusal;
+import org.countersign.core.flow.Flow.Kind;
+import org.countersign.core.flow.Flow.Outcome;
+import org.countersign.core.task.TaskAction;
+import org.countersign.core.task.TaskState;
+
+/** What a person's act does to a task. */
+record Acts(Course course) {
+  void apply(Draft task, Event.Act event) {
+    switch (event) {
+      case Event.Approved(String named) -> approve(task, named);
+      case Event.ChangesRequested(String message) -> requestChanges(task, message);
+      case Event.Answered(String answer) -> answer(task, answer);
+      case Event.Cancelled _ -> cancel(task);
+      case Event.Retried retried -> retry(task, retried);
+    }
+  }
+
+  List<TaskAction> open(Draft task) {
+    return Stream.of(TaskAction.values()).filter(action -> isOpen(task, action)).toList();
+  }
+
+  private boolean isOpen(Draft task, TaskAction action) {
+    boolean stopped = task.state == TaskState.BLOCKED || task.state == TaskState.LIMITED;
+    boolean ready = task.state == TaskState.READY;
+    return switch (action) {
+      case APPROVE -> ready && course.flow().step(task.step).next().containsKey(Outcome.APPROVE);
+      case CHANGES -> (ready || stopped) && task.authorised == null;
+      case ANSWER -> task.state == TaskState.QUESTION;
+      case CANCEL ->
+          !task.state.isFinal() && task.state != TaskState.CANCELLED && task.authorised == null;
+      case RETRY -> stopped || task.state == TaskState.CANCELLED;
+    };
+  }
+
+  private void approve(Draft task, String named) {
+    require(task, TaskAction.APPROVE, "approved");
+    CommitId head = task.requireHead();
+    if (!head.isNamedBy(named)) {
+      throw Refusal.refused(
+          "approval-stale",
+          "The approval names %s, but the task's head is %s.".formatted(named, head),
+          "Read the change at the head, then approve that commit.");
+    }
+    task.append("approved", Map.of("commit", head.hex()), Map.of());
+    course.follow(task, Outcome.APPROVE);
+  }
+
+  private void requestChanges(Draft task, String message) {
+    require(task, TaskAction.CHANGES, "sent back");
+    task.instructions.add("A person asked for changes:\n" + message);
+    task.append("changes-requested", Map.of("commit", task.head == null ? task.base.hex() : task.head.hex()), Map.of("message", message));
+    if (task.state == TaskState.READY) {
+      course.follow(task, Outcome.CHANGES);
+    } else {
+      task.step = course.flow().first(Kind.AGENT).orElseThrow();
+      startAfresh(task);
+    }
+  }
+
+  private void answer(Draft task, String answer) {
+    require(task, TaskAction.ANSWER, "answered");
+    task.instructions.add(
+        "The worker asked:\n%s\n\nA person answered:\n%s"
+            .formatted(("> " + task.reason).replace("\n", "\n> "), answer));
+    task.append("answered", Map.of(), Map.of("answer", answer));
+    course.enter(task);
+  }
+
+  private void cancel(Draft task) {
+    require(task, TaskAction.CANCEL, "cancelled");
+    withdrawApproval(task);
+    course.stop(task, TaskState.CANCELLED, "A person cancelled it.");
+  }
+
+  private void retry(Draft task, Event.Retried event) {
+    require(task, TaskAction.RETRY, "retried");
+    task.append("retried", Map.of("policy", event.policy()), Map.of());
+    if (event.policyChanged() && task.authorised == null) {
+      // The approval was for a merge under the old policy, perhaps into another branch.
+      withdrawApproval(task);
+    }
+    startAfresh(task);
+  }
+
+  private void withdrawApproval(Draft task) {
+    if (course.kindOf(task) == Kind.PUBLISH) {
+      task.step = course.flow().first(Kind.PERSON).orElseThrow();
+    }
+  }
+
+  private void startAfresh(Draft task) {
+    task.loops.clear();
+    task.misses = 0;
+    course.enter(task);
+  }
+
+  private void require(Draft task, TaskAction action, String done) {
+    if (isOpen(task, action)) {
+      return;
+    }
+    if (task.authorised != null) {
+      throw Refusal.refused(
+          "too-late",
+          "The task cannot be %s: its merge is already authorised, and may be on the remote."
+              .formatted(done),
+          task.state.isMoving() ? "Wait for the outcome." : "Retry it, to learn the outcome.");
+    }
+    List<String> open = open(task).stream().map(TaskAction::word).toList();
+    throw Refusal.refused(
+        "wrong-state",
+        "The task cannot be %s, since its state is %s. %s".formatted(done, task.state.word(), task.reason),
+        open.isEmpty() ? "Submit a new brief." : "What you can do now: " + String.join(", ", open) + ".");
+  }
+}

@@ -1,0 +1,20 @@
+package org.countersign.core.flow;
+
+import java.util.Map;
+
+/** What the interpreter asks of the server. */
+public sealed interface Command {
+  /**
+   * An entry in the task's chain, in the name of whoever caused the event.
+   *
+   * @param texts free text, which enters the ledger only as salted digests
+   */
+  record Append(String kind, Map<String, Object> data, Map<String, String> texts)
+      implements Command {}
+
+  /** Ask the authority for this merge, and append {@code merge-authorised}. */
+  record Authorise(Progress.Merge merge) implements Command {}
+
+  /** Queue a job. */
+  record Start(Activity activity) implements Command {}
+}

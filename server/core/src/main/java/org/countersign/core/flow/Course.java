@@ -1,0 +1,83 @@
+package org.countersign.core.flow;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.countersign.core.flow.Flow.Edge;
+import org.countersign.core.flow.Flow.Kind;
+import org.countersign.core.flow.Flow.Outcome;
+import org.countersign.core.task.TaskState;
+
+/** Moves a draft along the edges of a flow. */
+record Course(Flow flow, int reviewsNeeded) {
+  Kind kindOf(Draft task) {
+    return flow.step(task.step).kind();
+  }
+
+  /** Takes the edge. With its loop used up, the task is blocked at the edge's far end. */
+  void follow(Draft task, Outcome outcome, String whenUsedUp) {
+    Edge edge = Objects.requireNonNull(flow.step(task.step).next().get(outcome));
+    task.step = edge.to();
+    task.misses = 0;
+    String loop = edge.loop();
+    if (loop != null) {
+      if (task.loops.getOrDefault(loop, 0) >= flow.loops().getOrDefault(loop, 0)) {
+        stop(task, TaskState.BLOCKED, whenUsedUp);
+        return;
+      }
+      task.loops.merge(loop, 1, Integer::sum);
+    }
+    enter(task);
+  }
+
+  void follow(Draft task, Outcome outcome) {
+    follow(task, outcome, "The flow's rounds are used up.");
+  }
+
+  /** Starts, or starts again, the step that the task is at. */
+  void enter(Draft task) {
+    Activity activity =
+        switch (kindOf(task)) {
+          case AGENT -> Activity.WORK;
+          case CHECKS -> Activity.GATE;
+          case EVALUATOR -> Activity.REVIEW;
+          case PUBLISH -> task.authorised == null ? Activity.PREPARE_MERGE : Activity.PUSH;
+          case PERSON -> null;
+        };
+    if (activity == null) {
+      task.state = TaskState.READY;
+      task.reason =
+          flow.publishes()
+              ? "Commit %s passed the gate and review, and waits for approval."
+                  .formatted(task.requireHead().shortId())
+              : "The result is in the summary. This class has nothing to merge.";
+      return;
+    }
+    boolean underWay = task.state == TaskState.RUNNING || kindOf(task) == Kind.PUBLISH;
+    task.state = underWay ? TaskState.RUNNING : TaskState.QUEUED;
+    task.reason = underWay ? doing(task) : "Waiting for a free sandbox.";
+    task.command(new Command.Start(activity));
+  }
+
+  String doing(Draft task) {
+    return switch (kindOf(task)) {
+      case AGENT -> task.head == null ? "The worker is at work." : "The worker is reworking.";
+      case CHECKS -> "The gate is running.";
+      case EVALUATOR ->
+          "Review %d of %d is running.".formatted(task.approvals + 1, reviewsNeeded);
+      case PUBLISH -> "Approved. Merging.";
+      case PERSON -> task.reason;
+    };
+  }
+
+  void stop(Draft task, TaskState state, String reason) {
+    task.state = state;
+    task.reason = reason;
+    task.append(state.word(), Map.of(), Map.of("reason", reason));
+  }
+
+  /** The first line of the first finding, to end a sentence with. */
+  static String gist(List<String> findings) {
+    return findings.stream().flatMap(String::lines).findFirst().orElse("no reason was given.");
+  }
+}

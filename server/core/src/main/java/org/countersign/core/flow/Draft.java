@@ -1,0 +1,111 @@
+package org.countersign.core.flow;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import org.countersign.core.CommitId;
+import org.countersign.core.task.Delivery;
+import org.countersign.core.task.Flag;
+import org.countersign.core.task.GateResult;
+import org.countersign.core.task.Review;
+import org.countersign.core.task.TaskState;
+import org.jspecify.annotations.Nullable;
+
+/** The next {@link Progress} while the interpreter works it out. It never leaves one call. */
+final class Draft {
+  private static final int MOST_FLAGS = 200;
+
+  TaskState state;
+  String step;
+  String reason;
+  CommitId base;
+  @Nullable CommitId head;
+  @Nullable String worker;
+  @Nullable String summary;
+  @Nullable GateResult gate;
+  List<String> findings;
+  List<String> conflicts;
+  int approvals;
+  int misses;
+  Progress.@Nullable Merge authorised;
+  @Nullable Delivery delivery;
+  final List<Review> reviews;
+  final List<String> instructions;
+  final Map<String, Integer> loops;
+  private final List<Flag> flags;
+  private final List<Command> commands = new ArrayList<>();
+
+  Draft(Progress from) {
+    state = from.state();
+    step = from.step();
+    reason = from.reason();
+    base = from.base();
+    head = from.head();
+    worker = from.worker();
+    summary = from.summary();
+    gate = from.gate();
+    findings = from.findings();
+    conflicts = from.conflicts();
+    approvals = from.counts().approvals();
+    misses = from.counts().misses();
+    authorised = from.authorised();
+    delivery = from.delivery();
+    reviews = new ArrayList<>(from.reviews());
+    instructions = new ArrayList<>(from.instructions());
+    loops = new TreeMap<>(from.counts().loops());
+    flags = new ArrayList<>(from.flags());
+  }
+
+  CommitId requireHead() {
+    return Objects.requireNonNull(head, "This step needs a commit.");
+  }
+
+  /** Keeps the newest flags; the ledger has them all. */
+  void flag(String bot, List<String> texts) {
+    for (String text : texts) {
+      Flag flag = new Flag(bot, text);
+      if (!flags.contains(flag)) {
+        flags.add(flag);
+      }
+    }
+    flags.subList(0, Math.max(0, flags.size() - MOST_FLAGS)).clear();
+    if (!texts.isEmpty()) {
+      append("flags", Map.of("bot", bot), Map.of("flags", String.join("\n", texts)));
+    }
+  }
+
+  void append(String kind, Map<String, ?> data, Map<String, String> texts) {
+    commands.add(
+        new Command.Append(kind, Collections.unmodifiableMap(new LinkedHashMap<>(data)), texts));
+  }
+
+  void command(Command command) {
+    commands.add(command);
+  }
+
+  Transition finish() {
+    return new Transition(
+        new Progress(
+            state,
+            step,
+            reason,
+            base,
+            head,
+            worker,
+            summary,
+            List.copyOf(flags),
+            gate,
+            List.copyOf(reviews),
+            List.copyOf(instructions),
+            List.copyOf(findings),
+            List.copyOf(conflicts),
+            new Progress.Counts(Map.copyOf(loops), approvals, misses),
+            authorised,
+            delivery),
+        List.copyOf(commands));
+  }
+}

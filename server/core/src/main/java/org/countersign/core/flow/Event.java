@@ -1,0 +1,74 @@
+package org.countersign.core.flow;
+
+import java.util.List;
+import org.countersign.core.CommitId;
+import org.countersign.core.Named;
+import org.countersign.core.task.GateResult;
+import org.countersign.core.task.Review;
+import org.jspecify.annotations.Nullable;
+
+/** Something that happened to a task. */
+public sealed interface Event {
+  /** How a job came out. */
+  sealed interface Result extends Event {}
+
+  /** What a person did. */
+  sealed interface Act extends Event {}
+
+  /** A job has taken up the activity that was queued. */
+  record Began() implements Result {}
+
+  /** The worker ended. The head is null when the workspace is the same as the base. */
+  record Worked(String bot, Status status, @Nullable CommitId head, String summary, List<String> flags)
+      implements Result {
+    /** Whatever the status, the work so far is kept. */
+    public enum Status implements Named {
+      DONE,
+      QUESTION,
+      BLOCKED,
+      LIMITED
+    }
+  }
+
+  /** The gate ran on the head. */
+  record Gated(GateResult result) implements Result {}
+
+  /** A reviewer gave a verdict on the commit that it calls {@code named}. */
+  record Reviewed(
+      String bot, String named, Review.Verdict verdict, List<String> findings, List<String> flags)
+      implements Result {}
+
+  /** A reviewer crashed, or returned nothing usable. */
+  record NoVerdict(String bot, String why) implements Result {}
+
+  /** The activity could not be done, or ran into a limit. */
+  record Stopped(boolean limited, String reason) implements Result {}
+
+  /** The commit to push is stored. If the base had moved, {@code gate} is its green result. */
+  record MergePrepared(Progress.Merge merge, @Nullable GateResult gate) implements Result {}
+
+  /** The base moved, and the work needs another round. {@code head} is the work on the new base. */
+  record BaseMoved(CommitId base, CommitId head, List<String> conflicts, List<String> findings)
+      implements Result {}
+
+  /** The remote has the authorised commit. */
+  record Pushed() implements Result {}
+
+  /** The remote does not have it: its branch had moved, or it said no. */
+  record NotPushed(boolean moved, String reason) implements Result {}
+
+  /** A yes to the commit that the person calls {@code named}. */
+  record Approved(String named) implements Act {}
+
+  /** Back to the worker. */
+  record ChangesRequested(String message) implements Act {}
+
+  /** The answer to the worker's question. */
+  record Answered(String answer) implements Act {}
+
+  /** Stop, and keep what there is. */
+  record Cancelled() implements Act {}
+
+  /** Go on from where it stopped, under the policy with this digest. */
+  record Retried(String policy, boolean policyChanged) implements Act {}
+}

@@ -1,0 +1,60 @@
+package org.countersign.core.flow;
+
+import java.util.List;
+import java.util.Map;
+import org.countersign.core.CommitId;
+import org.countersign.core.Refusal;
+import org.countersign.core.task.TaskAction;
+import org.countersign.core.task.TaskState;
+
+/** Runs a flow, as a pure function. The server stores the state and carries the commands out. */
+public final class Interpreter {
+  private final Course course;
+
+  public Interpreter(Flow flow, int reviewsNeeded) {
+    course = new Course(flow, reviewsNeeded);
+  }
+
+  public Transition start(CommitId base) {
+    Draft task =
+        new Draft(
+            new Progress(
+                TaskState.QUEUED,
+                course.flow().start(),
+                "",
+                base,
+                null,
+                null,
+                null,
+                List.of(),
+                null,
+                List.of(),
+                List.of(),
+                List.of(),
+                List.of(),
+                new Progress.Counts(Map.of(), 0, 0),
+                null,
+                null));
+    course.enter(task);
+    return task.finish();
+  }
+
+  /**
+   * What follows from the event.
+   *
+   * @throws Refusal if a person's act does not fit the state
+   */
+  public Transition next(Progress progress, Event event) {
+    Draft task = new Draft(progress);
+    switch (event) {
+      case Event.Result result -> new Results(course).apply(task, result);
+      case Event.Act act -> new Acts(course).apply(task, act);
+    }
+    return task.finish();
+  }
+
+  /** What a person can do in this state. */
+  public List<TaskAction> actions(Progress progress) {
+    return new Acts(course).open(new Draft(progress));
+  }
+}

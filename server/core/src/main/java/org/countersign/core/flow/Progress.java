@@ -1,0 +1,56 @@
+package org.countersign.core.flow;
+
+import java.util.List;
+import java.util.Map;
+import org.countersign.core.CommitId;
+import org.countersign.core.task.Delivery;
+import org.countersign.core.task.Flag;
+import org.countersign.core.task.GateResult;
+import org.countersign.core.task.Review;
+import org.countersign.core.task.TaskState;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A task's whole state in its flow. It is stored as JSON, so members may be added but not renamed.
+ *
+ * @param step where the task is, or where a retry goes on
+ * @param head one commit on the base; each round replaces it, so refused work enters no history
+ * @param instructions what people have added to the brief, for every later run
+ * @param findings what the next round has to mend
+ * @param conflicts the paths that a moved base left in conflict
+ * @param authorised a merge that is on the ledger, and whose outcome is not yet known
+ */
+public record Progress(
+    TaskState state,
+    String step,
+    String reason,
+    CommitId base,
+    @Nullable CommitId head,
+    @Nullable String worker,
+    @Nullable String summary,
+    List<Flag> flags,
+    @Nullable GateResult gate,
+    List<Review> reviews,
+    List<String> instructions,
+    List<String> findings,
+    List<String> conflicts,
+    Counts counts,
+    @Nullable Merge authorised,
+    @Nullable Delivery delivery) {
+
+  /**
+   * What is counted towards a threshold or a budget.
+   *
+   * @param approvals approving reviews of the head since it was last worked on
+   * @param misses tries in a row at this step that came to nothing
+   */
+  public record Counts(Map<String, Integer> loops, int approvals, int misses) {}
+
+  /** The exact commit that is to replace {@code onto} as the tip of the branch. */
+  public record Merge(Delivery delivery, CommitId onto) {}
+
+  /** The commit that the next run's workspace holds. */
+  public CommitId current() {
+    return head == null ? base : head;
+  }
+}

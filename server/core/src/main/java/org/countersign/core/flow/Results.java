@@ -1,0 +1,223 @@
+package org.countersign.core.flow;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.countersign.core.CommitId;
+import org.countersign.core.flow.Flow.Kind;
+import org.countersign.core.flow.Flow.Outcome;
+import org.countersign.core.task.Delivery;
+import org.countersign.core.task.GateResult;
+import org.countersign.core.task.Review;
+import org.countersign.core.task.TaskState;
+import org.countersign.core.text.Printable;
+
+/** What the result of a job does to a task. */
+record Results(Course course) {
+  private static final int REVIEW_TRIES = 2;
+  private static final int PUSH_TRIES = 10;
+  private static final int MOST_GATE_FILES_IN_AN_ENTRY = 50;
+
+  void apply(Draft task, Event.Result event) {
+    require(task.state.isMoving(), event);
+    task.state = TaskState.RUNNING;
+    switch (event) {
+      case Event.Began _ -> task.reason = course.doing(task);
+      case Event.Worked worked -> worked(task, worked);
+      case Event.Gated gated -> gated(task, gated);
+      case Event.Reviewed reviewed -> reviewed(task, reviewed);
+      case Event.NoVerdict missing -> noVerdict(task, missing);
+      case Event.Stopped(boolean limited, String reason) ->
+          course.stop(task, limited ? TaskState.LIMITED : TaskState.BLOCKED, reason);
+      case Event.MergePrepared prepared -> prepared(task, prepared);
+      case Event.BaseMoved moved -> baseMoved(task, moved);
+      case Event.Pushed pushed -> pushed(task, pushed);
+      case Event.NotPushed failed -> notPushed(task, failed);
+    }
+  }
+
+  private void worked(Draft task, Event.Worked event) {
+    require(course.kindOf(task) == Kind.AGENT, event);
+    task.head = event.head();
+    task.worker = event.bot();
+    task.summary = event.summary();
+    task.gate = null;
+    task.approvals = 0;
+    Map<String, String> summary = Map.of("summary", event.summary());
+    boolean done = event.status() == Event.Worked.Status.DONE;
+    if (done && task.head != null) {
+      task.append(
+          "work-done",
+          Map.of("commit", task.head.hex(), "base", task.base.hex(), "bot", event.bot()),
+          summary);
+    } else if (done) {
+      task.append("reported", Map.of("bot", event.bot()), summary);
+    }
+    task.flag(event.bot(), event.flags());
+    switch (event.status()) {
+      case QUESTION -> course.stop(task, TaskState.QUESTION, event.summary());
+      case BLOCKED -> course.stop(task, TaskState.BLOCKED, event.summary());
+      case LIMITED -> course.stop(task, TaskState.LIMITED, event.summary());
+      case DONE -> {
+        if (task.head == null && course.flow().publishes()) {
+          course.stop(
+              task,
+              TaskState.BLOCKED,
+              "The worker changed nothing, so there is nothing to review. Ask for changes, or cancel.");
+        } else {
+          course.follow(task, Outcome.DONE);
+        }
+      }
+    }
+  }
+
+  private void gated(Draft task, Event.Gated event) {
+    GateResult result = event.result();
+    require(course.kindOf(task) == Kind.CHECKS && result.commit().equals(task.head), event);
+    task.gate = result;
+    appendGate(task, result);
+    if (result.green()) {
+      task.conflicts = List.of();
+      course.follow(task, Outcome.GREEN);
+    } else {
+      task.findings = result.findings();
+      course.follow(
+          task, Outcome.RED, "The gate was red again: " + Course.gist(result.findings()));
+    }
+  }
+
+  private static void appendGate(Draft task, GateResult result) {
+    List<String> gateFiles = result.gateFilesChanged();
+    task.append(
+        "gate",
+        Map.of(
+            "commit", result.commit().hex(),
+            "green", result.green(),
+            "gate_files_changed", fitting(gateFiles),
+            "gate_files_changed_count", gateFiles.size()),
+        Map.of("findings", String.join("\n", result.findings())));
+  }
+
+  /** An entry has a size limit, which long paths could pass. */
+  private static List<String> fitting(List<String> paths) {
+    return paths.stream()
+        .limit(MOST_GATE_FILES_IN_AN_ENTRY)
+        .map(path -> Printable.clip(path, 200))
+        .toList();
+  }
+
+  private void reviewed(Draft task, Event.Reviewed event) {
+    require(course.kindOf(task) == Kind.EVALUATOR, event);
+    CommitId head = task.requireHead();
+    task.flag(event.bot(), event.flags());
+    if (event.bot().equals(task.worker)) {
+      noVerdict(task, new Event.NoVerdict(event.bot(), "No bot reviews its own work."));
+      return;
+    }
+    if (!head.isNamedBy(event.named())) {
+      String why = "It named the commit '%s', but the head is %s.".formatted(event.named(), head);
+      noVerdict(task, new Event.NoVerdict(event.bot(), why));
+      return;
+    }
+    task.reviews.add(new Review(event.bot(), head, event.verdict(), event.findings()));
+    task.append(
+        "review",
+        Map.of("commit", head.hex(), "bot", event.bot(), "verdict", event.verdict().word()),
+        Map.of("findings", String.join("\n", event.findings())));
+    task.misses = 0;
+    if (event.verdict() == Review.Verdict.CHANGES) {
+      task.findings = event.findings();
+      course.follow(
+          task,
+          Outcome.CHANGES,
+          "The rounds of rework are used up, and the review still asks for changes: "
+              + Course.gist(event.findings()));
+      return;
+    }
+    task.approvals++;
+    if (task.approvals < course.reviewsNeeded()) {
+      course.enter(task);
+    } else {
+      task.findings = List.of();
+      course.follow(task, Outcome.APPROVE);
+    }
+  }
+
+  private void noVerdict(Draft task, Event.NoVerdict event) {
+    require(course.kindOf(task) == Kind.EVALUATOR, event);
+    task.append("no-verdict", Map.of("bot", event.bot()), Map.of("reason", event.why()));
+    againOrBlock(
+        task,
+        REVIEW_TRIES,
+        "The reviewer %s gave no verdict that counts, twice in a row. %s"
+            .formatted(event.bot(), event.why()));
+  }
+
+  private void prepared(Draft task, Event.MergePrepared event) {
+    require(course.kindOf(task) == Kind.PUBLISH && task.authorised == null, event);
+    if (event.gate() != null) {
+      appendGate(task, event.gate());
+    }
+    task.authorised = event.merge();
+    task.command(new Command.Authorise(event.merge()));
+    course.enter(task);
+  }
+
+  private void baseMoved(Draft task, Event.BaseMoved event) {
+    require(course.kindOf(task) == Kind.PUBLISH && task.authorised == null, event);
+    task.base = event.base();
+    task.head = event.head();
+    task.gate = null;
+    task.approvals = 0;
+    task.conflicts = event.conflicts();
+    task.findings = event.findings();
+    task.append(
+        "base-moved",
+        Map.of("base", event.base().hex(), "commit", event.head().hex()),
+        Map.of("findings", String.join("\n", event.findings())));
+    course.follow(task, Outcome.CHANGES);
+  }
+
+  private void pushed(Draft task, Event.Pushed event) {
+    require(task.authorised != null, event);
+    Delivery delivery = Objects.requireNonNull(task.authorised).delivery();
+    task.authorised = null;
+    task.delivery = delivery;
+    task.state = TaskState.MERGED;
+    task.reason =
+        delivery.mode() == Delivery.Mode.MERGE
+            ? "Merged into %s as %s.".formatted(delivery.branch(), delivery.commit().shortId())
+            : "The approved commit is on the branch %s, for you to merge.".formatted(delivery.branch());
+    task.append(
+        "merged",
+        Map.of(
+            "commit", delivery.commit().hex(),
+            "branch", delivery.branch(),
+            "mode", delivery.mode().word()),
+        Map.of());
+  }
+
+  private void notPushed(Draft task, Event.NotPushed event) {
+    require(task.authorised != null, event);
+    CommitId commit = Objects.requireNonNull(task.authorised).delivery().commit();
+    task.authorised = null;
+    task.append("merge-failed", Map.of("commit", commit.hex()), Map.of("reason", event.reason()));
+    againOrBlock(task, event.moved() ? PUSH_TRIES : 1, event.reason());
+  }
+
+  private void againOrBlock(Draft task, int tries, String reason) {
+    task.misses++;
+    if (task.misses < tries) {
+      course.enter(task);
+    } else {
+      course.stop(task, TaskState.BLOCKED, reason);
+    }
+  }
+
+  /** Jobs are fenced, so a result that does not fit is a fault of ours and not a refusal. */
+  private static void require(boolean fits, Event event) {
+    if (!fits) {
+      throw new IllegalStateException("The task does not wait for " + event);
+    }
+  }
+}
