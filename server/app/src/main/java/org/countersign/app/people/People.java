@@ -1,5 +1,6 @@
 package org.countersign.app.people;
 
+import java.util.Optional;
 import jakarta.inject.Inject;
 import java.util.UUID;
 import org.countersign.app.Service;
@@ -34,7 +35,13 @@ public final class People {
 
   /** A ledger's actor, as a name to show. */
   public static String nameOf(Tx tx, String actor) {
-    String rest = actor.substring(actor.indexOf(':') + 1);
-    return actor.startsWith(ACTOR_PREFIX) ? find(tx, UUID.fromString(rest)).name() : rest;
+    return idOf(actor).map(id -> find(tx, id).name()).orElse(actor.substring(actor.indexOf(':') + 1));
+  }
+
+  /** The person that a ledger's actor names, if it is one. */
+  public static Optional<UUID> idOf(String actor) {
+    return actor.startsWith(ACTOR_PREFIX)
+        ? Optional.of(UUID.fromString(actor.substring(ACTOR_PREFIX.length())))
+        : Optional.empty();
   }
 }

@@ -4,27 +4,66 @@ import jakarta.enterprise.event.Observes;
 import jakarta.enterprise.event.Shutdown;
 import jakarta.enterprise.event.Startup;
 import jakarta.inject.Inject;
+import java.util.Map;
 import org.countersign.app.Service;
+import org.countersign.app.check.CheckJobs;
+import org.countersign.app.jobs.Job;
+import org.countersign.app.jobs.Jobs;
 import org.countersign.app.people.FirstPerson;
 import org.countersign.app.store.Database;
+import org.countersign.app.task.TaskJobs;
+import org.countersign.core.Home;
+import org.countersign.gateway.Gateway;
+import org.countersign.runner.Folders;
+import org.countersign.runner.LocalRunner;
 
 /** What happens, in which order, when the server starts and stops. */
 @Service
 class Lifecycle {
+  private final Home home;
   private final Database database;
   private final FirstPerson firstPerson;
+  private final LocalRunner runner;
+  private final Gateway gateway;
+  private final Jobs jobs;
+  private final TaskJobs tasks;
+  private final CheckJobs checks;
 
   @Inject
-  Lifecycle(Database database, FirstPerson firstPerson) {
+  Lifecycle(
+      Home home,
+      Database database,
+      FirstPerson firstPerson,
+      LocalRunner runner,
+      Gateway gateway,
+      Jobs jobs,
+      TaskJobs tasks,
+      CheckJobs checks) {
+    this.home = home;
     this.database = database;
     this.firstPerson = firstPerson;
+    this.runner = runner;
+    this.gateway = gateway;
+    this.jobs = jobs;
+    this.tasks = tasks;
+    this.checks = checks;
   }
 
   void start(@Observes Startup event) {
+    // What a server that was killed has left behind.
+    runner.sweep();
+    Folders.delete(home.runs());
     firstPerson.ensure();
+    jobs.start(
+        Map.of(
+            Job.Kind.TASK, tasks::perform,
+            Job.Kind.MERGE, tasks::perform,
+            Job.Kind.CHECK, checks::perform));
   }
 
   void stop(@Observes Shutdown event) {
+    jobs.stop();
+    gateway.close();
     database.close();
   }
 }

@@ -1,9 +1,14 @@
 package org.countersign.app.server;
 
+import org.countersign.app.harness.HarnessInstaller;
+import org.countersign.app.snapshot.Snapshots;
+import org.countersign.app.git.Clones;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
 import java.nio.file.Path;
 import java.time.Clock;
+import org.countersign.runner.LocalRunner;
+import org.countersign.gateway.Gateway;
 import org.countersign.app.Service;
 import org.countersign.core.Home;
 
@@ -24,5 +29,35 @@ class Parts {
   @Singleton
   Clock clock() {
     return Clock.systemUTC();
+  }
+
+  @Produces
+  @Singleton
+  LocalRunner runner(Home home) {
+    return new LocalRunner(home);
+  }
+
+  @Produces
+  @Singleton
+  Gateway gateway() {
+    return new Gateway();
+  }
+
+  @Produces
+  @Singleton
+  Clones clones(Home home) {
+    return new Clones(home.cache().resolve("git"));
+  }
+
+  @Produces
+  @Singleton
+  Snapshots snapshots(Home home) {
+    return new Snapshots(home.cache());
+  }
+
+  @Produces
+  @Singleton
+  HarnessInstaller harnessInstaller(Home home) {
+    return new HarnessInstaller(home);
   }
 }

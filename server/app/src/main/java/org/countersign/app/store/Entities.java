@@ -1,5 +1,9 @@
 package org.countersign.app.store;
 
+import org.countersign.app.check.CheckRow;
+import org.countersign.app.run.RunRow;
+import org.countersign.app.task.TaskRow;
+import org.countersign.app.team.TeamRow;
 import java.util.List;
 import javax.sql.DataSource;
 import org.hibernate.SessionFactory;
@@ -9,7 +13,7 @@ import org.hibernate.cfg.Configuration;
 
 /** Hibernate, set up without the container, so that tests run the same code as the server. */
 final class Entities {
-  private static final List<Class<?>> ALL = List.of();
+  private static final List<Class<?>> ALL = List.of(TeamRow.class, TaskRow.class, RunRow.class, CheckRow.class);
 
   private Entities() {}
 

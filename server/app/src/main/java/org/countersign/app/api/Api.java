@@ -1,0 +1,28 @@
+package org.countersign.app.api;
+
+import jakarta.ws.rs.ApplicationPath;
+import jakarta.ws.rs.core.Application;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Everything under {@code /api/v1}. */
+@ApplicationPath(Api.ROOT)
+public class Api extends Application {
+  static final String ROOT = "/api/v1";
+  static final List<Class<?>> RESOURCES =
+      List.of(InstallationResource.class, TeamResource.class, CheckResource.class, TaskResource.class);
+
+  @Override
+  public Set<Class<?>> getClasses() {
+    Set<Class<?>> classes = new HashSet<>(RESOURCES);
+    classes.addAll(List.of(SignIn.class, JsonBodies.class, Problems.class));
+    return classes;
+  }
+
+  @Override
+  public Map<String, Object> getProperties() {
+    return Map.of("jersey.config.server.wadl.disableWadl", true);
+  }
+}

@@ -1,0 +1,82 @@
+package org.countersign.app.api;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.RecordComponent;
+import java.lang.reflect.Type;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.countersign.core.CommitId;
+import org.countersign.core.Named;
+import org.jspecify.annotations.Nullable;
+
+/** JSON Schemas of the API's records, made from the records so that they cannot drift. */
+final class Schemas {
+  private static final Map<Type, Map<String, ?>> PLAIN =
+      Map.of(
+          String.class, Map.of("type", "string"),
+          boolean.class, Map.of("type", "boolean"),
+          Boolean.class, Map.of("type", "boolean"),
+          int.class, Map.of("type", "integer"),
+          Integer.class, Map.of("type", "integer"),
+          long.class, Map.of("type", "integer", "format", "int64"),
+          UUID.class, Map.of("type", "string", "format", "uuid"),
+          Instant.class, Map.of("type", "string", "format", "date-time"),
+          CommitId.class, Map.of("type", "string", "pattern", "^[0-9a-f]{40}$"));
+
+  private final Map<String, Object> named = new TreeMap<>();
+
+  Map<String, Object> named() {
+    return named;
+  }
+
+  Map<String, ?> of(Type type) {
+    Map<String, ?> plain = PLAIN.get(type);
+    if (plain != null) {
+      return plain;
+    }
+    if (type instanceof ParameterizedType list) {
+      return Map.of("type", "array", "items", of(list.getActualTypeArguments()[0]));
+    }
+    Class<?> raw = (Class<?>) type;
+    if (raw.isEnum()) {
+      return Map.of("type", "string", "enum", Stream.of(raw.getEnumConstants()).map(each -> ((Named) each).word()).toList());
+    }
+    String name = raw.getName().substring(raw.getPackageName().length() + 1).replaceAll("\\w+Resource\\$|\\$", "");
+    named.put(name, object(raw));
+    return Map.of("$ref", "#/components/schemas/" + name);
+  }
+
+  private Map<String, ?> object(Class<?> record) {
+    Map<String, Object> properties = new LinkedHashMap<>();
+    List<String> required = new ArrayList<>();
+    for (RecordComponent component : record.getRecordComponents()) {
+      Map<String, ?> schema = of(component.getGenericType());
+      if (isOptional(component)) {
+        schema = Map.of("anyOf", List.of(schema, Map.of("type", "null")));
+      } else {
+        required.add(memberName(component));
+      }
+      properties.put(memberName(component), schema);
+    }
+    return Map.of("type", "object", "properties", properties, "required", required);
+  }
+
+  static boolean isOptional(RecordComponent component) {
+    return component.getAnnotatedType().isAnnotationPresent(Nullable.class);
+  }
+
+  static String memberName(RecordComponent component) {
+    JsonProperty renamed = component.getAccessor().getAnnotation(JsonProperty.class);
+    return renamed != null
+        ? renamed.value()
+        : component.getName().replaceAll("([A-Z])", "_$1").toLowerCase(Locale.ROOT);
+  }
+}

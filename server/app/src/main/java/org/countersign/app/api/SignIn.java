@@ -1,0 +1,74 @@
+package org.countersign.app.api;
+
+import jakarta.inject.Inject;
+import jakarta.ws.rs.container.ContainerRequestContext;
+import jakarta.ws.rs.container.ContainerRequestFilter;
+import jakarta.ws.rs.container.PreMatching;
+import jakarta.ws.rs.core.HttpHeaders;
+import jakarta.ws.rs.core.SecurityContext;
+import java.security.Principal;
+import java.util.Optional;
+import org.countersign.app.Service;
+import org.countersign.app.people.Caller;
+import org.countersign.app.people.Credentials;
+import org.countersign.core.Refusal;
+
+/** Demands a bearer token before a route is even looked for, so that none can be left open. */
+@Service
+@PreMatching
+public final class SignIn implements ContainerRequestFilter {
+  private static final String SCHEME = "Bearer ";
+
+  private final Credentials credentials;
+
+  @Inject
+  SignIn(Credentials credentials) {
+    this.credentials = credentials;
+  }
+
+  @Override
+  public void filter(ContainerRequestContext request) {
+    if (request.getUriInfo().getPath(false).equals(OpenApi.PATH)) {
+      return;
+    }
+    Caller caller =
+        Optional.ofNullable(request.getHeaderString(HttpHeaders.AUTHORIZATION))
+            .filter(header -> header.regionMatches(true, 0, SCHEME, 0, SCHEME.length()))
+            .flatMap(header -> credentials.holderOf(header.substring(SCHEME.length()).strip()))
+            .orElseThrow(
+                () ->
+                    new Refusal(
+                        Refusal.Kind.NOT_SIGNED_IN,
+                        "not-signed-in",
+                        "The request has no valid token.",
+                        "Send `Authorization: Bearer TOKEN`, with the token from the file `token` in the server's home."));
+    request.setSecurityContext(new SignedIn(caller, request.getSecurityContext().isSecure()));
+  }
+
+  static Caller caller(SecurityContext context) {
+    return ((SignedIn) context.getUserPrincipal()).caller();
+  }
+
+  private record SignedIn(Caller caller, boolean isSecure) implements SecurityContext, Principal {
+    @Override
+    public Principal getUserPrincipal() {
+      return this;
+    }
+
+    @Override
+    public String getName() {
+      return caller.actor();
+    }
+
+    /** Roles belong to teams, and the services ask the authority about them. */
+    @Override
+    public boolean isUserInRole(String role) {
+      return false;
+    }
+
+    @Override
+    public String getAuthenticationScheme() {
+      return SCHEME.strip();
+    }
+  }
+}

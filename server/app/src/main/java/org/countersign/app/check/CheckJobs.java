@@ -1,0 +1,114 @@
+package org.countersign.app.check;
+
+import jakarta.inject.Inject;
+import java.util.Map;
+import java.util.Optional;
+import org.countersign.app.Service;
+import org.countersign.app.git.Clone;
+import org.countersign.app.jobs.Failures;
+import org.countersign.app.jobs.Job;
+import org.countersign.app.jobs.Lease;
+import org.countersign.app.ledger.Ledger;
+import org.countersign.app.ledger.LockedLedger;
+import org.countersign.app.run.CommandRuns;
+import org.countersign.app.run.RunOutcome;
+import org.countersign.app.run.RunRecords;
+import org.countersign.app.run.Site;
+import org.countersign.app.store.Database;
+import org.countersign.app.store.Tx;
+import org.countersign.app.team.Access;
+import org.countersign.app.team.Repositories;
+import org.countersign.core.CommitId;
+import org.countersign.core.Refusal;
+import org.countersign.core.task.RepositoryCheckView.State;
+import org.countersign.core.task.RunView;
+import org.countersign.core.team.RepositorySpec;
+import org.countersign.core.team.TeamSpec;
+import org.countersign.core.text.Printable;
+import org.jspecify.annotations.Nullable;
+
+/** Carries a repository check out. */
+@Service
+public final class CheckJobs {
+  private record Claim(Lease lease, TeamSpec policy, String repository) {}
+
+  private record Result(State state, String reason, @Nullable CommitId commit) {}
+
+  private final Database database;
+  private final Ledger ledger;
+  private final Repositories repositories;
+  private final CommandRuns commands;
+  private final RunRecords runs;
+  private final Failures failures;
+
+  @Inject
+  CheckJobs(
+      Database database,
+      Ledger ledger,
+      Repositories repositories,
+      CommandRuns commands,
+      RunRecords runs,
+      Failures failures) {
+    this.database = database;
+    this.ledger = ledger;
+    this.repositories = repositories;
+    this.commands = commands;
+    this.runs = runs;
+    this.failures = failures;
+  }
+
+  public void perform(Job job) {
+    database
+        .call(job.team().organisation(), tx -> claim(tx, job))
+        .ifPresent(
+            claim -> {
+              Result result = failures.attempt(() -> check(claim), CheckJobs::failed);
+              database.run(job.team().organisation(), tx -> finish(tx, claim.lease(), result));
+            });
+  }
+
+  private Optional<Claim> claim(Tx tx, Job job) {
+    LockedLedger locked = ledger.lock(tx, job.team());
+    CheckRow row = tx.em().find(CheckRow.class, job.owner());
+    if (!row.isRunning()) {
+      return Optional.empty();
+    }
+    runs.giveUp(tx, locked, row.chain(), row.id(), RunView.Status.LOST);
+    Lease lease = Lease.take(tx, job.team(), row.id(), row.chain());
+    return Optional.of(new Claim(lease, Access.row(tx, job.team()).policy(), row.repository()));
+  }
+
+  private Result check(Claim claim) {
+    RepositorySpec repository = claim.policy().repository(claim.repository());
+    try (Clone git = repositories.open(claim.lease().team(), repository)) {
+      CommitId base = git.fetch(repository.branch()).commit();
+      RunOutcome outcome =
+          commands.gate(new Site(claim.lease(), claim.policy(), repository, git, base, base));
+      return outcome.ending().succeeded()
+          ? new Result(State.GREEN, "The gate is green on " + base.shortId() + ".", base)
+          : new Result(
+              State.RED,
+              "The gate is red on %s, before any change. %s".formatted(base.shortId(), outcome.explanation()),
+              base);
+    }
+  }
+
+  private static Result failed(Refusal refusal) {
+    boolean couldNotRun = refusal.kind() == Refusal.Kind.UNAVAILABLE;
+    return new Result(couldNotRun ? State.ERROR : State.RED, refusal.getMessage(), null);
+  }
+
+  private void finish(Tx tx, Lease lease, Result result) {
+    LockedLedger locked = ledger.lock(tx, lease.team());
+    lease.require(tx);
+    String reason = Printable.storable(result.reason());
+    tx.em().find(CheckRow.class, lease.owner()).end(result.state(), reason, result.commit());
+    Lease.end(tx, lease.owner());
+    locked.append(
+        lease.chain(),
+        "check-ended",
+        RunRecords.SERVER,
+        Map.of("state", result.state().word()),
+        Map.of("reason", reason));
+  }
+}

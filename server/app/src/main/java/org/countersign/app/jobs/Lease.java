@@ -1,0 +1,40 @@
+package org.countersign.app.jobs;
+
+import java.util.UUID;
+import org.countersign.app.store.TeamId;
+import org.countersign.app.store.Tx;
+
+/**
+ * A job's right to act for a task or a repository check. Taking one fences off the job that held it
+ * before. It is taken, ended and relied on under the team's lock.
+ *
+ * @param chain the owner's chain in the ledger
+ */
+public record Lease(TeamId team, UUID owner, String chain, UUID token) {
+  public static Lease take(Tx tx, TeamId team, UUID owner, String chain) {
+    Lease lease = new Lease(team, owner, chain, UUID.randomUUID());
+    tx.update(
+        """
+        insert into lease (owner_id, token) values (?, ?)
+        on conflict (organisation_id, owner_id) do update set token = excluded.token
+        """,
+        owner,
+        lease.token);
+    return lease;
+  }
+
+  public static void end(Tx tx, UUID owner) {
+    tx.update("delete from lease where owner_id = ?", owner);
+  }
+
+  public boolean isHeld(Tx tx) {
+    return tx.first("select from lease where owner_id = ? and token = ?", row -> true, owner, token)
+        .isPresent();
+  }
+
+  public void require(Tx tx) {
+    if (!isHeld(tx)) {
+      throw new JobAbandoned("The job has lost its lease.");
+    }
+  }
+}

@@ -1,0 +1,143 @@
+package org.countersign.app.run;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import jakarta.inject.Inject;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.countersign.app.Service;
+import org.countersign.app.git.Tree;
+import org.countersign.app.harness.HarnessCatalogue;
+import org.countersign.app.store.TeamId;
+import org.countersign.core.Home;
+import org.countersign.core.harness.Assignment;
+import org.countersign.core.harness.Harnesses;
+import org.countersign.core.harness.Launch;
+import org.countersign.core.harness.ReviewReport;
+import org.countersign.core.harness.Transcript;
+import org.countersign.core.harness.WorkerReport;
+import org.countersign.core.pack.Pack;
+import org.countersign.core.pack.Prompt;
+import org.countersign.core.sandbox.Ending;
+import org.countersign.core.sandbox.Limits;
+import org.countersign.core.sandbox.Mount;
+import org.countersign.core.sandbox.SandboxPaths;
+import org.countersign.core.task.RunView;
+import org.countersign.core.team.BotLimits;
+import org.countersign.core.team.BotSpec;
+import org.countersign.core.team.Casting.Cast;
+import org.countersign.core.team.ProviderSpec;
+import org.countersign.core.team.Role;
+import org.countersign.core.team.TeamSpec;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a bot, and reads what it returns as data. */
+@Service
+public final class BotRuns {
+  /** What a worker left. There is no tree where its files are not wanted, or filled the disk. */
+  public record Work(WorkerReport report, @Nullable Tree tree) {}
+
+  private final Home home;
+  private final CommandRuns commands;
+  private final Supervisor supervisor;
+  private final HarnessCatalogue harnesses;
+  private final Providers providers;
+
+  @Inject
+  BotRuns(
+      Home home, CommandRuns commands, Supervisor supervisor, HarnessCatalogue harnesses, Providers providers) {
+    this.home = home;
+    this.commands = commands;
+    this.supervisor = supervisor;
+    this.harnesses = harnesses;
+    this.providers = providers;
+  }
+
+  /** Refuses if the bot's CLI or key is missing. */
+  public void requireReady(TeamId team, TeamSpec policy, Cast cast) {
+    harnesses.require(cast.bot().harness());
+    providers.access(team, policy, cast);
+  }
+
+  public Work work(Site site, Cast cast, Pack pack, Prompt prompt, boolean keepFiles) {
+    try (RunFolder folder = new RunFolder(home)) {
+      Set<String> fromSetup = commands.prepare(site, folder);
+      Transcript transcript = Harnesses.adapter(cast.bot().harness()).transcript();
+      RunOutcome outcome = run(site, cast, pack, prompt, folder, transcript);
+      String limit = limitReached(cast, outcome);
+      WorkerReport report =
+          limit == null
+              ? transcript.worker(outcome.ending().exitCode(), folder.readResult())
+              : new WorkerReport(WorkerReport.Status.LIMITED, limit, List.of());
+      if (!keepFiles || outcome.ending().kind() == Ending.Kind.RESULT_LIMIT) {
+        return new Work(report, null);
+      }
+      long most = limits(cast.bot()).resultBytes();
+      return new Work(
+          report, site.git().collect(folder.workspace(), site.commit(), site.base(), fromSetup, most));
+    }
+  }
+
+  public ReviewReport review(Site site, Cast cast, Pack pack, Prompt prompt) {
+    try (RunFolder folder = new RunFolder(home)) {
+      commands.prepare(site, folder);
+      site.git().export(site.base(), folder.base());
+      Transcript transcript = Harnesses.adapter(cast.bot().harness()).transcript();
+      RunOutcome outcome = run(site, cast, pack, prompt, folder, transcript);
+      String limit = limitReached(cast, outcome);
+      return limit == null
+          ? transcript.review(outcome.ending().exitCode(), folder.readResult())
+          : new ReviewReport.Limited(limit);
+    }
+  }
+
+  private RunOutcome run(
+      Site site, Cast cast, Pack pack, Prompt prompt, RunFolder folder, Transcript transcript) {
+    BotSpec bot = cast.bot();
+    boolean reviewer = bot.role() == Role.REVIEW;
+    Launch launch =
+        Harnesses.adapter(bot.harness())
+            .launch(
+                new Assignment(
+                    bot.role(),
+                    bot.command(),
+                    Providers.of(site.policy(), cast).map(ProviderSpec::api).orElse(null),
+                    cast.model(),
+                    site.commit(),
+                    bot.limits().turns()));
+    folder.writeInput("brief.md", prompt.briefWithFindings());
+    Path whole = folder.writeInput("prompt.md", prompt.whole(pack));
+    List<Mount> mounts = folder.botMounts(reviewer);
+    harnesses
+        .require(bot.harness())
+        .ifPresent(programs -> mounts.add(new Mount(programs, SandboxPaths.HARNESS, false)));
+    return supervisor.run(
+        site,
+        new RunOrder(
+            reviewer ? RunView.Kind.REVIEW : RunView.Kind.WORKER,
+            cast,
+            launch,
+            transcript,
+            mounts,
+            launch.promptOnStandardInput() ? whole : null,
+            Stream.concat(site.repository().toolchain().stream(), bot.toolchain().stream()).toList(),
+            bot.network(),
+            limits(bot),
+            prompt.notes()));
+  }
+
+  private static Limits limits(BotSpec bot) {
+    BotLimits set = bot.limits();
+    return Limits.of(set.time(), set.memory(), set.processes(), set.result());
+  }
+
+  private static @Nullable String limitReached(Cast cast, RunOutcome outcome) {
+    if (outcome.budgetReached() != null || outcome.ending().kind() == Ending.Kind.EXITED) {
+      return outcome.budgetReached();
+    }
+    return "The bot %s was stopped. %s Read its log, then retry; `limits` in the team file can give it more room."
+        .formatted(cast.bot().name(), outcome.ending().detail());
+  }
+}

@@ -1,0 +1,119 @@
+package org.countersign.app.run;
+
+import jakarta.inject.Inject;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.countersign.app.Service;
+import org.countersign.app.snapshot.Snapshots;
+import org.countersign.core.Home;
+import org.countersign.core.Refusal;
+import org.countersign.core.brief.PathRules;
+import org.countersign.core.harness.Harnesses;
+import org.countersign.core.harness.Launch;
+import org.countersign.core.sandbox.Limits;
+import org.countersign.core.task.RunView;
+import org.countersign.core.team.Harness;
+import org.countersign.core.team.RepositorySpec;
+
+/** A repository's own commands, setup and gate. They get its network, and no model or key. */
+@Service
+public final class CommandRuns {
+  /** The code of the refusal when a repository's setup fails. */
+  public static final String SETUP_FAILED = "setup-failed";
+
+  private final Home home;
+  private final Snapshots snapshots;
+  private final Supervisor supervisor;
+
+  @Inject
+  CommandRuns(Home home, Snapshots snapshots, Supervisor supervisor) {
+    this.home = home;
+    this.snapshots = snapshots;
+    this.supervisor = supervisor;
+  }
+
+  public RunOutcome gate(Site site) {
+    try (RunFolder folder = new RunFolder(home)) {
+      prepare(site, folder);
+      return run(site, folder, RunView.Kind.GATE, site.repository().gate());
+    }
+  }
+
+  /**
+   * Fills the workspace with the commit, and both it and the home with a throw-away copy of what
+   * setup left on the base.
+   *
+   * @return the paths in the workspace that came from setup
+   */
+  Set<String> prepare(Site site, RunFolder folder) {
+    site.git().checkout(site.commit(), site.base(), folder.workspace());
+    RepositorySpec repository = site.repository();
+    String setup = repository.setup();
+    if (setup == null) {
+      folder.furnishHome();
+      return Set.of();
+    }
+    Site base = site.at(site.base(), site.base());
+    SortedMap<String, String> tracked = site.git().files(site.base());
+    var team = site.lease().team().team();
+    String key =
+        Snapshots.key(team, repository.name(), setup, repository.toolchain(), lockFiles(tracked, repository, setup));
+    try (RunFolder scratch = new RunFolder(home)) {
+      return snapshots
+          .obtain(
+              team,
+              key,
+              () -> {
+                setUp(base, scratch, setup);
+                return new Snapshots.Built(scratch.home(), scratch.workspace(), tracked::containsKey);
+              })
+          .copyInto(folder.home(), folder.workspace());
+    }
+  }
+
+  /** The files that decide what setup fetches: lock files, gate files, and scripts that it names. */
+  private static SortedMap<String, String> lockFiles(
+      SortedMap<String, String> tracked, RepositorySpec repository, String setup) {
+    PathRules gateFiles = PathRules.of(repository.gateFiles());
+    SortedMap<String, String> found = new TreeMap<>(tracked);
+    found
+        .keySet()
+        .removeIf(path -> !(Snapshots.isLockFile(path) || gateFiles.allows(path) || setup.contains(path)));
+    return found;
+  }
+
+  private void setUp(Site base, RunFolder folder, String setup) {
+    base.git().checkout(base.base(), base.base(), folder.workspace());
+    folder.furnishHome();
+    RunOutcome outcome = run(base, folder, RunView.Kind.SETUP, setup);
+    if (!outcome.ending().succeeded()) {
+      throw Refusal.refused(
+          SETUP_FAILED,
+          "The repository's setup failed on the base %s. %s\n".formatted(base.base().shortId(), outcome.explanation()),
+          "Mend it, and try it with `countersign repo check`.");
+    }
+  }
+
+  private RunOutcome run(Site site, RunFolder folder, RunView.Kind kind, String command) {
+    RepositorySpec repository = site.repository();
+    return supervisor.run(
+        site,
+        new RunOrder(
+            kind,
+            null,
+            new Launch(
+                List.of("/bin/sh", "-c", command),
+                Map.of("CI", "true", "COUNTERSIGN_COMMIT", site.commit().hex()),
+                false),
+            Harnesses.adapter(Harness.COMMAND).transcript(),
+            folder.commandMounts(),
+            null,
+            repository.toolchain(),
+            repository.network(),
+            Limits.of(repository.gateTimeout(), null, null, null),
+            site.git().notes(site.commit())));
+  }
+}

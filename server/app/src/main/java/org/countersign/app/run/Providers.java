@@ -1,0 +1,39 @@
+package org.countersign.app.run;
+
+import jakarta.inject.Inject;
+import java.net.URI;
+import java.util.Optional;
+import org.countersign.app.Service;
+import org.countersign.app.keys.KeyPurpose;
+import org.countersign.app.store.TeamId;
+import org.countersign.app.team.Secrets;
+import org.countersign.core.team.Casting.Cast;
+import org.countersign.core.team.ProviderSpec;
+import org.countersign.core.team.TeamSpec;
+import org.countersign.gateway.ModelAccess;
+import org.jspecify.annotations.Nullable;
+
+/** Gives the gateway a bot's provider, with its key. */
+@Service
+final class Providers {
+  private final Secrets secrets;
+
+  @Inject
+  Providers(Secrets secrets) {
+    this.secrets = secrets;
+  }
+
+  static Optional<ProviderSpec> of(TeamSpec policy, @Nullable Cast cast) {
+    return Optional.ofNullable(cast == null ? null : cast.bot().provider()).map(policy::provider);
+  }
+
+  @Nullable ModelAccess access(TeamId team, TeamSpec policy, @Nullable Cast cast) {
+    ProviderSpec provider = of(policy, cast).orElse(null);
+    if (cast == null || provider == null) {
+      return null;
+    }
+    String secret = provider.keySecret();
+    String key = secret == null ? null : secrets.reveal(team, secret, KeyPurpose.PROVIDER);
+    return new ModelAccess(provider.api(), URI.create(provider.baseUrl()), key, cast.model());
+  }
+}

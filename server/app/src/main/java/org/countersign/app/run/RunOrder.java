@@ -1,0 +1,29 @@
+package org.countersign.app.run;
+
+import java.nio.file.Path;
+import java.util.List;
+import org.countersign.core.harness.Launch;
+import org.countersign.core.harness.Transcript;
+import org.countersign.core.sandbox.Limits;
+import org.countersign.core.sandbox.Mount;
+import org.countersign.core.task.RunView;
+import org.countersign.core.team.Casting.Cast;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What to run.
+ *
+ * @param cast the bot; setup and gate have none, and so no model and no key
+ * @param notes what a person should know of the workspace
+ */
+record RunOrder(
+    RunView.Kind kind,
+    @Nullable Cast cast,
+    Launch launch,
+    Transcript transcript,
+    List<Mount> mounts,
+    @Nullable Path standardInput,
+    List<String> toolchain,
+    List<String> network,
+    Limits limits,
+    List<String> notes) {}

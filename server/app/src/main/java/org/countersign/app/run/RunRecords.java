@@ -1,0 +1,101 @@
+package org.countersign.app.run;
+
+import jakarta.inject.Inject;
+import java.time.Clock;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.countersign.app.Service;
+import org.countersign.app.jobs.Lease;
+import org.countersign.app.ledger.Ledger;
+import org.countersign.app.ledger.LockedLedger;
+import org.countersign.app.store.Tx;
+import org.countersign.core.task.RunView;
+import org.countersign.core.team.Casting.Cast;
+import org.jspecify.annotations.Nullable;
+
+/** A run's row and its two ledger entries, which change together. */
+@Service
+public final class RunRecords {
+  /** The ledger's name for the server, acting by itself. */
+  public static final String SERVER = "server";
+
+  private final Ledger ledger;
+  private final Clock clock;
+
+  @Inject
+  RunRecords(Ledger ledger, Clock clock) {
+    this.ledger = ledger;
+    this.clock = clock;
+  }
+
+  /** The sandbox starts only after this has committed. */
+  void started(Tx tx, UUID run, Site site, RunOrder order, String runner, List<String> notes) {
+    Lease lease = site.lease();
+    LockedLedger locked = ledger.lock(tx, lease.team());
+    lease.require(tx);
+    Cast cast = order.cast();
+    tx.em().persist(new RunRow(run, site, order.kind(), cast, notes, clock.instant()));
+    Map<String, Object> data = new HashMap<>();
+    data.put("run", run.toString());
+    data.put("kind", order.kind().word());
+    data.put("commit", site.commit().hex());
+    data.put("runner", runner);
+    if (cast != null) {
+      data.put("bot", cast.bot().name());
+      data.put("harness", cast.bot().harness().word());
+      data.put("tier", cast.tier().word());
+      if (cast.model() != null) {
+        data.put("model", cast.model());
+      }
+    }
+    locked.append(
+        lease.chain(), "run-started", SERVER, data, Map.of("notes", String.join("\n", notes)));
+  }
+
+  /** Does nothing if the run was already given up. */
+  void ended(
+      Tx tx, LockedLedger locked, String chain, UUID run, RunView.Status status, @Nullable Integer exitCode, String detail) {
+    RunRow row = tx.em().find(RunRow.class, run);
+    RunView before = row.view();
+    if (before.status() != RunView.Status.RUNNING) {
+      return;
+    }
+    row.end(status, exitCode, detail, clock.instant());
+    List<String> hosts =
+        before.hosts().stream()
+            .map(host -> (host.allowed() ? "allowed " : "refused ") + host.host())
+            .toList();
+    locked.append(
+        chain,
+        "run-ended",
+        SERVER,
+        Map.of("run", run.toString(), "status", status.word(), "tokens", before.tokens()),
+        Map.of("detail", detail, "hosts", String.join("\n", hosts)));
+  }
+
+  /** Gives up the owner's unfinished runs. A sandbox stops once its job finds the lease gone. */
+  public void giveUp(Tx tx, LockedLedger locked, String chain, UUID owner, RunView.Status status) {
+    String detail =
+        status == RunView.Status.LOST
+            ? "The server stopped during this run, so the step was started again."
+            : "A person cancelled the task.";
+    tx.list(
+            "select id from run where owner_id = ? and status = 'RUNNING' order by started_at",
+            row -> row.getObject(1, UUID.class),
+            owner)
+        .forEach(run -> ended(tx, locked, chain, run, status, null, detail));
+  }
+
+  public static List<RunView> of(Tx tx, UUID owner) {
+    return tx
+        .em()
+        .createQuery("from RunRow where ownerId = :owner order by startedAt", RunRow.class)
+        .setParameter("owner", owner)
+        .getResultList()
+        .stream()
+        .map(RunRow::view)
+        .toList();
+  }
+}

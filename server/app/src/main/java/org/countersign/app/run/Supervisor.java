@@ -1,0 +1,183 @@
+package org.countersign.app.run;
+
+import jakarta.inject.Inject;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.countersign.app.Service;
+import org.countersign.app.jobs.JobAbandoned;
+import org.countersign.app.jobs.Jobs;
+import org.countersign.app.jobs.Lease;
+import org.countersign.app.ledger.Ledger;
+import org.countersign.app.ledger.LockedLedger;
+import org.countersign.app.store.Database;
+import org.countersign.app.store.Tx;
+import org.countersign.core.Refusal;
+import org.countersign.core.egress.EgressRules;
+import org.countersign.core.sandbox.Ending;
+import org.countersign.core.sandbox.Runner;
+import org.countersign.core.sandbox.Sandbox;
+import org.countersign.core.sandbox.SandboxNetwork;
+import org.countersign.core.sandbox.SandboxSpec;
+import org.countersign.core.task.RunView;
+import org.countersign.core.team.ProviderSpec;
+import org.countersign.gateway.Door;
+import org.countersign.gateway.Gateway;
+import org.countersign.gateway.RunAccess;
+import org.jspecify.annotations.Nullable;
+
+/** Sees one run through: on record before it starts, and alive only while its lease is held. */
+@Service
+final class Supervisor {
+  private static final long WATCH_MILLIS = 250;
+
+  private final Database database;
+  private final Ledger ledger;
+  private final RunRecords records;
+  private final Runner runner;
+  private final Gateway gateway;
+  private final Providers providers;
+  private final Jobs jobs;
+  private final Clock clock;
+
+  @Inject
+  Supervisor(
+      Database database,
+      Ledger ledger,
+      RunRecords records,
+      Runner runner,
+      Gateway gateway,
+      Providers providers,
+      Jobs jobs,
+      Clock clock) {
+    this.database = database;
+    this.ledger = ledger;
+    this.records = records;
+    this.runner = runner;
+    this.gateway = gateway;
+    this.providers = providers;
+    this.jobs = jobs;
+    this.clock = clock;
+  }
+
+  /** What is known of a run while it goes on. */
+  private record Live(UUID id, Lease lease, RunLog log, Meter meter) {
+    void save(Tx tx) {
+      log.save(tx, lease.owner(), id);
+      tx.em().find(RunRow.class, id).meter(meter.hosts(), meter.tokens());
+    }
+  }
+
+  RunOutcome run(Site site, RunOrder order) {
+    Lease lease = site.lease();
+    UUID id = UUID.randomUUID();
+    // Only the operator can apply a team file, so each host in it was named by the operator.
+    EgressRules hosts = EgressRules.of(order.network(), true);
+    RunAccess access = new RunAccess(hosts, providers.access(lease.team(), site.policy(), order.cast()));
+    var prices = Providers.of(site.policy(), order.cast()).map(ProviderSpec::prices).orElse(Map.of());
+    Live live = new Live(id, lease, new RunLog(order.transcript()), new Meter(database, clock, site, id, prices));
+
+    List<String> notes = new ArrayList<>(order.notes());
+    notes.addAll(runner.unheldLimits(order.limits()));
+    notes.forEach(live.log()::say);
+    database.run(
+        lease.team().organisation(), tx -> records.started(tx, id, site, order, runner.name(), notes));
+
+    Ending ending;
+    try (Door door = gateway.open(access, live.meter())) {
+      ending = watch(runner.start(spec(id, order, door, hosts), live.log()), live);
+    } catch (JobAbandoned e) {
+      throw e;
+    } catch (RuntimeException e) {
+      String detail = e instanceof Refusal refusal ? refusal.getMessage() : "The server failed during this run.";
+      end(live, RunView.Status.FAILED, null, detail);
+      throw e;
+    }
+    live.log().finish();
+    String budgetReached = live.meter().budgetReached();
+    if (budgetReached != null) {
+      end(live, RunView.Status.LIMITED, ending.exitCode(), budgetReached);
+    } else {
+      end(live, statusOf(ending), ending.exitCode(), ending.detail());
+    }
+    List<String> refused =
+        live.meter().hosts().stream().filter(host -> !host.allowed()).map(RunView.Host::host).limit(10).toList();
+    return new RunOutcome(ending, live.log().tail(), refused, budgetReached);
+  }
+
+  private static SandboxSpec spec(UUID id, RunOrder order, Door door, EgressRules hosts) {
+    Map<String, String> environment = new HashMap<>(SandboxNetwork.environment());
+    environment.putAll(order.launch().environment());
+    return new SandboxSpec(
+        id,
+        order.launch().command(),
+        environment,
+        order.mounts(),
+        order.toolchain().stream().distinct().map(Path::of).toList(),
+        order.standardInput(),
+        door.socket(),
+        hosts.loopbackPorts(),
+        order.limits());
+  }
+
+  /** However this returns, no process of the run is left. */
+  private Ending watch(Sandbox sandbox, Live live) {
+    FutureTask<Ending> ending = new FutureTask<>(sandbox::await);
+    Thread.ofPlatform().daemon().name("run-" + live.id()).start(ending);
+    try {
+      while (true) {
+        try {
+          return ending.get(WATCH_MILLIS, TimeUnit.MILLISECONDS);
+        } catch (TimeoutException stillRunning) {
+          boolean held =
+              database.call(
+                  live.lease().team().organisation(),
+                  tx -> {
+                    live.save(tx);
+                    return live.lease().isHeld(tx);
+                  });
+          if (!held || jobs.isStopping()) {
+            throw new JobAbandoned(held ? "The server is stopping." : "The job has lost its lease.");
+          }
+        }
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new JobAbandoned("The server is stopping.");
+    } catch (ExecutionException e) {
+      throw e.getCause() instanceof Refusal refusal ? refusal : new IllegalStateException(e);
+    } finally {
+      if (!ending.isDone()) {
+        sandbox.stop();
+        sandbox.await();
+      }
+    }
+  }
+
+  private void end(Live live, RunView.Status status, @Nullable Integer exitCode, String detail) {
+    Lease lease = live.lease();
+    database.run(
+        lease.team().organisation(),
+        tx -> {
+          LockedLedger locked = ledger.lock(tx, lease.team());
+          live.save(tx);
+          records.ended(tx, locked, lease.chain(), live.id(), status, exitCode, detail);
+        });
+  }
+
+  private static RunView.Status statusOf(Ending ending) {
+    return switch (ending.kind()) {
+      case EXITED -> ending.succeeded() ? RunView.Status.SUCCEEDED : RunView.Status.FAILED;
+      case STOPPED -> RunView.Status.FAILED;
+      case TIME_LIMIT, MEMORY_LIMIT, PROCESS_LIMIT, LOG_LIMIT, RESULT_LIMIT -> RunView.Status.LIMITED;
+    };
+  }
+}

@@ -1,0 +1,90 @@
+package org.countersign.app.task;
+
+import jakarta.inject.Inject;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.countersign.app.Service;
+import org.countersign.app.ledger.Ledger;
+import org.countersign.app.ledger.LockedLedger;
+import org.countersign.app.ledger.RecordedEntry;
+import org.countersign.app.people.People;
+import org.countersign.app.run.RunRecords;
+import org.countersign.app.store.Tx;
+import org.countersign.app.team.Access;
+import org.countersign.core.CommitId;
+import org.countersign.core.Refusal;
+import org.countersign.core.authority.Act;
+import org.countersign.core.authority.Authority;
+import org.countersign.core.authority.TeamRole;
+import org.countersign.core.evidence.MergeRules;
+import org.countersign.core.flow.Progress;
+import org.countersign.core.ledger.Chains;
+import org.countersign.core.task.Delivery;
+
+/** Decides on a merge from the task's signed entries, and not from its row. */
+@Service
+final class MergeAuthority {
+  private static final String AUTHORISED = "merge-authorised";
+
+  private final Ledger ledger;
+
+  @Inject
+  MergeAuthority(Ledger ledger) {
+    this.ledger = ledger;
+  }
+
+  /** The first of a merge's three steps. */
+  void authorise(Tx tx, LockedLedger locked, Task task, Progress.Merge merge) {
+    String chain = task.row().chain();
+    CommitId head = task.row().progress().current();
+    Delivery delivery = merge.delivery();
+    List<RecordedEntry> entries = ledger.chain(tx, task.team(), chain);
+    Set<TeamRole> approverRoles =
+        last(entries, Set.of("approved"))
+            .flatMap(approval -> People.idOf(approval.actor()))
+            .map(person -> Access.roles(tx, task.team(), person))
+            .orElse(Set.of());
+    Authority.require(
+        new Act.Merge(
+            approverRoles,
+            MergeRules.problems(entries, head, delivery.commit(), merge.onto(), delivery.mode())));
+    locked.append(
+        chain,
+        AUTHORISED,
+        RunRecords.SERVER,
+        Map.of(
+            "commit", delivery.commit().hex(),
+            "head", head.hex(),
+            "base", merge.onto().hex(),
+            "branch", delivery.branch(),
+            "mode", delivery.mode().word(),
+            "task_tip", locked.tip(chain),
+            "authority_tip", locked.tip(Chains.AUTHORITY)),
+        Map.of());
+  }
+
+  /** Refuses unless the ledger's last word on a merge of this task is leave for exactly this one. */
+  void requireAuthorised(Tx tx, Task task, Progress.Merge merge) {
+    List<RecordedEntry> entries = ledger.chain(tx, task.team(), task.row().chain());
+    boolean authorised =
+        last(entries, Set.of(AUTHORISED, "merge-failed", "merged"))
+            .filter(entry -> entry.kind().equals(AUTHORISED))
+            .map(RecordedEntry::data)
+            .filter(data -> data.path("commit").asString().equals(merge.delivery().commit().hex()))
+            .filter(data -> data.path("branch").asString().equals(merge.delivery().branch()))
+            .filter(data -> data.path("base").asString().equals(merge.onto().hex()))
+            .isPresent();
+    if (!authorised) {
+      throw Refusal.refused(
+          "merge-unproven",
+          "The ledger does not authorise a push of %s.".formatted(merge.delivery().commit()),
+          "The task's row was changed outside the server: restore the database from a backup.");
+    }
+  }
+
+  private static Optional<RecordedEntry> last(List<RecordedEntry> entries, Set<String> kinds) {
+    return entries.reversed().stream().filter(entry -> kinds.contains(entry.kind())).findFirst();
+  }
+}

@@ -1,0 +1,145 @@
+package org.countersign.app.task;
+
+import jakarta.inject.Inject;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import org.countersign.app.Service;
+import org.countersign.app.gate.Gate;
+import org.countersign.app.git.Clone;
+import org.countersign.app.git.MergeResult;
+import org.countersign.app.git.PushResult;
+import org.countersign.app.git.Tip;
+import org.countersign.app.git.Tree;
+import org.countersign.app.run.Site;
+import org.countersign.app.store.Database;
+import org.countersign.core.CommitId;
+import org.countersign.core.Refusal;
+import org.countersign.core.flow.Event;
+import org.countersign.core.flow.Progress;
+import org.countersign.core.task.Delivery;
+import org.countersign.core.task.GateResult;
+
+/**
+ * A push cannot be rolled back, so a merge has three steps: store the exact commit and authorise it;
+ * compare and swap the remote's branch; record the outcome.
+ */
+@Service
+final class Merges {
+  private final Database database;
+  private final TaskCommits commits;
+  private final Gate gate;
+  private final MergeAuthority authority;
+
+  @Inject
+  Merges(Database database, TaskCommits commits, Gate gate, MergeAuthority authority) {
+    this.database = database;
+    this.commits = commits;
+    this.gate = gate;
+    this.authority = authority;
+  }
+
+  Event.Result prepare(Task task, Site site) {
+    CommitId head = site.commit();
+    if (site.repository().deliver() == Delivery.Mode.BRANCH) {
+      // Task numbers repeat between teams and installations that share a remote.
+      String branch = "countersign/%s-%s".formatted(task.row().name(), head.shortId());
+      return prepared(new Delivery(Delivery.Mode.BRANCH, branch, head), site.base(), null);
+    }
+    Clone git = site.git();
+    Tip tip = git.fetch(site.repository().branch());
+    CommitId onto = tip.commit();
+    String moved = "%s has moved to %s".formatted(tip.branch(), onto.shortId());
+    return switch (git.merge(onto, site.base(), head)) {
+      case MergeResult.Conflict(Tree tree, List<String> paths) -> {
+        String finding =
+            "%s, and the change conflicts with it in: %s. The workspace holds both sides. Resolve each conflict."
+                .formatted(moved, String.join(", ", paths.stream().limit(50).toList()));
+        yield backToWorker(task, site, tree, onto, paths, List.of(finding));
+      }
+      case MergeResult.Clean(Tree tree) when !git.contains(onto, site.base()) -> {
+        // The head's parent is the old base, so a merge would bring dropped commits back.
+        String finding =
+            moved + " by a rewrite of its history. The workspace holds the change on the new base. Check that it still fits.";
+        yield backToWorker(task, site, tree, onto, List.of(), List.of(finding));
+      }
+      case MergeResult.Clean(Tree tree) -> {
+        CommitId merge = commits.commitMerge(task, git, tree, onto, head);
+        Delivery delivery = new Delivery(Delivery.Mode.MERGE, tip.branch(), merge);
+        if (onto.equals(site.base())) {
+          yield prepared(delivery, onto, null);
+        }
+        GateResult again = gate.judge(site.at(merge, onto), task.row().paths(), List.of());
+        if (again.green()) {
+          yield prepared(delivery, onto, again);
+        }
+        List<String> findings = new ArrayList<>(again.findings());
+        findings.addFirst(moved + ", and the gate is red on the merge with it. The workspace holds that merge.");
+        yield backToWorker(task, site, tree, onto, List.of(), findings);
+      }
+    };
+  }
+
+  private static Event.Result prepared(
+      Delivery delivery, CommitId onto, @Nullable GateResult gate) {
+    return new Event.MergePrepared(new Progress.Merge(delivery, onto), gate);
+  }
+
+  private Event.Result backToWorker(
+      Task task, Site site, Tree tree, CommitId base, List<String> conflicts, List<String> findings) {
+    Progress progress = task.row().progress();
+    CommitId head =
+        commits.commitWork(
+            task,
+            site.git(),
+            tree,
+            base,
+            Objects.requireNonNull(progress.worker()),
+            Objects.requireNonNullElse(progress.summary(), ""));
+    return new Event.BaseMoved(base, head, conflicts, findings);
+  }
+
+  /** Safe to repeat: whenever the push does not go through, the remote is asked whether it already has. */
+  Event.Result push(Task task, Site site) {
+    Progress.Merge merge = Objects.requireNonNull(task.row().progress().authorised());
+    database.run(task.team().organisation(), tx -> authority.requireAuthorised(tx, task, merge));
+    Delivery delivery = merge.delivery();
+    Clone git = site.git();
+    boolean ownBranch = delivery.mode() == Delivery.Mode.BRANCH;
+    Event.NotPushed failure;
+    try {
+      if (!git.has(merge.onto())) {
+        git.fetch(site.repository().branch());
+      }
+      commits.restore(task, git, delivery.commit());
+      switch (git.push(delivery.commit(), delivery.branch(), ownBranch ? null : merge.onto())) {
+        case PushResult.Pushed _ -> {
+          return new Event.Pushed();
+        }
+        case PushResult.Moved _ ->
+            failure =
+                new Event.NotPushed(
+                    !ownBranch,
+                    "Somebody else pushed to %s at the same time. Retry when it is quiet.".formatted(delivery.branch()));
+        case PushResult.Rejected(String reason) -> failure = new Event.NotPushed(false, reason);
+      }
+    } catch (Refusal refusal) {
+      failure = new Event.NotPushed(false, refusal.getMessage());
+    }
+    return remoteHas(git, delivery) ? new Event.Pushed() : failure;
+  }
+
+  private static boolean remoteHas(Clone git, Delivery delivery) {
+    try {
+      return git.fetchIfPresent(delivery.branch())
+          .filter(tip -> git.has(delivery.commit()) && git.contains(tip, delivery.commit()))
+          .isPresent();
+    } catch (Refusal unanswered) {
+      throw Refusal.unavailable(
+          "merge-unsettled",
+          "The merge is authorised, but it is not known whether the remote has it. " + unanswered.getMessage(),
+          "Retry asks the remote again.");
+    }
+  }
+}

@@ -1,0 +1,65 @@
+package org.countersign.app.task;
+
+import org.countersign.app.ledger.RecordedEntry;
+import org.countersign.core.CommitId;
+import org.countersign.core.text.Printable;
+
+/** Tells an entry of a task's chain as a sentence. */
+record Steps(RecordedEntry entry) {
+  static String tell(RecordedEntry entry) {
+    return new Steps(entry).sentence().strip();
+  }
+
+  private String sentence() {
+    return switch (entry.kind()) {
+      case "task-submitted" -> "Submitted as a %s brief, on %s.".formatted(data("class"), commit("base"));
+      case "run-started" -> runStarted();
+      case "run-ended" ->
+          data("status").equals("succeeded") ? "The run ended." : "The run ended. " + gist("detail");
+      case "work-done" -> "%s delivered %s. %s".formatted(data("bot"), commit("commit"), gist("summary"));
+      case "reported" -> "%s is done. %s".formatted(data("bot"), gist("summary"));
+      case "flags" -> "%s raised a flag: %s".formatted(data("bot"), gist("flags"));
+      case "gate" ->
+          "The gate is %s on %s. %s"
+              .formatted(data("green").equals("true") ? "green" : "red", commit("commit"), gist("findings"));
+      case "review" ->
+          (data("verdict").equals("approve") ? "%s approves %s. %s" : "%s asks for changes to %s. %s")
+              .formatted(data("bot"), commit("commit"), gist("findings"));
+      case "no-verdict" -> "%s gave no verdict that counts. %s".formatted(data("bot"), gist("reason"));
+      case "question" -> "The worker asks: " + gist("reason");
+      case "answered" -> "Answered: " + gist("answer");
+      case "changes-requested" -> "Sent back: " + gist("message");
+      case "blocked" -> "Blocked. " + gist("reason");
+      case "limited" -> "Stopped at a limit. " + gist("reason");
+      case "cancelled" -> "Cancelled.";
+      case "retried" -> "Retried, under the team's policy of that time.";
+      case "approved" -> "Approved %s.".formatted(commit("commit"));
+      case "base-moved" -> "Back to the worker. " + gist("findings");
+      case "merge-authorised" -> "Authorised the push of %s to %s.".formatted(commit("commit"), data("branch"));
+      case "merge-failed" -> "Not pushed. " + gist("reason");
+      case "merged" -> "The remote has %s on %s.".formatted(commit("commit"), data("branch"));
+      default -> entry.kind();
+    };
+  }
+
+  private String runStarted() {
+    return switch (data("kind")) {
+      case "setup" -> "Setup started on %s.".formatted(commit("commit"));
+      case "gate" -> "The gate command started on %s.".formatted(commit("commit"));
+      case "review" -> "%s started to review %s.".formatted(data("bot"), commit("commit"));
+      default -> "%s started to work on %s.".formatted(data("bot"), commit("commit"));
+    };
+  }
+
+  private String data(String name) {
+    return entry.data().path(name).asString();
+  }
+
+  private String commit(String name) {
+    return new CommitId(data(name)).shortId();
+  }
+
+  private String gist(String name) {
+    return Printable.clip(entry.texts().getOrDefault(name, "").strip().lines().findFirst().orElse(""), 400);
+  }
+}

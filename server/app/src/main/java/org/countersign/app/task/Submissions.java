@@ -1,0 +1,120 @@
+package org.countersign.app.task;
+
+import jakarta.inject.Inject;
+import java.time.Clock;
+import java.util.Map;
+import org.countersign.app.Service;
+import org.countersign.app.git.Clone;
+import org.countersign.app.ledger.Ledger;
+import org.countersign.app.ledger.LockedLedger;
+import org.countersign.app.people.Caller;
+import org.countersign.app.run.BotRuns;
+import org.countersign.app.store.Database;
+import org.countersign.app.store.TeamId;
+import org.countersign.app.store.Tx;
+import org.countersign.app.team.Access;
+import org.countersign.app.team.Frozen;
+import org.countersign.app.team.Repositories;
+import org.countersign.core.CommitId;
+import org.countersign.core.Sha256;
+import org.countersign.core.authority.Act;
+import org.countersign.core.brief.Brief;
+import org.countersign.core.brief.Briefs;
+import org.countersign.core.flow.FlowFile;
+import org.countersign.core.flow.Interpreter;
+import org.countersign.core.flow.Transition;
+import org.countersign.core.pack.Pack;
+import org.countersign.core.task.TaskView;
+import org.countersign.core.team.Casting.Cast;
+import org.countersign.core.team.Casting;
+import org.countersign.core.team.RepositorySpec;
+import org.countersign.core.team.Role;
+import org.countersign.core.team.TeamSpec;
+import org.countersign.core.team.Tier;
+import org.countersign.core.text.Printable;
+
+/** Turns a brief into a task. What would stop it at its first step is refused now, at no cost. */
+@Service
+public final class Submissions {
+  private final Pack pack = ShippedPack.load();
+  private final Database database;
+  private final Ledger ledger;
+  private final Repositories repositories;
+  private final BotRuns bots;
+  private final Transitions transitions;
+  private final Clock clock;
+
+  @Inject
+  Submissions(
+      Database database, Ledger ledger, Repositories repositories, BotRuns bots, Transitions transitions, Clock clock) {
+    this.database = database;
+    this.ledger = ledger;
+    this.repositories = repositories;
+    this.bots = bots;
+    this.transitions = transitions;
+    this.clock = clock;
+  }
+
+  private record Addressee(TeamId team, TeamSpec policy) {}
+
+  public TaskView submit(Caller caller, String teamName, String text, String fileName) {
+    Brief brief = Briefs.parse(Printable.storable(text), fileName);
+    Addressee to =
+        database.call(
+            caller.organisation(),
+            tx -> {
+              TeamId team = Access.team(tx, caller, teamName);
+              Access.require(tx, caller, team, Act.Direct::new);
+              return new Addressee(team, Access.row(tx, team).policy());
+            });
+    RepositorySpec repository = to.policy().repository(brief.repository());
+    requireBots(to, pack.treatment(brief.briefClass()));
+    CommitId base;
+    try (Clone git = repositories.open(to.team(), repository)) {
+      base = git.fetch(repository.branch()).commit();
+    }
+    return database.call(
+        caller.organisation(), tx -> create(tx, caller, to, brief, repository.name(), base));
+  }
+
+  private void requireBots(Addressee to, Pack.Treatment treatment) {
+    Cast worker = Casting.of(to.policy(), treatment.role(), treatment.tier(), 0, null);
+    bots.requireReady(to.team(), to.policy(), worker);
+    for (int i = 0; i < treatment.reviews(); i++) {
+      Cast reviewer = Casting.of(to.policy(), Role.REVIEW, Tier.STRONG, i, worker.bot().name());
+      bots.requireReady(to.team(), to.policy(), reviewer);
+    }
+  }
+
+  private TaskView create(Tx tx, Caller caller, Addressee to, Brief brief, String repository, CommitId base) {
+    TeamId team = to.team();
+    LockedLedger locked = ledger.lock(tx, team);
+    Access.require(tx, caller, team, Act.Direct::new);
+    Pack.Treatment treatment = pack.treatment(brief.briefClass());
+    String flow = pack.flowText(treatment.flow());
+    Transition first = new Interpreter(FlowFile.parse(flow), treatment.reviews()).start(base);
+    TaskRow.Digests frozen =
+        new TaskRow.Digests(Frozen.keep(tx, team, pack), Frozen.keep(tx, team, to.policy()));
+    int number = Access.row(tx, team).nextTaskNumber();
+    TaskRow row =
+        new TaskRow(team, number, repository, brief, frozen, first.progress(), caller, clock.instant());
+    tx.em().persist(row);
+    locked.append(
+        row.chain(),
+        "task-submitted",
+        caller.actor(),
+        Map.of(
+            "task", row.name(),
+            "repository", repository,
+            "base", base.hex(),
+            "class", brief.briefClass().word(),
+            "reviews_needed", treatment.reviews(),
+            "pack", frozen.pack(),
+            "flow", Sha256.hex(flow),
+            "policy", frozen.policy()),
+        Map.of("brief", brief.text()));
+    Task task = Task.of(tx, team, row);
+    transitions.store(tx, locked, task, caller.actor(), first);
+    return TaskViews.of(tx, task);
+  }
+}

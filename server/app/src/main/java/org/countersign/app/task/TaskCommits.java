@@ -1,0 +1,146 @@
+package org.countersign.app.task;
+
+import jakarta.inject.Inject;
+import java.io.OutputStream;
+import java.time.Clock;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.countersign.app.Service;
+import org.countersign.app.git.Authorship;
+import org.countersign.app.git.Clone;
+import org.countersign.app.git.Tree;
+import org.countersign.app.keys.TeamKeys;
+import org.countersign.app.people.Caller;
+import org.countersign.app.store.Database;
+import org.countersign.app.team.Repositories;
+import org.countersign.core.CommitId;
+import org.countersign.core.Refusal;
+import org.countersign.core.flow.Progress;
+import org.countersign.core.task.Diff;
+import org.countersign.core.team.RepositorySpec;
+import org.countersign.core.text.Printable;
+
+/** A task's commits: the server makes and signs them, keeps them, and shows them. */
+@Service
+public final class TaskCommits {
+  /** A reserved domain, so that a forge never credits a commit to somebody's account. */
+  private static final String DOMAIN = "@countersign.invalid";
+
+  private static final int SUBJECT_LENGTH = 72;
+
+  private final Database database;
+  private final Repositories repositories;
+  private final TeamKeys keys;
+  private final Clock clock;
+
+  @Inject
+  TaskCommits(Database database, Repositories repositories, TeamKeys keys, Clock clock) {
+    this.database = database;
+    this.repositories = repositories;
+    this.keys = keys;
+    this.clock = clock;
+  }
+
+  public Diff diff(Caller caller, String team, String id) {
+    Task task = withHead(caller, team, id);
+    Progress progress = task.row().progress();
+    try (Clone git = open(task)) {
+      return git.diff(progress.base(), progress.current());
+    }
+  }
+
+  /** Refuses now, or returns what writes a git bundle of the head. */
+  public Consumer<OutputStream> bundle(Caller caller, String team, String id) {
+    Task task = withHead(caller, team, id);
+    Progress progress = task.row().progress();
+    return out -> {
+      try (Clone git = open(task)) {
+        git.writeBundle(progress.current(), progress.base(), "refs/heads/countersign/" + task.row().name(), out);
+      }
+    };
+  }
+
+  private Task withHead(Caller caller, String team, String id) {
+    Task task = database.call(caller.organisation(), tx -> Task.find(tx, caller, team, id));
+    if (task.row().progress().head() == null) {
+      throw Refusal.refused(
+          "no-commit",
+          "%s has no commit. %s".formatted(task.row().name(), task.row().progress().reason()),
+          "See `countersign task show`.");
+    }
+    return task;
+  }
+
+  private Clone open(Task task) {
+    return open(task, database.call(task.team().organisation(), task::repository));
+  }
+
+  /** The task's repository with its base and head, refilled if the cache has lost them. */
+  Clone open(Task task, RepositorySpec repository) {
+    Progress progress = task.row().progress();
+    Clone git = repositories.open(task.team(), repository);
+    try {
+      if (!git.has(progress.base())) {
+        git.fetch(repository.branch());
+      }
+      restore(task, git, progress.base());
+      restore(task, git, progress.current());
+      return git;
+    } catch (RuntimeException e) {
+      git.close();
+      throw e;
+    }
+  }
+
+  void restore(Task task, Clone git, CommitId commit) {
+    if (git.has(commit)) {
+      return;
+    }
+    database.run(
+        task.team().organisation(), tx -> StoredCommits.restore(tx, task.row().id(), git, commit));
+    if (!git.has(commit)) {
+      throw Refusal.refused(
+          "commit-lost",
+          "The remote's history no longer has the commit %s that this task builds on.".formatted(commit),
+          "Submit the brief again.");
+    }
+  }
+
+  /** One round of work, as the only commit on its base. */
+  CommitId commitWork(Task task, Clone git, Tree tree, CommitId base, String bot, String summary) {
+    String body = Printable.of(summary).strip();
+    // Quoted, so that nothing which a bot writes reads as a trailer.
+    String quoted = body.isEmpty() ? "" : "> " + body.replace("\n", "\n> ") + "\n\n";
+    return commit(task, git, tree, List.of(base), bot, subject("", task) + quoted + trailer(task));
+  }
+
+  CommitId commitMerge(Task task, Clone git, Tree tree, CommitId tip, CommitId head) {
+    String message = subject("Merge " + task.row().name() + ": ", task) + trailer(task);
+    return commit(task, git, tree, List.of(tip, head), "countersign", message);
+  }
+
+  /** The commit is durable when this returns, before anything refers to it. */
+  private CommitId commit(
+      Task task, Clone git, Tree tree, List<CommitId> parents, String author, String message) {
+    Authorship by =
+        new Authorship(author, author + DOMAIN, "countersign", "countersign" + DOMAIN, clock.instant());
+    return database.call(
+        task.team().organisation(),
+        tx -> {
+          Function<byte[], String> signer = keys.commitSigner(tx, task.team());
+          CommitId commit = git.commit(tree, parents, by, message, signer);
+          StoredCommits.keep(tx, task.row().id(), git, commit, parents);
+          return commit;
+        });
+  }
+
+  private static String subject(String prefix, Task task) {
+    String first = task.row().objective().strip().lines().findFirst().orElse("");
+    return Printable.clip(prefix + Printable.line(first), SUBJECT_LENGTH) + "\n\n";
+  }
+
+  private static String trailer(Task task) {
+    return "Countersign-Task: " + task.row().name() + "\n";
+  }
+}

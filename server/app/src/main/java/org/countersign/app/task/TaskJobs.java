@@ -1,0 +1,139 @@
+package org.countersign.app.task;
+
+import jakarta.inject.Inject;
+import java.util.Optional;
+import org.countersign.app.Service;
+import org.countersign.app.gate.Gate;
+import org.countersign.app.git.Clone;
+import org.countersign.app.jobs.Failures;
+import org.countersign.app.jobs.Job;
+import org.countersign.app.jobs.Lease;
+import org.countersign.app.ledger.Ledger;
+import org.countersign.app.ledger.LockedLedger;
+import org.countersign.app.run.RunRecords;
+import org.countersign.app.run.Site;
+import org.countersign.app.store.Database;
+import org.countersign.app.store.Tx;
+import org.countersign.core.Refusal;
+import org.countersign.core.flow.Activity;
+import org.countersign.core.flow.Event;
+import org.countersign.core.flow.Progress;
+import org.countersign.core.task.RunView;
+import org.countersign.core.task.TaskState;
+import org.countersign.core.team.RepositorySpec;
+import org.countersign.core.team.TeamSpec;
+import org.countersign.core.text.Printable;
+
+/**
+ * Does a task's next activity: claims it, works outside any transaction, and hands the result to the
+ * flow if the claim still stands. The server may die at any line, and the job then starts over.
+ */
+@Service
+public final class TaskJobs {
+  private record Claim(Task task, TeamSpec policy, Activity activity, Lease lease) {}
+
+  private final Database database;
+  private final Ledger ledger;
+  private final Transitions transitions;
+  private final RunRecords runs;
+  private final TaskCommits commits;
+  private final BotSteps bots;
+  private final Gate gate;
+  private final Merges merges;
+  private final Failures failures;
+
+  @Inject
+  TaskJobs(
+      Database database,
+      Ledger ledger,
+      Transitions transitions,
+      RunRecords runs,
+      TaskCommits commits,
+      BotSteps bots,
+      Gate gate,
+      Merges merges,
+      Failures failures) {
+    this.database = database;
+    this.ledger = ledger;
+    this.transitions = transitions;
+    this.runs = runs;
+    this.commits = commits;
+    this.bots = bots;
+    this.gate = gate;
+    this.merges = merges;
+    this.failures = failures;
+  }
+
+  public void perform(Job job) {
+    Optional<Claim> claimed = database.call(job.team().organisation(), tx -> claim(tx, job));
+    if (claimed.isEmpty()) {
+      return;
+    }
+    Lease lease = claimed.get().lease();
+    // The result may itself be refused, as when the authority says no to a merge.
+    boolean unused =
+        failures.attempt(
+            () -> finish(lease, work(claimed.get())), refusal -> finish(lease, stopped(refusal)));
+  }
+
+  private Optional<Claim> claim(Tx tx, Job job) {
+    LockedLedger locked = ledger.lock(tx, job.team());
+    TaskRow row = tx.em().find(TaskRow.class, job.owner());
+    Activity activity = row.activityOf(job.turn());
+    if (activity == null) {
+      return Optional.empty();
+    }
+    Task task = Task.of(tx, job.team(), row);
+    runs.giveUp(tx, locked, row.chain(), row.id(), RunView.Status.LOST);
+    if (row.progress().state() == TaskState.QUEUED) {
+      transitions.apply(tx, locked, task, RunRecords.SERVER, new Event.Began());
+    }
+    Lease lease = Lease.take(tx, job.team(), row.id(), row.chain());
+    return Optional.of(new Claim(task, task.policy(tx), activity, lease));
+  }
+
+  private Event.Result work(Claim claim) {
+    Task task = claim.task();
+    Progress progress = task.row().progress();
+    RepositorySpec repository = claim.policy().repository(task.row().repository());
+    try (Clone git = commits.open(task, repository)) {
+      Site site = new Site(claim.lease(), claim.policy(), repository, git, progress.current(), progress.base());
+      return switch (claim.activity()) {
+        case WORK -> bots.work(task, site);
+        case GATE -> new Event.Gated(gate.judge(site, task.row().paths(), progress.conflicts()));
+        case REVIEW -> bots.review(task, site);
+        case PREPARE_MERGE -> merges.prepare(task, site);
+        case PUSH -> merges.push(task, site);
+      };
+    }
+  }
+
+  private static Event.Result stopped(Refusal refusal) {
+    return new Event.Stopped(
+        refusal.code().equals("result-too-large"), Printable.storable(refusal.getMessage()));
+  }
+
+  /** Returns whether the result counted. */
+  private boolean finish(Lease lease, Event.Result result) {
+    return database.call(
+        lease.team().organisation(),
+        tx -> {
+          LockedLedger locked = ledger.lock(tx, lease.team());
+          if (!lease.isHeld(tx)) {
+            return false;
+          }
+          Task task = Task.of(tx, lease.team(), tx.em().find(TaskRow.class, lease.owner()));
+          transitions.apply(tx, locked, task, actorOf(result), result);
+          Lease.end(tx, lease.owner());
+          return true;
+        });
+  }
+
+  private static String actorOf(Event.Result result) {
+    return switch (result) {
+      case Event.Worked worked -> "bot:" + worked.bot();
+      case Event.Reviewed reviewed -> "bot:" + reviewed.bot();
+      default -> RunRecords.SERVER;
+    };
+  }
+}

@@ -1,0 +1,160 @@
+package org.countersign.app.task;
+
+import jakarta.persistence.Entity;
+import jakarta.persistence.EnumType;
+import jakarta.persistence.Enumerated;
+import jakarta.persistence.Id;
+import jakarta.persistence.Table;
+import java.time.Instant;
+import java.util.List;
+import java.util.UUID;
+import org.countersign.app.people.Caller;
+import org.countersign.app.store.TeamId;
+import org.countersign.core.Json;
+import org.countersign.core.brief.Brief;
+import org.countersign.core.brief.BriefClass;
+import org.countersign.core.brief.PathRules;
+import org.countersign.core.flow.Activity;
+import org.countersign.core.flow.Progress;
+import org.countersign.core.ledger.Chains;
+import org.countersign.core.task.TaskState;
+import org.hibernate.annotations.DynamicUpdate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A task as it is stored. It changes only under the team's lock. What the brief meant is stored
+ * beside its text, so that a later parser cannot change a task's Paths.
+ */
+@Entity
+@Table(name = "task")
+@DynamicUpdate
+public class TaskRow {
+  static final String PREFIX = "T-";
+
+  @Id private UUID id;
+  private UUID teamId;
+  private int number;
+  private String repository;
+  private String brief;
+
+  @Enumerated(EnumType.STRING)
+  private BriefClass briefClass;
+
+  private String objective;
+  private String paths;
+  private String pack;
+  private String policy;
+  private String progress;
+
+  @Enumerated(EnumType.STRING)
+  private TaskState state;
+
+  @Enumerated(EnumType.STRING)
+  private @Nullable Activity activity;
+
+  private int turn;
+  private UUID submittedBy;
+  private Instant createdAt;
+  private Instant updatedAt;
+
+  protected TaskRow() {}
+
+  /** The digests of what a task keeps from the time of its submission. */
+  record Digests(String pack, String policy) {}
+
+  TaskRow(
+      TeamId team, int number, String repository, Brief brief, Digests frozen, Progress first, Caller by, Instant now) {
+    this.id = UUID.randomUUID();
+    this.teamId = team.team();
+    this.number = number;
+    this.repository = repository;
+    this.brief = brief.text();
+    this.briefClass = brief.briefClass();
+    this.objective = brief.objective();
+    this.paths = Json.write(brief.paths().patterns());
+    this.pack = frozen.pack();
+    this.policy = frozen.policy();
+    this.progress = Json.write(first);
+    this.state = first.state();
+    this.submittedBy = by.person();
+    this.createdAt = now;
+    this.updatedAt = now;
+  }
+
+  UUID id() {
+    return id;
+  }
+
+  /** What people call it. */
+  String name() {
+    return PREFIX + number;
+  }
+
+  String chain() {
+    return Chains.task(name());
+  }
+
+  String repository() {
+    return repository;
+  }
+
+  String brief() {
+    return brief;
+  }
+
+  BriefClass briefClass() {
+    return briefClass;
+  }
+
+  String objective() {
+    return objective;
+  }
+
+  PathRules paths() {
+    return PathRules.of(List.of(Json.read(paths, String[].class)));
+  }
+
+  Digests frozen() {
+    return new Digests(pack, policy);
+  }
+
+  Progress progress() {
+    return Json.read(progress, Progress.class);
+  }
+
+  UUID submittedBy() {
+    return submittedBy;
+  }
+
+  Instant createdAt() {
+    return createdAt;
+  }
+
+  Instant updatedAt() {
+    return updatedAt;
+  }
+
+  /** What the job of this turn has to do, unless the task has moved on without it. */
+  @Nullable Activity activityOf(int jobTurn) {
+    return jobTurn == turn ? activity : null;
+  }
+
+  void advance(Progress next, Instant now) {
+    progress = Json.write(next);
+    state = next.state();
+    updatedAt = now;
+    if (!state.isMoving()) {
+      activity = null;
+    }
+  }
+
+  /** Returns the turn of the job that is to do it. */
+  int await(Activity next) {
+    activity = next;
+    return ++turn;
+  }
+
+  void adoptPolicy(String digest) {
+    policy = digest;
+  }
+}

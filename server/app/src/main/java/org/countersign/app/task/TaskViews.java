@@ -1,0 +1,43 @@
+package org.countersign.app.task;
+
+import org.countersign.app.people.People;
+import org.countersign.app.run.RunRecords;
+import org.countersign.app.store.Tx;
+import org.countersign.app.team.Access;
+import org.countersign.core.flow.Progress;
+import org.countersign.core.task.TaskState;
+import org.countersign.core.task.TaskView;
+
+/** A stored task, as people and scripts see it. */
+final class TaskViews {
+  private TaskViews() {}
+
+  static TaskView of(Tx tx, Task task) {
+    TaskRow row = task.row();
+    Progress progress = row.progress();
+    return new TaskView(
+        row.name(),
+        Access.row(tx, task.team()).name(),
+        row.repository(),
+        row.objective(),
+        row.briefClass().word(),
+        row.brief(),
+        progress.state(),
+        progress.step(),
+        progress.reason(),
+        progress.base(),
+        progress.head(),
+        progress.summary(),
+        progress.state() == TaskState.QUESTION ? progress.reason() : null,
+        progress.flags(),
+        progress.gate(),
+        progress.reviews(),
+        task.treatment().reviews(),
+        progress.delivery(),
+        RunRecords.of(tx, row.id()),
+        task.interpreter().actions(progress),
+        People.find(tx, row.submittedBy()).name(),
+        row.createdAt(),
+        row.updatedAt());
+  }
+}

@@ -1,0 +1,105 @@
+package org.countersign.app.task;
+
+import jakarta.inject.Inject;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import org.countersign.app.Service;
+import org.countersign.app.evidence.Evidence;
+import org.countersign.app.ledger.Ledger;
+import org.countersign.app.people.Caller;
+import org.countersign.app.people.People;
+import org.countersign.app.run.RunLog;
+import org.countersign.app.store.Database;
+import org.countersign.app.store.TeamId;
+import org.countersign.app.team.Access;
+import org.countersign.core.Refusal;
+import org.countersign.core.task.LogPage;
+import org.countersign.core.task.StepView;
+import org.countersign.core.task.TaskPage;
+import org.countersign.core.task.TaskState;
+import org.countersign.core.task.TaskView;
+import org.jspecify.annotations.Nullable;
+
+/** What can be read about tasks. */
+@Service
+public final class Tasks {
+  private static final int LARGEST_PAGE = 200;
+
+  private final Database database;
+  private final Ledger ledger;
+  private final Evidence evidence;
+
+  @Inject
+  Tasks(Database database, Ledger ledger, Evidence evidence) {
+    this.database = database;
+    this.ledger = ledger;
+    this.evidence = evidence;
+  }
+
+  /** Newest first, in the given states or, if there are none, in any. */
+  public TaskPage list(Caller caller, String teamName, Set<TaskState> states, @Nullable String after, int limit) {
+    int size = Math.clamp(limit, 1, LARGEST_PAGE);
+    int below = after == null ? Integer.MAX_VALUE : Task.numberOf(after).orElseThrow(Tasks::badCursor);
+    return database.call(
+        caller.organisation(),
+        tx -> {
+          TeamId team = Access.team(tx, caller, teamName);
+          List<TaskRow> rows =
+              tx.em()
+                  .createQuery(
+                      "from TaskRow where teamId = :team and state in :states and number < :below order by number desc",
+                      TaskRow.class)
+                  .setParameter("team", team.team())
+                  .setParameter("states", states.isEmpty() ? EnumSet.allOf(TaskState.class) : states)
+                  .setParameter("below", below)
+                  .setMaxResults(size + 1)
+                  .getResultList();
+          List<TaskView> page =
+              rows.stream().limit(size).map(row -> TaskViews.of(tx, Task.of(tx, team, row))).toList();
+          return new TaskPage(page, rows.size() > size ? page.getLast().id() : null);
+        });
+  }
+
+  public TaskView get(Caller caller, String team, String id) {
+    return database.call(caller.organisation(), tx -> TaskViews.of(tx, Task.find(tx, caller, team, id)));
+  }
+
+  /** The task's chain in the ledger. */
+  public List<StepView> steps(Caller caller, String team, String id) {
+    return database.call(
+        caller.organisation(),
+        tx -> {
+          Task task = Task.find(tx, caller, team, id);
+          return ledger.chain(tx, task.team(), task.row().chain()).stream()
+              .map(
+                  entry ->
+                      new StepView(
+                          entry.index(),
+                          entry.kind(),
+                          People.nameOf(tx, entry.actor()),
+                          Steps.tell(entry),
+                          entry.time()))
+              .toList();
+        });
+  }
+
+  public LogPage logs(Caller caller, String team, String id, long after) {
+    return database.call(
+        caller.organisation(), tx -> RunLog.page(tx, Task.find(tx, caller, team, id).row().id(), after));
+  }
+
+  /** The evidence file of a merged task. */
+  public String evidence(Caller caller, String team, String id) {
+    return database.call(
+        caller.organisation(),
+        tx -> {
+          Task task = Task.find(tx, caller, team, id);
+          return evidence.write(tx, task.team(), Access.row(tx, task.team()).name(), task.row().name());
+        });
+  }
+
+  private static Refusal badCursor() {
+    return Refusal.badInput("bad-request", "That is not a cursor.", "Give `after` the `next` of the page before.");
+  }
+}

@@ -1,0 +1,57 @@
+package org.countersign.app.task;
+
+import jakarta.inject.Inject;
+import java.time.Clock;
+import org.countersign.app.Service;
+import org.countersign.app.jobs.Job;
+import org.countersign.app.jobs.Jobs;
+import org.countersign.app.ledger.LockedLedger;
+import org.countersign.app.store.Tx;
+import org.countersign.core.flow.Activity;
+import org.countersign.core.flow.Command;
+import org.countersign.core.flow.Event;
+import org.countersign.core.flow.Transition;
+import org.countersign.core.task.TaskState;
+
+/** Writes a change of state, its ledger entries and the job that follows, in one transaction. */
+@Service
+final class Transitions {
+  private final Jobs jobs;
+  private final MergeAuthority mergeAuthority;
+  private final Clock clock;
+
+  @Inject
+  Transitions(Jobs jobs, MergeAuthority mergeAuthority, Clock clock) {
+    this.jobs = jobs;
+    this.mergeAuthority = mergeAuthority;
+    this.clock = clock;
+  }
+
+  void apply(Tx tx, LockedLedger locked, Task task, String actor, Event event) {
+    store(tx, locked, task, actor, task.interpreter().next(task.row().progress(), event));
+  }
+
+  void store(Tx tx, LockedLedger locked, Task task, String actor, Transition transition) {
+    TaskRow row = task.row();
+    row.advance(transition.progress(), clock.instant());
+    for (Command command : transition.commands()) {
+      switch (command) {
+        case Command.Append(var kind, var data, var texts) ->
+            locked.append(row.chain(), kind, actor, data, texts);
+        case Command.Authorise(var merge) -> mergeAuthority.authorise(tx, locked, task, merge);
+        case Command.Start(var activity) ->
+            jobs.queue(tx, kindOf(activity), new Job(task.team(), row.id(), row.await(activity)));
+      }
+    }
+    if (transition.progress().state() == TaskState.MERGED) {
+      StoredCommits.pruneAllBut(tx, row.id(), transition.progress().current());
+    }
+  }
+
+  private static Job.Kind kindOf(Activity activity) {
+    return switch (activity) {
+      case WORK, GATE, REVIEW -> Job.Kind.TASK;
+      case PREPARE_MERGE, PUSH -> Job.Kind.MERGE;
+    };
+  }
+}

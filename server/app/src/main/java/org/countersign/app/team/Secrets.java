@@ -1,0 +1,162 @@
+package org.countersign.app.team;
+
+import java.util.Locale;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import jakarta.inject.Inject;
+import java.time.Clock;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import org.countersign.app.Service;
+import org.countersign.app.keys.KeyPurpose;
+import org.countersign.app.keys.Wrapped;
+import org.countersign.app.keys.WrappingKeys;
+import org.countersign.app.ledger.Ledger;
+import org.countersign.app.ledger.LockedLedger;
+import org.countersign.app.people.Caller;
+import org.countersign.app.store.Database;
+import org.countersign.app.store.TeamId;
+import org.countersign.app.store.Tx;
+import org.countersign.core.Refusal;
+import org.countersign.core.authority.Act;
+import org.countersign.core.ledger.Chains;
+import org.countersign.core.team.TeamSpec;
+import org.countersign.core.text.TextFile;
+
+/** Provider keys and git credentials. People write them; only the gateway and git read them. */
+@Service
+public final class Secrets {
+  private static final Pattern NAME = Pattern.compile("[A-Za-z0-9_][A-Za-z0-9_.-]{0,99}");
+  private static final int LONGEST = 65_536;
+
+  private record Stored(KeyPurpose purpose, Wrapped wrapped) {}
+
+  private final Database database;
+  private final Ledger ledger;
+  private final WrappingKeys keys;
+  private final Clock clock;
+
+  @Inject
+  Secrets(Database database, Ledger ledger, WrappingKeys keys, Clock clock) {
+    this.database = database;
+    this.ledger = ledger;
+    this.keys = keys;
+    this.clock = clock;
+  }
+
+  public void set(Caller caller, String teamName, String name, String typed) {
+    String value = TextFile.normalise(typed).strip();
+    if (!NAME.matcher(name).matches()) {
+      throw invalid("That cannot be a secret's name.", "Use letters, digits and underscores, as in MAIN_KEY.");
+    }
+    if (value.isEmpty() || value.length() > LONGEST) {
+      throw invalid("The value is empty, or longer than 64 KiB.", "Give the key or token alone.");
+    }
+    database.run(
+        caller.organisation(),
+        tx -> {
+          TeamId team = Access.team(tx, caller, teamName);
+          LockedLedger locked = ledger.lock(tx, team);
+          Access.require(tx, caller, team, Act.Configure::new);
+          KeyPurpose purpose = purposeOf(Access.row(tx, team).policy(), name);
+          if (purpose == KeyPurpose.PROVIDER && !value.chars().allMatch(c -> c >= ' ' && c <= '~')) {
+            throw invalid(
+                "A provider's key is one line of ASCII, and this value is not.",
+                "Copy the key alone, and set it again.");
+          }
+          store(tx, team, name, purpose, value.getBytes(UTF_8));
+          locked.append(
+              Chains.AUTHORITY,
+              "secret-set",
+              caller.actor(),
+              Map.of("name", name, "purpose", purpose.name().toLowerCase(Locale.ROOT)),
+              Map.of());
+        });
+  }
+
+  /** The value, for the gateway or for git. */
+  public String reveal(TeamId team, String name, KeyPurpose purpose) {
+    return database.call(
+        team.organisation(),
+        tx -> {
+          Stored stored =
+              find(tx, team, name)
+                  .filter(found -> found.purpose() == purpose)
+                  .orElseThrow(() -> missing(name, Access.row(tx, team).name()));
+          return new String(keys.unwrap(purpose, stored.wrapped(), context(team, name)), UTF_8);
+        });
+  }
+
+  /** Moves each secret under the wrapping key for the use that the policy makes of it. */
+  void rewrap(Tx tx, TeamId team, TeamSpec policy) {
+    for (String name : namedBy(policy)) {
+      KeyPurpose purpose = purposeOf(policy, name);
+      find(tx, team, name)
+          .filter(stored -> stored.purpose() != purpose)
+          .map(stored -> keys.unwrap(stored.purpose(), stored.wrapped(), context(team, name)))
+          .ifPresent(value -> store(tx, team, name, purpose, value));
+    }
+  }
+
+  static Set<String> names(Tx tx, TeamId team) {
+    return Set.copyOf(
+        tx.list("select name from secret where team_id = ?", row -> row.getString(1), team.team()));
+  }
+
+  static Set<String> namedBy(TeamSpec policy) {
+    Set<String> names = new TreeSet<>(policy.providerSecrets());
+    names.addAll(policy.gitSecrets());
+    return names;
+  }
+
+  private static KeyPurpose purposeOf(TeamSpec policy, String name) {
+    return policy.providerSecrets().contains(name) ? KeyPurpose.PROVIDER : KeyPurpose.GIT;
+  }
+
+  private void store(Tx tx, TeamId team, String name, KeyPurpose purpose, byte[] value) {
+    Wrapped wrapped = keys.wrap(purpose, value, context(team, name));
+    tx.update(
+        """
+        insert into secret (team_id, name, purpose, key_id, wrapped, set_at) values (?, ?, ?, ?, ?, ?)
+        on conflict (organisation_id, team_id, name) do update
+        set (purpose, key_id, wrapped, set_at)
+          = (excluded.purpose, excluded.key_id, excluded.wrapped, excluded.set_at)
+        """,
+        team.team(),
+        name,
+        purpose.name(),
+        wrapped.keyId(),
+        wrapped.bytes(),
+        clock.instant());
+  }
+
+  private static Optional<Stored> find(Tx tx, TeamId team, String name) {
+    return tx.first(
+        "select purpose, key_id, wrapped from secret where team_id = ? and name = ?",
+        row ->
+            new Stored(
+                KeyPurpose.valueOf(row.getString(1)),
+                new Wrapped(row.getString(2), row.getBytes(3))),
+        team.team(),
+        name);
+  }
+
+  /** Binds the ciphertext to its row, so that it cannot be copied to another team or name. */
+  private static String context(TeamId team, String name) {
+    return "secret/%s/%s/%s".formatted(team.organisation(), team.team(), name);
+  }
+
+  private static Refusal missing(String name, String team) {
+    return Refusal.refused(
+        "secret-missing",
+        "The secret %s is not set.".formatted(name),
+        "Set it with `countersign secret set %s --team %s`.".formatted(name, team));
+  }
+
+  private static Refusal invalid(String reason, String remedy) {
+    return Refusal.badInput("secret-invalid", reason, remedy);
+  }
+}

@@ -1,0 +1,15 @@
+package org.countersign.app.team;
+
+import java.util.List;
+import org.countersign.core.team.Harness;
+import org.countersign.core.team.Role;
+
+/** A team as people and scripts see it. */
+public record TeamView(
+    String name, List<String> repositories, List<Bot> bots, List<Secret> secrets) {
+  /** One of its bots. */
+  public record Bot(String name, Role role, Harness harness) {}
+
+  /** A secret that the team file names, or that was set. Its value is never shown. */
+  public record Secret(String name, boolean set) {}
+}
