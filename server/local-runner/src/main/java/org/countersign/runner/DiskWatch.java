@@ -77,8 +77,9 @@ final class DiskWatch {
     room = allowed - Math.max(0, growth);
     long now = System.nanoTime();
     due = now + Math.max(PAUSE_NANOS, 20 * (now - began));
+    String why = allowed == freeAtStart / 2 ? ", which is half of what was free." : ".";
     return room < 0
-        ? Optional.of("The run wrote more than " + Amounts.bytes(allowed) + " to disk.")
+        ? Optional.of("The run wrote more than " + Amounts.bytes(allowed) + " to disk" + why)
         : Optional.empty();
   }
 

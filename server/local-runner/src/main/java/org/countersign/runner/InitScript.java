@@ -74,11 +74,8 @@ final class InitScript {
     environment.forEach((name, value) -> command.add(name + "=" + value));
     command.add(host.utility("prlimit").toString());
     command.add("--core=0");
-    // One byte more than allowed, so that DiskWatch sees the excess.
-    long fileBytes = Math.min(spec.limits().diskBytes(), Long.MAX_VALUE - 1) + 1;
-    command.add("--fsize=" + withinOwnLimit("Max file size", fileBytes));
     if (processes > 0) {
-      command.add("--nproc=" + withinOwnLimit("Max processes", processes));
+      command.add("--nproc=" + withinOwnLimit(processes));
     }
     command.add("--");
     command.addAll(spec.command());
@@ -115,9 +112,9 @@ final class InitScript {
   }
 
   /** A limit cannot be raised above the server's own hard one. */
-  private static long withinOwnLimit(String name, long wanted) {
+  private static long withinOwnLimit(long wanted) {
     Matcher hard =
-        Pattern.compile(name + " +\\S+ +(\\d{1,18}) ")
+        Pattern.compile("Max processes +\\S+ +(\\d{1,18}) ")
             .matcher(Proc.text(Path.of("/proc/self/limits")));
     return hard.find() ? Math.min(wanted, Long.parseLong(hard.group(1))) : wanted;
   }

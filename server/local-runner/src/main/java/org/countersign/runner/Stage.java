@@ -1,6 +1,7 @@
 package org.countersign.runner;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -14,6 +15,7 @@ import java.nio.file.attribute.PosixFilePermissions;
  * stage over /run, where that user reaches it.
  */
 final class Stage implements AutoCloseable {
+  private static final System.Logger LOG = System.getLogger(Stage.class.getName());
   private static final Path REACHABLE = Path.of("/run");
 
   private final boolean root;
@@ -67,9 +69,14 @@ final class Stage implements AutoCloseable {
     return mounts + bind(shown, REACHABLE);
   }
 
+  /** Does not throw: by now a sandbox may be running, and its caller has to get it. */
   @Override
   public void close() {
-    Folders.delete(folder);
+    try {
+      Folders.delete(folder);
+    } catch (UncheckedIOException e) {
+      LOG.log(System.Logger.Level.WARNING, "{0}: {1}", e.getMessage(), e.getCause());
+    }
   }
 
   private Path next() {

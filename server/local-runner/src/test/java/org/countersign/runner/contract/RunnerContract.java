@@ -395,7 +395,12 @@ public abstract class RunnerContract {
 
   @Test
   protected void nothingOfARunIsLeftWhenItsCommandEnds() throws Exception {
-    printed("mkfifo pipe; (setsid sh -c 'exec 3<>pipe; touch up; exec sleep 600' >&- 2>&- &); until [ -e up ]; do sleep 0.01; done");
+    printed(
+        """
+        mkfifo pipe
+        (setsid sh -c 'exec 3<>pipe; touch up; exec sleep 600' >/dev/null 2>&1 &)
+        until [ -e up ]; do sleep 0.01; done
+        """);
 
     assertThat(hasReader(trial.workspace.resolve("pipe"))).isFalse();
   }
@@ -535,8 +540,7 @@ public abstract class RunnerContract {
     printed("head -c 3M /dev/zero >small");
     assertThat(sh("for i in 1 2 3; do head -c 2M /dev/zero >~/$i; done; sleep 60").ending().kind())
         .isEqualTo(Kind.RESULT_LIMIT);
-    assertThat(sh("head -c 100M /dev/zero >one; true").ending().kind()).isEqualTo(Kind.RESULT_LIMIT);
-    assertThat(Files.size(trial.workspace.resolve("one"))).isLessThan(5 * MIB);
+    assertThat(sh("truncate -s 10G sparse").ending().kind()).isEqualTo(Kind.RESULT_LIMIT);
   }
 
   @Test
