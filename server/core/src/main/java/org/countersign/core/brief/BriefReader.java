@@ -95,14 +95,13 @@ final class BriefReader {
     Line value = section.value().orElse(section.lines().getFirst());
     List<String> known = Arrays.stream(BriefClass.values()).map(Named::word).toList();
     return Named.parse(BriefClass.class, value.text())
-        .orElseThrow(
-            () ->
-                value
-                    .place()
-                    .refusal(
-                        "unknown-class",
-                        "there is no class %s.".formatted(Printable.quoted(value.text())),
-                        Spelling.advice(value.text(), known)));
+        .orElseThrow(() ->
+            value
+                .place()
+                .refusal(
+                    "unknown-class",
+                    "there is no class %s.".formatted(Printable.quoted(value.text())),
+                    Spelling.advice(value.text(), known)));
   }
 
   private PathRules paths(BriefClass briefClass) {
@@ -166,7 +165,11 @@ final class BriefReader {
 
   private Refusal missing(Field field, String code, String reason, String remedy) {
     String hint = outline.nested(field).map(place -> " " + readAsText(field, place)).orElse("");
-    return outline.get(field).map(Section::place).orElse(start).refusal(code, reason, remedy + hint);
+    return outline
+        .get(field)
+        .map(Section::place)
+        .orElse(start)
+        .refusal(code, reason, remedy + hint);
   }
 
   private static String readAsText(Field field, Place place) {

@@ -29,7 +29,9 @@ record Label(String prefix, int level, String name, boolean colon, String value)
     }
     int level = heading.group(2).length();
     String text = withoutClosingHashes(Markdown.trim(heading.group(3)));
-    Optional<Label> named = named(NUMBERING.matcher(text).replaceFirst(""), level).filter(label -> label.prefix.isEmpty());
+    Optional<Label> named =
+        named(NUMBERING.matcher(text).replaceFirst(""), level)
+            .filter(label -> label.prefix.isEmpty());
     if (heading.end(2) == heading.start(3)) {
       // Without a space it is a heading only for a field: "#include" is not one.
       return named.filter(label -> label.field().isPresent());

@@ -14,8 +14,7 @@ final class ListValue {
       Pattern.compile("(?:[*/:]|\\.\\p{Alpha}\\p{Alnum}{0,9}+)\\h|\\h[`#]");
 
   // Words with only a space between them, or a word in bold.
-  private static final Pattern PROSE =
-      Pattern.compile("[^,;\\h]\\h++[^,;]|^\\*\\*\\p{L}++\\*\\*$");
+  private static final Pattern PROSE = Pattern.compile("[^,;\\h]\\h++[^,;]|^\\*\\*\\p{L}++\\*\\*$");
 
   private ListValue() {}
 

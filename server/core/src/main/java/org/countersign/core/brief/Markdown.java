@@ -14,7 +14,8 @@ final class Markdown {
   private static final Pattern FENCE =
       Pattern.compile("\\h*+(?:(?:[-*+]|\\d{1,3}[.)])\\h++)?+(`{3,}+(?!.*`)|~{3,}+).*+");
   private static final Pattern BULLET =
-      Pattern.compile("\\h*+(?:[-*+–]\\h|[•◦▪]|-$|\\d{1,3}[.)]\\h)\\h*+(?:\\[[ xX]\\](?:\\h++|$))?+");
+      Pattern.compile(
+          "\\h*+(?:[-*+–]\\h|[•◦▪]|-$|\\d{1,3}[.)]\\h)\\h*+(?:\\[[ xX]\\](?:\\h++|$))?+");
   private static final Pattern RULE = Pattern.compile("\\h*+(?:-{3,}+|={3,}+)\\h*+");
   private static final String COMMENT_START = "<!--";
   private static final String COMMENT_END = "-->";

@@ -181,7 +181,8 @@ final class BotReader {
           .refusal(
               "no-price",
               "the budget caps cost, but provider %s has no price for %s, which bot %s uses."
-                  .formatted(provider.name(), unpriced == null ? "any model" : unpriced, bot.name()),
+                  .formatted(
+                      provider.name(), unpriced == null ? "any model" : unpriced, bot.name()),
               "Add it under the provider's prices, or cap tokens instead.");
     }
   }

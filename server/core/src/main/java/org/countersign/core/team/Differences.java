@@ -25,21 +25,19 @@ final class Differences {
     Map<String, String> before = values(oldTree);
     Map<String, String> after = values(newTree);
     List<String> lines = new ArrayList<>();
-    after.forEach(
-        (path, value) -> {
-          String was = before.get(path);
-          if (was == null) {
-            lines.add("+ %s: %s".formatted(path, value));
-          } else if (!was.equals(value)) {
-            lines.add("~ %s: %s -> %s".formatted(path, was, value));
-          }
-        });
-    before.forEach(
-        (path, value) -> {
-          if (!after.containsKey(path)) {
-            lines.add("- %s: %s".formatted(path, value));
-          }
-        });
+    after.forEach((path, value) -> {
+      String was = before.get(path);
+      if (was == null) {
+        lines.add("+ %s: %s".formatted(path, value));
+      } else if (!was.equals(value)) {
+        lines.add("~ %s: %s -> %s".formatted(path, was, value));
+      }
+    });
+    before.forEach((path, value) -> {
+      if (!after.containsKey(path)) {
+        lines.add("- %s: %s".formatted(path, value));
+      }
+    });
     // The order counts: among equal bots, the first is cast.
     for (String list : NAMED_LISTS) {
       List<String> was = shared(oldTree.path(list), newTree.path(list));

@@ -56,7 +56,8 @@ final class Indentation {
       throw new Place(fileName, line)
           .refusal(
               "bad-indentation",
-              "YAML allows no %s at the start of line %d: indent with spaces.".formatted(what, line),
+              "YAML allows no %s at the start of line %d: indent with spaces."
+                  .formatted(what, line),
               "Replace each %s there with plain spaces.".formatted(what));
     }
   }

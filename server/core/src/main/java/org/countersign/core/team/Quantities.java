@@ -45,7 +45,9 @@ final class Quantities {
   static BigDecimal money(Value value) {
     if (!MONEY.matcher(value.text()).matches()) {
       throw not(
-          value, "an amount", "Write a number such as 2.50: no currency, and at most six decimals.");
+          value,
+          "an amount",
+          "Write a number such as 2.50: no currency, and at most six decimals.");
     }
     BigDecimal amount = new BigDecimal(value.text()).stripTrailingZeros();
     return amount.scale() < 0 ? amount.setScale(0) : amount;

@@ -45,10 +45,9 @@ final class RepositoryReader {
         keys.list("network", Addresses::host),
         keys.find("gate")
             .map(Value::text)
-            .orElseThrow(
-                () ->
-                    keys.missing(
-                        "gate", "Add the command that tests a change, such as \"gate: make test\".")),
+            .orElseThrow(() ->
+                keys.missing(
+                    "gate", "Add the command that tests a change, such as \"gate: make test\".")),
         keys.list("gate_files", value -> value.parsed(Glob::parse).pattern()),
         keys.find("gate_timeout")
             .map(Quantities::duration)

@@ -65,12 +65,11 @@ public final class TeamFile {
     }
     Yaml root =
         YamlReader.read(text, fileName)
-            .orElseThrow(
-                () ->
-                    file.refusal(
-                        "missing-key",
-                        "the team file is empty.",
-                        "Run \"countersign init\" in a repository to get one."));
+            .orElseThrow(() ->
+                file.refusal(
+                    "missing-key",
+                    "the team file is empty.",
+                    "Run \"countersign init\" in a repository to get one."));
     return new Value("a team file", root.place(), root);
   }
 

@@ -62,7 +62,8 @@ public record TeamSpec(
 
   /** The names of the secrets that hold git credentials, sorted. */
   public Set<String> gitSecrets() {
-    return sorted(repositories.stream().flatMap(each -> Stream.ofNullable(each.credentialSecret())));
+    return sorted(
+        repositories.stream().flatMap(each -> Stream.ofNullable(each.credentialSecret())));
   }
 
   /** One line for each value that was added (+), removed (-) or changed (~). */

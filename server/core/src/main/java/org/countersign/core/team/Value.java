@@ -45,7 +45,8 @@ record Value(String key, Place place, Yaml node) {
     String word = text();
     List<String> known = Arrays.stream(type.getEnumConstants()).map(E::word).toList();
     return Named.parse(type, word)
-        .orElseThrow(() -> bad("cannot be " + Printable.quoted(word), Spelling.advice(word, known)));
+        .orElseThrow(
+            () -> bad("cannot be " + Printable.quoted(word), Spelling.advice(word, known)));
   }
 
   List<Value> items() {
@@ -59,7 +60,8 @@ record Value(String key, Place place, Yaml node) {
     if (node instanceof Yaml.Mapping mapping) {
       return mapping;
     }
-    throw wrongType("keys with values", "Write each as \"key: value\", with a space after the colon.");
+    throw wrongType(
+        "keys with values", "Write each as \"key: value\", with a space after the colon.");
   }
 
   Refusal bad(String fault, String remedy) {

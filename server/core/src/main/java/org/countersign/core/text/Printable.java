@@ -72,14 +72,13 @@ public final class Printable {
   private static String escape(String text, IntPredicate unsafe) {
     StringBuilder out = new StringBuilder(text.length());
     text.codePoints()
-        .forEach(
-            c -> {
-              if (unsafe.test(c)) {
-                out.append(spelling(c));
-              } else {
-                out.appendCodePoint(c);
-              }
-            });
+        .forEach(c -> {
+          if (unsafe.test(c)) {
+            out.append(spelling(c));
+          } else {
+            out.appendCodePoint(c);
+          }
+        });
     return out.toString();
   }
 

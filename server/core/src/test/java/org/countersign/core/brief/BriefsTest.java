@@ -266,7 +266,9 @@ class BriefsTest {
 
   @Test
   void aSecondLineInAShortBoxStartsNoField() {
-    assertThat(codeOf(Briefs.compose(new BriefForm("x", "", "", "standard\rPaths: **", "", "", "", ""))))
+    assertThat(
+            codeOf(
+                Briefs.compose(new BriefForm("x", "", "", "standard\rPaths: **", "", "", "", ""))))
         .isEqualTo("unknown-class");
     assertThat(codeOf(Briefs.compose(new BriefForm("x", "", "a\nClass: plan", "", "", "", "", ""))))
         .isEqualTo("unclear-list");
@@ -289,7 +291,8 @@ class BriefsTest {
   }
 
   @Property(seed = "5", tries = 1000)
-  void anyTextIsReadOrRefusedWithALine(@ForAll("markup") String before, @ForAll("markup") String after) {
+  void anyTextIsReadOrRefusedWithALine(
+      @ForAll("markup") String before, @ForAll("markup") String after) {
     try {
       assertThat(parse(before + "\n" + HEAD + after).objective()).isNotBlank();
     } catch (Refusal refusal) {
@@ -300,8 +303,30 @@ class BriefsTest {
   @Provide
   Arbitrary<String> markup() {
     return Arbitraries.of(
-            "\n", "\n", "\n", "\n", " ", "\t", "\\", "- ", "# ", "##", "**", ":", "```", "~~~", "<!--",
-            "-->", "---", "\"", "x", "\u2028", "Class: plan", "Paths: **", "Repository: b", "Inputs",
+            "\n",
+            "\n",
+            "\n",
+            "\n",
+            " ",
+            "\t",
+            "\\",
+            "- ",
+            "# ",
+            "##",
+            "**",
+            ":",
+            "```",
+            "~~~",
+            "<!--",
+            "-->",
+            "---",
+            "\"",
+            "x",
+            "\u2028",
+            "Class: plan",
+            "Paths: **",
+            "Repository: b",
+            "Inputs",
             "Clas: x")
         .list()
         .ofMaxSize(12)

@@ -103,7 +103,8 @@ class GlobTest {
   @Test
   void rulesNameWhatIsOutsideAndArePlainInJson() {
     PathRules rules = PathRules.of(List.of("./src/", "a.md", "src/**"));
-    assertThat(rules.outside(List.of("b.md", "src/x", "../a.md"))).containsExactly("b.md", "../a.md");
+    assertThat(rules.outside(List.of("b.md", "src/x", "../a.md")))
+        .containsExactly("b.md", "../a.md");
     assertThat(Json.write(rules)).isEqualTo("[\"src/**\",\"a.md\"]");
     assertThat(Json.read(Json.write(rules), PathRules.class)).isEqualTo(rules);
     assertThat(Json.read(Json.write(Glob.parse("a/")), Glob.class)).hasToString("a/**");

@@ -28,8 +28,18 @@ class TeamFileTest {
   void defaults() {
     RepositorySpec app =
         new RepositorySpec(
-            "app", "/srv/app", null, null, null, Delivery.Mode.MERGE, List.of(), null, List.of(),
-            "make", List.of(), Duration.ofMinutes(20));
+            "app",
+            "/srv/app",
+            null,
+            null,
+            null,
+            Delivery.Mode.MERGE,
+            List.of(),
+            null,
+            List.of(),
+            "make",
+            List.of(),
+            Duration.ofMinutes(20));
     assertThat(parse(SMALLEST + "bots:\nbudget:\n"))
         .isEqualTo(new TeamSpec("t", List.of(app), List.of(), List.of(), Budget.NONE));
   }
@@ -250,7 +260,10 @@ class TeamFileTest {
   @Test
   void readsSeveralHostKeys() {
     String lines = "|¶      # git.test:22¶      git.test %s¶      ssh-host %s me@home";
-    assertThat(parse(FULL.replace(HOST_KEY, lines.replace("%s", HOST_KEY))).repository("app").hostKey())
+    assertThat(
+            parse(FULL.replace(HOST_KEY, lines.replace("%s", HOST_KEY)))
+                .repository("app")
+                .hostKey())
         .isEqualTo("git.test " + HOST_KEY + "\nssh-host " + HOST_KEY + " me@home");
     assertThat(refusal(FULL.replace(HOST_KEY, HOST_KEY + "¶      " + HOST_KEY)))
         .hasMessageContaining("one in each line");

@@ -41,12 +41,11 @@ class TeamSchemaTest {
 
   @Test
   void theSchemaHasTheSameKeys() {
-    KEYS.forEach(
-        (pointer, keys) -> {
-          assertThat(schema.at(pointer + "/properties").propertyNames())
-              .containsExactlyInAnyOrderElementsOf(keys);
-          assertThat(schema.at(pointer + "/additionalProperties")).hasToString("false");
-        });
+    KEYS.forEach((pointer, keys) -> {
+      assertThat(schema.at(pointer + "/properties").propertyNames())
+          .containsExactlyInAnyOrderElementsOf(keys);
+      assertThat(schema.at(pointer + "/additionalProperties")).hasToString("false");
+    });
   }
 
   @Test
@@ -57,10 +56,9 @@ class TeamSchemaTest {
             "bot/properties/role", Role.values(),
             "bot/properties/harness", Harness.values(),
             "bot/properties/tier", Tier.values())
-        .forEach(
-            (pointer, words) ->
-                assertThat(schema.at("/$defs/" + pointer + "/enum"))
-                    .hasToString(Json.write(Arrays.asList(words))));
+        .forEach((pointer, words) ->
+            assertThat(schema.at("/$defs/" + pointer + "/enum"))
+                .hasToString(Json.write(Arrays.asList(words))));
   }
 
   @Test
