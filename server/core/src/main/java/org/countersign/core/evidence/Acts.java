@@ -14,12 +14,12 @@ final class Acts {
     return act.data().path(member).isString() ? act.data().path(member).stringValue() : "";
   }
 
-  static Predicate<Act> of(String kind) {
+  static Predicate<Act> ofKind(String kind) {
     return act -> act.kind().equals(kind);
   }
 
-  static Predicate<Act> of(String kind, String commit) {
-    return of(kind).and(act -> text(act, "commit").equals(commit));
+  static Predicate<Act> ofKind(String kind, String commit) {
+    return ofKind(kind).and(act -> text(act, "commit").equals(commit));
   }
 
   static <A extends Act> Optional<A> last(List<A> acts, Predicate<Act> wanted) {

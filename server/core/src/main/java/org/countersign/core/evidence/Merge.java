@@ -1,7 +1,7 @@
 package org.countersign.core.evidence;
 
 import static org.countersign.core.evidence.Acts.last;
-import static org.countersign.core.evidence.Acts.of;
+import static org.countersign.core.evidence.Acts.ofKind;
 import static org.countersign.core.evidence.Acts.text;
 
 import java.util.List;
@@ -17,12 +17,12 @@ record Merge(List<Entry> chain, Entry authorised) {
   static Merge in(List<Entry> taskChain) {
     Entry merged =
         taskChain.stream()
-            .filter(of("merged"))
+            .filter(ofKind("merged"))
             .findFirst()
             .orElseThrow(() -> new Unverifiable("The task's chain records no merge."));
     List<Entry> chain = taskChain.subList(0, taskChain.indexOf(merged) + 1);
     Entry authorised =
-        last(chain, of("merge-authorised", text(merged, "commit")))
+        last(chain, ofKind("merge-authorised", text(merged, "commit")))
             .orElseThrow(() -> new Unverifiable("The merged commit was never authorised."));
     if (!Stream.of("branch", "mode").allMatch(m -> text(merged, m).equals(text(authorised, m)))) {
       throw new Unverifiable("The commit was not delivered where and how it was authorised.");

@@ -1,7 +1,7 @@
 package org.countersign.core.evidence;
 
 import static org.countersign.core.evidence.Acts.last;
-import static org.countersign.core.evidence.Acts.of;
+import static org.countersign.core.evidence.Acts.ofKind;
 import static org.countersign.core.evidence.Acts.text;
 
 import java.util.ArrayList;
@@ -42,7 +42,7 @@ public final class MergeRules {
       CommitId mergeCommit,
       CommitId mergeBase,
       Delivery.Mode mode) {
-    if (chain.isEmpty() || !of("task-submitted").test(chain.getFirst())) {
+    if (chain.isEmpty() || !ofKind("task-submitted").test(chain.getFirst())) {
       return refused("The task's chain does not start with its submission.");
     }
     Act submitted = chain.getFirst();
@@ -50,7 +50,7 @@ public final class MergeRules {
     if (!needed.isIntegralNumber() || !needed.canConvertToInt() || needed.intValue() < 0) {
       return refused("The task's submission does not say how many reviews it needs.");
     }
-    Act work = last(chain, of("work-done")).orElse(null);
+    Act work = last(chain, ofKind("work-done")).orElse(null);
     if (work == null || !text(work, "commit").equals(head.hex())) {
       return refused("Commit " + head.shortId() + " is not the task's latest work.");
     }
@@ -66,7 +66,7 @@ public final class MergeRules {
             grounds::add, () -> problems.add("The gate is not green on " + head.shortId() + "."));
 
     List<? extends Act> reviews =
-        since.stream().filter(of("review", head.hex())).filter(r -> approves(r, work)).toList();
+        since.stream().filter(ofKind("review", head.hex())).filter(r -> approves(r, work)).toList();
     grounds.addAll(reviews);
     if (reviews.size() < needed.intValue()) {
       problems.add(
@@ -74,7 +74,7 @@ public final class MergeRules {
               .formatted(head.shortId(), reviews.size(), needed.intValue()));
     }
 
-    last(since, of("approved", head.hex()).and(act -> act.actor().startsWith("person:")))
+    last(since, ofKind("approved", head.hex()).and(act -> act.actor().startsWith("person:")))
         .ifPresentOrElse(
             grounds::add, () -> problems.add("No person approved " + head.shortId() + "."));
 
@@ -95,7 +95,7 @@ public final class MergeRules {
 
   /** The last word of the gate on this commit, if it is green. */
   private static Optional<? extends Act> greenGate(List<? extends Act> acts, CommitId commit) {
-    return last(acts, of("gate", commit.hex()))
+    return last(acts, ofKind("gate", commit.hex()))
         .filter(gate -> gate.data().path("green").booleanValue(false));
   }
 
