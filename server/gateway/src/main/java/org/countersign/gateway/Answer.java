@@ -6,6 +6,8 @@ import java.util.Map;
 record Answer(int status, Map<String, String> headers, String body) {
   static Answer text(int status, String message) {
     return new Answer(
-        status, Map.of("Content-Type", "text/plain; charset=utf-8"), "Countersign: " + message + "\n");
+        status,
+        Map.of("Content-Type", "text/plain; charset=utf-8"),
+        "Countersign: " + message + "\n");
   }
 }

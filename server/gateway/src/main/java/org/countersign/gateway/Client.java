@@ -93,7 +93,9 @@ final class Client {
     wire.writeEnd();
   }
 
-  /** Answers, unless an answer has begun: that one is left visibly cut. It is the last either way. */
+  /**
+   * Answers, unless an answer has begun: that one is left visibly cut. It is the last either way.
+   */
   void answer(Answer answer) throws IOException {
     keepAlive = false;
     if (answering) {

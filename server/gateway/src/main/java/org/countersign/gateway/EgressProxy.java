@@ -60,7 +60,9 @@ final class EgressProxy {
     try {
       HttpResponse answer = origin.awaitAnswer();
       client.startAnswer(
-          answer.status().code(), HopHeaders.without(answer.headers()), Origin.statedLength(answer));
+          answer.status().code(),
+          HopHeaders.without(answer.headers()),
+          Origin.statedLength(answer));
       for (byte[] piece = origin.readBody(); piece != null; piece = origin.readBody()) {
         client.write(piece);
       }

@@ -22,7 +22,9 @@ import java.util.Arrays;
 import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
-/** Reads and writes HTTP/1.1 messages on a blocking connection, piece by piece, with Netty's codec. */
+/**
+ * Reads and writes HTTP/1.1 messages on a blocking connection, piece by piece, with Netty's codec.
+ */
 final class HttpWire {
   private static final int READ_BYTES = 16 * 1024;
   private static final ByteBufAllocator HEAP = new UnpooledByteBufAllocator(false);

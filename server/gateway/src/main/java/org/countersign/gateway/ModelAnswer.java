@@ -49,10 +49,13 @@ final class ModelAnswer implements AutoCloseable {
     String key = access.key();
     KeyMask mask =
         new KeyMask(success && key != null && key.length() < SHORTEST_DISTINCT_KEY ? null : key);
-    client.startAnswer(status, headers(head, mask), streamed ? -1 : Origin.statedLength(head));
     try {
+      client.startAnswer(status, headers(head, mask), streamed ? -1 : Origin.statedLength(head));
       relayBody(client, mask, Origin.statedLength(head) < 0 && !isChunked(head));
     } catch (IOException e) {
+      if (!streamed) {
+        meterTheRest();
+      }
       settle();
       String reason = "The answer from %s was cut: %s.".formatted(provider, Dialer.cause(e));
       if (streamed) {
@@ -78,6 +81,19 @@ final class ModelAnswer implements AutoCloseable {
     }
     client.write(mask.rest());
     client.endAnswer();
+  }
+
+  /** A plain answer is paid for in full, even if the bot has hung up. */
+  private void meterTheRest() {
+    try {
+      for (byte[] piece = origin.readBody(); piece != null; piece = origin.readBody()) {
+        if (meter != null) {
+          meter.accept(piece);
+        }
+      }
+    } catch (IOException _) {
+      // The provider's side is cut too, so the meter estimates.
+    }
   }
 
   private HttpResponse awaitHead() throws Declined {

@@ -50,10 +50,8 @@ final class ModelProxy {
     Endpoint endpoint =
         Endpoint.of(access.api(), path)
             .filter(_ -> request.method().equals(HttpMethod.POST))
-            .orElseThrow(
-                () ->
-                    errors.refused(
-                        403, "A bot may call only " + Endpoint.listed(access.api()) + "."));
+            .orElseThrow(() ->
+                errors.refused(403, "A bot may call only " + Endpoint.listed(access.api()) + "."));
     try (ModelAnswer answer = send(client, request, endpoint, path)) {
       answer.relayTo(client);
     }
@@ -65,10 +63,9 @@ final class ModelProxy {
     try {
       ModelRequest request =
           ModelRequest.of(readBody(client, head), endpoint, access.model())
-              .orElseThrow(
-                  () ->
-                      errors.refused(
-                          400, "The body must be one JSON object, with no member repeated."));
+              .orElseThrow(() ->
+                  errors.refused(
+                      400, "The body must be one JSON object, with no member repeated."));
       Optional<String> refusal = events.refuseModelCall();
       if (refusal.isPresent()) {
         throw errors.stop(refusal.get());

@@ -21,11 +21,10 @@ class EgressProxyTest {
   private final List<String> lookedUp = new CopyOnWriteArrayList<>();
   private final RecordedEvents events = new RecordedEvents();
   private final Gateway gateway =
-      new Gateway(
-          name -> {
-            lookedUp.add(name);
-            return List.of(Site.LOOPBACK);
-          });
+      new Gateway(name -> {
+        lookedUp.add(name);
+        return List.of(Site.LOOPBACK);
+      });
 
   @AfterEach
   void close() {

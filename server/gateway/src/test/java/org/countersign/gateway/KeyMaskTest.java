@@ -19,7 +19,9 @@ class KeyMaskTest {
     StringBuilder passed = new StringBuilder();
     chunks.forEach(chunk -> passed.append(new String(mask.next(chunk.getBytes(UTF_8)), UTF_8)));
     passed.append(new String(mask.rest(), UTF_8));
-    assertThat(passed.toString()).isEqualTo(mask.in(String.join("", chunks))).doesNotContain("abab");
+    assertThat(passed.toString())
+        .isEqualTo(mask.in(String.join("", chunks)))
+        .doesNotContain("abab");
   }
 
   @Test

@@ -139,7 +139,8 @@ class ModelProxyTest {
       Door door = open(Api.ANTHROPIC, provider);
       String head = "POST /v1/messages HTTP/1.1\r\n";
       String body = chunk(" ".repeat(ModelProxy.LARGEST_REQUEST)) + chunk(BODY) + chunk("");
-      assertThat(ask(door, head + "Content-Length: 99999999999\r\n\r\n")).startsWith("HTTP/1.1 413");
+      assertThat(ask(door, head + "Content-Length: 99999999999\r\n\r\n"))
+          .startsWith("HTTP/1.1 413");
       assertThat(ask(door, head + "Transfer-Encoding: chunked\r\n\r\n" + body))
           .startsWith("HTTP/1.1 413");
     }
@@ -228,6 +229,24 @@ class ModelProxyTest {
         door.close();
       }
       assertThat(events.usage.take().getValue().input()).isEqualTo(100);
+    }
+  }
+
+  @Test
+  void aPlainAnswerIsMeteredThoughTheBotHasHungUp() throws Exception {
+    CountDownLatch hungUp = new CountDownLatch(1);
+    Site.Script script =
+        (_, peer) -> {
+          peer.readMessage();
+          hungUp.await();
+          peer.send(OK);
+        };
+    try (Site provider = new Site(script)) {
+      try (Peer bot = Peer.at(open(Api.ANTHROPIC, provider))) {
+        bot.send(CALL);
+      }
+      hungUp.countDown();
+      assertThat(events.usage.take().getValue()).isEqualTo(new Usage(3, 4, 0, 0));
     }
   }
 

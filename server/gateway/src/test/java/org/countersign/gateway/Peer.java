@@ -19,7 +19,9 @@ record Peer(InputStream in, OutputStream out, AutoCloseable sending) implements 
   static Peer at(Door door) throws IOException {
     SocketChannel channel = SocketChannel.open(UnixDomainSocketAddress.of(door.socket()));
     return new Peer(
-        Channels.newInputStream(channel), Channels.newOutputStream(channel), channel::shutdownOutput);
+        Channels.newInputStream(channel),
+        Channels.newOutputStream(channel),
+        channel::shutdownOutput);
   }
 
   /** Sends a request on a connection of its own, and returns all that comes back. */

@@ -13,7 +13,6 @@ final class Site implements AutoCloseable {
   static final InetAddress LOOPBACK = InetAddress.ofLiteral("127.0.0.1");
 
   final List<String> requests = new CopyOnWriteArrayList<>();
-  final List<Exception> failures = new CopyOnWriteArrayList<>();
   private final ServerSocket listener;
 
   interface Script {
@@ -60,17 +59,18 @@ final class Site implements AutoCloseable {
         Socket socket = listener.accept();
         Thread.startVirtualThread(() -> serve(socket, script));
       }
-    } catch (IOException e) {
-      failures.add(e);
+    } catch (IOException _) {
+      // The test has closed the site.
     }
   }
 
   private void serve(Socket socket, Script script) {
     try (socket) {
       script.run(
-          this, new Peer(socket.getInputStream(), socket.getOutputStream(), socket::shutdownOutput));
-    } catch (Exception e) {
-      failures.add(e);
+          this,
+          new Peer(socket.getInputStream(), socket.getOutputStream(), socket::shutdownOutput));
+    } catch (Exception _) {
+      // Tests cut connections on purpose, and judge by what the bot's side sees.
     }
   }
 

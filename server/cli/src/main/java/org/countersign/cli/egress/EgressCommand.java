@@ -32,7 +32,8 @@ public final class EgressCommand {
 
     @Option(
         names = "--as-operator",
-        description = "Judge as if the operator wrote the patterns, which may permit an internal address.")
+        description =
+            "Judge as if the operator wrote the patterns, which may permit an internal address.")
     private boolean operator;
 
     Check(Invocation invocation) {

@@ -59,12 +59,18 @@ record Message(
         Map.of("input_tokens", StandInModel.INPUT_TOKENS, "output_tokens", outputTokens);
     return new HashMap<>(
         Map.of(
-            "id", "msg_" + number,
-            "type", "message",
-            "role", "assistant",
-            "model", model,
-            "content", content,
-            "usage", usage));
+            "id",
+            "msg_" + number,
+            "type",
+            "message",
+            "role",
+            "assistant",
+            "model",
+            model,
+            "content",
+            content,
+            "usage",
+            usage));
   }
 
   private static String event(String type, Map<String, ?> members) {

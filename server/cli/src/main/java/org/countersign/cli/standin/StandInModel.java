@@ -128,7 +128,8 @@ public final class StandInModel implements AutoCloseable {
   private static void fail(HttpExchange exchange, int status, String message) throws IOException {
     String type = status == 401 ? "authentication_error" : "api_error";
     exchange.getResponseHeaders().set("x-should-retry", "false");
-    Map<String, ?> error = Map.of("type", "error", "error", Map.of("type", type, "message", message));
+    Map<String, ?> error =
+        Map.of("type", "error", "error", Map.of("type", type, "message", message));
     send(exchange, status, "application/json", Json.write(error));
   }
 

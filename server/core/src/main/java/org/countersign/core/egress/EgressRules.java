@@ -65,12 +65,11 @@ public final class EgressRules {
     String text = url.strip();
     Target target =
         Target.ofUrl(text.contains("://") ? text : "https://" + text)
-            .orElseThrow(
-                () ->
-                    Refusal.badInput(
-                        "bad-url",
-                        "That is not an http or https URL with a valid host and port.",
-                        "Write it as in https://repo.example.org/path, or as host:port."));
+            .orElseThrow(() ->
+                Refusal.badInput(
+                    "bad-url",
+                    "That is not an http or https URL with a valid host and port.",
+                    "Write it as in https://repo.example.org/path, or as host:port."));
     return denialByName(target)
         .map(denial -> new Judgement(false, denial.reason()))
         .orElseGet(() -> new Judgement(true, listed(target)));
@@ -124,7 +123,9 @@ public final class EgressRules {
             Cause.INTERNAL_ADDRESS,
             "%s is %s, which the operator has not permitted.%s"
                 .formatted(
-                    target, kind.description(), isAddress && couldBeService ? permit(target) : "")));
+                    target,
+                    kind.description(),
+                    isAddress && couldBeService ? permit(target) : "")));
   }
 
   private static AddressKind kindByName(Host host) {

@@ -19,6 +19,7 @@ final class ClaudeAdapter implements HarnessAdapter {
 
   private static final Map<String, String> SETTINGS =
       Map.of(
+          "BASH_DEFAULT_TIMEOUT_MS", "600000",
           "CLAUDE_CONFIG_DIR", SandboxPaths.HOME + "/.claude",
           "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1",
           "CLAUDE_CODE_DISABLE_BACKGROUND_TASKS", "1",

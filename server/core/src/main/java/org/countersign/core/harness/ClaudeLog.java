@@ -23,7 +23,10 @@ final class ClaudeLog {
           case "result" -> Stream.of(result(event));
           default -> Stream.empty();
         };
-    return lines.filter(line -> !line.isEmpty()).map(line -> line + "\n").collect(Collectors.joining());
+    return lines
+        .filter(line -> !line.isEmpty())
+        .map(line -> line + "\n")
+        .collect(Collectors.joining());
   }
 
   private static Stream<JsonNode> blocks(JsonNode event) {

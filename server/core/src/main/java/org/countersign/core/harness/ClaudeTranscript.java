@@ -62,10 +62,9 @@ final class ClaudeTranscript implements Transcript {
     // A summary may well quote some API's {"status": ...}, so the text must offer more than that.
     return returned(resultFile, said -> said.status().isPresent() && said.json().has("summary"))
         .map(BotResult::asWorker)
-        .orElseGet(
-            () ->
-                new WorkerReport(
-                    Status.DONE, BotText.cut(finalText(), BotResult.LONGEST_SUMMARY), List.of()));
+        .orElseGet(() ->
+            new WorkerReport(
+                Status.DONE, BotText.cut(finalText(), BotResult.LONGEST_SUMMARY), List.of()));
   }
 
   @Override

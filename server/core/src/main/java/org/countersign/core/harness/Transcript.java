@@ -11,7 +11,9 @@ public interface Transcript {
   /** The text to add to the log for this chunk. Often empty. */
   String accept(Output.Stream stream, byte[] bytes);
 
-  /** The text that was still waiting for more. Call it after the run, before asking for a report. */
+  /**
+   * The text that was still waiting for more. Call it after the run, before asking for a report.
+   */
   String flush();
 
   WorkerReport worker(int exitCode, byte @Nullable [] resultFile);

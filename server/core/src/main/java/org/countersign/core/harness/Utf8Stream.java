@@ -15,7 +15,10 @@ final class Utf8Stream {
 
   String decode(byte[] chunk) {
     ByteBuffer bytes =
-        ByteBuffer.allocate(unfinished.remaining() + chunk.length).put(unfinished).put(chunk).flip();
+        ByteBuffer.allocate(unfinished.remaining() + chunk.length)
+            .put(unfinished)
+            .put(chunk)
+            .flip();
     CharBuffer text = CharBuffer.allocate(bytes.remaining());
     decoder.decode(bytes, text, false);
     unfinished = bytes;

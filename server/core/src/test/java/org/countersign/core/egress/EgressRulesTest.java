@@ -48,10 +48,26 @@ class EgressRulesTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "127.0.0.1", "127.9.9.9", "::1", "0.0.0.0", "::", "169.254.169.254", "169.254.0.7",
-        "100.100.100.200", "168.63.129.16", "fd00:ec2::254", "fe80::1", "224.0.0.1", "ff02::1",
-        "255.255.255.255", "::127.0.0.1", "::ffff:0:7f00:1", "64:ff9b::a9fe:a9fe", "64:ff9b:1::1",
-        "2002:7f00:1::", "2001:0:cb00:7109:0:0:80ff:fffe"
+        "127.0.0.1",
+        "127.9.9.9",
+        "::1",
+        "0.0.0.0",
+        "::",
+        "169.254.169.254",
+        "169.254.0.7",
+        "100.100.100.200",
+        "168.63.129.16",
+        "fd00:ec2::254",
+        "fe80::1",
+        "224.0.0.1",
+        "ff02::1",
+        "255.255.255.255",
+        "::127.0.0.1",
+        "::ffff:0:7f00:1",
+        "64:ff9b::a9fe:a9fe",
+        "64:ff9b:1::1",
+        "2002:7f00:1::",
+        "2001:0:cb00:7109:0:0:80ff:fffe"
       })
   void noNameMayLeadToTheMachineItselfOrItsLink(String address) {
     denial(decide("repo.test:443", "repo.test:443", answering(address)), Cause.INTERNAL_ADDRESS);
@@ -68,7 +84,12 @@ class EgressRulesTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "10.1.2.3", "172.31.255.255", "192.168.0.1", "100.64.0.1", "fd12::1", "64:ff9b::a00:1",
+        "10.1.2.3",
+        "172.31.255.255",
+        "192.168.0.1",
+        "100.64.0.1",
+        "fd12::1",
+        "64:ff9b::a00:1",
         "2002:c0a8:1::"
       })
   void aPrivateAddressNeedsTheOperatorsExactNameAndPort(String address) {
@@ -91,8 +112,17 @@ class EgressRulesTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "2130706433", "0x7f000001", "0177.0.0.1", "127.1", "0x7F.1", "[::ffff:127.0.0.1]",
-        "[::ffff:a9fe:a9fe]", "0xa9fea9fe", "0", "app.localhost", "metadata.google.internal"
+        "2130706433",
+        "0x7f000001",
+        "0177.0.0.1",
+        "127.1",
+        "0x7F.1",
+        "[::ffff:127.0.0.1]",
+        "[::ffff:a9fe:a9fe]",
+        "0xa9fea9fe",
+        "0",
+        "app.localhost",
+        "metadata.google.internal"
       })
   void aDisguisedAddressIsRefusedEvenIfListed(String host) {
     denial(decide(host + ":80", host + ":80", NEVER), Cause.INTERNAL_ADDRESS);

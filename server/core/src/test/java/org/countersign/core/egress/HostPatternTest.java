@@ -66,7 +66,8 @@ class HostPatternTest {
 
   @Property(seed = "7", tries = 3000)
   void anyTextIsRefusedOrReadsBackTheSame(
-      @ForAll @Chars({'a', 'X', 'f', '0', '1', '.', ':', '*', '[', ']', '/', 'é', '\n'})
+      @ForAll
+          @Chars({'a', 'X', 'f', '0', '1', '.', ':', '*', '[', ']', '/', 'é', '\n'})
           @StringLength(max = 9)
           String text) {
     String canonical;
