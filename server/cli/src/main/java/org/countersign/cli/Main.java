@@ -1,5 +1,8 @@
 package org.countersign.cli;
 
+import java.util.ArrayList;
+import java.util.Optional;
+
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -20,6 +23,8 @@ import org.countersign.cli.brief.BriefCommand;
 import org.countersign.cli.task.TaskCommand;
 import org.countersign.cli.console.ConsoleCommand;
 import org.countersign.cli.evidence.LedgerCommand;
+import org.countersign.cli.evidence.VerifyCommand;
+import org.countersign.cli.demo.DemoCommand;
 import org.countersign.cli.doctor.DoctorCommand;
 import org.countersign.cli.egress.EgressCommand;
 import org.countersign.cli.embedded.DownCommand;
@@ -29,6 +34,7 @@ import org.countersign.cli.invocation.Invocation;
 import org.countersign.cli.invocation.Output;
 import org.countersign.cli.invocation.Terminals;
 import org.countersign.core.Refusal;
+import org.countersign.core.text.Spelling;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Help.Ansi;
@@ -48,6 +54,7 @@ public final class Main {
   /** In the order in which the help lists them. */
   private static final List<Class<?>> COMMANDS =
       List.of(
+          DemoCommand.class,
           UpCommand.class,
           DownCommand.class,
           StatusCommand.class,
@@ -62,6 +69,7 @@ public final class Main {
           TaskCommand.class,
           ConsoleCommand.class,
           LedgerCommand.class,
+          VerifyCommand.class,
           EgressCommand.class);
 
   private Main() {}
@@ -150,11 +158,19 @@ public final class Main {
     String reason = String.valueOf(e.getMessage()).replaceFirst("^Error: ", "") + ".";
     String remedy =
         "Run `%s --help`.".formatted(e.getCommandLine().getCommandSpec().qualifiedName());
-    if (e instanceof UnmatchedArgumentException unmatched
-        && !unmatched.getSuggestions().isEmpty()) {
-      remedy = "Did you mean `%s`? %s".formatted(unmatched.getSuggestions().getFirst(), remedy);
+    return Refusal.badInput("usage", reason, suggestion(e).orElse("") + remedy);
+  }
+
+  private static Optional<String> suggestion(ParameterException e) {
+    if (!(e instanceof UnmatchedArgumentException unmatched)) {
+      return Optional.empty();
     }
-    return Refusal.badInput("usage", reason, remedy);
+    List<String> known = new ArrayList<>(e.getCommandLine().getSubcommands().keySet());
+    known.addAll(e.getCommandLine().getCommandSpec().optionsMap().keySet());
+    return unmatched.getUnmatched().stream()
+        .findFirst()
+        .flatMap(typed -> Spelling.closest(typed, known))
+        .map("Did you mean `%s`? "::formatted);
   }
 
   private static Refusal asRefusal(Throwable failure) {

@@ -52,7 +52,7 @@ public final class RemoteLog {
       heading = "%s== %s ==\n".formatted(lineEnd(), titles.getOrDefault(chunk.run(), "run"));
       currentRun = chunk.run();
     }
-    String text = heading + chunk.text();
+    String text = heading + chunk.text().replace("\r\n", "\n");
     atLineStart = text.isEmpty() ? atLineStart : text.endsWith("\n");
     return text;
   }

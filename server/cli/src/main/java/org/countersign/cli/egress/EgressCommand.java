@@ -1,5 +1,8 @@
 package org.countersign.cli.egress;
 
+import org.countersign.core.Refusal;
+import org.jspecify.annotations.Nullable;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -20,8 +23,8 @@ public final class EgressCommand {
   static final class Check implements Callable<Integer> {
     private final Invocation invocation;
 
-    @Parameters(paramLabel = "URL", description = "A URL, or host:port.")
-    private String url = "";
+    @Parameters(arity = "0..1", paramLabel = "URL", description = "A URL, or host:port.")
+    private @Nullable String url;
 
     @Option(
         names = "--allow",
@@ -42,11 +45,20 @@ public final class EgressCommand {
 
     @Override
     public Integer call() {
-      EgressRules.Judgement judgement = EgressRules.of(patterns, operator).judgeName(url);
+      String asked = url == null ? urlAfterPatterns() : url;
+      EgressRules.Judgement judgement = EgressRules.of(patterns, operator).judgeName(asked);
       String answer = judgement.allowed() ? "Allowed: " : "Refused: ";
       Output output = invocation.output();
       output.result(judgement, () -> output.line(answer + judgement.reason()));
       return judgement.allowed() ? 0 : 1;
+    }
+
+    /** {@code --allow} takes all that follows it, but no pattern has a scheme. */
+    private String urlAfterPatterns() {
+      if (patterns.size() < 2 || !patterns.getLast().contains("://")) {
+        throw Refusal.badInput("usage", "The URL is missing.", "Put it ahead of --allow.");
+      }
+      return patterns.removeLast();
     }
   }
 }

@@ -16,7 +16,6 @@ import org.countersign.cli.invocation.ShellWord;
 /** Maven, with or without its wrapper. */
 final class MavenBuild {
   private static final String SUPER_POM = "org/apache/maven/model/pom-4.0.0.xml";
-  private static final String MIRRORS_FILE = "\"$HOME\"/mirrors.xml";
 
   private MavenBuild() {}
 
@@ -53,9 +52,9 @@ final class MavenBuild {
     String maven = (project.has("mvnw") ? project.script("mvnw") : "mvn") + " -B -ntp";
     if (!mirrors.isEmpty()) {
       String all = mirrors.stream().map(Mirror::xml).collect(Collectors.joining());
-      String file = ShellWord.quote("<settings><mirrors>" + all + "</mirrors></settings>");
-      build.setup("printf '%s\\n' " + file + " > " + MIRRORS_FILE);
-      maven += " -gs " + MIRRORS_FILE;
+      // A sandbox has settings of its own, which the gate and the bots inherit from setup.
+      String edit = "s|</settings>|<mirrors>%s</mirrors>&|".formatted(all.replaceAll("[\\\\&|]", "\\\\$0"));
+      build.setup("sed -i " + ShellWord.quote(edit) + " \"$HOME\"/.m2/settings.xml");
     }
     build.setup(maven + " verify -Dmaven.test.failure.ignore=true");
     build.setup(maven + " -q clean");

@@ -46,7 +46,7 @@ record Proposal(String name, RemoteUrl remote, Build.Findings build) {
       yaml.append(entry("credential_secret", remote.isWeb() ? "GIT_TOKEN" : "GIT_SSH_KEY"));
     }
     if (remote.isSsh()) {
-      yaml.append(comment("host_key: pins the git server's key, as `ssh-keyscan HOST` prints it."));
+      yaml.append(comment("To pin the git server's key, add host_key: what `ssh-keyscan HOST` prints."));
     }
     if (remote.branch() != null) {
       yaml.append(entry("branch", scalar(remote.branch())));

@@ -54,7 +54,7 @@ public final class Output {
 
   /** Part of the answer, with its own line breaks. */
   public void text(String text) {
-    (json ? err : out).print(shown(text));
+    (json ? err : out).print(Printable.of(text));
   }
 
   /** A heading over a list, or nothing if the list is empty. An item may have several lines. */
@@ -98,7 +98,7 @@ public final class Output {
 
   /** Text on standard error, with its own line breaks. */
   public void progressText(String text) {
-    err.print(shown(text));
+    err.print(Printable.of(text));
   }
 
   /** Standard output untouched, for a file or a program and never for a terminal. */
@@ -126,10 +126,6 @@ public final class Output {
       out.print(INVISIBLE.matcher(Json.write(document)).replaceAll(m -> escape(m.group())) + "\n");
       documentWritten = true;
     }
-  }
-
-  private static String shown(String text) {
-    return Printable.of(text.replace("\r\n", "\n"));
   }
 
   private static String escape(String character) {

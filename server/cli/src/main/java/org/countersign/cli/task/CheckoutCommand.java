@@ -49,7 +49,7 @@ final class CheckoutCommand extends OneTaskCommand {
       try (OutputStream bytes = Files.newOutputStream(bundle.path())) {
         task.api().download(task.path() + "/bundle", bytes);
       }
-      Clone clone = target(view);
+      Clone clone = target(view, base);
       String branch = "countersign/" + view.id();
       clone.fetch(bundle.path(), branch, base, head);
       boolean switched = clone.place(branch, head);
@@ -58,7 +58,7 @@ final class CheckoutCommand extends OneTaskCommand {
     return 0;
   }
 
-  private Clone target(TaskView task) throws IOException {
+  private Clone target(TaskView task, CommitId base) throws IOException {
     Program git = Program.require(invocation, "git");
     Optional<Clone> here = Clone.around(git, invocation.workingFolder());
     if (into == null && from == null && here.isPresent()) {
@@ -74,16 +74,18 @@ final class CheckoutCommand extends OneTaskCommand {
                       "%s exists, and is not a git repository.".formatted(folder),
                       "Name a clone or a new folder with --into."));
     }
-    String source =
-        Optional.ofNullable(from)
-            .or(() -> here.map(clone -> clone.folder().toString()))
+    if (from != null) {
+      return Clone.create(git, from, folder);
+    }
+    Clone source =
+        here
             .orElseThrow(
                 () ->
                     Refusal.badInput(
                         "not-a-repository",
                         "This folder is not in a clone of %s.".formatted(task.repository()),
                         "Run this in one, or name one with --into, or give its URL with --from."));
-    return Clone.create(git, source, folder);
+    return source.copyTo(folder, base);
   }
 
   private static boolean isNew(Path folder) throws IOException {

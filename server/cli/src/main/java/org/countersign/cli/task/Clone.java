@@ -34,8 +34,22 @@ final class Clone {
     return git.folder();
   }
 
-  /** Takes in the bundle's objects, after the base if that is missing. */
+  /** A local clone copies all objects, so it has the base even if no branch here does. */
+  Clone copyTo(Path folder, CommitId base) {
+    requireBase(base);
+    return create(git, folder().toString(), folder);
+  }
+
+  /** Takes in the bundle's objects. */
   void fetch(Path bundle, String branch, CommitId base, CommitId head) {
+    requireBase(base);
+    git.run("bundle", "unbundle", bundle.toString(), "refs/heads/" + branch);
+    if (!has(head)) {
+      throw Refusal.refused("head-moved", "The task has just got a new head.", "Try again.");
+    }
+  }
+
+  private void requireBase(CommitId base) {
     if (!has(base)) {
       git.succeeds("fetch", "--quiet", "--all");
     }
@@ -45,10 +59,6 @@ final class Clone {
           "%s lacks the task's base, %s, and fetching its remotes did not bring it."
               .formatted(folder(), base.shortId()),
           "Use an up-to-date clone of the task's repository, or give its URL with --from.");
-    }
-    git.run("bundle", "unbundle", bundle.toString(), "refs/heads/" + branch);
-    if (!has(head)) {
-      throw Refusal.refused("head-moved", "The task has just got a new head.", "Try again.");
     }
   }
 

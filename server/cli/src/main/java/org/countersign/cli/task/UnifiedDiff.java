@@ -15,7 +15,7 @@ final class UnifiedDiff {
 
   private static final String NO_FILE = "/dev/null";
   private static final Pattern NEEDS_ESCAPE =
-      Pattern.compile("\\\\x([89a-fA-F]\\p{XDigit})|[\"\\\\\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]");
+      Pattern.compile("\\\\x([89a-f][0-9a-f]|5c)|[\"\\\\\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]");
 
   private UnifiedDiff() {}
 
