@@ -1,8 +1,5 @@
 package org.countersign.cli;
 
-import java.util.ArrayList;
-import java.util.Optional;
-
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -10,29 +7,31 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import org.countersign.cli.init.InitCommand;
-import org.countersign.cli.team.ApplyCommand;
-import org.countersign.cli.team.TeamCommand;
-import org.countersign.cli.team.SecretCommand;
-import org.countersign.cli.team.HarnessCommand;
-import org.countersign.cli.team.RepoCommand;
+import java.util.Optional;
 import org.countersign.cli.brief.BriefCommand;
-import org.countersign.cli.task.TaskCommand;
 import org.countersign.cli.console.ConsoleCommand;
-import org.countersign.cli.evidence.LedgerCommand;
-import org.countersign.cli.evidence.VerifyCommand;
 import org.countersign.cli.demo.DemoCommand;
 import org.countersign.cli.doctor.DoctorCommand;
 import org.countersign.cli.egress.EgressCommand;
 import org.countersign.cli.embedded.DownCommand;
 import org.countersign.cli.embedded.StatusCommand;
 import org.countersign.cli.embedded.UpCommand;
+import org.countersign.cli.evidence.LedgerCommand;
+import org.countersign.cli.evidence.VerifyCommand;
+import org.countersign.cli.init.InitCommand;
 import org.countersign.cli.invocation.Invocation;
 import org.countersign.cli.invocation.Output;
 import org.countersign.cli.invocation.Terminals;
+import org.countersign.cli.task.TaskCommand;
+import org.countersign.cli.team.ApplyCommand;
+import org.countersign.cli.team.HarnessCommand;
+import org.countersign.cli.team.RepoCommand;
+import org.countersign.cli.team.SecretCommand;
+import org.countersign.cli.team.TeamCommand;
 import org.countersign.core.Refusal;
 import org.countersign.core.text.Spelling;
 import picocli.CommandLine;
@@ -149,9 +148,7 @@ public final class Main {
             .filter(command -> arguments.contains(command.getAnnotation(Command.class).name()))
             .toList();
     (named.isEmpty() ? COMMANDS : named).forEach(root::addSubcommand);
-    return root.setExpandAtFiles(false)
-        .setOverwrittenOptionsAllowed(true)
-        .setUsageHelpWidth(100);
+    return root.setExpandAtFiles(false).setOverwrittenOptionsAllowed(true).setUsageHelpWidth(100);
   }
 
   private static Refusal wrongCall(ParameterException e) {

@@ -1,5 +1,9 @@
 package org.countersign.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -18,11 +22,7 @@ import org.countersign.cli.invocation.Program;
 import org.countersign.cli.invocation.Terminals;
 import org.countersign.core.CommitId;
 import org.countersign.core.Json;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
 import tools.jackson.databind.JsonNode;
-
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 /** Calls the command line in this process, as a user whose files are all under one folder. */
 public final class Cli {

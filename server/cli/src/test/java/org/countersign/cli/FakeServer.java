@@ -1,5 +1,7 @@
 package org.countersign.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
@@ -14,7 +16,6 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.countersign.cli.client.TeamSummary;
 import org.countersign.core.Json;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import tools.jackson.databind.JsonNode;
 
 /** Answers API calls on loopback as a test tells it to, and keeps the requests. */
@@ -97,7 +98,8 @@ public final class FakeServer implements AutoCloseable {
           exchange.getResponseHeaders().set("Location", redirect.to());
           exchange.sendResponseHeaders(302, -1);
         }
-        case Problem problem -> send(exchange, problem.status(), Json.write(problem).getBytes(UTF_8));
+        case Problem problem ->
+            send(exchange, problem.status(), Json.write(problem).getBytes(UTF_8));
         case byte[] bytes -> send(exchange, 200, bytes);
         case Object value -> send(exchange, 200, Json.write(value).getBytes(UTF_8));
       }

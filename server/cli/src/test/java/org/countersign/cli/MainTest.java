@@ -1,5 +1,8 @@
 package org.countersign.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -9,15 +12,18 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class MainTest extends ServedTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "--json tsak", "task --json", "task approve T-1 --json", "--json brief new extra",
-        "--json", "task list --state asleep --json", "task show .. --json"
+        "--json tsak",
+        "task --json",
+        "task approve T-1 --json",
+        "--json brief new extra",
+        "--json",
+        "task list --state asleep --json",
+        "task show .. --json"
       })
   void aWrongCallIsOneJsonDocumentAndStatusTwo(String call) {
     Cli.Result result = cli.run(call.split(" ")).exits(2);
@@ -39,7 +45,8 @@ class MainTest extends ServedTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"--home home team list", "team --home home list", "team list --home=home"})
+  @ValueSource(
+      strings = {"--home home team list", "team --home home list", "team list --home=home"})
   void theHomeMayBeNamedAnywhereAndWinsOverTheVariable(String call) {
     cli.environment.put("COUNTERSIGN_HOME", "elsewhere");
     assertThat(cli.run(call.split(" ")).exits(0).out()).contains("shop");
@@ -74,7 +81,9 @@ class MainTest extends ServedTest {
 
       cli.environment.put("COUNTERSIGN_TOKEN", "its-own");
       cli.run("--server", other.url() + "/", "team", "list").exits(0);
-      assertThat(other.requests).extracting(r -> r.authorization()).containsExactly("Bearer its-own");
+      assertThat(other.requests)
+          .extracting(r -> r.authorization())
+          .containsExactly("Bearer its-own");
     }
   }
 
@@ -111,7 +120,8 @@ class MainTest extends ServedTest {
   @Test
   void aNameStaysOneSegmentOfThePath() {
     cli.run("task", "show", "T-1/../x?y", "--team", "a b").exits(2);
-    assertThat(server.requests.getLast().call()).isEqualTo("GET /teams/a%20b/tasks/T-1%2F..%2Fx%3Fy");
+    assertThat(server.requests.getLast().call())
+        .isEqualTo("GET /teams/a%20b/tasks/T-1%2F..%2Fx%3Fy");
   }
 
   @Test

@@ -11,7 +11,6 @@ import org.countersign.core.Json;
 import org.countersign.core.task.LogPage;
 import org.countersign.core.task.RunView;
 import org.countersign.core.task.StepView;
-
 import tools.jackson.databind.node.ObjectNode;
 
 /** What a server says of the task T-1 of the team shop. */
@@ -39,12 +38,22 @@ public final class Views {
 
   public static RunView gateRun() {
     return new RunView(
-        RUN, RunView.Kind.GATE, null, null, null, HEAD, RunView.Status.FAILED, 1, "",
+        RUN,
+        RunView.Kind.GATE,
+        null,
+        null,
+        null,
+        HEAD,
+        RunView.Status.FAILED,
+        1,
+        "",
         List.of("No memory limit is held."),
         List.of(
             new RunView.Host("files.test:443", false, "Not listed.", 2),
             new RunView.Host("portal.test:443", true, "Listed.", 1)),
-        0, Instant.EPOCH, null);
+        0,
+        Instant.EPOCH,
+        null);
   }
 
   public static Map<String, List<StepView>> steps(String... texts) {

@@ -73,7 +73,8 @@ public final class BriefCommand {
 
     private void print(Explained brief) {
       Output output = invocation.output();
-      output.line("Class: %s. %s".formatted(brief.briefClass().word(), meaning(brief.briefClass())));
+      output.line(
+          "Class: %s. %s".formatted(brief.briefClass().word(), meaning(brief.briefClass())));
       if (brief.repository() != null) {
         output.line("Repository: " + brief.repository());
       }

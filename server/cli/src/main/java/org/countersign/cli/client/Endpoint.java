@@ -44,12 +44,11 @@ record Endpoint(URI url, String token) {
     String token =
         invocation
             .variable(TOKEN_VARIABLE)
-            .orElseThrow(
-                () ->
-                    Refusal.badInput(
-                        "no-token",
-                        "--server needs a token, and %s is not set.".formatted(TOKEN_VARIABLE),
-                        "Set it to a token of that server."))
+            .orElseThrow(() ->
+                Refusal.badInput(
+                    "no-token",
+                    "--server needs a token, and %s is not set.".formatted(TOKEN_VARIABLE),
+                    "Set it to a token of that server."))
             .strip();
     if (!token.matches("[!-~]+")) {
       throw Refusal.badInput(

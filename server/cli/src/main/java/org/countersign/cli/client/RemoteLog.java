@@ -1,9 +1,8 @@
 package org.countersign.cli.client;
 
 import java.util.HashMap;
-import java.util.Map;
-
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.function.Consumer;
 import org.countersign.core.task.LogPage;
@@ -38,7 +37,9 @@ public final class RemoteLog {
         return next > start;
       }
       if (!page.chunks().stream().map(LogPage.Chunk::run).allMatch(titles::containsKey)) {
-        api.get(owner, Owner.class).runs().forEach(run -> titles.put(run.id(), RunReport.title(run)));
+        api.get(owner, Owner.class)
+            .runs()
+            .forEach(run -> titles.put(run.id(), RunReport.title(run)));
       }
       page.chunks().forEach(reader);
       next = page.next();

@@ -72,7 +72,9 @@ public final class DemoCommand implements Callable<Integer> {
         shown,
         () -> {
           output.line("");
-          output.line("For your own work: `%s`, then `countersign init` in a repository.".formatted(invocation.command("up")));
+          output.line(
+              "For your own work: `%s`, then `countersign init` in a repository."
+                  .formatted(invocation.command("up")));
         });
     return 0;
   }
@@ -80,11 +82,18 @@ public final class DemoCommand implements Callable<Integer> {
   private static Shown finish(Tour tour, CommitId head, Sample sample) throws IOException {
     RemoteTask task = tour.task();
     CommitId merged = tour.merge(head, sample);
-    Path evidence = sample.folder().resolve("%s-%s.evidence.json".formatted(task.team(), task.id()));
+    Path evidence =
+        sample.folder().resolve("%s-%s.evidence.json".formatted(task.team(), task.id()));
     Path key = sample.folder().resolve(task.team() + ".key");
     tour.prove(merged, evidence, key);
     return new Shown(
-        task.team(), task.id(), merged, evidence.toString(), key.toString(), task.api().url(), null);
+        task.team(),
+        task.id(),
+        merged,
+        evidence.toString(),
+        key.toString(),
+        task.api().url(),
+        null);
   }
 
   private void invite(RemoteTask task, CommitId head) {
@@ -101,7 +110,8 @@ public final class DemoCommand implements Callable<Integer> {
   /** A second demo would point the team at its own stand-in model. */
   private static FileChannel lock(Path folder) throws IOException {
     Path file = Files.createDirectories(folder).resolve("lock");
-    FileChannel channel = FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+    FileChannel channel =
+        FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
     if (channel.tryLock() == null) {
       channel.close();
       throw Refusal.refused(

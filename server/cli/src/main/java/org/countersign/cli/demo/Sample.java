@@ -1,5 +1,7 @@
 package org.countersign.cli.demo;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -11,7 +13,6 @@ import java.util.Map;
 import java.util.Objects;
 import org.countersign.cli.invocation.Program;
 import org.countersign.core.Json;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** The sample repository and the files that go with it, in a folder of the home. */
 record Sample(Path folder, Program git) {

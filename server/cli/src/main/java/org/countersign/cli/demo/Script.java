@@ -28,13 +28,13 @@ final class Script {
   /** The sample brief. Each demo on a home needs a notice of its own. */
   static String brief(String notice) {
     return """
-        Class: standard
-        Paths: notices/**
-        Objective: Announce that the office is closed on Friday.
-        Acceptance criteria:
-        - The notice is the file notices/closure-%s.md.
-        - It says whom to call in an emergency.
-        """
+    Class: standard
+    Paths: notices/**
+    Objective: Announce that the office is closed on Friday.
+    Acceptance criteria:
+    - The notice is the file notices/closure-%s.md.
+    - It says whom to call in an emergency.
+    """
         .formatted(notice);
   }
 
@@ -45,7 +45,8 @@ final class Script {
     if (!prompt.isForWorker()) {
       return Reply.text(review(prompt, notice.isPresent()));
     }
-    return Reply.text(notice.flatMap(file -> sampleWork(prompt, file)).orElseGet(() -> work(prompt)));
+    return Reply.text(
+        notice.flatMap(file -> sampleWork(prompt, file)).orElseGet(() -> work(prompt)));
   }
 
   private static Optional<String> sampleWork(Prompt prompt, String notice) {
@@ -72,7 +73,8 @@ final class Script {
     }
     Optional<String> file = brief == null ? Optional.empty() : fileWithin(brief, prompt);
     if (brief == null || file.isEmpty()) {
-      return result("blocked", "The scripted stand-in found no file to write. Try Paths: notes/**.");
+      return result(
+          "blocked", "The scripted stand-in found no file to write. Try Paths: notes/**.");
     }
     String title = "# " + Printable.line(brief.objective().strip().replaceAll("\\s+", " "));
     return append(file.get(), title)

@@ -47,7 +47,9 @@ final class Tour {
   static Tour submit(Invocation invocation, ApiClient api, String team) {
     String brief = Script.brief(UUID.randomUUID().toString().substring(0, 6));
     String id = RemoteTask.submit(api, team, "the sample brief", brief).id();
-    invocation.output().text("\nThe team %s gets this brief, as %s:\n\n%s\n".formatted(team, id, brief.indent(4)));
+    invocation
+        .output()
+        .text("\nThe team %s gets this brief, as %s:\n\n%s\n".formatted(team, id, brief.indent(4)));
     return new Tour(invocation, new RemoteTask(api, team, id));
   }
 
@@ -67,7 +69,9 @@ final class Tour {
         String.join(" ", earlier.findings()));
     review(ready, Review.Verdict.APPROVE, head::equals);
     require(ready.gate() != null && ready.gate().green(), "the gate was not green on the head");
-    tell("The worker made %s. The gate is green, the review approves, and the task is ready.".formatted(head.shortId()));
+    tell(
+        "The worker made %s. The gate is green, the review approves, and the task is ready."
+            .formatted(head.shortId()));
     tellStaleApproval(earlier.commit(), head);
     return head;
   }
@@ -81,7 +85,9 @@ final class Tour {
       throw failed("the remote's branch is not at the merge");
     }
     output.line("");
-    tell("You approved %s, and the server merged it. `git log` on the remote:".formatted(head.shortId()));
+    tell(
+        "You approved %s, and the server merged it. `git log` on the remote:"
+            .formatted(head.shortId()));
     output.text(sample.log().indent(5));
     return delivery.commit();
   }
@@ -90,7 +96,8 @@ final class Tour {
   void prove(CommitId merged, Path evidence, Path key) throws IOException {
     Files.write(evidence, task.evidence());
     Files.writeString(key, LedgerKey.of(task.api(), task.team()).key() + "\n");
-    Verification verification = VerifyCommand.verify(invocation, evidence.toString(), key.toString());
+    Verification verification =
+        VerifyCommand.verify(invocation, evidence.toString(), key.toString());
     require(
         verification.valid() && merged.equals(verification.commit()),
         "the evidence does not prove the merge " + verification.problems());
@@ -142,13 +149,15 @@ final class Tour {
     return view.reviews().stream()
         .filter(review -> review.verdict() == verdict && of.test(review.commit()))
         .findFirst()
-        .orElseThrow(() -> failed("the review with the verdict `%s` is missing".formatted(verdict.word())));
+        .orElseThrow(
+            () -> failed("the review with the verdict `%s` is missing".formatted(verdict.word())));
   }
 
   private TaskView expect(TaskState state, TaskView view) {
     require(
         view.state() == state,
-        "%s is %s, not %s (%s)".formatted(view.id(), view.state().word(), state.word(), view.reason()));
+        "%s is %s, not %s (%s)"
+            .formatted(view.id(), view.state().word(), state.word(), view.reason()));
     return view;
   }
 

@@ -1,14 +1,13 @@
 package org.countersign.cli.egress;
 
-import org.countersign.core.Refusal;
-import org.jspecify.annotations.Nullable;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.countersign.cli.invocation.Invocation;
 import org.countersign.cli.invocation.Output;
+import org.countersign.core.Refusal;
 import org.countersign.core.egress.EgressRules;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;

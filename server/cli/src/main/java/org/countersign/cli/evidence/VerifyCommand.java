@@ -1,14 +1,13 @@
 package org.countersign.cli.evidence;
 
-import org.countersign.core.evidence.EvidenceVerifier;
-import org.countersign.core.evidence.Verification;
-import org.countersign.core.signature.VerifierKey;
-
 import java.util.concurrent.Callable;
 import org.countersign.cli.invocation.Invocation;
 import org.countersign.cli.invocation.Output;
 import org.countersign.cli.invocation.UserFiles;
 import org.countersign.core.Refusal;
+import org.countersign.core.evidence.EvidenceVerifier;
+import org.countersign.core.evidence.Verification;
+import org.countersign.core.signature.VerifierKey;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;

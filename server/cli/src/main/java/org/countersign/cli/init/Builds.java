@@ -48,7 +48,8 @@ final class Builds {
           .matches(script, "maven\\s*[({][^}\"']{0,200}[\"'](https?://[^\"']+)")
           .forEach(build::reaches);
     }
-    String gradle = (project.has("gradlew") ? project.script("gradlew") : "gradle") + " --no-daemon";
+    String gradle =
+        (project.has("gradlew") ? project.script("gradlew") : "gradle") + " --no-daemon";
     build.setup(gradle + " testClasses");
     build.gate(gradle + " check");
     build.gateFiles(List.of("**/*.gradle", "**/*.gradle.kts", "gradle.properties", "gradle/**"));
@@ -130,17 +131,16 @@ final class Builds {
   private static Optional<Build> make(Project project) {
     return project.existing("GNUmakefile", "makefile", "Makefile").stream()
         .findFirst()
-        .map(
-            file -> {
-              Build build = new Build(project, "make");
-              List<String> targets = project.matches(file, "(?m)^(test|check)\\h*:(?!=)");
-              if (targets.isEmpty()) {
-                build.note(file + " has no target test or check, so the gate only builds.");
-              }
-              build.gate(targets.isEmpty() ? "make" : "make " + targets.getFirst());
-              build.gateFiles(List.of("**/" + file, "**/*.mk"));
-              return build;
-            });
+        .map(file -> {
+          Build build = new Build(project, "make");
+          List<String> targets = project.matches(file, "(?m)^(test|check)\\h*:(?!=)");
+          if (targets.isEmpty()) {
+            build.note(file + " has no target test or check, so the gate only builds.");
+          }
+          build.gate(targets.isEmpty() ? "make" : "make " + targets.getFirst());
+          build.gateFiles(List.of("**/" + file, "**/*.mk"));
+          return build;
+        });
   }
 
   private static Build unknown(Project project) {

@@ -1,6 +1,7 @@
 package org.countersign.cli.init;
 
 import java.nio.file.Path;
+import java.text.Normalizer;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
@@ -14,8 +15,6 @@ import org.countersign.core.team.TeamFile;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-
-import java.text.Normalizer;
 
 /** {@code init}. */
 @Command(name = "init", description = "Propose a team file for the repository that you are in.")
@@ -69,12 +68,11 @@ public final class InitCommand implements Callable<Integer> {
     Program git = Program.require(invocation, "git");
     return git.ask("rev-parse", "--show-toplevel")
         .map(top -> git.in(Path.of(top)))
-        .orElseThrow(
-            () ->
-                Refusal.badInput(
-                    "not-a-repository",
-                    "%s is not in a git work tree that you own.".formatted(git.folder()),
-                    "Run this in your clone of the repository."));
+        .orElseThrow(() ->
+            Refusal.badInput(
+                "not-a-repository",
+                "%s is not in a git work tree that you own.".formatted(git.folder()),
+                "Run this in your clone of the repository."));
   }
 
   private static String nameOf(Path folder) {

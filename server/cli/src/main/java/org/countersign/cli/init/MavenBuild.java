@@ -53,7 +53,8 @@ final class MavenBuild {
     if (!mirrors.isEmpty()) {
       String all = mirrors.stream().map(Mirror::xml).collect(Collectors.joining());
       // A sandbox has settings of its own, which the gate and the bots inherit from setup.
-      String edit = "s|</settings>|<mirrors>%s</mirrors>&|".formatted(all.replaceAll("[\\\\&|]", "\\\\$0"));
+      String edit =
+          "s|</settings>|<mirrors>%s</mirrors>&|".formatted(all.replaceAll("[\\\\&|]", "\\\\$0"));
       build.setup("sed -i " + ShellWord.quote(edit) + " \"$HOME\"/.m2/settings.xml");
     }
     build.setup(maven + " verify -Dmaven.test.failure.ignore=true");
@@ -76,7 +77,8 @@ final class MavenBuild {
             .reachesMirror(mirror.text("url"))
             .ifPresent(url -> mirrors.add(new Mirror(id, url, mirror.text("mirrorOf"))));
         if (file.all("server").stream().anyMatch(s -> s.text("id").equals(mirror.text("id")))) {
-          build.note("You sign in to a mirror. A sandbox gets no credentials, so it must be open to read.");
+          build.note(
+              "You sign in to a mirror. A sandbox gets no credentials, so it must be open to read.");
         }
       }
     }

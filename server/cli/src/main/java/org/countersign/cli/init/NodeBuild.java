@@ -8,9 +8,8 @@ import java.util.regex.Pattern;
 import org.countersign.cli.invocation.ShellWord;
 import org.countersign.core.Json;
 import org.countersign.core.Refusal;
-import tools.jackson.databind.JsonNode;
-
 import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
 
 /** npm, pnpm or Yarn. */
 final class NodeBuild {
@@ -28,12 +27,15 @@ final class NodeBuild {
     Build build = new Build(project, manager.name());
     // Asked of Node itself, since what is on the PATH may be a version manager's shim.
     build.needs(
-        "node", project.ask("node", "-p", "process.execPath").map(Path::of).flatMap(Toolchain::above));
+        "node",
+        project.ask("node", "-p", "process.execPath").map(Path::of).flatMap(Toolchain::above));
     project
         .ask("npm", "config", "get", "registry")
         .flatMap(build::reachesMirror)
         .ifPresent(url -> build.setup("npm config set registry " + ShellWord.quote(url)));
-    project.matches(".npmrc", "(?m)^\\h*(?:@\\S+:)?registry\\h*=\\h*(\\S+)").forEach(build::reaches);
+    project
+        .matches(".npmrc", "(?m)^\\h*(?:@\\S+:)?registry\\h*=\\h*(\\S+)")
+        .forEach(build::reaches);
     for (String lock : List.of("package-lock.json", "yarn.lock")) {
       project.matches(lock, RESOLVED).stream().distinct().forEach(build::reaches);
     }
@@ -70,7 +72,8 @@ final class NodeBuild {
     String quiet = " --no-audit --no-fund";
     boolean locked = project.has("package-lock.json") || project.has("npm-shrinkwrap.json");
     String install = locked ? "npm ci" : "npm install --no-package-lock";
-    return new Manager("npm", "npm", install + quiet, "npm install --no-save --prefer-offline" + quiet);
+    return new Manager(
+        "npm", "npm", install + quiet, "npm install --no-save --prefer-offline" + quiet);
   }
 
   private static JsonNode manifest(Project project) {

@@ -13,29 +13,29 @@ record Proposal(String name, RemoteUrl remote, Build.Findings build) {
 
   String text() {
     return """
-        name: %s
-        repositories:
-        %sproviders:
-          - name: main
-            api: anthropic
-            base_url: https://api.anthropic.com
-            key_secret: ANTHROPIC_API_KEY
-            # A brief's class picks the tier. Name models that your key may use.
-            tiers:
-              light: claude-haiku-4-5
-              strong: claude-sonnet-5-6
-        bots:
-          - name: coder
-            role: worker
-            harness: claude
-            provider: main
-            tier: strong
-        %s  - name: checker
-            role: review
-            harness: claude
-            provider: main
-            tier: strong
-        """
+    name: %s
+    repositories:
+    %sproviders:
+      - name: main
+        api: anthropic
+        base_url: https://api.anthropic.com
+        key_secret: ANTHROPIC_API_KEY
+        # A brief's class picks the tier. Name models that your key may use.
+        tiers:
+          light: claude-haiku-4-5
+          strong: claude-sonnet-5-6
+    bots:
+      - name: coder
+        role: worker
+        harness: claude
+        provider: main
+        tier: strong
+    %s  - name: checker
+        role: review
+        harness: claude
+        provider: main
+        tier: strong
+    """
         .formatted(scalar(name), repository(), list("network", build.network()));
   }
 
@@ -46,7 +46,8 @@ record Proposal(String name, RemoteUrl remote, Build.Findings build) {
       yaml.append(entry("credential_secret", remote.isWeb() ? "GIT_TOKEN" : "GIT_SSH_KEY"));
     }
     if (remote.isSsh()) {
-      yaml.append(comment("To pin the git server's key, add host_key: what `ssh-keyscan HOST` prints."));
+      yaml.append(
+          comment("To pin the git server's key, add host_key: what `ssh-keyscan HOST` prints."));
     }
     if (remote.branch() != null) {
       yaml.append(entry("branch", scalar(remote.branch())));
@@ -64,13 +65,16 @@ record Proposal(String name, RemoteUrl remote, Build.Findings build) {
   }
 
   private static String commands(String key, List<String> commands) {
-    return commands.isEmpty() ? "" : entry(key, "|-\n      " + String.join(" &&\n      ", commands));
+    return commands.isEmpty()
+        ? ""
+        : entry(key, "|-\n      " + String.join(" &&\n      ", commands));
   }
 
   private static String list(String key, List<String> items) {
     return items.isEmpty()
         ? ""
-        : entry(key, items.stream().map(Proposal::scalar).collect(Collectors.joining(", ", "[", "]")));
+        : entry(
+            key, items.stream().map(Proposal::scalar).collect(Collectors.joining(", ", "[", "]")));
   }
 
   private static String entry(String key, String value) {

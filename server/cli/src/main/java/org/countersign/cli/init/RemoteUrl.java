@@ -49,10 +49,9 @@ record RemoteUrl(String url, @Nullable String branch) {
     return git.ask("symbolic-ref", "--quiet", prefix + "HEAD")
         .filter(ref -> ref.startsWith(prefix))
         .map(ref -> ref.substring(prefix.length()))
-        .or(
-            () ->
-                Stream.of("main", "master")
-                    .filter(name -> git.succeeds("show-ref", "--verify", prefix + name))
-                    .findFirst());
+        .or(() ->
+            Stream.of("main", "master")
+                .filter(name -> git.succeeds("show-ref", "--verify", prefix + name))
+                .findFirst());
   }
 }

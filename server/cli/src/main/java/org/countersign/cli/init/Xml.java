@@ -5,7 +5,6 @@ import java.io.StringReader;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
-
 import javax.xml.parsers.DocumentBuilder;
 import javax.xml.parsers.DocumentBuilderFactory;
 import javax.xml.parsers.ParserConfigurationException;
@@ -41,6 +40,9 @@ record Xml(Element element) {
 
   /** The text of the first element of this name; empty if there is none. */
   String text(String name) {
-    return all(name).stream().map(xml -> xml.element.getTextContent().strip()).findFirst().orElse("");
+    return all(name).stream()
+        .map(xml -> xml.element.getTextContent().strip())
+        .findFirst()
+        .orElse("");
   }
 }

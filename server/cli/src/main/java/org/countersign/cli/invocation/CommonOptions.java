@@ -10,7 +10,8 @@ public final class CommonOptions {
       names = "--home",
       paramLabel = "DIR",
       scope = ScopeType.INHERIT,
-      description = "The embedded default's data. Default: COUNTERSIGN_HOME, else in XDG_DATA_HOME.")
+      description =
+          "The embedded default's data. Default: COUNTERSIGN_HOME, else in XDG_DATA_HOME.")
   @Nullable String home;
 
   @Option(

@@ -18,7 +18,11 @@ public final class Invocation {
   private final Terminals terminals;
 
   public Invocation(
-      Map<String, String> environment, Path workingFolder, InputStream in, Output output, Terminals terminals) {
+      Map<String, String> environment,
+      Path workingFolder,
+      InputStream in,
+      Output output,
+      Terminals terminals) {
     this.environment = Map.copyOf(environment);
     this.workingFolder = workingFolder;
     this.in = in;

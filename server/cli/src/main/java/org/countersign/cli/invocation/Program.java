@@ -31,12 +31,11 @@ public record Program(Path file, Path folder, Map<String, String> environment) {
 
   public static Program require(Invocation invocation, String name) {
     return find(invocation, name)
-        .orElseThrow(
-            () ->
-                Refusal.unavailable(
-                    "program-missing",
-                    "This command needs `%s`, which is not on the PATH.".formatted(name),
-                    "Install it, and try again."));
+        .orElseThrow(() ->
+            Refusal.unavailable(
+                "program-missing",
+                "This command needs `%s`, which is not on the PATH.".formatted(name),
+                "Install it, and try again."));
   }
 
   public Program in(Path folder) {

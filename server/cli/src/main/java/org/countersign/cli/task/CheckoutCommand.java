@@ -67,24 +67,21 @@ final class CheckoutCommand extends OneTaskCommand {
     Path folder = invocation.resolve(into == null ? task.repository() + "-" + task.id() : into);
     if (!isNew(folder)) {
       return Clone.around(git, folder)
-          .orElseThrow(
-              () ->
-                  Refusal.badInput(
-                      "not-a-repository",
-                      "%s exists, and is not a git repository.".formatted(folder),
-                      "Name a clone or a new folder with --into."));
+          .orElseThrow(() ->
+              Refusal.badInput(
+                  "not-a-repository",
+                  "%s exists, and is not a git repository.".formatted(folder),
+                  "Name a clone or a new folder with --into."));
     }
     if (from != null) {
       return Clone.create(git, from, folder);
     }
     Clone source =
-        here
-            .orElseThrow(
-                () ->
-                    Refusal.badInput(
-                        "not-a-repository",
-                        "This folder is not in a clone of %s.".formatted(task.repository()),
-                        "Run this in one, or name one with --into, or give its URL with --from."));
+        here.orElseThrow(() ->
+            Refusal.badInput(
+                "not-a-repository",
+                "This folder is not in a clone of %s.".formatted(task.repository()),
+                "Run this in one, or name one with --into, or give its URL with --from."));
     return source.copyTo(folder, base);
   }
 

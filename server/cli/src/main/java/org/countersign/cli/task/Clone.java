@@ -80,7 +80,8 @@ final class Clone {
     boolean current = git.ask("symbolic-ref", "--quiet", "HEAD").equals(Optional.of(ref));
     boolean switched;
     if (current) {
-      switched = tip.equals(Optional.of(head.hex())) || (clean && checkOut("-B", branch, head.hex()));
+      switched =
+          tip.equals(Optional.of(head.hex())) || (clean && checkOut("-B", branch, head.hex()));
       if (!switched) {
         throw Refusal.refused(
             "uncommitted-work",

@@ -35,7 +35,11 @@ final class EvidenceCommand extends OneTaskCommand {
         () -> {
           String key = ShellWord.quote(task.team() + ".key");
           output.line("Wrote %s. To check it with no server:".formatted(file));
-          output.line("  %s > %s".formatted(invocation.command("ledger key --team " + ShellWord.quote(task.team())), key));
+          output.line(
+              "  %s > %s"
+                  .formatted(
+                      invocation.command("ledger key --team " + ShellWord.quote(task.team())),
+                      key));
           output.line("  countersign verify %s --key %s".formatted(ShellWord.quote(file), key));
         });
     return 0;

@@ -66,11 +66,10 @@ final class ListCommand implements Callable<Integer> {
   private static TaskState parse(String word) {
     List<String> states = Arrays.stream(TaskState.values()).map(TaskState::word).toList();
     return Named.parse(TaskState.class, word)
-        .orElseThrow(
-            () ->
-                Refusal.badInput(
-                    "usage",
-                    "`%s` is not a state.".formatted(word),
-                    "Use one of %s.".formatted(String.join(", ", states))));
+        .orElseThrow(() ->
+            Refusal.badInput(
+                "usage",
+                "`%s` is not a state.".formatted(word),
+                "Use one of %s.".formatted(String.join(", ", states))));
   }
 }

@@ -3,6 +3,7 @@ package org.countersign.cli.task;
 import java.util.ArrayList;
 import java.util.List;
 import org.countersign.cli.client.Polling;
+import org.countersign.cli.client.Polling.Look;
 import org.countersign.cli.client.RemoteLog;
 import org.countersign.cli.client.RemoteTask;
 import org.countersign.cli.invocation.Invocation;
@@ -10,8 +11,6 @@ import org.countersign.core.task.LogPage;
 import org.countersign.core.task.TaskView;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-
-import org.countersign.cli.client.Polling.Look;
 
 @Command(name = "logs", description = "Print what a task's runs wrote.")
 final class LogsCommand extends OneTaskCommand {
@@ -41,9 +40,7 @@ final class LogsCommand extends OneTaskCommand {
   private Look look(RemoteTask task, RemoteLog log) {
     TaskView view = task.view();
     boolean news =
-        output.isJson()
-            ? log.drain(kept::add)
-            : log.drain(chunk -> output.text(log.headed(chunk)));
+        output.isJson() ? log.drain(kept::add) : log.drain(chunk -> output.text(log.headed(chunk)));
     if (!view.state().isMoving() || output.isClosed()) {
       return Look.DONE;
     }

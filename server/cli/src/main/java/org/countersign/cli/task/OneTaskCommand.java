@@ -54,8 +54,7 @@ abstract class OneTaskCommand implements Callable<Integer> {
 
   /** The text of a message, read from standard input if it is {@code -}. */
   String message(String given) {
-    String text =
-        given.equals("-") ? new UserFiles(invocation).text("-", Briefs.MAX_BYTES) : given;
+    String text = given.equals("-") ? new UserFiles(invocation).text("-", Briefs.MAX_BYTES) : given;
     if (text.isBlank()) {
       throw Refusal.badInput("usage", "The message is empty.", "Give its text with --message.");
     }

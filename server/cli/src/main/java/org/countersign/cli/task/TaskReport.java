@@ -80,7 +80,8 @@ final class TaskReport {
   }
 
   private String review(Review review) {
-    String verdict = review.verdict() == Review.Verdict.APPROVE ? "approves" : "asks for changes to";
+    String verdict =
+        review.verdict() == Review.Verdict.APPROVE ? "approves" : "asks for changes to";
     String outdated = review.commit().equals(task.head()) ? "" : " (an earlier commit)";
     return "%s %s %s%s".formatted(review.bot(), verdict, review.commit().shortId(), outdated)
         + review.findings().stream().map(finding -> "\n" + finding).collect(Collectors.joining());

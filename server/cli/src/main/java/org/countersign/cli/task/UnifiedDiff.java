@@ -1,12 +1,13 @@
 package org.countersign.cli.task;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.countersign.core.task.Diff;
 import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Writes a diff as {@code git diff} does with {@code core.quotePath} off. */
 final class UnifiedDiff {

@@ -7,7 +7,9 @@ import org.countersign.core.task.TaskState;
 import org.countersign.core.task.TaskView;
 import picocli.CommandLine.Command;
 
-@Command(name = "wait", description = "Follow a task to an ending. Exit 0 if it is ready or merged.")
+@Command(
+    name = "wait",
+    description = "Follow a task to an ending. Exit 0 if it is ready or merged.")
 final class WaitCommand extends OneTaskCommand {
   WaitCommand(Invocation invocation) {
     super(invocation);

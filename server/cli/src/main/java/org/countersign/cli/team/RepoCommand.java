@@ -6,19 +6,18 @@ import java.util.Map;
 import java.util.concurrent.Callable;
 import org.countersign.cli.client.ApiClient;
 import org.countersign.cli.client.Polling;
+import org.countersign.cli.client.Polling.Look;
 import org.countersign.cli.client.RemoteLog;
 import org.countersign.cli.client.RunReport;
 import org.countersign.cli.client.TeamOption;
 import org.countersign.cli.invocation.Invocation;
 import org.countersign.cli.invocation.Output;
 import org.countersign.core.task.RepositoryCheckView;
+import org.countersign.core.task.RepositoryCheckView.State;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-
-import org.countersign.cli.client.Polling.Look;
-import org.countersign.core.task.RepositoryCheckView.State;
 
 /** {@code repo}. */
 @Command(

@@ -1,5 +1,8 @@
 package org.countersign.cli.brief;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.nio.file.Path;
 import org.countersign.cli.Cli;
 import org.junit.jupiter.api.BeforeEach;
@@ -7,8 +10,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
 import tools.jackson.databind.JsonNode;
 
 class BriefCommandTest {
@@ -17,7 +18,9 @@ class BriefCommandTest {
   @BeforeEach
   void writeBrief(@TempDir Path folder) {
     cli = new Cli(folder);
-    cli.write("b.md", "Class: Security\nPaths: docs/**\nObjective: Größe.\nAcceptance criteria:\n- Yes.\n");
+    cli.write(
+        "b.md",
+        "Class: Security\nPaths: docs/**\nObjective: Größe.\nAcceptance criteria:\n- Yes.\n");
   }
 
   @Test

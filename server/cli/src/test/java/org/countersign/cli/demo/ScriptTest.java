@@ -1,5 +1,7 @@
 package org.countersign.cli.demo;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,7 +16,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
 import tools.jackson.databind.JsonNode;
 
 /** The demo's real bot script, talking to the stand-in model with curl. */
@@ -57,11 +58,19 @@ class ScriptTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"**,note.md", "docs/**,docs/note.md", "src/**/*.java,src/note.java", "a b.txt,a b.txt"})
-  void anyOtherBriefIsAnsweredInsideItsPathsAndItsTextStaysText(String paths, String file) throws IOException {
+  @CsvSource({
+    "**,note.md",
+    "docs/**,docs/note.md",
+    "src/**/*.java,src/note.java",
+    "a b.txt,a b.txt"
+  })
+  void anyOtherBriefIsAnsweredInsideItsPathsAndItsTextStaysText(String paths, String file)
+      throws IOException {
     String objective = "Größe's \"$(touch ran)\" \\n \\\" 100%s";
-    String brief = "Paths: %s\nObjective: %s\nAcceptance criteria:\n- Yes.\n".formatted(paths, objective);
-    assertThat(bot("worker", brief + "\nClass: not one\n").get("status").asString()).isEqualTo("done");
+    String brief =
+        "Paths: %s\nObjective: %s\nAcceptance criteria:\n- Yes.\n".formatted(paths, objective);
+    assertThat(bot("worker", brief + "\nClass: not one\n").get("status").asString())
+        .isEqualTo("done");
     assertThat(cli.folder.resolve("work/" + file)).hasContent("# " + objective);
     assertThat(cli.folder.resolve("work/ran")).doesNotExist();
     assertThat(bot("review", brief).get("verdict").asString()).isEqualTo("approve");

@@ -1,5 +1,12 @@
 package org.countersign.cli.demo;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.countersign.cli.Views.EARLIER;
+import static org.countersign.cli.Views.HEAD;
+import static org.countersign.cli.Views.TASK;
+
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.URI;
@@ -21,19 +28,12 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
-import static org.countersign.cli.Views.EARLIER;
-import static org.countersign.cli.Views.HEAD;
-import static org.countersign.cli.Views.TASK;
-
 import tools.jackson.databind.node.ObjectNode;
 
 /** The demo tells nothing that the server did not do, and leaves other teams alone. */
 class TourTest extends ServedTest {
-  private static final Review CHANGES = new Review("r", EARLIER, Review.Verdict.CHANGES, List.of("Whom?"));
+  private static final Review CHANGES =
+      new Review("r", EARLIER, Review.Verdict.CHANGES, List.of("Whom?"));
   private static final Review APPROVES = new Review("r", HEAD, Review.Verdict.APPROVE, List.of());
 
   private final ByteArrayOutputStream printed = new ByteArrayOutputStream();
@@ -46,13 +46,16 @@ class TourTest extends ServedTest {
         .on("GET " + TASK, ready(CHANGES, APPROVES))
         .on("GET " + TASK + "/steps", Views.steps())
         .on("GET " + TASK + "/diff", new Diff(EARLIER, HEAD, List.of()))
-        .on("POST " + TASK + "/approve", new FakeServer.Problem(409, "refused", "stale", "Too old.", ""));
+        .on(
+            "POST " + TASK + "/approve",
+            new FakeServer.Problem(409, "refused", "stale", "Too old.", ""));
   }
 
   @Test
   void quotesTheServer() {
     assertThat(toReady()).isEqualTo(HEAD);
-    assertThat(printed.toString(UTF_8)).containsSubsequence("release.conf is outside", "Whom?", "Too old.");
+    assertThat(printed.toString(UTF_8))
+        .containsSubsequence("release.conf is outside", "Whom?", "Too old.");
     assertThat(server.requests).anyMatch(request -> request.body().contains(EARLIER.hex()));
   }
 
@@ -82,8 +85,12 @@ class TourTest extends ServedTest {
   })
   void takesOverOnlyItsOwnTeam(String worker, String difference, String name) throws IOException {
     server
-        .on("GET /teams", Map.of("teams", List.of(FakeServer.team("demo", worker, "scripted-reviewer"))))
-        .on("POST /teams", new Applied(name, false, true, true, List.of(difference), List.of(), List.of()))
+        .on(
+            "GET /teams",
+            Map.of("teams", List.of(FakeServer.team("demo", worker, "scripted-reviewer"))))
+        .on(
+            "POST /teams",
+            new Applied(name, false, true, true, List.of(difference), List.of(), List.of()))
         .on("PUT /teams/" + name + "/secrets/STAND_IN_KEY", Map.of());
     Sample sample = Sample.in(cli.folder.resolve("demo"), cli.program("git", cli.folder));
     String tip = sample.tip();

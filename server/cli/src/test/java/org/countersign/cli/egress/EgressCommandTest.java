@@ -1,12 +1,13 @@
 package org.countersign.cli.egress;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.nio.file.Path;
 import org.countersign.cli.Cli;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
 import tools.jackson.databind.JsonNode;
 
 class EgressCommandTest {
@@ -24,7 +25,8 @@ class EgressCommandTest {
     "http://127.0.0.1:81 --allow 127.0.0.1:81 --as-operator,0"
   })
   void judgesTheName(String call, int status) {
-    JsonNode result = new Cli(folder).run(("--json egress check " + call).split(" ")).exits(status).json();
+    JsonNode result =
+        new Cli(folder).run(("--json egress check " + call).split(" ")).exits(status).json();
     assertThat(result.get("allowed").asBoolean()).isEqualTo(status == 0);
     assertThat(result.get("reason").asString()).isNotBlank();
   }

@@ -1,5 +1,9 @@
 package org.countersign.cli.evidence;
 
+import static java.nio.charset.StandardCharsets.UTF_16;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -10,9 +14,6 @@ import org.countersign.core.Json;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static java.nio.charset.StandardCharsets.UTF_16;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
 import tools.jackson.databind.JsonNode;
 
 class VerifyCommandTest {
@@ -29,7 +30,8 @@ class VerifyCommandTest {
     cli = new Cli(folder);
     evidence = Files.readString(SAMPLES.resolve("evidence-1.json"));
     cli.write("evidence.json", evidence);
-    Files.writeString(folder.resolve("key"), Files.readString(SAMPLES.resolve("evidence-1.key")), UTF_16);
+    Files.writeString(
+        folder.resolve("key"), Files.readString(SAMPLES.resolve("evidence-1.key")), UTF_16);
   }
 
   @Test
@@ -37,7 +39,8 @@ class VerifyCommandTest {
     JsonNode result = verify("evidence.json", "key").exits(0).json();
     assertThat(result.get("valid").asBoolean()).isTrue();
     assertThat(result.get("problems")).isEmpty();
-    assertThat(cli.input(evidence.getBytes(UTF_8)).run("verify", "-", "--key", "key").exits(0).out())
+    assertThat(
+            cli.input(evidence.getBytes(UTF_8)).run("verify", "-", "--key", "key").exits(0).out())
         .contains(new CommitId(result.get("commit").asString()).hex(), "approved");
   }
 

@@ -1,5 +1,7 @@
 package org.countersign.cli.init;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
@@ -9,6 +11,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Map;
 import org.countersign.cli.Cli;
 import org.countersign.cli.invocation.Program;
+import org.countersign.core.sandbox.SandboxNetwork;
 import org.countersign.core.team.RepositorySpec;
 import org.countersign.core.team.TeamFile;
 import org.junit.jupiter.api.BeforeEach;
@@ -16,9 +19,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import org.countersign.core.sandbox.SandboxNetwork;
 
 class InitCommandTest {
   private static final String POM =
@@ -82,17 +82,22 @@ class InitCommandTest {
     Path maven = install("maven", "mvn");
     Files.createDirectory(maven.resolve("lib"));
     try (FileSystem jar =
-        FileSystems.newFileSystem(maven.resolve("lib/maven-model-builder-3.jar"), Map.of("create", "true"))) {
+        FileSystems.newFileSystem(
+            maven.resolve("lib/maven-model-builder-3.jar"), Map.of("create", "true"))) {
       Path folder = Files.createDirectories(jar.getPath("org/apache/maven/model"));
       Files.writeString(folder.resolve("pom-4.0.0.xml"), POM.replace("libs", "central"));
     }
     Path jdk = install("jdk", "java");
     cli.environment.put("JAVA_HOME", jdk.toString());
     Program git = cli.repository("app", Map.of("pom.xml", POM));
-    assertThat(propose(git).toolchain()).map(String::valueOf).containsExactly(jdk.toString(), maven.toString());
+    assertThat(propose(git).toolchain())
+        .map(String::valueOf)
+        .containsExactly(jdk.toString(), maven.toString());
 
     cli.write("app/mvnw", "");
-    cli.write("app/.mvn/wrapper/maven-wrapper.properties", "distributionUrl=https\\://dist.test:8443/m.zip\r\n");
+    cli.write(
+        "app/.mvn/wrapper/maven-wrapper.properties",
+        "distributionUrl=https\\://dist.test:8443/m.zip\r\n");
     RepositorySpec repository = propose(git);
     assertThat(repository.network()).containsExactly("dist.test:8443", "libs.test", "central.test");
     assertThat(repository.toolchain()).map(String::valueOf).containsExactly(jdk.toString());
@@ -113,8 +118,11 @@ class InitCommandTest {
     assertThat(repository.network()).containsExactly("nexus.test:443");
 
     SandboxNetwork.homeFiles().forEach((name, text) -> cli.write("bot/" + name, text));
-    cli.program("sh", cli.folder).with(Map.of("HOME", cli.folder + "/bot")).run("-c", repository.setup());
-    Xml settings = Xml.parse(Files.readString(cli.folder.resolve("bot/.m2/settings.xml"))).orElseThrow();
+    cli.program("sh", cli.folder)
+        .with(Map.of("HOME", cli.folder + "/bot"))
+        .run("-c", repository.setup());
+    Xml settings =
+        Xml.parse(Files.readString(cli.folder.resolve("bot/.m2/settings.xml"))).orElseThrow();
     assertThat(settings.text("url")).isEqualTo("https://nexus.test/it's&all");
     assertThat(settings.all("proxy")).isNotEmpty();
   }
@@ -122,8 +130,11 @@ class InitCommandTest {
   @Test
   void aPomCannotMakeItReadAnotherFile() {
     Path other = cli.write("other", "plum");
-    String pom = "<!DOCTYPE project [<!ENTITY x SYSTEM '%s'>]>".formatted(other.toUri()) + POM.replace("libs", "&x;");
-    assertThat(propose(cli.repository("app", Map.of("pom.xml", pom))).network()).doesNotContain("plum.test");
+    String pom =
+        "<!DOCTYPE project [<!ENTITY x SYSTEM '%s'>]>".formatted(other.toUri())
+            + POM.replace("libs", "&x;");
+    assertThat(propose(cli.repository("app", Map.of("pom.xml", pom))).network())
+        .doesNotContain("plum.test");
   }
 
   @Test
@@ -144,9 +155,11 @@ class InitCommandTest {
     cli.program("npm", cli.folder);
     cli.write("user/.npmrc", "registry=https://npm.test/all/\n");
     String manifest = "{\"scripts\": {\"test\": \"node --test\"}}";
-    RepositorySpec repository = propose(cli.repository("app", Map.of("package.json", manifest, lock, "")));
+    RepositorySpec repository =
+        propose(cli.repository("app", Map.of("package.json", manifest, lock, "")));
     assertThat(repository.network()).containsExactly("npm.test:443");
-    assertThat(repository.setup()).contains("npm config set registry https://npm.test/all/", install);
+    assertThat(repository.setup())
+        .contains("npm config set registry https://npm.test/all/", install);
     assertThat(repository.gate()).endsWith(" test");
   }
 
@@ -154,7 +167,8 @@ class InitCommandTest {
   void aFileIsNeverOverwritten() {
     cli.in(cli.repository("app", Map.of()).folder());
     cli.run("init", "--out", "team.yaml", "--team", "first").exits(0);
-    assertThat(cli.run("init", "--out", "team.yaml", "--json").exits(2).errorCode()).isEqualTo("file-exists");
+    assertThat(cli.run("init", "--out", "team.yaml", "--json").exits(2).errorCode())
+        .isEqualTo("file-exists");
     assertThat(cli.folder.resolve("app/team.yaml")).content().startsWith("name: first\n");
   }
 

@@ -1,5 +1,7 @@
 package org.countersign.cli.task;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -14,7 +16,6 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class CheckoutCommandTest extends ServedTest {
   private static final String BRANCH = "countersign/T-1";
@@ -108,7 +109,9 @@ class CheckoutCommandTest extends ServedTest {
     remote.run("checkout", "--quiet", "trunk");
     remote.run("branch", "-D", BRANCH);
     server
-        .on("GET " + Views.TASK, Views.task("ready").put("base", base.hex()).put("head", head.hex()))
+        .on(
+            "GET " + Views.TASK,
+            Views.task("ready").put("base", base.hex()).put("head", head.hex()))
         .on("GET " + Views.TASK + "/bundle", Files.readAllBytes(cli.folder.resolve("bundle")));
     return head;
   }

@@ -1,5 +1,11 @@
 package org.countersign.cli.task;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.countersign.core.task.Diff.Change.ADDED;
+import static org.countersign.core.task.Diff.Change.DELETED;
+import static org.countersign.core.task.Diff.Change.MODIFIED;
+
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -9,12 +15,6 @@ import org.countersign.cli.Views;
 import org.countersign.cli.invocation.Program;
 import org.countersign.core.task.Diff;
 import org.junit.jupiter.api.Test;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import static org.countersign.core.task.Diff.Change.ADDED;
-import static org.countersign.core.task.Diff.Change.DELETED;
-import static org.countersign.core.task.Diff.Change.MODIFIED;
 
 class DiffCommandTest extends ServedTest {
   private static final String NONE = "000000";
@@ -72,7 +72,8 @@ class DiffCommandTest extends ServedTest {
     server.on("GET " + Views.TASK + "/diff", new Diff(Views.EARLIER, Views.HEAD, List.of(files)));
   }
 
-  private static Diff.File file(String path, Diff.Change change, String from, String to, String patch) {
+  private static Diff.File file(
+      String path, Diff.Change change, String from, String to, String patch) {
     return new Diff.File(path, change, from, to, false, 0, 0, patch, false);
   }
 }

@@ -1,5 +1,13 @@
 package org.countersign.cli.task;
 
+import static java.nio.charset.StandardCharsets.UTF_16;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.countersign.cli.Views.TASK;
+import static org.countersign.cli.Views.log;
+import static org.countersign.cli.Views.steps;
+import static org.countersign.cli.Views.task;
+
 import java.util.List;
 import java.util.Map;
 import org.countersign.cli.Cli;
@@ -14,18 +22,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static java.nio.charset.StandardCharsets.UTF_16;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
 import tools.jackson.databind.JsonNode;
 
-import static org.countersign.cli.Views.TASK;
-import static org.countersign.cli.Views.log;
-import static org.countersign.cli.Views.steps;
-import static org.countersign.cli.Views.task;
-
 class TaskCommandTest extends ServedTest {
-  private static final String BRIEF = "Paths: **\nObjective: Größe.\nAcceptance criteria:\n- Yes.\n";
+  private static final String BRIEF =
+      "Paths: **\nObjective: Größe.\nAcceptance criteria:\n- Yes.\n";
 
   @ParameterizedTest
   @CsvSource({"ready,0", "blocked,1", "question,1", "limited,1", "cancelled,1"})
@@ -90,7 +91,9 @@ class TaskCommandTest extends ServedTest {
         .on(first, Map.of("tasks", List.of(task("ready").put("id", "T-2")), "next", "c 2"))
         .on(first + "&after=c%202", Map.of("tasks", List.of(task("ready"))));
     JsonNode tasks = cli.run("task", "list", "--state", "READY", "--json").exits(0).json();
-    assertThat(tasks.get("tasks").values()).map(t -> t.get("id").asString()).containsExactly("T-2", "T-1");
+    assertThat(tasks.get("tasks").values())
+        .map(t -> t.get("id").asString())
+        .containsExactly("T-2", "T-1");
     assertThat(cli.run("task", "list", "--state", "ready").out())
         .contains("T-2  ready  aaaaaaaaaa  Page the list.");
   }
