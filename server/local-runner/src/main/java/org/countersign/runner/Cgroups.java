@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
  * @param pids likewise for processes; in version 2 the same folder
  * @param hierarchies the mount points above those parents
  */
-record Cgroups(boolean unified, @Nullable Path memory, @Nullable Path pids, List<Path> hierarchies) {
+record Cgroups(
+    boolean unified, @Nullable Path memory, @Nullable Path pids, List<Path> hierarchies) {
   static final Cgroups NONE = new Cgroups(false, null, null, List.of());
 
   private record Membership(Path hierarchy, Path own) {}

@@ -48,13 +48,12 @@ record Host(List<Path> programFolders, boolean root, String kernel, Cgroups cgro
     String processor = System.getProperty("os.arch", "");
     return SeccompFilter.Architecture.named(processor)
         .filter(known -> system.equals("Linux"))
-        .orElseThrow(
-            () ->
-                Refusal.unavailable(
-                    "runner-unsupported",
-                    "The local runner needs Linux on x86_64 or aarch64, and this is %s on %s."
-                        .formatted(system, processor),
-                    "Run Countersign in a Linux virtual machine, or in WSL 2."));
+        .orElseThrow(() ->
+            Refusal.unavailable(
+                "runner-unsupported",
+                "The local runner needs Linux on x86_64 or aarch64, and this is %s on %s."
+                    .formatted(system, processor),
+                "Run Countersign in a Linux virtual machine, or in WSL 2."));
   }
 
   Bubblewrap bubblewrap() {
@@ -88,12 +87,11 @@ record Host(List<Path> programFolders, boolean root, String kernel, Cgroups cgro
 
   private Path require(String name, String inPackage) {
     return find(name)
-        .orElseThrow(
-            () ->
-                Refusal.unavailable(
-                    "runner-program-missing",
-                    "The local runner needs %s, which is not installed.".formatted(name),
-                    installation(inPackage)));
+        .orElseThrow(() ->
+            Refusal.unavailable(
+                "runner-program-missing",
+                "The local runner needs %s, which is not installed.".formatted(name),
+                installation(inPackage)));
   }
 
   private Optional<Path> find(String name) {

@@ -21,7 +21,9 @@ import org.countersign.core.sandbox.SandboxSpec;
 final class InitScript {
   static final String READY = "ready\n";
 
-  /** Once one side has finished sending, socat waits this long for the other. Its default is 0.5. */
+  /**
+   * Once one side has finished sending, socat waits this long for the other. Its default is 0.5.
+   */
   private static final int HALF_CLOSED_SECONDS = 86_400;
 
   private static final String TEMPLATE =

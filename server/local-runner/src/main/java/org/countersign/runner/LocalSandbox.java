@@ -130,12 +130,11 @@ final class LocalSandbox implements Sandbox {
     var _ =
         answered
             .completeOnTimeout(false, SETUP_TIME.toMillis(), MILLISECONDS)
-            .thenAccept(
-                inTime -> {
-                  if (!inTime) {
-                    kill(process);
-                  }
-                });
+            .thenAccept(inTime -> {
+              if (!inTime) {
+                kill(process);
+              }
+            });
     byte[] answer = process.getInputStream().readNBytes(InitScript.READY.length());
     answered.complete(true);
     if (!new String(answer, UTF_8).equals(InitScript.READY)) {
@@ -236,7 +235,8 @@ final class LocalSandbox implements Sandbox {
 
   /** A zombie counts as alive, and an orphaned one may stay for long. */
   static boolean isRunning(ProcessHandle process) {
-    return process.isAlive() && !Proc.text(Path.of("/proc/" + process.pid() + "/status")).contains("State:\tZ");
+    return process.isAlive()
+        && !Proc.text(Path.of("/proc/" + process.pid() + "/status")).contains("State:\tZ");
   }
 
   private static void kill(Process process) {
@@ -247,12 +247,11 @@ final class LocalSandbox implements Sandbox {
   static Refusal setupFailed(String complaint) {
     String line = String.join(" ", complaint.lines().toList());
     return UserNamespaces.explain(line, Path.of("/"))
-        .orElseGet(
-            () ->
-                Refusal.unavailable(
-                    "sandbox-setup-failed",
-                    "The sandbox could not be set up (" + line + ").",
-                    "Run `countersign doctor` on the server."));
+        .orElseGet(() ->
+            Refusal.unavailable(
+                "sandbox-setup-failed",
+                "The sandbox could not be set up (" + line + ").",
+                "Run `countersign doctor` on the server."));
   }
 
   private Thread thread(String job, Runnable work) {

@@ -42,6 +42,7 @@ class DiskWatchTest {
     DiskWatch watch = new DiskWatch(List.of(folder), 100 * MIB, free::get);
     Files.write(folder.resolve("file"), new byte[2 * MIB]);
 
-    assertThat(watch.lookClosely()).contains("The run wrote more than 1.5 MiB to disk, which is half of what was free.");
+    assertThat(watch.lookClosely())
+        .contains("The run wrote more than 1.5 MiB to disk, which is half of what was free.");
   }
 }

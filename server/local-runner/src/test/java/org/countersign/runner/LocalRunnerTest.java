@@ -80,7 +80,15 @@ class LocalRunnerTest extends RunnerContract {
     assertThat(printed("ls -A / /etc /etc/ssl /etc/maven /usr/etc /usr/local/etc; true").lines())
         .contains("passwd")
         .doesNotContain(
-            "root", "run", "sys", "opt", "shadow", "private", "settings.xml", "npmrc", "machine-id");
+            "root",
+            "run",
+            "sys",
+            "opt",
+            "shadow",
+            "private",
+            "settings.xml",
+            "npmrc",
+            "machine-id");
   }
 
   @Test
@@ -111,8 +119,20 @@ class LocalRunnerTest extends RunnerContract {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "/", "/etc", "/etc/ssl", "/home", "/home/a", "/root", "/proc", "/run", "/tmp", "/var",
-        "/usr/../etc", "/workspace/jdk", "jdk", "/opt/a:b"
+        "/",
+        "/etc",
+        "/etc/ssl",
+        "/home",
+        "/home/a",
+        "/root",
+        "/proc",
+        "/run",
+        "/tmp",
+        "/var",
+        "/usr/../etc",
+        "/workspace/jdk",
+        "jdk",
+        "/opt/a:b"
       })
   void aToolchainThatIsMoreThanProgramsIsRefused(String folder) {
     trial.toolchain.add(Path.of(folder));
@@ -238,11 +258,13 @@ class LocalRunnerTest extends RunnerContract {
 
   private static List<Path> leftoversOf(long server) throws IOException {
     List<Path> found = new ArrayList<>();
-    for (Path parent : new Path[] {Stage.parent(), HOST.cgroups().memory(), HOST.cgroups().pids()}) {
+    for (Path parent :
+        new Path[] {Stage.parent(), HOST.cgroups().memory(), HOST.cgroups().pids()}) {
       if (parent != null) {
         try (Stream<Path> children = Files.list(parent)) {
           children
-              .filter(c -> c.getFileName().toString().startsWith("countersign-sandbox-" + server + "-"))
+              .filter(
+                  c -> c.getFileName().toString().startsWith("countersign-sandbox-" + server + "-"))
               .forEach(found::add);
         }
       }

@@ -66,7 +66,8 @@ class OrdinaryUserTest {
             listener);
     TestExecutionSummary summary = listener.getSummary();
     summary.printFailuresTo(new PrintWriter(System.out, true, UTF_8), 8);
-    boolean allRan = summary.getContainersAbortedCount() == 0 && summary.getTestsSucceededCount() > 0;
+    boolean allRan =
+        summary.getContainersAbortedCount() == 0 && summary.getTestsSucceededCount() > 0;
     System.exit(allRan && summary.getTotalFailureCount() == 0 ? 0 : 1);
   }
 }

@@ -51,7 +51,8 @@ class RunnerDoctorTest {
 
     assertThat(checks)
         .extracting(Check::name, Check::outcome)
-        .containsExactly(tuple("bubblewrap", FAIL), tuple("socat", FAIL), tuple("memory limit", WARN));
+        .containsExactly(
+            tuple("bubblewrap", FAIL), tuple("socat", FAIL), tuple("memory limit", WARN));
     assertThat(checks.getFirst().detail()).endsWith("Run: sudo dnf install bubblewrap");
   }
 

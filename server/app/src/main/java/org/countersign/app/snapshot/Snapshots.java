@@ -238,7 +238,8 @@ public final class Snapshots {
 
   /** Where the folder really is, and the size and age of what is in its bin. */
   private static String fingerprint(Path toolchain) {
-    Path programs = Files.isDirectory(toolchain.resolve("bin")) ? toolchain.resolve("bin") : toolchain;
+    Path programs =
+        Files.isDirectory(toolchain.resolve("bin")) ? toolchain.resolve("bin") : toolchain;
     try (Stream<Path> listing = Files.list(programs)) {
       StringBuilder text = new StringBuilder(toolchain.toRealPath().toString());
       for (Path file :

@@ -67,7 +67,9 @@ class SnapshotsTest {
             .formatted(name, name));
     Path folder = top.resolve(name);
     return new Built(
-        folder.resolve("home"), folder.resolve("workspace"), Set.of("src/Main.java", "sub")::contains);
+        folder.resolve("home"),
+        folder.resolve("workspace"),
+        Set.of("src/Main.java", "sub")::contains);
   }
 
   private String[] stored() {
@@ -177,7 +179,8 @@ class SnapshotsTest {
 
   @Test
   void theKeyChangesWithEachPartAndWithAToolchainReplacedInPlace() throws IOException {
-    Path java = Files.writeString(Files.createDirectories(top.resolve("jdk/bin")).resolve("java"), "");
+    Path java =
+        Files.writeString(Files.createDirectories(top.resolve("jdk/bin")).resolve("java"), "");
     List<String> jdk = List.of(top.resolve("jdk").toString());
     var locks = new TreeMap<>(Map.of("pom.xml", "1"));
     String key = Snapshots.key(TEAM, "app", "mvn", jdk, locks);
@@ -201,9 +204,19 @@ class SnapshotsTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "server/core/pom.xml", ".mvn/wrapper/maven-wrapper.properties", "a/build.gradle.kts",
-        "gradle/libs.versions.toml", "web/package-lock.json", "yarn.lock", "pnpm-lock.yaml", ".npmrc",
-        "requirements-dev.txt", "requirements/base.in", "uv.lock", "go.sum", "Cargo.toml"
+        "server/core/pom.xml",
+        ".mvn/wrapper/maven-wrapper.properties",
+        "a/build.gradle.kts",
+        "gradle/libs.versions.toml",
+        "web/package-lock.json",
+        "yarn.lock",
+        "pnpm-lock.yaml",
+        ".npmrc",
+        "requirements-dev.txt",
+        "requirements/base.in",
+        "uv.lock",
+        "go.sum",
+        "Cargo.toml"
       })
   void isALockFile(String path) {
     assertThat(Snapshots.isLockFile(path)).isTrue();

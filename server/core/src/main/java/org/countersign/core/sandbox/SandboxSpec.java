@@ -40,14 +40,13 @@ public record SandboxSpec(
     if (command.stream().anyMatch(word -> word.contains("\0"))) {
       throw bad("The command holds a NUL character.", "Take it out.");
     }
-    environment.forEach(
-        (name, value) -> {
-          if (name.isEmpty() || name.contains("=") || (name + value).contains("\0")) {
-            throw bad(
-                "The variable '" + name.replace('\0', '?') + "' cannot be set.",
-                "Give it a name without '=', and take any NUL character out.");
-          }
-        });
+    environment.forEach((name, value) -> {
+      if (name.isEmpty() || name.contains("=") || (name + value).contains("\0")) {
+        throw bad(
+            "The variable '" + name.replace('\0', '?') + "' cannot be set.",
+            "Give it a name without '=', and take any NUL character out.");
+      }
+    });
     for (int port : loopbackServices) {
       if (port < 1 || port > 65535 || port == SandboxPaths.GATEWAY_PORT) {
         throw bad(

@@ -80,7 +80,8 @@ public abstract class RunnerContract {
 
   protected void assertRefused(String code) {
     assertThatThrownBy(() -> sh("touch ran"))
-        .isInstanceOfSatisfying(Refusal.class, r -> assertThat(r.code()).as("%s", r).isEqualTo(code));
+        .isInstanceOfSatisfying(
+            Refusal.class, r -> assertThat(r.code()).as("%s", r).isEqualTo(code));
     assertThat(trial.workspace.resolve("ran")).doesNotExist();
   }
 
@@ -183,7 +184,8 @@ public abstract class RunnerContract {
     Files.createSymbolicLink(trial.input.resolve("link"), key);
     Map<String, Object> before = Files.readAttributes(key, "unix:uid,mode,ctime");
 
-    assertThat(printed("cat link /countersign/input/link; ln -s " + quoted(key) + " new")).isEmpty();
+    assertThat(printed("cat link /countersign/input/link; ln -s " + quoted(key) + " new"))
+        .isEmpty();
 
     assertThat(trial.workspace.resolve("link")).hasContent("reached");
     assertThat(Files.readAttributes(key, "unix:uid,mode,ctime")).isEqualTo(before);
@@ -387,7 +389,8 @@ public abstract class RunnerContract {
   @Test
   protected void gitWorksInAReadOnlyWorkspace() throws Exception {
     Needs.program("git");
-    trial.outside("git init -q " + quoted(trial.workspace) + "; touch " + quoted(trial.workspace) + "/f");
+    trial.outside(
+        "git init -q " + quoted(trial.workspace) + "; touch " + quoted(trial.workspace) + "/f");
     trial.mounts.set(0, new Mount(trial.workspace, SandboxPaths.WORKSPACE, false));
 
     assertThat(printed("git status --short && ! touch g")).isEqualTo("?? f\n");

@@ -41,7 +41,8 @@ final class StandInGateway implements AutoCloseable {
 
   private void serve(SocketChannel client) {
     try (client) {
-      var in = new BufferedReader(new InputStreamReader(Channels.newInputStream(client), ISO_8859_1));
+      var in =
+          new BufferedReader(new InputStreamReader(Channels.newInputStream(client), ISO_8859_1));
       OutputStream out = Channels.newOutputStream(client);
       String request = head(in);
       if (request.startsWith("CONNECT 127.0.0.1:")) {
