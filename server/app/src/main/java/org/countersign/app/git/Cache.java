@@ -18,6 +18,7 @@ import java.util.zip.ZipException;
 import org.countersign.core.Refusal;
 import org.eclipse.jgit.errors.CorruptObjectException;
 import org.eclipse.jgit.errors.MissingObjectException;
+import org.eclipse.jgit.errors.PackMismatchException;
 import org.eclipse.jgit.internal.storage.file.ObjectDirectory;
 import org.eclipse.jgit.lib.ObjectId;
 import org.eclipse.jgit.lib.Repository;
@@ -49,7 +50,7 @@ final class Cache {
   }
 
   static boolean isCorruption(IOException failure) {
-    return failure instanceof CorruptObjectException || failure instanceof ZipException;
+    return failure instanceof CorruptObjectException || failure instanceof PackMismatchException || failure instanceof ZipException;
   }
 
   synchronized void acquire() throws IOException {

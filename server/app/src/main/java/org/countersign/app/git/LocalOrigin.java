@@ -15,6 +15,7 @@ import java.util.zip.ZipException;
 import org.countersign.core.Refusal;
 import org.eclipse.jgit.errors.CorruptObjectException;
 import org.eclipse.jgit.errors.MissingObjectException;
+import org.eclipse.jgit.errors.PackMismatchException;
 import org.eclipse.jgit.internal.storage.pack.PackWriter;
 import org.eclipse.jgit.lib.ObjectId;
 import org.eclipse.jgit.lib.ObjectReader;
@@ -42,7 +43,7 @@ record LocalOrigin(Path path, Problems problems, Surroundings surroundings) impl
         try (ObjectReader reader = remote.repository().newObjectReader();
             PackWriter pack = Packs.between(reader, sameDepth ? whole : Set.of(), Trees.id(tip.get().commit()))) {
           Packs.copy(pack, cache);
-        } catch (MissingObjectException | CorruptObjectException | ZipException e) {
+        } catch (MissingObjectException | CorruptObjectException | PackMismatchException | ZipException e) {
           throw problems.incomplete();
         }
         if (!sameDepth) {

@@ -18,7 +18,10 @@ import java.util.stream.Collectors;
  */
 final class Names {
   /** Leaves room for the workspace's own folder within Linux's 4,096 bytes. */
-  static final int LONGEST_PATH = 3072;
+  private static final int LONGEST_PATH = 3072;
+
+  /** Folders are read by recursion, which a bot must not be able to drive past a thread's stack. */
+  private static final int DEEPEST = 200;
 
   private static final int LONGEST_NAME = 255;
   private static final int MOST_LISTED = 20;
@@ -96,6 +99,7 @@ final class Names {
     return !name.isEmpty()
         && name.length() <= LONGEST_NAME
         && folder.length() + name.length() < LONGEST_PATH
+        && folder.chars().filter(c -> c == '/').count() + 1 < DEEPEST
         && !name.equals(".")
         && !name.equals("..")
         && name.indexOf('/') < 0

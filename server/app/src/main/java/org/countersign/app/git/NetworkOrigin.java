@@ -52,6 +52,11 @@ record NetworkOrigin(Access access, Problems problems, Surroundings surroundings
                 return chosen;
               }
             });
+    // JGit can fetch from a shallow remote but not push to it, which is better said now.
+    if (!cache.getObjectDatabase().getShallowCommits().isEmpty()) {
+      cache.getObjectDatabase().setShallowCommits(Set.of());
+      throw problems.incomplete();
+    }
     if (tip.isPresent() && !Packs.isComplete(cache, Trees.id(tip.get().commit()), whole)) {
       throw problems.incomplete();
     }

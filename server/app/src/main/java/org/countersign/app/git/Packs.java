@@ -16,6 +16,7 @@ import java.util.zip.Deflater;
 import org.eclipse.jgit.errors.CorruptObjectException;
 import org.eclipse.jgit.errors.IncorrectObjectTypeException;
 import org.eclipse.jgit.errors.MissingObjectException;
+import org.eclipse.jgit.errors.PackMismatchException;
 import org.eclipse.jgit.internal.storage.file.Pack;
 import org.eclipse.jgit.internal.storage.file.PackIndex;
 import org.eclipse.jgit.internal.storage.pack.PackWriter;
@@ -117,7 +118,7 @@ final class Packs {
       }
       walk.checkConnectivity();
       return true;
-    } catch (MissingObjectException | IncorrectObjectTypeException | CorruptObjectException e) {
+    } catch (MissingObjectException | IncorrectObjectTypeException | CorruptObjectException | PackMismatchException e) {
       return false;
     }
   }

@@ -9,16 +9,24 @@ import java.security.GeneralSecurityException;
 import java.security.KeyPair;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import org.apache.sshd.common.NamedResource;
 import org.apache.sshd.common.util.security.SecurityUtils;
 import org.countersign.core.Refusal;
+import org.eclipse.jgit.errors.TransportException;
 import org.eclipse.jgit.lib.Repository;
+import org.eclipse.jgit.transport.CredentialsProvider;
 import org.eclipse.jgit.transport.SshTransport;
 import org.eclipse.jgit.transport.Transport;
 import org.eclipse.jgit.transport.URIish;
 import org.eclipse.jgit.transport.sshd.ServerKeyDatabase;
+import org.eclipse.jgit.transport.sshd.SshdSession;
 import org.eclipse.jgit.transport.sshd.SshdSessionFactory;
 import org.eclipse.jgit.transport.sshd.agent.ConnectorFactory;
+import org.eclipse.jgit.util.FS;
 import org.jspecify.annotations.Nullable;
 
 /** SSH with the team's key alone: no agent, no ~/.ssh/config and none of the user's identities. */
@@ -95,6 +103,26 @@ record SshAccess(Remote remote, URIish uri, Problems problems, Surroundings surr
       super(null, null);
       this.keys = keys;
       this.hostKeys = hostKeys;
+    }
+
+    /** JGit's timeout covers the TCP connection, but not a host that then says nothing. */
+    @Override
+    public SshdSession getSession(URIish uri, CredentialsProvider provider, FS fs, int millis)
+        throws TransportException {
+      FutureTask<SshdSession> signIn = new FutureTask<>(() -> super.getSession(uri, provider, fs, millis));
+      Thread.ofPlatform().daemon().name("git-ssh-sign-in").start(signIn);
+      try {
+        return signIn.get(millis, TimeUnit.MILLISECONDS);
+      } catch (ExecutionException e) {
+        throw e.getCause() instanceof TransportException failure ? failure : new TransportException(uri, "it could not be signed in to", e);
+      } catch (TimeoutException e) {
+        throw new TransportException(uri, "it did not answer in time");
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+        throw new TransportException(uri, "the server is stopping");
+      } finally {
+        signIn.cancel(true);
+      }
     }
 
     @Override

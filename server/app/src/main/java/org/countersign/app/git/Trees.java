@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Trees implements AutoCloseable {
   private static final int MOST_ENTRIES = 1_000_000;
-  private static final int DEEPEST = 2048;
+  private static final int DEEPEST = 512;
   private static final int LONGEST_LINK = 4095;
   private static final Pattern MODE = Pattern.compile("[0-7]{1,7}");
 

@@ -87,6 +87,9 @@ final class WorkingCopy {
 
   /** Checks every changed path and writes nothing. The index must be locked. */
   void plan(ObjectId from, ObjectId to) throws IOException, Obstacle {
+    if (!from.equals(ObjectId.zeroId()) && !trees.reader().has(from)) {
+      throw new Obstacle("it is checked out in %s, at a commit that the server has not fetched. Retry.".formatted(top));
+    }
     ObjectId before = from.equals(ObjectId.zeroId()) ? null : trees.commit(from).getTree();
     ObjectId after = trees.commit(to).getTree();
     Conversions conversions = new Conversions(trees, remote);
