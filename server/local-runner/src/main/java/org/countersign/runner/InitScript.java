@@ -26,38 +26,6 @@ final class InitScript {
    */
   private static final int HALF_CLOSED_SECONDS = 86_400;
 
-  private static final String TEMPLATE =
-      """
-      trap : HUP INT QUIT TERM
-      relay() {
-        (
-          trap '' PIPE
-          %s -d -d -b 65536 -t %s \\
-            "TCP4-LISTEN:$1,bind=127.0.0.1,reuseaddr,fork,backlog=256,nodelay" "$2" \\
-            </dev/null 2>&1 >/dev/null &
-        ) | (
-          while read -r line; do
-            case $line in *' listening on '*) exit 0 ;; esac
-            said="$said $line"
-          done
-          echo "socat cannot listen on port $1:$said" >&2
-          exit 1
-        ) || exit 1
-      }
-      %s
-      printf %s
-      read -r _ || exit 1
-      exec <%s
-      program=%s
-      if ! (PATH=%s; command -v -- "$program" || [ -e "$program" ]) >/dev/null; then
-        printf 'countersign: there is no program %%s in the sandbox. %%s\\n' "$program" \\
-          "Install it under /usr, or name its folder in the repository's toolchain." >&2
-        exit 127
-      fi
-      env -i -- %s
-      exit $?
-      """;
-
   private InitScript() {}
 
   /**
@@ -81,7 +49,36 @@ final class InitScript {
     }
     command.add("--");
     command.addAll(spec.command());
-    return TEMPLATE.formatted(
+    return """
+    trap : HUP INT QUIT TERM
+    relay() {
+      (
+        trap '' PIPE
+        %s -d -d -b 65536 -t %s \\
+          "TCP4-LISTEN:$1,bind=127.0.0.1,reuseaddr,fork,backlog=256,nodelay" "$2" \\
+          </dev/null 2>&1 >/dev/null &
+      ) | (
+        while read -r line; do
+          case $line in *' listening on '*) exit 0 ;; esac
+          said="$said $line"
+        done
+        echo "socat cannot listen on port $1:$said" >&2
+        exit 1
+      ) || exit 1
+    }
+    %s
+    printf %s
+    read -r _ || exit 1
+    exec <%s
+    program=%s
+    if ! (PATH=%s; command -v -- "$program" || [ -e "$program" ]) >/dev/null; then
+      printf 'countersign: there is no program %%s in the sandbox. %%s\\n' "$program" \\
+        "Install it under /usr, or name its folder in the repository's toolchain." >&2
+      exit 127
+    fi
+    env -i -- %s
+    exit $?
+    """.formatted(
         Shell.quote(host.socat()),
         HALF_CLOSED_SECONDS,
         String.join("\n", relays),

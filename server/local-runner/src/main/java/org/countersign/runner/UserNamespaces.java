@@ -13,9 +13,10 @@ final class UserNamespaces {
   private UserNamespaces() {}
 
   /**
+   * Returns nothing if the complaint is about something else.
+   *
    * @param complaint what the failed setup printed
    * @param root the root of the machine's files
-   * @return nothing if the complaint is about something else
    */
   static Optional<Refusal> explain(String complaint, Path root) {
     if (Stream.of(

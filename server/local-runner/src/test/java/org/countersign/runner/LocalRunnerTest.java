@@ -191,9 +191,9 @@ class LocalRunnerTest extends RunnerContract {
     runner = new LocalRunner(trial.home, withoutCgroups(HOST.root(), HOST.kernel()));
 
     assertThat(runner.unheldLimits(Limits.defaults())).anyMatch(l -> l.startsWith("memory: "));
-    aLimitThatWasSetIsHeldOrRefused();
-    memoryIsLimitedOverAllProcesses();
-    processesAreLimited();
+    assertSetLimitHeldOrRefused();
+    assertMemoryLimited();
+    assertProcessesLimited();
   }
 
   @Test

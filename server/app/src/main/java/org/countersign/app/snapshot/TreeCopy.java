@@ -35,9 +35,10 @@ final class TreeCopy {
   }
 
   /**
+   * Returns the relative paths of the files and links that it added.
+   *
    * @param leftOut by relative path. A folder for which it holds is still entered.
    * @param newest no copied file gets a later time of change
-   * @return the relative paths of the files and links that were added
    */
   static Set<String> copy(Path source, Path target, Predicate<String> leftOut, Instant newest)
       throws IOException {

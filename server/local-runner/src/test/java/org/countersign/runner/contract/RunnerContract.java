@@ -232,7 +232,7 @@ public abstract class RunnerContract {
 
   @Test
   protected void theHostsLoopbackIsOutOfReach() throws Exception {
-    try (ServerSocket server = new ServerSocket(0, 5, InetAddress.getByName("127.0.0.1"))) {
+    try (ServerSocket server = new ServerSocket(0, 5, InetAddress.ofLiteral("127.0.0.1"))) {
       assertOnlyOutside(
           python(
               "import socket; socket.create_connection(('127.0.0.1', %s)); print('reached')"
@@ -496,6 +496,10 @@ public abstract class RunnerContract {
 
   @Test
   protected void memoryIsLimitedOverAllProcesses() {
+    assertMemoryLimited();
+  }
+
+  protected void assertMemoryLimited() {
     String hog = python("import time; held = b'x' * (40 << 20); print('held'); time.sleep(%s)");
     trial.limits = defaultsOf(100 * MIB, 1024);
 
@@ -514,6 +518,10 @@ public abstract class RunnerContract {
 
   @Test
   protected void processesAreLimited() {
+    assertProcessesLimited();
+  }
+
+  protected void assertProcessesLimited() {
     String spawn =
         python(
             """
@@ -548,6 +556,10 @@ public abstract class RunnerContract {
 
   @Test
   protected void aLimitThatWasSetIsHeldOrRefused() {
+    assertSetLimitHeldOrRefused();
+  }
+
+  protected void assertSetLimitHeldOrRefused() {
     trial.limits = Limits.of(null, 256 * MIB, null, null);
 
     if (runner.unheldLimits(trial.limits).stream().anyMatch(l -> l.startsWith("memory"))) {
