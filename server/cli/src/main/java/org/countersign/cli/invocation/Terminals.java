@@ -19,7 +19,8 @@ public record Terminals(boolean in, boolean out) {
       return device.toString().matches("/dev/(pts/|tty|console).*");
     } catch (IOException noProc) {
       // Java can only tell whether both are.
-      return System.console() instanceof Console console && console.isTerminal();
+      Console console = System.console();
+      return console != null && console.isTerminal();
     }
   }
 }

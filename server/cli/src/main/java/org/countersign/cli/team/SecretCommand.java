@@ -70,7 +70,7 @@ public final class SecretCommand {
 
     private String typed() {
       Console console = System.console();
-      if (console == null) {
+      if (console == null || !console.isTerminal()) {
         throw Refusal.badInput(
             "cannot-hide-input",
             "Typing cannot be hidden while standard output is redirected.",
