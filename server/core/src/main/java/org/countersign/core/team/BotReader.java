@@ -88,7 +88,7 @@ final class BotReader {
           "not-supported",
           value.text() + " is not yet supported",
           Arrays.stream(type.getEnumConstants())
-              .map(E::word)
+              .map(Named::word)
               .collect(Collectors.joining(", ", "Use one of: ", ".")));
     }
     return value.oneOf(type);

@@ -18,7 +18,7 @@ final class Quantities {
           "(?:(\\d{1,6}) ?h(?:ours?)? ?)?(?:(\\d{1,6}) ?m(?:in(?:ute)?s?)? ?)?"
               + "(?:(\\d{1,6}) ?s(?:ec(?:ond)?s?)?)?",
           Pattern.CASE_INSENSITIVE);
-  private static final Duration LONGEST = Duration.ofHours(168);
+  private static final Duration LONGEST = Duration.ofDays(7);
   private static final Pattern SIZE =
       Pattern.compile("(\\d{1,12}(?:\\.\\d{1,2})?) ?(?:([kmgt])(ib?|b)|b)");
   private static final BigDecimal LARGEST = BigDecimal.valueOf(1L << 50);

@@ -43,7 +43,7 @@ record Value(String key, Place place, Yaml node) {
 
   <E extends Enum<E> & Named> E oneOf(Class<E> type) {
     String word = text();
-    List<String> known = Arrays.stream(type.getEnumConstants()).map(E::word).toList();
+    List<String> known = Arrays.stream(type.getEnumConstants()).map(Named::word).toList();
     return Named.parse(type, word)
         .orElseThrow(
             () -> bad("cannot be " + Printable.quoted(word), Spelling.advice(word, known)));

@@ -26,8 +26,8 @@ class BriefsTest {
   @ValueSource(
       strings = {
         "Class: security¶Paths: src/**, a.md¶Objective: Page it.¶Acceptance criteria:¶- One¶- Two",
-        "\uFEFFCLASS: Security\r\nPATHS:src/**,a.md,\r\nobjective : Page it. \r\n"
-            + "acceptance criteria:\r\nOne\r\nTwo\r\n",
+        "\uFEFFCLASS: Security\r¶PATHS:src/**,a.md,\r¶objective : Page it. \r¶"
+            + "acceptance criteria:\r¶One\r¶Two\r¶",
         "**Class:** security¶**Paths**: `src/**`, `a.md`¶**Objective: Page it.**¶"
             + "__Acceptance criteria:__¶1. One¶2) Two",
         "# Orders¶¶Some words first.¶¶## Class¶`security`¶¶## Paths ##¶¶- src/**¶- \"a.md\"¶¶"
