@@ -3,6 +3,7 @@ package org.countersign.core.flow;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.countersign.core.CommitId;
 import org.countersign.core.flow.Flow.Kind;
 import org.countersign.core.flow.Flow.Outcome;
@@ -87,22 +88,21 @@ record Results(Course course) {
   }
 
   private static void appendGate(Draft task, GateResult result) {
-    List<String> gateFiles = result.gateFilesChanged();
     task.append(
         "gate",
         Map.of(
             "commit", result.commit().hex(),
             "green", result.green(),
-            "gate_files_changed", fitting(gateFiles),
-            "gate_files_changed_count", gateFiles.size()),
+            "gate_files_changed", fitting(result.gateFilesChanged())),
         Map.of("findings", String.join("\n", result.findings())));
   }
 
   /** An entry has a size limit, which long paths could pass. */
   private static List<String> fitting(List<String> paths) {
-    return paths.stream()
-        .limit(MOST_GATE_FILES_IN_AN_ENTRY)
-        .map(path -> Printable.clip(path, 200))
+    int more = paths.size() - MOST_GATE_FILES_IN_AN_ENTRY;
+    return Stream.concat(
+            paths.stream().limit(MOST_GATE_FILES_IN_AN_ENTRY).map(path -> Printable.clip(path, 200)),
+            more > 0 ? Stream.of("(and %d more)".formatted(more)) : Stream.empty())
         .toList();
   }
 

@@ -1,0 +1,157 @@
+package org.countersign.acceptance;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BooleanSupplier;
+import org.countersign.cli.Main;
+import org.countersign.core.Home;
+import org.countersign.runner.Folders;
+import tools.jackson.databind.JsonNode;
+
+/** The embedded default on a home of its own, started by the launcher as a user would. */
+public final class Installation implements AutoCloseable {
+  public static final Path CHECKOUT = Path.of(System.getProperty("countersign.checkout"));
+  private static final HttpClient HTTP = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+  private static Installation shared;
+
+  private final Path folder;
+  private final Home home;
+  private JsonNode server;
+
+  /** Not yet started. */
+  public Installation() {
+    try {
+      folder = Files.createTempDirectory("countersign acceptance ");
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    home = new Home(folder.resolve("home"));
+  }
+
+  /** One server for all tests, since a start takes long. Each test keeps to a team of its own. */
+  public static synchronized Installation shared() {
+    if (shared == null) {
+      shared = new Installation();
+      Runtime.getRuntime().addShutdownHook(new Thread(shared::close));
+      shared.up();
+    }
+    return shared;
+  }
+
+  /** Skips the test where a real part is missing, or fails it in a full run. */
+  public static void require(boolean present, String part) {
+    if (!present && "1".equals(System.getenv("COUNTERSIGN_TEST_ALL"))) {
+      throw new AssertionError(part + " is missing.");
+    }
+    assumeTrue(present, part + " is missing, so this test is skipped.");
+  }
+
+  public static void await(String what, BooleanSupplier condition) {
+    Instant deadline = Instant.now().plus(Duration.ofMinutes(3));
+    while (!condition.getAsBoolean()) {
+      if (Instant.now().isAfter(deadline)) {
+        throw new AssertionError("Waited in vain for " + what);
+      }
+      try {
+        Thread.sleep(50);
+      } catch (InterruptedException e) {
+        throw new AssertionError(e);
+      }
+    }
+  }
+
+  public void up() {
+    server = launcher("up", "--port", "0", "--detach", "--json").exits(0).json();
+  }
+
+  public String url() {
+    return server.path("url").asString();
+  }
+
+  public long pid() {
+    return server.path("pid").asLong();
+  }
+
+  public Home home() {
+    return home;
+  }
+
+  /** For a test's own files. It is deleted with the installation. */
+  public Path folder() {
+    return folder;
+  }
+
+  /** Runs {@code ./countersign} as a process. */
+  public Ran launcher(String... arguments) {
+    List<String> command = new ArrayList<>(List.of(CHECKOUT.resolve("countersign").toString()));
+    command.addAll(List.of(arguments));
+    return Ran.program(folder, Map.of(Home.VARIABLE, home.root().toString()), command);
+  }
+
+  /** Runs the same command line in this process, which saves a JVM's start. */
+  public Ran cli(String... arguments) {
+    return cliWithInput("", arguments);
+  }
+
+  public Ran cliWithInput(String input, String... arguments) {
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    ByteArrayOutputStream err = new ByteArrayOutputStream();
+    int exit =
+        Main.run(
+            List.of(arguments),
+            Map.of(Home.VARIABLE, home.root().toString(), "PATH", System.getenv("PATH"), "HOME", folder.toString()),
+            folder,
+            new ByteArrayInputStream(input.getBytes(UTF_8)),
+            out,
+            err);
+    return new Ran(exit, out.toString(UTF_8), err.toString(UTF_8));
+  }
+
+  /** Calls the API as the first person. */
+  public HttpResponse<String> api(String method, String path, String body) {
+    try {
+      return http(method, "/api/v1" + path, body, "Bearer " + Files.readString(home.token()).strip());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  public HttpResponse<String> http(String method, String path, String body, String authorization) {
+    HttpRequest.Builder request =
+        HttpRequest.newBuilder(URI.create(url() + path))
+            .header("Content-Type", "application/json")
+            .method(method, HttpRequest.BodyPublishers.ofString(body));
+    if (!authorization.isEmpty()) {
+      request.header("Authorization", authorization);
+    }
+    try {
+      return HTTP.send(request.build(), HttpResponse.BodyHandlers.ofString());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    } catch (InterruptedException e) {
+      throw new AssertionError(e);
+    }
+  }
+
+  @Override
+  public void close() {
+    launcher("down");
+    Folders.delete(folder);
+  }
+}
