@@ -78,15 +78,16 @@ final class InitScript {
     fi
     env -i -- %s
     exit $?
-    """.formatted(
-        Shell.quote(host.socat()),
-        HALF_CLOSED_SECONDS,
-        String.join("\n", relays),
-        Shell.quote(READY),
-        FileView.STANDARD_INPUT,
-        Shell.quote(spec.command().getFirst()),
-        Shell.quote(environment.getOrDefault("PATH", "")),
-        Shell.words(command));
+    """
+        .formatted(
+            Shell.quote(host.socat()),
+            HALF_CLOSED_SECONDS,
+            String.join("\n", relays),
+            Shell.quote(READY),
+            FileView.STANDARD_INPUT,
+            Shell.quote(spec.command().getFirst()),
+            Shell.quote(environment.getOrDefault("PATH", "")),
+            Shell.words(command));
   }
 
   private static Map<String, String> environment(SandboxSpec spec, List<Toolchain> toolchains) {
