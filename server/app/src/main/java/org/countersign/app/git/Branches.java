@@ -29,7 +29,9 @@ record Branches(SortedMap<String, ObjectId> tips, @Nullable String head) {
       }
     }
     boolean named = head != null && head.isSymbolic();
-    return new Branches(tips, named ? Repository.shortenRefName(Objects.requireNonNull(head).getLeaf().getName()) : null);
+    return new Branches(
+        tips,
+        named ? Repository.shortenRefName(Objects.requireNonNull(head).getLeaf().getName()) : null);
   }
 
   static void requireValid(String branch) {
@@ -45,7 +47,8 @@ record Branches(SortedMap<String, ObjectId> tips, @Nullable String head) {
   }
 
   Optional<Tip> find(String branch) {
-    return Optional.ofNullable(tips.get(branch)).map(id -> new Tip(branch, new CommitId(id.name())));
+    return Optional.ofNullable(tips.get(branch))
+        .map(id -> new Tip(branch, new CommitId(id.name())));
   }
 
   Optional<Tip> byDefault() {
@@ -64,12 +67,14 @@ record Branches(SortedMap<String, ObjectId> tips, @Nullable String head) {
     }
     String lacking = branch == null ? "default branch" : "branch " + branch;
     return (branch == null ? byDefault() : find(branch))
-        .orElseThrow(
-            () ->
-                Refusal.refused(
-                    "branch-missing",
-                    "Repository %s has no %s. It has: %s."
-                        .formatted(repository, lacking, Names.listed(tips.keySet().stream().map(Names::raw).toList())),
-                    "Set `branch` in the team file to one of these."));
+        .orElseThrow(() ->
+            Refusal.refused(
+                "branch-missing",
+                "Repository %s has no %s. It has: %s."
+                    .formatted(
+                        repository,
+                        lacking,
+                        Names.listed(tips.keySet().stream().map(Names::raw).toList())),
+                "Set `branch` in the team file to one of these."));
   }
 }

@@ -50,7 +50,9 @@ final class Cache {
   }
 
   static boolean isCorruption(IOException failure) {
-    return failure instanceof CorruptObjectException || failure instanceof PackMismatchException || failure instanceof ZipException;
+    return failure instanceof CorruptObjectException
+        || failure instanceof PackMismatchException
+        || failure instanceof ZipException;
   }
 
   synchronized void acquire() throws IOException {
@@ -84,7 +86,8 @@ final class Cache {
     Files.createDirectories(folder.resolve("refs"));
     Files.writeString(folder.resolve("config"), CONFIG);
     Files.writeString(folder.resolve("HEAD"), "ref: refs/heads/none\n");
-    Repository repository = new FileRepositoryBuilder().setGitDir(folder.toFile()).setBare().build();
+    Repository repository =
+        new FileRepositoryBuilder().setGitDir(folder.toFile()).setBare().build();
     open = repository;
     readTips();
     return repository;

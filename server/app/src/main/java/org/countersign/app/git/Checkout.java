@@ -74,7 +74,9 @@ final class Checkout {
       Set<RevCommit> commits = new LinkedHashSet<>(List.of(last, first));
       walk.markStart(last);
       walk.markUninteresting(first);
-      for (RevCommit next = walk.next(); next != null && commits.size() < MOST_COMMITS; next = walk.next()) {
+      for (RevCommit next = walk.next();
+          next != null && commits.size() < MOST_COMMITS;
+          next = walk.next()) {
         commits.add(next);
       }
       Set<RevObject> objects = new LinkedHashSet<>(commits);
@@ -122,7 +124,8 @@ final class Checkout {
       for (Trees.Leaf leaf : leaves) {
         DirCacheEntry entry = leaf.entry().forIndex(leaf.path());
         BasicFileAttributes written =
-            Files.readAttributes(Disk.resolve(root, leaf.path()), BasicFileAttributes.class, NOFOLLOW_LINKS);
+            Files.readAttributes(
+                Disk.resolve(root, leaf.path()), BasicFileAttributes.class, NOFOLLOW_LINKS);
         entry.setLength(written.size());
         entry.setLastModified(written.lastModifiedTime().toInstant());
         builder.add(entry);

@@ -163,7 +163,8 @@ public final class Clone implements AutoCloseable {
       Authorship by,
       String message,
       Function<byte[], String> signer) {
-    return mending(parents, repository -> Commits.write(repository, tree, parents, by, message, signer));
+    return mending(
+        parents, repository -> Commits.write(repository, tree, parents, by, message, signer));
   }
 
   /** Every path that differs, in the order of its bytes. */

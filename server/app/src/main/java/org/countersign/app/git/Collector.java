@@ -78,7 +78,10 @@ final class Collector {
     IgnoreRules rules = IgnoreRules.NONE.enter(trees, "", inBase);
     Path real = root.toRealPath();
     Map<String, Entry> after =
-        read(real, Files.readAttributes(real, PosixFileAttributes.class), new Folder("", before, inBase, rules, false));
+        read(
+            real,
+            Files.readAttributes(real, PosixFileAttributes.class),
+            new Folder("", before, inBase, rules, false));
     ObjectId tree = after.equals(before) ? checkedOut : Trees.write(inserter, after);
     List<String> notes = new ArrayList<>();
     passedOver.forEach((why, paths) -> notes.add(why + ": " + Names.listed(paths) + "."));
@@ -137,7 +140,8 @@ final class Collector {
       }
       return null;
     }
-    PosixFileAttributes stat = Files.readAttributes(place, PosixFileAttributes.class, NOFOLLOW_LINKS);
+    PosixFileAttributes stat =
+        Files.readAttributes(place, PosixFileAttributes.class, NOFOLLOW_LINKS);
     Entry old = folder.before().get(name);
     if (stat.isDirectory()) {
       return visitFolder(folder, name, place, stat);
@@ -223,7 +227,8 @@ final class Collector {
   }
 
   /** The server's user owns the workspace, so it can undo a mode that locks it out. */
-  private static void allow(Path place, PosixFileAttributes stat, String needed) throws IOException {
+  private static void allow(Path place, PosixFileAttributes stat, String needed)
+      throws IOException {
     Set<PosixFilePermission> permissions = new HashSet<>(stat.permissions());
     if (permissions.addAll(PosixFilePermissions.fromString(needed))) {
       Files.setPosixFilePermissions(place, permissions);

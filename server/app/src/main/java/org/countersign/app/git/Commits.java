@@ -46,7 +46,8 @@ final class Commits {
       commit.setAuthor(person(by.authorName(), by.authorEmail(), by.time()));
       commit.setCommitter(person(by.committerName(), by.committerEmail(), by.time()));
       commit.setMessage(message.replace("\0", "").stripTrailing() + "\n");
-      commit.setGpgSignature(new GpgSignature(signer.apply(commit.build()).strip().getBytes(UTF_8)));
+      commit.setGpgSignature(
+          new GpgSignature(signer.apply(commit.build()).strip().getBytes(UTF_8)));
       ObjectId id = inserter.insert(commit);
       inserter.flush();
       return new CommitId(id.name());

@@ -56,7 +56,8 @@ final class ConflictMarkers {
   /** Counts against the parent, since a manual may show markers on purpose. */
   static List<String> find(Trees trees, CommitId head, List<String> paths) throws IOException {
     RevCommit commit = trees.commit(Trees.id(head));
-    ObjectId parent = commit.getParentCount() == 0 ? null : trees.commit(commit.getParent(0)).getTree();
+    ObjectId parent =
+        commit.getParentCount() == 0 ? null : trees.commit(commit.getParent(0)).getTree();
     List<String> found = new ArrayList<>();
     for (String path : paths) {
       String raw = Names.raw(path);

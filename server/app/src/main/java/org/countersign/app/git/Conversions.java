@@ -29,7 +29,8 @@ final class Conversions {
   Conversions(Trees trees, LocalRepository remote) throws IOException {
     this.trees = trees;
     this.config = remote.config();
-    this.local = parse(LocalRepository.line(remote.common().resolve("info/attributes")).getBytes(UTF_8));
+    this.local =
+        parse(LocalRepository.line(remote.common().resolve("info/attributes")).getBytes(UTF_8));
   }
 
   boolean apply(ObjectId tree, String path, @Nullable Entry entry) throws IOException {
@@ -37,7 +38,8 @@ final class Conversions {
       return entry != null && entry.isLink() && !config.getBoolean("core", "symlinks", true);
     }
     Map<String, String> set = attributes(tree, path);
-    if (Stream.of("filter", "ident", "working-tree-encoding").anyMatch(key -> !set.getOrDefault(key, "false").equals("false"))) {
+    if (Stream.of("filter", "ident", "working-tree-encoding")
+        .anyMatch(key -> !set.getOrDefault(key, "false").equals("false"))) {
       return true;
     }
     String text = set.getOrDefault("text", set.get("crlf"));
@@ -73,7 +75,10 @@ final class Conversions {
   }
 
   private static void match(
-      List<AttributesRule> rules, String path, Map<String, List<Attribute>> macros, Map<String, String> set) {
+      List<AttributesRule> rules,
+      String path,
+      Map<String, List<Attribute>> macros,
+      Map<String, String> set) {
     for (AttributesRule rule : rules) {
       if (!rule.getPattern().startsWith(MACRO) && rule.isMatch(Names.shown(path), false)) {
         assign(rule.getAttributes(), macros, set);
@@ -91,7 +96,10 @@ final class Conversions {
         case SET -> {
           set.put(attribute.getKey(), "true");
           Map<String, List<Attribute>> others = new HashMap<>(macros);
-          assign(Objects.requireNonNullElse(others.remove(attribute.getKey()), List.of()), others, set);
+          assign(
+              Objects.requireNonNullElse(others.remove(attribute.getKey()), List.of()),
+              others,
+              set);
         }
       }
     }

@@ -118,7 +118,8 @@ final class Disk {
     int at = path.isAbsolute() ? 0 : NOWHERE.toString().length() + 1;
     while (at < escaped.length()) {
       boolean escape = escaped.charAt(at) == '%';
-      raw.append(escape ? (char) HexFormat.fromHexDigits(escaped, at + 1, at + 3) : escaped.charAt(at));
+      raw.append(
+          escape ? (char) HexFormat.fromHexDigits(escaped, at + 1, at + 3) : escaped.charAt(at));
       at += escape ? 3 : 1;
     }
     // The URI of an existing folder gains a slash.

@@ -48,7 +48,8 @@ final class Export {
         FileAttribute<Set<PosixFilePermission>> mode =
             PosixFilePermissions.asFileAttribute(
                 PosixFilePermissions.fromString(entry.isExecutable() ? "rwxr-xr-x" : "rw-r--r--"));
-        try (OutputStream out = Channels.newOutputStream(Files.newByteChannel(file, NEW_FILE, mode))) {
+        try (OutputStream out =
+            Channels.newOutputStream(Files.newByteChannel(file, NEW_FILE, mode))) {
           trees.open(entry).copyTo(out);
         }
       }

@@ -57,10 +57,13 @@ final class GitLocks implements AutoCloseable {
   }
 
   private void removeAbandoned() throws IOException {
-    List<String> lines = new String(Channels.newInputStream(journal).readNBytes(1 << 16), UTF_8).lines().toList();
+    List<String> lines =
+        new String(Channels.newInputStream(journal).readNBytes(1 << 16), UTF_8).lines().toList();
     for (String line : lines.stream().skip(1).toList()) {
       Path lock = common.resolve(line).normalize();
-      if (lock.startsWith(common) && line.endsWith(".lock") && LocalRepository.line(lock).equals(lines.getFirst())) {
+      if (lock.startsWith(common)
+          && line.endsWith(".lock")
+          && LocalRepository.line(lock).equals(lines.getFirst())) {
         files.delete(lock);
       }
     }

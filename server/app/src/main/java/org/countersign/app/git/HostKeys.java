@@ -40,7 +40,10 @@ final class HostKeys implements ServerKeyDatabase {
     String given = Objects.requireNonNullElse(remote.hostKey(), "");
     boolean fromTeam = !given.isBlank();
     source = fromTeam ? "`host_key`" : "the server user's known_hosts";
-    String text = !fromTeam && Files.isReadable(knownHosts) ? new String(Files.readAllBytes(knownHosts), UTF_8) : given;
+    String text =
+        !fromTeam && Files.isReadable(knownHosts)
+            ? new String(Files.readAllBytes(knownHosts), UTF_8)
+            : given;
     List<String> lines = text.replace("\ufeff", "").lines().map(String::strip).toList();
     String host = uri.getHost().replaceAll("^\\[|]$", "");
     for (int i = 0; i < lines.size(); i++) {
@@ -58,7 +61,8 @@ final class HostKeys implements ServerKeyDatabase {
     }
   }
 
-  private void add(String line, String host, int port) throws IOException, GeneralSecurityException {
+  private void add(String line, String host, int port)
+      throws IOException, GeneralSecurityException {
     if (line.isEmpty() || line.startsWith("#")) {
       return;
     }
@@ -92,7 +96,8 @@ final class HostKeys implements ServerKeyDatabase {
       PublicKey shown,
       Configuration config,
       @Nullable CredentialsProvider provider) {
-    PublicKey key = shown instanceof OpenSshCertificate certificate ? certificate.getCertPubKey() : shown;
+    PublicKey key =
+        shown instanceof OpenSshCertificate certificate ? certificate.getCertPubKey() : shown;
     if (holds(trusted, key) && !holds(revoked, key)) {
       return true;
     }

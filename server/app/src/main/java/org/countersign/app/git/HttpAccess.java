@@ -31,7 +31,8 @@ final class HttpAccess implements Access {
   private static final Pattern LOOPBACK =
       Pattern.compile("(?i)localhost|127(\\.(25[0-5]|2[0-4]\\d|1?\\d?\\d)){3}|\\[::1]");
   private static final Pattern DENIED =
-      Pattern.compile("(?i)not authorized|authentication (is required|not supported)|not permitted on|: 40[13]\\b");
+      Pattern.compile(
+          "(?i)not authorized|authentication (is required|not supported)|not permitted on|: 40[13]\\b");
 
   private final URIish uri;
   private final Problems problems;
@@ -42,7 +43,8 @@ final class HttpAccess implements Access {
     this.uri = uri.setUser(null);
     this.problems = problems;
     this.surroundings = surroundings;
-    String credential = Objects.requireNonNullElse(remote.credential(), "").replace("\ufeff", "").strip();
+    String credential =
+        Objects.requireNonNullElse(remote.credential(), "").replace("\ufeff", "").strip();
     if (credential.isEmpty()) {
       authorization = null;
       return;
@@ -86,7 +88,9 @@ final class HttpAccess implements Access {
     if (DENIED.matcher(messages).find()) {
       return Optional.of(
           problems.denied(
-              authorization == null ? "it asks for a credential" : "it did not accept the credential",
+              authorization == null
+                  ? "it asks for a credential"
+                  : "it did not accept the credential",
               "Set the secret that `credential_secret` names to a token, or user:token, that may read and write it."));
     }
     for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
@@ -133,11 +137,13 @@ final class HttpAccess implements Access {
           || !url.getHost().equalsIgnoreCase(uri.getHost())
           || port != (uri.getPort() < 0 ? url.getDefaultPort() : uri.getPort())) {
         throw problems.denied(
-            "it redirects to %s://%s:%d, and no other host is followed".formatted(url.getProtocol(), url.getHost(), port),
+            "it redirects to %s://%s:%d, and no other host is followed"
+                .formatted(url.getProtocol(), url.getHost(), port),
             "If the repository has moved, put its new url in the team file.");
       }
       boolean loopback = LOOPBACK.matcher(url.getHost()).matches();
-      HttpConnection connection = new JDKHttpConnectionFactory().create(url, loopback ? Proxy.NO_PROXY : proxy);
+      HttpConnection connection =
+          new JDKHttpConnectionFactory().create(url, loopback ? Proxy.NO_PROXY : proxy);
       TrustManager trust = surroundings.trust();
       if (trust != null && url.getProtocol().equals("https")) {
         try {

@@ -41,9 +41,13 @@ record LocalOrigin(Path path, Problems problems, Surroundings surroundings) impl
         // Once a shallow clone is deepened, having a commit no longer means having its ancestors.
         boolean sameDepth = shallow.equals(cache.getObjectDatabase().getShallowCommits());
         try (ObjectReader reader = remote.repository().newObjectReader();
-            PackWriter pack = Packs.between(reader, sameDepth ? whole : Set.of(), Trees.id(tip.get().commit()))) {
+            PackWriter pack =
+                Packs.between(reader, sameDepth ? whole : Set.of(), Trees.id(tip.get().commit()))) {
           Packs.copy(pack, cache);
-        } catch (MissingObjectException | CorruptObjectException | PackMismatchException | ZipException e) {
+        } catch (MissingObjectException
+            | CorruptObjectException
+            | PackMismatchException
+            | ZipException e) {
           throw problems.incomplete();
         }
         if (!sameDepth) {
@@ -56,7 +60,8 @@ record LocalOrigin(Path path, Problems problems, Surroundings surroundings) impl
 
   private static void recordShallow(Repository cache, Set<ObjectId> shallow) throws IOException {
     Path folder = cache.getDirectory().toPath();
-    Path draft = Files.write(folder.resolve("shallow.new"), shallow.stream().map(ObjectId::name).toList());
+    Path draft =
+        Files.write(folder.resolve("shallow.new"), shallow.stream().map(ObjectId::name).toList());
     Files.move(draft, folder.resolve("shallow"), ATOMIC_MOVE);
   }
 
@@ -70,7 +75,8 @@ record LocalOrigin(Path path, Problems problems, Surroundings surroundings) impl
       return new LocalPush(remote, trees, files, commit, branch).run(whole, expected);
     } catch (Obstacle e) {
       return new PushResult.Rejected(
-          "Branch %s of repository %s was not moved: %s".formatted(branch, problems.name(), e.getMessage()));
+          "Branch %s of repository %s was not moved: %s"
+              .formatted(branch, problems.name(), e.getMessage()));
     } catch (AccessDeniedException e) {
       return new PushResult.Rejected(
           "The server's user may not write %s. Give it write access to repository %s, then retry."
@@ -96,7 +102,8 @@ record LocalOrigin(Path path, Problems problems, Surroundings surroundings) impl
 
   private Refusal unreadable(Exception cause) {
     if (cause instanceof AccessDeniedException) {
-      return problems.denied("the server's user may not read it", "Give that user access to the folder.");
+      return problems.denied(
+          "the server's user may not read it", "Give that user access to the folder.");
     }
     return problems.unreachable(
         cause instanceof NoSuchFileException ? "there is no git repository" : cause.toString(),

@@ -27,14 +27,16 @@ import org.eclipse.jgit.revwalk.RevWalk;
  */
 record LocalPush(
     LocalRepository remote, Trees trees, OwnedFiles files, ObjectId commit, String branch) {
-  private static final List<String> GUARDING_HOOKS = List.of("pre-receive", "update", "reference-transaction");
+  private static final List<String> GUARDING_HOOKS =
+      List.of("pre-receive", "update", "reference-transaction");
 
   /** A process may hold the kernel's lock on a file only once. */
   private static final Map<Path, Object> TURNS = new ConcurrentHashMap<>();
 
   PushResult run(Set<ObjectId> whole, ObjectId expected) throws IOException, Obstacle {
     if ("reftable".equalsIgnoreCase(remote.config().getString("extensions", null, "refstorage"))) {
-      throw new Obstacle("it keeps its branches in a reftable, which is not written over a local path. Use an SSH url.");
+      throw new Obstacle(
+          "it keeps its branches in a reftable, which is not written over a local path. Use an SSH url.");
     }
     synchronized (TURNS.computeIfAbsent(remote.common(), _ -> new Object())) {
       try (GitLocks locks = new GitLocks(remote.common(), files, commit)) {
@@ -47,7 +49,9 @@ record LocalPush(
       throws IOException, Obstacle {
     Collection<String> clashing = remote.repository().getRefDatabase().getConflictingNames(ref());
     if (!clashing.isEmpty()) {
-      throw new Obstacle("its name clashes with %s. Rename that branch, then retry.".formatted(String.join(", ", clashing)));
+      throw new Obstacle(
+          "its name clashes with %s. Rename that branch, then retry."
+              .formatted(String.join(", ", clashing)));
     }
     Path refFile = Disk.resolve(remote.common(), Names.raw(ref()));
     files.folders(OwnedFiles.parent(refFile));
@@ -88,7 +92,9 @@ record LocalPush(
     try (LocalRepository fresh = LocalRepository.open(remote.named())) {
       Ref ref = fresh.repository().exactRef(ref());
       if (ref != null && ref.isSymbolic()) {
-        throw new Obstacle("it only stands for %s. Name that branch in the team file.".formatted(ref.getLeaf().getName()));
+        throw new Obstacle(
+            "it only stands for %s. Name that branch in the team file."
+                .formatted(ref.getLeaf().getName()));
       }
       return Objects.requireNonNullElse(ref == null ? null : ref.getObjectId(), ObjectId.zeroId());
     }
@@ -98,7 +104,8 @@ record LocalPush(
     if (expected.equals(ObjectId.zeroId())) {
       return;
     }
-    String hooksPath = Objects.requireNonNullElse(remote.config().getString("core", null, "hookspath"), "hooks");
+    String hooksPath =
+        Objects.requireNonNullElse(remote.config().getString("core", null, "hookspath"), "hooks");
     if (hooksPath.startsWith("~/")) {
       hooksPath = System.getProperty("user.home") + hooksPath.substring(1);
     }
@@ -112,14 +119,17 @@ record LocalPush(
                 .formatted(name));
       }
     }
-    if (remote.config().getBoolean("receive", "denynonfastforwards", false) && !descendsFrom(expected)) {
-      throw new Obstacle("it sets receive.denyNonFastForwards, and the commit does not descend from the branch. Delete the branch or lift the rule, then retry.");
+    if (remote.config().getBoolean("receive", "denynonfastforwards", false)
+        && !descendsFrom(expected)) {
+      throw new Obstacle(
+          "it sets receive.denyNonFastForwards, and the commit does not descend from the branch. Delete the branch or lift the rule, then retry.");
     }
   }
 
   private boolean descendsFrom(ObjectId old) throws IOException {
     try (RevWalk walk = new RevWalk(trees.reader())) {
-      return trees.reader().has(old) && walk.isMergedInto(walk.parseCommit(old), walk.parseCommit(commit));
+      return trees.reader().has(old)
+          && walk.isMergedInto(walk.parseCommit(old), walk.parseCommit(commit));
     }
   }
 
@@ -141,7 +151,10 @@ record LocalPush(
       Path draft = files.draft(folder.resolve("new.pack"), false, out -> Packs.write(pack, out));
       pack.writeIndex(index);
       // Named by the checksum of its bytes, so it never replaces a pack that differs.
-      String stem = "pack-" + ObjectId.fromRaw(index.toByteArray(), index.size() - 2 * Constants.OBJECT_ID_LENGTH).name();
+      String stem =
+          "pack-"
+              + ObjectId.fromRaw(index.toByteArray(), index.size() - 2 * Constants.OBJECT_ID_LENGTH)
+                  .name();
       files.move(draft, folder.resolve(stem + ".pack"));
       files.write(folder.resolve(stem + ".idx"), false, index::writeTo);
     }

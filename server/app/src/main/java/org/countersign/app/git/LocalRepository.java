@@ -35,7 +35,8 @@ record LocalRepository(Path named, Path git, Path common, Repository repository)
     if (Disk.stat(common.resolve("HEAD")) == null || Disk.stat(common.resolve("objects")) == null) {
       throw new NoSuchFileException(path.toString());
     }
-    Repository repository = new FileRepositoryBuilder().setGitDir(common.toFile()).setBare().build();
+    Repository repository =
+        new FileRepositoryBuilder().setGitDir(common.toFile()).setBare().build();
     return new LocalRepository(named, git, common, repository);
   }
 
@@ -50,7 +51,9 @@ record LocalRepository(Path named, Path git, Path common, Repository repository)
 
   Branches branches() throws IOException {
     Branches all =
-        Branches.of(repository.getRefDatabase().getRefsByPrefix(Constants.R_HEADS), repository.exactRef(Constants.HEAD));
+        Branches.of(
+            repository.getRefDatabase().getRefsByPrefix(Constants.R_HEADS),
+            repository.exactRef(Constants.HEAD));
     return git.equals(common)
         ? all
         : new Branches(all.tips(), line(git.resolve("HEAD")).replaceFirst("^ref: refs/heads/", ""));

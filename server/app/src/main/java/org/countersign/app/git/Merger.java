@@ -60,7 +60,8 @@ final class Merger {
       Entry inBase = trees.read(base).get(name);
       Entry inTip = trees.read(tip).get(name);
       Entry inHead = trees.read(head).get(name);
-      ObjectId tree = folder(path, depth + 1, Entry.tree(inBase), Entry.tree(inTip), Entry.tree(inHead));
+      ObjectId tree =
+          folder(path, depth + 1, Entry.tree(inBase), Entry.tree(inTip), Entry.tree(inHead));
       Entry leaf = leaf(path, Entry.leaf(inBase), Entry.leaf(inTip), Entry.leaf(inHead));
       if (tree != null) {
         merged.put(name, new Entry(Entry.FOLDER, tree));
@@ -74,7 +75,10 @@ final class Merger {
         }
         merged.put(aside, leaf);
         conflicts.add(Names.join(folder, aside));
-        conflict(path, "is a file on one side and a folder on the other; the file is now " + Names.quoted(aside));
+        conflict(
+            path,
+            "is a file on one side and a folder on the other; the file is now "
+                + Names.quoted(aside));
       }
     }
     return merged.isEmpty() ? null : Trees.write(inserter, merged);
@@ -90,17 +94,21 @@ final class Merger {
       return head;
     }
     if (tip == null) {
-      conflict(path, "was deleted on the branch and changed by the task; the task's version is kept");
+      conflict(
+          path, "was deleted on the branch and changed by the task; the task's version is kept");
       return head;
     }
     if (head == null) {
-      conflict(path, "was changed on the branch and deleted by the task; the branch's version is kept");
+      conflict(
+          path, "was changed on the branch and deleted by the task; the branch's version is kept");
       return tip;
     }
     Entry common = base != null && base.isFile() ? base : null;
     ObjectId content = tip.isFile() && head.isFile() ? content(path, common, tip, head) : null;
     if (content == null) {
-      conflict(path, "was changed on both sides and cannot be merged as text; the task's version is kept");
+      conflict(
+          path,
+          "was changed on both sides and cannot be merged as text; the task's version is kept");
       return head;
     }
     if (common == null && tip.isExecutable() != head.isExecutable()) {
@@ -131,7 +139,8 @@ final class Merger {
     if (result.containsConflicts()) {
       conflicts.add(path);
     }
-    return inserter.insert(Constants.OBJ_BLOB, ConflictMarkers.format(result, result.getSequences()));
+    return inserter.insert(
+        Constants.OBJ_BLOB, ConflictMarkers.format(result, result.getSequences()));
   }
 
   private @Nullable RawText text(Entry file) throws IOException {

@@ -41,8 +41,8 @@ final class Names {
   static String raw(String shown) {
     return ESCAPE
         .matcher(raw(shown.getBytes(UTF_8)))
-        .replaceAll(
-            escape -> Matcher.quoteReplacement(Character.toString(HexFormat.fromHexDigits(escape.group(1)))));
+        .replaceAll(escape ->
+            Matcher.quoteReplacement(Character.toString(HexFormat.fromHexDigits(escape.group(1)))));
   }
 
   static byte[] bytes(String raw) {
@@ -77,7 +77,9 @@ final class Names {
   static String listed(Collection<String> raw) {
     String first =
         raw.stream().limit(MOST_LISTED).map(Names::quoted).collect(Collectors.joining(", "));
-    return raw.size() > MOST_LISTED ? first + " and " + (raw.size() - MOST_LISTED) + " more" : first;
+    return raw.size() > MOST_LISTED
+        ? first + " and " + (raw.size() - MOST_LISTED) + " more"
+        : first;
   }
 
   static String join(String folder, String name) {

@@ -26,7 +26,8 @@ import org.eclipse.jgit.transport.Transport;
 record NetworkOrigin(Access access, Problems problems, Surroundings surroundings)
     implements Origin {
   private static final List<RefSpec> BRANCHES = List.of(new RefSpec("refs/heads/*:refs/heads/*"));
-  private static final Pattern SHA_256 = Pattern.compile("server sha256|\\b[0-9a-f]{64} (HEAD|refs/|capabilities)");
+  private static final Pattern SHA_256 =
+      Pattern.compile("server sha256|\\b[0-9a-f]{64} (HEAD|refs/|capabilities)");
   private static final Pattern SHALLOW = Pattern.compile("\\bshallow( [0-9a-f]{40}|-info)");
   private static final Pattern DENIED =
       Pattern.compile("(?i)permission( to \\S+)? denied|access denied|read.only|not allowed to");
@@ -69,10 +70,15 @@ record NetworkOrigin(Access access, Problems problems, Surroundings surroundings
       throws IOException {
     // Forced, with a lease: the expected commit is the only condition.
     RemoteRefUpdate update =
-        new RemoteRefUpdate(cache, commit.name(), commit, Constants.R_HEADS + branch, true, null, expected);
+        new RemoteRefUpdate(
+            cache, commit.name(), commit, Constants.R_HEADS + branch, true, null, expected);
     String said;
     try {
-      said = connect(cache, transport -> transport.push(NullProgressMonitor.INSTANCE, List.of(update)).getMessages());
+      said =
+          connect(
+              cache,
+              transport ->
+                  transport.push(NullProgressMonitor.INSTANCE, List.of(update)).getMessages());
     } catch (Refusal e) {
       if (e.kind() == Refusal.Kind.UNAVAILABLE) {
         throw e;
@@ -90,7 +96,9 @@ record NetworkOrigin(Access access, Problems problems, Surroundings surroundings
         if (!now.equals(expected)) {
           yield now.equals(commit) ? new PushResult.Pushed() : new PushResult.Moved();
         }
-        String words = problems.scrub(Objects.requireNonNullElse(update.getMessage(), "no reason given") + ". " + said);
+        String words =
+            problems.scrub(
+                Objects.requireNonNullElse(update.getMessage(), "no reason given") + ". " + said);
         yield new PushResult.Rejected(
             "Repository %s rejected the push to %s: %s. If the branch is protected, set `deliver: branch` in the team file."
                 .formatted(problems.name(), branch, words));
@@ -125,7 +133,8 @@ record NetworkOrigin(Access access, Problems problems, Surroundings surroundings
   }
 
   /** The cause is not attached: it can quote the remote, which can quote the credential. */
-  private Refusal explain(Access.Session session, IOException failure) throws MissingObjectException {
+  private Refusal explain(Access.Session session, IOException failure)
+      throws MissingObjectException {
     List<String> messages = new ArrayList<>();
     for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
       if (cause instanceof Refusal refusal) {
@@ -148,11 +157,13 @@ record NetworkOrigin(Access access, Problems problems, Surroundings surroundings
     }
     return session
         .explain(failure, said)
-        .orElseGet(
-            () ->
-                access instanceof SshAccess && failure instanceof NoRemoteRepositoryException && DENIED.matcher(said).find()
-                    ? problems.denied(said, "Give the key read and write access to the repository.")
-                    : problems.unreachable(
-                        said, "Check the url, the network, and that the credential may see the repository."));
+        .orElseGet(() ->
+            access instanceof SshAccess
+                    && failure instanceof NoRemoteRepositoryException
+                    && DENIED.matcher(said).find()
+                ? problems.denied(said, "Give the key read and write access to the repository.")
+                : problems.unreachable(
+                    said,
+                    "Check the url, the network, and that the credential may see the repository."));
   }
 }

@@ -39,11 +39,13 @@ sealed interface Origin permits LocalOrigin, NetworkOrigin {
         return new LocalOrigin(Path.of(url), problems, surroundings);
       }
       if (url.startsWith("file:/")) {
-        return new LocalOrigin(Path.of(URI.create(url.replace(" ", "%20"))), problems, surroundings);
+        return new LocalOrigin(
+            Path.of(URI.create(url.replace(" ", "%20"))), problems, surroundings);
       }
       URIish uri = new URIish(url);
       if (uri.getPass() != null) {
-        throw problems.badUrl("holds a password, which belongs in the secret that `credential_secret` names");
+        throw problems.badUrl(
+            "holds a password, which belongs in the secret that `credential_secret` names");
       }
       String scheme = Objects.requireNonNullElse(uri.getScheme(), "ssh");
       if (uri.getHost() == null || url.matches("\\w+::.*") || !scheme.matches("https?|ssh")) {

@@ -118,14 +118,17 @@ final class Packs {
       }
       walk.checkConnectivity();
       return true;
-    } catch (MissingObjectException | IncorrectObjectTypeException | CorruptObjectException | PackMismatchException e) {
+    } catch (MissingObjectException
+        | IncorrectObjectTypeException
+        | CorruptObjectException
+        | PackMismatchException e) {
       return false;
     }
   }
 
   /**
-   * Joins all packs but the largest into one when there are too many. Every object is kept, since
-   * a waiting task's commit has no ref. The repository must be reopened if this returns true.
+   * Joins all packs but the largest into one when there are too many. Every object is kept, since a
+   * waiting task's commit has no ref. The repository must be reopened if this returns true.
    */
   static boolean combine(Repository cache, int mostPacks) throws IOException {
     List<Pack> packs = new ArrayList<>(Cache.objects(cache).getPacks());

@@ -111,7 +111,8 @@ final class Patches {
       return Side.ABSENT;
     }
     if (entry.isSubmodule()) {
-      return new Side(Names.bytes("Subproject commit " + entry.id().name() + "\n"), false, false, false);
+      return new Side(
+          Names.bytes("Subproject commit " + entry.id().name() + "\n"), false, false, false);
     }
     long size = trees.size(entry);
     if (size > LARGEST_FILE || compared + size > MOST_COMPARED_BYTES) {

@@ -15,7 +15,9 @@ record Problems(String name, Remote remote) {
 
   Refusal unreachable(String why, String remedy) {
     return Refusal.unavailable(
-        "repository-unreachable", "%s cannot be reached: %s.".formatted(subject(), scrub(why)), remedy);
+        "repository-unreachable",
+        "%s cannot be reached: %s.".formatted(subject(), scrub(why)),
+        remedy);
   }
 
   Refusal denied(String why, String remedy) {
@@ -49,7 +51,8 @@ record Problems(String name, Remote remote) {
       clean = clean.replaceAll("(?i)Basic [A-Za-z0-9+/]{16,}=*", "Basic ***");
       clean = token.isEmpty() ? clean : clean.replace(token, "***");
     }
-    clean = clean.replaceAll("\\x1b\\[[0-9;]*[A-Za-z]", "").replaceAll("[\\p{Cc}\\s]+", " ").strip();
+    clean =
+        clean.replaceAll("\\x1b\\[[0-9;]*[A-Za-z]", "").replaceAll("[\\p{Cc}\\s]+", " ").strip();
     return clean.substring(0, Math.min(clean.length(), LONGEST_QUOTE)).replaceFirst("\\.$", "");
   }
 

@@ -109,12 +109,15 @@ record SshAccess(Remote remote, URIish uri, Problems problems, Surroundings surr
     @Override
     public SshdSession getSession(URIish uri, CredentialsProvider provider, FS fs, int millis)
         throws TransportException {
-      FutureTask<SshdSession> signIn = new FutureTask<>(() -> super.getSession(uri, provider, fs, millis));
+      FutureTask<SshdSession> signIn =
+          new FutureTask<>(() -> super.getSession(uri, provider, fs, millis));
       Thread.ofPlatform().daemon().name("git-ssh-sign-in").start(signIn);
       try {
         return signIn.get(millis, TimeUnit.MILLISECONDS);
       } catch (ExecutionException e) {
-        throw e.getCause() instanceof TransportException failure ? failure : new TransportException(uri, "it could not be signed in to", e);
+        throw e.getCause() instanceof TransportException failure
+            ? failure
+            : new TransportException(uri, "it could not be signed in to", e);
       } catch (TimeoutException e) {
         throw new TransportException(uri, "it did not answer in time");
       } catch (InterruptedException e) {

@@ -128,7 +128,8 @@ final class Trees implements AutoCloseable {
   }
 
   boolean fits(String folder, String name, @Nullable Entry entry) throws IOException {
-    return Names.isSafe(folder, name) && (entry == null || !entry.isLink() || target(entry) != null);
+    return Names.isSafe(folder, name)
+        && (entry == null || !entry.isLink() || target(entry) != null);
   }
 
   List<Leaf> leaves(ObjectId tree) throws IOException {
@@ -197,13 +198,12 @@ final class Trees implements AutoCloseable {
 
   static ObjectId write(ObjectInserter inserter, Map<String, Entry> entries) throws IOException {
     SortedMap<String, String> inGitOrder = new TreeMap<>();
-    entries.forEach(
-        (name, entry) -> {
-          byte[] id = new byte[Constants.OBJECT_ID_LENGTH];
-          entry.id().copyRawTo(id, 0);
-          inGitOrder.put(
-              entry.isFolder() ? name + "/" : name, entry.mode() + " " + name + "\0" + Names.raw(id));
-        });
+    entries.forEach((name, entry) -> {
+      byte[] id = new byte[Constants.OBJECT_ID_LENGTH];
+      entry.id().copyRawTo(id, 0);
+      inGitOrder.put(
+          entry.isFolder() ? name + "/" : name, entry.mode() + " " + name + "\0" + Names.raw(id));
+    });
     return inserter.insert(Constants.OBJ_TREE, Names.bytes(String.join("", inGitOrder.values())));
   }
 

@@ -31,7 +31,13 @@ import org.jspecify.annotations.Nullable;
  */
 final class WorkingCopy {
   private static final List<String> UNFINISHED =
-      List.of("MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merge", "rebase-apply", "sequencer");
+      List.of(
+          "MERGE_HEAD",
+          "CHERRY_PICK_HEAD",
+          "REVERT_HEAD",
+          "rebase-merge",
+          "rebase-apply",
+          "sequencer");
   private static final String OR_BRANCH = "set `deliver: branch` in the team file.";
 
   private final LocalRepository remote;
@@ -66,15 +72,16 @@ final class WorkingCopy {
       if (checkedOut) {
         String rule = remote.config().getString("receive", null, "denycurrentbranch");
         if (rule != null && rule.matches("(?i)refuse|true|yes|on|1")) {
-          throw new Obstacle("it is checked out, and receive.denyCurrentBranch forbids that. Check out another branch, or " + OR_BRANCH);
+          throw new Obstacle(
+              "it is checked out, and receive.denyCurrentBranch forbids that. Check out another branch, or "
+                  + OR_BRANCH);
         }
         Path top =
             remote
                 .workTree(git)
-                .orElseThrow(
-                    () ->
-                        new Obstacle(
-                            "it is checked out in a work tree that cannot be found. Run `git worktree repair` or `git worktree prune`, then retry."));
+                .orElseThrow(() ->
+                    new Obstacle(
+                        "it is checked out in a work tree that cannot be found. Run `git worktree repair` or `git worktree prune`, then retry."));
         copies.add(new WorkingCopy(remote, git, top, trees, files));
       }
     }
@@ -88,7 +95,9 @@ final class WorkingCopy {
   /** Checks every changed path and writes nothing. The index must be locked. */
   void plan(ObjectId from, ObjectId to) throws IOException, Obstacle {
     if (!from.equals(ObjectId.zeroId()) && !trees.reader().has(from)) {
-      throw new Obstacle("it is checked out in %s, at a commit that the server has not fetched. Retry.".formatted(top));
+      throw new Obstacle(
+          "it is checked out in %s, at a commit that the server has not fetched. Retry."
+              .formatted(top));
     }
     ObjectId before = from.equals(ObjectId.zeroId()) ? null : trees.commit(from).getTree();
     ObjectId after = trees.commit(to).getTree();
@@ -129,7 +138,9 @@ final class WorkingCopy {
     try {
       index = DirCache.read(index().toFile(), FS.DETECTED);
     } catch (CorruptObjectException e) {
-      throw new Obstacle("it is checked out in %s, whose index is split, sparse or damaged. Check out another branch there and retry, or %s".formatted(top, OR_BRANCH));
+      throw new Obstacle(
+          "it is checked out in %s, whose index is split, sparse or damaged. Check out another branch there and retry, or %s"
+              .formatted(top, OR_BRANCH));
     }
     Set<String> collisions = new TreeSet<>();
     Map<String, Entry> staged = new HashMap<>();
@@ -189,7 +200,9 @@ final class WorkingCopy {
   private boolean willBeEmpty(String folder) throws IOException {
     for (Path child : Disk.list(Disk.resolve(top, folder))) {
       String path = Names.join(folder, Disk.name(child));
-      if (Files.isDirectory(child, NOFOLLOW_LINKS) ? !willBeEmpty(path) : !changes.containsKey(path)) {
+      if (Files.isDirectory(child, NOFOLLOW_LINKS)
+          ? !willBeEmpty(path)
+          : !changes.containsKey(path)) {
         return false;
       }
     }
@@ -210,7 +223,8 @@ final class WorkingCopy {
       return stat.isSymbolicLink() && Disk.readLink(file).equals(trees.target(entry));
     }
     return stat.isRegularFile()
-        && (Disk.isExecutable(stat) == entry.isExecutable() || !remote.config().getBoolean("core", "filemode", true))
+        && (Disk.isExecutable(stat) == entry.isExecutable()
+            || !remote.config().getBoolean("core", "filemode", true))
         && stat.size() == trees.size(entry)
         && Disk.blobId(file, stat.size()).equals(entry.id());
   }
@@ -293,7 +307,8 @@ final class WorkingCopy {
     Path scratch = git.resolve("countersign-index");
     Files.deleteIfExists(scratch);
     Files.deleteIfExists(git.resolve("countersign-index.lock"));
-    Instant lastWritten = Files.exists(index()) ? Files.getLastModifiedTime(index()).toInstant() : Instant.EPOCH;
+    Instant lastWritten =
+        Files.exists(index()) ? Files.getLastModifiedTime(index()).toInstant() : Instant.EPOCH;
     DirCache draft = DirCache.lock(scratch.toFile(), FS.DETECTED);
     try {
       DirCacheBuilder builder = draft.builder();
@@ -304,12 +319,11 @@ final class WorkingCopy {
         }
         builder.add(entry);
       }
-      changes.forEach(
-          (path, change) -> {
-            if (change.after() != null) {
-              builder.add(change.after().forIndex(path));
-            }
-          });
+      changes.forEach((path, change) -> {
+        if (change.after() != null) {
+          builder.add(change.after().forIndex(path));
+        }
+      });
       builder.commit();
     } finally {
       draft.unlock();

@@ -28,19 +28,35 @@ class AmbientTest {
         [ $(id -u) != 0 ] || drop='setpriv --bounding-set=-dac_override,-dac_read_search'
         HOME=$PWD/home $drop '%s/bin/java' -XX:TieredStopAtLevel=1 -Duser.home=$PWD/home -cp '%s' %s $PWD
         """;
-    sh(dir, command.formatted(System.getProperty("java.home"), System.getProperty("java.class.path"), AmbientTest.class.getName()));
+    sh(
+        dir,
+        command.formatted(
+            System.getProperty("java.home"),
+            System.getProperty("java.class.path"),
+            AmbientTest.class.getName()));
 
-    assertThat(sh(dir, "cd repo; git status --porcelain; cat Größe.txt locked/Ä; ls -A ../home")).isEqualTo("2\n3\n.gitconfig\nhooks");
+    assertThat(sh(dir, "cd repo; git status --porcelain; cat Größe.txt locked/Ä; ls -A ../home"))
+        .isEqualTo("2\n3\n.gitconfig\nhooks");
   }
 
   public static void main(String[] args) {
     Path dir = Path.of(args[0]);
-    try (Clone clone = new Clones(dir.resolve("cache")).open(Fixture.TEAM, "app", new Remote(dir + "/repo", null, null))) {
+    try (Clone clone =
+        new Clones(dir.resolve("cache"))
+            .open(Fixture.TEAM, "app", new Remote(dir + "/repo", null, null))) {
       CommitId base = clone.fetch(null).commit();
       Path folder = dir.resolve("workspace");
       clone.checkout(base, base, folder);
-      sh(folder, "echo 2 > link; mkdir locked; echo 3 > locked/Ä; chmod 0 Größe.txt locked/Ä locked .; ! ls .");
-      CommitId head = clone.commit(clone.collect(folder, base, base, Set.of(), 99), List.of(base), Fixture.BY, "2", _ -> Fixture.SIGNATURE);
+      sh(
+          folder,
+          "echo 2 > link; mkdir locked; echo 3 > locked/Ä; chmod 0 Größe.txt locked/Ä locked .; ! ls .");
+      CommitId head =
+          clone.commit(
+              clone.collect(folder, base, base, Set.of(), 99),
+              List.of(base),
+              Fixture.BY,
+              "2",
+              _ -> Fixture.SIGNATURE);
       assertThat(clone.push(head, "main", base)).isEqualTo(new PushResult.Pushed());
     }
   }

@@ -40,10 +40,13 @@ class ClonesTest {
     assertThat(refusal.code()).isEqualTo("repository-empty");
     assertThat(refusal.reason()).contains("needs a first commit");
 
-    sh(dir, "git init -q w; cd w; git commit -q --allow-empty -m 1; git push -q ../r.git HEAD:refs/heads/only");
+    sh(
+        dir,
+        "git init -q w; cd w; git commit -q --allow-empty -m 1; git push -q ../r.git HEAD:refs/heads/only");
     assertThat(fetch("r.git", null).branch()).isEqualTo("only");
     sh(dir, "git -C r.git branch other only");
-    assertThat(refusalOf(() -> fetch("r.git", null)).reason()).contains("no default branch", "only, other");
+    assertThat(refusalOf(() -> fetch("r.git", null)).reason())
+        .contains("no default branch", "only, other");
     sh(dir, "git -C r.git branch master only");
     assertThat(fetch("r.git", null).branch()).isEqualTo("master");
     sh(dir, "git -C r.git symbolic-ref HEAD refs/heads/other");
@@ -54,8 +57,12 @@ class ClonesTest {
 
   @Test
   void whatCannotBeUsedIsRefusedByName() {
-    sh(dir, "git init -q --object-format=sha256 new; git -C new commit -q --allow-empty -m 1; mkdir plain");
-    sh(dir, "git init -q full; cd full; echo 1 > f; git add f; git commit -qm 1; git config uploadpack.allowFilter true; git clone -q -n --filter=blob:none file://$PWD ../partial");
+    sh(
+        dir,
+        "git init -q --object-format=sha256 new; git -C new commit -q --allow-empty -m 1; mkdir plain");
+    sh(
+        dir,
+        "git init -q full; cd full; echo 1 > f; git add f; git commit -qm 1; git config uploadpack.allowFilter true; git clone -q -n --filter=blob:none file://$PWD ../partial");
     assertThat(refusalOf(() -> fetch("new", null)).reason()).contains("SHA-256");
     assertThat(refusalOf(() -> fetch("partial", null)).code()).isEqualTo("repository-incomplete");
     for (String folder : List.of("plain", "none")) {
@@ -66,7 +73,16 @@ class ClonesTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"", "relative/path", "git://localhost/r", "ext::sh -c x", "ftp://localhost/r", "https://u:hunter2@localhost/r", "/a\nb"})
+  @ValueSource(
+      strings = {
+        "",
+        "relative/path",
+        "git://localhost/r",
+        "ext::sh -c x",
+        "ftp://localhost/r",
+        "https://u:hunter2@localhost/r",
+        "/a\nb"
+      })
   void anUnusableUrlIsRefusedWithoutBeingRepeated(String url) {
     Refusal refusal = refusalOf(() -> open(url).close());
     assertThat(refusal.code()).isEqualTo("repository-url-invalid");
@@ -75,12 +91,16 @@ class ClonesTest {
 
   @Test
   void aShallowCloneWorksBeforeAndAfterItIsDeepened() {
-    sh(dir, "git init -q -b main full; cd full; for i in 1 2 3; do echo $i > f; git add f; git commit -qm $i; done; git clone -q --depth 1 file://$PWD ../shallow");
+    sh(
+        dir,
+        "git init -q -b main full; cd full; for i in 1 2 3; do echo $i > f; git add f; git commit -qm $i; done; git clone -q --depth 1 file://$PWD ../shallow");
     try (Clone clone = open("file://" + dir.resolve("shallow"))) {
       CommitId base = clone.fetch(null).commit();
       CommitId head = Fixture.addFile(clone, base, dir.resolve("w"), "new");
       assertThat(clone.push(head, "main", base)).isEqualTo(new PushResult.Pushed());
-      sh(dir, "cd shallow; git fsck; git fetch -q --unshallow; git checkout -q -b side HEAD~3; git commit -q --allow-empty -m side");
+      sh(
+          dir,
+          "cd shallow; git fsck; git fetch -q --unshallow; git checkout -q -b side HEAD~3; git commit -q --allow-empty -m side");
       Path folder = dir.resolve("side");
       clone.export(clone.fetch("side").commit(), folder);
       assertThat(folder.resolve("f")).hasContent("1");
@@ -124,8 +144,10 @@ class ClonesTest {
       f.clone.readPack(new ByteArrayInputStream(pack.toByteArray()));
       assertThat(f.clone.has(head)).as("without its base").isFalse();
       assertThat(f.paths(head)).containsExactly("g");
-      assertThat(refusalOf(() -> f.clone.readPack(new ByteArrayInputStream(new byte[40]))).code()).isEqualTo("git-failed");
-      assertThat(refusalOf(() -> f.clone.files(new CommitId("1".repeat(40)))).code()).isEqualTo("commit-missing");
+      assertThat(refusalOf(() -> f.clone.readPack(new ByteArrayInputStream(new byte[40]))).code())
+          .isEqualTo("git-failed");
+      assertThat(refusalOf(() -> f.clone.files(new CommitId("1".repeat(40)))).code())
+          .isEqualTo("commit-missing");
       assertThat(f.clone.has(head)).as("after others' failures").isTrue();
     }
   }
@@ -140,12 +162,11 @@ class ClonesTest {
       for (int i = 0; i < Cache.MOST_PACKS + 6; i++) {
         String name = "task" + i;
         heads.add(
-            pool.submit(
-                () -> {
-                  try (Clone clone = clones.open(Fixture.TEAM, "app", remote)) {
-                    return Fixture.addFile(clone, clone.fetch(null).commit(), dir.resolve(name), name);
-                  }
-                }));
+            pool.submit(() -> {
+              try (Clone clone = clones.open(Fixture.TEAM, "app", remote)) {
+                return Fixture.addFile(clone, clone.fetch(null).commit(), dir.resolve(name), name);
+              }
+            }));
       }
     }
     try (Clone clone = clones.open(Fixture.TEAM, "app", remote);

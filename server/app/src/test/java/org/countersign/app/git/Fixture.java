@@ -20,8 +20,14 @@ import org.countersign.core.Refusal;
 final class Fixture implements AutoCloseable {
   static final UUID TEAM = new UUID(1, 2);
   static final Authorship BY =
-      new Authorship("worker", "worker@example.org", "Countersign", "server@example.org", Instant.parse("2026-01-02T03:04:05Z"));
-  static final String SIGNATURE = "-----BEGIN SSH SIGNATURE-----\nAAAA\n-----END SSH SIGNATURE-----\n";
+      new Authorship(
+          "worker",
+          "worker@example.org",
+          "Countersign",
+          "server@example.org",
+          Instant.parse("2026-01-02T03:04:05Z"));
+  static final String SIGNATURE =
+      "-----BEGIN SSH SIGNATURE-----\nAAAA\n-----END SSH SIGNATURE-----\n";
 
   final Path dir;
   final Path repo;
@@ -33,7 +39,11 @@ final class Fixture implements AutoCloseable {
   Fixture(Path dir, String script) {
     this.dir = dir;
     repo = dir.resolve("repo");
-    sh(dir, "git init -q -b main repo; cd repo\n" + script + "\ngit add -A -f; git commit -q --allow-empty -m base");
+    sh(
+        dir,
+        "git init -q -b main repo; cd repo\n"
+            + script
+            + "\ngit add -A -f; git commit -q --allow-empty -m base");
     clone = open(repo);
     base = clone.fetch(null).commit();
   }
@@ -79,7 +89,12 @@ final class Fixture implements AutoCloseable {
         entry() { printf '%s %s\\0' "$1" "$2"; printf "$(echo "$3" | sed 's/../\\\\x&/g')"; }
         tree() { git hash-object -w -t tree --literally --stdin; }
         """;
-    sh(repo, helpers + "t=$(" + script + "\n); git update-ref refs/heads/odd $(git commit-tree -m odd $t)");
+    sh(
+        repo,
+        helpers
+            + "t=$("
+            + script
+            + "\n); git update-ref refs/heads/odd $(git commit-tree -m odd $t)");
     return clone.fetch("odd").commit();
   }
 
@@ -95,7 +110,8 @@ final class Fixture implements AutoCloseable {
   static CommitId addFile(Clone clone, CommitId base, Path folder, String name) {
     clone.export(base, folder);
     sh(folder, "echo new > " + name);
-    return clone.commit(clone.collect(folder, base, base, Set.of(), 1000), List.of(base), BY, name, _ -> SIGNATURE);
+    return clone.commit(
+        clone.collect(folder, base, base, Set.of(), 1000), List.of(base), BY, name, _ -> SIGNATURE);
   }
 
   static Refusal refusalOf(Runnable action) {
@@ -113,16 +129,21 @@ final class Fixture implements AutoCloseable {
 
   /** Runs bash without the machine's git configuration, and returns what it printed. */
   static String sh(Path dir, String script) {
-    ProcessBuilder builder = new ProcessBuilder("bash", "-ec", "eval \"$(cat)\"").directory(dir.toFile()).redirectErrorStream(true);
+    ProcessBuilder builder =
+        new ProcessBuilder("bash", "-ec", "eval \"$(cat)\"")
+            .directory(dir.toFile())
+            .redirectErrorStream(true);
     builder.environment().keySet().retainAll(Set.of("PATH"));
-    builder.environment().putAll(
-        Map.of(
-            "LC_ALL", "C",
-            "GIT_CONFIG_NOSYSTEM", "1",
-            "GIT_AUTHOR_NAME", "owner",
-            "GIT_AUTHOR_EMAIL", "owner@example.org",
-            "GIT_COMMITTER_NAME", "owner",
-            "GIT_COMMITTER_EMAIL", "owner@example.org"));
+    builder
+        .environment()
+        .putAll(
+            Map.of(
+                "LC_ALL", "C",
+                "GIT_CONFIG_NOSYSTEM", "1",
+                "GIT_AUTHOR_NAME", "owner",
+                "GIT_AUTHOR_EMAIL", "owner@example.org",
+                "GIT_COMMITTER_NAME", "owner",
+                "GIT_COMMITTER_EMAIL", "owner@example.org"));
     try {
       Process process = builder.start();
       try (OutputStream in = process.getOutputStream()) {

@@ -41,17 +41,24 @@ final class GitHttpServer implements AutoCloseable {
   }
 
   String url() {
-    return (server instanceof HttpsServer ? "https" : "http") + "://127.0.0.1:" + server.getAddress().getPort();
+    return (server instanceof HttpsServer ? "https" : "http")
+        + "://127.0.0.1:"
+        + server.getAddress().getPort();
   }
 
   private void handle(HttpExchange exchange) throws IOException {
     try (exchange) {
-      String header = Objects.requireNonNullElse(exchange.getRequestHeaders().getFirst("Authorization"), "Basic ");
-      String pair = new String(Base64.getDecoder().decode(header.substring("Basic ".length())), UTF_8);
+      String header =
+          Objects.requireNonNullElse(
+              exchange.getRequestHeaders().getFirst("Authorization"), "Basic ");
+      String pair =
+          new String(Base64.getDecoder().decode(header.substring("Basic ".length())), UTF_8);
       authorizations.add(pair);
       String target = exchange.getRequestURI().toString();
       if (target.startsWith("/moved/")) {
-        exchange.getResponseHeaders().set("Location", redirectTo + target.substring("/moved".length()));
+        exchange
+            .getResponseHeaders()
+            .set("Location", redirectTo + target.substring("/moved".length()));
         exchange.sendResponseHeaders(302, -1);
       } else if (pair.endsWith(":" + token)) {
         runBackend(exchange);
@@ -63,22 +70,43 @@ final class GitHttpServer implements AutoCloseable {
   }
 
   private void runBackend(HttpExchange exchange) throws IOException {
-    ProcessBuilder builder = new ProcessBuilder("git", "http-backend").redirectError(ProcessBuilder.Redirect.DISCARD);
+    ProcessBuilder builder =
+        new ProcessBuilder("git", "http-backend").redirectError(ProcessBuilder.Redirect.DISCARD);
     Map<String, String> env = builder.environment();
     env.keySet().retainAll(Set.of("PATH"));
-    env.putAll(Map.of("GIT_PROJECT_ROOT", root.toString(), "GIT_HTTP_EXPORT_ALL", "1", "REMOTE_USER", "test"));
+    env.putAll(
+        Map.of(
+            "GIT_PROJECT_ROOT",
+            root.toString(),
+            "GIT_HTTP_EXPORT_ALL",
+            "1",
+            "REMOTE_USER",
+            "test"));
     env.put("REQUEST_METHOD", exchange.getRequestMethod());
     env.put("PATH_INFO", exchange.getRequestURI().getPath());
     env.put("QUERY_STRING", Objects.requireNonNullElse(exchange.getRequestURI().getQuery(), ""));
-    Map.of("CONTENT_TYPE", "Content-Type", "HTTP_CONTENT_ENCODING", "Content-Encoding", "GIT_PROTOCOL", "Git-Protocol")
-        .forEach((variable, name) -> env.put(variable, Objects.requireNonNullElse(exchange.getRequestHeaders().getFirst(name), "")));
+    Map.of(
+            "CONTENT_TYPE",
+            "Content-Type",
+            "HTTP_CONTENT_ENCODING",
+            "Content-Encoding",
+            "GIT_PROTOCOL",
+            "Git-Protocol")
+        .forEach((variable, name) ->
+            env.put(
+                variable,
+                Objects.requireNonNullElse(exchange.getRequestHeaders().getFirst(name), "")));
     Process process = builder.start();
     try (OutputStream in = process.getOutputStream()) {
       exchange.getRequestBody().transferTo(in);
     }
     String[] reply = Names.raw(process.getInputStream().readAllBytes()).split("\r\n\r\n", 2);
-    reply[0].lines().map(line -> line.split(": ", 2)).forEach(field -> exchange.getResponseHeaders().set(field[0], field[1]));
-    String status = Objects.requireNonNullElse(exchange.getResponseHeaders().getFirst("Status"), "200");
+    reply[0]
+        .lines()
+        .map(line -> line.split(": ", 2))
+        .forEach(field -> exchange.getResponseHeaders().set(field[0], field[1]));
+    String status =
+        Objects.requireNonNullElse(exchange.getResponseHeaders().getFirst("Status"), "200");
     exchange.sendResponseHeaders(Integer.parseInt(status.substring(0, 3)), 0);
     exchange.getResponseBody().write(Names.bytes(reply[1]));
   }

@@ -33,7 +33,10 @@ class HttpsTest {
 
   @BeforeAll
   static void makeCertificate(@TempDir Path keys) throws Exception {
-    sh(keys, System.getProperty("java.home") + "/bin/keytool -genkeypair -keyalg EC -dname CN=test -ext san=ip:127.0.0.1 -keystore store -storepass changeit");
+    sh(
+        keys,
+        System.getProperty("java.home")
+            + "/bin/keytool -genkeypair -keyalg EC -dname CN=test -ext san=ip:127.0.0.1 -keystore store -storepass changeit");
     KeyStore store = KeyStore.getInstance(keys.resolve("store").toFile(), "changeit".toCharArray());
     KeyManagerFactory own = KeyManagerFactory.getInstance("PKIX");
     own.init(store, "changeit".toCharArray());
@@ -46,7 +49,9 @@ class HttpsTest {
 
   @BeforeEach
   void start() throws IOException {
-    sh(dir, "git init -q -b trunk w; cd w; for i in 1 2; do echo $i > f; git add f; git commit -qm $i; done; git branch main; git clone -q --bare . ../r.git");
+    sh(
+        dir,
+        "git init -q -b trunk w; cd w; for i in 1 2; do echo $i > f; git add f; git commit -qm $i; done; git branch main; git clone -q --bare . ../r.git");
     server = new GitHttpServer(dir, TOKEN, tls);
   }
 
@@ -60,8 +65,10 @@ class HttpsTest {
   }
 
   private Clone open(String url, String credential, TrustManager trusted, int seconds) {
-    Surroundings surroundings = new Surroundings(dir, trusted, Duration.ofSeconds(seconds), () -> {});
-    return new Clones(dir.resolve("cache"), surroundings).open(Fixture.TEAM, "app", new Remote(url, credential, null));
+    Surroundings surroundings =
+        new Surroundings(dir, trusted, Duration.ofSeconds(seconds), () -> {});
+    return new Clones(dir.resolve("cache"), surroundings)
+        .open(Fixture.TEAM, "app", new Remote(url, credential, null));
   }
 
   private Refusal refusalToFetch(Clone opened) {
@@ -84,12 +91,15 @@ class HttpsTest {
       assertThat(clone.push(rival, "trunk", tip.commit())).isEqualTo(new PushResult.Moved());
       assertThat(clone.fetchIfPresent("countersign/1")).isEmpty();
       assertThat(clone.push(rival, "countersign/1", null)).isEqualTo(new PushResult.Pushed());
-      sh(dir, "cd w; git pull -q ../r.git trunk; git commit -q --allow-empty -m 3; git push -q ../r.git trunk");
+      sh(
+          dir,
+          "cd w; git pull -q ../r.git trunk; git commit -q --allow-empty -m 3; git push -q ../r.git trunk");
       assertThat(clone.contains(clone.fetch("trunk").commit(), head)).isTrue();
       assertThat(sh(dir, "grep -rlF '" + TOKEN + "' cache || true")).isEmpty();
 
       server.close();
-      assertThat(refusalOf(() -> clone.push(rival, "main", tip.commit())).kind()).isEqualTo(Refusal.Kind.UNAVAILABLE);
+      assertThat(refusalOf(() -> clone.push(rival, "main", tip.commit())).kind())
+          .isEqualTo(Refusal.Kind.UNAVAILABLE);
     }
   }
 
@@ -98,46 +108,62 @@ class HttpsTest {
     try (Clone clone = open(server.url() + "/r.git", "deploy:" + TOKEN)) {
       CommitId base = clone.fetch(null).commit();
       CommitId head = Fixture.addFile(clone, base, dir.resolve("a"), "a");
-      sh(dir, "cd r.git/hooks; printf '#!/bin/sh\\necho trunk is protected from " + TOKEN + "; exit 1' > pre-receive; chmod +x pre-receive");
+      sh(
+          dir,
+          "cd r.git/hooks; printf '#!/bin/sh\\necho trunk is protected from "
+              + TOKEN
+              + "; exit 1' > pre-receive; chmod +x pre-receive");
       assertThat(((PushResult.Rejected) clone.push(head, "trunk", base)).reason())
           .contains("trunk is protected", "deliver: branch")
           .doesNotContain(TOKEN);
 
-      sh(dir, "printf '#!/bin/sh\\ngit rev-parse trunk~ > refs/heads/moved; mv refs/heads/moved refs/heads/trunk' > r.git/hooks/pre-receive");
+      sh(
+          dir,
+          "printf '#!/bin/sh\\ngit rev-parse trunk~ > refs/heads/moved; mv refs/heads/moved refs/heads/trunk' > r.git/hooks/pre-receive");
       assertThat(clone.push(head, "trunk", base)).isEqualTo(new PushResult.Moved());
 
       sh(dir, "git -C r.git config http.receivepack false");
-      assertThat(((PushResult.Rejected) clone.push(head, "main", base)).reason()).contains("credential");
+      assertThat(((PushResult.Rejected) clone.push(head, "main", base)).reason())
+          .contains("credential");
       assertThat(server.authorizations).containsOnly("deploy:" + TOKEN);
     }
   }
 
   @Test
   void eachFailureHasItsCode() {
-    sh(dir, "git init -q --bare empty.git; git init -q --object-format=sha256 new; git -C new commit -q --allow-empty -m 1");
+    sh(
+        dir,
+        "git init -q --bare empty.git; git init -q --object-format=sha256 new; git -C new commit -q --allow-empty -m 1");
     String url = server.url();
     assertThat(refusalToFetch(open(url + "/r.git", null)).code()).isEqualTo("repository-denied");
     Refusal wrong = refusalToFetch(open(url + "/r.git", "hunter2"));
     assertThat(wrong.code()).isEqualTo("repository-denied");
     assertThat(wrong).hasMessageNotContaining("hunter2").hasNoCause();
-    assertThat(refusalToFetch(open(url + "/none.git", TOKEN)).code()).isEqualTo("repository-unreachable");
-    assertThat(refusalToFetch(open(url + "/empty.git", TOKEN)).code()).isEqualTo("repository-empty");
+    assertThat(refusalToFetch(open(url + "/none.git", TOKEN)).code())
+        .isEqualTo("repository-unreachable");
+    assertThat(refusalToFetch(open(url + "/empty.git", TOKEN)).code())
+        .isEqualTo("repository-empty");
     assertThat(refusalToFetch(open(url + "/new", TOKEN)).reason()).contains("SHA-256");
   }
 
   @Test
   void aShallowRemoteIsRefusedUntilItIsDeepened() {
     sh(dir, "git clone -q --bare --depth 1 file://$PWD/w shallow.git");
-    assertThat(refusalToFetch(open(server.url() + "/shallow.git", TOKEN)).code()).isEqualTo("repository-incomplete");
+    assertThat(refusalToFetch(open(server.url() + "/shallow.git", TOKEN)).code())
+        .isEqualTo("repository-incomplete");
     sh(dir, "git -C shallow.git fetch -q --unshallow");
     try (Clone clone = open(server.url() + "/shallow.git", TOKEN)) {
-      assertThat(clone.contains(clone.fetch(null).commit(), new CommitId(sh(dir, "git -C w rev-parse HEAD~")))).isTrue();
+      assertThat(
+              clone.contains(
+                  clone.fetch(null).commit(), new CommitId(sh(dir, "git -C w rev-parse HEAD~"))))
+          .isTrue();
     }
   }
 
   @Test
   void anUntrustedCertificateGetsNoToken() {
-    assertThat(refusalToFetch(open(server.url() + "/r.git", TOKEN, null, 30)).remedy()).contains("trust store");
+    assertThat(refusalToFetch(open(server.url() + "/r.git", TOKEN, null, 30)).remedy())
+        .contains("trust store");
     assertThat(server.authorizations).isEmpty();
   }
 
@@ -149,7 +175,8 @@ class HttpsTest {
     }
     try (GitHttpServer other = new GitHttpServer(dir, TOKEN, tls)) {
       server.redirectTo = other.url();
-      assertThat(refusalToFetch(open(server.url() + "/moved/r.git", TOKEN)).reason()).contains("redirects to " + other.url());
+      assertThat(refusalToFetch(open(server.url() + "/moved/r.git", TOKEN)).reason())
+          .contains("redirects to " + other.url());
       assertThat(other.authorizations).isEmpty();
     }
   }
@@ -162,14 +189,20 @@ class HttpsTest {
     }
     // Opening decides, and calls nobody.
     for (String host : List.of("git.invalid", "127.0.0.1.invalid", "localhost.invalid")) {
-      assertThat(refusalOf(() -> open("http://" + host + "/r.git", TOKEN).close()).reason()).contains("unencrypted");
+      assertThat(refusalOf(() -> open("http://" + host + "/r.git", TOKEN).close()).reason())
+          .contains("unencrypted");
     }
   }
 
   @Test
   void aSilentServerIsGivenUp() throws IOException {
     try (ServerSocket silent = new ServerSocket(0, 5, InetAddress.getLoopbackAddress())) {
-      assertThat(refusalToFetch(open("https://127.0.0.1:" + silent.getLocalPort() + "/r.git", TOKEN, trust, 1)).code()).isEqualTo("repository-unreachable");
+      assertThat(
+              refusalToFetch(
+                      open(
+                          "https://127.0.0.1:" + silent.getLocalPort() + "/r.git", TOKEN, trust, 1))
+                  .code())
+          .isEqualTo("repository-unreachable");
     }
   }
 }

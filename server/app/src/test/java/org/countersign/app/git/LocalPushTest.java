@@ -23,13 +23,16 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class LocalPushTest {
   private static final PushResult PUSHED = new PushResult.Pushed();
-  private static final String FILES = "mkdir folder; echo 1 | tee changed gone swapped folder/f staged unstaged; echo '*.log' > .gitignore";
+  private static final String FILES =
+      "mkdir folder; echo 1 | tee changed gone swapped folder/f staged unstaged; echo '*.log' > .gitignore";
   private static final String EDITS =
       "echo 2 > changed; rm -r gone swapped folder; mkdir -p swapped new/deep; echo 2 | tee swapped/f folder new/deep/f new.log; chmod +x folder; ln -s changed link";
-  private static final String OWN_WORK = "echo s > staged; git add staged; echo u | tee unstaged untracked own.log";
+  private static final String OWN_WORK =
+      "echo s > staged; git add staged; echo u | tee unstaged untracked own.log";
   private static final String OWN_STATUS = "M  staged\n M unstaged\n?? untracked\n!! own.log";
   private static final String STATUS = "git status --porcelain --ignored";
-  private static final String SNAPSHOT = "git rev-parse main; git ls-files -s; find . -name '*.lock' -o -type f ! -path './.git/*' | sort | xargs -r sha1sum";
+  private static final String SNAPSHOT =
+      "git rev-parse main; git ls-files -s; find . -name '*.lock' -o -type f ! -path './.git/*' | sort | xargs -r sha1sum";
 
   @TempDir Path dir;
 
@@ -54,8 +57,10 @@ class LocalPushTest {
       assertThat(f.clone.fetchIfPresent("countersign/1")).contains(approved);
       assertThat(rejection(f.clone.push(approved, "main/x", null))).contains("clashes");
       sh(f.repo, "git config receive.denyNonFastForwards true");
-      assertThat(rejection(f.clone.push(approved, "main", amended))).contains("denyNonFastForwards");
-      assertThat(sh(f.repo, "git fsck --no-dangling; git rev-parse main; cat changed")).isEqualTo(amended + "\n1");
+      assertThat(rejection(f.clone.push(approved, "main", amended)))
+          .contains("denyNonFastForwards");
+      assertThat(sh(f.repo, "git fsck --no-dangling; git rev-parse main; cat changed"))
+          .isEqualTo(amended + "\n1");
     }
   }
 
@@ -68,7 +73,10 @@ class LocalPushTest {
         CommitId head = f.edit("echo " + i + " > changed");
         pushes.add(() -> f.clone.push(head, "main", f.base));
       }
-      assertThat(pool.invokeAll(pushes)).map(Future::resultNow).containsOnlyOnce(PUSHED).containsOnly(PUSHED, new PushResult.Moved());
+      assertThat(pool.invokeAll(pushes))
+          .map(Future::resultNow)
+          .containsOnlyOnce(PUSHED)
+          .containsOnly(PUSHED, new PushResult.Moved());
       assertThat(sh(f.repo, STATUS)).isEmpty();
     }
   }
@@ -77,23 +85,33 @@ class LocalPushTest {
   @ValueSource(strings = {"pre-receive", "update"})
   void aGuardingHookIsNeitherRunNorPassed(String hook) {
     try (Fixture f = new Fixture(dir, FILES)) {
-      sh(f.repo, "git config core.bare true; cd .git/hooks; printf '#!/bin/sh\\ntouch %s/ran\\n' | tee %s post-receive; chmod +x *".formatted(dir, hook));
+      sh(
+          f.repo,
+          "git config core.bare true; cd .git/hooks; printf '#!/bin/sh\\ntouch %s/ran\\n' | tee %s post-receive; chmod +x *"
+              .formatted(dir, hook));
       CommitId head = f.edit(EDITS);
-      assertThat(rejection(f.clone.push(head, "main", f.base))).contains(hook, "SSH", "deliver: branch");
+      assertThat(rejection(f.clone.push(head, "main", f.base)))
+          .contains(hook, "SSH", "deliver: branch");
       assertThat(f.clone.push(head, "countersign/1", null)).isEqualTo(PUSHED);
       assertThat(dir.resolve("ran")).doesNotExist();
     }
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"true", "git update-index --index-version 4", "echo '* text=auto eol=lf' > .git/info/attributes"})
+  @ValueSource(
+      strings = {
+        "true",
+        "git update-index --index-version 4",
+        "echo '* text=auto eol=lf' > .git/info/attributes"
+      })
   void aWorkingCopyMovesAlongAndKeepsItsOwnWork(String setting) {
     try (Fixture f = new Fixture(dir, FILES)) {
       sh(f.repo, OWN_WORK + "; chmod 600 changed; " + setting);
       CommitId head = f.edit(EDITS);
       assertThat(f.clone.push(head, "main", f.base)).isEqualTo(PUSHED);
       assertThat(sh(f.repo, STATUS)).isEqualTo(OWN_STATUS);
-      assertThat(sh(f.repo, "stat -c %a changed; git rev-parse HEAD 'main@{1}'")).isEqualTo("600\n" + head + "\n" + f.base);
+      assertThat(sh(f.repo, "stat -c %a changed; git rev-parse HEAD 'main@{1}'"))
+          .isEqualTo("600\n" + head + "\n" + f.base);
     }
   }
 
@@ -137,7 +155,8 @@ class LocalPushTest {
   void anUnfetchedExpectationCostsNoCommit() {
     try (Fixture f = new Fixture(dir, FILES)) {
       CommitId head = f.edit(EDITS);
-      CommitId later = new CommitId(sh(f.repo, "git commit -q --allow-empty -m later; git rev-parse HEAD"));
+      CommitId later =
+          new CommitId(sh(f.repo, "git commit -q --allow-empty -m later; git rev-parse HEAD"));
       assertThat(rejection(f.clone.push(head, "main", later))).contains("not fetched");
       assertThat(f.clone.has(head)).isTrue();
     }
@@ -146,7 +165,8 @@ class LocalPushTest {
   @Test
   void theTreesOwnAttributesCountForChangedFilesOnly() {
     try (Fixture f = new Fixture(dir, "mkdir d; echo '*.bat eol=crlf' > d/.gitattributes")) {
-      assertThat(rejection(f.clone.push(f.edit("echo 1 > d/run.bat"), "main", f.base))).contains("d/run.bat");
+      assertThat(rejection(f.clone.push(f.edit("echo 1 > d/run.bat"), "main", f.base)))
+          .contains("d/run.bat");
       assertThat(f.clone.push(f.edit("echo 1 > run.bat"), "main", f.base)).isEqualTo(PUSHED);
     }
   }
@@ -159,7 +179,8 @@ class LocalPushTest {
       assertThat(f.clone.push(first, "side", f.base)).isEqualTo(PUSHED);
       try (Clone linked = f.open(dir.resolve("linked"))) {
         assertThat(linked.fetch(null)).isEqualTo(new Tip("side", first));
-        assertThat(linked.push(Fixture.addFile(linked, first, f.fresh(), "second"), "side", first)).isEqualTo(PUSHED);
+        assertThat(linked.push(Fixture.addFile(linked, first, f.fresh(), "second"), "side", first))
+            .isEqualTo(PUSHED);
       }
       assertThat(sh(dir.resolve("linked"), "test -f second; " + STATUS)).isEqualTo(OWN_STATUS);
       assertThat(sh(f.repo, STATUS + "; cat changed")).isEqualTo("1");
@@ -193,7 +214,9 @@ class LocalPushTest {
             sh(dir, "cp -a repo " + crashes.getLast());
           };
       Surroundings copying = new Surroundings(dir, null, Duration.ofSeconds(1), copy);
-      try (Clone clone = new Clones(f.fresh(), copying).open(Fixture.TEAM, "app", new Remote(f.repo.toString(), null, null))) {
+      try (Clone clone =
+          new Clones(f.fresh(), copying)
+              .open(Fixture.TEAM, "app", new Remote(f.repo.toString(), null, null))) {
         clone.readPack(new ByteArrayInputStream(pack.toByteArray()));
         assertThat(clone.push(head, "main", f.base)).isEqualTo(PUSHED);
       }

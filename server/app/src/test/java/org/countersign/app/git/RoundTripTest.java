@@ -20,9 +20,37 @@ import org.countersign.core.CommitId;
 /** Seeded random trees and edits, with the real git as the judge. */
 class RoundTripTest {
   private static final List<String> NAMES =
-      List.of("a", "a.b", "a-", "a0", "A", "b c", "\\xc3\\x85", "\\xff\\xfe", "x.log", "\\x85.log", "n\\nl", "out", "*", "%41");
+      List.of(
+          "a",
+          "a.b",
+          "a-",
+          "a0",
+          "A",
+          "b c",
+          "\\xc3\\x85",
+          "\\xff\\xfe",
+          "x.log",
+          "\\x85.log",
+          "n\\nl",
+          "out",
+          "*",
+          "%41");
   private static final List<String> RULES =
-      List.of("*.log", "!x.log", "/a", "out/", "a/**/A", "b c", "\\xc3\\x85", "a?", "\\\\*", "[A-B]", "!a0", "**/a.b", "a/*", "!out");
+      List.of(
+          "*.log",
+          "!x.log",
+          "/a",
+          "out/",
+          "a/**/A",
+          "b c",
+          "\\xc3\\x85",
+          "a?",
+          "\\\\*",
+          "[A-B]",
+          "!a0",
+          "**/a.b",
+          "a/*",
+          "!out");
 
   /** Makes room for a path without following links. */
   private static final String ROOM =
@@ -32,20 +60,32 @@ class RoundTripTest {
   void workspacesAndWorkingCopiesAgreeWithGit(@ForAll long seed) throws IOException {
     Random random = new Random(seed);
     Path dir = Files.createTempDirectory("round-trip");
-    String rules = IntStream.range(0, 4).mapToObj(_ -> "$'" + pick(random, RULES) + "'").collect(Collectors.joining(" "));
-    try (Fixture f = new Fixture(dir, edits(random, 25) + "printf '%s\\n' " + rules + " > .gitignore")) {
+    String rules =
+        IntStream.range(0, 4)
+            .mapToObj(_ -> "$'" + pick(random, RULES) + "'")
+            .collect(Collectors.joining(" "));
+    try (Fixture f =
+        new Fixture(dir, edits(random, 25) + "printf '%s\\n' " + rules + " > .gitignore")) {
       Path folder = f.workspace(f.base);
       assertThat(sh(folder, "git status --porcelain")).isEmpty();
-      assertThat(f.clone.sameTree(f.clone.collect(folder, f.base, f.base, Set.of(), 0), f.base)).isTrue();
+      assertThat(f.clone.sameTree(f.clone.collect(folder, f.base, f.base, Set.of(), 0), f.base))
+          .isTrue();
 
       sh(folder, edits(random, 20));
       Tree tree = f.clone.collect(folder, f.base, f.base, Set.of(), 1 << 20);
       assertThat(tree.id()).isEqualTo(sh(folder, "git add -A; git write-tree"));
 
       CommitId head = f.commit(tree, f.base);
-      assertThat(f.paths(head)).hasSize(Integer.parseInt(sh(folder, "git diff --cached --no-renames --name-only base | wc -l")));
+      assertThat(f.paths(head))
+          .hasSize(
+              Integer.parseInt(
+                  sh(folder, "git diff --cached --no-renames --name-only base | wc -l")));
       assertThat(f.clone.push(head, "main", f.base)).isEqualTo(new PushResult.Pushed());
-      assertThat(sh(f.repo, "git status --porcelain --ignored; git fsck --no-dangling; git rev-parse HEAD")).isEqualTo(head.hex());
+      assertThat(
+              sh(
+                  f.repo,
+                  "git status --porcelain --ignored; git fsck --no-dangling; git rev-parse HEAD"))
+          .isEqualTo(head.hex());
     } finally {
       Disk.delete(dir);
     }
@@ -61,8 +101,16 @@ class RoundTripTest {
     String head = lines(random, end, 2, "head");
     try (Fixture f = new Fixture(dir, base + " > f")) {
       MergeResult result = f.clone.merge(f.edit(tip + " > f"), f.base, f.edit(head + " > f"));
-      String oracle = sh(dir, "%s > b; %s > t; %s > h; if git merge-file t b h; then git hash-object t; fi".formatted(base, tip, head));
-      assertThat(result instanceof MergeResult.Clean clean ? f.clone.files(f.commit(clean.tree())).get("f") : "").isEqualTo(oracle);
+      String oracle =
+          sh(
+              dir,
+              "%s > b; %s > t; %s > h; if git merge-file t b h; then git hash-object t; fi"
+                  .formatted(base, tip, head));
+      assertThat(
+              result instanceof MergeResult.Clean clean
+                  ? f.clone.files(f.commit(clean.tree())).get("f")
+                  : "")
+          .isEqualTo(oracle);
     } finally {
       Disk.delete(dir);
     }
@@ -84,12 +132,19 @@ class RoundTripTest {
   private static String edits(Random random, int count) {
     StringBuilder script = new StringBuilder(ROOM);
     for (int i = 0; i < count; i++) {
-      String path = IntStream.range(0, 1 + random.nextInt(3)).mapToObj(_ -> pick(random, NAMES)).collect(Collectors.joining("/"));
+      String path =
+          IntStream.range(0, 1 + random.nextInt(3))
+              .mapToObj(_ -> pick(random, NAMES))
+              .collect(Collectors.joining("/"));
       script.append("p=$'./").append(path).append("'; room \"$p\"; ");
       script.append(
           switch (random.nextInt(6)) {
             case 0 -> "true";
-            case 1 -> "ln -s $'" + pick(random, NAMES) + pick(random, List.of("", "/", "//x", "/..")) + "' \"$p\"";
+            case 1 ->
+                "ln -s $'"
+                    + pick(random, NAMES)
+                    + pick(random, List.of("", "/", "//x", "/.."))
+                    + "' \"$p\"";
             case 2 -> "echo " + random.nextInt(3) + " > \"$p\"; chmod +x \"$p\"";
             default -> "printf '" + random.nextInt(3) + "\\r\\n\\0' > \"$p\"";
           });

@@ -53,7 +53,9 @@ class SshTest {
             .formatted(port));
     // Under root, sshd wants the empty folder that its service would make. It ends when its
     // shell's input does, so it cannot outlive this JVM.
-    String command = "[ $(id -u) != 0 ] || mkdir -p /run/sshd; %s -D -e -f %s & exec >&- 2>&-; read end; kill $!".formatted(SSHD, keys.resolve("config"));
+    String command =
+        "[ $(id -u) != 0 ] || mkdir -p /run/sshd; %s -D -e -f %s & exec >&- 2>&-; read end; kill $!"
+            .formatted(SSHD, keys.resolve("config"));
     sshd = new ProcessBuilder("sh", "-c", command).redirectErrorStream(true).start();
     assertThat(sshd.inputReader(UTF_8).readLine()).contains("listening");
   }
@@ -67,7 +69,9 @@ class SshTest {
 
   @BeforeEach
   void makeRemote() {
-    sh(dir, "git init -q -b trunk w; cd w; git commit -q --allow-empty -m 1; git branch main; git clone -q --bare . ../r.git");
+    sh(
+        dir,
+        "git init -q -b trunk w; cd w; git commit -q --allow-empty -m 1; git branch main; git clone -q --bare . ../r.git");
   }
 
   private static String key(String name) {
@@ -79,9 +83,13 @@ class SshTest {
   }
 
   private Clone open(int at, String folder, String credential, String hostKey, int seconds) {
-    String url = "ssh://%s@127.0.0.1:%d%s".formatted(System.getProperty("user.name"), at, dir.resolve(folder));
-    Surroundings surroundings = new Surroundings(dir.resolve("known_hosts"), null, Duration.ofSeconds(seconds), () -> {});
-    return new Clones(dir.resolve("cache"), surroundings).open(Fixture.TEAM, "app", new Remote(url, credential, hostKey));
+    String url =
+        "ssh://%s@127.0.0.1:%d%s"
+            .formatted(System.getProperty("user.name"), at, dir.resolve(folder));
+    Surroundings surroundings =
+        new Surroundings(dir.resolve("known_hosts"), null, Duration.ofSeconds(seconds), () -> {});
+    return new Clones(dir.resolve("cache"), surroundings)
+        .open(Fixture.TEAM, "app", new Remote(url, credential, hostKey));
   }
 
   private String fetch(String folder, String credential, String hostKey) {
@@ -97,14 +105,18 @@ class SshTest {
   @ParameterizedTest
   @CsvSource({"ed25519,host.pub", "rsa,host-rsa.pub", "pem,host.pub"})
   void fetchesAndPushes(String identity, String hostKey) {
-    try (Clone clone = open(port, "r.git", "\ufeff" + key(identity).replace("\n", "\r\n"), key(hostKey), 30)) {
+    try (Clone clone =
+        open(port, "r.git", "\ufeff" + key(identity).replace("\n", "\r\n"), key(hostKey), 30)) {
       Tip tip = clone.fetch(null);
       CommitId head = Fixture.addFile(clone, tip.commit(), dir.resolve("a"), "a");
       assertThat(clone.push(head, tip.branch(), tip.commit())).isEqualTo(new PushResult.Pushed());
       assertThat(sh(dir, "git -C r.git rev-parse trunk")).isEqualTo(head.hex());
 
-      sh(dir, "cd r.git/hooks; printf '#!/bin/sh\\necho main is protected; exit 1' > pre-receive; chmod +x pre-receive");
-      assertThat(((PushResult.Rejected) clone.push(head, "main", tip.commit())).reason()).contains("main is protected");
+      sh(
+          dir,
+          "cd r.git/hooks; printf '#!/bin/sh\\necho main is protected; exit 1' > pre-receive; chmod +x pre-receive");
+      assertThat(((PushResult.Rejected) clone.push(head, "main", tip.commit())).reason())
+          .contains("main is protected");
     }
   }
 
@@ -112,7 +124,10 @@ class SshTest {
   void anUnknownHostIsRefusedWithTheLineThatAdmitsIt() {
     Refusal refusal = refusalOf(() -> fetch(null));
     assertThat(refusal.code()).isEqualTo("host-key-unknown");
-    assertThat(refusal.reason()).containsAnyOf(sh(keys, "for k in host*.pub; do ssh-keygen -lf $k | cut -d' ' -f2; done").split("\n", -1));
+    assertThat(refusal.reason())
+        .containsAnyOf(
+            sh(keys, "for k in host*.pub; do ssh-keygen -lf $k | cut -d' ' -f2; done")
+                .split("\n", -1));
     assertThat(dir.resolve("known_hosts")).doesNotExist();
     assertThat(fetch(refusal.remedy().split("\"", -1)[1])).isEqualTo("trunk");
   }
@@ -120,16 +135,23 @@ class SshTest {
   @Test
   void aKeyThatIsChangedRevokedOrAnotherHostsIsRefused() {
     assertThat(refusalOf(() -> fetch(line("stranger.pub"))).reason()).contains("differs");
-    assertThat(refusalOf(() -> fetch(line("host.pub") + "\n@revoked " + line("host.pub"))).reason()).contains("revoked");
-    assertThat(refusalOf(() -> fetch("other.invalid " + key("host.pub"))).reason()).contains("is not in");
-    assertThat(refusalOf(() -> fetch("127.0.0.1 " + key("host.pub"))).reason()).contains("is not in");
+    assertThat(refusalOf(() -> fetch(line("host.pub") + "\n@revoked " + line("host.pub"))).reason())
+        .contains("revoked");
+    assertThat(refusalOf(() -> fetch("other.invalid " + key("host.pub"))).reason())
+        .contains("is not in");
+    assertThat(refusalOf(() -> fetch("127.0.0.1 " + key("host.pub"))).reason())
+        .contains("is not in");
     assertThat(refusalOf(() -> fetch("# comment\nSHA256:abc")).reason()).contains("line 2");
     assertThat(fetch(line("stranger.pub") + "\r\n\r\n" + line("host.pub"))).isEqualTo("trunk");
   }
 
   @Test
   void knownHostsCountsOnlyWithoutAHostKey() {
-    sh(dir, "echo '" + line("host.pub") + "' > known_hosts; ssh-keygen -q -H -f known_hosts; echo junk >> known_hosts; cp known_hosts before");
+    sh(
+        dir,
+        "echo '"
+            + line("host.pub")
+            + "' > known_hosts; ssh-keygen -q -H -f known_hosts; echo junk >> known_hosts; cp known_hosts before");
     assertThat(fetch(null)).isEqualTo("trunk");
     assertThat(refusalOf(() -> fetch(key("stranger.pub"))).code()).isEqualTo("host-key-unknown");
     assertThat(dir.resolve("known_hosts")).hasSameBinaryContentAs(dir.resolve("before"));
@@ -137,7 +159,8 @@ class SshTest {
 
   @Test
   void aKeyThatDoesNotGetInIsDenied() {
-    for (String credential : Arrays.asList(key("stranger"), key("locked"), key("ed25519.pub"), "hunter2", null)) {
+    for (String credential :
+        Arrays.asList(key("stranger"), key("locked"), key("ed25519.pub"), "hunter2", null)) {
       Refusal refusal = refusalOf(() -> fetch("r.git", credential, key("host.pub")));
       assertThat(refusal.code()).as(refusal.reason()).isEqualTo("repository-denied");
       assertThat(refusal.getMessage()).doesNotContain("hunter2", "AAAA");
@@ -146,14 +169,25 @@ class SshTest {
 
   @Test
   void eachUnusableRepositoryHasItsCode() {
-    sh(dir, "git init -q --bare empty.git; git init -q --object-format=sha256 new; git -C new commit -q --allow-empty -m 1");
-    sh(dir, "git -C w commit -q --allow-empty -m 2; git clone -q --bare --depth 1 file://$PWD/w shallow.git");
-    Map.of("empty.git", "repository-empty", "new", "repository-unsupported", "none", "repository-unreachable", "shallow.git", "repository-incomplete")
-        .forEach(
-            (folder, code) -> {
-              Refusal refusal = refusalOf(() -> fetch(folder, key("ed25519"), key("host.pub")));
-              assertThat(refusal.code()).as(refusal.reason()).isEqualTo(code);
-            });
+    sh(
+        dir,
+        "git init -q --bare empty.git; git init -q --object-format=sha256 new; git -C new commit -q --allow-empty -m 1");
+    sh(
+        dir,
+        "git -C w commit -q --allow-empty -m 2; git clone -q --bare --depth 1 file://$PWD/w shallow.git");
+    Map.of(
+            "empty.git",
+            "repository-empty",
+            "new",
+            "repository-unsupported",
+            "none",
+            "repository-unreachable",
+            "shallow.git",
+            "repository-incomplete")
+        .forEach((folder, code) -> {
+          Refusal refusal = refusalOf(() -> fetch(folder, key("ed25519"), key("host.pub")));
+          assertThat(refusal.code()).as(refusal.reason()).isEqualTo(code);
+        });
   }
 
   @Test

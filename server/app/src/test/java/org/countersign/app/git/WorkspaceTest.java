@@ -34,12 +34,24 @@ class WorkspaceTest {
       Path folder = f.fresh();
       f.clone.checkout(head, f.base, folder);
 
-      assertThat(sh(folder, "git status --porcelain; git fsck --no-dangling; git remote")).isEmpty();
-      assertThat(sh(folder, "git diff --name-only base; git log --format=%H")).isEqualTo("v2.txt\n" + head + "\n" + f.base);
-      assertThat(sh(folder, "grep -rlF " + dir + " .git || true; find . -type f -links +1")).isEmpty();
-      sh(folder, "echo 2 > v2.txt; diff -r --no-dereference -x .git . " + f.repo + "; test -x run.sh -a ! -x id.c");
-      assertThat(sh(folder, "unset ${!GIT_A*} ${!GIT_COM*}; git commit -qam back; git diff base; git log -1 --format=%an")).isEqualTo("Countersign bot");
-      assertThat(f.clone.sameTree(f.clone.collect(folder, head, f.base, Set.of(), 10), f.base)).isTrue();
+      assertThat(sh(folder, "git status --porcelain; git fsck --no-dangling; git remote"))
+          .isEmpty();
+      assertThat(sh(folder, "git diff --name-only base; git log --format=%H"))
+          .isEqualTo("v2.txt\n" + head + "\n" + f.base);
+      assertThat(sh(folder, "grep -rlF " + dir + " .git || true; find . -type f -links +1"))
+          .isEmpty();
+      sh(
+          folder,
+          "echo 2 > v2.txt; diff -r --no-dereference -x .git . "
+              + f.repo
+              + "; test -x run.sh -a ! -x id.c");
+      assertThat(
+              sh(
+                  folder,
+                  "unset ${!GIT_A*} ${!GIT_COM*}; git commit -qam back; git diff base; git log -1 --format=%an"))
+          .isEqualTo("Countersign bot");
+      assertThat(f.clone.sameTree(f.clone.collect(folder, head, f.base, Set.of(), 10), f.base))
+          .isTrue();
       assertThat(f.clone.sameTree(f.collect("true"), head)).isFalse();
     }
   }
@@ -47,7 +59,8 @@ class WorkspaceTest {
   @Test
   void namesAreTrueAndTheStartOfARunSaysWhatIsMissing() {
     try (Fixture f = new Fixture(dir, ODD_FILES)) {
-      assertThat(f.clone.files(f.base)).containsKeys("docs/Größe 1.md", "caf\\xe9", "lit\\x5cxe9", "a\nb", "lib/shared");
+      assertThat(f.clone.files(f.base))
+          .containsKeys("docs/Größe 1.md", "caf\\xe9", "lit\\x5cxe9", "a\nb", "lib/shared");
       assertThat(f.text(f.base, "caf\\xe9")).isEqualTo("raw\n");
       assertThat(f.text(f.base, "lit\\x5cxe9")).isEqualTo("t\n");
       assertThat(f.clone.notes(f.base))
@@ -59,12 +72,16 @@ class WorkspaceTest {
 
   @Test
   void readingFollowsLinksOnlyInsideTheTree() {
-    try (Fixture f = new Fixture(dir, "mkdir d; echo rules > d/AGENTS.md; ln -s d e; ln -s e/AGENTS.md CLAUDE.md; echo s > ../s; ln -s ../s out; ln -s $PWD/d/AGENTS.md abs; ln -s loop loop")) {
+    try (Fixture f =
+        new Fixture(
+            dir,
+            "mkdir d; echo rules > d/AGENTS.md; ln -s d e; ln -s e/AGENTS.md CLAUDE.md; echo s > ../s; ln -s ../s out; ln -s $PWD/d/AGENTS.md abs; ln -s loop loop")) {
       assertThat(f.text(f.base, "CLAUDE.md")).isEqualTo("rules\n");
       for (String path : List.of("out", "abs", "loop", "d", "none", "../s")) {
         assertThat(f.clone.read(f.base, path, 100)).as(path).isEmpty();
       }
-      assertThat(refusalOf(() -> f.clone.read(f.base, "CLAUDE.md", 5)).code()).isEqualTo("file-too-large");
+      assertThat(refusalOf(() -> f.clone.read(f.base, "CLAUDE.md", 5)).code())
+          .isEqualTo("file-too-large");
       assertThat(f.clone.notes(f.base)).isEmpty();
     }
   }
@@ -97,32 +114,44 @@ class WorkspaceTest {
     try (Fixture f = new Fixture(dir, "mkdir d; echo 1 > d/f; echo 2 > g")) {
       sh(dir, "mkdir target outside; ln -s ../outside target/d; ln -s ../outside/g target/g");
       f.clone.export(f.base, dir.resolve("target"));
-      assertThat(sh(dir, "ls outside; cat target/d/f target/g; ls -A target")).isEqualTo("1\n2\nd\ng");
+      assertThat(sh(dir, "ls outside; cat target/d/f target/g; ls -A target"))
+          .isEqualTo("1\n2\nd\ng");
     }
   }
 
   @Test
   void onlyTheBasesIgnoreRulesCountAndTrackedFilesAlwaysDo() {
-    try (Fixture f = new Fixture(dir, "printf '\\xef\\xbb\\xbf*.log\\r\\nbuild/\\r\\n!keep.log\\r\\n' > .gitignore; mkdir build deps sub; echo 1 | tee build/tracked deps/tracked; echo /only > sub/.gitignore")) {
+    try (Fixture f =
+        new Fixture(
+            dir,
+            "printf '\\xef\\xbb\\xbf*.log\\r\\nbuild/\\r\\n!keep.log\\r\\n' > .gitignore; mkdir build deps sub; echo 1 | tee build/tracked deps/tracked; echo /only > sub/.gitignore")) {
       Path folder = f.workspace(f.base);
-      sh(folder, "echo hidden > .gitignore; echo 2 | tee a.log keep.log hidden build/{tracked,out} deps/{tracked,lib} deps2 sub/only only");
+      sh(
+          folder,
+          "echo hidden > .gitignore; echo 2 | tee a.log keep.log hidden build/{tracked,out} deps/{tracked,lib} deps2 sub/only only");
       Tree tree = f.clone.collect(folder, f.base, f.base, Set.of("deps/"), 1000);
       CommitId head = f.commit(tree, f.base);
 
-      assertThat(f.paths(head)).containsExactly(".gitignore", "build/tracked", "deps/tracked", "deps2", "hidden", "keep.log", "only");
+      assertThat(f.paths(head))
+          .containsExactly(
+              ".gitignore", "build/tracked", "deps/tracked", "deps2", "hidden", "keep.log", "only");
       assertThat(tree.notes()).singleElement().asString().contains("a.log", "sub/only");
 
       Path second = f.fresh();
       f.clone.checkout(head, f.base, second);
       sh(second, "echo 3 | tee b.log sub/hidden");
       CommitId again = f.commit(f.clone.collect(second, head, f.base, Set.of(), 1000), f.base);
-      assertThat(f.clone.changes(head, again)).extracting(Change::path).containsExactly("sub/hidden");
+      assertThat(f.clone.changes(head, again))
+          .extracting(Change::path)
+          .containsExactly("sub/hidden");
     }
   }
 
   @Test
   void gitFoldersPipesAndTheTargetsOfLinksAreNeverRead() {
-    try (Fixture f = new Fixture(dir, "mkdir d; echo 1 | tee d/f piped; mkdir ../host; echo secret > ../host/f")) {
+    try (Fixture f =
+        new Fixture(
+            dir, "mkdir d; echo 1 | tee d/f piped; mkdir ../host; echo secret > ../host/f")) {
       Tree tree =
           f.collect(
               """
@@ -173,10 +202,16 @@ class WorkspaceTest {
     try (Fixture f = new Fixture(dir, "seq 1000 > big")) {
       Path folder = f.workspace(f.base);
       sh(folder, "chmod +x big; printf 12345 | tee a b");
-      assertThat(f.paths(f.commit(f.clone.collect(folder, f.base, f.base, Set.of(), 10), f.base))).containsExactly("a", "b", "big");
-      assertThat(refusalOf(() -> f.clone.collect(folder, f.base, f.base, Set.of(), 9)).code()).isEqualTo("result-too-large");
-      assertThat(refusalOf(() -> f.collect("truncate -s 1T big")).reason()).contains("bytes", "big");
-      assertThat(refusalOf(() -> f.collect("seq 0 " + Collector.MOST_CHANGED_FILES + " | xargs touch")).reason()).contains("changed files");
+      assertThat(f.paths(f.commit(f.clone.collect(folder, f.base, f.base, Set.of(), 10), f.base)))
+          .containsExactly("a", "b", "big");
+      assertThat(refusalOf(() -> f.clone.collect(folder, f.base, f.base, Set.of(), 9)).code())
+          .isEqualTo("result-too-large");
+      assertThat(refusalOf(() -> f.collect("truncate -s 1T big")).reason())
+          .contains("bytes", "big");
+      assertThat(
+              refusalOf(() -> f.collect("seq 0 " + Collector.MOST_CHANGED_FILES + " | xargs touch"))
+                  .reason())
+          .contains("changed files");
     }
   }
 }
