@@ -13,6 +13,18 @@
   <artifactId>countersign-acceptance</artifactId>
   <description>Tests and benchmarks of the whole product, through its command line and a browser.</description>
 
+  <dependencyManagement>
+    <dependencies>
+      <dependency>
+        <groupId>org.jboss.arquillian</groupId>
+        <artifactId>arquillian-bom</artifactId>
+        <version>1.10.2.Final</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+    </dependencies>
+  </dependencyManagement>
+
   <dependencies>
     <dependency>
       <groupId>org.countersign</groupId>
@@ -41,6 +53,21 @@
       <artifactId>archunit</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>jakarta.platform</groupId>
+      <artifactId>jakarta.jakartaee-web-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.jboss.arquillian.junit5</groupId>
+      <artifactId>arquillian-junit5-container</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>fish.payara.arquillian</groupId>
+      <artifactId>arquillian-payara-micro-managed</artifactId>
+      <version>3.1</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -53,6 +80,17 @@
       </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <systemPropertyVariables>
+            <maven.repository>${settings.localRepository}</maven.repository>
+            <maven.folder>${maven.home}</maven.folder>
+            <arquillian.home>${project.build.directory}/arquillian-home</arquillian.home>
+            <!-- The adapter splits its options at spaces, so their paths are relative to this module. -->
+            <payara.microJar>${project.basedir}/../web-ui/target/payara-micro.jar</payara.microJar>
+            <payara.cmdOptions>-Xmx512m -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Dcountersign.home=target/arquillian-home</payara.cmdOptions>
+            <payara.extraMicroOptions>--nohazelcast --disablephonehome --prebootcommandfile ../server/cli/src/main/resources/org/countersign/cli/embedded/preboot.txt</payara.extraMicroOptions>
+          </systemPropertyVariables>
+        </configuration>
         <executions>
           <execution>
             <goals>
