@@ -46,7 +46,7 @@ public final class HarnessInstaller {
   }
 
   /** Whether the harness runs a program that has to be installed and mounted. */
-  public boolean needsInstalling(Harness harness) {
+  private static boolean needsInstalling(Harness harness) {
     return harness != Harness.COMMAND;
   }
 

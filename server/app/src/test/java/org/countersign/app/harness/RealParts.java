@@ -22,7 +22,8 @@ final class RealParts {
     try {
       return new HarnessInstaller(cache).install(Harness.CLAUDE);
     } catch (Refusal refusal) {
-      return missing(refusal.getMessage());
+      missing(refusal.getMessage());
+      throw refusal;
     }
   }
 
@@ -39,10 +40,10 @@ final class RealParts {
     }
   }
 
-  private static <T> T missing(String why) {
+  private static void missing(String why) {
     if ("1".equals(System.getenv("COUNTERSIGN_TEST_ALL"))) {
       throw new AssertionError(why);
     }
-    return abort(why);
+    abort(why);
   }
 }

@@ -37,7 +37,7 @@ sealed interface BotResult {
           Json.MAPPER.reader().with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS).readTree(file);
       return json.isMissingNode()
           ? Optional.empty()
-          : Optional.of(json.isObject() ? new Readable(json) : new Unreadable("is not an object"));
+          : Optional.of(json.isObject() ? new Parsed(json) : new Unreadable("is not an object"));
     } catch (JacksonException e) {
       TokenStreamLocation at = e.getLocation();
       String where = at == null || at.getLineNr() < 1 ? "" : " at line " + at.getLineNr();
@@ -64,7 +64,7 @@ sealed interface BotResult {
   }
 
   /** An object, whose members are yet to be checked. */
-  record Readable(JsonNode json) implements BotResult {
+  record Parsed(JsonNode json) implements BotResult {
     @Override
     public WorkerReport asWorker() {
       String summary = BotText.cut(text(json.path("summary")), LONGEST_SUMMARY);

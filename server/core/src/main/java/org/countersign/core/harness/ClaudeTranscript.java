@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 import org.countersign.core.Json;
-import org.countersign.core.harness.BotResult.Readable;
+import org.countersign.core.harness.BotResult.Parsed;
 import org.countersign.core.harness.WorkerReport.Status;
 import org.countersign.core.sandbox.Output;
 import org.jspecify.annotations.Nullable;
@@ -82,13 +82,13 @@ final class ClaudeTranscript implements Transcript {
   }
 
   /** The structured output, or else the file, or else the one fitting object in the final text. */
-  private Optional<BotResult> returned(byte @Nullable [] resultFile, Predicate<Readable> fits) {
+  private Optional<BotResult> returned(byte @Nullable [] resultFile, Predicate<Parsed> fits) {
     JsonNode structured = result.path("structured_output");
     if (structured.isObject()) {
-      return Optional.of(new Readable(structured));
+      return Optional.of(new Parsed(structured));
     }
-    List<Readable> inText =
-        EmbeddedJson.in(finalText()).stream().map(Readable::new).filter(fits).distinct().toList();
+    List<Parsed> inText =
+        EmbeddedJson.in(finalText()).stream().map(Parsed::new).filter(fits).distinct().toList();
     return BotResult.ofFile(resultFile)
         .or(() -> inText.size() == 1 ? Optional.of(inText.getFirst()) : Optional.empty());
   }
