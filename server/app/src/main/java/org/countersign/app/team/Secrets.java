@@ -29,7 +29,7 @@ import org.countersign.core.text.TextFile;
 /** Provider keys and git credentials. People write them; only the gateway and git read them. */
 @Service
 public final class Secrets {
-  private static final Pattern NAME = Pattern.compile("[A-Za-z0-9_][A-Za-z0-9_.-]{0,99}");
+  private static final Pattern NAME = Pattern.compile("[A-Za-z_][A-Za-z0-9_-]{0,63}");
   private static final int LONGEST = 65_536;
 
   private record Stored(KeyPurpose purpose, Wrapped wrapped) {}

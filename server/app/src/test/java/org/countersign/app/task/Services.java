@@ -1,0 +1,58 @@
+package org.countersign.app.task;
+
+import java.util.List;
+import java.util.UUID;
+import org.countersign.app.jobs.Job;
+import org.countersign.app.people.Caller;
+import org.countersign.app.store.TeamId;
+import org.countersign.app.store.TestDatabase;
+import org.jboss.weld.environment.se.ContainerLifecycleObserver;
+import org.jboss.weld.environment.se.Weld;
+import org.jboss.weld.environment.se.WeldContainer;
+
+/** The server's services on the test database, with no scheduler: a test runs each job itself. */
+final class Services {
+  private static final WeldContainer CONTAINER = start();
+
+  private Services() {}
+
+  private static WeldContainer start() {
+    System.setProperty("countersign.home", TestDatabase.home().root().toString());
+    return new Weld()
+        .addContainerLifecycleObserver(
+            ContainerLifecycleObserver.processAnnotatedType()
+                .notify(
+                    type -> {
+                      if (type.getAnnotatedType().getJavaClass().getSimpleName().equals("Lifecycle")) {
+                        type.veto();
+                      }
+                    }))
+        .initialize();
+  }
+
+  static <T> T get(Class<T> service) {
+    return CONTAINER.select(service).get();
+  }
+
+  static Caller newPerson(UUID organisation, boolean operator) {
+    Caller caller = new Caller(organisation, UUID.randomUUID());
+    TestDatabase.database()
+        .run(organisation, tx -> tx.update("insert into person (id, name, operator) values (?, 'test', ?)", caller.person(), operator));
+    return caller;
+  }
+
+  /** Takes the organisation's jobs off the queue. */
+  static List<Job> takeJobs(UUID organisation) {
+    String sql =
+        """
+        with runs as (delete from directory.run_job where task_instance like ? returning task_instance),
+             merges as (delete from directory.merge_job where task_instance like ? returning task_instance)
+        select * from runs union all select * from merges
+        """;
+    return TestDatabase.database()
+        .inDirectory(tx -> tx.list(sql, row -> row.getString(1).split("/", -1), organisation + "/%", organisation + "/%"))
+        .stream()
+        .map(id -> new Job(new TeamId(organisation, UUID.fromString(id[1])), UUID.fromString(id[2]), Integer.parseInt(id[3])))
+        .toList();
+  }
+}

@@ -1,0 +1,149 @@
+package org.countersign.core.flow;
+
+import java.time.Instant;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.countersign.core.flow.Flows.commit;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.IntRange;
+import net.jqwik.api.statistics.Statistics;
+import org.countersign.core.CommitId;
+import org.countersign.core.Json;
+import org.countersign.core.Refusal;
+import org.countersign.core.evidence.MergeRules;
+import org.countersign.core.ledger.Act;
+import org.countersign.core.task.Delivery;
+import org.countersign.core.task.GateResult;
+import org.countersign.core.task.Review;
+import org.countersign.core.task.TaskAction;
+import org.countersign.core.task.TaskState;
+import tools.jackson.databind.JsonNode;
+
+/** Random bots, remotes and people, against the rules that the verifier applies. */
+class InterpreterPropertiesTest {
+  private record Told(String kind, String actor, Instant time, JsonNode data) implements Act {}
+
+  private static final class Walk {
+    final Random random;
+    final Interpreter interpreter;
+    final List<Act> chain = new ArrayList<>();
+    Progress task;
+    Activity pending;
+    int workerRunsSinceAPerson;
+
+    Walk(long seed, int reviews) {
+      random = new Random(seed);
+      interpreter = new Interpreter(Flows.CHANGE, reviews);
+      tell("task-submitted", "person:p", Map.of("reviews_needed", reviews));
+      take(interpreter.start(commit(0)), "person:p");
+    }
+
+    void tell(String kind, String actor, Map<String, ?> data) {
+      chain.add(new Told(kind, actor, Instant.EPOCH, Json.MAPPER.valueToTree(data)));
+    }
+
+    void take(Transition transition, String actor) {
+      task = Json.read(Json.write(transition.progress()), Progress.class);
+      assertThat(task).isEqualTo(transition.progress());
+      pending = null;
+      for (Command command : transition.commands()) {
+        switch (command) {
+          case Command.Append append -> tell(append.kind(), actor, append.data());
+          case Command.Authorise(var merge) ->
+              assertThat(MergeRules.problems(chain, task.head(), merge.delivery().commit(), merge.onto(), Delivery.Mode.MERGE)).isEmpty();
+          case Command.Start(var activity) -> {
+            assertThat(pending).isNull();
+            pending = activity;
+          }
+        }
+      }
+      assertThat(pending != null).as("a moving task has one job").isEqualTo(task.state().isMoving());
+      assertThat(task.state().isFinal() || pending != null || !interpreter.actions(task).isEmpty()).isTrue();
+    }
+
+    void step() {
+      if (pending != null && random.nextInt(12) > 0) {
+        workerRunsSinceAPerson += pending == Activity.WORK ? 1 : 0;
+        assertThat(workerRunsSinceAPerson).as("one first round, one for the gate, two of rework").isLessThanOrEqualTo(4);
+        take(interpreter.next(task, result()), "server");
+        return;
+      }
+      TaskAction action = TaskAction.values()[random.nextInt(TaskAction.values().length)];
+      boolean open = interpreter.actions(task).contains(action);
+      boolean stale = action == TaskAction.APPROVE && rarely();
+      try {
+        take(interpreter.next(task, act(action, stale)), "person:p");
+        assertThat(open && !stale).isTrue();
+        workerRunsSinceAPerson = 0;
+      } catch (Refusal refused) {
+        assertThat(open && !stale).isFalse();
+      }
+    }
+
+    Event act(TaskAction action, boolean stale) {
+      return switch (action) {
+        case APPROVE -> new Event.Approved((stale ? fresh() : task.current()).hex());
+        case CHANGES -> new Event.ChangesRequested("m");
+        case ANSWER -> new Event.Answered("a");
+        case CANCEL -> new Event.Cancelled();
+        case RETRY -> new Event.Retried("p", random.nextBoolean());
+      };
+    }
+
+    Event result() {
+      if (random.nextInt(20) == 0) {
+        return new Event.Stopped(random.nextBoolean(), "r");
+      }
+      return switch (pending) {
+        case WORK ->
+            new Event.Worked(
+                "coder",
+                Event.Worked.Status.values()[rarely() ? random.nextInt(4) : 0],
+                rarely() ? task.head() : fresh(),
+                "s",
+                List.of());
+        case GATE -> new Event.Gated(new GateResult(task.head(), !rarely(), List.of(), List.of()));
+        case REVIEW ->
+            new Event.Reviewed(
+                rarely() ? "coder" : "checker",
+                (rarely() ? fresh() : task.head()).hex(),
+                rarely() ? Review.Verdict.CHANGES : Review.Verdict.APPROVE,
+                List.of(),
+                List.of());
+        case PREPARE_MERGE -> rarely() ? new Event.BaseMoved(fresh(), fresh(), List.of(), List.of()) : prepared();
+        case PUSH -> rarely() ? new Event.NotPushed(random.nextBoolean(), "r") : new Event.Pushed();
+      };
+    }
+
+    Event prepared() {
+      Delivery delivery = new Delivery(Delivery.Mode.MERGE, "main", fresh());
+      return rarely()
+          ? new Event.MergePrepared(new Progress.Merge(delivery, fresh()), new GateResult(delivery.commit(), true, List.of(), List.of()))
+          : new Event.MergePrepared(new Progress.Merge(delivery, task.base()), null);
+    }
+
+    boolean rarely() {
+      return random.nextInt(5) == 0;
+    }
+
+    CommitId fresh() {
+      return commit(1 + random.nextInt(1 << 30));
+    }
+  }
+
+  @Property(tries = 300, seed = "20261225")
+  void noWalkMergesUnprovenWorkPassesItsBudgetOrGetsStuck(@ForAll long seed, @ForAll @IntRange(min = 1, max = 2) int reviews) {
+    Walk walk = new Walk(seed, reviews);
+    for (int i = 0; i < 120; i++) {
+      walk.step();
+    }
+    boolean merged = walk.task.state() == TaskState.MERGED;
+    assertThat(walk.chain).filteredOn(act -> act.kind().equals("merged")).hasSize(merged ? 1 : 0);
+    Statistics.label("merged").collect(merged).coverage(coverage -> coverage.check(true).percentage(p -> p > 30));
+  }
+}
