@@ -1,0 +1,105 @@
+package org.countersign.console.board;
+
+import com.vaadin.flow.component.Component;
+import com.vaadin.flow.component.html.Anchor;
+import com.vaadin.flow.component.html.Div;
+import com.vaadin.flow.router.BeforeEnterEvent;
+import com.vaadin.flow.router.Route;
+import com.vaadin.flow.router.RouteAlias;
+import jakarta.enterprise.context.Dependent;
+import jakarta.inject.Inject;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import org.countersign.app.people.Caller;
+import org.countersign.app.task.Tasks;
+import org.countersign.app.team.TeamView;
+import org.countersign.app.team.Teams;
+import org.countersign.console.page.Boxes;
+import org.countersign.console.page.Frame;
+import org.countersign.console.page.Links;
+import org.countersign.console.page.Page;
+import org.countersign.console.page.Tone;
+import org.countersign.console.signin.SignedIn;
+
+/** A team's tasks in three columns. The root address shows the first team's. */
+@Dependent
+@Route(value = "teams/:team", layout = Frame.class)
+@RouteAlias(value = "", layout = Frame.class)
+public final class BoardPage extends Page {
+  private static final long serialVersionUID = 1L;
+
+  private final Teams teams;
+  private final Tasks tasks;
+
+  @Inject
+  BoardPage(Teams teams, Tasks tasks) {
+    this.teams = teams;
+    this.tasks = tasks;
+  }
+
+  @Override
+  protected String open(BeforeEnterEvent event) {
+    Caller caller = SignedIn.caller();
+    Optional<TeamView> found =
+        event
+            .getRouteParameters()
+            .get("team")
+            .map(name -> teams.get(caller, name))
+            .or(() -> teams.list(caller).stream().findFirst());
+    if (found.isEmpty()) {
+      add(noTeam());
+      return "Welcome";
+    }
+    String team = found.get().name();
+    List<Column> columns =
+        Arrays.stream(Column.Kind.values())
+            .map(kind ->
+                new Column(
+                    kind, (after, limit) -> tasks.list(caller, team, kind.states(), after, limit)))
+            .toList();
+    Div board = Boxes.div("board", columns.toArray(Component[]::new));
+    Div noTask =
+        Boxes.empty(
+            "No tasks yet",
+            "Say in a brief what you want done. A bot does the work, the gate and a reviewer check"
+                + " it, and nothing is merged until you approve it.",
+            Links.button(Links.newBrief(team), "Write the first brief"));
+    add(
+        Boxes.div(
+            "row spread",
+            Boxes.heading(team, "Tasks move across the board as the bots work."),
+            Links.button(Links.newBrief(team), "Write a brief")));
+    missingSecrets(found.get()).ifPresent(this::add);
+    add(board, noTask);
+    keepFresh(() -> {
+      columns.forEach(Column::refresh);
+      board.setVisible(!columns.stream().allMatch(Column::isEmpty));
+      noTask.setVisible(!board.isVisible());
+    });
+    return team;
+  }
+
+  private static Optional<Div> missingSecrets(TeamView team) {
+    List<String> missing =
+        team.secrets().stream()
+            .filter(secret -> !secret.set())
+            .map(secret -> secret.name())
+            .toList();
+    return missing.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            Tone.WARNING.notice(
+                "Not set yet: " + String.join(", ", missing),
+                new Anchor(Links.settings(team.name()), "Set the team's secrets")));
+  }
+
+  private static Div noTeam() {
+    return Boxes.empty(
+        "Make your first team",
+        "A team has repositories, bots and a ledger of its own, all described in one file. In one of"
+            + " your repositories, this command proposes that file:",
+        Boxes.copyable("the command", "countersign init"),
+        Links.button(Links.NEW_TEAM, "Paste a team file"));
+  }
+}

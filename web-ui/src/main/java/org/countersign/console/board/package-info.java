@@ -1,0 +1,5 @@
+/** A team's tasks at a glance. */
+@NullMarked
+package org.countersign.console.board;
+
+import org.jspecify.annotations.NullMarked;

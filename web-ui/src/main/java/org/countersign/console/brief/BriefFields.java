@@ -1,0 +1,129 @@
+package org.countersign.console.brief;
+
+import com.vaadin.flow.component.button.Button;
+import com.vaadin.flow.component.html.Div;
+import com.vaadin.flow.component.html.Span;
+import com.vaadin.flow.component.select.Select;
+import com.vaadin.flow.component.textfield.TextArea;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import org.countersign.console.page.Boxes;
+import org.countersign.console.page.Fold;
+import org.countersign.console.page.Problem;
+import org.countersign.console.page.Texts;
+import org.countersign.core.Refusal;
+import org.countersign.core.brief.BriefClass;
+import org.countersign.core.brief.BriefForm;
+import org.countersign.core.brief.Briefs;
+
+/**
+ * The form for a brief. The server judges what was typed, and its refusal is shown at the field.
+ */
+final class BriefFields extends Div {
+  /** What refusals call a brief that came from no file. */
+  static final String FILE_NAME = "brief";
+
+  private static final long serialVersionUID = 1L;
+  private static final Pattern PLACE = Pattern.compile("^" + FILE_NAME + "(:\\d+)?: ");
+
+  private final TextArea objective = field("Objective", 3, "What is to be achieved, and why.");
+  private final TextArea criteria =
+      field("Acceptance criteria", 3, "What a reviewer can check, one on each line.");
+  private final TextArea paths =
+      field(
+          "Paths",
+          2,
+          "The gate refuses a change to any other file. * stays in a folder, ** crosses folders, and ** alone allows everything.");
+  private final TextArea scope = field("Scope", 2, "What to work on, and what to leave alone.");
+  private final TextArea inputs = field("Inputs", 2, "Files, examples and facts to start from.");
+  private final TextArea output = field("Expected output", 2, "What should exist at the end.");
+  private final Select<BriefClass> briefClass = new Select<>();
+  private final Select<String> repository = new Select<>();
+
+  BriefFields(List<String> repositories, Consumer<String> submit) {
+    objective.setRequiredIndicatorVisible(true);
+    objective.setAutofocus(true);
+    paths.addClassName("mono");
+    paths.setPlaceholder("src/orders/**, docs/orders.md");
+    briefClass.setLabel("Class");
+    briefClass.setItems(BriefClass.values());
+    briefClass.setItemLabelGenerator(Texts::label);
+    briefClass.addValueChangeListener(change -> {
+      briefClass.setHelperText(meaning(change.getValue()));
+      paths.setRequiredIndicatorVisible(change.getValue().writes());
+    });
+    briefClass.setValue(BriefClass.STANDARD);
+    repository.setLabel("Repository");
+    repository.setItems(repositories);
+    repository.setValue(repositories.getFirst());
+    repository.setVisible(repositories.size() > 1);
+    Problem problem = new Problem();
+    Button send = Boxes.primary("Submit brief", () -> problem.attempt(() -> send(submit)));
+    addClassNames("stack", "form");
+    add(
+        objective,
+        criteria,
+        paths,
+        Boxes.div("pair", briefClass, repository),
+        new Fold(
+            new Span("Scope, inputs and expected output (optional)"),
+            () -> Boxes.div("stack padded", scope, inputs, output)),
+        problem,
+        Boxes.row(send));
+  }
+
+  private void send(Consumer<String> submit) {
+    objective.setInvalid(false);
+    paths.setInvalid(false);
+    try {
+      submit.accept(
+          Briefs.compose(
+              new BriefForm(
+                  objective.getValue(),
+                  criteria.getValue(),
+                  paths.getValue(),
+                  briefClass.getValue().word(),
+                  repository.isVisible() ? repository.getValue() : "",
+                  scope.getValue(),
+                  inputs.getValue(),
+                  output.getValue())));
+    } catch (Refusal refusal) {
+      // A line number would point into a text that the person has never seen.
+      String reason = Texts.sentence(PLACE.matcher(refusal.reason()).replaceFirst(""));
+      switch (refusal.code()) {
+        case "no-objective" -> mark(objective, "A brief needs an objective.");
+        case "no-paths" -> mark(paths, "List what may change. Write ** for everything.");
+        case "bad-path", "too-many-paths" -> mark(paths, reason + " " + refusal.remedy());
+        default ->
+            throw new Refusal(refusal.kind(), refusal.code(), reason, refusal.remedy(), refusal);
+      }
+    }
+  }
+
+  private static void mark(TextArea field, String message) {
+    field.setErrorMessage(Texts.line(message));
+    field.setInvalid(true);
+    field.focus();
+  }
+
+  private static TextArea field(String label, int rows, String help) {
+    TextArea field = new TextArea(label);
+    field.setMinRows(rows);
+    field.setHelperText(help);
+    field.setManualValidation(true);
+    return field;
+  }
+
+  private static String meaning(BriefClass briefClass) {
+    return switch (briefClass) {
+      case MECHANICAL -> "A routine change. The light model, and one review.";
+      case STANDARD -> "An ordinary change. The strong model, and one review.";
+      case COMPLEX -> "A change with many parts. The strong model, and one review.";
+      case SECURITY -> "A sensitive change. The strong model, and two reviews of the same commit.";
+      case ANALYSIS -> "A worker reads and reports. No file changes.";
+      case DECISION -> "A bot with the role “decide” weighs the options. No file changes.";
+      case PLAN -> "A bot with the role “planner” lays out the work. No file changes.";
+    };
+  }
+}

@@ -1,0 +1,81 @@
+package org.countersign.console.brief;
+
+import com.vaadin.flow.component.Component;
+import com.vaadin.flow.component.UI;
+import com.vaadin.flow.component.button.Button;
+import com.vaadin.flow.component.tabs.TabSheet;
+import com.vaadin.flow.component.textfield.TextArea;
+import com.vaadin.flow.router.BeforeEnterEvent;
+import com.vaadin.flow.router.Route;
+import jakarta.enterprise.context.Dependent;
+import jakarta.inject.Inject;
+import java.util.function.Consumer;
+import org.countersign.app.people.Caller;
+import org.countersign.app.task.Submissions;
+import org.countersign.app.team.TeamView;
+import org.countersign.app.team.Teams;
+import org.countersign.console.page.Boxes;
+import org.countersign.console.page.Frame;
+import org.countersign.console.page.Links;
+import org.countersign.console.page.Page;
+import org.countersign.console.page.Problem;
+import org.countersign.console.signin.SignedIn;
+
+/** Takes a brief, from a form or as Markdown. */
+@Dependent
+@Route(value = "teams/:team/new", layout = Frame.class)
+public final class NewBriefPage extends Page {
+  private static final long serialVersionUID = 1L;
+
+  private final Teams teams;
+  private final Submissions submissions;
+
+  @Inject
+  NewBriefPage(Teams teams, Submissions submissions) {
+    this.teams = teams;
+    this.submissions = submissions;
+  }
+
+  @Override
+  protected String open(BeforeEnterEvent event) {
+    Caller caller = SignedIn.caller();
+    TeamView team = teams.get(caller, parameter(event, "team"));
+    Consumer<String> submit =
+        brief ->
+            UI.getCurrent()
+                .navigate(
+                    Links.task(
+                        submissions.submit(caller, team.name(), brief, BriefFields.FILE_NAME)));
+    TabSheet ways = new TabSheet();
+    ways.addClassName("panel");
+    ways.add("Form", new BriefFields(team.repositories(), submit));
+    ways.add("Markdown", markdown(submit));
+    addClassName("narrow");
+    add(
+        Boxes.heading(
+            "New brief",
+            "Write it as you would for a colleague who is new to the code. It is frozen when you submit it."),
+        ways);
+    return "New brief · " + team.name();
+  }
+
+  private static Component markdown(Consumer<String> submit) {
+    TextArea text = new TextArea("Brief in Markdown");
+    text.addClassName("mono");
+    text.setMinRows(16);
+    text.setPlaceholder(
+        """
+        Class: standard
+        Paths: src/orders/**, docs/orders.md
+        Objective: Page the order list.
+        Acceptance criteria:
+        - A page holds at most 50 orders.\
+        """);
+    text.setHelperText(
+        "Each field may also be a heading. “countersign brief new” prints a skeleton.");
+    Problem problem = new Problem();
+    Button send =
+        Boxes.primary("Submit brief", () -> problem.attempt(() -> submit.accept(text.getValue())));
+    return Boxes.stack(text, problem, Boxes.row(send));
+  }
+}

@@ -1,0 +1,56 @@
+package org.countersign.console.page;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.vaadin.flow.component.html.Anchor;
+import com.vaadin.flow.component.html.AttachmentType;
+import com.vaadin.flow.server.streams.DownloadHandler;
+import com.vaadin.flow.server.streams.DownloadResponse;
+import java.io.ByteArrayInputStream;
+import java.net.URLEncoder;
+import java.util.function.Supplier;
+import org.countersign.core.task.TaskView;
+
+/** The console's addresses, relative to its root. */
+public final class Links {
+  public static final String NEW_TEAM = "new-team";
+
+  private Links() {}
+
+  public static String board(String team) {
+    return "teams/" + URLEncoder.encode(team, UTF_8);
+  }
+
+  public static String newBrief(String team) {
+    return board(team) + "/new";
+  }
+
+  public static String settings(String team) {
+    return board(team) + "/settings";
+  }
+
+  public static String task(TaskView task) {
+    return board(task.team()) + "/tasks/" + task.id();
+  }
+
+  /** A link that looks like a main button. */
+  public static Anchor button(String address, String label) {
+    Anchor link = new Anchor(address, label);
+    link.addClassName("button-link");
+    return link;
+  }
+
+  /** A link that saves the text as a file. The text is fetched when the link is followed. */
+  public static Anchor download(String label, String fileName, Supplier<String> text) {
+    DownloadHandler handler =
+        DownloadHandler.fromInputStream(event -> {
+          byte[] bytes = text.get().getBytes(UTF_8);
+          event.getResponse().setHeader("Cache-Control", "no-store");
+          return new DownloadResponse(
+              new ByteArrayInputStream(bytes), fileName, "application/octet-stream", bytes.length);
+        });
+    Anchor link = new Anchor(handler, AttachmentType.DOWNLOAD, label);
+    link.addClassNames("button-link", "quiet");
+    return link;
+  }
+}

@@ -1,0 +1,32 @@
+package org.countersign.console.page;
+
+import com.vaadin.flow.component.html.Div;
+import com.vaadin.flow.router.BeforeEnterEvent;
+import com.vaadin.flow.router.ErrorParameter;
+import com.vaadin.flow.router.HasErrorParameter;
+import com.vaadin.flow.router.NotFoundException;
+import com.vaadin.flow.router.PageTitle;
+import com.vaadin.flow.router.ParentLayout;
+import jakarta.servlet.http.HttpServletResponse;
+
+/** Stands at every address that has no page. */
+@ParentLayout(Frame.class)
+@PageTitle("No such page · Countersign")
+public final class NotFoundPage extends Div implements HasErrorParameter<NotFoundException> {
+  private static final long serialVersionUID = 1L;
+
+  public NotFoundPage() {
+    addClassName("page");
+    add(
+        Boxes.empty(
+            "No such page",
+            "The address may be mistyped or cut short.",
+            Links.button(".", "Go to the board")));
+  }
+
+  @Override
+  public int setErrorParameter(BeforeEnterEvent event, ErrorParameter<NotFoundException> error) {
+    event.getUI().setPollInterval(-1);
+    return HttpServletResponse.SC_NOT_FOUND;
+  }
+}

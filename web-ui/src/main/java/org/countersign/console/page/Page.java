@@ -1,0 +1,70 @@
+package org.countersign.console.page;
+
+import com.vaadin.flow.component.html.Div;
+import com.vaadin.flow.router.BeforeEnterEvent;
+import com.vaadin.flow.router.BeforeEnterObserver;
+import com.vaadin.flow.router.HasDynamicTitle;
+import com.vaadin.flow.shared.Registration;
+import org.jspecify.annotations.Nullable;
+
+/** A page that is built anew for each address, and can keep itself up to date. */
+public abstract class Page extends Div implements BeforeEnterObserver, HasDynamicTitle {
+  private static final long serialVersionUID = 1L;
+  private static final int POLL_MILLIS = 1000;
+
+  private final Problem outOfDate = new Problem();
+  private String title = "";
+  private @Nullable Runnable refresh;
+
+  protected Page() {
+    addClassNames("page", "stack");
+    addAttachListener(attach -> {
+      Registration polling = attach.getUI().addPollListener(poll -> refresh());
+      addDetachListener(detach -> {
+        polling.remove();
+        detach.unregisterListener();
+      });
+    });
+  }
+
+  /** Adds the page's content, and returns its title. A refusal is shown in place of the page. */
+  protected abstract String open(BeforeEnterEvent event);
+
+  @Override
+  public final void beforeEnter(BeforeEnterEvent event) {
+    removeAll();
+    refresh = null;
+    outOfDate.setVisible(false);
+    add(outOfDate);
+    try {
+      title = open(event);
+    } catch (RuntimeException failure) {
+      removeAll();
+      refresh = null;
+      title = "This page cannot be shown";
+      add(Boxes.empty(title, Failures.explain(failure), Links.button(".", "Go to the board")));
+    }
+    event.getUI().setPollInterval(refresh == null ? -1 : POLL_MILLIS);
+  }
+
+  @Override
+  public final String getPageTitle() {
+    return Texts.line(title) + " · Countersign";
+  }
+
+  /** Runs the update now, and then every second while the page is open. */
+  protected final void keepFresh(Runnable update) {
+    update.run();
+    refresh = update;
+  }
+
+  protected final void refresh() {
+    if (refresh != null) {
+      outOfDate.attempt(refresh);
+    }
+  }
+
+  protected static String parameter(BeforeEnterEvent event, String name) {
+    return event.getRouteParameters().get(name).orElseThrow();
+  }
+}

@@ -1,0 +1,80 @@
+package org.countersign.console.page;
+
+import com.vaadin.flow.component.html.Code;
+import com.vaadin.flow.component.html.ListItem;
+import com.vaadin.flow.component.html.Paragraph;
+import com.vaadin.flow.component.html.Pre;
+import com.vaadin.flow.component.html.Span;
+import com.vaadin.flow.component.html.UnorderedList;
+import java.util.List;
+import java.util.Locale;
+import org.countersign.core.Named;
+import org.countersign.core.text.Printable;
+
+/**
+ * The one way by which words of users and bots reach a page: as text nodes, with whatever could
+ * hide or reorder them made visible.
+ */
+public final class Texts {
+  private Texts() {}
+
+  public static String line(String text) {
+    return Printable.line(text);
+  }
+
+  public static String lines(String text) {
+    return Printable.of(text);
+  }
+
+  public static Span span(String style, String text) {
+    Span span = new Span(line(text));
+    span.setClassName(style);
+    return span;
+  }
+
+  /** Prose that keeps its line breaks. */
+  public static Paragraph prose(String text) {
+    Paragraph paragraph = new Paragraph(lines(text.strip()));
+    paragraph.addClassName("prose");
+    return paragraph;
+  }
+
+  /** A quiet explanation. */
+  public static Paragraph hint(String text) {
+    Paragraph paragraph = prose(text);
+    paragraph.addClassName("hint");
+    return paragraph;
+  }
+
+  public static Code code(String text) {
+    return new Code(line(text));
+  }
+
+  public static Pre block(String text) {
+    Pre block = new Pre(lines(text));
+    block.addClassName("block");
+    return block;
+  }
+
+  public static UnorderedList bullets(List<String> items) {
+    UnorderedList list = new UnorderedList();
+    list.addClassName("bullets");
+    items.forEach(item -> list.add(new ListItem(lines(item))));
+    return list;
+  }
+
+  /** Such as "1 file" or "3 files". */
+  public static String count(long number, String noun) {
+    return String.format(Locale.ROOT, "%,d %s%s", number, noun, number == 1 ? "" : "s");
+  }
+
+  /** A constant's word, as the start of a sentence. */
+  public static String label(Named constant) {
+    return sentence(constant.word());
+  }
+
+  /** The text, starting with a capital. */
+  public static String sentence(String text) {
+    return text.isEmpty() ? text : Character.toUpperCase(text.charAt(0)) + text.substring(1);
+  }
+}

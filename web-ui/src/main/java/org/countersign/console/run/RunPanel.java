@@ -1,0 +1,82 @@
+package org.countersign.console.run;
+
+import com.vaadin.flow.component.Component;
+import com.vaadin.flow.component.html.Div;
+import com.vaadin.flow.component.html.Span;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.countersign.console.page.Boxes;
+import org.countersign.console.page.Fold;
+import org.countersign.console.page.Live;
+import org.countersign.console.page.Texts;
+import org.countersign.console.page.Times;
+import org.countersign.console.page.Tone;
+import org.countersign.core.task.RunView;
+
+/** One run: a line on how it went, which opens to its notes, hosts and log. */
+final class RunPanel {
+  private final Live<RunView> title = new Live<>("run-title", RunPanel::title);
+  private final Live<List<String>> notes = new Live<>("run-notes", Texts::bullets);
+  private final LogTail log;
+  private final Fold fold;
+
+  RunPanel(String wholeLog) {
+    log = new LogTail(wholeLog);
+    fold = new Fold(title, () -> new Div(notes, log));
+  }
+
+  Fold fold() {
+    return fold;
+  }
+
+  LogTail log() {
+    return log;
+  }
+
+  void show(RunView run) {
+    title.show(run);
+    List<String> facts = new ArrayList<>();
+    if (!run.detail().isBlank()) {
+      facts.add(run.detail());
+    }
+    facts.addAll(run.notes());
+    for (RunView.Host host : run.hosts()) {
+      facts.add(
+          "%s %s (%s): %s"
+              .formatted(
+                  host.allowed() ? "Allowed" : "Refused",
+                  host.host(),
+                  Texts.count(host.requests(), "request"),
+                  host.reason()));
+    }
+    notes.show(facts.isEmpty() ? null : facts);
+  }
+
+  private static Component title(RunView run) {
+    Div facts = Boxes.div("facts");
+    Stream.of(run.bot(), run.model())
+        .filter(Objects::nonNull)
+        .forEach(fact -> facts.add(Texts.span("fact", fact)));
+    facts.add(new Span(Texts.code(run.commit().shortId())));
+    if (run.tokens() > 0) {
+      facts.add(new Span(Texts.count(run.tokens(), "token")));
+    }
+    if (run.endedAt() != null) {
+      facts.add(new Span(Times.between(run.startedAt(), run.endedAt())));
+    }
+    Tone tone =
+        switch (run.status()) {
+          case RUNNING -> Tone.BUSY;
+          case SUCCEEDED -> Tone.GOOD;
+          case FAILED -> Tone.BAD;
+          case LIMITED, LOST -> Tone.WARNING;
+          case CANCELLED -> Tone.PLAIN;
+        };
+    return Boxes.row(
+        Texts.span("run-kind", Texts.label(run.kind())),
+        facts,
+        tone.badge(Texts.label(run.status())));
+  }
+}

@@ -1,0 +1,25 @@
+package org.countersign.console.shell;
+
+import com.vaadin.flow.component.dependency.StyleSheet;
+import com.vaadin.flow.component.page.AppShellConfigurator;
+import com.vaadin.flow.component.page.ColorScheme;
+import com.vaadin.flow.server.AppShellSettings;
+import com.vaadin.flow.theme.lumo.Lumo;
+
+/** The document that every page is drawn into. */
+@ColorScheme(ColorScheme.Value.LIGHT_DARK)
+@StyleSheet(Lumo.STYLESHEET)
+@StyleSheet("styles/theme.css")
+@StyleSheet("styles/page.css")
+@StyleSheet("styles/board.css")
+@StyleSheet("styles/task.css")
+@StyleSheet("styles/code.css")
+public final class AppShell implements AppShellConfigurator {
+  private static final long serialVersionUID = 1L;
+
+  @Override
+  public void configurePage(AppShellSettings settings) {
+    settings.setPageTitle("Countersign");
+    settings.addFavIcon("icon", "styles/mark.svg", "any");
+  }
+}

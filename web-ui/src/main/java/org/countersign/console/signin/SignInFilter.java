@@ -1,0 +1,41 @@
+package org.countersign.console.signin;
+
+import jakarta.servlet.FilterChain;
+import jakarta.servlet.ServletException;
+import jakarta.servlet.http.HttpFilter;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.util.Set;
+
+/** Without sign-in, nothing reaches Vaadin but requests for the files of the sign-in page. */
+public class SignInFilter extends HttpFilter {
+  private static final long serialVersionUID = 1L;
+  private static final Set<String> PUBLIC = Set.of("/styles/theme.css", "/styles/mark.svg");
+
+  @Override
+  protected void doFilter(
+      HttpServletRequest request, HttpServletResponse response, FilterChain chain)
+      throws IOException, ServletException {
+    if (SignedIn.holds(request) || isPublic(request)) {
+      chain.doFilter(request, response);
+    } else if (isFromOpenPage(request)) {
+      // Vaadin's client reloads on this word, and so drops what it shows for the sign-in page.
+      response.setContentType("text/plain");
+      response.getWriter().write("Vaadin-Refresh");
+    } else {
+      SignInPage.NEEDED.send(response, HttpServletResponse.SC_UNAUTHORIZED);
+    }
+  }
+
+  private static boolean isFromOpenPage(HttpServletRequest request) {
+    return request.getQueryString() != null && request.getQueryString().startsWith("v-r=uidl");
+  }
+
+  private static boolean isPublic(HttpServletRequest request) {
+    // Vaadin picks its handler by the query, whatever the path.
+    return request.getMethod().equals("GET")
+        && request.getQueryString() == null
+        && PUBLIC.contains(request.getRequestURI());
+  }
+}

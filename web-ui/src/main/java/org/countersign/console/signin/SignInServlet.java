@@ -1,0 +1,43 @@
+package org.countersign.console.signin;
+
+import jakarta.enterprise.inject.spi.CDI;
+import jakarta.servlet.annotation.WebServlet;
+import jakarta.servlet.http.HttpServlet;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.util.Optional;
+import org.countersign.app.people.Caller;
+import org.countersign.app.people.Credentials;
+
+/** Trades a one-time code for a session, then redirects so that the code leaves the address bar. */
+@WebServlet(name = "sign-in", urlPatterns = "/sign-in")
+public class SignInServlet extends HttpServlet {
+  private static final long serialVersionUID = 1L;
+
+  @Override
+  protected void doGet(HttpServletRequest request, HttpServletResponse response)
+      throws IOException {
+    String code = request.getParameter("code");
+    if (code == null) {
+      SignInPage.NEEDED.send(response, HttpServletResponse.SC_OK);
+      return;
+    }
+    Optional<Caller> caller = CDI.current().select(Credentials.class).get().redeem(code);
+    if (caller.isEmpty()) {
+      SignInPage.SPENT.send(response, HttpServletResponse.SC_UNAUTHORIZED);
+      return;
+    }
+    SignedIn.begin(request, caller.get());
+    SessionCookie.keepToThisSite(response);
+    response.setStatus(HttpServletResponse.SC_SEE_OTHER);
+    response.setHeader("Cache-Control", "no-store");
+    response.setHeader("Location", LocalPath.orBoard(request.getParameter("to")));
+  }
+
+  /** A program that only looks whether the link is alive must not spend it. */
+  @Override
+  protected void doHead(HttpServletRequest request, HttpServletResponse response) {
+    response.setStatus(HttpServletResponse.SC_NO_CONTENT);
+  }
+}

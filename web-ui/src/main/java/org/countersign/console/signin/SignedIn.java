@@ -1,0 +1,45 @@
+package org.countersign.console.signin;
+
+import com.vaadin.flow.component.UI;
+import com.vaadin.flow.server.VaadinSession;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpSession;
+import java.util.Objects;
+import org.countersign.app.people.Caller;
+
+/** Who holds the browser's session. */
+public final class SignedIn {
+  private static final String CALLER = Caller.class.getName();
+
+  private SignedIn() {}
+
+  /** The person for whom a view is running. The filter lets nobody else reach one. */
+  public static Caller caller() {
+    return (Caller)
+        Objects.requireNonNull(VaadinSession.getCurrent().getSession().getAttribute(CALLER));
+  }
+
+  public static void end(UI ui) {
+    ui.getPage().setLocation("/sign-in");
+    ui.getSession().getSession().invalidate();
+  }
+
+  static boolean holds(HttpServletRequest request) {
+    HttpSession session = request.getSession(false);
+    return session != null && session.getAttribute(CALLER) != null;
+  }
+
+  /** Starts a new session, so that an id that was known before signing in is worth nothing. */
+  static void begin(HttpServletRequest request, Caller caller) {
+    HttpSession earlier = request.getSession(false);
+    if (earlier != null && caller.equals(earlier.getAttribute(CALLER))) {
+      // The same person's other tabs stay open, with what was typed in them.
+      request.changeSessionId();
+      return;
+    }
+    if (earlier != null) {
+      earlier.invalidate();
+    }
+    request.getSession(true).setAttribute(CALLER, caller);
+  }
+}

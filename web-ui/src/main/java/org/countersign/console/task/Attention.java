@@ -1,0 +1,86 @@
+package org.countersign.console.task;
+
+import com.vaadin.flow.component.Component;
+import com.vaadin.flow.component.button.Button;
+import com.vaadin.flow.component.html.Div;
+import com.vaadin.flow.component.textfield.TextArea;
+import java.util.List;
+import java.util.Objects;
+import org.countersign.console.page.Boxes;
+import org.countersign.console.page.Live;
+import org.countersign.console.page.Problem;
+import org.countersign.console.page.Texts;
+import org.countersign.console.page.Tone;
+import org.countersign.core.task.Flag;
+import org.countersign.core.task.TaskAction;
+import org.countersign.core.task.TaskView;
+
+/** What a person should see before anything else. */
+final class Attention extends Div {
+  private static final long serialVersionUID = 1L;
+  private static final int HOSTS_LISTED = 10;
+
+  private final TaskDesk desk;
+  private final Live<String> question = new Live<>("question", this::question);
+  private final Live<List<String>> gateFiles = new Live<>("gate-files", Attention::gateFiles);
+  private final Live<Flag> flags = new Live<>("stack tight", Attention::flag);
+  private final Live<List<String>> hosts = new Live<>("hosts", Attention::hosts);
+
+  Attention(TaskDesk desk) {
+    this.desk = desk;
+    addClassNames("stack", "tight");
+    add(question, gateFiles, flags, hosts);
+  }
+
+  void show(TaskView task) {
+    question.show(
+        task.actions().contains(TaskAction.ANSWER)
+            ? Objects.requireNonNullElse(task.question(), task.reason())
+            : null);
+    List<String> changed = task.gate() == null ? List.of() : task.gate().gateFilesChanged();
+    gateFiles.show(changed.isEmpty() ? null : changed);
+    flags.showAll(task.flags());
+    List<String> refused =
+        task.runs().stream()
+            .flatMap(run -> run.hosts().stream())
+            .filter(host -> !host.allowed())
+            .map(host -> host.host() + ": " + host.reason())
+            .distinct()
+            .toList();
+    hosts.show(refused.isEmpty() ? null : refused);
+    setVisible(getChildren().anyMatch(Component::isVisible));
+  }
+
+  private Component question(String text) {
+    TextArea answer = new TextArea("Your answer");
+    answer.setMinRows(3);
+    Problem problem = new Problem();
+    Button send =
+        Boxes.primary("Send answer", () -> problem.attempt(() -> desk.answer(answer.getValue())));
+    return Tone.WARNING.notice(
+        "The worker has a question", Texts.prose(text), answer, problem, Boxes.row(send));
+  }
+
+  private static Component gateFiles(List<String> paths) {
+    return Tone.WARNING.notice(
+        "This commit changes the gate itself",
+        Texts.prose(
+            "A green gate says less when the work has changed what it checks. Read these files with care:"),
+        Texts.bullets(paths.stream().map(Texts::line).toList()));
+  }
+
+  private static Component flag(Flag flag) {
+    return Tone.WARNING.notice("Flag from " + flag.bot(), Texts.prose(flag.text()));
+  }
+
+  private static Component hosts(List<String> refused) {
+    Div notice =
+        Tone.PLAIN.notice(
+            "The gateway refused " + Texts.count(refused.size(), "host"),
+            Texts.bullets(refused.subList(0, Math.min(refused.size(), HOSTS_LISTED))));
+    notice.add(
+        Texts.hint(
+            "Each run below lists its hosts. If the work needs one, add it to “network” in the team file."));
+    return notice;
+  }
+}

@@ -1,0 +1,148 @@
+package org.countersign.console.task;
+
+import com.vaadin.flow.component.Component;
+import com.vaadin.flow.component.button.Button;
+import com.vaadin.flow.component.button.ButtonVariant;
+import com.vaadin.flow.component.html.Div;
+import com.vaadin.flow.component.html.Paragraph;
+import com.vaadin.flow.component.textfield.TextArea;
+import java.util.List;
+import java.util.Optional;
+import org.countersign.console.page.Boxes;
+import org.countersign.console.page.Live;
+import org.countersign.console.page.Problem;
+import org.countersign.console.page.Texts;
+import org.countersign.console.page.Tone;
+import org.countersign.core.CommitId;
+import org.countersign.core.task.GateResult;
+import org.countersign.core.task.Review;
+import org.countersign.core.task.TaskAction;
+import org.countersign.core.task.TaskView;
+
+/** What stands between the task and its merge, and what a person may do now. */
+final class Decision extends Div {
+  private static final long serialVersionUID = 1L;
+
+  private record Condition(Tone tone, String text) {}
+
+  private final TaskDesk desk;
+  private final boolean endsInCommit;
+  private final Live<Condition> conditions = new Live<>("conditions", Decision::condition);
+  private final Live<CommitId> approve = new Live<>("stack", this::approveButton);
+  private final Paragraph lookAgain =
+      Texts.hint("To approve, first show the task's newest commit.");
+  private final Problem problem = new Problem();
+  private final Button changes;
+  private final Button retry;
+  private final Button cancel;
+  private final Div checkout;
+
+  Decision(TaskDesk desk, boolean endsInCommit) {
+    this.endsInCommit = endsInCommit;
+    this.desk = desk;
+    // One dialog for the page's life, so that closing it by mistake loses no typing.
+    TextArea message = new TextArea("What should be different?");
+    message.setMinRows(5);
+    message.setAutofocus(true);
+    Confirmation askForChanges =
+        new Confirmation(
+            "Ask for changes",
+            "Send to the worker",
+            () -> {
+              desk.requestChanges(message.getValue());
+              message.clear();
+            },
+            Texts.hint("The worker gets your words with the brief, and its work is checked anew."),
+            message);
+    changes = new Button("Ask for changes", click -> askForChanges.open());
+    retry = new Button("Retry", click -> problem.attempt(desk::retry));
+    cancel = new Button("Cancel task", click -> confirmCancel());
+    cancel.addThemeVariants(ButtonVariant.LUMO_TERTIARY, ButtonVariant.LUMO_ERROR);
+    checkout =
+        Boxes.div(
+            "stack tight divided",
+            Texts.hint("To try the commit, run this in your clone:"),
+            Boxes.copyable("the checkout command", desk.command("checkout")));
+    addClassName("decision");
+    add(
+        Boxes.panel(
+            "Decision",
+            conditions,
+            problem,
+            Boxes.div("stack tight", approve, lookAgain, changes, retry, cancel),
+            checkout));
+  }
+
+  /** Approval is offered for the commit that the person can read, and only if that is the head. */
+  void show(TaskView task, Optional<CommitId> read) {
+    boolean approvable = task.actions().contains(TaskAction.APPROVE);
+    conditions.showAll(endsInCommit ? List.of(gate(task), reviews(task)) : List.of());
+    approve.show(approvable ? read.orElse(null) : null);
+    lookAgain.setVisible(approvable && read.isEmpty());
+    changes.setVisible(task.actions().contains(TaskAction.CHANGES));
+    retry.setVisible(task.actions().contains(TaskAction.RETRY));
+    cancel.setVisible(task.actions().contains(TaskAction.CANCEL));
+    checkout.setVisible(task.head() != null);
+    setVisible(!task.state().isFinal());
+  }
+
+  private Component approveButton(CommitId commit) {
+    Button button =
+        Boxes.primary("Approve and merge " + commit.shortId(), () -> confirmApproval(commit));
+    button.addThemeVariants(ButtonVariant.LUMO_SUCCESS);
+    return button;
+  }
+
+  private void confirmApproval(CommitId commit) {
+    new Confirmation(
+            "Approve this commit?",
+            "Approve " + commit.shortId(),
+            () -> desk.approve(commit),
+            Texts.block(commit.hex()),
+            Texts.prose(
+                "Your approval goes into the team's ledger and counts for this commit alone. The"
+                    + " server then pushes to the repository, which it cannot take back."))
+        .open();
+  }
+
+  private void confirmCancel() {
+    new Confirmation(
+            "Cancel " + desk.id() + "?",
+            "Cancel the task",
+            desk::cancel,
+            Texts.prose(
+                "Any run is stopped and nothing is merged. The task's steps and logs are kept."))
+        .destructive()
+        .open();
+  }
+
+  private static Condition gate(TaskView task) {
+    GateResult gate = task.gate();
+    if (gate == null) {
+      return new Condition(Tone.PLAIN, "The gate has no result yet");
+    }
+    if (!gate.green()) {
+      return new Condition(Tone.BAD, "The gate is red");
+    }
+    return gate.gateFilesChanged().isEmpty()
+        ? new Condition(Tone.GOOD, "The gate is green")
+        : new Condition(Tone.WARNING, "The gate is green, but was changed");
+  }
+
+  private static Condition reviews(TaskView task) {
+    long approving =
+        task.reviews().stream()
+            .filter(review ->
+                review.commit().equals(task.head()) && review.verdict() == Review.Verdict.APPROVE)
+            .count();
+    return new Condition(
+        approving >= task.reviewsNeeded() ? Tone.GOOD : Tone.PLAIN,
+        Math.min(approving, task.reviewsNeeded())
+            + " of "
+            + Texts.count(task.reviewsNeeded(), "approving review"));
+  }
+
+  private static Component condition(Condition condition) {
+    return Texts.span("condition " + condition.tone().word(), condition.text());
+  }
+}

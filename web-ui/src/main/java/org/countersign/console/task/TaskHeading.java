@@ -1,0 +1,48 @@
+package org.countersign.console.task;
+
+import com.vaadin.flow.component.Component;
+import com.vaadin.flow.component.html.Div;
+import com.vaadin.flow.component.html.H1;
+import org.countersign.console.page.Boxes;
+import org.countersign.console.page.Live;
+import org.countersign.console.page.Texts;
+import org.countersign.console.page.Times;
+import org.countersign.console.page.Tone;
+import org.countersign.core.task.TaskState;
+import org.countersign.core.task.TaskView;
+
+/** What the task is, where it stands, and why. */
+final class TaskHeading extends Div {
+  private static final long serialVersionUID = 1L;
+
+  private record Standing(TaskState state, String reason) {}
+
+  private final Live<Standing> standing = new Live<>("standing", TaskHeading::draw);
+
+  TaskHeading(TaskView task) {
+    addClassNames("stack", "tight", "task-heading");
+    H1 objective = new H1(Texts.lines(task.objective().strip()));
+    objective.addClassName("clamp");
+    standing.getElement().setAttribute("role", "status");
+    add(
+        Boxes.div(
+            "facts",
+            Texts.span("task-id", task.id()),
+            Texts.span("repository", task.repository()),
+            Texts.span("class", task.briefClass()),
+            Texts.span("person", "from " + task.submittedBy()),
+            Times.of(task.createdAt())),
+        objective,
+        standing);
+  }
+
+  void show(TaskView task) {
+    // The question has a box of its own, just below.
+    String reason = task.reason().equals(task.question()) ? "It waits for your answer." : task.reason();
+    standing.show(new Standing(task.state(), reason));
+  }
+
+  private static Component draw(Standing standing) {
+    return new Div(Tone.badge(standing.state()), Texts.prose(standing.reason()));
+  }
+}

@@ -1,0 +1,168 @@
+package org.countersign.console.team;
+
+import com.vaadin.flow.component.Component;
+import com.vaadin.flow.component.UI;
+import com.vaadin.flow.component.button.Button;
+import com.vaadin.flow.component.html.Div;
+import com.vaadin.flow.component.html.Paragraph;
+import com.vaadin.flow.component.html.Span;
+import com.vaadin.flow.component.progressbar.ProgressBar;
+import com.vaadin.flow.router.BeforeEnterEvent;
+import com.vaadin.flow.router.Route;
+import jakarta.enterprise.context.Dependent;
+import jakarta.inject.Inject;
+import java.util.function.Consumer;
+import org.countersign.app.check.RepositoryChecks;
+import org.countersign.app.harness.HarnessCatalogue;
+import org.countersign.app.people.Caller;
+import org.countersign.app.team.Applied;
+import org.countersign.app.team.Secrets;
+import org.countersign.app.team.TeamChanges;
+import org.countersign.app.team.TeamView;
+import org.countersign.app.team.Teams;
+import org.countersign.console.page.Boxes;
+import org.countersign.console.page.Frame;
+import org.countersign.console.page.Links;
+import org.countersign.console.page.Live;
+import org.countersign.console.page.Page;
+import org.countersign.console.page.Texts;
+import org.countersign.console.page.Tone;
+import org.countersign.console.signin.SignedIn;
+
+/** What a team has, and what it still needs before its first task. */
+@Dependent
+@Route(value = "teams/:team/settings", layout = Frame.class)
+public final class SettingsPage extends Page {
+  private static final long serialVersionUID = 1L;
+
+  private final Teams teams;
+  private final TeamChanges changes;
+  private final Secrets secrets;
+  private final RepositoryChecks checks;
+  private final HarnessInstalls harnesses;
+
+  @Inject
+  SettingsPage(
+      Teams teams,
+      TeamChanges changes,
+      Secrets secrets,
+      RepositoryChecks checks,
+      HarnessInstalls harnesses) {
+    this.teams = teams;
+    this.changes = changes;
+    this.secrets = secrets;
+    this.checks = checks;
+    this.harnesses = harnesses;
+  }
+
+  @Override
+  protected String open(BeforeEnterEvent event) {
+    Caller caller = SignedIn.caller();
+    String team = teams.get(caller, parameter(event, "team")).name();
+    String key = teams.ledgerKey(caller, team).strip();
+
+    Live<String> repositories =
+        new Live<>("rows", name -> new RepositoryRow(checks, caller, team, name));
+    Live<TeamView.Bot> bots = new Live<>("rows", SettingsPage::bot);
+    Live<TeamView.Secret> secretRows =
+        new Live<>(
+            "rows",
+            secret ->
+                new SecretRow(
+                    secret,
+                    value -> {
+                      secrets.set(caller, team, secret.name(), value);
+                      refresh();
+                    }));
+    Paragraph noSecret = Texts.hint("The team file names no secret.");
+    Live<HarnessInstalls.Status> installs = new Live<>("rows", status -> harness(caller, status));
+    Consumer<Applied> afterApply =
+        applied -> {
+          if (applied.team().equals(team)) {
+            refresh();
+          } else {
+            UI.getCurrent().navigate(Links.settings(applied.team()));
+          }
+        };
+
+    addClassName("narrow");
+    add(
+        Boxes.heading(
+            "Settings of " + team,
+            "Repositories, bots and the names of secrets come from the team file below."),
+        Boxes.panel(
+            "Repositories",
+            Texts.hint(
+                "A check runs setup and gate on the base with no bot, so a broken gate costs no tokens."),
+            repositories),
+        Boxes.panel("Bots", bots),
+        Boxes.panel(
+            "Secrets",
+            Texts.hint("A value can be replaced, but never read back. No bot sees it."),
+            secretRows,
+            noSecret),
+        Boxes.panel(
+            "Harnesses",
+            Texts.hint("Installed once for all teams, from npm, at a pinned version."),
+            installs),
+        Boxes.panel(
+            "Team file", new TeamFileEditor(changes, teams.definition(caller, team), afterApply)),
+        Boxes.panel(
+            "Ledger key",
+            Texts.hint(
+                "The public key that checks this team's evidence. Give it to your auditors ahead of time, by a channel that they trust."),
+            Boxes.copyable("the ledger key", key),
+            Boxes.row(Links.download("Download the team's key", team + ".key", () -> key + "\n"))));
+    keepFresh(() -> {
+      TeamView view = teams.get(caller, team);
+      repositories.showAll(view.repositories());
+      repositories.getChildren().map(RepositoryRow.class::cast).forEach(RepositoryRow::refresh);
+      bots.showAll(view.bots());
+      secretRows.showAll(view.secrets());
+      noSecret.setVisible(view.secrets().isEmpty());
+      installs.showAll(harnesses.list());
+    });
+    return "Settings · " + team;
+  }
+
+  private static Component bot(TeamView.Bot bot) {
+    return Boxes.div(
+        "row spread",
+        Texts.span("strong", bot.name()),
+        Boxes.div(
+            "facts",
+            new Span("role " + bot.role().word()),
+            new Span("harness " + bot.harness().word())));
+  }
+
+  private Component harness(Caller caller, HarnessInstalls.Status status) {
+    HarnessCatalogue.Entry entry = status.entry();
+    Div title =
+        Boxes.div(
+            "row spread",
+            Boxes.row(Texts.span("strong", entry.name()), Texts.span("hint", entry.version())));
+    Div row = Boxes.div("stack tight", title);
+    if (entry.installed()) {
+      title.add(Tone.GOOD.badge("Installed"));
+    } else if (status.installing()) {
+      ProgressBar progress = new ProgressBar();
+      progress.setIndeterminate(true);
+      progress.getElement().setAttribute("aria-label", "Installing " + entry.name());
+      title.add(Tone.BUSY.badge("Installing"));
+      row.add(
+          progress, Texts.hint("This takes about a minute, and goes on if you leave the page."));
+    } else {
+      title.add(
+          new Button(
+              "Install " + entry.name(),
+              click -> {
+                harnesses.start(caller, entry.name());
+                refresh();
+              }));
+      if (status.failure() != null) {
+        row.add(Tone.BAD.notice("It was not installed", Texts.prose(status.failure())));
+      }
+    }
+    return row;
+  }
+}
