@@ -1,0 +1,403 @@
+package org.countersign.acceptance;
+
+import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
+import static com.microsoft.playwright.options.AriaRole.BUTTON;
+import static com.microsoft.playwright.options.AriaRole.LINK;
+import static com.microsoft.playwright.options.AriaRole.REGION;
+import static com.microsoft.playwright.options.AriaRole.TAB;
+import static com.microsoft.playwright.options.AriaRole.TEXTBOX;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.microsoft.playwright.APIResponse;
+import com.microsoft.playwright.Browser;
+import com.microsoft.playwright.BrowserType;
+import com.microsoft.playwright.Download;
+import com.microsoft.playwright.Locator;
+import com.microsoft.playwright.Page;
+import com.microsoft.playwright.Playwright;
+import com.microsoft.playwright.Response;
+import com.microsoft.playwright.assertions.PlaywrightAssertions;
+import com.microsoft.playwright.options.AriaRole;
+import com.microsoft.playwright.options.Cookie;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.countersign.core.Json;
+import org.countersign.core.task.TaskState;
+import org.countersign.core.task.TaskView;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** The console, as a person uses it in Chromium. */
+class ConsoleIT {
+  private static final int PATIENCE_MILLIS = 90_000;
+  private static final String MARKUP = "<img id=planted src=x onerror=alert(1)>";
+
+  private static Installation installation;
+  private static Playwright playwright;
+  private static Browser browser;
+
+  private final List<String> faults = new ArrayList<>();
+  private Page page;
+  private SampleTeam team;
+
+  @BeforeAll
+  static void startChromium() {
+    Optional<Path> chromium =
+        Stream.of(System.getenv("PATH").split(":"))
+            .flatMap(folder -> Stream.of("chromium", "chromium-browser", "google-chrome").map(name -> Path.of(folder, name)))
+            .filter(Files::isExecutable)
+            .findFirst();
+    Installation.require(chromium.isPresent(), "Chromium");
+    installation = Installation.shared();
+    playwright = Playwright.create(new Playwright.CreateOptions().setEnv(Map.of("PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD", "1")));
+    browser = playwright.chromium().launch(new BrowserType.LaunchOptions().setExecutablePath(chromium.orElseThrow()));
+    PlaywrightAssertions.setDefaultAssertionTimeout(PATIENCE_MILLIS);
+  }
+
+  @AfterAll
+  static void stopChromium() {
+    if (playwright != null) {
+      playwright.close();
+    }
+  }
+
+  @BeforeEach
+  void openAFreshBrowser() {
+    team = new SampleTeam(installation);
+    page = browser.newContext().newPage();
+    page.context().setDefaultTimeout(PATIENCE_MILLIS);
+    page.onPageError(faults::add);
+    page.onConsoleMessage(
+        message -> {
+          if (message.type().equals("error") && !message.text().contains("status of 401")) {
+            faults.add(message.text());
+          }
+        });
+    page.onRequest(
+        request -> {
+          if (!request.url().startsWith(installation.url())) {
+            faults.add("It asked for " + request.url());
+          }
+        });
+  }
+
+  @AfterEach
+  void thePageRanWithoutErrorsAndCalledNobodyElse() {
+    page.context().close();
+    assertThat(faults).isEmpty();
+  }
+
+  @Test
+  void aBriefTypedInTheFormEndsAsAMergeWithEvidence() {
+    team.gate("echo all is well").apply();
+    signIn("/teams/" + team.name);
+
+    the(LINK, "Write the first brief").click();
+    box("Objective").fill("Write a note.");
+    box("Acceptance criteria").fill("It exists.");
+    box("Paths").fill("docs/**");
+    the(BUTTON, "Submit brief").dblclick();
+
+    assertThat(the(REGION, "Changes")).containsText("+more");
+    assertThat(the(REGION, "Gate and reviews")).containsText("Approves");
+    assertThat(team.cli("task", "list").exits(0).json().path("tasks").size()).isEqualTo(1);
+    TaskView task = team.settled("T-1");
+    assertThat(logOf("Gate")).containsText("all is well");
+    approve(task);
+
+    assertThat(the(REGION, "Evidence")).containsText("Merged into main");
+    assertThat(team.remoteGit("log", "--format=%H", "main")).contains(task.head().hex());
+    Path evidence = download("Download evidence");
+    Path key = download("Download the team's key");
+    Ran verified = installation.cli("verify", evidence.toString(), "--key", key.toString(), "--json").exits(0);
+    assertThat(verified.json().path("commit").asString()).isEqualTo(team.remoteGit("rev-parse", "main"));
+    the(LINK, "Board").click();
+    assertThat(the(REGION, "Done")).containsText("Write a note.");
+  }
+
+  @Test
+  void aRefusedBriefSaysWhyAndKeepsWhatWasTyped() {
+    team.apply();
+    signIn("/teams/" + team.name + "/new");
+
+    box("Objective").fill("Write a note.");
+    box("Paths").fill("../elsewhere/**");
+    the(BUTTON, "Submit brief").click();
+    assertThat(page.locator("vaadin-text-area[invalid]")).containsText("\"../elsewhere/**\"");
+
+    the(TAB, "Markdown").click();
+    box("Brief in Markdown").fill("Paths: **\nClass: urgent\nObjective: Hurry.");
+    the(BUTTON, "Submit brief").click();
+    assertThat(page.getByText("brief:2: there is no class \"urgent\"")).isVisible();
+    assertThat(box("Brief in Markdown")).hasValue(Pattern.compile("Hurry"));
+
+    the(TAB, "Form").click();
+    assertThat(box("Objective")).hasValue("Write a note.");
+  }
+
+  @Test
+  void aQuestionAppearsOnTheBoardAndItsAnswerReachesTheWorker() {
+    team.worker(
+            "grep -q 'In blue' \"$COUNTERSIGN_BRIEF\" && echo blue > docs/note.md || "
+                + SampleTeam.status("question", "Which colour?", "The palette is old."))
+        .apply();
+    signIn("/teams/" + team.name);
+    assertThat(page.getByText("No tasks yet")).isVisible();
+
+    team.submit(SampleTeam.BRIEF);
+    the(REGION, "Needs you").getByText("Which colour?").click();
+    assertThat(page.locator(".notice").getByText("The palette is old.")).isVisible();
+    box("Your answer").fill("In blue");
+    awaitAnUpdate();
+    awaitAnUpdate();
+    assertThat(box("Your answer")).isFocused();
+    the(BUTTON, "Send answer").click();
+
+    assertThat(the(REGION, "Changes")).containsText("+blue");
+  }
+
+  @Test
+  void aStalePageCannotApproveAndMustLookAgain() {
+    team.worker("if [ -e docs/note.md ]; then echo second; else echo first; fi >> docs/log.md; touch docs/note.md").apply();
+    TaskView read = team.run(SampleTeam.BRIEF);
+    String main = team.remoteGit("rev-parse", "main");
+    signInAt(read);
+    the(BUTTON, "Approve and merge " + read.head().shortId()).click();
+    Locator confirm = the(BUTTON, "Approve " + read.head().shortId());
+    assertThat(confirm).isVisible();
+
+    TaskView newer = team.act(read, "changes", "--message", "Once more.");
+    assertThat(page.getByText("the task is now at " + newer.head().shortId())).isVisible();
+    confirm.click();
+
+    assertThat(page.locator("vaadin-dialog")).containsText("the task's head is " + newer.head());
+    assertThat(team.show(read.id()).state()).isEqualTo(TaskState.READY);
+    assertThat(team.remoteGit("rev-parse", "main")).isEqualTo(main);
+    the(BUTTON, "Back").click();
+    assertThat(page.getByText("To approve, first show")).isVisible();
+    assertThat(page.getByText("Approve and merge")).isHidden();
+    assertThat(the(REGION, "Changes")).not().containsText("+second");
+
+    the(BUTTON, "Show the new commit").click();
+    assertThat(the(REGION, "Changes")).containsText("+second");
+    assertThat(the(REGION, "Gate and reviews")).containsText("on an earlier commit");
+    approve(newer);
+    assertThat(the(REGION, "Evidence")).isVisible();
+  }
+
+  @Test
+  void aPersonCancelsRetriesAndAsksForChanges() {
+    team.worker("cp \"$COUNTERSIGN_BRIEF\" docs/note.md").apply();
+    signInAt(team.run(SampleTeam.BRIEF));
+
+    the(BUTTON, "Cancel task").click();
+    the(BUTTON, "Cancel the task").click();
+    assertThat(page.locator(".standing .badge")).hasText("Cancelled");
+    the(BUTTON, "Retry").click();
+    assertThat(page.locator(".standing .badge")).hasText("Ready");
+    the(BUTTON, "Ask for changes").click();
+    box("What should be different?").fill("Mention the weather.");
+    the(BUTTON, "Send to the worker").click();
+    the(BUTTON, "Show the new commit").click();
+
+    assertThat(the(REGION, "Changes")).containsText("Mention the weather.");
+  }
+
+  @Test
+  void markupFromPeopleAndBotsStaysText() {
+    team.worker(
+            "printf '%1$s\\033[2J\\n' | tee 'docs/%1$s.md'; ".formatted(MARKUP)
+                + SampleTeam.status("done", "Summary " + MARKUP, "Flag " + MARKUP))
+        .reviewer(SampleTeam.verdict("approve", "$COUNTERSIGN_COMMIT", "Finding " + MARKUP))
+        .apply();
+    signInAt(team.run("Paths: docs/**\nObjective: Show " + MARKUP + "\n"));
+
+    assertThat(page.locator("h1")).hasText("Show " + MARKUP);
+    assertThat(the(REGION, "Brief")).containsText(MARKUP);
+    assertThat(the(REGION, "Worker's summary")).containsText("Summary " + MARKUP);
+    assertThat(page.locator(".notice").getByText("Flag " + MARKUP)).isVisible();
+    assertThat(the(REGION, "Gate and reviews")).containsText("Finding " + MARKUP);
+    assertThat(page.locator(".diff .path")).hasText("docs/" + MARKUP + ".md");
+    assertThat(page.locator(".line.added")).hasText("+" + MARKUP + "\\x1b[2J");
+    assertThat(logOf("Worker")).containsText(MARKUP);
+    assertThat(page.locator("#planted")).hasCount(0);
+
+    the(LINK, "Board").click();
+    assertThat(the(REGION, "Needs you")).containsText("Show " + MARKUP);
+    assertThat(page.locator("#planted")).hasCount(0);
+  }
+
+  @Test
+  void aTeamIsMadeFromAPastedFileAndThenChecked() {
+    team.gate("echo the gate ran").provider("https://models.example.org");
+    signIn("/new-team");
+
+    box("Team file (YAML)").fill(Json.write(team.file));
+    the(BUTTON, "Show difference").click();
+    assertThat(page.getByText("This makes the team " + team.name)).isVisible();
+    installation.cli("ledger", "key", "--team", team.name).exits(2);
+    the(BUTTON, "Apply").click();
+
+    box("Value of MAIN_KEY").fill("a-dummy-key");
+    the(BUTTON, "Set MAIN_KEY").click();
+    assertThat(the(BUTTON, "Replace MAIN_KEY")).isVisible();
+    assertThat(box("Value of MAIN_KEY")).isEmpty();
+    the(BUTTON, "Run check of app").click();
+    assertThat(page.locator(".standing .badge")).hasText("Green");
+    assertThat(logOf("Gate")).containsText("the gate ran");
+    assertThat(download("Download the team's key")).hasSameTextualContentAs(team.key());
+  }
+
+  @Test
+  void withoutSignInThereIsNoPageAndNoData() {
+    TaskView task = team.apply().run(SampleTeam.BRIEF);
+    String board = "/teams/" + team.name;
+
+    for (String path :
+        List.of("/", "/new-team", board, board + "/settings", board + "/tasks/" + task.id(),
+            "/?v-r=init&location=" + board.substring(1), "/styles/theme.css?v-r=init&location=")) {
+      Response response = page.navigate(installation.url() + path);
+      assertThat(response.status()).as(path).isEqualTo(401);
+      assertThat(response.text()).contains("countersign console").doesNotContain(team.name);
+    }
+    assertThat(page.context().cookies()).isEmpty();
+  }
+
+  @Test
+  void aLinkWorksOnceAndLeadsOnlyToTheConsole() {
+    String link = link();
+    page.request().head(link);
+
+    page.navigate(link + "&to=//example.org");
+    assertThat(the(BUTTON, "Sign out")).isVisible();
+    assertThat(page).hasURL(installation.url() + "/");
+
+    page.context().clearCookies();
+    assertThat(page.navigate(link).status()).isEqualTo(401);
+    assertThat(page.getByText("This link no longer works")).isVisible();
+    assertThat(page.navigate(installation.url()).status()).isEqualTo(401);
+  }
+
+  @Test
+  void theCookieIsRenewedKeptFromScriptsAndNoKeyToTheApi() {
+    signIn("/new-team");
+    Cookie first = page.context().cookies().getFirst();
+
+    Response redirect = page.navigate(link()).request().redirectedFrom().response();
+
+    assertThat(redirect.headerValue("set-cookie"))
+        .startsWith("countersign-")
+        .contains("HttpOnly", "SameSite=Lax")
+        .doesNotContain(first.value);
+    assertThat(page.request().get(installation.url() + "/api/v1/teams").status()).isEqualTo(401);
+    assertThat(statusWith(page.context().cookies().getFirst())).isEqualTo(200);
+    assertThat(statusWith(first)).isEqualTo(401);
+  }
+
+  @Test
+  void signingOutEndsTheSessionInEveryTab() {
+    team.apply();
+    signIn("/teams/" + team.name);
+    Cookie cookie = page.context().cookies().getFirst();
+    Page other = page.context().newPage();
+    other.navigate(page.url());
+    assertThat(other.getByText("No tasks yet")).isVisible();
+
+    the(BUTTON, "Sign out").click();
+
+    assertThat(page.getByText("countersign console")).isVisible();
+    assertThat(other.getByText("countersign console")).isVisible();
+    assertThat(statusWith(cookie)).isEqualTo(401);
+  }
+
+  @Test
+  void theBrowserIsToldToRunNothingElseAndNotToFrameThePage() {
+    APIResponse refused = page.request().get(installation.url());
+    signIn("/new-team");
+    APIResponse served = page.request().get(installation.url());
+    for (APIResponse response : List.of(refused, served)) {
+      assertThat(response.headers())
+          .containsEntry("x-content-type-options", "nosniff")
+          .containsEntry("referrer-policy", "no-referrer");
+      assertThat(response.headers().get("content-security-policy")).contains("default-src 'none'", "frame-ancestors 'none'");
+    }
+
+    Object ran =
+        page.evaluate(
+            """
+            () => {
+              const script = document.createElement('script');
+              script.textContent = 'window.planted = true';
+              document.body.append(script);
+              return window.planted === true;
+            }
+            """);
+
+    assertThat(ran).isEqualTo(false);
+    page.waitForCondition(() -> faults.removeIf(fault -> fault.contains("Content Security Policy")));
+  }
+
+  private static String link() {
+    return installation.cli("console", "--json").exits(0).json().path("url").asString();
+  }
+
+  private void signIn(String to) {
+    page.navigate(link() + "&to=" + to);
+    assertThat(the(BUTTON, "Sign out")).isVisible();
+    assertThat(page).hasURL(installation.url() + to);
+  }
+
+  private void signInAt(TaskView task) {
+    signIn("/teams/" + task.team() + "/tasks/" + task.id());
+  }
+
+  private void approve(TaskView task) {
+    the(BUTTON, "Approve and merge " + task.head().shortId()).click();
+    the(BUTTON, "Approve " + task.head().shortId()).click();
+  }
+
+  /** The log of the one run of this kind, opened as a person would. */
+  private Locator logOf(String kind) {
+    Locator run = page.locator(".runs details:has(.run-kind:text-is('" + kind + "'))");
+    if (run.getAttribute("open") == null) {
+      run.locator("summary").click();
+    }
+    return run.locator(".log");
+  }
+
+  private Path download(String label) {
+    Download download = page.waitForDownload(() -> the(LINK, label).click());
+    Path file = team.folder().resolve(download.suggestedFilename());
+    download.saveAs(file);
+    return file;
+  }
+
+  private void awaitAnUpdate() {
+    page.waitForResponse(response -> response.url().contains("v-r=uidl"), () -> {});
+  }
+
+  /** What a browser that holds only this cookie gets for the board. */
+  private static int statusWith(Cookie cookie) {
+    try (Page stranger = browser.newPage()) {
+      stranger.context().addCookies(List.of(cookie));
+      return stranger.request().get(installation.url()).status();
+    }
+  }
+
+  private Locator the(AriaRole role, String name) {
+    return page.getByRole(role, new Page.GetByRoleOptions().setName(name).setExact(true));
+  }
+
+  private Locator box(String label) {
+    return the(TEXTBOX, label);
+  }
+}
