@@ -5,12 +5,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import org.countersign.core.task.LogPage;
 import org.countersign.core.task.RunView;
 import org.jspecify.annotations.Nullable;
 
 /** The log of a task or of a repository check, read onward from where it last ended. */
 public final class RemoteLog {
+  /** Dropped, since build tools write many of them and spelt out they bury the text. */
+  private static final Pattern COLOUR = Pattern.compile("\\e\\[[0-9;]{0,32}m");
+
   private final ApiClient api;
   private final String owner;
   private final Map<UUID, String> titles = new HashMap<>();
@@ -53,7 +57,7 @@ public final class RemoteLog {
       heading = "%s== %s ==\n".formatted(lineEnd(), titles.getOrDefault(chunk.run(), "run"));
       currentRun = chunk.run();
     }
-    String text = heading + chunk.text().replace("\r\n", "\n");
+    String text = heading + COLOUR.matcher(chunk.text()).replaceAll("").replace("\r\n", "\n");
     atLineStart = text.isEmpty() ? atLineStart : text.endsWith("\n");
     return text;
   }

@@ -125,11 +125,11 @@ class TaskCommandTest extends ServedTest {
     List<RunView> runs = List.of(Views.gateRun());
     server
         .on("GET " + TASK, task("running"), task("running").putPOJO("runs", runs), task("blocked"))
-        .on("GET " + TASK + "/logs?after=0", log(1, "one \u001b[0m"))
+        .on("GET " + TASK + "/logs?after=0", log(1, "\u001b[1mone \u001b[2J"))
         .on("GET " + TASK + "/logs?after=1", log(1), log(2, "two"))
         .on("GET " + TASK + "/logs?after=2", log(2));
     assertThat(cli.run("task", "logs", "T-1", "--follow").exits(0).out())
-        .isEqualTo("== gate on aaaaaaaaaa ==\none \\x1b[0mtwo\n");
+        .isEqualTo("== gate on aaaaaaaaaa ==\none \\x1b[2Jtwo\n");
   }
 
   @Test
