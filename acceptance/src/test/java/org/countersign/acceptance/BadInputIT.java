@@ -87,7 +87,7 @@ class BadInputIT {
     team.worker.put("limits", Map.of("time", "1s"));
     TaskView limited = team.worker("sleep 600").apply().run(BRIEF);
     assertThat(limited.state()).isEqualTo(TaskState.LIMITED);
-    assertThat(limited.reason()).contains("1 s", "`limits`");
+    assertThat(limited.reason()).contains("longer than 1s", "`limits`");
   }
 
   @Test

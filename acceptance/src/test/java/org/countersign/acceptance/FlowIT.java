@@ -146,7 +146,7 @@ class FlowIT {
 
   @Test
   void theWorkerCannotRewriteItsJudges() {
-    team.push("review.sh", "grep -q 'Be brief' /countersign/input/prompt.md && ! touch docs/x && " + APPROVE);
+    team.push("review.sh", "grep -q 'Be brief' $COUNTERSIGN_PROMPT && ! touch docs/x && " + APPROVE);
     team.push("AGENTS.md", "Be brief.\n").push("gate.sh", "true\n");
     team.repository.put("gate_files", List.of("gate.sh"));
     team.gate("sh gate.sh").reviewer("sh \"$COUNTERSIGN_BASE/review.sh\"");
@@ -155,6 +155,11 @@ class FlowIT {
     assertThat(ready.state()).as(ready.reason()).isEqualTo(TaskState.READY);
     assertThat(ready.gate().gateFilesChanged()).containsExactly("gate.sh");
     assertThat(team.verify(team.evidence(team.approve(ready).id())).exits(0).out()).contains("gate.sh");
+  }
+
+  @Test
+  void aFieldWithoutEffectIsFlagged() {
+    assertThat(team.apply().run("Egress: files.example.org\n" + BRIEF).flags()).anyMatch(flag -> flag.text().contains("Egress"));
   }
 
   @Test

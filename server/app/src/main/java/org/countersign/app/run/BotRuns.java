@@ -107,8 +107,8 @@ public final class BotRuns {
                     cast.model(),
                     site.commit(),
                     bot.limits().turns()));
-    folder.writeInput("brief.md", prompt.briefWithFindings());
-    Path whole = folder.writeInput("prompt.md", prompt.whole(pack));
+    folder.writeInput(SandboxPaths.BRIEF, prompt.briefWithFindings());
+    Path whole = folder.writeInput(SandboxPaths.PROMPT, prompt.whole(pack));
     List<Mount> mounts = folder.botMounts(reviewer);
     harnesses
         .require(bot.harness())

@@ -3,6 +3,8 @@ package org.countersign.app.run;
 import java.nio.charset.StandardCharsets;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
+import static org.countersign.core.harness.Transcript.LARGEST_RESULT;
+
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -20,8 +22,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The folders that one run sees, on the server's disk until it is closed. */
 final class RunFolder implements AutoCloseable {
-  private static final int LARGEST_RESULT = 1 << 20;
-
   private final Path root;
 
   RunFolder(Home home) {
@@ -60,8 +60,8 @@ final class RunFolder implements AutoCloseable {
     SandboxNetwork.homeFiles().forEach((name, text) -> write(home().resolve(name), text));
   }
 
-  Path writeInput(String name, String text) {
-    return write(input().resolve(name), text);
+  Path writeInput(String pathInSandbox, String text) {
+    return write(input().resolve(Path.of(pathInSandbox).getFileName()), text);
   }
 
   List<Mount> commandMounts() {

@@ -92,7 +92,7 @@ public final class Submissions {
     Access.require(tx, caller, team, Act.Direct::new);
     Pack.Treatment treatment = pack.treatment(brief.briefClass());
     String flow = pack.flowText(treatment.flow());
-    Transition first = new Interpreter(FlowFile.parse(flow), treatment.reviews()).start(base);
+    Transition first = new Interpreter(FlowFile.parse(flow), treatment.reviews()).start(base, brief.notes());
     TaskRow.Digests frozen =
         new TaskRow.Digests(Frozen.keep(tx, team, pack), Frozen.keep(tx, team, to.policy()));
     int number = Access.row(tx, team).nextTaskNumber();

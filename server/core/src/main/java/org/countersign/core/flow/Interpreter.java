@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Map;
 import org.countersign.core.CommitId;
 import org.countersign.core.Refusal;
+import org.countersign.core.task.Flag;
 import org.countersign.core.task.TaskAction;
 import org.countersign.core.task.TaskState;
 
@@ -15,7 +16,8 @@ public final class Interpreter {
     course = new Course(flow, reviewsNeeded);
   }
 
-  public Transition start(CommitId base) {
+  /** The remarks on the brief, such as a field that has no effect, reach the person as flags. */
+  public Transition start(CommitId base, List<String> remarks) {
     Draft task =
         new Draft(
             new Progress(
@@ -26,7 +28,7 @@ public final class Interpreter {
                 null,
                 null,
                 null,
-                List.of(),
+                remarks.stream().map(remark -> new Flag("countersign", remark)).toList(),
                 null,
                 List.of(),
                 List.of(),

@@ -13,6 +13,7 @@ final class BotEnvironment {
   static Map<String, String> of(Assignment assignment) {
     Map<String, String> variables = new HashMap<>();
     variables.put("COUNTERSIGN_BRIEF", SandboxPaths.BRIEF);
+    variables.put("COUNTERSIGN_PROMPT", SandboxPaths.PROMPT);
     variables.put("COUNTERSIGN_COMMIT", assignment.commit().hex());
     variables.put("COUNTERSIGN_RESULT", SandboxPaths.RESULT);
     if (assignment.isReview()) {

@@ -8,6 +8,7 @@ public final class SandboxPaths {
   public static final String HOME = "/home/bot";
   public static final String INPUT = "/countersign/input";
   public static final String BRIEF = INPUT + "/brief.md";
+  public static final String PROMPT = INPUT + "/prompt.md";
 
   /** The files of the base commit. */
   public static final String BASE = "/countersign/base";

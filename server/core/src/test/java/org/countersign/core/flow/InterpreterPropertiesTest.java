@@ -40,7 +40,7 @@ class InterpreterPropertiesTest {
       random = new Random(seed);
       interpreter = new Interpreter(Flows.CHANGE, reviews);
       tell("task-submitted", "person:p", Map.of("reviews_needed", reviews));
-      take(interpreter.start(commit(0)), "person:p");
+      take(interpreter.start(commit(0), List.of()), "person:p");
     }
 
     void tell(String kind, String actor, Map<String, ?> data) {

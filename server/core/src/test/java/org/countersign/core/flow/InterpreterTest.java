@@ -23,7 +23,7 @@ class InterpreterTest {
       new Progress.Merge(new Delivery(Delivery.Mode.MERGE, "main", commit(99)), commit(100));
 
   private final Interpreter interpreter = new Interpreter(Flows.CHANGE, 1);
-  private Progress task = interpreter.start(commit(100)).progress();
+  private Progress task = interpreter.start(commit(100), List.of()).progress();
   private int commits;
 
   private List<Command> on(Event event) {
@@ -137,7 +137,7 @@ class InterpreterTest {
   void aReportHasNothingToApprove() {
     Interpreter report = new Interpreter(Flows.REPORT, 0);
     Event done = new Event.Worked("coder", Event.Worked.Status.DONE, null, "Three.", List.of());
-    Progress ready = report.next(report.start(commit(1)).progress(), done).progress();
+    Progress ready = report.next(report.start(commit(1), List.of()).progress(), done).progress();
     assertThat(ready.state()).isEqualTo(TaskState.READY);
     assertThat(report.actions(ready)).containsExactly(TaskAction.CHANGES, TaskAction.CANCEL);
   }
