@@ -56,9 +56,10 @@ record Entry(String mode, ObjectId id) {
   }
 
   static boolean same(@Nullable Entry a, @Nullable Entry b) {
-    return a == null || b == null
-        ? a == null && b == null
-        : a.id.equals(b.id) && a.plainMode().equals(b.plainMode());
+    if (a == null || b == null) {
+      return a == null && b == null;
+    }
+    return a.id.equals(b.id) && a.plainMode().equals(b.plainMode());
   }
 
   /** The tree, if the entry is a folder. */

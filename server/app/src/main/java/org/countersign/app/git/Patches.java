@@ -33,8 +33,8 @@ final class Patches {
   private static final Pattern ASCII_RUN = Pattern.compile("[ -~]{16}");
 
   /** One side of a change. UTF-16 has been recoded as UTF-8. */
-  private record Side(byte[] text, boolean binary, boolean tooLarge, boolean utf16) {
-    static final Side ABSENT = new Side(new byte[0], false, false, false);
+  private record Side(RawText text, boolean binary, boolean tooLarge, boolean utf16) {
+    static final Side ABSENT = new Side(RawText.EMPTY_TEXT, false, false, false);
   }
 
   private final Trees trees;
@@ -71,8 +71,8 @@ final class Patches {
       return file(change, binary, new EditList(), "", !binary);
     }
     // An old side that cannot be shown counts as empty, so the new text is shown whole.
-    RawText a = new RawText(before.text());
-    RawText b = new RawText(after.text());
+    RawText a = before.text();
+    RawText b = after.text();
     EditList edits = algorithm(a, b).diff(RawTextComparator.DEFAULT, a, b);
     ByteArrayOutputStream hunks = new ByteArrayOutputStream();
     try (DiffFormatter formatter = new DiffFormatter(hunks)) {
@@ -112,22 +112,25 @@ final class Patches {
     }
     if (entry.isSubmodule()) {
       return new Side(
-          Names.bytes("Subproject commit " + entry.id().name() + "\n"), false, false, false);
+          new RawText(Names.bytes("Subproject commit " + entry.id().name() + "\n")),
+          false,
+          false,
+          false);
     }
     long size = trees.size(entry);
     if (size > LARGEST_FILE || compared + size > MOST_COMPARED_BYTES) {
       try (InputStream in = trees.open(entry).openStream()) {
-        return new Side(new byte[0], isBinary(in.readNBytes(SNIFFED_BYTES)), true, false);
+        return new Side(RawText.EMPTY_TEXT, isBinary(in.readNBytes(SNIFFED_BYTES)), true, false);
       }
     }
     compared += size;
     byte[] bytes = trees.bytes(entry);
     String wide = asUtf16(bytes);
     if (wide != null) {
-      return new Side(wide.getBytes(UTF_8), false, false, true);
+      return new Side(new RawText(wide.getBytes(UTF_8)), false, false, true);
     }
     boolean binary = isBinary(bytes);
-    return new Side(binary ? new byte[0] : bytes, binary, false, false);
+    return new Side(binary ? RawText.EMPTY_TEXT : new RawText(bytes), binary, false, false);
   }
 
   /** A script that only begins with a byte order mark must not be shown as Chinese. */

@@ -23,17 +23,16 @@ class AmbientTest {
         mkdir -p home/hooks; printf '#!/bin/sh\\nexit 1\\n' > home/hooks/pre-receive; chmod +x home/hooks/*
         printf '[core]\\nautocrlf=true\\nhooksPath=%s/home/hooks\\n[receive]\\ndenyCurrentBranch=refuse\\n' $PWD > home/.gitconfig
         """);
-    String command =
+    sh(
+        dir,
         """
         [ $(id -u) != 0 ] || drop='setpriv --bounding-set=-dac_override,-dac_read_search'
         HOME=$PWD/home $drop '%s/bin/java' -XX:TieredStopAtLevel=1 -Duser.home=$PWD/home -cp '%s' %s $PWD
-        """;
-    sh(
-        dir,
-        command.formatted(
-            System.getProperty("java.home"),
-            System.getProperty("java.class.path"),
-            AmbientTest.class.getName()));
+        """
+            .formatted(
+                System.getProperty("java.home"),
+                System.getProperty("java.class.path"),
+                AmbientTest.class.getName()));
 
     assertThat(sh(dir, "cd repo; git status --porcelain; cat Größe.txt locked/Ä; ls -A ../home"))
         .isEqualTo("2\n3\n.gitconfig\nhooks");
