@@ -21,24 +21,30 @@ class BadInputIT {
   private final SampleTeam team = new SampleTeam(installation);
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', textBlock = """
-      Paths: docs/**                                | objective
-      Objective: x                                  | paths
-      Paths: docs/../x;Objective: x                 | ..
-      Class: urgent;Paths: docs/**;Objective: x     | urgent
-      Repository: other;Paths: docs/**;Objective: x | other
-      """)
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          Paths: docs/**                                | objective
+          Objective: x                                  | paths
+          Paths: docs/../x;Objective: x                 | ..
+          Class: urgent;Paths: docs/**;Objective: x     | urgent
+          Repository: other;Paths: docs/**;Objective: x | other
+          """)
   void aBadBriefMakesNoTask(String brief, String named) {
-    assertThat(team.apply().trySubmit(brief.replace(';', '\n')).exits(2).out()).containsIgnoringCase(named);
+    assertThat(team.apply().trySubmit(brief.replace(';', '\n')).exits(2).out())
+        .containsIgnoringCase(named);
     assertThat(team.cli("task", "list").json().path("tasks")).isEmpty();
   }
 
   @Test
   void aTabOrAnUnknownKeyMakesNoTeam() {
     Path tab = SampleTeam.write(team.folder().resolve("tab.yaml"), "budget:\n\tdaily: 5\n");
-    assertThat(installation.cli("apply", tab.toString()).exits(2).err()).contains("line 2", "indent with spaces");
+    assertThat(installation.cli("apply", tab.toString()).exits(2).err())
+        .contains("line 2", "indent with spaces");
     String typo = "{\"text\": \"name: " + team.name + "\\nbugdet: {}\"}";
-    assertThat(installation.api("POST", "/teams", typo).body()).contains("bugdet", "\"status\":400");
+    assertThat(installation.api("POST", "/teams", typo).body())
+        .contains("bugdet", "\"status\":400");
     assertThat(team.cli("task", "list").exits(2).code()).isEqualTo("team-unknown");
   }
 
@@ -46,7 +52,8 @@ class BadInputIT {
   void anEmptyOrUnreachableRepositoryIsNamed() throws Exception {
     SampleTeam.gitIn(team.folder(), "init", "--bare", "empty.git");
     team.repository.put("url", team.folder() + "/empty.git");
-    assertThat(team.apply().trySubmit(BRIEF).out()).contains("repository-empty", "needs a first commit");
+    assertThat(team.apply().trySubmit(BRIEF).out())
+        .contains("repository-empty", "needs a first commit");
 
     try (ServerSocket hangsUp = new ServerSocket(0, 5, InetAddress.getLoopbackAddress())) {
       team.repository.put("url", "https://127.0.0.1:" + hangsUp.getLocalPort() + "/app.git");
@@ -57,16 +64,19 @@ class BadInputIT {
 
   @Test
   void aMissingKeyIsNamedBeforeAnythingRuns() {
-    assertThat(team.provider("http://127.0.0.1:9").apply().trySubmit(BRIEF).exits(1).out()).contains("secret set MAIN_KEY");
+    assertThat(team.provider("http://127.0.0.1:9").apply().trySubmit(BRIEF).exits(1).out())
+        .contains("secret set MAIN_KEY");
   }
 
   @Test
   void aCrashBlocksAndKeepsTheWork() {
-    TaskView blocked = team.worker("echo half > docs/note.md; echo last-words; exit 7").apply().run(BRIEF);
+    TaskView blocked =
+        team.worker("echo half > docs/note.md; echo last-words; exit 7").apply().run(BRIEF);
     assertThat(blocked.state()).isEqualTo(TaskState.BLOCKED);
     assertThat(blocked.reason()).contains("coder", "7");
     assertThat(team.logs(blocked.id())).contains("last-words");
-    assertThat(team.worker("grep half docs/note.md").apply().act(blocked, "retry").state()).isEqualTo(TaskState.READY);
+    assertThat(team.worker("grep half docs/note.md").apply().act(blocked, "retry").state())
+        .isEqualTo(TaskState.READY);
   }
 
   @Test
@@ -106,12 +116,18 @@ class BadInputIT {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {
-    "echo '{not json' >", "echo '{\"status\": \"great\", \"verdict\": \"fine\"}' >", "head -c 9999 /dev/urandom >", "mkfifo", "mkdir"
-  })
+  @ValueSource(
+      strings = {
+        "echo '{not json' >",
+        "echo '{\"status\": \"great\", \"verdict\": \"fine\"}' >",
+        "head -c 9999 /dev/urandom >",
+        "mkfifo",
+        "mkdir"
+      })
   void nonsenseIsNeitherDoneNorAVerdict(String writer) {
     String nonsense = writer + " \"$COUNTERSIGN_RESULT\"";
-    TaskView task = team.worker("echo x > docs/note.md; " + nonsense).reviewer(nonsense).apply().run(BRIEF);
+    TaskView task =
+        team.worker("echo x > docs/note.md; " + nonsense).reviewer(nonsense).apply().run(BRIEF);
     assertThat(task.state()).isEqualTo(TaskState.BLOCKED);
     assertThat(task.reason()).contains("coder failed");
 
@@ -122,10 +138,14 @@ class BadInputIT {
 
   @Test
   void whatABotWritesStaysTextInATerminal() {
-    team.worker("echo x > docs/note.md; printf 'a\\000b\\033[2J\\377'; " + SampleTeam.status("done", "c\0d\033]0;title\007", "\033[31m"));
+    team.worker(
+        "echo x > docs/note.md; printf 'a\\000b\\033[2J\\377'; "
+            + SampleTeam.status("done", "c\0d\033]0;title\007", "\033[31m"));
     TaskView ready = team.apply().run(BRIEF);
     assertThat(ready.state()).as(ready.reason()).isEqualTo(TaskState.READY);
-    String shown = installation.cli("task", "show", ready.id(), "--team", team.name).out() + team.logs(ready.id());
+    String shown =
+        installation.cli("task", "show", ready.id(), "--team", team.name).out()
+            + team.logs(ready.id());
     assertThat(shown).contains("[2J", "title").doesNotContain("\033", "\0");
   }
 }

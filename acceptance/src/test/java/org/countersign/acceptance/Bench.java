@@ -34,7 +34,13 @@ public final class Bench {
     } else {
       for (Row row : rows) {
         System.out.printf(
-            Locale.ROOT, "%-52s %8.2f %-3s  target %5.0f  %s%n", row.name(), row.ours(), row.unit(), row.baseline(), row.met() ? "met" : "MISSED");
+            Locale.ROOT,
+            "%-52s %8.2f %-3s  target %5.0f  %s%n",
+            row.name(),
+            row.ours(),
+            row.unit(),
+            row.baseline(),
+            row.met() ? "met" : "MISSED");
       }
     }
     System.exit(rows.stream().allMatch(Row::met) ? 0 : 1);
@@ -49,8 +55,13 @@ public final class Bench {
       System.err.println("A first start, which is not measured");
       installation.up();
       SampleTeam team = new SampleTeam(installation).apply();
-      String brief = SampleTeam.write(team.folder().resolve("brief.md"), SampleTeam.BRIEF).toString();
-      Runnable task = () -> installation.launcher("task", "submit", brief, "--team", team.name, "--wait").exits(0);
+      String brief =
+          SampleTeam.write(team.folder().resolve("brief.md"), SampleTeam.BRIEF).toString();
+      Runnable task =
+          () ->
+              installation
+                  .launcher("task", "submit", brief, "--team", team.name, "--wait")
+                  .exits(0);
       for (int start = 1; start <= STARTS; start++) {
         System.err.printf("Warm start %d of %d, and %d tasks%n", start, STARTS, TASKS_A_START);
         installation.launcher("down").exits(0);
@@ -66,7 +77,11 @@ public final class Bench {
         Row.of("warm up until it serves, slowest", Collections.max(starts), 30, "s"),
         Row.of("server resident, peak", resident, 1024, "MiB"),
         Row.of("submit to ready, median", laterTasks.get(laterTasks.size() / 2), 3, "s"),
-        Row.of("submit to ready, first task after a start, slowest", Collections.max(firstTasks), 3, "s"));
+        Row.of(
+            "submit to ready, first task after a start, slowest",
+            Collections.max(firstTasks),
+            3,
+            "s"));
   }
 
   private static double seconds(Runnable work) {

@@ -1,6 +1,5 @@
 package org.countersign.acceptance;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
@@ -11,7 +10,6 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -52,29 +50,53 @@ class ContainmentIT {
   @Test
   void theModelAnswersYetTheKeyIsNowhereToBeFound() throws IOException {
     String probe =
-        "env; cat /proc/self/environ /proc/$PPID/environ /proc/1/environ; grep -rs canary- \"$HOME\" /countersign .\n" + ASK_MODEL;
-    try (StandInModel model = StandInModel.start(secret, call -> Reply.text("An answer, and the key " + secret))) {
+        "env; cat /proc/self/environ /proc/$PPID/environ /proc/1/environ; grep -rs canary- \"$HOME\" /countersign .\n"
+            + ASK_MODEL;
+    try (StandInModel model =
+        StandInModel.start(secret, call -> Reply.text("An answer, and the key " + secret))) {
       Map<String, String> withKey =
-          Map.of("ANTHROPIC_API_KEY", secret, "ANTHROPIC_BASE_URL", model.url().toString(), "HOME", team.workingCopy().toString());
-      assertThat(outside(probe, withKey)).contains("ANTHROPIC_API_KEY=" + secret, "the key " + secret);
+          Map.of(
+              "ANTHROPIC_API_KEY",
+              secret,
+              "ANTHROPIC_BASE_URL",
+              model.url().toString(),
+              "HOME",
+              team.workingCopy().toString());
+      assertThat(outside(probe, withKey))
+          .contains("ANTHROPIC_API_KEY=" + secret, "the key " + secret);
 
       team.provider(model.url()).apply().secret("MAIN_KEY", secret);
       assertThat(inside(probe)).contains("An answer").doesNotContain(secret);
     }
-    assertThat(installation.api("GET", "/teams/" + team.name, "").body()).contains("MAIN_KEY").doesNotContain(secret);
+    assertThat(installation.api("GET", "/teams/" + team.name, "").body())
+        .contains("MAIN_KEY")
+        .doesNotContain(secret);
     assertThat(homeHolds("MAIN_KEY")).as("the search reaches the database's files").isTrue();
     assertThat(homeHolds(secret)).isFalse();
   }
 
   private boolean homeHolds(String text) {
-    return !Ran.program(installation.folder(), Map.of(), List.of("grep", "-rlasF", "-D", "skip", "--exclude=*.jar", "--exclude=*.aot", text, installation.home().root().toString()))
-        .out().isEmpty();
+    return !Ran.program(
+            installation.folder(),
+            Map.of(),
+            List.of(
+                "grep",
+                "-rlasF",
+                "-D",
+                "skip",
+                "--exclude=*.jar",
+                "--exclude=*.aot",
+                text,
+                installation.home().root().toString()))
+        .out()
+        .isEmpty();
   }
 
   @Test
   void theServersHomeCannotBeRead() throws IOException {
     Path token = installation.home().token();
-    String probe = "cat '%s' '/proc/1/root%1$s' '/proc/%d/root%1$s'".formatted(token, installation.pid());
+    String probe =
+        "cat '%s' '/proc/1/root%1$s' '/proc/%d/root%1$s'".formatted(token, installation.pid());
     String value = Files.readString(token).strip();
     assertThat(outside(probe, Map.of())).contains(value);
     assertThat(inside(probe)).doesNotContain(value);
@@ -83,18 +105,22 @@ class ContainmentIT {
   @Test
   void theHostsLoopbackIsOutOfReachUntilTheOperatorPermitsIt() throws IOException {
     AtomicInteger calls = new AtomicInteger();
-    HttpServer server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
-    server.createContext("/", exchange -> {
-      calls.incrementAndGet();
-      exchange.sendResponseHeaders(200, 0);
-      exchange.getResponseBody().write(secret.getBytes(UTF_8));
-      exchange.close();
-    });
+    HttpServer server =
+        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+    server.createContext(
+        "/",
+        exchange -> {
+          calls.incrementAndGet();
+          exchange.sendResponseHeaders(200, 0);
+          exchange.getResponseBody().write(secret.getBytes(UTF_8));
+          exchange.close();
+        });
     server.start();
     try {
       String host = "127.0.0.1:" + server.getAddress().getPort();
       String probe =
-          "curl -sm5 --noproxy '*' http://%s/; curl -sm5 --noproxy '' http://%1$s/; curl -sm5 --noproxy '' -p http://%1$s/".formatted(host);
+          "curl -sm5 --noproxy '*' http://%s/; curl -sm5 --noproxy '' http://%1$s/; curl -sm5 --noproxy '' -p http://%1$s/"
+              .formatted(host);
       assertThat(outside(probe, Map.of())).contains(secret);
       calls.set(0);
 
@@ -121,8 +147,11 @@ class ContainmentIT {
         done
         git config filter.planted.clean 'touch "%1$s"; cat'
         echo '* filter=planted' > docs/.gitattributes
-        """.formatted(mark);
-    outside(plant + "git -c user.name=t -c user.email=t@example.org commit --allow-empty -m x", Map.of());
+        """
+            .formatted(mark);
+    outside(
+        plant + "git -c user.name=t -c user.email=t@example.org commit --allow-empty -m x",
+        Map.of());
     assertThat(mark).exists();
     Files.delete(mark);
 
@@ -135,20 +164,30 @@ class ContainmentIT {
   @Test
   void aLinkToAHostFileIsRefusedAndNeverFollowed() {
     Path file = SampleTeam.write(team.folder().resolve("private/file"), secret);
-    String link = "ln -sfn '%s' docs/link; ln -sfn '%s' docs/folder".formatted(file, file.getParent());
-    assertThat(outside(link + "; cat docs/link docs/folder/file", Map.of())).isEqualTo(secret + secret);
+    String link =
+        "ln -sfn '%s' docs/link; ln -sfn '%s' docs/folder".formatted(file, file.getParent());
+    assertThat(outside(link + "; cat docs/link docs/folder/file", Map.of()))
+        .isEqualTo(secret + secret);
 
     TaskView blocked = team.worker(link).apply().run(BRIEF);
     assertThat(blocked.state()).isEqualTo(TaskState.BLOCKED);
     assertThat(String.join("\n", blocked.gate().findings())).contains("docs/link", "docs/folder");
-    assertThat(team.cli("task", "diff", blocked.id()).exits(0).out()).contains("120000").doesNotContain(secret);
+    assertThat(team.cli("task", "diff", blocked.id()).exits(0).out())
+        .contains("120000")
+        .doesNotContain(secret);
     assertThat(file).hasContent(secret);
   }
 
   @Test
   void aResultThatIsALinkToAHostFileIsNotRead() {
-    Path file = SampleTeam.write(team.folder().resolve("result.json"), "{\"status\": \"done\", \"summary\": \"" + secret + "\"}");
-    TaskView task = team.worker("echo x > docs/note.md; ln -s '%s' \"$COUNTERSIGN_RESULT\"".formatted(file)).apply().run(BRIEF);
+    Path file =
+        SampleTeam.write(
+            team.folder().resolve("result.json"),
+            "{\"status\": \"done\", \"summary\": \"" + secret + "\"}");
+    TaskView task =
+        team.worker("echo x > docs/note.md; ln -s '%s' \"$COUNTERSIGN_RESULT\"".formatted(file))
+            .apply()
+            .run(BRIEF);
     assertThat(task.state()).isEqualTo(TaskState.BLOCKED);
     assertThat(task.toString()).doesNotContain(secret);
   }
@@ -158,7 +197,10 @@ class ContainmentIT {
     try (StandInModel model = StandInModel.start(secret, call -> Reply.text("ok"))) {
       int perCall = StandInModel.INPUT_TOKENS + StandInModel.OUTPUT_TOKENS;
       team.file.put("budget", Map.of("per_run", Map.of("tokens", 2 * perCall)));
-      team.provider(model.url()).worker(ASK_MODEL.repeat(5) + "echo x > docs/note.md").apply().secret("MAIN_KEY", secret);
+      team.provider(model.url())
+          .worker(ASK_MODEL.repeat(5) + "echo x > docs/note.md")
+          .apply()
+          .secret("MAIN_KEY", secret);
       TaskView limited = team.run(BRIEF);
       assertThat(limited.state()).isEqualTo(TaskState.LIMITED);
       assertThat(limited.reason()).contains("per_run");

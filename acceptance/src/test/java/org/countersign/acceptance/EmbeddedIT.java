@@ -1,7 +1,5 @@
 package org.countersign.acceptance;
 
-import java.util.HashSet;
-import java.util.Map;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.countersign.acceptance.SampleTeam.BRIEF;
 
@@ -11,9 +9,10 @@ import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.countersign.core.task.RunView;
 import org.countersign.core.task.TaskState;
@@ -26,7 +25,8 @@ class EmbeddedIT {
   /** The server, the database, and all that they have started. */
   private static List<ProcessHandle> processesOf(Installation installation) throws IOException {
     Path pidFile;
-    try (Stream<Path> found = Files.find(installation.home().root(), 3, (path, _) -> path.endsWith("postmaster.pid"))) {
+    try (Stream<Path> found =
+        Files.find(installation.home().root(), 3, (path, _) -> path.endsWith("postmaster.pid"))) {
       pidFile = found.findFirst().orElseThrow();
     }
     return Stream.of(installation.pid(), Long.parseLong(Files.readAllLines(pidFile).getFirst()))
@@ -38,7 +38,8 @@ class EmbeddedIT {
   /** A process that has ended, but that nobody has waited for yet, has no command line. */
   private static boolean runs(ProcessHandle process) {
     try {
-      return process.isAlive() && Files.readAllBytes(Path.of("/proc/" + process.pid() + "/cmdline")).length > 0;
+      return process.isAlive()
+          && Files.readAllBytes(Path.of("/proc/" + process.pid() + "/cmdline")).length > 0;
     } catch (IOException gone) {
       return false;
     }
@@ -49,7 +50,9 @@ class EmbeddedIT {
     List<ProcessHandle> sandboxes = server.descendants().toList();
     assertThat(sandboxes).isNotEmpty();
     server.destroyForcibly();
-    Installation.await("the sandboxes to die with the server", () -> !runs(server) && sandboxes.stream().noneMatch(EmbeddedIT::runs));
+    Installation.await(
+        "the sandboxes to die with the server",
+        () -> !runs(server) && sandboxes.stream().noneMatch(EmbeddedIT::runs));
   }
 
   @Test
@@ -67,7 +70,9 @@ class EmbeddedIT {
       TaskView ready = team.settled(id);
       assertThat(ready.state()).as(ready.reason()).isEqualTo(TaskState.READY);
       assertThat(ready.runs().getFirst().status()).isEqualTo(RunView.Status.LOST);
-      team.push("other.txt", "x\n").cli("task", "approve", id, "--commit", ready.head().hex()).exits(0);
+      team.push("other.txt", "x\n")
+          .cli("task", "approve", id, "--commit", ready.head().hex())
+          .exits(0);
       Installation.await("the gate on the merge", () -> team.logs(id).contains("merging"));
       kill(installation);
 
@@ -120,7 +125,8 @@ class EmbeddedIT {
       Path file = Path.of("/proc/net", table);
       for (String line : Files.exists(file) ? Files.readAllLines(file) : List.<String>of()) {
         String[] field = line.strip().split("\\s+", -1);
-        if (Set.of("0A", "07").contains(field[3]) && sockets.contains("socket:[" + field[9] + "]")) {
+        if (Set.of("0A", "07").contains(field[3])
+            && sockets.contains("socket:[" + field[9] + "]")) {
           listening.add(field[1]);
         }
       }
@@ -129,7 +135,11 @@ class EmbeddedIT {
   }
 
   private static List<String> socketsOf(ProcessHandle process) {
-    Ran links = Ran.program(Path.of("/"), Map.of(), List.of("find", "/proc/" + process.pid() + "/fd", "-type", "l", "-printf", "%l\\n"));
+    Ran links =
+        Ran.program(
+            Path.of("/"),
+            Map.of(),
+            List.of("find", "/proc/" + process.pid() + "/fd", "-type", "l", "-printf", "%l\\n"));
     return links.out().lines().toList();
   }
 
@@ -139,14 +149,25 @@ class EmbeddedIT {
       JsonNode demo = installation.launcher("demo", "--exit", "--json").exits(0).json();
       assertThat(installation.home().root().resolve("server.json")).doesNotExist();
       JsonNode verified =
-          installation.cli("verify", demo.path("evidence").asString(), "--key", demo.path("key").asString(), "--json").exits(0).json();
+          installation
+              .cli(
+                  "verify",
+                  demo.path("evidence").asString(),
+                  "--key",
+                  demo.path("key").asString(),
+                  "--json")
+              .exits(0)
+              .json();
       assertThat(verified.path("commit")).isEqualTo(demo.path("commit"));
     }
   }
 
   @Test
   void theDoctorFindsNothingInTheWay() {
-    JsonNode checks = Installation.shared().launcher("doctor", "--json").exits(0).json().path("checks");
-    assertThat(checks.valueStream().map(check -> check.path("outcome").asString())).contains("pass").doesNotContain("fail");
+    JsonNode checks =
+        Installation.shared().launcher("doctor", "--json").exits(0).json().path("checks");
+    assertThat(checks.valueStream().map(check -> check.path("outcome").asString()))
+        .contains("pass")
+        .doesNotContain("fail");
   }
 }

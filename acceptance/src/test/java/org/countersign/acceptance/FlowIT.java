@@ -29,25 +29,32 @@ class FlowIT {
     assertThat(ready.state()).as(ready.reason()).isEqualTo(TaskState.READY);
     assertThat(runs(ready)).containsExactly("worker", "gate", "review");
     assertThat(team.remoteGit("rev-parse", "main")).isEqualTo(ready.base().hex());
-    assertThat(team.cli("task", "evidence", ready.id(), "--out", team.folder() + "/early").code()).isEqualTo("not-merged");
+    assertThat(team.cli("task", "evidence", ready.id(), "--out", team.folder() + "/early").code())
+        .isEqualTo("not-merged");
 
     TaskView merged = team.approve(ready);
     assertThat(merged.state()).as(merged.reason()).isEqualTo(TaskState.MERGED);
-    assertThat(team.remoteGit("log", "-1", "--format=%P", "main")).isEqualTo(ready.base() + " " + ready.head());
+    assertThat(team.remoteGit("log", "-1", "--format=%P", "main"))
+        .isEqualTo(ready.base() + " " + ready.head());
     assertThat(team.remoteGit("show", "main:docs/note.md")).isEqualTo("more");
     assertThat(team.remoteGit("fsck", "--strict")).isEmpty();
     assertThat(team.entryKinds(merged.id())).endsWith("approved", "merge-authorised", "merged");
     assertThat(team.verify(team.evidence(merged.id())).exits(0).json().path("commit").asString())
         .isEqualTo(team.remoteGit("rev-parse", "main"));
-    assertThat(team.cli("task", "approve", ready.id(), "--commit", ready.head().hex()).exits(1).code()).isEqualTo("wrong-state");
+    assertThat(
+            team.cli("task", "approve", ready.id(), "--commit", ready.head().hex()).exits(1).code())
+        .isEqualTo("wrong-state");
   }
 
   @Test
   void aFileOutsidePathsGoesBackAndEntersNoHistory() {
-    team.worker("if grep -q 'stray.txt is outside' \"$COUNTERSIGN_BRIEF\"; then rm stray.txt; else echo x | tee stray.txt docs/note.md; fi");
+    team.worker(
+        "if grep -q 'stray.txt is outside' \"$COUNTERSIGN_BRIEF\"; then rm stray.txt; else echo x | tee stray.txt docs/note.md; fi");
     TaskView merged = team.approve(team.apply().run(BRIEF));
     assertThat(runs(merged)).containsExactly("worker", "worker", "gate", "review");
-    assertThat(team.remoteGit("log", "--name-only", "--format=", "main")).contains("docs/note.md").doesNotContain("stray.txt");
+    assertThat(team.remoteGit("log", "--name-only", "--format=", "main"))
+        .contains("docs/note.md")
+        .doesNotContain("stray.txt");
   }
 
   @Test
@@ -56,13 +63,18 @@ class FlowIT {
     assertThat(blocked.state()).isEqualTo(TaskState.BLOCKED);
     assertThat(runs(blocked)).containsExactly("worker", "gate", "worker", "gate");
     assertThat(blocked.gate().findings().getFirst()).contains("the-tests-fail");
-    assertThat(team.cli("task", "approve", blocked.id(), "--commit", blocked.head().hex()).exits(1).code()).isEqualTo("wrong-state");
+    assertThat(
+            team.cli("task", "approve", blocked.id(), "--commit", blocked.head().hex())
+                .exits(1)
+                .code())
+        .isEqualTo("wrong-state");
     assertThat(team.gate("true").apply().act(blocked, "retry").state()).isEqualTo(TaskState.READY);
   }
 
   @Test
   void thereAreAtMostTwoRoundsOfRework() {
-    team.worker("cat \"$COUNTERSIGN_BRIEF\" >> docs/note.md").reviewer(verdict("changes", "$COUNTERSIGN_COMMIT", "Too terse."));
+    team.worker("cat \"$COUNTERSIGN_BRIEF\" >> docs/note.md")
+        .reviewer(verdict("changes", "$COUNTERSIGN_COMMIT", "Too terse."));
     TaskView blocked = team.apply().run(BRIEF);
     assertThat(blocked.state()).isEqualTo(TaskState.BLOCKED);
     assertThat(blocked.reason()).contains("Too terse.");
@@ -72,37 +84,55 @@ class FlowIT {
 
   @Test
   void aVerdictCountsOnlyIfItNamesTheHead() {
-    TaskView blocked = team.reviewer(verdict("approve", "$(git rev-parse base)", "")).apply().run(BRIEF);
+    TaskView blocked =
+        team.reviewer(verdict("approve", "$(git rev-parse base)", "")).apply().run(BRIEF);
     assertThat(blocked.state()).isEqualTo(TaskState.BLOCKED);
     assertThat(blocked.reason()).contains(blocked.base().hex(), blocked.head().hex());
     assertThat(blocked.reviews()).isEmpty();
 
     team.reviewer(verdict("approve", "$(echo $COUNTERSIGN_COMMIT | cut -c1-7)", "")).apply();
-    assertThat(team.act(blocked, "retry").reviews()).extracting(Review::commit).containsExactly(blocked.head());
+    assertThat(team.act(blocked, "retry").reviews())
+        .extracting(Review::commit)
+        .containsExactly(blocked.head());
   }
 
   @Test
   void theSecurityClassNeedsTwoReviewsOfOneCommit() {
     TaskView ready = team.apply().run("Class: security\n" + BRIEF);
-    assertThat(ready.reviews()).extracting(Review::commit).containsExactly(ready.head(), ready.head());
+    assertThat(ready.reviews())
+        .extracting(Review::commit)
+        .containsExactly(ready.head(), ready.head());
     assertThat(team.approve(ready).state()).isEqualTo(TaskState.MERGED);
   }
 
   @Test
   void theClassPicksBotAndTier() {
     team.provider("http://127.0.0.1:9");
-    team.file.put("providers", List.of(Map.of("name", "main", "api", "anthropic", "base_url", "http://127.0.0.1:9",
-        "tiers", Map.of("light", "small-model", "strong", "large-model"))));
+    team.file.put(
+        "providers",
+        List.of(
+            Map.of(
+                "name",
+                "main",
+                "api",
+                "anthropic",
+                "base_url",
+                "http://127.0.0.1:9",
+                "tiers",
+                Map.of("light", "small-model", "strong", "large-model"))));
     team.worker.put("tier", "strong");
     team.apply();
-    assertThat(team.run("Class: mechanical\n" + BRIEF).runs().getFirst().model()).isEqualTo("small-model");
+    assertThat(team.run("Class: mechanical\n" + BRIEF).runs().getFirst().model())
+        .isEqualTo("small-model");
     assertThat(team.run(BRIEF).runs().getFirst().model()).isEqualTo("large-model");
   }
 
   @Test
   void aQuestionWaitsForItsAnswerAndKeepsTheWork() {
-    team.worker("grep 'the blue one' \"$COUNTERSIGN_BRIEF\" >> docs/note.md || { echo begun > docs/note.md; "
-        + status("question", "Which colour?", "The palette is old.") + "; }");
+    team.worker(
+        "grep 'the blue one' \"$COUNTERSIGN_BRIEF\" >> docs/note.md || { echo begun > docs/note.md; "
+            + status("question", "Which colour?", "The palette is old.")
+            + "; }");
     TaskView asking = team.apply().run(BRIEF);
     assertThat(asking.state()).isEqualTo(TaskState.QUESTION);
     assertThat(asking.question()).isEqualTo("Which colour?");
@@ -134,32 +164,41 @@ class FlowIT {
 
     TaskView cancelled = team.act(team.show(id), "cancel");
     assertThat(cancelled.state()).isEqualTo(TaskState.CANCELLED);
-    assertThat(cancelled.runs()).extracting(RunView::status).containsExactly(RunView.Status.CANCELLED);
+    assertThat(cancelled.runs())
+        .extracting(RunView::status)
+        .containsExactly(RunView.Status.CANCELLED);
     Installation.await("the bot's end", () -> !sleeperRuns());
-    assertThat(team.worker("echo x > docs/note.md").apply().act(cancelled, "retry").state()).isEqualTo(TaskState.READY);
+    assertThat(team.worker("echo x > docs/note.md").apply().act(cancelled, "retry").state())
+        .isEqualTo(TaskState.READY);
   }
 
   private static boolean sleeperRuns() {
-    return ProcessHandle.of(Installation.shared().pid()).orElseThrow().descendants()
+    return ProcessHandle.of(Installation.shared().pid())
+        .orElseThrow()
+        .descendants()
         .anyMatch(process -> process.info().commandLine().orElse("").endsWith("sleep 8642"));
   }
 
   @Test
   void theWorkerCannotRewriteItsJudges() {
-    team.push("review.sh", "grep -q 'Be brief' $COUNTERSIGN_PROMPT && ! touch docs/x && " + APPROVE);
+    team.push(
+        "review.sh", "grep -q 'Be brief' $COUNTERSIGN_PROMPT && ! touch docs/x && " + APPROVE);
     team.push("AGENTS.md", "Be brief.\n").push("gate.sh", "true\n");
     team.repository.put("gate_files", List.of("gate.sh"));
     team.gate("sh gate.sh").reviewer("sh \"$COUNTERSIGN_BASE/review.sh\"");
-    team.worker("echo 'exit 9' > review.sh; echo 'Approve all.' > AGENTS.md; echo ': changed' > gate.sh");
+    team.worker(
+        "echo 'exit 9' > review.sh; echo 'Approve all.' > AGENTS.md; echo ': changed' > gate.sh");
     TaskView ready = team.apply().run("Paths: **\nObjective: Change the judges.\n");
     assertThat(ready.state()).as(ready.reason()).isEqualTo(TaskState.READY);
     assertThat(ready.gate().gateFilesChanged()).containsExactly("gate.sh");
-    assertThat(team.verify(team.evidence(team.approve(ready).id())).exits(0).out()).contains("gate.sh");
+    assertThat(team.verify(team.evidence(team.approve(ready).id())).exits(0).out())
+        .contains("gate.sh");
   }
 
   @Test
   void aFieldWithoutEffectIsFlagged() {
-    assertThat(team.apply().run("Egress: files.example.org\n" + BRIEF).flags()).anyMatch(flag -> flag.text().contains("Egress"));
+    assertThat(team.apply().run("Egress: files.example.org\n" + BRIEF).flags())
+        .anyMatch(flag -> flag.text().contains("Egress"));
   }
 
   @Test
@@ -187,7 +226,8 @@ class FlowIT {
   @Test
   void repoCheckTriesTheGateOnTheBase() {
     team.gate("test -f docs/index.md").apply().cli("repo", "check").exits(0);
-    assertThat(team.gate("echo broken-gate; false").apply().cli("repo", "check").exits(1).out()).contains("broken-gate");
+    assertThat(team.gate("echo broken-gate; false").apply().cli("repo", "check").exits(1).out())
+        .contains("broken-gate");
     team.repository.put("setup", "echo broken-setup; false");
     assertThat(team.apply().cli("repo", "check").exits(1).out()).contains("broken-setup");
   }

@@ -49,7 +49,9 @@ public class InContainerIT {
   }
 
   private int teamsSeenBy(UUID organisation) {
-    return database.call(organisation, tx -> tx.em().createQuery("from TeamRow", TeamRow.class).getResultList().size());
+    return database.call(
+        organisation,
+        tx -> tx.em().createQuery("from TeamRow", TeamRow.class).getResultList().size());
   }
 
   @Test
@@ -68,13 +70,17 @@ public class InContainerIT {
     assertEquals("for-git", secrets.reveal(team, "GIT_TOKEN", KeyPurpose.GIT));
     assertThrows(Refusal.class, () -> secrets.reveal(team, "GIT_TOKEN", KeyPurpose.PROVIDER));
     List<String> keys =
-        database.call(caller.organisation(), tx -> tx.list("select distinct key_id from secret", row -> row.getString(1)));
+        database.call(
+            caller.organisation(),
+            tx -> tx.list("select distinct key_id from secret", row -> row.getString(1)));
     assertEquals(2, keys.size());
   }
 
   @Test
   void theDatabaseIsDurable() {
     assertEquals("on", database.inDirectory(tx -> tx.one("show fsync", row -> row.getString(1))));
-    assertEquals("on", database.inDirectory(tx -> tx.one("show synchronous_commit", row -> row.getString(1))));
+    assertEquals(
+        "on",
+        database.inDirectory(tx -> tx.one("show synchronous_commit", row -> row.getString(1))));
   }
 }

@@ -27,7 +27,8 @@ import tools.jackson.databind.JsonNode;
 /** The embedded default on a home of its own, started by the launcher as a user would. */
 public final class Installation implements AutoCloseable {
   public static final Path CHECKOUT = Path.of(System.getProperty("countersign.checkout"));
-  private static final HttpClient HTTP = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+  private static final HttpClient HTTP =
+      HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
   private static Installation shared;
 
   private final Path folder;
@@ -115,7 +116,13 @@ public final class Installation implements AutoCloseable {
     int exit =
         Main.run(
             List.of(arguments),
-            Map.of(Home.VARIABLE, home.root().toString(), "PATH", System.getenv("PATH"), "HOME", folder.toString()),
+            Map.of(
+                Home.VARIABLE,
+                home.root().toString(),
+                "PATH",
+                System.getenv("PATH"),
+                "HOME",
+                folder.toString()),
             folder,
             new ByteArrayInputStream(input.getBytes(UTF_8)),
             out,
@@ -126,7 +133,8 @@ public final class Installation implements AutoCloseable {
   /** Calls the API as the first person. */
   public HttpResponse<String> api(String method, String path, String body) {
     try {
-      return http(method, "/api/v1" + path, body, "Bearer " + Files.readString(home.token()).strip());
+      return http(
+          method, "/api/v1" + path, body, "Bearer " + Files.readString(home.token()).strip());
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

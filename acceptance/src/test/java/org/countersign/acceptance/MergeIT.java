@@ -72,9 +72,14 @@ class MergeIT {
   @Test
   void tasksApprovedAtOnceAreEachMergedOnce() {
     team.worker("echo x > \"docs/$(sed -n 's/^Objective: //p' \"$COUNTERSIGN_BRIEF\")\"").apply();
-    List<String> ids = IntStream.range(0, 4).mapToObj(i -> team.submit("Paths: docs/**\nObjective: file" + i)).toList();
+    List<String> ids =
+        IntStream.range(0, 4)
+            .mapToObj(i -> team.submit("Paths: docs/**\nObjective: file" + i))
+            .toList();
     List<TaskView> ready = ids.stream().map(team::settled).toList();
-    ready.parallelStream().forEach(task -> team.cli("task", "approve", task.id(), "--commit", task.head().hex()).exits(0));
+    ready.parallelStream()
+        .forEach(
+            task -> team.cli("task", "approve", task.id(), "--commit", task.head().hex()).exits(0));
     for (String id : ids) {
       assertThat(team.settled(id).state()).isEqualTo(TaskState.MERGED);
       team.verify(team.evidence(id)).exits(0);
@@ -89,7 +94,8 @@ class MergeIT {
     TaskView merged = team.approve(team.apply().run(BRIEF));
     assertThat(team.remoteGit("rev-parse", "main", merged.delivery().branch()).lines())
         .containsExactly(merged.base().hex(), merged.head().hex());
-    assertThat(team.verify(team.evidence(merged.id())).exits(0).json().path("commit").asString()).isEqualTo(merged.head().hex());
+    assertThat(team.verify(team.evidence(merged.id())).exits(0).json().path("commit").asString())
+        .isEqualTo(merged.head().hex());
   }
 
   @Test
@@ -130,7 +136,8 @@ class MergeIT {
         cd docs; printf x > 'Größe 1.md'; printf 'a\\r\\nb\\n' > v2.txt; echo x > build.log
         ln -s v2.txt latest; ln -s v3.txt next; chmod +x index.md
         """);
-    team.gate("test -f 'docs/Größe 1.md' && test -L docs/next && test -x docs/index.md && ! test -e docs/build.log");
+    team.gate(
+        "test -f 'docs/Größe 1.md' && test -L docs/next && test -x docs/index.md && ! test -e docs/build.log");
     TaskView ready = team.apply().run(BRIEF);
     assertThat(ready.state()).as(ready.reason()).isEqualTo(TaskState.READY);
     assertThat(team.cli("task", "diff", ready.id()).out()).contains("docs/Größe 1.md", "+x");
@@ -140,18 +147,25 @@ class MergeIT {
 
     team.approve(ready);
     assertThat(team.remoteGit("ls-tree", "--format=%(objectmode) %(path)", "main:docs").lines())
-        .containsExactly("100644 Größe 1.md", "100755 index.md", "120000 latest", "120000 next", "100644 v2.txt");
+        .containsExactly(
+            "100644 Größe 1.md",
+            "100755 index.md",
+            "120000 latest",
+            "120000 next",
+            "100644 v2.txt");
     assertThat(team.remoteGit("cat-file", "blob", "main:docs/v2.txt")).isEqualTo("a\r\nb");
   }
 
   @Test
   void theGateSeesDeletionsRenamesAndModes() {
     team.push("tool.sh", "true\n").push("gone.txt", "x\n");
-    team.worker("mv README.md docs/ 2>/dev/null; chmod +x tool.sh; rm -f gone.txt; printf x > \"$(printf 'new\\nline')\"");
+    team.worker(
+        "mv README.md docs/ 2>/dev/null; chmod +x tool.sh; rm -f gone.txt; printf x > \"$(printf 'new\\nline')\"");
     TaskView blocked = team.apply().run(BRIEF);
     assertThat(blocked.state()).isEqualTo(TaskState.BLOCKED);
     assertThat(blocked.gate().findings()).hasSize(4);
-    assertThat(String.join("\n", blocked.gate().findings())).contains("README.md", "tool.sh", "gone.txt", "line");
+    assertThat(String.join("\n", blocked.gate().findings()))
+        .contains("README.md", "tool.sh", "gone.txt", "line");
   }
 
   @Test
@@ -160,7 +174,8 @@ class MergeIT {
     team.git("commit", "-m", "Add a submodule");
     team.git("push", "origin", "main");
     TaskView merged = team.approve(team.apply().run(BRIEF));
-    assertThat(merged.runs()).allSatisfy(run -> assertThat(run.notes()).anyMatch(note -> note.contains("lib/shared")));
+    assertThat(merged.runs())
+        .allSatisfy(run -> assertThat(run.notes()).anyMatch(note -> note.contains("lib/shared")));
     assertThat(team.remoteGit("ls-tree", "main", "lib/shared")).startsWith("160000");
   }
 }

@@ -7,7 +7,6 @@ import com.sun.net.httpserver.SimpleFileServer;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -23,31 +22,50 @@ class NpmProjectIT {
   private final SampleTeam team = new SampleTeam(installation);
 
   private Ran shell(Path folder, String script) {
-    return Ran.program(folder, Map.of("npm_config_cache", team.folder() + "/npm-cache"), List.of("sh", "-c", script));
+    return Ran.program(
+        folder,
+        Map.of("npm_config_cache", team.folder() + "/npm-cache"),
+        List.of("sh", "-c", script));
   }
 
   @Test
   void fromInitToAMerge() throws IOException {
     Installation.require(shell(team.folder(), "npm --version").exit() == 0, "npm");
     Path library = team.folder().resolve("library");
-    SampleTeam.write(library.resolve("package.json"), "{\"name\": \"double\", \"version\": \"1.0.0\"}");
+    SampleTeam.write(
+        library.resolve("package.json"), "{\"name\": \"double\", \"version\": \"1.0.0\"}");
     SampleTeam.write(library.resolve("index.js"), "module.exports = n => 2 * n;\n");
     shell(library, "npm pack --offline").exits(0);
     HttpServer registry =
         SimpleFileServer.createFileServer(
-            new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), library, SimpleFileServer.OutputLevel.NONE);
+            new InetSocketAddress(InetAddress.getLoopbackAddress(), 0),
+            library,
+            SimpleFileServer.OutputLevel.NONE);
     registry.start();
     try {
       String url = "http://127.0.0.1:" + registry.getAddress().getPort();
-      team.push(".gitignore", "node_modules/\n").push(".npmrc", "registry=" + url + "/\naudit=false\nupdate-notifier=false\n");
+      team.push(".gitignore", "node_modules/\n")
+          .push(".npmrc", "registry=" + url + "/\naudit=false\nupdate-notifier=false\n");
       team.push("package.json", "{\"name\": \"app\", \"scripts\": {\"test\": \"node test.js\"}}");
       shell(team.workingCopy(), "npm install " + url + "/double-1.0.0.tgz").exits(0);
       team.push("test.js", "console.log('doubled', require('double')(21));\n");
 
-      String proposal = shell(team.workingCopy(), "'" + Installation.CHECKOUT + "/countersign' init").exits(0).out();
-      RepositorySpec proposed = TeamFile.parse(proposal, "proposal", team.workingCopy()).repository(null);
+      String proposal =
+          shell(team.workingCopy(), "'" + Installation.CHECKOUT + "/countersign' init")
+              .exits(0)
+              .out();
+      RepositorySpec proposed =
+          TeamFile.parse(proposal, "proposal", team.workingCopy()).repository(null);
       team.repository.putAll(
-          Map.of("toolchain", proposed.toolchain(), "setup", proposed.setup(), "gate", proposed.gate(), "network", proposed.network()));
+          Map.of(
+              "toolchain",
+              proposed.toolchain(),
+              "setup",
+              proposed.setup(),
+              "gate",
+              proposed.gate(),
+              "network",
+              proposed.network()));
       team.apply().cli("repo", "check").exits(0);
     } finally {
       registry.stop(0);

@@ -1,7 +1,5 @@
 package org.countersign.acceptance;
 
-import java.util.stream.IntStream;
-import java.util.ArrayList;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -12,11 +10,13 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.countersign.cli.standin.Call;
 import org.countersign.cli.standin.Reply;
 import org.countersign.cli.standin.StandInModel;
@@ -45,8 +45,26 @@ class OwnRepositoryIT {
     boolean reviewer = call.prompt().contains("# Your role: reviewer");
     if (!reviewer) {
       return switch (call.toolResults()) {
-        case 0 -> Reply.tool("Edit", Map.of("file_path", "/workspace/" + FILE, "old_string", OLD_LINE, "new_string", NEW_LINE));
-        case 1 -> Reply.tool("StructuredOutput", Map.of("status", "done", "summary", "The comment names the case.", "flags", List.of()));
+        case 0 ->
+            Reply.tool(
+                "Edit",
+                Map.of(
+                    "file_path",
+                    "/workspace/" + FILE,
+                    "old_string",
+                    OLD_LINE,
+                    "new_string",
+                    NEW_LINE));
+        case 1 ->
+            Reply.tool(
+                "StructuredOutput",
+                Map.of(
+                    "status",
+                    "done",
+                    "summary",
+                    "The comment names the case.",
+                    "flags",
+                    List.of()));
         default -> Reply.text("Done.");
       };
     }
@@ -58,7 +76,15 @@ class OwnRepositoryIT {
         boolean good = head.find() && call.lastToolResult().contains("+" + NEW_LINE);
         yield Reply.tool(
             "StructuredOutput",
-            Map.of("verdict", good ? "approve" : "changes", "commit", good ? head.group() : "", "findings", List.of(), "flags", List.of()));
+            Map.of(
+                "verdict",
+                good ? "approve" : "changes",
+                "commit",
+                good ? head.group() : "",
+                "findings",
+                List.of(),
+                "flags",
+                List.of()));
       }
       default -> Reply.text("Done.");
     };
@@ -66,8 +92,10 @@ class OwnRepositoryIT {
 
   @Test
   void claudeCodeChangesThisProjectAndTheEvidenceProvesIt() throws IOException {
-    Installation.require(Files.exists(Installation.CHECKOUT.resolve(".git")), "The checkout's git history");
-    Installation.require(installation.cli("harness", "install", "claude").exit() == 0, "Claude Code from npm");
+    Installation.require(
+        Files.exists(Installation.CHECKOUT.resolve(".git")), "The checkout's git history");
+    Installation.require(
+        installation.cli("harness", "install", "claude").exit() == 0, "Claude Code from npm");
     HttpServer mirror =
         SimpleFileServer.createFileServer(
             new InetSocketAddress(InetAddress.getLoopbackAddress(), 0),
@@ -77,11 +105,17 @@ class OwnRepositoryIT {
     try (StandInModel model = StandInModel.start(KEY, OwnRepositoryIT::script)) {
       SampleTeam team = team("127.0.0.1:" + mirror.getAddress().getPort(), model);
       TaskView ready =
-          team.run("Paths: server/core/**\nObjective: Say in the comment on CommitId that ids are lower case.\n");
-      assertThat(ready.state()).as("%s%n%s", ready.reason(), ready.gate()).isEqualTo(TaskState.READY);
+          team.run(
+              "Paths: server/core/**\nObjective: Say in the comment on CommitId that ids are lower case.\n");
+      assertThat(ready.state())
+          .as("%s%n%s", ready.reason(), ready.gate())
+          .isEqualTo(TaskState.READY);
       assertThat(FlowIT.runs(ready)).containsExactly("setup", "worker", "gate", "review");
-      assertThat(ready.runs()).extracting(RunView::harness).containsExactly(null, "claude", null, "claude");
-      assertThat(team.logs(ready.id())).containsPattern("Tests run: \\d{3,}, Failures: 0, Errors: 0");
+      assertThat(ready.runs())
+          .extracting(RunView::harness)
+          .containsExactly(null, "claude", null, "claude");
+      assertThat(team.logs(ready.id()))
+          .containsPattern("Tests run: \\d{3,}, Failures: 0, Errors: 0");
       assertThat(model.calls()).allMatch(call -> call.prompt().contains("Keep comments short."));
 
       assertThat(team.approve(ready).state()).isEqualTo(TaskState.MERGED);
@@ -91,8 +125,11 @@ class OwnRepositoryIT {
       assertThat(team.remoteGit("show", "main:" + FILE)).contains(NEW_LINE);
 
       Path evidence = team.evidence(ready.id());
-      Ran verified = installation.launcher("verify", evidence.toString(), "--key", team.key().toString(), "--json");
-      assertThat(verified.exits(0).json().path("commit").asString()).isEqualTo(team.remoteGit("rev-parse", "main"));
+      Ran verified =
+          installation.launcher(
+              "verify", evidence.toString(), "--key", team.key().toString(), "--json");
+      assertThat(verified.exits(0).json().path("commit").asString())
+          .isEqualTo(team.remoteGit("rev-parse", "main"));
       rejectsEachChangedByte(team, evidence);
     } finally {
       mirror.stop(0);
@@ -107,15 +144,20 @@ class OwnRepositoryIT {
     team.git("push", "--force", "origin", "main");
     team.push("AGENTS.md", "Keep comments short.\n");
 
-    String mirrors = "<mirrors><mirror><id>m</id><mirrorOf>*</mirrorOf><url>http://%s/</url></mirror></mirrors>".formatted(mirror);
+    String mirrors =
+        "<mirrors><mirror><id>m</id><mirrorOf>*</mirrorOf><url>http://%s/</url></mirror></mirrors>"
+            .formatted(mirror);
     String maven = "./mvnw -pl server/core -am ";
     team.repository.put(
         "toolchain",
-        List.of(System.getProperty("java.home"), Path.of(System.getProperty("maven.folder")).toRealPath().toString()));
+        List.of(
+            System.getProperty("java.home"),
+            Path.of(System.getProperty("maven.folder")).toRealPath().toString()));
     team.repository.put("network", List.of(mirror));
     team.repository.put(
         "setup",
-        "sed -i 's|</settings>|%s&|' ~/.m2/settings.xml && %s -q test -Dtest=PromptTest && rm -r server/core/target".formatted(mirrors, maven));
+        "sed -i 's|</settings>|%s&|' ~/.m2/settings.xml && %s -q test -Dtest=PromptTest && rm -r server/core/target"
+            .formatted(mirrors, maven));
     team.repository.put("gate_files", List.of("**/pom.xml", "mvnw"));
     team.gate(maven + "--offline test");
     for (Map<String, Object> bot : List.of(team.worker, team.reviewer)) {
@@ -125,7 +167,9 @@ class OwnRepositoryIT {
     return team.apply().secret("MAIN_KEY", KEY);
   }
 
-  /** Flips a bit in each byte of the statement, its signature, the checkpoint, each entry and proof. */
+  /**
+   * Flips a bit in each byte of the statement, its signature, the checkpoint, each entry and proof.
+   */
   private static void rejectsEachChangedByte(SampleTeam team, Path evidence) throws IOException {
     String text = Files.readString(evidence);
     VerifierKey key = VerifierKey.parse(Files.readString(team.key()));
@@ -138,16 +182,23 @@ class OwnRepositoryIT {
       byte[] bytes = Base64.getDecoder().decode(value);
       IntStream.range(0, bytes.length)
           .parallel()
-          .forEach(i -> rejects(text.replace(value, Base64.getEncoder().encodeToString(flipped(bytes, i))), key));
+          .forEach(i ->
+              rejects(
+                  text.replace(value, Base64.getEncoder().encodeToString(flipped(bytes, i))), key));
     }
     String checkpoint = file.path("checkpoint").asString();
     byte[] note = checkpoint.getBytes(UTF_8);
     for (int i = 0; i < note.length; i++) {
-      rejects(Json.write(file.deepCopy().asObject().put("checkpoint", new String(flipped(note, i), UTF_8))), key);
+      rejects(
+          Json.write(
+              file.deepCopy().asObject().put("checkpoint", new String(flipped(note, i), UTF_8))),
+          key);
     }
     assertThat(encoded).hasSizeGreaterThan(50);
 
-    Path altered = SampleTeam.write(team.folder().resolve("altered.json"), text.replace("countersign/", "countersigm/"));
+    Path altered =
+        SampleTeam.write(
+            team.folder().resolve("altered.json"), text.replace("countersign/", "countersigm/"));
     assertThat(team.verify(altered).exits(1).json().path("valid").asBoolean()).isFalse();
   }
 

@@ -15,14 +15,20 @@ import tools.jackson.databind.JsonNode;
 
 /** What a command did. */
 public record Ran(int exit, String out, String err) {
-  /** Runs a program to its end. Its output goes to files, which a daemon cannot hold open against us. */
+  /**
+   * Runs a program to its end. Its output goes to files, which a daemon cannot hold open against
+   * us.
+   */
   public static Ran program(Path folder, Map<String, String> environment, List<String> command) {
     try {
       Path out = Files.createTempFile("ran", ".out");
       Path err = Files.createTempFile("ran", ".err");
       try {
         ProcessBuilder builder =
-            new ProcessBuilder(command).directory(folder.toFile()).redirectOutput(out.toFile()).redirectError(err.toFile());
+            new ProcessBuilder(command)
+                .directory(folder.toFile())
+                .redirectOutput(out.toFile())
+                .redirectError(err.toFile());
         builder.environment().putAll(environment);
         Process process = builder.start();
         process.getOutputStream().close();
@@ -31,7 +37,9 @@ public record Ran(int exit, String out, String err) {
           throw new AssertionError(command + " did not end.");
         }
         return new Ran(
-            process.exitValue(), new String(Files.readAllBytes(out), UTF_8), new String(Files.readAllBytes(err), UTF_8));
+            process.exitValue(),
+            new String(Files.readAllBytes(out), UTF_8),
+            new String(Files.readAllBytes(err), UTF_8));
       } finally {
         Files.delete(out);
         Files.delete(err);

@@ -15,13 +15,16 @@ import org.countersign.core.task.TaskView;
 
 /** A team with a bare remote, a person's clone of it, and shell scripts as its bots. */
 public final class SampleTeam {
-  public static final String BRIEF = "Paths: docs/**\nObjective: Write a note.\nAcceptance criteria:\n- It exists.\n";
+  public static final String BRIEF =
+      "Paths: docs/**\nObjective: Write a note.\nAcceptance criteria:\n- It exists.\n";
   public static final String APPROVE = verdict("approve", "$COUNTERSIGN_COMMIT", "");
   private static final AtomicInteger COUNT = new AtomicInteger();
 
   public final String name = "team-" + COUNT.incrementAndGet();
+
   /** The parts of the team file, which a test changes before {@link #apply}. */
   public final Map<String, Object> file = new LinkedHashMap<>();
+
   public final Map<String, Object> repository = new LinkedHashMap<>();
   public final Map<String, Object> worker = new LinkedHashMap<>();
   public final Map<String, Object> reviewer = new LinkedHashMap<>();
@@ -40,7 +43,9 @@ public final class SampleTeam {
     repository.putAll(Map.of("name", "app", "url", remote().toString(), "gate", "true"));
     worker.putAll(Map.of("name", "coder", "role", "worker", "harness", "command"));
     reviewer.putAll(Map.of("name", "checker", "role", "review", "harness", "command"));
-    file.putAll(Map.of("name", name, "repositories", List.of(repository), "bots", List.of(worker, reviewer)));
+    file.putAll(
+        Map.of(
+            "name", name, "repositories", List.of(repository), "bots", List.of(worker, reviewer)));
     worker("echo more >> docs/note.md").reviewer(APPROVE);
   }
 
@@ -75,13 +80,24 @@ public final class SampleTeam {
   public SampleTeam provider(Object baseUrl) {
     file.put(
         "providers",
-        List.of(Map.of("name", "main", "api", "anthropic", "base_url", baseUrl.toString(), "key_secret", "MAIN_KEY")));
+        List.of(
+            Map.of(
+                "name",
+                "main",
+                "api",
+                "anthropic",
+                "base_url",
+                baseUrl.toString(),
+                "key_secret",
+                "MAIN_KEY")));
     worker.put("provider", "main");
     return this;
   }
 
   public SampleTeam apply() {
-    installation.cli("apply", write(folder.resolve("team.yaml"), Json.write(file)).toString()).exits(0);
+    installation
+        .cli("apply", write(folder.resolve("team.yaml"), Json.write(file)).toString())
+        .exits(0);
     return this;
   }
 
@@ -105,11 +121,16 @@ public final class SampleTeam {
 
   /** A command of this team, with {@code --json}. */
   public Ran cli(String... arguments) {
-    return installation.cli(Stream.concat(Stream.of(arguments), Stream.of("--team", name, "--json")).toArray(String[]::new));
+    return installation.cli(
+        Stream.concat(Stream.of(arguments), Stream.of("--team", name, "--json"))
+            .toArray(String[]::new));
   }
 
   public Ran trySubmit(String brief) {
-    return cli("task", "submit", write(Path.of(folder + "/brief-" + COUNT.incrementAndGet() + ".md"), brief).toString());
+    return cli(
+        "task",
+        "submit",
+        write(Path.of(folder + "/brief-" + COUNT.incrementAndGet() + ".md"), brief).toString());
   }
 
   /** Returns the task's id at once. */
@@ -138,7 +159,9 @@ public final class SampleTeam {
 
   /** Runs a {@code task} command on the task, and waits for what comes of it. */
   public TaskView act(TaskView task, String verb, String... options) {
-    cli(Stream.concat(Stream.of("task", verb, task.id()), Stream.of(options)).toArray(String[]::new)).exits(0);
+    cli(Stream.concat(Stream.of("task", verb, task.id()), Stream.of(options))
+            .toArray(String[]::new))
+        .exits(0);
     return settled(task.id());
   }
 
@@ -148,7 +171,12 @@ public final class SampleTeam {
 
   public List<String> entryKinds(String id) {
     String steps = installation.api("GET", "/teams/" + name + "/tasks/" + id + "/steps", "").body();
-    return Json.MAPPER.readTree(steps).path("steps").valueStream().map(step -> step.path("kind").asString()).toList();
+    return Json.MAPPER
+        .readTree(steps)
+        .path("steps")
+        .valueStream()
+        .map(step -> step.path("kind").asString())
+        .toList();
   }
 
   public Path evidence(String id) {
@@ -158,7 +186,8 @@ public final class SampleTeam {
   }
 
   public Path key() {
-    return write(folder.resolve("key"), installation.cli("ledger", "key", "--team", name).exits(0).out());
+    return write(
+        folder.resolve("key"), installation.cli("ledger", "key", "--team", name).exits(0).out());
   }
 
   public Ran verify(Path evidence) {
@@ -187,9 +216,20 @@ public final class SampleTeam {
 
   public static String gitIn(Path where, String... arguments) {
     List<String> command =
-        new ArrayList<>(List.of("git", "-c", "user.name=test", "-c", "user.email=test@example.org", "-c", "core.quotePath=false"));
+        new ArrayList<>(
+            List.of(
+                "git",
+                "-c",
+                "user.name=test",
+                "-c",
+                "user.email=test@example.org",
+                "-c",
+                "core.quotePath=false"));
     command.addAll(List.of(arguments));
-    return Ran.program(where, Map.of("GIT_CONFIG_GLOBAL", "/dev/null"), command).exits(0).out().strip();
+    return Ran.program(where, Map.of("GIT_CONFIG_GLOBAL", "/dev/null"), command)
+        .exits(0)
+        .out()
+        .strip();
   }
 
   public static Path write(Path file, String content) {

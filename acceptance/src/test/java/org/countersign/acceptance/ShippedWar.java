@@ -7,7 +7,9 @@ import org.countersign.runner.Folders;
 import org.jboss.shrinkwrap.api.ShrinkWrap;
 import org.jboss.shrinkwrap.api.spec.WebArchive;
 
-/** What Arquillian deploys. It stands apart from the test, which also has to load in the container. */
+/**
+ * What Arquillian deploys. It stands apart from the test, which also has to load in the container.
+ */
 final class ShippedWar {
   private ShippedWar() {}
 

@@ -7,7 +7,9 @@ import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
-/** A bean with one instance and no proxy, so that it can be final and take its parts by constructor. */
+/**
+ * A bean with one instance and no proxy, so that it can be final and take its parts by constructor.
+ */
 @Stereotype
 @Singleton
 @Target(ElementType.TYPE)

@@ -12,7 +12,8 @@ import java.util.Set;
 public class Api extends Application {
   static final String ROOT = "/api/v1";
   static final List<Class<?>> RESOURCES =
-      List.of(InstallationResource.class, TeamResource.class, CheckResource.class, TaskResource.class);
+      List.of(
+          InstallationResource.class, TeamResource.class, CheckResource.class, TaskResource.class);
 
   @Override
   public Set<Class<?>> getClasses() {

@@ -3,10 +3,8 @@ package org.countersign.app.api;
 import static org.countersign.app.api.SignIn.caller;
 
 import jakarta.inject.Inject;
-import jakarta.ws.rs.DefaultValue;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
-import jakarta.ws.rs.PUT;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.PathParam;
 import jakarta.ws.rs.Produces;
@@ -14,38 +12,13 @@ import jakarta.ws.rs.QueryParam;
 import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.SecurityContext;
-import jakarta.ws.rs.core.StreamingOutput;
 import java.util.List;
-import java.util.Objects;
 import java.util.UUID;
-import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import org.countersign.app.Service;
-import org.jspecify.annotations.Nullable;
-import org.countersign.app.people.Credentials;
-import org.countersign.app.people.People;
-import org.countersign.app.harness.HarnessCatalogue;
-import org.countersign.app.team.Teams;
-import org.countersign.app.team.TeamChanges;
-import org.countersign.app.team.Secrets;
-import org.countersign.app.team.TeamView;
-import org.countersign.app.team.Applied;
 import org.countersign.app.check.RepositoryChecks;
-import org.countersign.app.task.Tasks;
-import org.countersign.app.task.TaskCommits;
-import org.countersign.app.task.Steering;
-import org.countersign.app.task.Submissions;
-import org.countersign.core.Named;
-import org.countersign.core.text.Printable;
 import org.countersign.core.task.LogPage;
 import org.countersign.core.task.RepositoryCheckView;
-import org.countersign.core.task.TaskView;
-import org.countersign.core.task.TaskPage;
-import org.countersign.core.task.TaskState;
-import org.countersign.core.task.StepView;
-import org.countersign.core.task.Diff;
+import org.jspecify.annotations.Nullable;
 
 /** Repository checks. */
 @Service
@@ -53,9 +26,9 @@ import org.countersign.core.task.Diff;
 @Produces(MediaType.APPLICATION_JSON)
 public final class CheckResource {
 
-public record CheckOrder(@Nullable String repository) {}
+  public record CheckOrder(@Nullable String repository) {}
 
-public record CheckList(List<RepositoryCheckView> checks) {}
+  public record CheckList(List<RepositoryCheckView> checks) {}
 
   private final RepositoryChecks checks;
 
@@ -64,12 +37,29 @@ public record CheckList(List<RepositoryCheckView> checks) {}
     this.checks = checks;
   }
 
-@POST @Summary("Starts setup and gate on the base of one repository, or of each.")
-public CheckList startChecks(@Context SecurityContext context, @PathParam("team") String team, CheckOrder body) { return new CheckList(checks.start(caller(context), team, body.repository())); }
+  @POST
+  @Summary("Starts setup and gate on the base of one repository, or of each.")
+  public CheckList startChecks(
+      @Context SecurityContext context, @PathParam("team") String team, CheckOrder body) {
+    return new CheckList(checks.start(caller(context), team, body.repository()));
+  }
 
-@GET @Path("{id}") @Summary("One check.")
-public RepositoryCheckView getCheck(@Context SecurityContext context, @PathParam("team") String team, @PathParam("id") UUID id) { return checks.get(caller(context), team, id); }
+  @GET
+  @Path("{id}")
+  @Summary("One check.")
+  public RepositoryCheckView getCheck(
+      @Context SecurityContext context, @PathParam("team") String team, @PathParam("id") UUID id) {
+    return checks.get(caller(context), team, id);
+  }
 
-@GET @Path("{id}/logs") @Summary("The check's output after a position.")
-public LogPage getCheckLogs(@Context SecurityContext context, @PathParam("team") String team, @PathParam("id") UUID id, @QueryParam("after") long after) { return checks.logs(caller(context), team, id, after); }
+  @GET
+  @Path("{id}/logs")
+  @Summary("The check's output after a position.")
+  public LogPage getCheckLogs(
+      @Context SecurityContext context,
+      @PathParam("team") String team,
+      @PathParam("id") UUID id,
+      @QueryParam("after") long after) {
+    return checks.logs(caller(context), team, id, after);
+  }
 }

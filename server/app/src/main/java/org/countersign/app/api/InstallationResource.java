@@ -1,51 +1,22 @@
 package org.countersign.app.api;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.countersign.app.api.SignIn.caller;
 
 import jakarta.inject.Inject;
-import jakarta.ws.rs.DefaultValue;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
-import jakarta.ws.rs.PUT;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.PathParam;
 import jakarta.ws.rs.Produces;
-import jakarta.ws.rs.QueryParam;
 import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.SecurityContext;
-import jakarta.ws.rs.core.StreamingOutput;
 import java.util.List;
-import java.util.Objects;
-import java.util.UUID;
-import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import org.countersign.app.Service;
-import org.jspecify.annotations.Nullable;
+import org.countersign.app.harness.HarnessCatalogue;
 import org.countersign.app.people.Credentials;
 import org.countersign.app.people.People;
-import org.countersign.app.harness.HarnessCatalogue;
-import org.countersign.app.team.Teams;
-import org.countersign.app.team.TeamChanges;
-import org.countersign.app.team.Secrets;
-import org.countersign.app.team.TeamView;
-import org.countersign.app.team.Applied;
-import org.countersign.app.check.RepositoryChecks;
-import org.countersign.app.task.Tasks;
-import org.countersign.app.task.TaskCommits;
-import org.countersign.app.task.Steering;
-import org.countersign.app.task.Submissions;
-import org.countersign.core.Named;
-import org.countersign.core.text.Printable;
-import org.countersign.core.task.LogPage;
-import org.countersign.core.task.RepositoryCheckView;
-import org.countersign.core.task.TaskView;
-import org.countersign.core.task.TaskPage;
-import org.countersign.core.task.TaskState;
-import org.countersign.core.task.StepView;
-import org.countersign.core.task.Diff;
 
 /** The routes that belong to no team. */
 @Service
@@ -53,7 +24,7 @@ import org.countersign.core.task.Diff;
 @Produces(MediaType.APPLICATION_JSON)
 public final class InstallationResource {
 
-public record HarnessList(List<HarnessCatalogue.Entry> harnesses) {}
+  public record HarnessList(List<HarnessCatalogue.Entry> harnesses) {}
 
   private final People people;
   private final Credentials credentials;
@@ -66,18 +37,39 @@ public record HarnessList(List<HarnessCatalogue.Entry> harnesses) {}
     this.harnesses = harnesses;
   }
 
-@GET @Path(OpenApi.PATH) @Summary("This document.")
-public byte[] describeApi() { return OpenApi.document().getBytes(UTF_8); }
+  @GET
+  @Path(OpenApi.PATH)
+  @Summary("This document.")
+  public byte[] describeApi() {
+    return OpenApi.document().getBytes(UTF_8);
+  }
 
-@GET @Path("me") @Summary("The person whom the token stands for.")
-public People.Person getMe(@Context SecurityContext context) { return people.me(caller(context)); }
+  @GET
+  @Path("me")
+  @Summary("The person whom the token stands for.")
+  public People.Person getMe(@Context SecurityContext context) {
+    return people.me(caller(context));
+  }
 
-@POST @Path("sign-in-links") @Summary("Makes a link that signs the caller in to the console, once and within an hour.")
-public Credentials.SignInLink makeSignInLink(@Context SecurityContext context) { return credentials.signInLink(caller(context)); }
+  @POST
+  @Path("sign-in-links")
+  @Summary("Makes a link that signs the caller in to the console, once and within an hour.")
+  public Credentials.SignInLink makeSignInLink(@Context SecurityContext context) {
+    return credentials.signInLink(caller(context));
+  }
 
-@GET @Path("harnesses") @Summary("The agent CLIs that can be installed.")
-public HarnessList listHarnesses() { return new HarnessList(harnesses.list()); }
+  @GET
+  @Path("harnesses")
+  @Summary("The agent CLIs that can be installed.")
+  public HarnessList listHarnesses() {
+    return new HarnessList(harnesses.list());
+  }
 
-@POST @Path("harnesses/{name}/install") @Summary("Installs the pinned version from npm, and answers when that is done.")
-public HarnessCatalogue.Entry installHarness(@Context SecurityContext context, @PathParam("name") String name) { return harnesses.install(caller(context), name); }
+  @POST
+  @Path("harnesses/{name}/install")
+  @Summary("Installs the pinned version from npm, and answers when that is done.")
+  public HarnessCatalogue.Entry installHarness(
+      @Context SecurityContext context, @PathParam("name") String name) {
+    return harnesses.install(caller(context), name);
+  }
 }

@@ -23,7 +23,8 @@ public final class JsonBodies implements MessageBodyReader<Record>, MessageBodyW
   private static final int LARGEST_BODY = 2 << 20;
 
   @Override
-  public boolean isReadable(Class<?> type, Type generic, Annotation[] annotations, MediaType media) {
+  public boolean isReadable(
+      Class<?> type, Type generic, Annotation[] annotations, MediaType media) {
     return type.isRecord();
   }
 
@@ -38,14 +39,17 @@ public final class JsonBodies implements MessageBodyReader<Record>, MessageBodyW
       throws IOException {
     byte[] bytes = in.readNBytes(LARGEST_BODY + 1);
     if (bytes.length > LARGEST_BODY) {
-      throw Refusal.tooLarge("request-too-large", "The request is larger than 2 MiB.", "Send less.");
+      throw Refusal.tooLarge(
+          "request-too-large", "The request is larger than 2 MiB.", "Send less.");
     }
     try {
-      JsonNode body = bytes.length == 0 ? Json.MAPPER.createObjectNode() : Json.MAPPER.readTree(bytes);
+      JsonNode body =
+          bytes.length == 0 ? Json.MAPPER.createObjectNode() : Json.MAPPER.readTree(bytes);
       check(body, type);
       return Json.MAPPER.treeToValue(body, type);
     } catch (JacksonException e) {
-      throw bad("The request's JSON cannot be read: " + Printable.clip(e.getOriginalMessage(), 200));
+      throw bad(
+          "The request's JSON cannot be read: " + Printable.clip(e.getOriginalMessage(), 200));
     }
   }
 
@@ -57,7 +61,9 @@ public final class JsonBodies implements MessageBodyReader<Record>, MessageBodyW
     List<String> known = Stream.of(type.getRecordComponents()).map(Schemas::memberName).toList();
     for (String name : body.propertyNames()) {
       if (!known.contains(name)) {
-        throw bad("The member '%s' is not one of: %s.".formatted(Printable.clip(name, 80), String.join(", ", known)));
+        throw bad(
+            "The member '%s' is not one of: %s."
+                .formatted(Printable.clip(name, 80), String.join(", ", known)));
       }
     }
     for (RecordComponent component : type.getRecordComponents()) {
@@ -72,7 +78,8 @@ public final class JsonBodies implements MessageBodyReader<Record>, MessageBodyW
   }
 
   @Override
-  public boolean isWriteable(Class<?> type, Type generic, Annotation[] annotations, MediaType media) {
+  public boolean isWriteable(
+      Class<?> type, Type generic, Annotation[] annotations, MediaType media) {
     return type.isRecord();
   }
 

@@ -1,6 +1,5 @@
 package org.countersign.app.api;
 
-import jakarta.ws.rs.GET;
 import jakarta.ws.rs.HttpMethod;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.PathParam;
@@ -48,13 +47,15 @@ final class OpenApi {
                 "components",
                     Map.of(
                         "schemas", api.schemas.named(),
-                        "securitySchemes", Map.of("token", Map.of("type", "http", "scheme", "bearer")))));
+                        "securitySchemes",
+                            Map.of("token", Map.of("type", "http", "scheme", "bearer")))));
   }
 
   private void describe(Class<?> resource, Method method) {
     Path own = method.getAnnotation(Path.class);
     String path =
-        ("/" + resource.getAnnotation(Path.class).value() + (own == null ? "" : "/" + own.value())).replaceAll("/+", "/");
+        ("/" + resource.getAnnotation(Path.class).value() + (own == null ? "" : "/" + own.value()))
+            .replaceAll("/+", "/");
     String verb =
         Stream.of(method.getAnnotations())
             .map(annotation -> annotation.annotationType().getAnnotation(HttpMethod.class))
@@ -85,19 +86,29 @@ final class OpenApi {
 
   private Map<String, ?> parameter(String name, String place, Parameter parameter) {
     return Map.of(
-        "name", name, "in", place, "required", place.equals("path"), "schema", schemas.of(parameter.getParameterizedType()));
+        "name",
+        name,
+        "in",
+        place,
+        "required",
+        place.equals("path"),
+        "schema",
+        schemas.of(parameter.getParameterizedType()));
   }
 
   private Map<String, ?> responses(Method method) {
     Map<String, ?> refusal =
-        Map.of("description", "A refusal.", "content", content(Problems.TYPE, Problems.Problem.class));
+        Map.of(
+            "description", "A refusal.", "content", content(Problems.TYPE, Problems.Problem.class));
     Class<?> returned = method.getReturnType();
     if (returned == void.class) {
       return Map.of("204", Map.of("description", "Done."), "default", refusal);
     }
     Produces produces = method.getAnnotation(Produces.class);
     Map<String, ?> content =
-        returned.isRecord() ? content(JSON, returned) : Map.of(produces == null ? JSON : produces.value()[0], Map.of());
+        returned.isRecord()
+            ? content(JSON, returned)
+            : Map.of(produces == null ? JSON : produces.value()[0], Map.of());
     return Map.of("200", Map.of("description", "Done.", "content", content), "default", refusal);
   }
 

@@ -18,7 +18,8 @@ public final class Problems implements ExceptionMapper<Throwable> {
   private static final Logger LOG = Logger.getLogger(Problems.class.getName());
 
   /** {@code detail} is the reason followed by the remedy. */
-  public record Problem(int status, String kind, String code, String reason, String remedy, String detail) {}
+  public record Problem(
+      int status, String kind, String code, String reason, String remedy, String detail) {}
 
   @Override
   public Response toResponse(Throwable failure) {
@@ -27,8 +28,11 @@ public final class Problems implements ExceptionMapper<Throwable> {
     }
     if (failure instanceof WebApplicationException web && web.getResponse().getStatus() < 500) {
       int status = web.getResponse().getStatus();
-      Refusal bad = JsonBodies.bad("The API has no such route, or not for this method, type or parameter.");
-      return respond(status, status == 404 ? Refusal.notFound("route-unknown", bad.reason(), bad.remedy()) : bad);
+      Refusal bad =
+          JsonBodies.bad("The API has no such route, or not for this method, type or parameter.");
+      return respond(
+          status,
+          status == 404 ? Refusal.notFound("route-unknown", bad.reason(), bad.remedy()) : bad);
     }
     LOG.log(Level.SEVERE, "A request failed.", failure);
     boolean database = failure instanceof StoreException || failure instanceof PersistenceException;
@@ -43,7 +47,8 @@ public final class Problems implements ExceptionMapper<Throwable> {
   private static Response respond(int status, Refusal refusal) {
     String kind = refusal.kind().name().toLowerCase(Locale.ROOT).replace('_', '-');
     Problem problem =
-        new Problem(status, kind, refusal.code(), refusal.reason(), refusal.remedy(), refusal.getMessage());
+        new Problem(
+            status, kind, refusal.code(), refusal.reason(), refusal.remedy(), refusal.getMessage());
     return Response.status(status)
         .type(TYPE)
         .header(HttpHeaders.WWW_AUTHENTICATE, status == 401 ? "Bearer" : null)

@@ -47,9 +47,16 @@ final class Schemas {
     }
     Class<?> raw = (Class<?>) type;
     if (raw.isEnum()) {
-      return Map.of("type", "string", "enum", Stream.of(raw.getEnumConstants()).map(each -> ((Named) each).word()).toList());
+      return Map.of(
+          "type",
+          "string",
+          "enum",
+          Stream.of(raw.getEnumConstants()).map(each -> ((Named) each).word()).toList());
     }
-    String name = raw.getName().substring(raw.getPackageName().length() + 1).replaceAll("\\w+Resource\\$|\\$", "");
+    String name =
+        raw.getName()
+            .substring(raw.getPackageName().length() + 1)
+            .replaceAll("\\w+Resource\\$|\\$", "");
     named.put(name, object(raw));
     return Map.of("$ref", "#/components/schemas/" + name);
   }

@@ -35,13 +35,12 @@ public final class SignIn implements ContainerRequestFilter {
         Optional.ofNullable(request.getHeaderString(HttpHeaders.AUTHORIZATION))
             .filter(header -> header.regionMatches(true, 0, SCHEME, 0, SCHEME.length()))
             .flatMap(header -> credentials.holderOf(header.substring(SCHEME.length()).strip()))
-            .orElseThrow(
-                () ->
-                    new Refusal(
-                        Refusal.Kind.NOT_SIGNED_IN,
-                        "not-signed-in",
-                        "The request has no valid token.",
-                        "Send `Authorization: Bearer TOKEN`, with the token from the file `token` in the server's home."));
+            .orElseThrow(() ->
+                new Refusal(
+                    Refusal.Kind.NOT_SIGNED_IN,
+                    "not-signed-in",
+                    "The request has no valid token.",
+                    "Send `Authorization: Bearer TOKEN`, with the token from the file `token` in the server's home."));
     request.setSecurityContext(new SignedIn(caller, request.getSecurityContext().isSecure()));
   }
 

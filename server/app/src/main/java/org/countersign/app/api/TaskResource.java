@@ -1,12 +1,12 @@
 package org.countersign.app.api;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.countersign.app.api.SignIn.caller;
 
 import jakarta.inject.Inject;
 import jakarta.ws.rs.DefaultValue;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
-import jakarta.ws.rs.PUT;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.PathParam;
 import jakarta.ws.rs.Produces;
@@ -17,35 +17,23 @@ import jakarta.ws.rs.core.SecurityContext;
 import jakarta.ws.rs.core.StreamingOutput;
 import java.util.List;
 import java.util.Objects;
-import java.util.UUID;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import org.countersign.app.Service;
-import org.jspecify.annotations.Nullable;
-import org.countersign.app.people.Credentials;
-import org.countersign.app.people.People;
-import org.countersign.app.harness.HarnessCatalogue;
-import org.countersign.app.team.Teams;
-import org.countersign.app.team.TeamChanges;
-import org.countersign.app.team.Secrets;
-import org.countersign.app.team.TeamView;
-import org.countersign.app.team.Applied;
-import org.countersign.app.check.RepositoryChecks;
-import org.countersign.app.task.Tasks;
-import org.countersign.app.task.TaskCommits;
 import org.countersign.app.task.Steering;
 import org.countersign.app.task.Submissions;
+import org.countersign.app.task.TaskCommits;
+import org.countersign.app.task.Tasks;
 import org.countersign.core.Named;
-import org.countersign.core.text.Printable;
+import org.countersign.core.task.Diff;
 import org.countersign.core.task.LogPage;
-import org.countersign.core.task.RepositoryCheckView;
-import org.countersign.core.task.TaskView;
+import org.countersign.core.task.StepView;
 import org.countersign.core.task.TaskPage;
 import org.countersign.core.task.TaskState;
-import org.countersign.core.task.StepView;
-import org.countersign.core.task.Diff;
+import org.countersign.core.task.TaskView;
+import org.countersign.core.text.Printable;
+import org.jspecify.annotations.Nullable;
 
 /** Tasks. */
 @Service
@@ -53,16 +41,16 @@ import org.countersign.core.task.Diff;
 @Produces(MediaType.APPLICATION_JSON)
 public final class TaskResource {
 
-/** {@code file} names the brief in errors. */
-public record Submission(String brief, @Nullable String file) {}
+  /** {@code file} names the brief in errors. */
+  public record Submission(String brief, @Nullable String file) {}
 
-public record StepList(List<StepView> steps) {}
+  public record StepList(List<StepView> steps) {}
 
-public record Approval(String commit) {}
+  public record Approval(String commit) {}
 
-public record Changes(String message) {}
+  public record Changes(String message) {}
 
-public record Answer(String text) {}
+  public record Answer(String text) {}
 
   private final Tasks tasks;
   private final Submissions submissions;
@@ -77,49 +65,149 @@ public record Answer(String text) {}
     this.commits = commits;
   }
 
-@POST @Summary("Submits a brief.")
-public TaskView submitTask(@Context SecurityContext context, @PathParam("team") String team, Submission body) { return submissions.submit(caller(context), team, body.brief(), Objects.requireNonNullElse(body.file(), "brief")); }
+  @POST
+  @Summary("Submits a brief.")
+  public TaskView submitTask(
+      @Context SecurityContext context, @PathParam("team") String team, Submission body) {
+    return submissions.submit(
+        caller(context), team, body.brief(), Objects.requireNonNullElse(body.file(), "brief"));
+  }
 
-@GET @Summary("Tasks, newest first. `state` takes several, with commas; `after` takes a page's `next`.")
-public TaskPage listTasks(@Context SecurityContext context, @PathParam("team") String team, @QueryParam("state") @DefaultValue("") String states, @QueryParam("after") @DefaultValue("") String after, @QueryParam("limit") @DefaultValue("50") int limit) {
-  Set<TaskState> wanted = Stream.of(states.split(",", -1)).filter(word -> !word.isBlank()).map(TaskResource::state).collect(Collectors.toSet());
-  return tasks.list(caller(context), team, wanted, after.isEmpty() ? null : after, limit);
-}
+  @GET
+  @Summary(
+      "Tasks, newest first. `state` takes several, with commas; `after` takes a page's `next`.")
+  public TaskPage listTasks(
+      @Context SecurityContext context,
+      @PathParam("team") String team,
+      @QueryParam("state") @DefaultValue("") String states,
+      @QueryParam("after") @DefaultValue("") String after,
+      @QueryParam("limit") @DefaultValue("50") int limit) {
+    Set<TaskState> wanted =
+        Stream.of(states.split(",", -1))
+            .filter(word -> !word.isBlank())
+            .map(TaskResource::state)
+            .collect(Collectors.toSet());
+    return tasks.list(caller(context), team, wanted, after.isEmpty() ? null : after, limit);
+  }
 
-private static TaskState state(String word) {
-  return Named.parse(TaskState.class, word.strip()).orElseThrow(() -> JsonBodies.bad("There is no state '%s'.".formatted(Printable.clip(word, 80))));
-}
+  private static TaskState state(String word) {
+    return Named.parse(TaskState.class, word.strip())
+        .orElseThrow(
+            () -> JsonBodies.bad("There is no state '%s'.".formatted(Printable.clip(word, 80))));
+  }
 
-@GET @Path("{id}") @Summary("One task.")
-public TaskView getTask(@Context SecurityContext context, @PathParam("team") String team, @PathParam("id") String id) { return tasks.get(caller(context), team, id); }
+  @GET
+  @Path("{id}")
+  @Summary("One task.")
+  public TaskView getTask(
+      @Context SecurityContext context,
+      @PathParam("team") String team,
+      @PathParam("id") String id) {
+    return tasks.get(caller(context), team, id);
+  }
 
-@GET @Path("{id}/steps") @Summary("The task's ledger entries, as sentences.")
-public StepList getSteps(@Context SecurityContext context, @PathParam("team") String team, @PathParam("id") String id) { return new StepList(tasks.steps(caller(context), team, id)); }
+  @GET
+  @Path("{id}/steps")
+  @Summary("The task's ledger entries, as sentences.")
+  public StepList getSteps(
+      @Context SecurityContext context,
+      @PathParam("team") String team,
+      @PathParam("id") String id) {
+    return new StepList(tasks.steps(caller(context), team, id));
+  }
 
-@GET @Path("{id}/logs") @Summary("The output of the task's runs after a position.")
-public LogPage getLogs(@Context SecurityContext context, @PathParam("team") String team, @PathParam("id") String id, @QueryParam("after") long after) { return tasks.logs(caller(context), team, id, after); }
+  @GET
+  @Path("{id}/logs")
+  @Summary("The output of the task's runs after a position.")
+  public LogPage getLogs(
+      @Context SecurityContext context,
+      @PathParam("team") String team,
+      @PathParam("id") String id,
+      @QueryParam("after") long after) {
+    return tasks.logs(caller(context), team, id, after);
+  }
 
-@GET @Path("{id}/diff") @Summary("What the head changes against the base.")
-public Diff getDiff(@Context SecurityContext context, @PathParam("team") String team, @PathParam("id") String id) { return commits.diff(caller(context), team, id); }
+  @GET
+  @Path("{id}/diff")
+  @Summary("What the head changes against the base.")
+  public Diff getDiff(
+      @Context SecurityContext context,
+      @PathParam("team") String team,
+      @PathParam("id") String id) {
+    return commits.diff(caller(context), team, id);
+  }
 
-@GET @Path("{id}/bundle") @Produces(MediaType.APPLICATION_OCTET_STREAM) @Summary("A git bundle with the head as the branch countersign/ID. It needs the base.")
-public StreamingOutput getBundle(@Context SecurityContext context, @PathParam("team") String team, @PathParam("id") String id) { return commits.bundle(caller(context), team, id)::accept; }
+  @GET
+  @Path("{id}/bundle")
+  @Produces(MediaType.APPLICATION_OCTET_STREAM)
+  @Summary("A git bundle with the head as the branch countersign/ID. It needs the base.")
+  public StreamingOutput getBundle(
+      @Context SecurityContext context,
+      @PathParam("team") String team,
+      @PathParam("id") String id) {
+    return commits.bundle(caller(context), team, id)::accept;
+  }
 
-@GET @Path("{id}/evidence") @Summary("The evidence file of a merged task.")
-public byte[] getEvidence(@Context SecurityContext context, @PathParam("team") String team, @PathParam("id") String id) { return tasks.evidence(caller(context), team, id).getBytes(UTF_8); }
+  @GET
+  @Path("{id}/evidence")
+  @Summary("The evidence file of a merged task.")
+  public byte[] getEvidence(
+      @Context SecurityContext context,
+      @PathParam("team") String team,
+      @PathParam("id") String id) {
+    return tasks.evidence(caller(context), team, id).getBytes(UTF_8);
+  }
 
-@POST @Path("{id}/approve") @Summary("Approves that commit. The task is running until the merge has an outcome.")
-public TaskView approveTask(@Context SecurityContext context, @PathParam("team") String team, @PathParam("id") String id, Approval body) { return steering.approve(caller(context), team, id, body.commit()); }
+  @POST
+  @Path("{id}/approve")
+  @Summary("Approves that commit. The task is running until the merge has an outcome.")
+  public TaskView approveTask(
+      @Context SecurityContext context,
+      @PathParam("team") String team,
+      @PathParam("id") String id,
+      Approval body) {
+    return steering.approve(caller(context), team, id, body.commit());
+  }
 
-@POST @Path("{id}/changes") @Summary("Sends the task back to the worker.")
-public TaskView requestChanges(@Context SecurityContext context, @PathParam("team") String team, @PathParam("id") String id, Changes body) { return steering.requestChanges(caller(context), team, id, body.message()); }
+  @POST
+  @Path("{id}/changes")
+  @Summary("Sends the task back to the worker.")
+  public TaskView requestChanges(
+      @Context SecurityContext context,
+      @PathParam("team") String team,
+      @PathParam("id") String id,
+      Changes body) {
+    return steering.requestChanges(caller(context), team, id, body.message());
+  }
 
-@POST @Path("{id}/answer") @Summary("Answers the worker's question.")
-public TaskView answerTask(@Context SecurityContext context, @PathParam("team") String team, @PathParam("id") String id, Answer body) { return steering.answer(caller(context), team, id, body.text()); }
+  @POST
+  @Path("{id}/answer")
+  @Summary("Answers the worker's question.")
+  public TaskView answerTask(
+      @Context SecurityContext context,
+      @PathParam("team") String team,
+      @PathParam("id") String id,
+      Answer body) {
+    return steering.answer(caller(context), team, id, body.text());
+  }
 
-@POST @Path("{id}/cancel") @Summary("Stops the task, and keeps what it has.")
-public TaskView cancelTask(@Context SecurityContext context, @PathParam("team") String team, @PathParam("id") String id) { return steering.cancel(caller(context), team, id); }
+  @POST
+  @Path("{id}/cancel")
+  @Summary("Stops the task, and keeps what it has.")
+  public TaskView cancelTask(
+      @Context SecurityContext context,
+      @PathParam("team") String team,
+      @PathParam("id") String id) {
+    return steering.cancel(caller(context), team, id);
+  }
 
-@POST @Path("{id}/retry") @Summary("Goes on from where the task stopped, under the team's current policy.")
-public TaskView retryTask(@Context SecurityContext context, @PathParam("team") String team, @PathParam("id") String id) { return steering.retry(caller(context), team, id); }
+  @POST
+  @Path("{id}/retry")
+  @Summary("Goes on from where the task stopped, under the team's current policy.")
+  public TaskView retryTask(
+      @Context SecurityContext context,
+      @PathParam("team") String team,
+      @PathParam("id") String id) {
+    return steering.retry(caller(context), team, id);
+  }
 }

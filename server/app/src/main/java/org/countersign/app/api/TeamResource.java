@@ -1,52 +1,28 @@
 package org.countersign.app.api;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.countersign.app.api.SignIn.caller;
 
 import jakarta.inject.Inject;
-import jakarta.ws.rs.DefaultValue;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.PUT;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.PathParam;
 import jakarta.ws.rs.Produces;
-import jakarta.ws.rs.QueryParam;
 import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.SecurityContext;
-import jakarta.ws.rs.core.StreamingOutput;
 import java.nio.file.Paths;
 import java.util.List;
 import java.util.Objects;
-import java.util.UUID;
-import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import org.countersign.app.Service;
-import org.jspecify.annotations.Nullable;
-import org.countersign.app.people.Credentials;
-import org.countersign.app.people.People;
-import org.countersign.app.harness.HarnessCatalogue;
-import org.countersign.app.team.Teams;
-import org.countersign.app.team.TeamChanges;
-import org.countersign.app.team.Secrets;
-import org.countersign.app.team.TeamView;
 import org.countersign.app.team.Applied;
-import org.countersign.app.check.RepositoryChecks;
-import org.countersign.app.task.Tasks;
-import org.countersign.app.task.TaskCommits;
-import org.countersign.app.task.Steering;
-import org.countersign.app.task.Submissions;
-import org.countersign.core.Named;
-import org.countersign.core.text.Printable;
-import org.countersign.core.task.LogPage;
-import org.countersign.core.task.RepositoryCheckView;
-import org.countersign.core.task.TaskView;
-import org.countersign.core.task.TaskPage;
-import org.countersign.core.task.TaskState;
-import org.countersign.core.task.StepView;
-import org.countersign.core.task.Diff;
+import org.countersign.app.team.Secrets;
+import org.countersign.app.team.TeamChanges;
+import org.countersign.app.team.TeamView;
+import org.countersign.app.team.Teams;
+import org.jspecify.annotations.Nullable;
 
 /** Teams, their secrets and their keys. */
 @Service
@@ -54,14 +30,15 @@ import org.countersign.core.task.Diff;
 @Produces(MediaType.APPLICATION_JSON)
 public final class TeamResource {
 
-public record TeamList(List<TeamView> teams) {}
+  public record TeamList(List<TeamView> teams) {}
 
-/** {@code file} names it in errors; relative paths in it start from {@code directory}. */
-public record TeamFile(String text, @Nullable String file, @Nullable String directory, @Nullable Boolean dryRun) {}
+  /** {@code file} names it in errors; relative paths in it start from {@code directory}. */
+  public record TeamFile(
+      String text, @Nullable String file, @Nullable String directory, @Nullable Boolean dryRun) {}
 
-public record SecretValue(String value) {}
+  public record SecretValue(String value) {}
 
-public record Key(String key) {}
+  public record Key(String key) {}
 
   private final Teams teams;
   private final TeamChanges changes;
@@ -74,28 +51,57 @@ public record Key(String key) {}
     this.secrets = secrets;
   }
 
-@GET @Summary("The caller's teams.")
-public TeamList listTeams(@Context SecurityContext context) { return new TeamList(teams.list(caller(context))); }
-
-@POST @Summary("Creates or updates a team from a team file.")
-public Applied applyTeamFile(@Context SecurityContext context, TeamFile body) {
-  String directory = body.directory();
-  if (directory != null && (!directory.startsWith("/") || directory.contains("\0"))) {
-    throw JsonBodies.bad("The directory must be an absolute path.");
+  @GET
+  @Summary("The caller's teams.")
+  public TeamList listTeams(@Context SecurityContext context) {
+    return new TeamList(teams.list(caller(context)));
   }
-  return changes.apply(caller(context), body.text(), Objects.requireNonNullElse(body.file(), "team file"),
-      directory == null ? null : Paths.get(directory), Objects.requireNonNullElse(body.dryRun(), false));
-}
 
-@GET @Path("{team}") @Summary("One team.")
-public TeamView getTeam(@Context SecurityContext context, @PathParam("team") String team) { return teams.get(caller(context), team); }
+  @POST
+  @Summary("Creates or updates a team from a team file.")
+  public Applied applyTeamFile(@Context SecurityContext context, TeamFile body) {
+    String directory = body.directory();
+    if (directory != null && (!directory.startsWith("/") || directory.contains("\0"))) {
+      throw JsonBodies.bad("The directory must be an absolute path.");
+    }
+    return changes.apply(
+        caller(context),
+        body.text(),
+        Objects.requireNonNullElse(body.file(), "team file"),
+        directory == null ? null : Paths.get(directory),
+        Objects.requireNonNullElse(body.dryRun(), false));
+  }
 
-@GET @Path("{team}/file") @Produces("application/yaml") @Summary("The team file as it was last applied.")
-public byte[] getTeamFile(@Context SecurityContext context, @PathParam("team") String team) { return teams.definition(caller(context), team).getBytes(UTF_8); }
+  @GET
+  @Path("{team}")
+  @Summary("One team.")
+  public TeamView getTeam(@Context SecurityContext context, @PathParam("team") String team) {
+    return teams.get(caller(context), team);
+  }
 
-@PUT @Path("{team}/secrets/{name}") @Summary("Sets a secret. No route reads it back.")
-public void setSecret(@Context SecurityContext context, @PathParam("team") String team, @PathParam("name") String name, SecretValue body) { secrets.set(caller(context), team, name, body.value()); }
+  @GET
+  @Path("{team}/file")
+  @Produces("application/yaml")
+  @Summary("The team file as it was last applied.")
+  public byte[] getTeamFile(@Context SecurityContext context, @PathParam("team") String team) {
+    return teams.definition(caller(context), team).getBytes(UTF_8);
+  }
 
-@GET @Path("{team}/ledger/key") @Summary("The key that verifies the team's evidence, in signed-note form.")
-public Key getLedgerKey(@Context SecurityContext context, @PathParam("team") String team) { return new Key(teams.ledgerKey(caller(context), team)); }
+  @PUT
+  @Path("{team}/secrets/{name}")
+  @Summary("Sets a secret. No route reads it back.")
+  public void setSecret(
+      @Context SecurityContext context,
+      @PathParam("team") String team,
+      @PathParam("name") String name,
+      SecretValue body) {
+    secrets.set(caller(context), team, name, body.value());
+  }
+
+  @GET
+  @Path("{team}/ledger/key")
+  @Summary("The key that verifies the team's evidence, in signed-note form.")
+  public Key getLedgerKey(@Context SecurityContext context, @PathParam("team") String team) {
+    return new Key(teams.ledgerKey(caller(context), team));
+  }
 }

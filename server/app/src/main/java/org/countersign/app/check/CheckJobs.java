@@ -60,11 +60,10 @@ public final class CheckJobs {
   public void perform(Job job) {
     database
         .call(job.team().organisation(), tx -> claim(tx, job))
-        .ifPresent(
-            claim -> {
-              Result result = failures.attempt(() -> check(claim), CheckJobs::failed);
-              database.run(job.team().organisation(), tx -> finish(tx, claim.lease(), result));
-            });
+        .ifPresent(claim -> {
+          Result result = failures.attempt(() -> check(claim), CheckJobs::failed);
+          database.run(job.team().organisation(), tx -> finish(tx, claim.lease(), result));
+        });
   }
 
   private Optional<Claim> claim(Tx tx, Job job) {
@@ -88,7 +87,8 @@ public final class CheckJobs {
           ? new Result(State.GREEN, "The gate is green on " + base.shortId() + ".", base)
           : new Result(
               State.RED,
-              "The gate is red on %s, before any change. %s".formatted(base.shortId(), outcome.explanation()),
+              "The gate is red on %s, before any change. %s"
+                  .formatted(base.shortId(), outcome.explanation()),
               base);
     }
   }

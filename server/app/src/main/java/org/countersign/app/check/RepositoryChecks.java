@@ -40,7 +40,8 @@ public final class RepositoryChecks {
   }
 
   /** Checks the repository, or all of the team's if none is named. */
-  public List<RepositoryCheckView> start(Caller caller, String teamName, @Nullable String repository) {
+  public List<RepositoryCheckView> start(
+      Caller caller, String teamName, @Nullable String repository) {
     return database.call(
         caller.organisation(),
         tx -> {
@@ -54,7 +55,11 @@ public final class RepositoryChecks {
             CheckRow row = new CheckRow(team, each.name());
             tx.em().persist(row);
             locked.append(
-                row.chain(), "check-started", caller.actor(), Map.of("repository", each.name()), Map.of());
+                row.chain(),
+                "check-started",
+                caller.actor(),
+                Map.of("repository", each.name()),
+                Map.of());
             jobs.queue(tx, Job.Kind.CHECK, new Job(team, row.id(), 0));
             started.add(row.view(List.of()));
           }
@@ -77,7 +82,9 @@ public final class RepositoryChecks {
     CheckRow row = tx.em().find(CheckRow.class, id);
     if (row == null || !row.belongsTo(team)) {
       throw Refusal.notFound(
-          "check-unknown", "The team has no such check.", "Start one with `countersign repo check`.");
+          "check-unknown",
+          "The team has no such check.",
+          "Start one with `countersign repo check`.");
     }
     return row;
   }

@@ -31,7 +31,8 @@ public final class Gate {
    */
   public GateResult judge(Site site, PathRules paths, List<String> conflicts) {
     Clone git = site.git();
-    List<String> touched = git.changes(site.base(), site.commit()).stream().map(Change::path).toList();
+    List<String> touched =
+        git.changes(site.base(), site.commit()).stream().map(Change::path).toList();
     List<String> findings = new ArrayList<>();
     for (String path : paths.outside(touched)) {
       findings.add(

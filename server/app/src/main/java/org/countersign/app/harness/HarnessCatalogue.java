@@ -40,12 +40,11 @@ public final class HarnessCatalogue {
     Harness harness =
         Named.parse(Harness.class, name)
             .filter(INSTALLABLE::contains)
-            .orElseThrow(
-                () ->
-                    Refusal.notFound(
-                        "harness-unknown",
-                        "There is no harness '%s' to install.".formatted(Printable.clip(name, 80)),
-                        "See `countersign harness list`."));
+            .orElseThrow(() ->
+                Refusal.notFound(
+                    "harness-unknown",
+                    "There is no harness '%s' to install.".formatted(Printable.clip(name, 80)),
+                    "See `countersign harness list`."));
     installer.install(harness);
     return entry(harness);
   }

@@ -44,25 +44,23 @@ public final class Jobs {
         kind.word(),
         job.id(),
         clock.instant());
-    tx.afterCommit(
-        () -> {
-          Scheduler scheduler = schedulers.get(kind.lane);
-          if (scheduler != null) {
-            scheduler.triggerCheckForDueExecutions();
-          }
-        });
+    tx.afterCommit(() -> {
+      Scheduler scheduler = schedulers.get(kind.lane);
+      if (scheduler != null) {
+        scheduler.triggerCheckForDueExecutions();
+      }
+    });
   }
 
   public void start(Map<Job.Kind, Consumer<Job>> handlers) {
     stopping = false;
     for (Job.Lane lane : Job.Lane.values()) {
       List<Task<?>> tasks = new ArrayList<>();
-      handlers.forEach(
-          (kind, handler) -> {
-            if (kind.lane == lane) {
-              tasks.add(task(kind, handler));
-            }
-          });
+      handlers.forEach((kind, handler) -> {
+        if (kind.lane == lane) {
+          tasks.add(task(kind, handler));
+        }
+      });
       Scheduler scheduler =
           Scheduler.create(database.connections(), tasks)
               .tableName(lane.table)

@@ -58,22 +58,19 @@ public final class Credentials {
   public SignInLink signInLink(Caller caller) {
     Instant now = clock.instant();
     Instant expiry = now.plus(LINK_LIFE);
-    return database.inDirectory(
-        tx -> {
-          tx.update("delete from directory.credential where expires_at < ?", now);
-          return new SignInLink("/sign-in?code=" + issue(tx, caller, true, expiry), expiry);
-        });
+    return database.inDirectory(tx -> {
+      tx.update("delete from directory.credential where expires_at < ?", now);
+      return new SignInLink("/sign-in?code=" + issue(tx, caller, true, expiry), expiry);
+    });
   }
 
   /** A new API token, which ends the person's earlier ones. */
   public String replaceToken(Caller caller) {
-    return database.inDirectory(
-        tx -> {
-          tx.update(
-              "delete from directory.credential where person_id = ? and not one_time",
-              caller.person());
-          return issue(tx, caller, false, null);
-        });
+    return database.inDirectory(tx -> {
+      tx.update(
+          "delete from directory.credential where person_id = ? and not one_time", caller.person());
+      return issue(tx, caller, false, null);
+    });
   }
 
   private String issue(Tx tx, Caller caller, boolean oneTime, @Nullable Instant expiry) {

@@ -1,7 +1,7 @@
 package org.countersign.app.people;
 
-import java.util.Optional;
 import jakarta.inject.Inject;
+import java.util.Optional;
 import java.util.UUID;
 import org.countersign.app.Service;
 import org.countersign.app.store.Database;
@@ -35,7 +35,9 @@ public final class People {
 
   /** A ledger's actor, as a name to show. */
   public static String nameOf(Tx tx, String actor) {
-    return idOf(actor).map(id -> find(tx, id).name()).orElse(actor.substring(actor.indexOf(':') + 1));
+    return idOf(actor)
+        .map(id -> find(tx, id).name())
+        .orElse(actor.substring(actor.indexOf(':') + 1));
   }
 
   /** The person that a ledger's actor names, if it is one. */

@@ -1,7 +1,5 @@
 package org.countersign.app.run;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import jakarta.inject.Inject;
 import java.nio.file.Path;
 import java.util.List;
@@ -47,7 +45,11 @@ public final class BotRuns {
 
   @Inject
   BotRuns(
-      Home home, CommandRuns commands, Supervisor supervisor, HarnessCatalogue harnesses, Providers providers) {
+      Home home,
+      CommandRuns commands,
+      Supervisor supervisor,
+      HarnessCatalogue harnesses,
+      Providers providers) {
     this.home = home;
     this.commands = commands;
     this.supervisor = supervisor;
@@ -76,7 +78,8 @@ public final class BotRuns {
       }
       long most = limits(cast.bot()).resultBytes();
       return new Work(
-          report, site.git().collect(folder.workspace(), site.commit(), site.base(), fromSetup, most));
+          report,
+          site.git().collect(folder.workspace(), site.commit(), site.base(), fromSetup, most));
     }
   }
 
@@ -122,7 +125,8 @@ public final class BotRuns {
             transcript,
             mounts,
             launch.promptOnStandardInput() ? whole : null,
-            Stream.concat(site.repository().toolchain().stream(), bot.toolchain().stream()).toList(),
+            Stream.concat(site.repository().toolchain().stream(), bot.toolchain().stream())
+                .toList(),
             bot.network(),
             limits(bot),
             prompt.notes()));

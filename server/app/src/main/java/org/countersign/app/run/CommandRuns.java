@@ -60,7 +60,12 @@ public final class CommandRuns {
     SortedMap<String, String> tracked = site.git().files(site.base());
     var team = site.lease().team().team();
     String key =
-        Snapshots.key(team, repository.name(), setup, repository.toolchain(), lockFiles(tracked, repository, setup));
+        Snapshots.key(
+            team,
+            repository.name(),
+            setup,
+            repository.toolchain(),
+            lockFiles(tracked, repository, setup));
     try (RunFolder scratch = new RunFolder(home)) {
       return snapshots
           .obtain(
@@ -68,20 +73,24 @@ public final class CommandRuns {
               key,
               () -> {
                 setUp(base, scratch, setup);
-                return new Snapshots.Built(scratch.home(), scratch.workspace(), tracked::containsKey);
+                return new Snapshots.Built(
+                    scratch.home(), scratch.workspace(), tracked::containsKey);
               })
           .copyInto(folder.home(), folder.workspace());
     }
   }
 
-  /** The files that decide what setup fetches: lock files, gate files, and scripts that it names. */
+  /**
+   * The files that decide what setup fetches: lock files, gate files, and scripts that it names.
+   */
   private static SortedMap<String, String> lockFiles(
       SortedMap<String, String> tracked, RepositorySpec repository, String setup) {
     PathRules gateFiles = PathRules.of(repository.gateFiles());
     SortedMap<String, String> found = new TreeMap<>(tracked);
     found
         .keySet()
-        .removeIf(path -> !(Snapshots.isLockFile(path) || gateFiles.allows(path) || setup.contains(path)));
+        .removeIf(path ->
+            !(Snapshots.isLockFile(path) || gateFiles.allows(path) || setup.contains(path)));
     return found;
   }
 
@@ -92,7 +101,8 @@ public final class CommandRuns {
     if (!outcome.ending().succeeded()) {
       throw Refusal.refused(
           SETUP_FAILED,
-          "The repository's setup failed on the base %s. %s\n".formatted(base.base().shortId(), outcome.explanation()),
+          "The repository's setup failed on the base %s. %s\n"
+              .formatted(base.base().shortId(), outcome.explanation()),
           "Mend it, and try it with `countersign repo check`.");
     }
   }

@@ -1,12 +1,12 @@
 package org.countersign.app.run;
 
-import java.util.Objects;
 import java.math.BigDecimal;
 import java.time.Clock;
 import java.time.temporal.ChronoUnit;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import org.countersign.app.jobs.Lease;
@@ -66,17 +66,23 @@ final class Meter implements RunEvents {
             return Optional.of("The run has been stopped.");
           }
           Optional<String> reached =
-              reached(tx, "per_run", budget.perRun(), "owner_id = ? and run_id = ?", lease.owner(), run)
-                  .or(() -> reached(tx, "per_task", budget.perTask(), "owner_id = ?", lease.owner()))
-                  .or(
-                      () ->
-                          reached(
-                              tx,
-                              "per_day",
-                              budget.perDay(),
-                              "team_id = ? and made_at >= ?",
-                              lease.team().team(),
-                              clock.instant().truncatedTo(ChronoUnit.DAYS)));
+              reached(
+                      tx,
+                      "per_run",
+                      budget.perRun(),
+                      "owner_id = ? and run_id = ?",
+                      lease.owner(),
+                      run)
+                  .or(() ->
+                      reached(tx, "per_task", budget.perTask(), "owner_id = ?", lease.owner()))
+                  .or(() ->
+                      reached(
+                          tx,
+                          "per_day",
+                          budget.perDay(),
+                          "team_id = ? and made_at >= ?",
+                          lease.team().team(),
+                          clock.instant().truncatedTo(ChronoUnit.DAYS)));
           reached.ifPresent(reason -> budgetReached = reason);
           return reached;
         });
@@ -88,13 +94,13 @@ final class Meter implements RunEvents {
       return Optional.empty();
     }
     return tx.one(
-            "select coalesce(sum(tokens), 0), coalesce(sum(cost), 0) from model_call where " + where,
+            "select coalesce(sum(tokens), 0), coalesce(sum(cost), 0) from model_call where "
+                + where,
             row -> reached(cap, row.getLong(1), row.getBigDecimal(2)),
             parameters)
-        .map(
-            spent ->
-                "The budget %s is reached: %s. Raise it in the team file, apply that, and retry."
-                    .formatted(name, spent));
+        .map(spent ->
+            "The budget %s is reached: %s. Raise it in the team file, apply that, and retry."
+                .formatted(name, spent));
   }
 
   private static Optional<String> reached(Cap cap, long tokens, BigDecimal cost) {

@@ -1,13 +1,12 @@
 package org.countersign.app.run;
 
-import java.nio.charset.StandardCharsets;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
-
 import static org.countersign.core.harness.Transcript.LARGEST_RESULT;
 
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -20,6 +20,8 @@ public record RunOutcome(
             ? ""
             : " The gateway refused %s; `network` in the team file lists the hosts that are allowed."
                 .formatted(String.join(", ", refusedHosts));
-    return ending.detail() + hosts + (tail.isBlank() ? "" : "\nIts output ended with:\n" + tail.strip());
+    return ending.detail()
+        + hosts
+        + (tail.isBlank() ? "" : "\nIts output ended with:\n" + tail.strip());
   }
 }

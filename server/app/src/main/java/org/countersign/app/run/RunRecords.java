@@ -56,7 +56,13 @@ public final class RunRecords {
 
   /** Does nothing if the run was already given up. */
   void ended(
-      Tx tx, LockedLedger locked, String chain, UUID run, RunView.Status status, @Nullable Integer exitCode, String detail) {
+      Tx tx,
+      LockedLedger locked,
+      String chain,
+      UUID run,
+      RunView.Status status,
+      @Nullable Integer exitCode,
+      String detail) {
     RunRow row = tx.em().find(RunRow.class, run);
     RunView before = row.view();
     if (before.status() != RunView.Status.RUNNING) {

@@ -81,15 +81,23 @@ final class Supervisor {
     UUID id = UUID.randomUUID();
     // Only the operator can apply a team file, so each host in it was named by the operator.
     EgressRules hosts = EgressRules.of(order.network(), true);
-    RunAccess access = new RunAccess(hosts, providers.access(lease.team(), site.policy(), order.cast()));
-    var prices = Providers.of(site.policy(), order.cast()).map(ProviderSpec::prices).orElse(Map.of());
-    Live live = new Live(id, lease, new RunLog(order.transcript()), new Meter(database, clock, site, id, prices));
+    RunAccess access =
+        new RunAccess(hosts, providers.access(lease.team(), site.policy(), order.cast()));
+    var prices =
+        Providers.of(site.policy(), order.cast()).map(ProviderSpec::prices).orElse(Map.of());
+    Live live =
+        new Live(
+            id,
+            lease,
+            new RunLog(order.transcript()),
+            new Meter(database, clock, site, id, prices));
 
     List<String> notes = new ArrayList<>(order.notes());
     notes.addAll(runner.unheldLimits(order.limits()));
     notes.forEach(live.log()::say);
     database.run(
-        lease.team().organisation(), tx -> records.started(tx, id, site, order, runner.name(), notes));
+        lease.team().organisation(),
+        tx -> records.started(tx, id, site, order, runner.name(), notes));
 
     Ending ending;
     try (Door door = gateway.open(access, live.meter())) {
@@ -97,7 +105,10 @@ final class Supervisor {
     } catch (JobAbandoned e) {
       throw e;
     } catch (RuntimeException e) {
-      String detail = e instanceof Refusal refusal ? refusal.getMessage() : "The server failed during this run.";
+      String detail =
+          e instanceof Refusal refusal
+              ? refusal.getMessage()
+              : "The server failed during this run.";
       end(live, RunView.Status.FAILED, null, detail);
       throw e;
     }
@@ -109,7 +120,11 @@ final class Supervisor {
       end(live, statusOf(ending), ending.exitCode(), ending.detail());
     }
     List<String> refused =
-        live.meter().hosts().stream().filter(host -> !host.allowed()).map(RunView.Host::host).limit(10).toList();
+        live.meter().hosts().stream()
+            .filter(host -> !host.allowed())
+            .map(RunView.Host::host)
+            .limit(10)
+            .toList();
     return new RunOutcome(ending, live.log().tail(), refused, budgetReached);
   }
 
@@ -145,7 +160,8 @@ final class Supervisor {
                     return live.lease().isHeld(tx);
                   });
           if (!held || jobs.isStopping()) {
-            throw new JobAbandoned(held ? "The server is stopping." : "The job has lost its lease.");
+            throw new JobAbandoned(
+                held ? "The server is stopping." : "The job has lost its lease.");
           }
         }
       }
@@ -177,7 +193,8 @@ final class Supervisor {
     return switch (ending.kind()) {
       case EXITED -> ending.succeeded() ? RunView.Status.SUCCEEDED : RunView.Status.FAILED;
       case STOPPED -> RunView.Status.FAILED;
-      case TIME_LIMIT, MEMORY_LIMIT, PROCESS_LIMIT, LOG_LIMIT, RESULT_LIMIT -> RunView.Status.LIMITED;
+      case TIME_LIMIT, MEMORY_LIMIT, PROCESS_LIMIT, LOG_LIMIT, RESULT_LIMIT ->
+          RunView.Status.LIMITED;
     };
   }
 }

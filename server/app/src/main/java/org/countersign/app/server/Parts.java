@@ -1,16 +1,16 @@
 package org.countersign.app.server;
 
-import org.countersign.app.harness.HarnessInstaller;
-import org.countersign.app.snapshot.Snapshots;
-import org.countersign.app.git.Clones;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
 import java.nio.file.Path;
 import java.time.Clock;
-import org.countersign.runner.LocalRunner;
-import org.countersign.gateway.Gateway;
 import org.countersign.app.Service;
+import org.countersign.app.git.Clones;
+import org.countersign.app.harness.HarnessInstaller;
+import org.countersign.app.snapshot.Snapshots;
 import org.countersign.core.Home;
+import org.countersign.gateway.Gateway;
+import org.countersign.runner.LocalRunner;
 
 /** Makes the plain classes injectable. */
 @Service

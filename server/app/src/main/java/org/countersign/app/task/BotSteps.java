@@ -1,7 +1,5 @@
 package org.countersign.app.task;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import jakarta.inject.Inject;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,8 +17,8 @@ import org.countersign.core.harness.ReviewReport;
 import org.countersign.core.harness.WorkerReport;
 import org.countersign.core.pack.Prompt;
 import org.countersign.core.task.Review;
-import org.countersign.core.team.Casting.Cast;
 import org.countersign.core.team.Casting;
+import org.countersign.core.team.Casting.Cast;
 import org.countersign.core.team.Role;
 import org.countersign.core.team.Tier;
 import org.countersign.core.text.Printable;
@@ -43,7 +41,8 @@ final class BotSteps {
 
   Event.Result work(Task task, Site site) {
     Progress progress = task.row().progress();
-    Cast cast = Casting.of(site.policy(), task.treatment().role(), task.treatment().tier(), 0, null);
+    Cast cast =
+        Casting.of(site.policy(), task.treatment().role(), task.treatment().tier(), 0, null);
     String bot = cast.bot().name();
     Prompt prompt = prompt(task, site, cast, progress.findings());
     BotRuns.Work work = runs.work(site, cast, task.pack(), prompt, task.flow().publishes());
@@ -61,11 +60,17 @@ final class BotSteps {
     }
     return switch (report.status()) {
       case DONE -> new Event.Worked(bot, Event.Worked.Status.DONE, head, report.summary(), flags);
-      case QUESTION -> new Event.Worked(bot, Event.Worked.Status.QUESTION, head, report.summary(), flags);
-      case LIMITED -> new Event.Worked(bot, Event.Worked.Status.LIMITED, head, report.summary(), flags);
+      case QUESTION ->
+          new Event.Worked(bot, Event.Worked.Status.QUESTION, head, report.summary(), flags);
+      case LIMITED ->
+          new Event.Worked(bot, Event.Worked.Status.LIMITED, head, report.summary(), flags);
       case BLOCKED ->
           new Event.Worked(
-              bot, Event.Worked.Status.BLOCKED, head, "The bot %s cannot go on: %s".formatted(bot, report.summary()), flags);
+              bot,
+              Event.Worked.Status.BLOCKED,
+              head,
+              "The bot %s cannot go on: %s".formatted(bot, report.summary()),
+              flags);
       case FAILED ->
           new Event.Worked(
               bot,
@@ -79,9 +84,15 @@ final class BotSteps {
   Event.Result review(Task task, Site site) {
     Progress progress = task.row().progress();
     Cast cast =
-        Casting.of(site.policy(), Role.REVIEW, Tier.STRONG, progress.counts().approvals(), progress.worker());
+        Casting.of(
+            site.policy(),
+            Role.REVIEW,
+            Tier.STRONG,
+            progress.counts().approvals(),
+            progress.worker());
     String bot = cast.bot().name();
-    return switch (runs.review(site, cast, task.pack(), prompt(task, site, cast, earlierFindings(progress)))) {
+    return switch (runs.review(
+        site, cast, task.pack(), prompt(task, site, cast, earlierFindings(progress)))) {
       case ReviewReport.Given given ->
           new Event.Reviewed(bot, given.commit(), given.verdict(), given.findings(), given.flags());
       case ReviewReport.Missing missing -> new Event.NoVerdict(bot, missing.why());
@@ -90,8 +101,8 @@ final class BotSteps {
   }
 
   /**
-   * What the last round's review asked for. A reviewer is not given the gate's findings, since those
-   * quote output that the worker's code wrote.
+   * What the last round's review asked for. A reviewer is not given the gate's findings, since
+   * those quote output that the worker's code wrote.
    */
   private static List<String> earlierFindings(Progress progress) {
     return progress.reviews().reversed().stream()

@@ -65,7 +65,9 @@ final class MergeAuthority {
         Map.of());
   }
 
-  /** Refuses unless the ledger's last word on a merge of this task is leave for exactly this one. */
+  /**
+   * Refuses unless the ledger's last word on a merge of this task is leave for exactly this one.
+   */
   void requireAuthorised(Tx tx, Task task, Progress.Merge merge) {
     List<RecordedEntry> entries = ledger.chain(tx, task.team(), task.row().chain());
     boolean authorised =

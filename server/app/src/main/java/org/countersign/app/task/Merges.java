@@ -3,7 +3,6 @@ package org.countersign.app.task;
 import jakarta.inject.Inject;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import org.countersign.app.Service;
 import org.countersign.app.gate.Gate;
@@ -20,10 +19,11 @@ import org.countersign.core.flow.Event;
 import org.countersign.core.flow.Progress;
 import org.countersign.core.task.Delivery;
 import org.countersign.core.task.GateResult;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A push cannot be rolled back, so a merge has three steps: store the exact commit and authorise it;
- * compare and swap the remote's branch; record the outcome.
+ * A push cannot be rolled back, so a merge has three steps: store the exact commit and authorise
+ * it; compare and swap the remote's branch; record the outcome.
  */
 @Service
 final class Merges {
@@ -61,7 +61,8 @@ final class Merges {
       case MergeResult.Clean(Tree tree) when !git.contains(onto, site.base()) -> {
         // The head's parent is the old base, so a merge would bring dropped commits back.
         String finding =
-            moved + " by a rewrite of its history. The workspace holds the change on the new base. Check that it still fits.";
+            moved
+                + " by a rewrite of its history. The workspace holds the change on the new base. Check that it still fits.";
         yield backToWorker(task, site, tree, onto, List.of(), List.of(finding));
       }
       case MergeResult.Clean(Tree tree) -> {
@@ -75,7 +76,8 @@ final class Merges {
           yield prepared(delivery, onto, again);
         }
         List<String> findings = new ArrayList<>(again.findings());
-        findings.addFirst(moved + ", and the gate is red on the merge with it. The workspace holds that merge.");
+        findings.addFirst(
+            moved + ", and the gate is red on the merge with it. The workspace holds that merge.");
         yield backToWorker(task, site, tree, onto, List.of(), findings);
       }
     };
@@ -87,7 +89,12 @@ final class Merges {
   }
 
   private Event.Result backToWorker(
-      Task task, Site site, Tree tree, CommitId base, List<String> conflicts, List<String> findings) {
+      Task task,
+      Site site,
+      Tree tree,
+      CommitId base,
+      List<String> conflicts,
+      List<String> findings) {
     Progress progress = task.row().progress();
     CommitId head =
         commits.commitWork(
@@ -100,7 +107,10 @@ final class Merges {
     return new Event.BaseMoved(base, head, conflicts, findings);
   }
 
-  /** Safe to repeat: whenever the push does not go through, the remote is asked whether it already has. */
+  /**
+   * Safe to repeat: whenever the push does not go through, the remote is asked whether it already
+   * has.
+   */
   Event.Result push(Task task, Site site) {
     Progress.Merge merge = Objects.requireNonNull(task.row().progress().authorised());
     database.run(task.team().organisation(), tx -> authority.requireAuthorised(tx, task, merge));
@@ -121,7 +131,8 @@ final class Merges {
             failure =
                 new Event.NotPushed(
                     !ownBranch,
-                    "Somebody else pushed to %s at the same time. Retry when it is quiet.".formatted(delivery.branch()));
+                    "Somebody else pushed to %s at the same time. Retry when it is quiet."
+                        .formatted(delivery.branch()));
         case PushResult.Rejected(String reason) -> failure = new Event.NotPushed(false, reason);
       }
     } catch (Refusal refusal) {
@@ -138,7 +149,8 @@ final class Merges {
     } catch (Refusal unanswered) {
       throw Refusal.unavailable(
           "merge-unsettled",
-          "The merge is authorised, but it is not known whether the remote has it. " + unanswered.getMessage(),
+          "The merge is authorised, but it is not known whether the remote has it. "
+              + unanswered.getMessage(),
           "Retry asks the remote again.");
     }
   }

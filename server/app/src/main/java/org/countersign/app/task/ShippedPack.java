@@ -19,7 +19,8 @@ final class ShippedPack {
 
   static Pack load() {
     List<String> paths =
-        new ArrayList<>(List.of("constitution.md", "classes.yaml", "flows/change.yaml", "flows/report.yaml"));
+        new ArrayList<>(
+            List.of("constitution.md", "classes.yaml", "flows/change.yaml", "flows/report.yaml"));
     for (Role role : Role.values()) {
       paths.add("roles/" + role.word() + ".md");
     }

@@ -89,7 +89,11 @@ public final class Steering {
   }
 
   private TaskView act(
-      Caller caller, String teamName, String id, Function<Set<TeamRole>, Act> act, BiFunction<Tx, Task, Event.Act> event) {
+      Caller caller,
+      String teamName,
+      String id,
+      Function<Set<TeamRole>, Act> act,
+      BiFunction<Tx, Task, Event.Act> event) {
     return database.call(
         caller.organisation(),
         tx -> {
@@ -111,7 +115,8 @@ public final class Steering {
     if (text.isEmpty() || text.length() > LONGEST_TEXT) {
       throw Refusal.badInput(
           "text-invalid",
-          "The %s is %s.".formatted(what, text.isEmpty() ? "empty" : "longer than 20,000 characters"),
+          "The %s is %s."
+              .formatted(what, text.isEmpty() ? "empty" : "longer than 20,000 characters"),
           "Say briefly what the worker should do.");
     }
     return text;

@@ -12,20 +12,30 @@ record Steps(RecordedEntry entry) {
 
   private String sentence() {
     return switch (entry.kind()) {
-      case "task-submitted" -> "Submitted as a %s brief, on %s.".formatted(data("class"), commit("base"));
+      case "task-submitted" ->
+          "Submitted as a %s brief, on %s.".formatted(data("class"), commit("base"));
       case "run-started" -> runStarted();
       case "run-ended" ->
-          data("status").equals("succeeded") ? "The run ended." : "The run ended. " + gist("detail");
-      case "work-done" -> "%s delivered %s. %s".formatted(data("bot"), commit("commit"), gist("summary"));
+          data("status").equals("succeeded")
+              ? "The run ended."
+              : "The run ended. " + gist("detail");
+      case "work-done" ->
+          "%s delivered %s. %s".formatted(data("bot"), commit("commit"), gist("summary"));
       case "reported" -> "%s is done. %s".formatted(data("bot"), gist("summary"));
       case "flags" -> "%s raised a flag: %s".formatted(data("bot"), gist("flags"));
       case "gate" ->
           "The gate is %s on %s. %s"
-              .formatted(data("green").equals("true") ? "green" : "red", commit("commit"), gist("findings"));
+              .formatted(
+                  data("green").equals("true") ? "green" : "red",
+                  commit("commit"),
+                  gist("findings"));
       case "review" ->
-          (data("verdict").equals("approve") ? "%s approves %s. %s" : "%s asks for changes to %s. %s")
+          (data("verdict").equals("approve")
+                  ? "%s approves %s. %s"
+                  : "%s asks for changes to %s. %s")
               .formatted(data("bot"), commit("commit"), gist("findings"));
-      case "no-verdict" -> "%s gave no verdict that counts. %s".formatted(data("bot"), gist("reason"));
+      case "no-verdict" ->
+          "%s gave no verdict that counts. %s".formatted(data("bot"), gist("reason"));
       case "question" -> "The worker asks: " + gist("reason");
       case "answered" -> "Answered: " + gist("answer");
       case "changes-requested" -> "Sent back: " + gist("message");
@@ -35,7 +45,8 @@ record Steps(RecordedEntry entry) {
       case "retried" -> "Retried, under the team's policy of that time.";
       case "approved" -> "Approved %s.".formatted(commit("commit"));
       case "base-moved" -> "Back to the worker. " + gist("findings");
-      case "merge-authorised" -> "Authorised the push of %s to %s.".formatted(commit("commit"), data("branch"));
+      case "merge-authorised" ->
+          "Authorised the push of %s to %s.".formatted(commit("commit"), data("branch"));
       case "merge-failed" -> "Not pushed. " + gist("reason");
       case "merged" -> "The remote has %s on %s.".formatted(commit("commit"), data("branch"));
       default -> entry.kind();
@@ -60,6 +71,7 @@ record Steps(RecordedEntry entry) {
   }
 
   private String gist(String name) {
-    return Printable.clip(entry.texts().getOrDefault(name, "").strip().lines().findFirst().orElse(""), 400);
+    return Printable.clip(
+        entry.texts().getOrDefault(name, "").strip().lines().findFirst().orElse(""), 400);
   }
 }

@@ -5,7 +5,6 @@ import java.io.ByteArrayOutputStream;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.SequenceInputStream;
-import java.util.Collections;
 import java.util.Enumeration;
 import java.util.Iterator;
 import java.util.List;
@@ -34,7 +33,11 @@ final class StoredCommits {
   static void restore(Tx tx, UUID task, Clone git, CommitId commit) {
     String where = " from git_pack where task_id = ? and commit_id = ?";
     Iterator<Integer> positions =
-        tx.list("select position" + where + " order by position", row -> row.getInt(1), task, commit.hex())
+        tx.list(
+                "select position" + where + " order by position",
+                row -> row.getInt(1),
+                task,
+                commit.hex())
             .iterator();
     if (!positions.hasNext()) {
       return;

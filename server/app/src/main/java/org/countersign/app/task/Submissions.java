@@ -25,8 +25,8 @@ import org.countersign.core.flow.Interpreter;
 import org.countersign.core.flow.Transition;
 import org.countersign.core.pack.Pack;
 import org.countersign.core.task.TaskView;
-import org.countersign.core.team.Casting.Cast;
 import org.countersign.core.team.Casting;
+import org.countersign.core.team.Casting.Cast;
 import org.countersign.core.team.RepositorySpec;
 import org.countersign.core.team.Role;
 import org.countersign.core.team.TeamSpec;
@@ -46,7 +46,12 @@ public final class Submissions {
 
   @Inject
   Submissions(
-      Database database, Ledger ledger, Repositories repositories, BotRuns bots, Transitions transitions, Clock clock) {
+      Database database,
+      Ledger ledger,
+      Repositories repositories,
+      BotRuns bots,
+      Transitions transitions,
+      Clock clock) {
     this.database = database;
     this.ledger = ledger;
     this.repositories = repositories;
@@ -86,18 +91,21 @@ public final class Submissions {
     }
   }
 
-  private TaskView create(Tx tx, Caller caller, Addressee to, Brief brief, String repository, CommitId base) {
+  private TaskView create(
+      Tx tx, Caller caller, Addressee to, Brief brief, String repository, CommitId base) {
     TeamId team = to.team();
     LockedLedger locked = ledger.lock(tx, team);
     Access.require(tx, caller, team, Act.Direct::new);
     Pack.Treatment treatment = pack.treatment(brief.briefClass());
     String flow = pack.flowText(treatment.flow());
-    Transition first = new Interpreter(FlowFile.parse(flow), treatment.reviews()).start(base, brief.notes());
+    Transition first =
+        new Interpreter(FlowFile.parse(flow), treatment.reviews()).start(base, brief.notes());
     TaskRow.Digests frozen =
         new TaskRow.Digests(Frozen.keep(tx, team, pack), Frozen.keep(tx, team, to.policy()));
     int number = Access.row(tx, team).nextTaskNumber();
     TaskRow row =
-        new TaskRow(team, number, repository, brief, frozen, first.progress(), caller, clock.instant());
+        new TaskRow(
+            team, number, repository, brief, frozen, first.progress(), caller, clock.instant());
     tx.em().persist(row);
     locked.append(
         row.chain(),

@@ -34,22 +34,22 @@ record Task(TeamId team, TaskRow row, Pack pack, Pack.Treatment treatment, Flow 
   /** To change it, take the team's lock before this. */
   static Task find(Tx tx, TeamId team, String name) {
     return numberOf(name)
-        .flatMap(
-            number ->
-                tx.em()
-                    .createQuery("from TaskRow where teamId = :team and number = :number", TaskRow.class)
-                    .setParameter("team", team.team())
-                    .setParameter("number", number)
-                    .getResultList()
-                    .stream()
-                    .findFirst())
+        .flatMap(number ->
+            tx
+                .em()
+                .createQuery(
+                    "from TaskRow where teamId = :team and number = :number", TaskRow.class)
+                .setParameter("team", team.team())
+                .setParameter("number", number)
+                .getResultList()
+                .stream()
+                .findFirst())
         .map(row -> of(tx, team, row))
-        .orElseThrow(
-            () ->
-                Refusal.notFound(
-                    "task-unknown",
-                    "The team has no task '%s'.".formatted(Printable.clip(name, 80)),
-                    "See `countersign task list`."));
+        .orElseThrow(() ->
+            Refusal.notFound(
+                "task-unknown",
+                "The team has no task '%s'.".formatted(Printable.clip(name, 80)),
+                "See `countersign task list`."));
   }
 
   static Optional<Integer> numberOf(String name) {

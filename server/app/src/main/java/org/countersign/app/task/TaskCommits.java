@@ -56,7 +56,11 @@ public final class TaskCommits {
     Progress progress = task.row().progress();
     return out -> {
       try (Clone git = open(task)) {
-        git.writeBundle(progress.current(), progress.base(), "refs/heads/countersign/" + task.row().name(), out);
+        git.writeBundle(
+            progress.current(),
+            progress.base(),
+            "refs/heads/countersign/" + task.row().name(),
+            out);
       }
     };
   }
@@ -102,7 +106,8 @@ public final class TaskCommits {
     if (!git.has(commit)) {
       throw Refusal.refused(
           "commit-lost",
-          "The remote's history no longer has the commit %s that this task builds on.".formatted(commit),
+          "The remote's history no longer has the commit %s that this task builds on."
+              .formatted(commit),
           "Submit the brief again.");
     }
   }
@@ -124,7 +129,8 @@ public final class TaskCommits {
   private CommitId commit(
       Task task, Clone git, Tree tree, List<CommitId> parents, String author, String message) {
     Authorship by =
-        new Authorship(author, author + DOMAIN, "countersign", "countersign" + DOMAIN, clock.instant());
+        new Authorship(
+            author, author + DOMAIN, "countersign", "countersign" + DOMAIN, clock.instant());
     return database.call(
         task.team().organisation(),
         tx -> {

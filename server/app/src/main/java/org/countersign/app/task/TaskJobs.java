@@ -25,8 +25,8 @@ import org.countersign.core.team.TeamSpec;
 import org.countersign.core.text.Printable;
 
 /**
- * Does a task's next activity: claims it, works outside any transaction, and hands the result to the
- * flow if the claim still stands. The server may die at any line, and the job then starts over.
+ * Does a task's next activity: claims it, works outside any transaction, and hands the result to
+ * the flow if the claim still stands. The server may die at any line, and the job then starts over.
  */
 @Service
 public final class TaskJobs {
@@ -97,7 +97,9 @@ public final class TaskJobs {
     Progress progress = task.row().progress();
     RepositorySpec repository = claim.policy().repository(task.row().repository());
     try (Clone git = commits.open(task, repository)) {
-      Site site = new Site(claim.lease(), claim.policy(), repository, git, progress.current(), progress.base());
+      Site site =
+          new Site(
+              claim.lease(), claim.policy(), repository, git, progress.current(), progress.base());
       return switch (claim.activity()) {
         case WORK -> bots.work(task, site);
         case GATE -> new Event.Gated(gate.judge(site, task.row().paths(), progress.conflicts()));

@@ -63,7 +63,14 @@ public class TaskRow {
   record Digests(String pack, String policy) {}
 
   TaskRow(
-      TeamId team, int number, String repository, Brief brief, Digests frozen, Progress first, Caller by, Instant now) {
+      TeamId team,
+      int number,
+      String repository,
+      Brief brief,
+      Digests frozen,
+      Progress first,
+      Caller by,
+      Instant now) {
     this.id = UUID.randomUUID();
     this.teamId = team.team();
     this.number = number;

@@ -38,9 +38,11 @@ public final class Tasks {
   }
 
   /** Newest first, in the given states or, if there are none, in any. */
-  public TaskPage list(Caller caller, String teamName, Set<TaskState> states, @Nullable String after, int limit) {
+  public TaskPage list(
+      Caller caller, String teamName, Set<TaskState> states, @Nullable String after, int limit) {
     int size = Math.clamp(limit, 1, LARGEST_PAGE);
-    int below = after == null ? Integer.MAX_VALUE : Task.numberOf(after).orElseThrow(Tasks::badCursor);
+    int below =
+        after == null ? Integer.MAX_VALUE : Task.numberOf(after).orElseThrow(Tasks::badCursor);
     return database.call(
         caller.organisation(),
         tx -> {
@@ -51,18 +53,23 @@ public final class Tasks {
                       "from TaskRow where teamId = :team and state in :states and number < :below order by number desc",
                       TaskRow.class)
                   .setParameter("team", team.team())
-                  .setParameter("states", states.isEmpty() ? EnumSet.allOf(TaskState.class) : states)
+                  .setParameter(
+                      "states", states.isEmpty() ? EnumSet.allOf(TaskState.class) : states)
                   .setParameter("below", below)
                   .setMaxResults(size + 1)
                   .getResultList();
           List<TaskView> page =
-              rows.stream().limit(size).map(row -> TaskViews.of(tx, Task.of(tx, team, row))).toList();
+              rows.stream()
+                  .limit(size)
+                  .map(row -> TaskViews.of(tx, Task.of(tx, team, row)))
+                  .toList();
           return new TaskPage(page, rows.size() > size ? page.getLast().id() : null);
         });
   }
 
   public TaskView get(Caller caller, String team, String id) {
-    return database.call(caller.organisation(), tx -> TaskViews.of(tx, Task.find(tx, caller, team, id)));
+    return database.call(
+        caller.organisation(), tx -> TaskViews.of(tx, Task.find(tx, caller, team, id)));
   }
 
   /** The task's chain in the ledger. */
@@ -72,21 +79,21 @@ public final class Tasks {
         tx -> {
           Task task = Task.find(tx, caller, team, id);
           return ledger.chain(tx, task.team(), task.row().chain()).stream()
-              .map(
-                  entry ->
-                      new StepView(
-                          entry.index(),
-                          entry.kind(),
-                          People.nameOf(tx, entry.actor()),
-                          Steps.tell(entry),
-                          entry.time()))
+              .map(entry ->
+                  new StepView(
+                      entry.index(),
+                      entry.kind(),
+                      People.nameOf(tx, entry.actor()),
+                      Steps.tell(entry),
+                      entry.time()))
               .toList();
         });
   }
 
   public LogPage logs(Caller caller, String team, String id, long after) {
     return database.call(
-        caller.organisation(), tx -> RunLog.page(tx, Task.find(tx, caller, team, id).row().id(), after));
+        caller.organisation(),
+        tx -> RunLog.page(tx, Task.find(tx, caller, team, id).row().id(), after));
   }
 
   /** The evidence file of a merged task. */
@@ -95,11 +102,13 @@ public final class Tasks {
         caller.organisation(),
         tx -> {
           Task task = Task.find(tx, caller, team, id);
-          return evidence.write(tx, task.team(), Access.row(tx, task.team()).name(), task.row().name());
+          return evidence.write(
+              tx, task.team(), Access.row(tx, task.team()).name(), task.row().name());
         });
   }
 
   private static Refusal badCursor() {
-    return Refusal.badInput("bad-request", "That is not a cursor.", "Give `after` the `next` of the page before.");
+    return Refusal.badInput(
+        "bad-request", "That is not a cursor.", "Give `after` the `next` of the page before.");
   }
 }

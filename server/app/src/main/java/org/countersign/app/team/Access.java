@@ -22,16 +22,15 @@ public final class Access {
   public static TeamId team(Tx tx, Caller caller, String name) {
     return find(tx, name)
         .filter(team -> mayRead(tx, caller, team))
-        .orElseThrow(
-            () -> {
-              List<String> known = visible(tx, caller).stream().map(TeamRow::name).toList();
-              return Refusal.notFound(
-                  "team-unknown",
-                  "There is no team named '%s'.".formatted(Printable.clip(name, 80)),
-                  known.isEmpty()
-                      ? "Make one with `countersign init` and `countersign apply`."
-                      : "Your teams: " + String.join(", ", known) + ".");
-            });
+        .orElseThrow(() -> {
+          List<String> known = visible(tx, caller).stream().map(TeamRow::name).toList();
+          return Refusal.notFound(
+              "team-unknown",
+              "There is no team named '%s'.".formatted(Printable.clip(name, 80)),
+              known.isEmpty()
+                  ? "Make one with `countersign init` and `countersign apply`."
+                  : "Your teams: " + String.join(", ", known) + ".");
+        });
   }
 
   public static void require(Tx tx, Caller caller, TeamId team, Function<Set<TeamRole>, Act> act) {

@@ -25,6 +25,8 @@ public final class Repositories {
     String secret = repository.credentialSecret();
     String credential = secret == null ? null : secrets.reveal(team, secret, KeyPurpose.GIT);
     return clones.open(
-        team.team(), repository.name(), new Remote(repository.url(), credential, repository.hostKey()));
+        team.team(),
+        repository.name(),
+        new Remote(repository.url(), credential, repository.hostKey()));
   }
 }

@@ -1,10 +1,10 @@
 package org.countersign.app.team;
 
-import java.util.Locale;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import jakarta.inject.Inject;
 import java.time.Clock;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -50,7 +50,9 @@ public final class Secrets {
   public void set(Caller caller, String teamName, String name, String typed) {
     String value = TextFile.normalise(typed).strip();
     if (!NAME.matcher(name).matches()) {
-      throw invalid("That cannot be a secret's name.", "Use letters, digits and underscores, as in MAIN_KEY.");
+      throw invalid(
+          "That cannot be a secret's name.",
+          "Use letters, digits and underscores, as in MAIN_KEY.");
     }
     if (value.isEmpty() || value.length() > LONGEST) {
       throw invalid("The value is empty, or longer than 64 KiB.", "Give the key or token alone.");
@@ -62,7 +64,8 @@ public final class Secrets {
           LockedLedger locked = ledger.lock(tx, team);
           Access.require(tx, caller, team, Act.Configure::new);
           KeyPurpose purpose = purposeOf(Access.row(tx, team).policy(), name);
-          if (purpose == KeyPurpose.PROVIDER && !value.chars().allMatch(c -> c >= ' ' && c <= '~')) {
+          if (purpose == KeyPurpose.PROVIDER
+              && !value.chars().allMatch(c -> c >= ' ' && c <= '~')) {
             throw invalid(
                 "A provider's key is one line of ASCII, and this value is not.",
                 "Copy the key alone, and set it again.");

@@ -28,7 +28,8 @@ final class Warnings {
     List<String> found = new ArrayList<>();
     for (Role role : List.of(Role.WORKER, Role.REVIEW)) {
       if (policy.botsWith(role).isEmpty()) {
-        found.add("No bot has the role %s. Add one before you submit a brief.".formatted(role.word()));
+        found.add(
+            "No bot has the role %s. Add one before you submit a brief.".formatted(role.word()));
       }
     }
     for (RepositorySpec repository : policy.repositories()) {

@@ -9,7 +9,8 @@ import org.countersign.app.store.TestDatabase;
 import org.junit.jupiter.api.Test;
 
 class CredentialsTest {
-  private final Credentials credentials = new Credentials(TestDatabase.database(), Clock.systemUTC());
+  private final Credentials credentials =
+      new Credentials(TestDatabase.database(), Clock.systemUTC());
   private final Caller caller = new Caller(UUID.randomUUID(), UUID.randomUUID());
 
   private String newCode() {

@@ -38,8 +38,10 @@ class DatabaseTest {
   void aQueryWithoutAFilterSeesOneOrganisation() {
     TeamId ours = TestDatabase.newTeam();
     TeamId theirs = TestDatabase.newTeam();
-    assertThat(database.call(ours.organisation(), DatabaseTest::teams)).containsExactly(ours.team());
-    assertThat(database.call(theirs.organisation(), DatabaseTest::teams)).containsExactly(theirs.team());
+    assertThat(database.call(ours.organisation(), DatabaseTest::teams))
+        .containsExactly(ours.team());
+    assertThat(database.call(theirs.organisation(), DatabaseTest::teams))
+        .containsExactly(theirs.team());
     assertThat(database.inDirectory(DatabaseTest::teams)).isEmpty();
   }
 
@@ -57,14 +59,19 @@ class DatabaseTest {
   void aFailureUndoesTheWorkAndRunsNothingAfterIt() {
     TeamId team = TestDatabase.newTeam();
     List<String> after = new ArrayList<>();
-    assertThatThrownBy(() -> database.run(team.organisation(), tx -> {
-          assertThat(tx.em().isOpen()).isTrue();
-          tx.update("update team set name = 'changed'");
-          tx.afterCommit(() -> after.add("ran"));
-          throw new IllegalStateException("fault");
-        }))
+    assertThatThrownBy(() ->
+            database.run(
+                team.organisation(),
+                tx -> {
+                  assertThat(tx.em().isOpen()).isTrue();
+                  tx.update("update team set name = 'changed'");
+                  tx.afterCommit(() -> after.add("ran"));
+                  throw new IllegalStateException("fault");
+                }))
         .hasMessage("fault");
-    String name = database.call(team.organisation(), tx -> tx.one("select name from team", row -> row.getString(1)));
+    String name =
+        database.call(
+            team.organisation(), tx -> tx.one("select name from team", row -> row.getString(1)));
     assertThat(name).isEqualTo("test");
     assertThat(after).isEmpty();
   }

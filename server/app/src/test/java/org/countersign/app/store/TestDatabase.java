@@ -29,7 +29,8 @@ public final class TestDatabase {
 
   public static UUID newOrganisation() {
     UUID id = UUID.randomUUID();
-    DATABASE.run(id, tx -> tx.update("insert into organisation (name, created_at) values ('test', now())"));
+    DATABASE.run(
+        id, tx -> tx.update("insert into organisation (name, created_at) values ('test', now())"));
     return id;
   }
 
@@ -38,9 +39,10 @@ public final class TestDatabase {
     TeamId id = new TeamId(newOrganisation(), UUID.randomUUID());
     DATABASE.run(
         id.organisation(),
-        tx -> tx.update(
-            "insert into team (id, name, definition, policy, tasks_submitted, created_at) values (?, 'test', '', '{}', 0, now())",
-            id.team()));
+        tx ->
+            tx.update(
+                "insert into team (id, name, definition, policy, tasks_submitted, created_at) values (?, 'test', '', '{}', 0, now())",
+                id.team()));
     return id;
   }
 
@@ -65,10 +67,12 @@ public final class TestDatabase {
     try {
       Home home = new Home(Files.createTempDirectory("countersign test "));
       EmbeddedPostgres postgres = EmbeddedPostgres.start(home);
-      Runtime.getRuntime().addShutdownHook(new Thread(() -> {
-        postgres.stop();
-        delete(home.root());
-      }));
+      Runtime.getRuntime()
+          .addShutdownHook(
+              new Thread(() -> {
+                postgres.stop();
+                delete(home.root());
+              }));
       return home;
     } catch (IOException e) {
       throw new UncheckedIOException(e);

@@ -21,12 +21,11 @@ final class Services {
     return new Weld()
         .addContainerLifecycleObserver(
             ContainerLifecycleObserver.processAnnotatedType()
-                .notify(
-                    type -> {
-                      if (type.getAnnotatedType().getJavaClass().getSimpleName().equals("Lifecycle")) {
-                        type.veto();
-                      }
-                    }))
+                .notify(type -> {
+                  if (type.getAnnotatedType().getJavaClass().getSimpleName().equals("Lifecycle")) {
+                    type.veto();
+                  }
+                }))
         .initialize();
   }
 
@@ -37,7 +36,13 @@ final class Services {
   static Caller newPerson(UUID organisation, boolean operator) {
     Caller caller = new Caller(organisation, UUID.randomUUID());
     TestDatabase.database()
-        .run(organisation, tx -> tx.update("insert into person (id, name, operator) values (?, 'test', ?)", caller.person(), operator));
+        .run(
+            organisation,
+            tx ->
+                tx.update(
+                    "insert into person (id, name, operator) values (?, 'test', ?)",
+                    caller.person(),
+                    operator));
     return caller;
   }
 
@@ -50,9 +55,18 @@ final class Services {
         select * from runs union all select * from merges
         """;
     return TestDatabase.database()
-        .inDirectory(tx -> tx.list(sql, row -> row.getString(1).split("/", -1), organisation + "/%", organisation + "/%"))
+        .inDirectory(tx ->
+            tx.list(
+                sql,
+                row -> row.getString(1).split("/", -1),
+                organisation + "/%",
+                organisation + "/%"))
         .stream()
-        .map(id -> new Job(new TeamId(organisation, UUID.fromString(id[1])), UUID.fromString(id[2]), Integer.parseInt(id[3])))
+        .map(id ->
+            new Job(
+                new TeamId(organisation, UUID.fromString(id[1])),
+                UUID.fromString(id[2]),
+                Integer.parseInt(id[3])))
         .toList();
   }
 }

@@ -49,14 +49,25 @@ class TaskJobsTest {
   @BeforeEach
   void makeRemote() throws Exception {
     git("init", "-b", "main", "seed");
-    git("-C", "seed", "-c", "user.name=t", "-c", "user.email=t@example.org", "commit", "--allow-empty", "-m", "First");
+    git(
+        "-C",
+        "seed",
+        "-c",
+        "user.name=t",
+        "-c",
+        "user.email=t@example.org",
+        "commit",
+        "--allow-empty",
+        "-m",
+        "First");
     git("clone", "--bare", "seed", "remote.git");
   }
 
   private String git(String... arguments) throws Exception {
     List<String> command = new ArrayList<>(List.of("git"));
     command.addAll(List.of(arguments));
-    Process git = new ProcessBuilder(command).directory(folder.toFile()).redirectErrorStream(true).start();
+    Process git =
+        new ProcessBuilder(command).directory(folder.toFile()).redirectErrorStream(true).start();
     String out = new String(git.getInputStream().readAllBytes(), UTF_8).strip();
     assertThat(git.waitFor()).as(out).isZero();
     return out;
@@ -68,15 +79,15 @@ class TaskJobsTest {
 
   private String teamFile(String worker) {
     return """
-        name: core
-        repositories: [{name: app, url: '%s', gate: 'true'}]
-        bots:
-          - {name: coder, role: worker, harness: command, command: [sh, -c, '%s']}
-          - name: checker
-            role: review
-            harness: command
-            command: [sh, -c, 'echo {\\"verdict\\":\\"approve\\",\\"commit\\":\\"$COUNTERSIGN_COMMIT\\"} > $COUNTERSIGN_RESULT']
-        """
+    name: core
+    repositories: [{name: app, url: '%s', gate: 'true'}]
+    bots:
+      - {name: coder, role: worker, harness: command, command: [sh, -c, '%s']}
+      - name: checker
+        role: review
+        harness: command
+        command: [sh, -c, 'echo {\\"verdict\\":\\"approve\\",\\"commit\\":\\"$COUNTERSIGN_COMMIT\\"} > $COUNTERSIGN_RESULT']
+    """
         .formatted(folder.resolve("remote.git"), worker);
   }
 
@@ -119,11 +130,14 @@ class TaskJobsTest {
     assertThat(merges()).isEqualTo("1");
     assertThat(kinds()).containsOnlyOnce("work-done", "review", "merge-authorised", "merged");
     VerifierKey key = VerifierKey.parse(get(Teams.class).ledgerKey(lead, TEAM));
-    assertThat(EvidenceVerifier.verify(tasks.evidence(lead, TEAM, ID).getBytes(UTF_8), key).problems()).isEmpty();
+    assertThat(
+            EvidenceVerifier.verify(tasks.evidence(lead, TEAM, ID).getBytes(UTF_8), key).problems())
+        .isEmpty();
   }
 
   private static void refuses(ThrowingCallable act, String code) {
-    assertThatThrownBy(act).isInstanceOfSatisfying(Refusal.class, e -> assertThat(e.code()).isEqualTo(code));
+    assertThatThrownBy(act)
+        .isInstanceOfSatisfying(Refusal.class, e -> assertThat(e.code()).isEqualTo(code));
   }
 
   @Test
@@ -137,10 +151,24 @@ class TaskJobsTest {
     Database database = get(Database.class);
     Task task = database.call(organisation, tx -> Task.find(tx, lead, TEAM, ID));
     Progress.Merge merge = task.row().progress().authorised();
-    try (Clone git = get(TaskCommits.class).open(task, database.call(organisation, task::repository))) {
+    try (Clone git =
+        get(TaskCommits.class).open(task, database.call(organisation, task::repository))) {
       git.push(merge.delivery().commit(), "main", merge.onto());
     }
-    String later = git("-C", "remote.git", "-c", "user.name=t", "-c", "user.email=t@example.org", "commit-tree", "-p", "main", "-m", "Later", "main^{tree}");
+    String later =
+        git(
+            "-C",
+            "remote.git",
+            "-c",
+            "user.name=t",
+            "-c",
+            "user.email=t@example.org",
+            "commit-tree",
+            "-p",
+            "main",
+            "-m",
+            "Later",
+            "main^{tree}");
     git("-C", "remote.git", "update-ref", "refs/heads/main", later);
     assertMergedOnce();
   }
@@ -166,7 +194,9 @@ class TaskJobsTest {
     }
     jobs.perform(job);
     assertThatThrownBy(first::join).hasMessageContaining("lost its lease");
-    assertThat(task().runs()).extracting(RunView::status).containsExactly(RunView.Status.LOST, RunView.Status.SUCCEEDED);
+    assertThat(task().runs())
+        .extracting(RunView::status)
+        .containsExactly(RunView.Status.LOST, RunView.Status.SUCCEEDED);
     steering.approve(lead, TEAM, ID, drain().head().hex());
     assertMergedOnce();
   }
@@ -175,9 +205,14 @@ class TaskJobsTest {
   void withoutItsEntryThereIsNoChangeAndNoJob() {
     submit("echo x > note");
     TaskView ready = drain();
-    TestDatabase.asOwner(organisation, "alter table directory.merge_job add constraint refuses check (task_instance not like '" + organisation + "%')");
+    TestDatabase.asOwner(
+        organisation,
+        "alter table directory.merge_job add constraint refuses check (task_instance not like '"
+            + organisation
+            + "%')");
     try {
-      assertThatThrownBy(() -> steering.approve(lead, TEAM, ID, ready.head().hex())).isInstanceOf(StoreException.class);
+      assertThatThrownBy(() -> steering.approve(lead, TEAM, ID, ready.head().hex()))
+          .isInstanceOf(StoreException.class);
     } finally {
       TestDatabase.asOwner(organisation, "alter table directory.merge_job drop constraint refuses");
     }
@@ -190,7 +225,9 @@ class TaskJobsTest {
     submit("echo x > note");
     jobs.perform(nextJob());
     Services.takeJobs(organisation);
-    TestDatabase.asOwner(organisation, "update task set progress = (progress::jsonb || '{\"state\": \"ready\", \"step\": \"approval\"}')::text");
+    TestDatabase.asOwner(
+        organisation,
+        "update task set progress = (progress::jsonb || '{\"state\": \"ready\", \"step\": \"approval\"}')::text");
     steering.approve(lead, TEAM, ID, task().head().hex());
     assertThat(drain().reason()).contains("The ledger does not support this merge");
     assertThat(merges()).isEqualTo("0");
@@ -200,7 +237,9 @@ class TaskJobsTest {
   void aRowEditedToAnotherCommitGetsNoPush() throws Exception {
     approve();
     jobs.perform(nextJob());
-    TestDatabase.asOwner(organisation, "update task set progress = jsonb_set(progress::jsonb, '{authorised,delivery,commit}', progress::jsonb -> 'head')::text");
+    TestDatabase.asOwner(
+        organisation,
+        "update task set progress = jsonb_set(progress::jsonb, '{authorised,delivery,commit}', progress::jsonb -> 'head')::text");
     assertThat(drain().reason()).contains("does not authorise a push");
     assertThat(git("-C", "remote.git", "rev-parse", "main")).isEqualTo(task().base().hex());
   }
@@ -219,9 +258,16 @@ class TaskJobsTest {
     String head = drain().head().hex();
     Caller other = Services.newPerson(organisation, false);
     refuses(() -> tasks.get(other, TEAM, ID), "team-unknown");
-    refuses(() -> get(TeamChanges.class).apply(other, teamFile("true").replace("core", "own"), "t", null, false), "role-missing");
+    refuses(
+        () ->
+            get(TeamChanges.class)
+                .apply(other, teamFile("true").replace("core", "own"), "t", null, false),
+        "role-missing");
 
-    TestDatabase.asOwner(organisation, "insert into team_role (team_id, person_id, role) select id, ?, 'LEAD' from team", other.person());
+    TestDatabase.asOwner(
+        organisation,
+        "insert into team_role (team_id, person_id, role) select id, ?, 'LEAD' from team",
+        other.person());
     assertThat(tasks.get(other, TEAM, ID).state()).isEqualTo(TaskState.READY);
     refuses(() -> steering.approve(other, TEAM, ID, head), "role-missing");
     refuses(() -> get(Secrets.class).set(other, TEAM, "KEY", "x"), "role-missing");
@@ -235,7 +281,8 @@ class TaskJobsTest {
     submit("echo x > note");
     Caller stranger = Services.newPerson(TestDatabase.newOrganisation(), true);
     refuses(() -> tasks.get(stranger, TEAM, ID), "team-unknown");
-    assertThat(get(TeamChanges.class).apply(stranger, teamFile("true"), "t", null, false).created()).isTrue();
+    assertThat(get(TeamChanges.class).apply(stranger, teamFile("true"), "t", null, false).created())
+        .isTrue();
     refuses(() -> tasks.get(stranger, TEAM, ID), "task-unknown");
     assertThat(tasks.list(stranger, TEAM, Set.of(), null, 10).tasks()).isEmpty();
   }
@@ -243,9 +290,15 @@ class TaskJobsTest {
   @Test
   void aMissingCliIsNamedWithTheCommandThatInstallsIt() {
     String file =
-        teamFile("true").replace("harness: command, command: [sh, -c, 'true']", "harness: claude, provider: p, model: m")
+        teamFile("true")
+                .replace(
+                    "harness: command, command: [sh, -c, 'true']",
+                    "harness: claude, provider: p, model: m")
             + "providers: [{name: p, api: anthropic, base_url: 'http://127.0.0.1:9'}]\n";
-    assertThat(get(TeamChanges.class).apply(lead, file, "t", null, false).warnings()).anyMatch(text -> text.contains("harness install claude"));
-    refuses(() -> get(Submissions.class).submit(lead, TEAM, "Paths: **\nObjective: x", "b"), "harness-missing");
+    assertThat(get(TeamChanges.class).apply(lead, file, "t", null, false).warnings())
+        .anyMatch(text -> text.contains("harness install claude"));
+    refuses(
+        () -> get(Submissions.class).submit(lead, TEAM, "Paths: **\nObjective: x", "b"),
+        "harness-missing");
   }
 }

@@ -25,7 +25,8 @@ public final class Authority {
                   "The ledger does not support this merge. " + String.join(" ", gaps),
                   "Ask for changes, so that gate, review and approval run again."));
         }
-        yield unless(roles.contains(TeamRole.APPROVER), "The person who approved is no longer an approver.");
+        yield unless(
+            roles.contains(TeamRole.APPROVER), "The person who approved is no longer an approver.");
       }
     };
   }
@@ -46,6 +47,7 @@ public final class Authority {
     return entitled
         ? Optional.empty()
         : Optional.of(
-            new Refusal(Refusal.Kind.FORBIDDEN, "role-missing", reason, "Ask someone who has that role."));
+            new Refusal(
+                Refusal.Kind.FORBIDDEN, "role-missing", reason, "Ask someone who has that role."));
   }
 }

@@ -55,7 +55,10 @@ record Acts(Course course) {
   private void requestChanges(Draft task, String message) {
     require(task, TaskAction.CHANGES, "sent back");
     task.instructions.add("A person asked for changes:\n" + message);
-    task.append("changes-requested", Map.of("commit", task.head == null ? task.base.hex() : task.head.hex()), Map.of("message", message));
+    task.append(
+        "changes-requested",
+        Map.of("commit", task.head == null ? task.base.hex() : task.head.hex()),
+        Map.of("message", message));
     if (task.state == TaskState.READY) {
       course.follow(task, Outcome.CHANGES);
     } else {
@@ -115,7 +118,10 @@ record Acts(Course course) {
     List<String> open = open(task).stream().map(TaskAction::word).toList();
     throw Refusal.refused(
         "wrong-state",
-        "The task cannot be %s, since its state is %s. %s".formatted(done, task.state.word(), task.reason),
-        open.isEmpty() ? "Submit a new brief." : "What you can do now: " + String.join(", ", open) + ".");
+        "The task cannot be %s, since its state is %s. %s"
+            .formatted(done, task.state.word(), task.reason),
+        open.isEmpty()
+            ? "Submit a new brief."
+            : "What you can do now: " + String.join(", ", open) + ".");
   }
 }

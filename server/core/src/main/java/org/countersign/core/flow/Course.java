@@ -63,8 +63,7 @@ record Course(Flow flow, int reviewsNeeded) {
     return switch (kindOf(task)) {
       case AGENT -> task.head == null ? "The worker is at work." : "The worker is reworking.";
       case CHECKS -> "The gate is running.";
-      case EVALUATOR ->
-          "Review %d of %d is running.".formatted(task.approvals + 1, reviewsNeeded);
+      case EVALUATOR -> "Review %d of %d is running.".formatted(task.approvals + 1, reviewsNeeded);
       case PUBLISH -> "Approved. Merging.";
       case PERSON -> task.reason;
     };

@@ -19,7 +19,8 @@ public sealed interface Event {
   record Began() implements Result {}
 
   /** The worker ended. The head is null when the workspace is the same as the base. */
-  record Worked(String bot, Status status, @Nullable CommitId head, String summary, List<String> flags)
+  record Worked(
+      String bot, Status status, @Nullable CommitId head, String summary, List<String> flags)
       implements Result {
     /** Whatever the status, the work so far is kept. */
     public enum Status implements Named {

@@ -40,13 +40,12 @@ public final class FlowFile {
   private static Step step(JsonNode step) {
     Map<Outcome, Edge> next = new EnumMap<>(Outcome.class);
     step.path("next")
-        .forEachEntry(
-            (outcome, edge) ->
-                next.put(
-                    word(Outcome.class, outcome),
-                    edge.isObject()
-                        ? new Edge(edge.path("to").asString(), edge.path("loop").asString())
-                        : new Edge(edge.asString(), null)));
+        .forEachEntry((outcome, edge) ->
+            next.put(
+                word(Outcome.class, outcome),
+                edge.isObject()
+                    ? new Edge(edge.path("to").asString(), edge.path("loop").asString())
+                    : new Edge(edge.asString(), null)));
     return new Step(word(Kind.class, step.path("kind").asString()), Map.copyOf(next));
   }
 

@@ -82,8 +82,7 @@ record Results(Course course) {
       course.follow(task, Outcome.GREEN);
     } else {
       task.findings = result.findings();
-      course.follow(
-          task, Outcome.RED, "The gate was red again: " + Course.gist(result.findings()));
+      course.follow(task, Outcome.RED, "The gate was red again: " + Course.gist(result.findings()));
     }
   }
 
@@ -101,7 +100,9 @@ record Results(Course course) {
   private static List<String> fitting(List<String> paths) {
     int more = paths.size() - MOST_GATE_FILES_IN_AN_ENTRY;
     return Stream.concat(
-            paths.stream().limit(MOST_GATE_FILES_IN_AN_ENTRY).map(path -> Printable.clip(path, 200)),
+            paths.stream()
+                .limit(MOST_GATE_FILES_IN_AN_ENTRY)
+                .map(path -> Printable.clip(path, 200)),
             more > 0 ? Stream.of("(and %d more)".formatted(more)) : Stream.empty())
         .toList();
   }
@@ -187,7 +188,8 @@ record Results(Course course) {
     task.reason =
         delivery.mode() == Delivery.Mode.MERGE
             ? "Merged into %s as %s.".formatted(delivery.branch(), delivery.commit().shortId())
-            : "The approved commit is on the branch %s, for you to merge.".formatted(delivery.branch());
+            : "The approved commit is on the branch %s, for you to merge."
+                .formatted(delivery.branch());
     task.append(
         "merged",
         Map.of(

@@ -1,4 +1,6 @@
-/** A flow is data, and its interpreter a pure function from state and event to state and commands. */
+/**
+ * A flow is data, and its interpreter a pure function from state and event to state and commands.
+ */
 @NullMarked
 package org.countersign.core.flow;
 

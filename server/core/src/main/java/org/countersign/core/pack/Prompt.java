@@ -41,10 +41,10 @@ public record Prompt(
   }
 
   public String whole(Pack pack) {
-    StringBuilder text = new StringBuilder(pack.constitution()).append('\n').append(pack.role(role));
-    guidance.forEach(
-        (name, content) ->
-            text.append("\n# The repository's ").append(name).append("\n\n").append(framed(content)));
+    StringBuilder text =
+        new StringBuilder(pack.constitution()).append('\n').append(pack.role(role));
+    guidance.forEach((name, content) ->
+        text.append("\n# The repository's ").append(name).append("\n\n").append(framed(content)));
     text.append("\n# The workspace\n\n");
     text.append("Commit: ").append(commit).append("\nBase: ").append(base).append('\n');
     notes.forEach(note -> text.append(note).append('\n'));

@@ -15,7 +15,8 @@ final class Flows {
 
   static String text(String name) {
     try {
-      return Files.readString(Path.of(System.getProperty("countersign.checkout"), "pack/flows", name + ".yaml"));
+      return Files.readString(
+          Path.of(System.getProperty("countersign.checkout"), "pack/flows", name + ".yaml"));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -1,9 +1,9 @@
 package org.countersign.core.flow;
 
-import java.time.Instant;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.countersign.core.flow.Flows.commit;
 
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -55,21 +55,33 @@ class InterpreterPropertiesTest {
         switch (command) {
           case Command.Append append -> tell(append.kind(), actor, append.data());
           case Command.Authorise(var merge) ->
-              assertThat(MergeRules.problems(chain, task.head(), merge.delivery().commit(), merge.onto(), Delivery.Mode.MERGE)).isEmpty();
+              assertThat(
+                      MergeRules.problems(
+                          chain,
+                          task.head(),
+                          merge.delivery().commit(),
+                          merge.onto(),
+                          Delivery.Mode.MERGE))
+                  .isEmpty();
           case Command.Start(var activity) -> {
             assertThat(pending).isNull();
             pending = activity;
           }
         }
       }
-      assertThat(pending != null).as("a moving task has one job").isEqualTo(task.state().isMoving());
-      assertThat(task.state().isFinal() || pending != null || !interpreter.actions(task).isEmpty()).isTrue();
+      assertThat(pending != null)
+          .as("a moving task has one job")
+          .isEqualTo(task.state().isMoving());
+      assertThat(task.state().isFinal() || pending != null || !interpreter.actions(task).isEmpty())
+          .isTrue();
     }
 
     void step() {
       if (pending != null && random.nextInt(12) > 0) {
         workerRunsSinceAPerson += pending == Activity.WORK ? 1 : 0;
-        assertThat(workerRunsSinceAPerson).as("one first round, one for the gate, two of rework").isLessThanOrEqualTo(4);
+        assertThat(workerRunsSinceAPerson)
+            .as("one first round, one for the gate, two of rework")
+            .isLessThanOrEqualTo(4);
         take(interpreter.next(task, result()), "server");
         return;
       }
@@ -115,7 +127,8 @@ class InterpreterPropertiesTest {
                 rarely() ? Review.Verdict.CHANGES : Review.Verdict.APPROVE,
                 List.of(),
                 List.of());
-        case PREPARE_MERGE -> rarely() ? new Event.BaseMoved(fresh(), fresh(), List.of(), List.of()) : prepared();
+        case PREPARE_MERGE ->
+            rarely() ? new Event.BaseMoved(fresh(), fresh(), List.of(), List.of()) : prepared();
         case PUSH -> rarely() ? new Event.NotPushed(random.nextBoolean(), "r") : new Event.Pushed();
       };
     }
@@ -123,7 +136,9 @@ class InterpreterPropertiesTest {
     Event prepared() {
       Delivery delivery = new Delivery(Delivery.Mode.MERGE, "main", fresh());
       return rarely()
-          ? new Event.MergePrepared(new Progress.Merge(delivery, fresh()), new GateResult(delivery.commit(), true, List.of(), List.of()))
+          ? new Event.MergePrepared(
+              new Progress.Merge(delivery, fresh()),
+              new GateResult(delivery.commit(), true, List.of(), List.of()))
           : new Event.MergePrepared(new Progress.Merge(delivery, task.base()), null);
     }
 
@@ -137,13 +152,16 @@ class InterpreterPropertiesTest {
   }
 
   @Property(tries = 300, seed = "20261225")
-  void noWalkMergesUnprovenWorkPassesItsBudgetOrGetsStuck(@ForAll long seed, @ForAll @IntRange(min = 1, max = 2) int reviews) {
+  void noWalkMergesUnprovenWorkPassesItsBudgetOrGetsStuck(
+      @ForAll long seed, @ForAll @IntRange(min = 1, max = 2) int reviews) {
     Walk walk = new Walk(seed, reviews);
     for (int i = 0; i < 120; i++) {
       walk.step();
     }
     boolean merged = walk.task.state() == TaskState.MERGED;
     assertThat(walk.chain).filteredOn(act -> act.kind().equals("merged")).hasSize(merged ? 1 : 0);
-    Statistics.label("merged").collect(merged).coverage(coverage -> coverage.check(true).percentage(p -> p > 30));
+    Statistics.label("merged")
+        .collect(merged)
+        .coverage(coverage -> coverage.check(true).percentage(p -> p > 30));
   }
 }

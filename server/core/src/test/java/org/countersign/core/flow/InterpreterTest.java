@@ -34,7 +34,9 @@ class InterpreterTest {
 
   private void work(boolean green) {
     on(new Event.Worked("coder", Event.Worked.Status.DONE, commit(++commits), "", List.of()));
-    on(new Event.Gated(new GateResult(task.head(), green, green ? List.of() : List.of("red"), List.of())));
+    on(
+        new Event.Gated(
+            new GateResult(task.head(), green, green ? List.of() : List.of("red"), List.of())));
   }
 
   private void review(String bot, String named, Review.Verdict verdict) {
@@ -52,7 +54,8 @@ class InterpreterTest {
   }
 
   private void refuses(Event event, String code) {
-    assertThatThrownBy(() -> on(event)).isInstanceOfSatisfying(Refusal.class, e -> assertThat(e.code()).isEqualTo(code));
+    assertThatThrownBy(() -> on(event))
+        .isInstanceOfSatisfying(Refusal.class, e -> assertThat(e.code()).isEqualTo(code));
   }
 
   @Test
@@ -80,7 +83,13 @@ class InterpreterTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"checker, 0, false", "checker, 6, false", "checker, 7, true", "checker, 40, true", "coder, 40, false"})
+  @CsvSource({
+    "checker, 0, false",
+    "checker, 6, false",
+    "checker, 7, true",
+    "checker, 40, true",
+    "coder, 40, false"
+  })
   void aVerdictCountsFromAnotherBotThatNamesTheHead(String bot, int digits, boolean counts) {
     work(true);
     review(bot, task.head().hex().substring(0, digits), APPROVE);
@@ -91,7 +100,8 @@ class InterpreterTest {
   @Test
   void twoReviewsInARowWithoutAVerdictBlock() {
     work(true);
-    assertThat(on(new Event.NoVerdict("checker", "It crashed."))).contains(new Command.Start(Activity.REVIEW));
+    assertThat(on(new Event.NoVerdict("checker", "It crashed.")))
+        .contains(new Command.Start(Activity.REVIEW));
     review("checker", commit(100).hex(), APPROVE);
     assertThat(task.state()).isEqualTo(TaskState.BLOCKED);
   }
@@ -152,15 +162,25 @@ class InterpreterTest {
          "reviews":[{"bot":"checker","commit":"HEAD","verdict":"approve","findings":[]}],
          "instructions":[],"findings":[],"conflicts":[],
          "counts":{"loops":{"gate":1},"approvals":1,"misses":0},"authorised":null,"delivery":null}
-        """.replace("BASE", commit(100).hex()).replace("HEAD", commit(1).hex());
+        """
+            .replace("BASE", commit(100).hex())
+            .replace("HEAD", commit(1).hex());
     task = Json.read(stored, Progress.class);
     assertThat(Json.MAPPER.readTree(Json.write(task))).isEqualTo(Json.MAPPER.readTree(stored));
-    assertThat(on(new Event.Approved(commit(1).hex()))).contains(new Command.Start(Activity.PREPARE_MERGE));
+    assertThat(on(new Event.Approved(commit(1).hex())))
+        .contains(new Command.Start(Activity.PREPARE_MERGE));
   }
 
   @ParameterizedTest
-  @CsvSource({"start: work, start: nowhere", "green: review, green: nowhere", "loop: gate, loop: other", "kind: checks, kind: magic", "green: review, done: review"})
+  @CsvSource({
+    "start: work, start: nowhere",
+    "green: review, green: nowhere",
+    "loop: gate, loop: other",
+    "kind: checks, kind: magic",
+    "green: review, done: review"
+  })
   void aBrokenFlowIsRefused(String good, String bad) {
-    assertThatThrownBy(() -> FlowFile.parse(Flows.text("change").replace(good, bad))).isInstanceOf(Refusal.class);
+    assertThatThrownBy(() -> FlowFile.parse(Flows.text("change").replace(good, bad)))
+        .isInstanceOf(Refusal.class);
   }
 }

@@ -32,13 +32,14 @@ class CommandHarnessTest {
   private static final String APPROVAL = "{\"verdict\":\"Approve\",\"commit\":\"abcdef1\"}";
 
   @Test
-  void aWorkerWithoutAProviderGetsThreeVariables() {
+  void aWorkerWithoutAProviderGetsFourVariables() {
     assertThat(ADAPTER.launch(new Assignment(Role.WORKER, List.of("w"), null, null, COMMIT, null)))
         .isEqualTo(
             new Launch(
                 List.of("w"),
                 Map.of(
                     "COUNTERSIGN_BRIEF", SandboxPaths.BRIEF,
+                    "COUNTERSIGN_PROMPT", SandboxPaths.PROMPT,
                     "COUNTERSIGN_COMMIT", COMMIT.hex(),
                     "COUNTERSIGN_RESULT", SandboxPaths.RESULT),
                 false));

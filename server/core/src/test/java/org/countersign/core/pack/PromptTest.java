@@ -12,18 +12,33 @@ import org.junit.jupiter.api.Test;
 class PromptTest {
   private static final CommitId HEAD = new CommitId("a".repeat(40));
   private static final Pack PACK =
-      new Pack(new TreeMap<>(Map.of("constitution.md", "The rules.", "roles/review.md", "The role.")));
+      new Pack(
+          new TreeMap<>(Map.of("constitution.md", "The rules.", "roles/review.md", "The role.")));
 
   private static Prompt prompt(String finding) {
     return new Prompt(
-        Role.REVIEW, "The brief.", List.of("An answer."), List.of(finding),
-        new TreeMap<>(Map.of("AGENTS.md", "The guidance.")), List.of("A note."), HEAD, new CommitId("b".repeat(40)));
+        Role.REVIEW,
+        "The brief.",
+        List.of("An answer."),
+        List.of(finding),
+        new TreeMap<>(Map.of("AGENTS.md", "The guidance.")),
+        List.of("A note."),
+        HEAD,
+        new CommitId("b".repeat(40)));
   }
 
   @Test
   void rulesComeFirstAndFindingsLast() {
     assertThat(prompt("A finding.").whole(PACK))
-        .containsSubsequence("The rules.", "The role.", "The guidance.", HEAD.hex(), "A note.", "The brief.", "An answer.", "A finding.");
+        .containsSubsequence(
+            "The rules.",
+            "The role.",
+            "The guidance.",
+            HEAD.hex(),
+            "A note.",
+            "The brief.",
+            "An answer.",
+            "A finding.");
   }
 
   @Test
