@@ -97,11 +97,17 @@ class MainTest extends ServedTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"409,refused,1", "401,not-signed-in,1", "404,not-found,2", "503,unavailable,3"})
+  @CsvSource({"409,refused,1", "403,forbidden,1", "404,not-found,2", "503,unavailable,3"})
   void theServersRefusalKeepsItsCodeAndDecidesTheStatus(int http, String kind, int status) {
     server.on("POST /sign-in-links", new FakeServer.Problem(http, kind, "why", "No.", "Do this."));
     assertThat(cli.run("console", "--json").exits(status).json().get("error").toString())
         .isEqualTo("{\"code\":\"why\",\"reason\":\"No.\",\"remedy\":\"Do this.\"}");
+  }
+
+  @Test
+  void aRejectedTokenIsARefusal() {
+    server.on("POST /sign-in-links", new FakeServer.Problem(401, "not-signed-in", "x", "No.", ""));
+    assertThat(cli.run("console", "--json").exits(1).errorCode()).isEqualTo("not-signed-in");
   }
 
   @Test

@@ -30,11 +30,6 @@ public final class ApiClient {
   private static final Duration ANSWER_TIMEOUT = Duration.ofMinutes(2);
   private static final int LARGEST_PROBLEM = 1 << 20;
 
-  static {
-    // By default the JDK repeats a POST whose answer was lost, which would submit a brief twice.
-    System.setProperty("sun.net.http.retryPost", "false");
-  }
-
   private final Invocation invocation;
   private final Duration timeout;
 
@@ -102,8 +97,11 @@ public final class ApiClient {
       if (body != null) {
         connection.setRequestProperty("Content-Type", "application/json");
         connection.setDoOutput(true);
+        byte[] bytes = Json.write(body).getBytes(UTF_8);
+        // Unless it streams, the JDK repeats a POST whose answer was lost: a brief submitted twice.
+        connection.setFixedLengthStreamingMode(bytes.length);
         try (OutputStream request = connection.getOutputStream()) {
-          request.write(Json.write(body).getBytes(UTF_8));
+          request.write(bytes);
         }
       }
       if (connection.getResponseCode() / 100 != 2) {
@@ -140,6 +138,14 @@ public final class ApiClient {
 
   private static Refusal refusal(Endpoint endpoint, HttpURLConnection connection)
       throws IOException {
+    // The JDK drops the body of this answer when the request was streamed.
+    if (connection.getResponseCode() == HttpURLConnection.HTTP_UNAUTHORIZED) {
+      return new Refusal(
+          Refusal.Kind.NOT_SIGNED_IN,
+          "not-signed-in",
+          "%s does not accept the token.".formatted(endpoint),
+          "With --server, set COUNTERSIGN_TOKEN to a token of that server. On a home, restart it.");
+    }
     JsonNode problem = problem(connection);
     String kind = problem.path("kind").asString("").replace('-', '_');
     if (!problem.path("code").isString() || !problem.path("reason").isString()) {
