@@ -70,10 +70,6 @@
         </exclusion>
         <exclusion>
           <groupId>com.vaadin</groupId>
-          <artifactId>flow-push</artifactId>
-        </exclusion>
-        <exclusion>
-          <groupId>com.vaadin</groupId>
           <artifactId>flow-dnd</artifactId>
         </exclusion>
         <exclusion>
@@ -109,6 +105,12 @@
     <dependency>
       <groupId>com.vaadin</groupId>
       <artifactId>vaadin-text-field-flow</artifactId>
+    </dependency>
+    <dependency>
+      <!-- Pages poll. This scope keeps push, which every component brings along, out of the WAR. -->
+      <groupId>com.vaadin</groupId>
+      <artifactId>flow-push</artifactId>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>com.vaadin</groupId>

@@ -53,13 +53,20 @@ class ConsoleIT {
   static void startChromium() {
     Optional<Path> chromium =
         Stream.of(System.getenv("PATH").split(":"))
-            .flatMap(folder -> Stream.of("chromium", "chromium-browser", "google-chrome").map(name -> Path.of(folder, name)))
+            .flatMap(folder ->
+                Stream.of("chromium", "chromium-browser", "google-chrome")
+                    .map(name -> Path.of(folder, name)))
             .filter(Files::isExecutable)
             .findFirst();
     Installation.require(chromium.isPresent(), "Chromium");
     installation = Installation.shared();
-    playwright = Playwright.create(new Playwright.CreateOptions().setEnv(Map.of("PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD", "1")));
-    browser = playwright.chromium().launch(new BrowserType.LaunchOptions().setExecutablePath(chromium.orElseThrow()));
+    playwright =
+        Playwright.create(
+            new Playwright.CreateOptions().setEnv(Map.of("PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD", "1")));
+    browser =
+        playwright
+            .chromium()
+            .launch(new BrowserType.LaunchOptions().setExecutablePath(chromium.orElseThrow()));
     PlaywrightAssertions.setDefaultAssertionTimeout(PATIENCE_MILLIS);
   }
 
@@ -76,18 +83,16 @@ class ConsoleIT {
     page = browser.newContext().newPage();
     page.context().setDefaultTimeout(PATIENCE_MILLIS);
     page.onPageError(faults::add);
-    page.onConsoleMessage(
-        message -> {
-          if (message.type().equals("error") && !message.text().contains("status of 401")) {
-            faults.add(message.text());
-          }
-        });
-    page.onRequest(
-        request -> {
-          if (!request.url().startsWith(installation.url())) {
-            faults.add("It asked for " + request.url());
-          }
-        });
+    page.onConsoleMessage(message -> {
+      if (message.type().equals("error") && !message.text().contains("status of 401")) {
+        faults.add(message.text());
+      }
+    });
+    page.onRequest(request -> {
+      if (!request.url().startsWith(installation.url())) {
+        faults.add("It asked for " + request.url());
+      }
+    });
   }
 
   @AfterEach
@@ -118,8 +123,10 @@ class ConsoleIT {
     assertThat(team.remoteGit("log", "--format=%H", "main")).contains(task.head().hex());
     Path evidence = download("Download evidence");
     Path key = download("Download the team's key");
-    Ran verified = installation.cli("verify", evidence.toString(), "--key", key.toString(), "--json").exits(0);
-    assertThat(verified.json().path("commit").asString()).isEqualTo(team.remoteGit("rev-parse", "main"));
+    Ran verified =
+        installation.cli("verify", evidence.toString(), "--key", key.toString(), "--json").exits(0);
+    assertThat(verified.json().path("commit").asString())
+        .isEqualTo(team.remoteGit("rev-parse", "main"));
     the(LINK, "Board").click();
     assertThat(the(REGION, "Done")).containsText("Write a note.");
   }
@@ -167,7 +174,9 @@ class ConsoleIT {
 
   @Test
   void aStalePageCannotApproveAndMustLookAgain() {
-    team.worker("if [ -e docs/note.md ]; then echo second; else echo first; fi >> docs/log.md; touch docs/note.md").apply();
+    team.worker(
+            "if [ -e docs/note.md ]; then echo second; else echo first; fi >> docs/log.md; touch docs/note.md")
+        .apply();
     TaskView read = team.run(SampleTeam.BRIEF);
     String main = team.remoteGit("rev-parse", "main");
     signInAt(read);
@@ -263,8 +272,14 @@ class ConsoleIT {
     String board = "/teams/" + team.name;
 
     for (String path :
-        List.of("/", "/new-team", board, board + "/settings", board + "/tasks/" + task.id(),
-            "/?v-r=init&location=" + board.substring(1), "/styles/theme.css?v-r=init&location=")) {
+        List.of(
+            "/",
+            "/new-team",
+            board,
+            board + "/settings",
+            board + "/tasks/" + task.id(),
+            "/?v-r=init&location=" + board.substring(1),
+            "/styles/theme.css?v-r=init&location=")) {
       Response response = page.navigate(installation.url() + path);
       assertThat(response.status()).as(path).isEqualTo(401);
       assertThat(response.text()).contains("countersign console").doesNotContain(team.name);
@@ -277,7 +292,7 @@ class ConsoleIT {
     String link = link();
     page.request().head(link);
 
-    page.navigate(link + "&to=//example.org");
+    page.navigate(link + "&to=" + installation.url() + "/new-team");
     assertThat(the(BUTTON, "Sign out")).isVisible();
     assertThat(page).hasURL(installation.url() + "/");
 
@@ -328,7 +343,8 @@ class ConsoleIT {
       assertThat(response.headers())
           .containsEntry("x-content-type-options", "nosniff")
           .containsEntry("referrer-policy", "no-referrer");
-      assertThat(response.headers().get("content-security-policy")).contains("default-src 'none'", "frame-ancestors 'none'");
+      assertThat(response.headers().get("content-security-policy"))
+          .contains("default-src 'none'", "frame-ancestors 'none'");
     }
 
     Object ran =
@@ -343,7 +359,8 @@ class ConsoleIT {
             """);
 
     assertThat(ran).isEqualTo(false);
-    page.waitForCondition(() -> faults.removeIf(fault -> fault.contains("Content Security Policy")));
+    page.waitForCondition(
+        () -> faults.removeIf(fault -> fault.contains("Content Security Policy")));
   }
 
   private static String link() {

@@ -6,6 +6,7 @@ import com.vaadin.flow.component.html.Paragraph;
 import com.vaadin.flow.component.html.Pre;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.regex.Pattern;
 import org.countersign.console.page.Boxes;
 import org.countersign.console.page.Texts;
 
@@ -15,6 +16,9 @@ final class LogTail extends Div {
 
   private static final long serialVersionUID = 1L;
   private static final int KEPT_PIECES = 1000;
+
+  /** Build tools colour their output, which would be unreadable with the codes spelled out. */
+  private static final Pattern COLOUR = Pattern.compile("\\e\\[[0-9;]{0,40}m");
 
   private final Deque<Text> pieces = new ArrayDeque<>();
   private final Pre text = new Pre();
@@ -35,7 +39,7 @@ final class LogTail extends Div {
   }
 
   void append(String output) {
-    String piece = Texts.lines(output.replace("\r\n", "\n"));
+    String piece = Texts.lines(COLOUR.matcher(output).replaceAll("").replace("\r\n", "\n"));
     if (piece.length() > KEPT_CHARACTERS) {
       piece = piece.substring(piece.length() - KEPT_CHARACTERS);
       cut.setVisible(true);

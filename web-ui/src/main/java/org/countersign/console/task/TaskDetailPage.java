@@ -1,8 +1,6 @@
 package org.countersign.console.task;
 
-import com.vaadin.flow.component.Component;
 import com.vaadin.flow.component.html.Section;
-import com.vaadin.flow.component.html.Span;
 import com.vaadin.flow.router.BeforeEnterEvent;
 import com.vaadin.flow.router.Route;
 import jakarta.enterprise.context.Dependent;
@@ -17,15 +15,14 @@ import org.countersign.console.page.Frame;
 import org.countersign.console.page.Live;
 import org.countersign.console.page.Page;
 import org.countersign.console.page.Texts;
-import org.countersign.console.page.Times;
 import org.countersign.console.run.RunList;
 import org.countersign.console.signin.SignedIn;
 import org.countersign.core.Named;
 import org.countersign.core.brief.BriefClass;
 import org.countersign.core.task.Delivery;
-import org.countersign.core.task.StepView;
 import org.countersign.core.task.TaskState;
 import org.countersign.core.task.TaskView;
+import org.jspecify.annotations.Nullable;
 
 /** One task: what needs the person first, then the work, and beside it the decision. */
 @Dependent
@@ -79,7 +76,7 @@ public final class TaskDetailPage extends Page {
                     delivery,
                     () -> tasks.evidence(caller, team, id),
                     () -> teams.ledgerKey(caller, team)));
-    Live<StepView> steps = new Live<>("timeline", TaskDetailPage::step);
+    Timeline steps = new Timeline();
 
     add(
         heading,
@@ -99,26 +96,21 @@ public final class TaskDetailPage extends Page {
       TaskView task = tasks.get(caller, team, id);
       heading.show(task);
       attention.show(task);
-      summary.show(task.summary() == null || task.summary().isBlank() ? null : task.summary());
+      summary.show(summaryOf(task));
       shown.follow(task.head());
       checks.show(task);
       decision.show(task, shown.ifHead());
       evidence.show(task.state() == TaskState.MERGED ? task.delivery() : null);
-      steps.showAll(tasks.steps(caller, team, id));
+      steps.show(tasks.steps(caller, team, id));
       runs.show(task.runs());
       runsPanel.setVisible(runs.isVisible());
     });
     return id + " · " + team;
   }
 
-  private static Component step(StepView step) {
-    return Boxes.div(
-        "step",
-        Texts.prose(step.text()),
-        Boxes.div(
-            "facts",
-            Texts.span("actor", step.actor()),
-            Times.of(step.time()),
-            new Span("entry " + step.index())));
+  /** The summary, unless it only repeats why the task stands where it does. */
+  private static @Nullable String summaryOf(TaskView task) {
+    String summary = task.summary();
+    return summary == null || summary.isBlank() || summary.equals(task.reason()) ? null : summary;
   }
 }

@@ -38,7 +38,8 @@ final class TaskHeading extends Div {
 
   void show(TaskView task) {
     // The question has a box of its own, just below.
-    String reason = task.reason().equals(task.question()) ? "It waits for your answer." : task.reason();
+    String reason =
+        task.reason().equals(task.question()) ? "It waits for your answer." : task.reason();
     standing.show(new Standing(task.state(), reason));
   }
 

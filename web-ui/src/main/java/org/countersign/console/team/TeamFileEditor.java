@@ -79,7 +79,7 @@ final class TeamFileEditor extends Div {
                 : "No setting of " + result.team() + " changes";
     Div notice = Tone.BUSY.notice(title);
     if (!result.differences().isEmpty()) {
-      notice.add(Texts.bullets(result.differences()));
+      notice.add(Texts.block(String.join("\n", result.differences())));
     }
     if (!result.missingSecrets().isEmpty()) {
       notice.add(

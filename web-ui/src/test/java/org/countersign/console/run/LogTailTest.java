@@ -18,6 +18,13 @@ class LogTailTest {
     assertThat(log.getComponentAt(0).isVisible()).isFalse();
   }
 
+  @Test
+  void dropsColoursAndSpellsOutOtherTerminalCodes() {
+    log.append("\033[1;31merror\033[m\033[2J");
+
+    assertThat(shown()).isEqualTo("error\\x1b[2J");
+  }
+
   @ParameterizedTest
   @ValueSource(ints = {700, 59_999, 200_000})
   void keepsTheEndOfAFloodAndSaysSo(int pieceLength) {

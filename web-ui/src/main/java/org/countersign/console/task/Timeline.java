@@ -1,0 +1,56 @@
+package org.countersign.console.task;
+
+import com.vaadin.flow.component.Component;
+import com.vaadin.flow.component.button.Button;
+import com.vaadin.flow.component.button.ButtonVariant;
+import com.vaadin.flow.component.html.Div;
+import com.vaadin.flow.component.html.Span;
+import java.util.List;
+import java.util.Set;
+import org.countersign.console.page.Boxes;
+import org.countersign.console.page.Live;
+import org.countersign.console.page.Texts;
+import org.countersign.console.page.Times;
+import org.countersign.core.task.StepView;
+
+/** The task's entries in the ledger. Those that only start or end a run wait for a request. */
+final class Timeline extends Div {
+  private static final long serialVersionUID = 1L;
+  private static final Set<String> ROUTINE = Set.of("run-started", "run-ended");
+
+  private final Live<StepView> shown = new Live<>("timeline", Timeline::draw);
+  private final Button toggle = new Button();
+  private List<StepView> steps = List.of();
+  private boolean inFull;
+
+  Timeline() {
+    toggle.addThemeVariants(ButtonVariant.LUMO_TERTIARY, ButtonVariant.LUMO_SMALL);
+    toggle.addClickListener(click -> {
+      inFull = !inFull;
+      show(steps);
+    });
+    addClassNames("stack", "tight");
+    add(shown, toggle);
+  }
+
+  void show(List<StepView> all) {
+    steps = all;
+    shown.showAll(
+        all.stream()
+            .filter(step -> inFull || !ROUTINE.contains(step.kind()) || step.equals(all.getLast()))
+            .toList());
+    shown.setClassName("abridged", !inFull);
+    toggle.setText(inFull ? "Show the main steps" : "Show every entry in full");
+  }
+
+  private static Component draw(StepView step) {
+    return Boxes.div(
+        "step",
+        Texts.prose(step.text()),
+        Boxes.div(
+            "facts",
+            Texts.span("actor", step.actor()),
+            Times.of(step.time()),
+            new Span("entry " + step.index())));
+  }
+}
