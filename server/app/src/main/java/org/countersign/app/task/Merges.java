@@ -4,6 +4,7 @@ import jakarta.inject.Inject;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.countersign.app.Service;
 import org.countersign.app.gate.Gate;
 import org.countersign.app.git.Clone;
@@ -56,7 +57,9 @@ final class Merges {
         String finding =
             "%s, and the change conflicts with it in: %s. The workspace holds both sides. Resolve each conflict."
                 .formatted(moved, String.join(", ", paths.stream().limit(50).toList()));
-        yield backToWorker(task, site, tree, onto, paths, List.of(finding));
+        // The notes explain the conflicts that have no markers, as with a deleted file.
+        List<String> findings = Stream.concat(Stream.of(finding), tree.notes().stream()).toList();
+        yield backToWorker(task, site, tree, onto, paths, findings);
       }
       case MergeResult.Clean(Tree tree) when !git.contains(onto, site.base()) -> {
         // The head's parent is the old base, so a merge would bring dropped commits back.

@@ -85,7 +85,7 @@ class InterpreterPropertiesTest {
         take(interpreter.next(task, result()), "server");
         return;
       }
-      TaskAction action = TaskAction.values()[random.nextInt(TaskAction.values().length)];
+      TaskAction action = any(List.of(TaskAction.values()));
       boolean open = interpreter.actions(task).contains(action);
       boolean stale = action == TaskAction.APPROVE && rarely();
       try {
@@ -115,7 +115,7 @@ class InterpreterPropertiesTest {
         case WORK ->
             new Event.Worked(
                 "coder",
-                Event.Worked.Status.values()[rarely() ? random.nextInt(4) : 0],
+                rarely() ? any(List.of(Event.Worked.Status.values())) : Event.Worked.Status.DONE,
                 rarely() ? task.head() : fresh(),
                 "s",
                 List.of());
@@ -140,6 +140,10 @@ class InterpreterPropertiesTest {
               new Progress.Merge(delivery, fresh()),
               new GateResult(delivery.commit(), true, List.of(), List.of()))
           : new Event.MergePrepared(new Progress.Merge(delivery, task.base()), null);
+    }
+
+    <T> T any(List<T> choices) {
+      return choices.get(random.nextInt(choices.size()));
     }
 
     boolean rarely() {
