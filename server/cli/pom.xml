@@ -20,6 +20,10 @@
     </dependency>
     <dependency>
       <groupId>org.countersign</groupId>
+      <artifactId>countersign-pack</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.countersign</groupId>
       <artifactId>countersign-local-runner</artifactId>
     </dependency>
     <dependency>

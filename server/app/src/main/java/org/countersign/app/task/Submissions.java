@@ -36,7 +36,7 @@ import org.countersign.core.text.Printable;
 /** Turns a brief into a task. What would stop it at its first step is refused now, at no cost. */
 @Service
 public final class Submissions {
-  private final Pack pack = ShippedPack.load();
+  private final Pack pack = Pack.shipped(Submissions.class::getResourceAsStream);
   private final Database database;
   private final Ledger ledger;
   private final Repositories repositories;

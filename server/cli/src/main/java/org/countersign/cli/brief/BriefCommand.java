@@ -11,6 +11,7 @@ import org.countersign.cli.invocation.UserFiles;
 import org.countersign.core.brief.Brief;
 import org.countersign.core.brief.BriefClass;
 import org.countersign.core.brief.Briefs;
+import org.countersign.core.pack.Pack;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -87,9 +88,12 @@ public final class BriefCommand {
     }
 
     private static String meaning(BriefClass briefClass) {
-      return briefClass.writes()
-          ? "The work ends in a commit, which the gate, a review and a person must pass."
-          : "The work changes no file.";
+      Pack.Treatment treatment = Pack.shipped(BriefCommand.class::getResourceAsStream).treatment(briefClass);
+      String bot = "A %s bot does the work, on the %s tier. ".formatted(treatment.role().word(), treatment.tier().word());
+      String reviews = treatment.reviews() == 1 ? "a review" : treatment.reviews() + " reviews";
+      return bot + (briefClass.writes()
+          ? "It ends in a commit, which the gate, %s and a person must pass.".formatted(reviews)
+          : "It changes no file.");
     }
   }
 

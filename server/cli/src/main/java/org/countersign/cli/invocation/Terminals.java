@@ -1,6 +1,5 @@
 package org.countersign.cli.invocation;
 
-import java.io.Console;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,10 +16,8 @@ public record Terminals(boolean in, boolean out) {
     try {
       Path device = Files.readSymbolicLink(Path.of("/proc/self/fd/" + descriptor));
       return device.toString().matches("/dev/(pts/|tty|console).*");
-    } catch (IOException noProc) {
-      // Java can only tell whether both are.
-      Console console = System.console();
-      return console != null && console.isTerminal();
+    } catch (IOException closed) {
+      return false;
     }
   }
 }

@@ -1,6 +1,16 @@
 package org.countersign.core.pack;
 
+import java.io.IOException;
+import java.util.ArrayList;
+import java.io.InputStream;
+import java.util.TreeMap;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.function.Function;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 import java.util.SortedMap;
 import org.countersign.core.Json;
 import org.countersign.core.Named;
@@ -15,6 +25,24 @@ import tools.jackson.databind.JsonNode;
 public record Pack(SortedMap<String, String> files) {
   /** What a brief's class picks. */
   public record Treatment(String flow, Role role, Tier tier, int reviews) {}
+
+  /** The pack that this release ships, as resources that the caller opens by name. */
+  public static Pack shipped(Function<String, @Nullable InputStream> resources) {
+    List<String> paths =
+        new ArrayList<>(List.of("constitution.md", "classes.yaml", "flows/change.yaml", "flows/report.yaml"));
+    for (Role role : Role.values()) {
+      paths.add("roles/" + role.word() + ".md");
+    }
+    SortedMap<String, String> files = new TreeMap<>();
+    for (String path : paths) {
+      try (InputStream in = resources.apply("/countersign/pack/" + path)) {
+        files.put(path, new String(Objects.requireNonNull(in, path).readAllBytes(), UTF_8));
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+    return new Pack(files);
+  }
 
   public Treatment treatment(BriefClass briefClass) {
     Object classes = new Load(LoadSettings.builder().build()).loadFromString(file("classes.yaml"));
