@@ -88,12 +88,16 @@ public final class BriefCommand {
     }
 
     private static String meaning(BriefClass briefClass) {
-      Pack.Treatment treatment = Pack.shipped(BriefCommand.class::getResourceAsStream).treatment(briefClass);
-      String bot = "A %s bot does the work, on the %s tier. ".formatted(treatment.role().word(), treatment.tier().word());
+      Pack.Treatment treatment =
+          Pack.shipped(BriefCommand.class::getResourceAsStream).treatment(briefClass);
+      String bot =
+          "A %s bot does the work, on the %s tier. "
+              .formatted(treatment.role().word(), treatment.tier().word());
       String reviews = treatment.reviews() == 1 ? "a review" : treatment.reviews() + " reviews";
-      return bot + (briefClass.writes()
-          ? "It ends in a commit, which the gate, %s and a person must pass.".formatted(reviews)
-          : "It changes no file.");
+      return bot
+          + (briefClass.writes()
+              ? "It ends in a commit, which the gate, %s and a person must pass.".formatted(reviews)
+              : "It changes no file.");
     }
   }
 

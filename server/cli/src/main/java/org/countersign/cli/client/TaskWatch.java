@@ -46,7 +46,10 @@ public final class TaskWatch {
   private void printNewSteps() {
     for (StepView step : task.steps()) {
       if (step.index() > lastStep) {
-        output.progress("  " + step.text());
+        // The step after a run tells what came of it.
+        if (!step.kind().equals("run-ended")) {
+          output.progress("  " + step.text());
+        }
         lastStep = step.index();
       }
     }

@@ -1,22 +1,22 @@
 package org.countersign.core.pack;
 
-import java.io.IOException;
-import java.util.ArrayList;
-import java.io.InputStream;
-import java.util.TreeMap;
-import java.io.UncheckedIOException;
-import java.util.List;
-import java.util.function.Function;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Function;
 import org.countersign.core.Json;
 import org.countersign.core.Named;
 import org.countersign.core.brief.BriefClass;
 import org.countersign.core.team.Role;
 import org.countersign.core.team.Tier;
+import org.jspecify.annotations.Nullable;
 import org.snakeyaml.engine.v2.api.Load;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import tools.jackson.databind.JsonNode;
@@ -29,7 +29,8 @@ public record Pack(SortedMap<String, String> files) {
   /** The pack that this release ships, as resources that the caller opens by name. */
   public static Pack shipped(Function<String, @Nullable InputStream> resources) {
     List<String> paths =
-        new ArrayList<>(List.of("constitution.md", "classes.yaml", "flows/change.yaml", "flows/report.yaml"));
+        new ArrayList<>(
+            List.of("constitution.md", "classes.yaml", "flows/change.yaml", "flows/report.yaml"));
     for (Role role : Role.values()) {
       paths.add("roles/" + role.word() + ".md");
     }
