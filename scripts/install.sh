@@ -20,6 +20,8 @@ package() {
     apt-get:sshd | dnf:sshd) echo openssh-server ;;
     *:sshd) echo openssh ;;
     conda:chromium) ;;
+    # See in_system.
+    conda:bubblewrap | conda:socat | conda:util-linux) ;;
     *) echo "$2" ;;
   esac
 }

@@ -44,8 +44,9 @@ have() {
     jdk) find_jdk ;;
     maven) find_maven ;;
     postgresql) have_postgresql ;;
-    bubblewrap) on_path bwrap ;;
-    util-linux) on_path setsid && on_path setpriv ;;
+    bubblewrap) in_system bwrap ;;
+    socat) in_system socat ;;
+    util-linux) in_system setsid && in_system setpriv && in_system prlimit ;;
     node) on_path node && on_path npm ;;
     chromium) on_path chromium || on_path chromium-browser ;;
     sshd) on_path ssh-keygen && { on_path sshd || [[ -x /usr/sbin/sshd ]]; } ;;
@@ -55,6 +56,11 @@ have() {
 
 on_path() {
   type -P "$1" >/dev/null
+}
+
+# The local runner takes its programs only from the folders that a sandbox sees.
+in_system() {
+  on_path "$1" && PATH=/usr/local/bin:/usr/bin:/bin:/usr/local/sbin:/usr/sbin:/sbin on_path "$1"
 }
 
 find_jdk() {

@@ -36,12 +36,11 @@ record Doctor(Invocation invocation, Home home) {
                 .formatted(Harnesses.CLAUDE_VERSION, invocation.command("harness install claude"))),
         Program.find(invocation, "npm")
             .map(npm -> new Check("npm", Outcome.PASS, npm.file().toString()))
-            .orElseGet(
-                () ->
-                    new Check(
-                        "npm",
-                        Outcome.WARN,
-                        "It is not on PATH. Installing a harness needs it: install Node.js.")));
+            .orElseGet(() ->
+                new Check(
+                    "npm",
+                    Outcome.WARN,
+                    "It is not on PATH. Installing a harness needs it: install Node.js.")));
   }
 
   private Check server() {

@@ -110,10 +110,9 @@ public final class EmbeddedPostgres {
   static List<ProcessHandle> processes(Home home) {
     try {
       String mark = HomeFiles.mark(folder(home));
-      return Processes.matching(
-          process ->
-              PROGRAMS.contains(Processes.read(process, "comm").strip())
-                  && Processes.read(process, "cmdline").contains(mark));
+      return Processes.matching(process ->
+          PROGRAMS.contains(Processes.read(process, "comm").strip())
+              && Processes.read(process, "cmdline").contains(mark));
     } catch (IOException neverStarted) {
       return List.of();
     }

@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.countersign.core.Home;
 import org.countersign.core.Refusal;
 
@@ -13,6 +14,7 @@ import org.countersign.core.Refusal;
 public final class EmbeddedServer {
   private static final Duration WATCH_INTERVAL = Duration.ofMillis(250);
   private static final Duration FOREGROUND_PATIENCE = Duration.ofSeconds(10);
+  private static final Duration COLLECTION_PATIENCE = Duration.ofSeconds(3);
 
   private final Home home;
   private final ServerState state;
@@ -90,11 +92,10 @@ public final class EmbeddedServer {
   public void stayInForeground(Runnable announce) {
     try (ShutdownGuard guard = new ShutdownGuard()) {
       try {
-        whileCurrent(
-            () -> {
-              state.watchedBy(ProcessIdentity.of(ProcessHandle.current())).write(home);
-              return true;
-            });
+        whileCurrent(() -> {
+          state.watchedBy(ProcessIdentity.of(ProcessHandle.current())).write(home);
+          return true;
+        });
         announce.run();
         watch(guard);
       } finally {
@@ -171,17 +172,20 @@ public final class EmbeddedServer {
 
   private static boolean stopAll(Home home, Consumer<String> progress) throws IOException {
     ServerState.delete(home);
-    boolean serverRan = !Payara.processes(home).isEmpty();
-    if (serverRan) {
+    List<ProcessHandle> server = Payara.processes(home);
+    if (!server.isEmpty()) {
       progress.accept("Stopping the server");
       Payara.stop(home);
     }
-    boolean databaseRan = !EmbeddedPostgres.processes(home).isEmpty();
-    if (databaseRan) {
+    List<ProcessHandle> database = EmbeddedPostgres.processes(home);
+    if (!database.isEmpty()) {
       progress.accept("Stopping the database");
       EmbeddedPostgres.stop(home);
     }
-    return serverRan || databaseRan;
+    List<ProcessHandle> ended = Stream.concat(server.stream(), database.stream()).toList();
+    // They are listed until init collects them, which in a container it may do late or never.
+    Processes.await(() -> ended.stream().noneMatch(ProcessHandle::isAlive), COLLECTION_PATIENCE);
+    return !ended.isEmpty();
   }
 
   private static Refusal unusable(Home home, IOException e) {

@@ -86,7 +86,8 @@ final class HomeFiles {
     for (int age = KEPT_LOGS; age > 0; age--) {
       Path newer = folder.resolve(name + "." + (age - 1) + ".log");
       if (Files.exists(newer)) {
-        Files.move(newer, folder.resolve(name + "." + age + ".log"), StandardCopyOption.REPLACE_EXISTING);
+        Files.move(
+            newer, folder.resolve(name + "." + age + ".log"), StandardCopyOption.REPLACE_EXISTING);
       }
     }
     return folder.resolve(name + ".0.log");
@@ -103,7 +104,8 @@ final class HomeFiles {
 
   /** Names a folder on this machine. It stays when the folder is moved; a copy has another. */
   static String mark(Path folder) throws IOException {
-    return "countersign-%x-%x-"
-        .formatted(Files.getAttribute(folder, "unix:dev"), Files.getAttribute(folder, "unix:ino"));
+    long device = (long) Files.getAttribute(folder, "unix:dev");
+    long inode = (long) Files.getAttribute(folder, "unix:ino");
+    return "countersign-%x-%x-".formatted(device, inode);
   }
 }

@@ -1,6 +1,7 @@
 package org.countersign.cli.embedded;
 
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.StandardProtocolFamily;
 import java.nio.channels.ServerSocketChannel;
@@ -28,7 +29,8 @@ final class Ports {
   /** The wanted port if it is free, or for 0 any free one. */
   static int free(int wanted) {
     try (ServerSocketChannel probe = ServerSocketChannel.open(StandardProtocolFamily.INET)) {
-      return probe.bind(new InetSocketAddress(LOOPBACK, wanted)).socket().getLocalPort();
+      probe.bind(new InetSocketAddress(InetAddress.ofLiteral(LOOPBACK), wanted));
+      return probe.socket().getLocalPort();
     } catch (IOException e) {
       throw Refusal.unavailable(
           "port-busy",

@@ -87,13 +87,12 @@ final class PostgresAccount {
     return IntStream.rangeClosed(FIRST_SPARE_ID, LAST_SPARE_ID)
         .filter(id -> !accounts.contains(":" + id + ":"))
         .findFirst()
-        .orElseThrow(
-            () ->
-                Refusal.unavailable(
-                    "no-spare-user",
-                    "PostgreSQL does not run as root, and user ids %d to %d are all taken."
-                        .formatted(FIRST_SPARE_ID, LAST_SPARE_ID),
-                    "Run Countersign as an ordinary user."));
+        .orElseThrow(() ->
+            Refusal.unavailable(
+                "no-spare-user",
+                "PostgreSQL does not run as root, and user ids %d to %d are all taken."
+                    .formatted(FIRST_SPARE_ID, LAST_SPARE_ID),
+                "Run Countersign as an ordinary user."));
   }
 
   private static Optional<Path> outermostClosedParent(Path path) {

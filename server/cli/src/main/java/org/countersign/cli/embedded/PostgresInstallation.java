@@ -36,26 +36,24 @@ record PostgresInstallation(Path bin, int major) {
       return found.stream()
           .filter(installation -> installation.major >= OLDEST)
           .max(Comparator.comparingInt(PostgresInstallation::major))
-          .orElseThrow(
-              () ->
-                  Refusal.unavailable(
-                      "postgres-missing",
-                      "PostgreSQL %d or newer is needed, and %s."
-                          .formatted(OLDEST, describe(found, environment)),
-                      "Install its server package, or set %s to the folder that holds initdb."
-                          .formatted(VARIABLE)));
+          .orElseThrow(() ->
+              Refusal.unavailable(
+                  "postgres-missing",
+                  "PostgreSQL %d or newer is needed, and %s."
+                      .formatted(OLDEST, describe(found, environment)),
+                  "Install its server package, or set %s to the folder that holds initdb."
+                      .formatted(VARIABLE)));
     }
     return found.stream()
         .filter(installation -> needed.equals(Integer.toString(installation.major)))
         .findFirst()
-        .orElseThrow(
-            () ->
-                Refusal.unavailable(
-                    "postgres-version",
-                    "Only PostgreSQL %s can open the data in %s, and %s."
-                        .formatted(needed, data, describe(found, environment)),
-                    "Install PostgreSQL %s, or set %s to the folder that holds its initdb."
-                        .formatted(needed, VARIABLE)));
+        .orElseThrow(() ->
+            Refusal.unavailable(
+                "postgres-version",
+                "Only PostgreSQL %s can open the data in %s, and %s."
+                    .formatted(needed, data, describe(found, environment)),
+                "Install PostgreSQL %s, or set %s to the folder that holds its initdb."
+                    .formatted(needed, VARIABLE)));
   }
 
   Path program(String name) {

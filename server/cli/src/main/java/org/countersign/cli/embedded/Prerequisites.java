@@ -12,6 +12,7 @@ import org.countersign.core.Home;
 import org.countersign.core.Refusal;
 import org.countersign.core.doctor.Check;
 import org.countersign.core.doctor.Check.Outcome;
+import org.countersign.runner.RunnerDoctor;
 
 /** What the embedded default needs of the machine. A start is refused while one of them fails. */
 public final class Prerequisites {
@@ -43,6 +44,7 @@ public final class Prerequisites {
     checks.add(space(home.root()));
     checks.add(attempt("postgresql", () -> describe(PostgresInstallation.forHome(home))));
     checks.add(attempt("build", () -> Build.ofCheckout().war().toString()));
+    checks.addAll(RunnerDoctor.checks(home));
     return checks;
   }
 
@@ -67,6 +69,10 @@ public final class Prerequisites {
   private static Check home(Path root) {
     Path existing = nearestExisting(root);
     try {
+      // Java splits a class path at the first, and Payara reads the others as parts of a URL.
+      if (root.toString().chars().anyMatch(c -> ":!%".indexOf(c) >= 0)) {
+        return badHome("The server cannot run from a path with :, ! or % in it: " + root + ".");
+      }
       if (!Files.isDirectory(existing)) {
         return badHome("%s is not a folder.".formatted(existing));
       }

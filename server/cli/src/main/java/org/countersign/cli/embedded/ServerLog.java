@@ -11,8 +11,12 @@ import org.countersign.core.Home;
 record ServerLog(Home home) {
   private static final Pattern RECORD_START = Pattern.compile("(?m)^(?=\\d{4}-\\d\\d-\\d\\dT)");
   private static final Pattern SEVERE = Pattern.compile("^\\S+ SEVERE \\S* ");
-  private static final Pattern CLASS_NAMES =
-      Pattern.compile("^(Caused by: )?(org\\.countersign\\.core\\.Refusal: )?");
+
+  /** A failure in CDI comes as one line, with the innermost message after the last two dashes. */
+  private static final Pattern WRAPPING =
+      Pattern.compile(
+          "^(.*CDI deployment failure:.* -- |(Caused by: )?(org\\.countersign\\.core\\.Refusal: )?)");
+
   private static final int LONGEST_CAUSE = 600;
 
   /** The newest of the files that the server rotates. */
@@ -63,9 +67,10 @@ record ServerLog(Home home) {
         lines.reversed().stream()
             .filter(l -> l.matches("(Caused by: )?org\\.countersign\\.core\\.Refusal: .*"))
             .findFirst()
-            .or(() -> lines.reversed().stream().filter(l -> l.startsWith("Caused by: ")).findFirst())
+            .or(() ->
+                lines.reversed().stream().filter(l -> l.startsWith("Caused by: ")).findFirst())
             .orElseGet(() -> String.join(" ", lines));
-    return CLASS_NAMES.matcher(line).replaceFirst("").strip();
+    return WRAPPING.matcher(line).replaceFirst("").strip();
   }
 
   private static Optional<String> lastWords(String output) {

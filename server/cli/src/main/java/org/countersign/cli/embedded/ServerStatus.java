@@ -21,7 +21,8 @@ public record ServerStatus(State state, @Nullable String url, @Nullable Long pid
     if (running.isPresent()) {
       return new ServerStatus(State.RUNNING, running.get().url(), running.get().pid());
     }
-    boolean nothing = Payara.processes(home).isEmpty() && EmbeddedPostgres.processes(home).isEmpty();
+    boolean nothing =
+        Payara.processes(home).isEmpty() && EmbeddedPostgres.processes(home).isEmpty();
     return new ServerStatus(nothing ? State.STOPPED : State.PARTIAL, null, null);
   }
 
