@@ -17,12 +17,6 @@ public class SecurityHeaders extends HttpFilter {
   private static final long serialVersionUID = 1L;
   private static final SecureRandom RANDOM = new SecureRandom();
 
-  // Vaadin's client compiles what the server sends with new Function, and styles elements inline.
-  private static final String POLICY =
-      "default-src 'none'; script-src 'self' 'nonce-%s' 'unsafe-eval';"
-          + " style-src 'self' 'unsafe-inline'; img-src 'self' data:; font-src data:;"
-          + " connect-src 'self'; base-uri 'self'; form-action 'none'; frame-ancestors 'none'";
-
   @Override
   protected void doFilter(
       HttpServletRequest request, HttpServletResponse response, FilterChain chain)
@@ -31,12 +25,27 @@ public class SecurityHeaders extends HttpFilter {
     RANDOM.nextBytes(bytes);
     String nonce = Base64.getEncoder().encodeToString(bytes);
     request.setAttribute(NONCE, nonce);
-    response.setHeader("Content-Security-Policy", POLICY.formatted(nonce));
+    response.setHeader("Content-Security-Policy", policy(nonce));
     response.setHeader("X-Frame-Options", "DENY");
     response.setHeader("X-Content-Type-Options", "nosniff");
     response.setHeader("Referrer-Policy", "no-referrer");
     response.setHeader("Cross-Origin-Opener-Policy", "same-origin");
     response.setHeader("Cross-Origin-Resource-Policy", "same-origin");
     chain.doFilter(request, response);
+  }
+
+  // Vaadin's client compiles what the server sends with new Function, and styles elements inline.
+  private static String policy(String nonce) {
+    return String.join(
+        "; ",
+        "default-src 'none'",
+        "script-src 'self' 'nonce-" + nonce + "' 'unsafe-eval'",
+        "style-src 'self' 'unsafe-inline'",
+        "img-src 'self' data:",
+        "font-src data:",
+        "connect-src 'self'",
+        "base-uri 'self'",
+        "form-action 'none'",
+        "frame-ancestors 'none'");
   }
 }

@@ -15,33 +15,32 @@ enum SignInPage {
           + " machine:",
       "<p>Already signed in with this browser? <a href=\"/\">Open the board</a>.</p>");
 
-  private static final String DOCUMENT =
-      """
-      <!DOCTYPE html>
-      <html lang="en">
-      <head>
-      <meta charset="utf-8">
-      <meta name="viewport" content="width=device-width, initial-scale=1">
-      <title>%1$s</title>
-      <link rel="icon" href="/styles/mark.svg">
-      <link rel="stylesheet" href="/styles/theme.css">
-      </head>
-      <body class="sign-in">
-      <main>
-      <img src="/styles/mark.svg" alt="" width="48" height="48">
-      <h1>%1$s</h1>
-      <p>%2$s</p>
-      <pre>countersign console</pre>
-      %3$s
-      </main>
-      </body>
-      </html>
-      """;
-
   private final String html;
 
   SignInPage(String title, String explanation, String footer) {
-    html = DOCUMENT.formatted(title, explanation, footer);
+    html =
+        """
+        <!DOCTYPE html>
+        <html lang="en">
+        <head>
+        <meta charset="utf-8">
+        <meta name="viewport" content="width=device-width, initial-scale=1">
+        <title>%1$s</title>
+        <link rel="icon" href="/styles/mark.svg">
+        <link rel="stylesheet" href="/styles/theme.css">
+        </head>
+        <body class="sign-in">
+        <main>
+        <img src="/styles/mark.svg" alt="" width="48" height="48">
+        <h1>%1$s</h1>
+        <p>%2$s</p>
+        <pre>countersign console</pre>
+        %3$s
+        </main>
+        </body>
+        </html>
+        """
+            .formatted(title, explanation, footer);
   }
 
   void send(HttpServletResponse response, int status) throws IOException {
