@@ -41,6 +41,7 @@ class UpAndDownIT {
   void down() throws Exception {
     assertThat(finish(start("down")).status).isZero();
     assertThat(processesInHome()).isEmpty();
+    Files.delete(launcher);
   }
 
   @Test

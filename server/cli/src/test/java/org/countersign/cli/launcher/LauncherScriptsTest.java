@@ -72,7 +72,7 @@ class LauncherScriptsTest {
   void namesAllThatIsMissingInOneCommand() throws Exception {
     Path bin = Files.createDirectory(folder.resolve("bin"));
     // Only its name is looked at.
-    Files.createSymbolicLink(bin.resolve("dnf"), Path.of("/bin/false"));
+    Files.copy(Path.of("/bin/false"), bin.resolve("dnf"));
 
     Outcome outcome =
         bash(CHECKOUT, "require bubblewrap socat git", Map.of("PATH", bin.toString()));
