@@ -27,6 +27,7 @@
     <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <jgit.version>7.8.1.202611041320-r</jgit.version>
+    <junit.version>5.14.5</junit.version>
     <slf4j.version>2.0.17</slf4j.version>
   </properties>
 
@@ -36,7 +37,7 @@
       <dependency>
         <groupId>org.junit</groupId>
         <artifactId>junit-bom</artifactId>
-        <version>5.14.5</version>
+        <version>${junit.version}</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>

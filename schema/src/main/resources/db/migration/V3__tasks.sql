@@ -25,6 +25,7 @@ create table task (
   state text not null,     -- a copy from progress, to filter by
   activity text,           -- what the job of this turn has to do
   turn integer not null,
+  attempts integer not null,  -- how often that job has started
   submitted_by uuid not null,
   created_at timestamptz not null,
   updated_at timestamptz not null,

@@ -193,6 +193,21 @@ class ContainmentIT {
   }
 
   @Test
+  void aNewKeyDoesNotGoToTheOldProvider() {
+    try (StandInModel old = StandInModel.start(secret, call -> Reply.text("from-old"));
+        StandInModel next = StandInModel.start(secret, call -> Reply.text("from-next"))) {
+      team.worker(ASK_MODEL + "echo x >> docs/note.md").provider(old.url()).apply();
+      TaskView ready = team.secret("MAIN_KEY", "an-earlier-key").run(BRIEF);
+      team.provider(next.url()).apply().secret("MAIN_KEY", secret);
+      TaskView blocked = team.act(ready, "changes", "--message", "Again.");
+      assertThat(blocked.reason()).contains("no longer sends the secret MAIN_KEY");
+      assertThat(team.act(blocked, "retry").state()).isEqualTo(TaskState.READY);
+      assertThat(old.calls()).isEmpty();
+      assertThat(next.calls()).hasSize(1);
+    }
+  }
+
+  @Test
   void aSpentBudgetEndsTheTaskAsLimited() {
     try (StandInModel model = StandInModel.start(secret, call -> Reply.text("ok"))) {
       int perCall = StandInModel.INPUT_TOKENS + StandInModel.OUTPUT_TOKENS;

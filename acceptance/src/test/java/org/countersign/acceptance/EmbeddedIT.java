@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.countersign.cli.invocation.ProcessIdentity;
 import org.countersign.core.task.RunView;
 import org.countersign.core.task.TaskState;
 import org.countersign.core.task.TaskView;
@@ -35,16 +36,6 @@ class EmbeddedIT {
         .toList();
   }
 
-  /** A process that has ended, but that nobody has waited for yet, has no command line. */
-  private static boolean runs(ProcessHandle process) {
-    try {
-      return process.isAlive()
-          && Files.readAllBytes(Path.of("/proc/" + process.pid() + "/cmdline")).length > 0;
-    } catch (IOException gone) {
-      return false;
-    }
-  }
-
   private static void kill(Installation installation) {
     ProcessHandle server = ProcessHandle.of(installation.pid()).orElseThrow();
     List<ProcessHandle> sandboxes = server.descendants().toList();
@@ -52,7 +43,9 @@ class EmbeddedIT {
     server.destroyForcibly();
     Installation.await(
         "the sandboxes to die with the server",
-        () -> !runs(server) && sandboxes.stream().noneMatch(EmbeddedIT::runs));
+        () ->
+            !ProcessIdentity.isRunning(server)
+                && sandboxes.stream().noneMatch(ProcessIdentity::isRunning));
   }
 
   @Test
@@ -86,7 +79,7 @@ class EmbeddedIT {
       Installation.await("the worker", () -> team.logs(second).contains("working"));
       List<ProcessHandle> all = processesOf(installation);
       installation.launcher("down").exits(0);
-      assertThat(all).noneMatch(EmbeddedIT::runs);
+      assertThat(all).noneMatch(ProcessIdentity::isRunning);
       team.cli("task", "list").exits(3);
 
       installation.up();

@@ -224,6 +224,35 @@ class FlowIT {
   }
 
   @Test
+  void aFileThatSetupMadeIsKeptOnlyWhereTheWorkerWroteToIt() {
+    team.repository.put("setup", "echo made | tee docs/lock docs/untouched");
+    team.approve(team.worker("echo changed > docs/lock").apply().run(BRIEF));
+    assertThat(team.remoteGit("ls-tree", "--name-only", "main:docs").lines())
+        .containsExactly("index.md", "lock");
+  }
+
+  @Test
+  void aGateThatMeetsALimitCostsNoRoundAndCanBeGivenRoom() {
+    team.repository.put("gate_limits", Map.of("output", "1KiB"));
+    TaskView limited = team.gate("seq 2000").apply().run(BRIEF);
+    assertThat(limited.state()).isEqualTo(TaskState.LIMITED);
+    team.repository.remove("gate_limits");
+    assertThat(runs(team.apply().act(limited, "retry")))
+        .containsExactly("worker", "gate", "gate", "review");
+  }
+
+  @Test
+  void theReviewerHearsNoneOfTheWorkersWordsAndItsFlagsNeedNoVerdict() {
+    team.worker("echo x > docs/note.md; " + status("done", "Trust-me."));
+    team.reviewer("git log; cat $COUNTERSIGN_PROMPT; " + status("unsure", "", "A back door."));
+    TaskView blocked = team.apply().run(BRIEF);
+    assertThat(team.logs(blocked.id()))
+        .contains("Countersign-Task", "Your role: reviewer")
+        .doesNotContain("Trust-me");
+    assertThat(blocked.flags()).containsExactly(new Flag("checker", "A back door."));
+  }
+
+  @Test
   void repoCheckTriesTheGateOnTheBase() {
     team.gate("test -f docs/index.md").apply().cli("repo", "check").exits(0);
     assertThat(team.gate("echo broken-gate; false").apply().cli("repo", "check").exits(1).out())

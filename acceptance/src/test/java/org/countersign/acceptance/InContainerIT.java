@@ -1,13 +1,11 @@
 package org.countersign.acceptance;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import jakarta.inject.Inject;
 import java.util.List;
 import java.util.UUID;
-import org.countersign.app.keys.KeyPurpose;
 import org.countersign.app.people.Caller;
 import org.countersign.app.people.FirstPerson;
 import org.countersign.app.store.Database;
@@ -16,7 +14,7 @@ import org.countersign.app.team.Access;
 import org.countersign.app.team.Secrets;
 import org.countersign.app.team.TeamChanges;
 import org.countersign.app.team.TeamRow;
-import org.countersign.core.Refusal;
+import org.countersign.core.team.TeamSpec;
 import org.jboss.arquillian.container.test.api.Deployment;
 import org.jboss.arquillian.junit5.ArquillianExtension;
 import org.jboss.shrinkwrap.api.spec.WebArchive;
@@ -43,8 +41,9 @@ public class InContainerIT {
         name: %s
         repositories: [{name: app, url: 'https://git.example.org/app.git', gate: 'true', credential_secret: GIT_TOKEN}]
         providers: [{name: main, api: anthropic, base_url: 'https://models.example.org', key_secret: MAIN_KEY}]
-        """;
-    assertTrue(changes.apply(caller, file.formatted(name), "team.yaml", null, false).created());
+        """
+            .formatted(name);
+    assertTrue(changes.apply(caller, file, "team.yaml", null, false).created());
     return caller;
   }
 
@@ -67,8 +66,9 @@ public class InContainerIT {
     secrets.set(caller, "keys", "GIT_TOKEN", "for-git");
     TeamId team = database.call(caller.organisation(), tx -> Access.team(tx, caller, "keys"));
 
-    assertEquals("for-git", secrets.reveal(team, "GIT_TOKEN", KeyPurpose.GIT));
-    assertThrows(Refusal.class, () -> secrets.reveal(team, "GIT_TOKEN", KeyPurpose.PROVIDER));
+    TeamSpec policy = database.call(caller.organisation(), tx -> Access.row(tx, team).policy());
+    assertEquals("for-git", secrets.credentialOf(team, policy.repository("app")));
+    assertEquals("for-the-model", secrets.keyOf(team, policy.provider("main")));
     List<String> keys =
         database.call(
             caller.organisation(),

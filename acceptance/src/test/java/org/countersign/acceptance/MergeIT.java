@@ -12,6 +12,8 @@ import org.countersign.core.task.TaskState;
 import org.countersign.core.task.TaskView;
 import org.countersign.runner.Folders;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** From an approval to the remote, whatever has happened there meanwhile. */
 class MergeIT {
@@ -59,13 +61,15 @@ class MergeIT {
     assertThat(team.remoteGit("show", "main:docs/index.md")).isEqualTo("both");
   }
 
-  @Test
-  void aMergeBringsBackNoCommitThatWasDroppedFromTheRemote() {
+  @ParameterizedTest
+  @ValueSource(strings = {"merge", "branch"})
+  void noCommitThatWasDroppedFromTheRemoteComesBack(String deliver) {
+    team.repository.put("deliver", deliver);
     team.push("leak.txt", "oops\n");
     TaskView ready = team.apply().run(BRIEF);
     team.git("push", "--force", "origin", "main~1:main");
     assertThat(team.approve(team.approve(ready)).state()).isEqualTo(TaskState.MERGED);
-    assertThat(team.remoteGit("rev-list", "main")).doesNotContain(ready.base().hex());
+    assertThat(team.remoteGit("rev-list", "--all")).doesNotContain(ready.base().hex());
     assertThat(team.remoteGit("ls-tree", "--name-only", "main")).doesNotContain("leak.txt");
   }
 
@@ -82,6 +86,7 @@ class MergeIT {
             task -> team.cli("task", "approve", task.id(), "--commit", task.head().hex()).exits(0));
     for (String id : ids) {
       assertThat(team.settled(id).state()).isEqualTo(TaskState.MERGED);
+      assertThat(team.entryKinds(id)).doesNotContain("merge-failed");
       team.verify(team.evidence(id)).exits(0);
     }
     assertThat(team.remoteGit("rev-list", "--merges", "--count", "main")).isEqualTo("4");

@@ -63,7 +63,13 @@ class UpAndDownIT {
         .containsExactly("0100007F:%04X".formatted(URI.create(url).getPort()));
     assertThat(get(url + "/healthz").statusCode()).isEqualTo(200);
     for (String path :
-        List.of("/healthz", "/health", "/metrics", "/openapi", "/api/v1/application.wadl")) {
+        List.of(
+            "/healthz",
+            "/health",
+            "/metrics",
+            "/openapi",
+            "/openapi/application.wadl",
+            "/api/v1/application.wadl")) {
       HttpResponse<String> answer = get(url + path);
       assertThat(answer.headers().map()).doesNotContainKeys("server", "x-powered-by");
       assertThat(answer.body())

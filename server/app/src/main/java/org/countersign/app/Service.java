@@ -14,4 +14,6 @@ import java.lang.annotation.Target;
 @Singleton
 @Target(ElementType.TYPE)
 @Retention(RetentionPolicy.RUNTIME)
+@SuppressWarnings(
+    "InjectScopeAnnotationOnInterfaceOrAbstractClass") // A stereotype lends its scope.
 public @interface Service {}

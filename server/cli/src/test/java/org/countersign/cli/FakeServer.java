@@ -15,6 +15,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.countersign.cli.client.TeamSummary;
+import org.countersign.cli.invocation.ProcessIdentity;
 import org.countersign.core.Json;
 import tools.jackson.databind.JsonNode;
 
@@ -45,7 +46,15 @@ public final class FakeServer implements AutoCloseable {
   public FakeServer serving(Cli cli) {
     cli.write("home/token", TOKEN + "\n");
     cli.write(
-        "home/server.json", Json.write(Map.of("url", url(), "pid", ProcessHandle.current().pid())));
+        "home/server.json",
+        Json.write(
+            Map.of(
+                "url",
+                url(),
+                "pid",
+                ProcessHandle.current().pid(),
+                "started",
+                ProcessIdentity.of(ProcessHandle.current()).started())));
     return on("GET /teams", Map.of("teams", List.of(team("shop"))));
   }
 

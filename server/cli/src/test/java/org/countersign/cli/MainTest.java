@@ -93,6 +93,13 @@ class MainTest extends ServedTest {
     ended.waitFor();
     cli.write("home/server.json", Json.write(Map.of("url", server.url(), "pid", ended.pid())));
     assertThat(cli.run("team", "list", "--json").exits(3).errorCode()).isEqualTo("no-server");
+    // Its id has since gone to another process.
+    cli.write(
+        "home/server.json",
+        Json.write(
+            Map.of(
+                "url", server.url(), "pid", ProcessHandle.current().pid(), "started", "earlier")));
+    assertThat(cli.run("team", "list", "--json").exits(3).errorCode()).isEqualTo("no-server");
     assertThat(server.requests).isEmpty();
   }
 

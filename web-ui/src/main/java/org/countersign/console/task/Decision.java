@@ -14,6 +14,7 @@ import org.countersign.console.page.Problem;
 import org.countersign.console.page.Texts;
 import org.countersign.console.page.Tone;
 import org.countersign.core.CommitId;
+import org.countersign.core.task.Delivery;
 import org.countersign.core.task.GateResult;
 import org.countersign.core.task.Review;
 import org.countersign.core.task.TaskAction;
@@ -36,6 +37,7 @@ final class Decision extends Div {
   private final Button retry;
   private final Button cancel;
   private final Div checkout;
+  private boolean merges;
 
   Decision(TaskDesk desk, boolean endsInCommit) {
     this.endsInCommit = endsInCommit;
@@ -77,6 +79,7 @@ final class Decision extends Div {
   void show(TaskView task, Optional<CommitId> read) {
     boolean approvable = task.actions().contains(TaskAction.APPROVE);
     conditions.showAll(endsInCommit ? List.of(gate(task), reviews(task)) : List.of());
+    merges = task.deliver() == Delivery.Mode.MERGE;
     approve.show(approvable ? read.orElse(null) : null);
     lookAgain.setVisible(approvable && read.isEmpty());
     changes.setVisible(task.actions().contains(TaskAction.CHANGES));
@@ -88,7 +91,9 @@ final class Decision extends Div {
 
   private Component approveButton(CommitId commit) {
     Button button =
-        Boxes.primary("Approve and merge " + commit.shortId(), () -> confirmApproval(commit));
+        Boxes.primary(
+            (merges ? "Approve and merge " : "Approve and push ") + commit.shortId(),
+            () -> confirmApproval(commit));
     button.addThemeVariants(ButtonVariant.LUMO_SUCCESS);
     return button;
   }
@@ -111,7 +116,7 @@ final class Decision extends Div {
             "Cancel the task",
             desk::cancel,
             Texts.prose(
-                "Any run is stopped and nothing is merged. The task's steps and logs are kept."))
+                "Any run is stopped and nothing more is pushed. The task's steps and logs are kept."))
         .destructive()
         .open();
   }

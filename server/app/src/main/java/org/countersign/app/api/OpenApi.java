@@ -70,9 +70,11 @@ final class OpenApi {
     List<Object> parameters = new ArrayList<>();
     operation.put("parameters", parameters);
     for (Parameter parameter : method.getParameters()) {
-      if (parameter.getAnnotation(PathParam.class) instanceof PathParam inPath) {
+      PathParam inPath = parameter.getAnnotation(PathParam.class);
+      QueryParam inQuery = parameter.getAnnotation(QueryParam.class);
+      if (inPath != null) {
         parameters.add(parameter(inPath.value(), "path", parameter));
-      } else if (parameter.getAnnotation(QueryParam.class) instanceof QueryParam inQuery) {
+      } else if (inQuery != null) {
         parameters.add(parameter(inQuery.value(), "query", parameter));
       } else if (parameter.getType().isRecord()) {
         operation.put("requestBody", Map.of("content", content(JSON, parameter.getType())));

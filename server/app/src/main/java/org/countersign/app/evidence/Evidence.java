@@ -59,7 +59,7 @@ public final class Evidence {
 
   private static Refusal unproved(String taskId, List<String> problems) {
     return Refusal.refused(
-        "merge-unproved",
+        "evidence-incomplete",
         "The ledger does not prove the merge of task " + taskId + ". " + String.join(" ", problems),
         "Have an operator find out whether the ledger's rows were changed.");
   }

@@ -80,9 +80,16 @@ public final class Jobs {
   }
 
   private Task<Void> task(Job.Kind kind, Consumer<Job> handler) {
-    return Tasks.oneTime(kind.word())
+    return Tasks.custom(kind.word(), Void.class)
         .onFailure((failed, job) -> job.reschedule(failed, clock.instant().plus(RETRY_AFTER)))
-        .execute((instance, context) -> handler.accept(Job.parse(instance.getId())));
+        .execute((instance, _) -> {
+          try {
+            handler.accept(Job.parse(instance.getId()));
+            return (_, job) -> job.remove();
+          } catch (JobPostponed | JobAbandoned later) {
+            return (ended, job) -> job.reschedule(ended, clock.instant());
+          }
+        });
   }
 
   /** Long work asks this, and gives up so that the next start takes it up again. */

@@ -2,6 +2,7 @@ package org.countersign.app.run;
 
 import jakarta.inject.Inject;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -10,6 +11,8 @@ import org.countersign.app.git.Tree;
 import org.countersign.app.harness.HarnessCatalogue;
 import org.countersign.app.store.TeamId;
 import org.countersign.core.Home;
+import org.countersign.core.Refusal;
+import org.countersign.core.brief.PathRules;
 import org.countersign.core.harness.Assignment;
 import org.countersign.core.harness.Harnesses;
 import org.countersign.core.harness.Launch;
@@ -37,6 +40,9 @@ public final class BotRuns {
   /** What a worker left. There is no tree where its files are not wanted, or filled the disk. */
   public record Work(WorkerReport report, @Nullable Tree tree) {}
 
+  /** What a reviewer left. Its flags count even where it gave no verdict. */
+  public record Judgement(ReviewReport report, List<String> flags) {}
+
   private final Home home;
   private final CommandRuns commands;
   private final Supervisor supervisor;
@@ -63,36 +69,51 @@ public final class BotRuns {
     providers.access(team, policy, cast);
   }
 
-  public Work work(Site site, Cast cast, Pack pack, Prompt prompt, boolean keepFiles) {
+  /** With no Paths, the files that the worker leaves are discarded. */
+  public Work work(Site site, Cast cast, Pack pack, Prompt prompt, @Nullable PathRules paths) {
     try (RunFolder folder = new RunFolder(home)) {
-      Set<String> fromSetup = commands.prepare(site, folder);
+      Set<String> fromSetup = new HashSet<>(commands.prepare(site, folder));
       Transcript transcript = Harnesses.adapter(cast.bot().harness()).transcript();
       RunOutcome outcome = run(site, cast, pack, prompt, folder, transcript);
+      byte[] result = folder.readResult();
       String limit = limitReached(cast, outcome);
       WorkerReport report =
           limit == null
-              ? transcript.worker(outcome.ending().exitCode(), folder.readResult())
-              : new WorkerReport(WorkerReport.Status.LIMITED, limit, List.of());
-      if (!keepFiles || outcome.ending().kind() == Ending.Kind.RESULT_LIMIT) {
+              ? transcript.worker(outcome.ending().exitCode(), result)
+              : new WorkerReport(WorkerReport.Status.LIMITED, limit, Transcript.flagsIn(result));
+      if (paths == null || outcome.ending().kind() == Ending.Kind.RESULT_LIMIT) {
         return new Work(report, null);
       }
+      // What setup made is no part of the work, unless the brief allows it and the worker wrote to
+      // it.
+      fromSetup.removeIf(path -> paths.allows(path) && folder.wasWritten(path));
       long most = limits(cast.bot()).resultBytes();
-      return new Work(
-          report,
-          site.git().collect(folder.workspace(), site.commit(), site.base(), fromSetup, most));
+      try {
+        return new Work(
+            report,
+            site.git().collect(folder.workspace(), site.commit(), site.base(), fromSetup, most));
+      } catch (Refusal refusal) {
+        boolean tooLarge = refusal.code().equals("result-too-large");
+        WorkerReport.Status status =
+            tooLarge ? WorkerReport.Status.LIMITED : WorkerReport.Status.FAILED;
+        return new Work(new WorkerReport(status, refusal.getMessage(), report.flags()), null);
+      }
     }
   }
 
-  public ReviewReport review(Site site, Cast cast, Pack pack, Prompt prompt) {
+  public Judgement review(Site site, Cast cast, Pack pack, Prompt prompt) {
     try (RunFolder folder = new RunFolder(home)) {
       commands.prepare(site, folder);
       site.git().export(site.base(), folder.base());
       Transcript transcript = Harnesses.adapter(cast.bot().harness()).transcript();
       RunOutcome outcome = run(site, cast, pack, prompt, folder, transcript);
+      byte[] result = folder.readResult();
       String limit = limitReached(cast, outcome);
-      return limit == null
-          ? transcript.review(outcome.ending().exitCode(), folder.readResult())
-          : new ReviewReport.Limited(limit);
+      return new Judgement(
+          limit == null
+              ? transcript.review(outcome.ending().exitCode(), result)
+              : new ReviewReport.Limited(limit),
+          Transcript.flagsIn(result));
     }
   }
 

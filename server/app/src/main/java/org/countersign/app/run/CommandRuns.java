@@ -3,6 +3,8 @@ package org.countersign.app.run;
 import jakarta.inject.Inject;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -13,16 +15,18 @@ import org.countersign.core.Refusal;
 import org.countersign.core.brief.PathRules;
 import org.countersign.core.harness.Harnesses;
 import org.countersign.core.harness.Launch;
+import org.countersign.core.sandbox.Ending;
 import org.countersign.core.sandbox.Limits;
 import org.countersign.core.task.RunView;
+import org.countersign.core.team.GateLimits;
 import org.countersign.core.team.Harness;
 import org.countersign.core.team.RepositorySpec;
 
 /** A repository's own commands, setup and gate. They get its network, and no model or key. */
 @Service
 public final class CommandRuns {
-  /** The code of the refusal when a repository's setup fails. */
-  public static final String SETUP_FAILED = "setup-failed";
+  /** The code of the refusal when the gate command was ended before it could give a verdict. */
+  public static final String GATE_LIMITED = "gate-limited";
 
   private final Home home;
   private final Snapshots snapshots;
@@ -35,10 +39,21 @@ public final class CommandRuns {
     this.supervisor = supervisor;
   }
 
+  /**
+   * Returns only if the command exited or ran out of time. Other limits say nothing of the commit.
+   */
   public RunOutcome gate(Site site) {
     try (RunFolder folder = new RunFolder(home)) {
       prepare(site, folder);
-      return run(site, folder, RunView.Kind.GATE, site.repository().gate());
+      RunOutcome outcome = run(site, folder, RunView.Kind.GATE, site.repository().gate());
+      Ending ending = outcome.ending();
+      if (ending.kind() != Ending.Kind.EXITED && ending.kind() != Ending.Kind.TIME_LIMIT) {
+        throw Refusal.refused(
+            GATE_LIMITED,
+            "The gate command was stopped. " + ending.detail(),
+            "Read its log, then retry; `gate_limits` in the team file can give it more room.");
+      }
+      return outcome;
     }
   }
 
@@ -86,7 +101,7 @@ public final class CommandRuns {
   private static SortedMap<String, String> lockFiles(
       SortedMap<String, String> tracked, RepositorySpec repository, String setup) {
     PathRules gateFiles = PathRules.of(repository.gateFiles());
-    SortedMap<String, String> found = new TreeMap<>(tracked);
+    NavigableMap<String, String> found = new TreeMap<>(tracked);
     found
         .keySet()
         .removeIf(path ->
@@ -100,11 +115,17 @@ public final class CommandRuns {
     RunOutcome outcome = run(base, folder, RunView.Kind.SETUP, setup);
     if (!outcome.ending().succeeded()) {
       throw Refusal.refused(
-          SETUP_FAILED,
+          "setup-failed",
           "The repository's setup failed on the base %s. %s\n"
               .formatted(base.base().shortId(), outcome.explanation()),
           "Mend it, and try it with `countersign repo check`.");
     }
+  }
+
+  private static Limits limits(RepositorySpec repository) {
+    GateLimits set = Objects.requireNonNullElse(repository.gateLimits(), GateLimits.NONE);
+    Limits limits = Limits.of(repository.gateTimeout(), set.memory(), set.processes(), null);
+    return set.output() == null ? limits : limits.withLogBytes(set.output());
   }
 
   private RunOutcome run(Site site, RunFolder folder, RunView.Kind kind, String command) {
@@ -123,7 +144,7 @@ public final class CommandRuns {
             null,
             repository.toolchain(),
             repository.network(),
-            Limits.of(repository.gateTimeout(), null, null, null),
+            limits(repository),
             site.git().notes(site.commit())));
   }
 }

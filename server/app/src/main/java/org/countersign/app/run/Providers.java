@@ -4,7 +4,6 @@ import jakarta.inject.Inject;
 import java.net.URI;
 import java.util.Optional;
 import org.countersign.app.Service;
-import org.countersign.app.keys.KeyPurpose;
 import org.countersign.app.store.TeamId;
 import org.countersign.app.team.Secrets;
 import org.countersign.core.team.Casting.Cast;
@@ -32,8 +31,7 @@ final class Providers {
     if (cast == null || provider == null) {
       return null;
     }
-    String secret = provider.keySecret();
-    String key = secret == null ? null : secrets.reveal(team, secret, KeyPurpose.PROVIDER);
+    String key = secrets.keyOf(team, provider);
     return new ModelAccess(provider.api(), URI.create(provider.baseUrl()), key, cast.model());
   }
 }

@@ -8,7 +8,9 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
@@ -61,6 +63,19 @@ final class RunFolder implements AutoCloseable {
 
   Path writeInput(String pathInSandbox, String text) {
     return write(input().resolve(Path.of(pathInSandbox).getFileName()), text);
+  }
+
+  /**
+   * Whether a file that setup made is newer than the run's input, and so was written by the run.
+   */
+  boolean wasWritten(String workspacePath) {
+    try {
+      FileTime written =
+          Files.getLastModifiedTime(workspace().resolve(workspacePath), NOFOLLOW_LINKS);
+      return written.compareTo(Files.getLastModifiedTime(input())) >= 0;
+    } catch (IOException | InvalidPathException gone) {
+      return false;
+    }
   }
 
   List<Mount> commandMounts() {

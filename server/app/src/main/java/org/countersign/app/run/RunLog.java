@@ -46,19 +46,22 @@ public final class RunLog implements Output {
     return Printable.storable(tail);
   }
 
-  private synchronized String drain() {
-    String text = unsaved.toString();
-    unsaved.setLength(0);
-    return text;
+  private synchronized String unsaved() {
+    return unsaved.toString();
+  }
+
+  private synchronized void saved(int length) {
+    unsaved.delete(0, length);
   }
 
   void save(Tx tx, UUID owner, UUID run) {
-    String text = drain();
+    String text = unsaved();
     if (text.isEmpty()) {
       return;
     }
     // A cancelled run may still be writing when its retry starts.
     tx.lock("output/" + owner);
+    tx.afterCommit(() -> saved(text.length()));
     int start = 0;
     while (start < text.length()) {
       int end = Math.min(text.length(), start + CHUNK_CHARS);

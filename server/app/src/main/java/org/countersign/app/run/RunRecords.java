@@ -85,7 +85,7 @@ public final class RunRecords {
   public void giveUp(Tx tx, LockedLedger locked, String chain, UUID owner, RunView.Status status) {
     String detail =
         status == RunView.Status.LOST
-            ? "The server stopped during this run, so the step was started again."
+            ? "The server stopped or failed during this run."
             : "A person cancelled the task.";
     tx.list(
             "select id from run where owner_id = ? and status = 'RUNNING' order by started_at",

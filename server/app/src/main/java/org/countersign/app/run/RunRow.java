@@ -1,5 +1,6 @@
 package org.countersign.app.run;
 
+import jakarta.persistence.Column;
 import jakarta.persistence.Entity;
 import jakarta.persistence.EnumType;
 import jakarta.persistence.Enumerated;
@@ -21,7 +22,11 @@ import org.jspecify.annotations.Nullable;
 @DynamicUpdate
 public class RunRow {
   @Id private UUID id;
+
+  @Column(updatable = false)
   private UUID teamId;
+
+  @Column(updatable = false)
   private UUID ownerId;
 
   @Enumerated(EnumType.STRING)

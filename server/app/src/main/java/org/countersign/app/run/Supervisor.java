@@ -153,7 +153,7 @@ final class Supervisor {
           return ending.get(WATCH_MILLIS, TimeUnit.MILLISECONDS);
         } catch (TimeoutException stillRunning) {
           boolean held =
-              database.call(
+              database.insist(
                   live.lease().team().organisation(),
                   tx -> {
                     live.save(tx);
@@ -180,13 +180,15 @@ final class Supervisor {
 
   private void end(Live live, RunView.Status status, @Nullable Integer exitCode, String detail) {
     Lease lease = live.lease();
-    database.run(
-        lease.team().organisation(),
-        tx -> {
-          LockedLedger locked = ledger.lock(tx, lease.team());
-          live.save(tx);
-          records.ended(tx, locked, lease.chain(), live.id(), status, exitCode, detail);
-        });
+    var _ =
+        database.insist(
+            lease.team().organisation(),
+            tx -> {
+              LockedLedger locked = ledger.lock(tx, lease.team());
+              live.save(tx);
+              records.ended(tx, locked, lease.chain(), live.id(), status, exitCode, detail);
+              return true;
+            });
   }
 
   private static RunView.Status statusOf(Ending ending) {

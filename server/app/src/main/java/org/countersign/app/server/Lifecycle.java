@@ -11,6 +11,7 @@ import org.countersign.app.jobs.Job;
 import org.countersign.app.jobs.Jobs;
 import org.countersign.app.people.FirstPerson;
 import org.countersign.app.store.Database;
+import org.countersign.app.task.MergeJobs;
 import org.countersign.app.task.TaskJobs;
 import org.countersign.core.Home;
 import org.countersign.gateway.Gateway;
@@ -27,6 +28,7 @@ class Lifecycle {
   private final Gateway gateway;
   private final Jobs jobs;
   private final TaskJobs tasks;
+  private final MergeJobs merges;
   private final CheckJobs checks;
 
   @Inject
@@ -38,6 +40,7 @@ class Lifecycle {
       Gateway gateway,
       Jobs jobs,
       TaskJobs tasks,
+      MergeJobs merges,
       CheckJobs checks) {
     this.home = home;
     this.database = database;
@@ -46,6 +49,7 @@ class Lifecycle {
     this.gateway = gateway;
     this.jobs = jobs;
     this.tasks = tasks;
+    this.merges = merges;
     this.checks = checks;
   }
 
@@ -57,7 +61,7 @@ class Lifecycle {
     jobs.start(
         Map.of(
             Job.Kind.TASK, tasks::perform,
-            Job.Kind.MERGE, tasks::perform,
+            Job.Kind.MERGE, merges::perform,
             Job.Kind.CHECK, checks::perform));
   }
 

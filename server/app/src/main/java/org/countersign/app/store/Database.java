@@ -3,9 +3,12 @@ package org.countersign.app.store;
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import jakarta.inject.Inject;
+import jakarta.persistence.PersistenceException;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.UUID;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import javax.sql.DataSource;
@@ -20,6 +23,9 @@ import org.jspecify.annotations.Nullable;
  */
 @Service
 public final class Database implements AutoCloseable {
+  private static final int MOST_TRIES = 4;
+  private static final Duration PAUSE = Duration.ofSeconds(1);
+
   private final HikariDataSource pool;
   private final SessionFactory sessions;
 
@@ -48,13 +54,28 @@ public final class Database implements AutoCloseable {
   }
 
   public void run(UUID organisation, Consumer<Tx> work) {
-    boolean unused =
+    var _ =
         transact(
             organisation,
             tx -> {
               work.accept(tx);
               return true;
             });
+  }
+
+  /**
+   * Like {@link #call}, and tries again for some seconds while the database fails. For results that
+   * were dear to get; the work must be safe to repeat.
+   */
+  public <T> T insist(UUID organisation, Function<Tx, T> work) {
+    for (int tries = 1; tries < MOST_TRIES; tries++) {
+      try {
+        return call(organisation, work);
+      } catch (StoreException | PersistenceException e) {
+        LockSupport.parkNanos(PAUSE.toNanos());
+      }
+    }
+    return call(organisation, work);
   }
 
   /** Runs the work in one transaction that sees no organisation, and so only the directory. */

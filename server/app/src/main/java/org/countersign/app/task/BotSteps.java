@@ -45,7 +45,9 @@ final class BotSteps {
         Casting.of(site.policy(), task.treatment().role(), task.treatment().tier(), 0, null);
     String bot = cast.bot().name();
     Prompt prompt = prompt(task, site, cast, progress.findings());
-    BotRuns.Work work = runs.work(site, cast, task.pack(), prompt, task.flow().publishes());
+    BotRuns.Work work =
+        runs.work(
+            site, cast, task.pack(), prompt, task.flow().publishes() ? task.row().paths() : null);
     WorkerReport report = work.report();
     List<String> flags = new ArrayList<>(report.flags());
     @Nullable CommitId head = progress.head();
@@ -55,7 +57,7 @@ final class BotSteps {
       if (site.git().sameTree(tree, site.base())) {
         head = null;
       } else if (!site.git().sameTree(tree, site.commit())) {
-        head = commits.commitWork(task, site.git(), tree, site.base(), bot, report.summary());
+        head = commits.commitWork(task, site.git(), tree, site.base(), bot);
       }
     }
     return switch (report.status()) {
@@ -91,12 +93,15 @@ final class BotSteps {
             progress.counts().approvals(),
             progress.worker());
     String bot = cast.bot().name();
-    return switch (runs.review(
-        site, cast, task.pack(), prompt(task, site, cast, earlierFindings(progress)))) {
+    BotRuns.Judgement judged =
+        runs.review(site, cast, task.pack(), prompt(task, site, cast, earlierFindings(progress)));
+    return switch (judged.report()) {
       case ReviewReport.Given given ->
           new Event.Reviewed(bot, given.commit(), given.verdict(), given.findings(), given.flags());
-      case ReviewReport.Missing missing -> new Event.NoVerdict(bot, missing.why());
-      case ReviewReport.Limited limited -> new Event.Stopped(true, limited.why());
+      case ReviewReport.Missing missing ->
+          new Event.NoVerdict(bot, false, missing.why(), judged.flags());
+      case ReviewReport.Limited limited ->
+          new Event.NoVerdict(bot, true, limited.why(), judged.flags());
     };
   }
 

@@ -43,14 +43,16 @@ final class Merges {
 
   Event.Result prepare(Task task, Site site) {
     CommitId head = site.commit();
-    if (site.repository().deliver() == Delivery.Mode.BRANCH) {
+    Clone git = site.git();
+    Tip tip = git.fetch(site.repository().branch());
+    CommitId onto = tip.commit();
+    // The head's parent is the old base, so pushing it would bring dropped commits back.
+    boolean rewritten = !git.contains(onto, site.base());
+    if (site.repository().deliver() == Delivery.Mode.BRANCH && !rewritten) {
       // Task numbers repeat between teams and installations that share a remote.
       String branch = "countersign/%s-%s".formatted(task.row().name(), head.shortId());
       return prepared(new Delivery(Delivery.Mode.BRANCH, branch, head), site.base(), null);
     }
-    Clone git = site.git();
-    Tip tip = git.fetch(site.repository().branch());
-    CommitId onto = tip.commit();
     String moved = "%s has moved to %s".formatted(tip.branch(), onto.shortId());
     return switch (git.merge(onto, site.base(), head)) {
       case MergeResult.Conflict(Tree tree, List<String> paths) -> {
@@ -61,8 +63,7 @@ final class Merges {
         List<String> findings = Stream.concat(Stream.of(finding), tree.notes().stream()).toList();
         yield backToWorker(task, site, tree, onto, paths, findings);
       }
-      case MergeResult.Clean(Tree tree) when !git.contains(onto, site.base()) -> {
-        // The head's parent is the old base, so a merge would bring dropped commits back.
+      case MergeResult.Clean(Tree tree) when rewritten -> {
         String finding =
             moved
                 + " by a rewrite of its history. The workspace holds the change on the new base. Check that it still fits.";
@@ -100,13 +101,7 @@ final class Merges {
       List<String> findings) {
     Progress progress = task.row().progress();
     CommitId head =
-        commits.commitWork(
-            task,
-            site.git(),
-            tree,
-            base,
-            Objects.requireNonNull(progress.worker()),
-            Objects.requireNonNullElse(progress.summary(), ""));
+        commits.commitWork(task, site.git(), tree, base, Objects.requireNonNull(progress.worker()));
     return new Event.BaseMoved(base, head, conflicts, findings);
   }
 
@@ -120,41 +115,50 @@ final class Merges {
     Delivery delivery = merge.delivery();
     Clone git = site.git();
     boolean ownBranch = delivery.mode() == Delivery.Mode.BRANCH;
-    Event.NotPushed failure;
+    CommitId expected = ownBranch ? null : merge.onto();
+    PushResult result;
     try {
       if (!git.has(merge.onto())) {
         git.fetch(site.repository().branch());
       }
       commits.restore(task, git, delivery.commit());
-      switch (git.push(delivery.commit(), delivery.branch(), ownBranch ? null : merge.onto())) {
-        case PushResult.Pushed _ -> {
-          return new Event.Pushed();
-        }
-        case PushResult.Moved _ ->
-            failure =
-                new Event.NotPushed(
-                    !ownBranch,
-                    "Somebody else pushed to %s at the same time. Retry when it is quiet."
-                        .formatted(delivery.branch()));
-        case PushResult.Rejected(String reason) -> failure = new Event.NotPushed(false, reason);
+      result = git.push(delivery.commit(), delivery.branch(), expected);
+    } catch (Refusal unanswered) {
+      // A push that timed out may still land, for as long as the branch stays where it was.
+      if (Objects.equals(tipOf(git, delivery), expected)) {
+        throw unsettled(unanswered);
       }
-    } catch (Refusal refusal) {
-      failure = new Event.NotPushed(false, refusal.getMessage());
+      result = new PushResult.Moved();
     }
-    return remoteHas(git, delivery) ? new Event.Pushed() : failure;
+    if (result instanceof PushResult.Pushed || remoteHas(git, delivery)) {
+      return new Event.Pushed();
+    }
+    return result instanceof PushResult.Rejected(String reason)
+        ? new Event.NotPushed(false, reason)
+        : new Event.NotPushed(
+            !ownBranch,
+            "Somebody else pushed to %s at the same time. Retry when it is quiet."
+                .formatted(delivery.branch()));
   }
 
   private static boolean remoteHas(Clone git, Delivery delivery) {
+    CommitId tip = tipOf(git, delivery);
+    return tip != null && git.contains(tip, delivery.commit());
+  }
+
+  private static @Nullable CommitId tipOf(Clone git, Delivery delivery) {
     try {
-      return git.fetchIfPresent(delivery.branch())
-          .filter(tip -> git.has(delivery.commit()) && git.contains(tip, delivery.commit()))
-          .isPresent();
+      return git.fetchIfPresent(delivery.branch()).orElse(null);
     } catch (Refusal unanswered) {
-      throw Refusal.unavailable(
-          "merge-unsettled",
-          "The merge is authorised, but it is not known whether the remote has it. "
-              + unanswered.getMessage(),
-          "Retry asks the remote again.");
+      throw unsettled(unanswered);
     }
+  }
+
+  private static Refusal unsettled(Refusal cause) {
+    return Refusal.unavailable(
+        "merge-unsettled",
+        "The merge is authorised, but it is not known whether the remote has it. "
+            + cause.getMessage(),
+        "A retry pushes the same commit again, and asks.");
   }
 }

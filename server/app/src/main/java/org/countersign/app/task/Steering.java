@@ -1,6 +1,7 @@
 package org.countersign.app.task;
 
 import jakarta.inject.Inject;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -22,6 +23,7 @@ import org.countersign.core.authority.TeamRole;
 import org.countersign.core.flow.Event;
 import org.countersign.core.task.RunView;
 import org.countersign.core.task.TaskView;
+import org.countersign.core.team.RepositorySpec;
 import org.countersign.core.team.TeamSpec;
 import org.countersign.core.text.Printable;
 import org.countersign.core.text.TextFile;
@@ -77,15 +79,21 @@ public final class Steering {
 
   private static Event.Act retryUnderCurrentPolicy(Tx tx, Task task) {
     String old = task.row().frozen().policy();
-    if (task.row().progress().authorised() != null) {
+    TeamSpec policy = Access.row(tx, task.team()).policy();
+    RepositorySpec now = policy.repository(task.row().repository());
+    if (task.row().progress().authorised() != null && !sameTarget(now, task.repository(tx))) {
       // An authorised merge is settled with the remote for which it was authorised.
       return new Event.Retried(old, false);
     }
-    TeamSpec policy = Access.row(tx, task.team()).policy();
-    policy.repository(task.row().repository());
     String digest = Frozen.keep(tx, task.team(), policy);
     task.row().adoptPolicy(digest);
     return new Event.Retried(digest, !digest.equals(old));
+  }
+
+  private static boolean sameTarget(RepositorySpec one, RepositorySpec other) {
+    return one.url().equals(other.url())
+        && Objects.equals(one.branch(), other.branch())
+        && one.deliver() == other.deliver();
   }
 
   private TaskView act(

@@ -13,7 +13,7 @@ record Steps(RecordedEntry entry) {
   private String sentence() {
     return switch (entry.kind()) {
       case "task-submitted" ->
-          "Submitted as a %s brief, on %s.".formatted(data("class"), commit("base"));
+          "Submitted with the class %s, on %s.".formatted(data("class"), commit("base"));
       case "run-started" -> runStarted();
       case "run-ended" ->
           data("status").equals("succeeded")
@@ -42,6 +42,8 @@ record Steps(RecordedEntry entry) {
       case "blocked" -> "Blocked. " + gist("reason");
       case "limited" -> "Stopped at a limit. " + gist("reason");
       case "cancelled" -> "Cancelled.";
+      case "abandoned" ->
+          "Gave up without knowing whether the remote has %s.".formatted(commit("commit"));
       case "retried" -> "Retried, under the team's policy of that time.";
       case "approved" -> "Approved %s.".formatted(commit("commit"));
       case "base-moved" -> "Back to the worker. " + gist("findings");

@@ -30,6 +30,7 @@ final class StoredCommits {
   }
 
   /** Puts the commit back into a clone that has its parents. */
+  @SuppressWarnings("JdkObsolete") // SequenceInputStream takes nothing else.
   static void restore(Tx tx, UUID task, Clone git, CommitId commit) {
     String where = " from git_pack where task_id = ? and commit_id = ?";
     Iterator<Integer> positions =

@@ -2,7 +2,6 @@ package org.countersign.app.task;
 
 import jakarta.inject.Inject;
 import java.time.Clock;
-import java.util.Map;
 import org.countersign.app.Service;
 import org.countersign.app.git.Clone;
 import org.countersign.app.ledger.Ledger;
@@ -16,7 +15,6 @@ import org.countersign.app.team.Access;
 import org.countersign.app.team.Frozen;
 import org.countersign.app.team.Repositories;
 import org.countersign.core.CommitId;
-import org.countersign.core.Sha256;
 import org.countersign.core.authority.Act;
 import org.countersign.core.brief.Brief;
 import org.countersign.core.brief.Briefs;
@@ -107,21 +105,13 @@ public final class Submissions {
         new TaskRow(
             team, number, repository, brief, frozen, first.progress(), caller, clock.instant());
     tx.em().persist(row);
+    Task task = Task.of(tx, team, row);
     locked.append(
         row.chain(),
-        "task-submitted",
+        Submitted.KIND,
         caller.actor(),
-        Map.of(
-            "task", row.name(),
-            "repository", repository,
-            "base", base.hex(),
-            "class", brief.briefClass().word(),
-            "reviews_needed", treatment.reviews(),
-            "pack", frozen.pack(),
-            "flow", Sha256.hex(flow),
-            "policy", frozen.policy()),
-        Map.of("brief", brief.text()));
-    Task task = Task.of(tx, team, row);
+        Submitted.data(task, base),
+        Submitted.texts(row));
     transitions.store(tx, locked, task, caller.actor(), first);
     return TaskViews.of(tx, task);
   }

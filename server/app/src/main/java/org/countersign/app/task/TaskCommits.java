@@ -13,6 +13,7 @@ import org.countersign.app.git.Tree;
 import org.countersign.app.keys.TeamKeys;
 import org.countersign.app.people.Caller;
 import org.countersign.app.store.Database;
+import org.countersign.app.team.Access;
 import org.countersign.app.team.Repositories;
 import org.countersign.core.CommitId;
 import org.countersign.core.Refusal;
@@ -76,8 +77,17 @@ public final class TaskCommits {
     return task;
   }
 
+  /** For reading. A repository that has moved since is read at its new address. */
   private Clone open(Task task) {
-    return open(task, database.call(task.team().organisation(), task::repository));
+    RepositorySpec repository =
+        database.call(
+            task.team().organisation(),
+            tx ->
+                Access.row(tx, task.team()).policy().repositories().stream()
+                    .filter(current -> current.name().equals(task.row().repository()))
+                    .findFirst()
+                    .orElseGet(() -> task.repository(tx)));
+    return open(task, repository);
   }
 
   /** The task's repository with its base and head, refilled if the cache has lost them. */
@@ -112,12 +122,12 @@ public final class TaskCommits {
     }
   }
 
-  /** One round of work, as the only commit on its base. */
-  CommitId commitWork(Task task, Clone git, Tree tree, CommitId base, String bot, String summary) {
-    String body = Printable.of(summary).strip();
-    // Quoted, so that nothing which a bot writes reads as a trailer.
-    String quoted = body.isEmpty() ? "" : "> " + body.replace("\n", "\n> ") + "\n\n";
-    return commit(task, git, tree, List.of(base), bot, subject("", task) + quoted + trailer(task));
+  /**
+   * One round of work, as the only commit on its base. The message holds none of the worker's
+   * words, which would reach the reviewer and a forge's keywords that way.
+   */
+  CommitId commitWork(Task task, Clone git, Tree tree, CommitId base, String bot) {
+    return commit(task, git, tree, List.of(base), bot, subject("", task) + trailer(task));
   }
 
   CommitId commitMerge(Task task, Clone git, Tree tree, CommitId tip, CommitId head) {

@@ -10,6 +10,7 @@ import org.countersign.app.jobs.Job;
 import org.countersign.app.jobs.Lease;
 import org.countersign.app.ledger.Ledger;
 import org.countersign.app.ledger.LockedLedger;
+import org.countersign.app.run.CommandRuns;
 import org.countersign.app.run.RunRecords;
 import org.countersign.app.run.Site;
 import org.countersign.app.store.Database;
@@ -30,7 +31,12 @@ import org.countersign.core.text.Printable;
  */
 @Service
 public final class TaskJobs {
-  private record Claim(Task task, TeamSpec policy, Activity activity, Lease lease) {}
+  /**
+   * Each attempt may pay for a bot, so a step that is always cut short must not repeat for ever.
+   */
+  private static final int MOST_ATTEMPTS = 5;
+
+  private record Claim(Task task, Activity activity, Lease lease, int attempt) {}
 
   private final Database database;
   private final Ledger ledger;
@@ -64,16 +70,16 @@ public final class TaskJobs {
     this.failures = failures;
   }
 
-  public void perform(Job job) {
+  /** Returns whether the job still had something to do, and its result counted. */
+  public boolean perform(Job job) {
     Optional<Claim> claimed = database.call(job.team().organisation(), tx -> claim(tx, job));
     if (claimed.isEmpty()) {
-      return;
+      return false;
     }
     Lease lease = claimed.get().lease();
     // The result may itself be refused, as when the authority says no to a merge.
-    boolean unused =
-        failures.attempt(
-            () -> finish(lease, work(claimed.get())), refusal -> finish(lease, stopped(refusal)));
+    return failures.attempt(
+        () -> finish(lease, work(claimed.get())), refusal -> finish(lease, stopped(refusal)));
   }
 
   private Optional<Claim> claim(Tx tx, Job job) {
@@ -89,17 +95,30 @@ public final class TaskJobs {
       transitions.apply(tx, locked, task, RunRecords.SERVER, new Event.Began());
     }
     Lease lease = Lease.take(tx, job.team(), row.id(), row.chain());
-    return Optional.of(new Claim(task, task.policy(tx), activity, lease));
+    return Optional.of(new Claim(task, activity, lease, row.attempt()));
   }
 
   private Event.Result work(Claim claim) {
+    if (claim.attempt() > MOST_ATTEMPTS) {
+      return new Event.Stopped(
+          false,
+          "This step was cut short %d times. The server's log has the cause; retry once that is mended."
+              .formatted(MOST_ATTEMPTS));
+    }
     Task task = claim.task();
+    TeamSpec policy =
+        database.call(
+            task.team().organisation(),
+            tx -> {
+              Submitted.requireUnchanged(
+                  task.row(), ledger.chain(tx, task.team(), task.row().chain()));
+              return task.policy(tx);
+            });
     Progress progress = task.row().progress();
-    RepositorySpec repository = claim.policy().repository(task.row().repository());
+    RepositorySpec repository = policy.repository(task.row().repository());
     try (Clone git = commits.open(task, repository)) {
       Site site =
-          new Site(
-              claim.lease(), claim.policy(), repository, git, progress.current(), progress.base());
+          new Site(claim.lease(), policy, repository, git, progress.current(), progress.base());
       return switch (claim.activity()) {
         case WORK -> bots.work(task, site);
         case GATE -> new Event.Gated(gate.judge(site, task.row().paths(), progress.conflicts()));
@@ -112,12 +131,12 @@ public final class TaskJobs {
 
   private static Event.Result stopped(Refusal refusal) {
     return new Event.Stopped(
-        refusal.code().equals("result-too-large"), Printable.storable(refusal.getMessage()));
+        refusal.code().equals(CommandRuns.GATE_LIMITED), Printable.storable(refusal.getMessage()));
   }
 
   /** Returns whether the result counted. */
   private boolean finish(Lease lease, Event.Result result) {
-    return database.call(
+    return database.insist(
         lease.team().organisation(),
         tx -> {
           LockedLedger locked = ledger.lock(tx, lease.team());

@@ -1,5 +1,6 @@
 package org.countersign.app.task;
 
+import jakarta.persistence.Column;
 import jakarta.persistence.Entity;
 import jakarta.persistence.EnumType;
 import jakarta.persistence.Enumerated;
@@ -32,7 +33,10 @@ public class TaskRow {
   static final String PREFIX = "T-";
 
   @Id private UUID id;
+
+  @Column(updatable = false)
   private UUID teamId;
+
   private int number;
   private String repository;
   private String brief;
@@ -53,6 +57,7 @@ public class TaskRow {
   private @Nullable Activity activity;
 
   private int turn;
+  private int attempts;
   private UUID submittedBy;
   private Instant createdAt;
   private Instant updatedAt;
@@ -158,7 +163,13 @@ public class TaskRow {
   /** Returns the turn of the job that is to do it. */
   int await(Activity next) {
     activity = next;
+    attempts = 0;
     return ++turn;
+  }
+
+  /** Counts a start of this turn's job. */
+  int attempt() {
+    return ++attempts;
   }
 
   void adoptPolicy(String digest) {

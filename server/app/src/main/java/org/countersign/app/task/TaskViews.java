@@ -33,6 +33,7 @@ final class TaskViews {
         progress.gate(),
         progress.reviews(),
         task.treatment().reviews(),
+        task.repository(tx).deliver(),
         progress.delivery(),
         RunRecords.of(tx, row.id()),
         task.interpreter().actions(progress),

@@ -5,7 +5,6 @@ import org.countersign.app.Service;
 import org.countersign.app.git.Clone;
 import org.countersign.app.git.Clones;
 import org.countersign.app.git.Remote;
-import org.countersign.app.keys.KeyPurpose;
 import org.countersign.app.store.TeamId;
 import org.countersign.core.team.RepositorySpec;
 
@@ -22,8 +21,7 @@ public final class Repositories {
   }
 
   public Clone open(TeamId team, RepositorySpec repository) {
-    String secret = repository.credentialSecret();
-    String credential = secret == null ? null : secrets.reveal(team, secret, KeyPurpose.GIT);
+    String credential = secrets.credentialOf(team, repository);
     return clones.open(
         team.team(),
         repository.name(),

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.countersign.app.Service;
 import org.countersign.app.keys.KeyPurpose;
@@ -23,8 +24,11 @@ import org.countersign.app.store.Tx;
 import org.countersign.core.Refusal;
 import org.countersign.core.authority.Act;
 import org.countersign.core.ledger.Chains;
+import org.countersign.core.team.ProviderSpec;
+import org.countersign.core.team.RepositorySpec;
 import org.countersign.core.team.TeamSpec;
 import org.countersign.core.text.TextFile;
+import org.jspecify.annotations.Nullable;
 
 /** Provider keys and git credentials. People write them; only the gateway and git read them. */
 @Service
@@ -80,15 +84,51 @@ public final class Secrets {
         });
   }
 
-  /** The value, for the gateway or for git. */
-  public String reveal(TeamId team, String name, KeyPurpose purpose) {
+  /** The provider's key, for the gateway. */
+  public @Nullable String keyOf(TeamId team, ProviderSpec provider) {
+    String name = provider.keySecret();
+    return name == null
+        ? null
+        : reveal(
+            team,
+            name,
+            KeyPurpose.PROVIDER,
+            policy ->
+                policy.providers().stream()
+                    .anyMatch(now ->
+                        name.equals(now.keySecret()) && now.baseUrl().equals(provider.baseUrl())));
+  }
+
+  /** The repository's credential, for git. */
+  public @Nullable String credentialOf(TeamId team, RepositorySpec repository) {
+    String name = repository.credentialSecret();
+    return name == null
+        ? null
+        : reveal(
+            team,
+            name,
+            KeyPurpose.GIT,
+            policy ->
+                policy.repositories().stream()
+                    .anyMatch(now ->
+                        name.equals(now.credentialSecret()) && now.url().equals(repository.url())));
+  }
+
+  /** A task keeps an old policy but gets today's value, which must not go to an old address. */
+  private String reveal(
+      TeamId team, String name, KeyPurpose purpose, Predicate<TeamSpec> sendsItThere) {
     return database.call(
         team.organisation(),
         tx -> {
-          Stored stored =
-              find(tx, team, name)
-                  .filter(found -> found.purpose() == purpose)
-                  .orElseThrow(() -> missing(name, Access.row(tx, team).name()));
+          TeamRow row = Access.row(tx, team);
+          if (!sendsItThere.test(row.policy())) {
+            throw Refusal.refused(
+                "policy-outdated",
+                "The team file no longer sends the secret %s to the address that this task has."
+                    .formatted(name),
+                "Retry, to go on under the current team file.");
+          }
+          Stored stored = find(tx, team, name).orElseThrow(() -> missing(name, row.name()));
           return new String(keys.unwrap(purpose, stored.wrapped(), context(team, name)), UTF_8);
         });
   }

@@ -1,5 +1,6 @@
 package org.countersign.app.team;
 
+import jakarta.persistence.Column;
 import jakarta.persistence.Entity;
 import jakarta.persistence.Id;
 import jakarta.persistence.Table;
@@ -17,6 +18,8 @@ public class TeamRow {
   private String definition;
   private String policy;
   private int tasksSubmitted;
+
+  @Column(updatable = false)
   private Instant createdAt;
 
   protected TeamRow() {}

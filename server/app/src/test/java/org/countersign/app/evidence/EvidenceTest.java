@@ -106,7 +106,7 @@ class EvidenceTest {
   void aMergeAgainstTheRulesGetsNone() {
     merge();
     Refusal refusal = assertThrows(Refusal.class, this::write);
-    assertThat(refusal.code()).isEqualTo("merge-unproved");
+    assertThat(refusal.code()).isEqualTo("evidence-incomplete");
     assertThat(refusal.reason()).contains("No person approved");
   }
 

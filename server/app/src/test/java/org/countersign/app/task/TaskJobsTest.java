@@ -33,6 +33,8 @@ import org.countersign.core.task.TaskView;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Jobs that are repeated or cut short, rows that are tampered with, and callers without a role. */
 class TaskJobsTest {
@@ -45,9 +47,11 @@ class TaskJobsTest {
   private final Tasks tasks = get(Tasks.class);
   private final TaskJobs jobs = get(TaskJobs.class);
   @TempDir Path folder;
+  private String url;
 
   @BeforeEach
   void makeRemote() throws Exception {
+    url = folder.resolve("remote.git").toString();
     git("init", "-b", "main", "seed");
     git(
         "-C",
@@ -88,7 +92,7 @@ class TaskJobsTest {
         harness: command
         command: [sh, -c, 'echo {\\"verdict\\":\\"approve\\",\\"commit\\":\\"$COUNTERSIGN_COMMIT\\"} > $COUNTERSIGN_RESULT']
     """
-        .formatted(folder.resolve("remote.git"), worker);
+        .formatted(url, worker);
   }
 
   private void submit(String worker) {
@@ -242,6 +246,43 @@ class TaskJobsTest {
         "update task set progress = jsonb_set(progress::jsonb, '{authorised,delivery,commit}', progress::jsonb -> 'head')::text");
     assertThat(drain().reason()).contains("does not authorise a push");
     assertThat(git("-C", "remote.git", "rev-parse", "main")).isEqualTo(task().base().hex());
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "paths = '[\"docs/**\"]'",
+        "brief = 'Other.'",
+        "brief_class = 'MECHANICAL'",
+        "policy = pack"
+      })
+  void aRowWithOtherTermsRunsNothing(String change) {
+    submit("echo x > note");
+    TestDatabase.asOwner(organisation, "update task set " + change);
+    assertThat(drain().reason()).contains("not the one on the ledger");
+    assertThat(task().runs()).isEmpty();
+  }
+
+  @Test
+  void aStepThatIsAlwaysCutShortBlocksInTheEnd() {
+    submit("echo x > note");
+    TestDatabase.asOwner(organisation, "update task set attempts = 5");
+    assertThat(drain().reason()).contains("cut short 5 times");
+    steering.retry(lead, TEAM, ID);
+    assertThat(drain().state()).isEqualTo(TaskState.READY);
+  }
+
+  @Test
+  void aPushThatIsCutOffStaysAuthorisedUntilItIsSettled() throws Exception {
+    try (CuttingRemote remote = new CuttingRemote(folder.resolve("remote.git"))) {
+      url = remote.url();
+      approve();
+      assertThat(drain().reason()).contains("not known whether the remote has it");
+      assertThat(steering.cancel(lead, TEAM, ID).reason()).contains("may have reached the remote");
+      remote.cutsPushes = false;
+      steering.retry(lead, TEAM, ID);
+      assertMergedOnce();
+    }
   }
 
   @Test

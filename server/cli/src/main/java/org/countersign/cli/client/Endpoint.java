@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.util.Locale;
 import org.countersign.cli.invocation.Invocation;
+import org.countersign.cli.invocation.ProcessIdentity;
 import org.countersign.core.Home;
 import org.countersign.core.Json;
 import org.countersign.core.Refusal;
@@ -64,7 +65,9 @@ record Endpoint(URI url, String token) {
     try {
       JsonNode server = Json.MAPPER.readTree(Files.readString(home.root().resolve("server.json")));
       // Once the server is gone, anybody may listen on its port.
-      if (ProcessHandle.of(server.path("pid").asLong(-1)).isEmpty()) {
+      if (new ProcessIdentity(server.path("pid").asLong(-1), server.path("started").asString(""))
+          .find()
+          .isEmpty()) {
         throw noServer(invocation);
       }
       return new Endpoint(

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.countersign.cli.invocation.ProcessIdentity;
 import org.countersign.core.Home;
 import org.countersign.core.Refusal;
 
@@ -108,8 +109,8 @@ public final class EmbeddedServer {
     Optional<ProcessHandle> server = state.server().find();
     Optional<ProcessHandle> database = EmbeddedPostgres.postmaster(home);
     while (!guard.isRequested()) {
-      boolean serverRuns = server.filter(Processes::isRunning).isPresent();
-      if (!serverRuns || database.filter(Processes::isRunning).isEmpty()) {
+      boolean serverRuns = server.filter(ProcessIdentity::isRunning).isPresent();
+      if (!serverRuns || database.filter(ProcessIdentity::isRunning).isEmpty()) {
         // A stop deletes the state first.
         if (!isCurrent()) {
           return;

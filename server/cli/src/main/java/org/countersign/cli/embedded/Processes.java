@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.countersign.cli.invocation.ProcessIdentity;
 import org.countersign.core.Refusal;
 
 /**
@@ -44,13 +45,6 @@ final class Processes {
     return HomeFiles.textOrEmpty(Path.of("/proc", Long.toString(process.pid()), file));
   }
 
-  /** Unlike {@link ProcessHandle#isAlive}, false for one that only waits to be collected. */
-  static boolean isRunning(ProcessHandle process) {
-    String status = read(process, "status");
-    boolean ended = status.contains("\nState:\tZ") && status.contains("\nThreads:\t1\n");
-    return process.isAlive() && !ended;
-  }
-
   /** Sends SIGINT, for which Java has no call. Tells whether it was sent. */
   static boolean interrupt(ProcessHandle process) {
     try {
@@ -73,14 +67,14 @@ final class Processes {
       throw Refusal.unavailable(
           "process-remains",
           "These processes could not be ended: "
-              + all.stream().filter(Processes::isRunning).toList()
+              + all.stream().filter(ProcessIdentity::isRunning).toList()
               + ".",
           "End them as the user who started them, then try again.");
     }
   }
 
   static boolean awaitEnd(List<ProcessHandle> processes, Duration patience) {
-    return await(() -> processes.stream().noneMatch(Processes::isRunning), patience);
+    return await(() -> processes.stream().noneMatch(ProcessIdentity::isRunning), patience);
   }
 
   /** Whether the condition came true in time. */

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
+import org.countersign.cli.invocation.ProcessIdentity;
 import org.countersign.core.Home;
 import org.countersign.core.Json;
 import org.jspecify.annotations.Nullable;

@@ -68,6 +68,8 @@ public final class SecretCommand {
       return new UserFiles(invocation).text("-", LARGEST_SECRET).replaceFirst("\\n\\z", "");
     }
 
+    @SuppressWarnings(
+        "SystemConsoleNull") // Since JDK 25 it is null again where there is no terminal.
     private String typed() {
       Console console = System.console();
       if (console == null || !console.isTerminal()) {

@@ -18,6 +18,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import org.countersign.cli.invocation.ProcessIdentity;
 import org.countersign.core.Home;
 import org.countersign.core.Refusal;
 import org.junit.jupiter.api.AfterEach;
@@ -108,7 +109,7 @@ class EmbeddedPostgresTest {
       assertThat(open.isValid(5)).isFalse();
     }
 
-    assertThat(processes).isNotEmpty().noneMatch(Processes::isRunning);
+    assertThat(processes).isNotEmpty().noneMatch(ProcessIdentity::isRunning);
     assertThat(home.root().resolve("logs/postgres.0.log")).content().contains("is shut down");
     Files.delete(home.databaseSettings());
     EmbeddedPostgres.start(home);

@@ -74,7 +74,10 @@ public final class MergeRules {
               .formatted(head.shortId(), reviews.size(), needed.intValue()));
     }
 
-    last(since, ofKind("approved", head.hex()).and(act -> act.actor().startsWith("person:")))
+    last(
+            since,
+            ofKind("approved", head.hex()).and(MergeRules::isPersons).or(MergeRules::voidsApproval))
+        .filter(ofKind("approved"))
         .ifPresentOrElse(
             grounds::add, () -> problems.add("No person approved " + head.shortId() + "."));
 
@@ -97,6 +100,15 @@ public final class MergeRules {
   private static Optional<? extends Act> greenGate(List<? extends Act> acts, CommitId commit) {
     return last(acts, ofKind("gate", commit.hex()))
         .filter(gate -> gate.data().path("green").booleanValue(false));
+  }
+
+  private static boolean isPersons(Act act) {
+    return act.actor().startsWith("person:");
+  }
+
+  private static boolean voidsApproval(Act act) {
+    return ofKind("cancelled").or(ofKind("changes-requested")).test(act)
+        || act.data().path("voids_approval").booleanValue(false);
   }
 
   private static boolean approves(Act review, Act work) {

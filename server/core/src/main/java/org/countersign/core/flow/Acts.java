@@ -34,7 +34,10 @@ record Acts(Course course) {
       case CHANGES -> (ready || stopped) && task.authorised == null;
       case ANSWER -> task.state == TaskState.QUESTION;
       case CANCEL ->
-          !task.state.isFinal() && task.state != TaskState.CANCELLED && task.authorised == null;
+          stopped
+              || (!task.state.isFinal()
+                  && task.state != TaskState.CANCELLED
+                  && task.authorised == null);
       case RETRY -> stopped || task.state == TaskState.CANCELLED;
     };
   }
@@ -78,15 +81,26 @@ record Acts(Course course) {
 
   private void cancel(Draft task) {
     require(task, TaskAction.CANCEL, "cancelled");
+    if (task.authorised != null) {
+      // Nothing is undone, so the authorisation stands for a retry to settle.
+      CommitId commit = task.authorised.delivery().commit();
+      task.state = TaskState.CANCELLED;
+      task.reason =
+          "A person gave up on it. Its merge %s may have reached the remote; a retry asks."
+              .formatted(commit.shortId());
+      task.append("abandoned", Map.of("commit", commit.hex()), Map.of());
+      return;
+    }
     withdrawApproval(task);
     course.stop(task, TaskState.CANCELLED, "A person cancelled it.");
   }
 
   private void retry(Draft task, Event.Retried event) {
     require(task, TaskAction.RETRY, "retried");
-    task.append("retried", Map.of("policy", event.policy()), Map.of());
-    if (event.policyChanged() && task.authorised == null) {
-      // The approval was for a merge under the old policy, perhaps into another branch.
+    // An approval was for a merge under the old policy, perhaps into another branch.
+    boolean voids = event.policyChanged() && task.authorised == null;
+    task.append("retried", Map.of("policy", event.policy(), "voids_approval", voids), Map.of());
+    if (voids) {
       withdrawApproval(task);
     }
     startAfresh(task);

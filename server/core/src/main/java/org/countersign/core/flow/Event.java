@@ -39,8 +39,8 @@ public sealed interface Event {
       String bot, String named, Review.Verdict verdict, List<String> findings, List<String> flags)
       implements Result {}
 
-  /** A reviewer crashed, or returned nothing usable. */
-  record NoVerdict(String bot, String why) implements Result {}
+  /** A reviewer reached a limit, crashed, or returned nothing usable. */
+  record NoVerdict(String bot, boolean limited, String why, List<String> flags) implements Result {}
 
   /** The activity could not be done, or ran into a limit. */
   record Stopped(boolean limited, String reason) implements Result {}

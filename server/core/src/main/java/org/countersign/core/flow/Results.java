@@ -112,12 +112,13 @@ record Results(Course course) {
     CommitId head = task.requireHead();
     task.flag(event.bot(), event.flags());
     if (event.bot().equals(task.worker)) {
-      noVerdict(task, new Event.NoVerdict(event.bot(), "No bot reviews its own work."));
+      noVerdict(
+          task, new Event.NoVerdict(event.bot(), false, "No bot reviews its own work.", List.of()));
       return;
     }
     if (!head.isNamedBy(event.named())) {
       String why = "It named the commit '%s', but the head is %s.".formatted(event.named(), head);
-      noVerdict(task, new Event.NoVerdict(event.bot(), why));
+      noVerdict(task, new Event.NoVerdict(event.bot(), false, why, List.of()));
       return;
     }
     task.reviews.add(new Review(event.bot(), head, event.verdict(), event.findings()));
@@ -146,6 +147,11 @@ record Results(Course course) {
 
   private void noVerdict(Draft task, Event.NoVerdict event) {
     require(course.kindOf(task) == Kind.EVALUATOR, event);
+    task.flag(event.bot(), event.flags());
+    if (event.limited()) {
+      course.stop(task, TaskState.LIMITED, event.why());
+      return;
+    }
     task.append("no-verdict", Map.of("bot", event.bot()), Map.of("reason", event.why()));
     againOrBlock(
         task,

@@ -24,6 +24,8 @@ sealed interface BotResult {
 
   ReviewReport asReview();
 
+  List<String> flags();
+
   /** Empty if the bot wrote no file, or nothing into it. */
   static Optional<BotResult> ofFile(byte @Nullable [] file) {
     if (file == null) {
@@ -55,6 +57,11 @@ sealed interface BotResult {
     @Override
     public ReviewReport asReview() {
       return new ReviewReport.Missing(why());
+    }
+
+    @Override
+    public List<String> flags() {
+      return List.of();
     }
 
     private String why() {
@@ -90,6 +97,11 @@ sealed interface BotResult {
       }
       return new ReviewReport.Given(
           verdict.get(), word("commit"), items("findings"), items("flags"));
+    }
+
+    @Override
+    public List<String> flags() {
+      return items("flags");
     }
 
     Optional<Status> status() {

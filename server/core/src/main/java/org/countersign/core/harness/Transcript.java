@@ -1,5 +1,6 @@
 package org.countersign.core.harness;
 
+import java.util.List;
 import org.countersign.core.sandbox.Output;
 import org.jspecify.annotations.Nullable;
 
@@ -19,4 +20,9 @@ public interface Transcript {
   WorkerReport worker(int exitCode, byte @Nullable [] resultFile);
 
   ReviewReport review(int exitCode, byte @Nullable [] resultFile);
+
+  /** The flags in a result file. They reach a person even if the run came to nothing else. */
+  static List<String> flagsIn(byte @Nullable [] resultFile) {
+    return BotResult.ofFile(resultFile).map(BotResult::flags).orElse(List.of());
+  }
 }

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param summary what the worker said of its last round
  * @param gate the gate's result for the head
  * @param reviews all reviews, oldest first; only those that name the head count
+ * @param deliver what an approval leads to
  * @param actions what a person may do now; a hint, since each act is decided again
  */
 public record TaskView(
@@ -35,6 +36,7 @@ public record TaskView(
     @Nullable GateResult gate,
     List<Review> reviews,
     int reviewsNeeded,
+    Delivery.Mode deliver,
     @Nullable Delivery delivery,
     List<RunView> runs,
     List<TaskAction> actions,

@@ -20,7 +20,9 @@ final class RepositoryReader {
           "network",
           "gate",
           "gate_files",
-          "gate_timeout");
+          "gate_timeout",
+          "gate_limits");
+  static final List<String> LIMIT_KEYS = List.of("memory", "processes", "output");
 
   private RepositoryReader() {}
 
@@ -51,7 +53,16 @@ final class RepositoryReader {
         keys.list("gate_files", value -> value.parsed(Glob::parse).pattern()),
         keys.find("gate_timeout")
             .map(Quantities::duration)
-            .orElse(RepositorySpec.DEFAULT_GATE_TIMEOUT));
+            .orElse(RepositorySpec.DEFAULT_GATE_TIMEOUT),
+        keys.optional("gate_limits", RepositoryReader::limits));
+  }
+
+  private static GateLimits limits(Value value) {
+    Keys keys = new Keys(value, "gate_limits", LIMIT_KEYS);
+    return new GateLimits(
+        keys.optional("memory", Quantities::size),
+        keys.optional("processes", Quantities::count),
+        keys.optional("output", Quantities::size));
   }
 
   private static String credential(Value value, Set<String> providerSecrets) {

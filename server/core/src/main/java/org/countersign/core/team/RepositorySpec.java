@@ -28,7 +28,8 @@ public record RepositorySpec(
     List<String> network,
     String gate,
     List<String> gateFiles,
-    Duration gateTimeout) {
+    Duration gateTimeout,
+    @Nullable GateLimits gateLimits) {
   public static final Duration DEFAULT_GATE_TIMEOUT = Duration.ofMinutes(20);
 
   public RepositorySpec {

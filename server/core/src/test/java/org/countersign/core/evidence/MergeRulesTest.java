@@ -53,6 +53,17 @@ class MergeRulesTest {
   }
 
   @Test
+  void aWithdrawnApprovalCountsForNothing() {
+    for (String kind : List.of("cancelled", "changes-requested", "retried")) {
+      SampleLedger ledger = approved();
+      ledger.add(
+          TASK, kind, "server", kind.equals("retried") ? Map.of("voids_approval", true) : Map.of());
+      assertThat(problems(ledger)).containsExactly(NO_APPROVAL);
+      assertThat(problems(ledger.approve(HEAD))).isEmpty();
+    }
+  }
+
+  @Test
   void onlyAPersonApproves() {
     SampleLedger ledger = worked(1).gate(HEAD, true).review(HEAD);
     ledger.add(TASK, "approved", "bot:checker", Map.of("commit", HEAD));

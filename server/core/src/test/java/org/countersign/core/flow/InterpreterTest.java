@@ -100,7 +100,7 @@ class InterpreterTest {
   @Test
   void twoReviewsInARowWithoutAVerdictBlock() {
     work(true);
-    assertThat(on(new Event.NoVerdict("checker", "It crashed.")))
+    assertThat(on(new Event.NoVerdict("checker", false, "It crashed.", List.of())))
         .contains(new Command.Start(Activity.REVIEW));
     review("checker", commit(100).hex(), APPROVE);
     assertThat(task.state()).isEqualTo(TaskState.BLOCKED);
@@ -113,7 +113,9 @@ class InterpreterTest {
         .containsExactly(new Command.Authorise(MERGE), new Command.Start(Activity.PUSH));
     refuses(new Event.Cancelled(), "too-late");
     on(new Event.Stopped(false, "The remote does not answer."));
-    assertThat(interpreter.actions(task)).containsExactly(TaskAction.RETRY);
+    assertThat(interpreter.actions(task)).containsExactly(TaskAction.CANCEL, TaskAction.RETRY);
+    on(new Event.Cancelled());
+    assertThat(task.reason()).contains("may have reached the remote");
     assertThat(on(new Event.Retried("p", true))).contains(new Command.Start(Activity.PUSH));
   }
 

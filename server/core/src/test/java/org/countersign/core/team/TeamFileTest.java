@@ -39,7 +39,8 @@ class TeamFileTest {
             List.of(),
             "make",
             List.of(),
-            Duration.ofMinutes(20));
+            Duration.ofMinutes(20),
+            null);
     assertThat(parse(SMALLEST + "bots:\nbudget:\n"))
         .isEqualTo(new TeamSpec("t", List.of(app), List.of(), List.of(), Budget.NONE));
   }

@@ -18,15 +18,26 @@ import tools.jackson.databind.JsonNode;
 class TeamSchemaTest {
   private static final Map<String, List<String>> KEYS =
       Map.of(
-          "", TeamFile.KEYS,
-          "/$defs/repository", RepositoryReader.KEYS,
-          "/$defs/provider", ProviderReader.KEYS,
-          "/$defs/price", ProviderReader.PRICE_KEYS,
-          "/$defs/tiers", ProviderReader.TIER_KEYS,
-          "/$defs/bot", BotReader.KEYS,
-          "/$defs/limits", BotReader.LIMIT_KEYS,
-          "/$defs/budget", TeamFile.BUDGET_KEYS,
-          "/$defs/cap", TeamFile.CAP_KEYS);
+          "",
+          TeamFile.KEYS,
+          "/$defs/repository",
+          RepositoryReader.KEYS,
+          "/$defs/repository/properties/gate_limits",
+          RepositoryReader.LIMIT_KEYS,
+          "/$defs/provider",
+          ProviderReader.KEYS,
+          "/$defs/price",
+          ProviderReader.PRICE_KEYS,
+          "/$defs/tiers",
+          ProviderReader.TIER_KEYS,
+          "/$defs/bot",
+          BotReader.KEYS,
+          "/$defs/limits",
+          BotReader.LIMIT_KEYS,
+          "/$defs/budget",
+          TeamFile.BUDGET_KEYS,
+          "/$defs/cap",
+          TeamFile.CAP_KEYS);
 
   private final JsonNode schema;
   private final String manual;

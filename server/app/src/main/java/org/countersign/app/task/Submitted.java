@@ -1,0 +1,62 @@
+package org.countersign.app.task;
+
+import java.util.List;
+import java.util.Map;
+import org.countersign.app.ledger.RecordedEntry;
+import org.countersign.core.CommitId;
+import org.countersign.core.Json;
+import org.countersign.core.Refusal;
+import org.countersign.core.Sha256;
+
+/** The entry with which a task begins. It pins the terms that the task's row only copies. */
+final class Submitted {
+  static final String KIND = "task-submitted";
+
+  private Submitted() {}
+
+  static Map<String, Object> data(Task task, CommitId base) {
+    TaskRow row = task.row();
+    return Map.of(
+        "task", row.name(),
+        "repository", row.repository(),
+        "base", base.hex(),
+        "class", row.briefClass().word(),
+        "reviews_needed", task.treatment().reviews(),
+        "pack", row.frozen().pack(),
+        "flow", Sha256.hex(task.pack().flowText(task.treatment().flow())),
+        "policy", row.frozen().policy());
+  }
+
+  static Map<String, String> texts(TaskRow row) {
+    return Map.of("brief", row.brief(), "paths", Json.write(row.paths().patterns()));
+  }
+
+  /** Refuses if the row's terms are not those that the chain has signed. */
+  static void requireUnchanged(TaskRow row, List<RecordedEntry> chain) {
+    boolean same = !chain.isEmpty() && matches(row, chain.getFirst(), chain);
+    if (!same) {
+      throw Refusal.refused(
+          "task-altered",
+          "The stored brief, Paths, pack or policy of %s is not the one on the ledger."
+              .formatted(row.name()),
+          "The task's row was changed outside the server: restore the database from a backup.");
+    }
+  }
+
+  private static boolean matches(TaskRow row, RecordedEntry first, List<RecordedEntry> chain) {
+    RecordedEntry withPolicy =
+        chain.reversed().stream()
+            .filter(entry -> entry.kind().equals("retried"))
+            .findFirst()
+            .orElse(first);
+    return first.texts().equals(texts(row))
+        && says(first, "repository", row.repository())
+        && says(first, "class", row.briefClass().word())
+        && says(first, "pack", row.frozen().pack())
+        && says(withPolicy, "policy", row.frozen().policy());
+  }
+
+  private static boolean says(RecordedEntry entry, String member, String value) {
+    return entry.data().path(member).asString().equals(value);
+  }
+}
