@@ -3,7 +3,6 @@ package org.countersign.app.run;
 import jakarta.inject.Inject;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Set;
 import java.util.SortedMap;
@@ -99,13 +98,15 @@ public final class CommandRuns {
    * The files that decide what setup fetches: lock files, gate files, and scripts that it names.
    */
   private static SortedMap<String, String> lockFiles(
-      SortedMap<String, String> tracked, RepositorySpec repository, String setup) {
+      Map<String, String> tracked, RepositorySpec repository, String setup) {
     PathRules gateFiles = PathRules.of(repository.gateFiles());
-    NavigableMap<String, String> found = new TreeMap<>(tracked);
-    found
-        .keySet()
-        .removeIf(path ->
-            !(Snapshots.isLockFile(path) || gateFiles.allows(path) || setup.contains(path)));
+    SortedMap<String, String> found = new TreeMap<>();
+    tracked.forEach((path, id) -> {
+      if (Snapshots.isLockFile(path) || gateFiles.allows(path) || setup.contains(path)) {
+        found.put(path, id);
+      }
+    });
+
     return found;
   }
 
