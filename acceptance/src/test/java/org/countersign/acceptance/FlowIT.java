@@ -107,7 +107,7 @@ class FlowIT {
 
   @Test
   void theClassPicksBotAndTier() {
-    team.provider("http://127.0.0.1:9");
+    team.worker.put("provider", "main");
     team.file.put(
         "providers",
         List.of(

@@ -15,7 +15,6 @@ import java.util.function.Consumer;
 import org.countersign.app.check.RepositoryChecks;
 import org.countersign.app.harness.HarnessCatalogue;
 import org.countersign.app.people.Caller;
-import org.countersign.app.team.Applied;
 import org.countersign.app.team.Secrets;
 import org.countersign.app.team.TeamChanges;
 import org.countersign.app.team.TeamView;
@@ -28,6 +27,7 @@ import org.countersign.console.page.Page;
 import org.countersign.console.page.Texts;
 import org.countersign.console.page.Tone;
 import org.countersign.console.signin.SignedIn;
+import org.countersign.core.team.Applied;
 
 /** What a team has, and what it still needs before its first task. */
 @Dependent

@@ -7,7 +7,6 @@ import com.vaadin.flow.component.notification.Notification;
 import com.vaadin.flow.component.textfield.TextArea;
 import com.vaadin.flow.data.value.ValueChangeMode;
 import java.util.function.Consumer;
-import org.countersign.app.team.Applied;
 import org.countersign.app.team.TeamChanges;
 import org.countersign.console.page.Boxes;
 import org.countersign.console.page.Live;
@@ -15,6 +14,7 @@ import org.countersign.console.page.Problem;
 import org.countersign.console.page.Texts;
 import org.countersign.console.page.Tone;
 import org.countersign.console.signin.SignedIn;
+import org.countersign.core.team.Applied;
 
 /** Edits a team file. Only a text whose difference has been shown can be applied. */
 final class TeamFileEditor extends Div {

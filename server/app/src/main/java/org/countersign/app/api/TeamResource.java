@@ -17,11 +17,11 @@ import java.nio.file.Paths;
 import java.util.List;
 import java.util.Objects;
 import org.countersign.app.Service;
-import org.countersign.app.team.Applied;
 import org.countersign.app.team.Secrets;
 import org.countersign.app.team.TeamChanges;
 import org.countersign.app.team.TeamView;
 import org.countersign.app.team.Teams;
+import org.countersign.core.team.Applied;
 import org.jspecify.annotations.Nullable;
 
 /** Teams, their secrets and their keys. */

@@ -71,7 +71,7 @@ public final class CommandRuns {
       return Set.of();
     }
     Site base = site.at(site.base(), site.base());
-    SortedMap<String, String> tracked = site.git().files(site.base());
+    Map<String, String> tracked = site.git().files(site.base());
     var team = site.lease().team().team();
     String key =
         Snapshots.key(

@@ -20,6 +20,7 @@ import org.countersign.core.authority.Act;
 import org.countersign.core.authority.Authority;
 import org.countersign.core.authority.TeamRole;
 import org.countersign.core.ledger.Chains;
+import org.countersign.core.team.Applied;
 import org.countersign.core.team.TeamFile;
 import org.countersign.core.team.TeamSpec;
 import org.countersign.core.text.Printable;

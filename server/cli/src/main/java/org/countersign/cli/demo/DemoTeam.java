@@ -5,7 +5,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.countersign.cli.client.ApiClient;
-import org.countersign.cli.client.Applied;
+import org.countersign.cli.client.TeamFiles;
 import org.countersign.cli.client.TeamSummary;
 
 /** Sets up the demo's team, under a name that no real team has. */
@@ -24,7 +24,7 @@ final class DemoTeam {
     for (int n = 2; teams.containsKey(name) && !isOwn(api, teams.get(name), sample, model); n++) {
       name = "demo-" + n;
     }
-    Applied.of(api, FILE, sample.teamFile(name, model), sample.folder(), false);
+    TeamFiles.apply(api, FILE, sample.teamFile(name, model), sample.folder(), false);
     api.put(ApiClient.path("/teams/%s/secrets/%s", name, SECRET), Map.of("value", key));
     return name;
   }
@@ -32,7 +32,7 @@ final class DemoTeam {
   /** It has the demo's bots, and applying the file would not touch its repositories. */
   private static boolean isOwn(ApiClient api, TeamSummary team, Sample sample, URI model) {
     return team.bots().stream().map(TeamSummary.Bot::name).collect(Collectors.toSet()).equals(BOTS)
-        && Applied.of(api, FILE, sample.teamFile(team.name(), model), sample.folder(), true)
+        && TeamFiles.apply(api, FILE, sample.teamFile(team.name(), model), sample.folder(), true)
             .differences()
             .stream()
             .noneMatch(difference -> difference.startsWith("repositories.", "~ ".length()));

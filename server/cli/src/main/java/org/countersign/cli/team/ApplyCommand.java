@@ -5,11 +5,12 @@ import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.countersign.cli.client.ApiClient;
-import org.countersign.cli.client.Applied;
+import org.countersign.cli.client.TeamFiles;
 import org.countersign.cli.invocation.Invocation;
 import org.countersign.cli.invocation.Output;
 import org.countersign.cli.invocation.ShellWord;
 import org.countersign.cli.invocation.UserFiles;
+import org.countersign.core.team.Applied;
 import org.countersign.core.team.TeamFile;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -36,7 +37,7 @@ public final class ApplyCommand implements Callable<Integer> {
     String label = UserFiles.label(file);
     Path directory = Objects.requireNonNull(invocation.resolve(file).getParent());
     TeamFile.parse(text, label, directory);
-    Applied applied = Applied.of(ApiClient.of(invocation), label, text, directory, dryRun);
+    Applied applied = TeamFiles.apply(ApiClient.of(invocation), label, text, directory, dryRun);
     invocation.output().result(applied, () -> print(applied));
     return 0;
   }

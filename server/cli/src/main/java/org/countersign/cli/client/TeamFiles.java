@@ -1,22 +1,16 @@
 package org.countersign.cli.client;
 
 import java.nio.file.Path;
-import java.util.List;
+import org.countersign.core.team.Applied;
 
-/** What applying a team file did, or would do. */
-public record Applied(
-    String team,
-    boolean created,
-    boolean changed,
-    boolean dryRun,
-    List<String> differences,
-    List<String> missingSecrets,
-    List<String> warnings) {
-
+/** Sends team files to the server. */
+public final class TeamFiles {
   /** A team file, with the folder that its relative paths start from. */
   private record Request(String file, String text, String directory, boolean dryRun) {}
 
-  public static Applied of(
+  private TeamFiles() {}
+
+  public static Applied apply(
       ApiClient api, String file, String text, Path directory, boolean dryRun) {
     return api.post("/teams", new Request(file, text, directory.toString(), dryRun), Applied.class);
   }

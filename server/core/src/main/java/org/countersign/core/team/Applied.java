@@ -1,4 +1,4 @@
-package org.countersign.app.team;
+package org.countersign.core.team;
 
 import java.util.List;
 
