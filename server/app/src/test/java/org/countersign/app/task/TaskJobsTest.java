@@ -254,10 +254,11 @@ class TaskJobsTest {
         "paths = '[\"docs/**\"]'",
         "brief = 'Other.'",
         "brief_class = 'MECHANICAL'",
-        "policy = pack"
+        "policy = (select digest from frozen where content like '%echo other%')"
       })
   void aRowWithOtherTermsRunsNothing(String change) {
     submit("echo x > note");
+    get(TeamChanges.class).apply(lead, teamFile("echo other > note"), "t", null, false);
     TestDatabase.asOwner(organisation, "update task set " + change);
     assertThat(drain().reason()).contains("not the one on the ledger");
     assertThat(task().runs()).isEmpty();
