@@ -94,6 +94,25 @@ class MergeIT {
   }
 
   @Test
+  void gitVerifiesTheServersCommits() {
+    Installation.require(Files.isExecutable(Path.of("/usr/bin/ssh-keygen")), "ssh-keygen");
+    team.approve(team.apply().run(BRIEF));
+    String line =
+        installation.cli("ledger", "key", "--commits", "--team", team.name).exits(0).out();
+    Path signers = SampleTeam.write(team.folder().resolve("signers"), line);
+    assertThat(
+            team.remoteGit(
+                    "-c",
+                    "gpg.ssh.allowedSignersFile=" + signers,
+                    "log",
+                    "--topo-order",
+                    "--format=%G?",
+                    "main")
+                .lines())
+        .containsExactly("G", "G", "N");
+  }
+
+  @Test
   void deliverBranchLeavesMainAlone() {
     team.repository.put("deliver", "branch");
     TaskView merged = team.approve(team.apply().run(BRIEF));

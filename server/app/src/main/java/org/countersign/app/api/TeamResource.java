@@ -38,7 +38,7 @@ public final class TeamResource {
 
   public record SecretValue(String value) {}
 
-  public record Key(String key) {}
+  public record Key(String key, String commitKey) {}
 
   private final Teams teams;
   private final TeamChanges changes;
@@ -100,8 +100,8 @@ public final class TeamResource {
 
   @GET
   @Path("{team}/ledger/key")
-  @Summary("The key that verifies the team's evidence, in signed-note form.")
+  @Summary("The key that verifies the team's evidence, and the one for its commits.")
   public Key getLedgerKey(@Context SecurityContext context, @PathParam("team") String team) {
-    return new Key(teams.ledgerKey(caller(context), team));
+    return new Key(teams.ledgerKey(caller(context), team), teams.commitKey(caller(context), team));
   }
 }

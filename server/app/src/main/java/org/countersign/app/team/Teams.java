@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import org.countersign.app.Service;
+import org.countersign.app.keys.TeamKeys;
 import org.countersign.app.ledger.Ledger;
 import org.countersign.app.people.Caller;
 import org.countersign.app.store.Database;
@@ -18,11 +19,13 @@ import org.countersign.core.team.TeamSpec;
 public final class Teams {
   private final Database database;
   private final Ledger ledger;
+  private final TeamKeys keys;
 
   @Inject
-  Teams(Database database, Ledger ledger) {
+  Teams(Database database, Ledger ledger, TeamKeys keys) {
     this.database = database;
     this.ledger = ledger;
+    this.keys = keys;
   }
 
   public List<TeamView> list(Caller caller) {
@@ -47,6 +50,12 @@ public final class Teams {
     return database.call(
         caller.organisation(),
         tx -> ledger.verifierKey(tx, Access.team(tx, caller, team)).toString());
+  }
+
+  /** The key that signs the team's commits, as OpenSSH writes it. */
+  public String commitKey(Caller caller, String team) {
+    return database.call(
+        caller.organisation(), tx -> keys.commitPublicKey(tx, Access.team(tx, caller, team)));
   }
 
   private static TeamView view(Tx tx, TeamRow row) {

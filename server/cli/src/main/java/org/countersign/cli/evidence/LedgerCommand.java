@@ -7,6 +7,7 @@ import org.countersign.cli.client.TeamOption;
 import org.countersign.cli.invocation.Invocation;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 /** {@code ledger}. */
 @Command(
@@ -20,6 +21,11 @@ public final class LedgerCommand {
 
     @Mixin private final TeamOption team = new TeamOption();
 
+    @Option(
+        names = "--commits",
+        description = "Print the key of its commits instead, as a line for git's allowed signers.")
+    private boolean commits;
+
     Key(Invocation invocation) {
       this.invocation = invocation;
     }
@@ -28,7 +34,8 @@ public final class LedgerCommand {
     public Integer call() {
       ApiClient api = ApiClient.of(invocation);
       LedgerKey key = LedgerKey.of(api, team.resolve(api));
-      invocation.output().result(key, () -> invocation.output().line(key.key()));
+      String line = commits ? "*@countersign.invalid " + key.commitKey() : key.key();
+      invocation.output().result(key, () -> invocation.output().line(line));
       return 0;
     }
   }
