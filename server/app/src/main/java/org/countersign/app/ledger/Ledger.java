@@ -96,6 +96,12 @@ public final class Ledger {
             .toList());
   }
 
+  /** The leaf hash, in hex, of the last entry of a chain that has one. Needs no lock. */
+  public String tip(Tx tx, TeamId team, String chain) {
+    Head head = held(tx, team).orElseGet(() -> read(tx, team).head());
+    return head.chain(rows(tx, team, head.key()), chain).getLast().leafHash().hex();
+  }
+
   /** For proofs. Needs no lock. */
   public PublishedLedger published(Tx tx, TeamId team) {
     Head head = held(tx, team).orElseGet(() -> readAndKeep(tx, team));

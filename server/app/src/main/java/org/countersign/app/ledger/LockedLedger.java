@@ -29,7 +29,7 @@ public final class LockedLedger {
    * Appends an entry, which commits or rolls back with the transaction. Each text is stored beside
    * the ledger, where it can be erased, and its salted digest joins the data under its name.
    */
-  public void append(
+  public RecordedEntry append(
       String chain, String kind, String actor, Map<String, ?> data, Map<String, String> texts) {
     List<LedgerRows.Text> salted =
         texts.entrySet().stream().map(text -> salted(text.getKey(), text.getValue())).toList();
@@ -39,8 +39,9 @@ public final class LockedLedger {
         throw new IllegalArgumentException(text.name() + " names both a text and a value.");
       }
     }
-    head.append(rows, new Entry.Draft(chain, kind, clock.instant(), actor, members));
+    Entry entry = head.append(rows, new Entry.Draft(chain, kind, clock.instant(), actor, members));
     salted.forEach(rows::insert);
+    return new RecordedEntry(entry.index(), kind, actor, entry.time(), entry.data(), texts);
   }
 
   /** The leaf hash, in hex, of the last entry of a chain that has one. */
