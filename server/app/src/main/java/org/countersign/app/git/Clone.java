@@ -14,6 +14,7 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.countersign.core.CommitId;
 import org.countersign.core.Refusal;
+import org.countersign.core.brief.PathRules;
 import org.countersign.core.task.Diff;
 import org.eclipse.jgit.errors.MissingObjectException;
 import org.eclipse.jgit.internal.storage.pack.PackWriter;
@@ -152,6 +153,30 @@ public final class Clone implements AutoCloseable {
         });
   }
 
+  /**
+   * A stand-in for the commit that holds only the allowed paths, and no message, author or history.
+   * Its only parent is the base's stand-in, which has none. It lives in the cache alone, and the
+   * same arguments make it again with the same id.
+   *
+   * <p>Check out stand-ins only. Give {@link #collect} the real base, whose ignore rules a stand-in
+   * may lack, so that build output does not count against the limits.
+   */
+  public CommitId narrow(CommitId commit, CommitId base, PathRules paths) {
+    return inserting(
+        List.of(commit, base),
+        (trees, inserter) -> new Narrower(trees, inserter, paths).standIn(commit, base));
+  }
+
+  /**
+   * Puts a tree that was collected from a stand-in back into the real base. The paths are those
+   * that the stand-in was made with. All else stays as in the base, and what is left out is noted.
+   */
+  public Tree widen(Tree narrowed, CommitId base, PathRules paths) {
+    return inserting(
+        List.of(base),
+        (trees, inserter) -> new Widener(trees, inserter, paths).widen(narrowed, trees.of(base)));
+  }
+
   public boolean sameTree(Tree tree, CommitId commit) {
     return withTrees(List.of(commit), trees -> trees.of(commit).name().equals(tree.id()));
   }
@@ -195,17 +220,10 @@ public final class Clone implements AutoCloseable {
 
   /** Merges what head changes against base into tip. */
   public MergeResult merge(CommitId tip, CommitId base, CommitId head) {
-    return mending(
+    return inserting(
         List.of(tip, base, head),
-        repository -> {
-          try (Trees trees = new Trees(repository);
-              ObjectInserter inserter = repository.newObjectInserter()) {
-            MergeResult result =
-                new Merger(trees, inserter).merge(trees.of(base), trees.of(tip), trees.of(head));
-            inserter.flush();
-            return result;
-          }
-        });
+        (trees, inserter) ->
+            new Merger(trees, inserter).merge(trees.of(base), trees.of(tip), trees.of(head)));
   }
 
   /** Whether the commit is the tip or one of its ancestors. It need not be in the cache. */
@@ -273,6 +291,10 @@ public final class Clone implements AutoCloseable {
     T apply(A argument) throws IOException;
   }
 
+  private interface Insertion<T> {
+    T apply(Trees trees, ObjectInserter inserter) throws IOException;
+  }
+
   private interface Transfer {
     void run(Repository repository) throws IOException;
   }
@@ -291,6 +313,19 @@ public final class Clone implements AutoCloseable {
         repository -> {
           try (Trees trees = new Trees(repository)) {
             return work.apply(trees);
+          }
+        });
+  }
+
+  private <T> T inserting(List<CommitId> needed, Insertion<T> insertion) {
+    return mending(
+        needed,
+        repository -> {
+          try (Trees trees = new Trees(repository);
+              ObjectInserter inserter = repository.newObjectInserter()) {
+            T result = insertion.apply(trees, inserter);
+            inserter.flush();
+            return result;
           }
         });
   }

@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 final class Collector {
   static final int MOST_CHANGED_FILES = 20_000;
   private static final int MOST_UNTRACKED_ENTRIES = 200_000;
-  private static final String IGNORED = "Left out, as the base commit's .gitignore covers them";
+  static final String IGNORED = "Left out, as the base commit's .gitignore covers them";
   private static final String DOT_GIT = "Left out, as git keeps these names for itself";
   private static final String TOO_LONG = "Left out, as the path is too long or too deep";
   private static final String SPECIAL = "Left out, as git cannot hold pipes, sockets or devices";

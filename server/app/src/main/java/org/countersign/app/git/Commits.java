@@ -13,6 +13,7 @@ import org.eclipse.jgit.lib.CommitBuilder;
 import org.eclipse.jgit.lib.GpgSignature;
 import org.eclipse.jgit.lib.ObjectId;
 import org.eclipse.jgit.lib.ObjectInserter;
+import org.eclipse.jgit.lib.ObjectReader;
 import org.eclipse.jgit.lib.PersonIdent;
 import org.eclipse.jgit.lib.Repository;
 import org.eclipse.jgit.revwalk.RevWalk;
@@ -35,14 +36,7 @@ final class Commits {
       for (CommitId parent : parents) {
         commit.addParentId(walk.parseCommit(Trees.id(parent)));
       }
-      ObjectId treeId = ObjectId.fromString(tree.id());
-      if (!repository.getObjectDatabase().has(treeId)) {
-        throw Refusal.unavailable(
-            "commit-missing",
-            "The server's copy of the repository was lost before the result was committed.",
-            "Retry the task.");
-      }
-      commit.setTreeId(treeId);
+      commit.setTreeId(stillCached(walk.getObjectReader(), tree));
       commit.setAuthor(person(by.authorName(), by.authorEmail(), by.time()));
       commit.setCommitter(person(by.committerName(), by.committerEmail(), by.time()));
       commit.setMessage(message.replace("\0", "").stripTrailing() + "\n");
@@ -52,6 +46,18 @@ final class Commits {
       inserter.flush();
       return new CommitId(id.name());
     }
+  }
+
+  /** A collected tree is on no remote, so nothing brings it back once the cache is lost. */
+  static ObjectId stillCached(ObjectReader reader, Tree tree) throws IOException {
+    ObjectId id = ObjectId.fromString(tree.id());
+    if (!reader.has(id)) {
+      throw Refusal.unavailable(
+          "commit-missing",
+          "The server's copy of the repository was lost before the result was committed.",
+          "Retry the task.");
+    }
+    return id;
   }
 
   private static PersonIdent person(String name, String email, Instant time) {
