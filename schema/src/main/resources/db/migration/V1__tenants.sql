@@ -35,9 +35,10 @@ create table person (
   id uuid not null,
   name text not null,
   operator boolean not null,
+  state text not null default 'ACTIVE',
   primary key (organisation_id, id)
 );
-call keep_tenants_apart('person', 'select, insert');
+call keep_tenants_apart('person', 'select, insert, update (name, state)');
 
 create table team (
   organisation_id uuid not null references organisation,
@@ -87,11 +88,12 @@ grant select, insert on directory.first_person to ${app_role};
 -- API tokens and one-time sign-in links, by their SHA-256.
 create table directory.credential (
   hash bytea primary key,
-  one_time boolean not null,
+  kind text not null,
   organisation_id uuid not null,
   person_id uuid not null,
   expires_at timestamptz
 );
+create index on directory.credential (person_id);
 grant select, insert, delete on directory.credential to ${app_role};
 
 -- db-scheduler's table, once for each lane, so that a merge never waits behind long runs.

@@ -111,14 +111,25 @@ public final class Installation implements AutoCloseable {
   }
 
   public Ran cliWithInput(String input, String... arguments) {
+    return run(Home.VARIABLE, home.root().toString(), input, List.of(arguments));
+  }
+
+  /** Runs it as somebody who has a token and cannot read the home. */
+  public Ran cliWithToken(String token, String input, String... arguments) {
+    List<String> remote = new ArrayList<>(List.of("--server", url()));
+    remote.addAll(List.of(arguments));
+    return run("COUNTERSIGN_TOKEN", token, input, remote);
+  }
+
+  private Ran run(String variable, String value, String input, List<String> arguments) {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     ByteArrayOutputStream err = new ByteArrayOutputStream();
     int exit =
         Main.run(
-            List.of(arguments),
+            arguments,
             Map.of(
-                Home.VARIABLE,
-                home.root().toString(),
+                variable,
+                value,
                 "PATH",
                 System.getenv("PATH"),
                 "HOME",

@@ -26,6 +26,7 @@ import org.countersign.cli.init.InitCommand;
 import org.countersign.cli.invocation.Invocation;
 import org.countersign.cli.invocation.Output;
 import org.countersign.cli.invocation.Terminals;
+import org.countersign.cli.people.PeopleCommand;
 import org.countersign.cli.task.TaskCommand;
 import org.countersign.cli.team.ApplyCommand;
 import org.countersign.cli.team.HarnessCommand;
@@ -61,6 +62,7 @@ public final class Main {
           InitCommand.class,
           ApplyCommand.class,
           TeamCommand.class,
+          PeopleCommand.class,
           SecretCommand.class,
           HarnessCommand.class,
           RepoCommand.class,

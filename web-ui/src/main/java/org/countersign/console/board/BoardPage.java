@@ -1,6 +1,7 @@
 package org.countersign.console.board;
 
 import com.vaadin.flow.component.Component;
+import com.vaadin.flow.component.UI;
 import com.vaadin.flow.component.html.Anchor;
 import com.vaadin.flow.component.html.Div;
 import com.vaadin.flow.router.BeforeEnterEvent;
@@ -12,6 +13,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import org.countersign.app.people.Caller;
+import org.countersign.app.people.People;
 import org.countersign.app.task.Tasks;
 import org.countersign.app.team.TeamView;
 import org.countersign.app.team.Teams;
@@ -31,9 +33,11 @@ public final class BoardPage extends Page {
 
   private final Teams teams;
   private final Tasks tasks;
+  private final People people;
 
   @Inject
-  BoardPage(Teams teams, Tasks tasks) {
+  BoardPage(Teams teams, Tasks tasks, People people) {
+    this.people = people;
     this.teams = teams;
     this.tasks = tasks;
   }
@@ -48,7 +52,12 @@ public final class BoardPage extends Page {
             .map(name -> teams.get(caller, name))
             .or(() -> teams.list(caller).stream().findFirst());
     if (found.isEmpty()) {
-      add(noTeam());
+      People.Person me = people.me(caller);
+      add(me.operator() ? noTeam() : onNoRoster(me));
+      keepFresh(() ->
+          teams.list(caller).stream()
+              .findFirst()
+              .ifPresent(joined -> UI.getCurrent().navigate(Links.board(joined.name()))));
       return "Welcome";
     }
     String team = found.get().name();
@@ -92,6 +101,14 @@ public final class BoardPage extends Page {
             Tone.WARNING.notice(
                 "Not set yet: " + String.join(", ", missing),
                 new Anchor(Links.settings(team.name()), "Set the team's secrets")));
+  }
+
+  private static Div onNoRoster(People.Person me) {
+    return Boxes.empty(
+        "You are in no team yet",
+        "Ask a team's admin to put “%s” on its roster. The team's board then appears here. Meanwhile, make an API token: with it you can sign in again by yourself."
+            .formatted(me.name()),
+        Links.button(Links.PEOPLE, "Go to People"));
   }
 
   private static Div noTeam() {

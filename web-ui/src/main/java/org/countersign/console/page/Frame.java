@@ -30,6 +30,7 @@ public final class Frame extends Div implements RouterLayout, AfterNavigationObs
   private static final long serialVersionUID = 1L;
 
   private final Teams teams;
+  private final People.Person me;
   private final Select<String> switcher = new Select<>();
   private final Nav pages = new Nav();
   private final Main content = new Main();
@@ -37,6 +38,7 @@ public final class Frame extends Div implements RouterLayout, AfterNavigationObs
   @Inject
   Frame(Teams teams, People people) {
     this.teams = teams;
+    this.me = people.me(SignedIn.caller());
     Anchor brand = new Anchor(".", new Image("styles/mark.svg", ""), new Span("Countersign"));
     brand.addClassName("brand");
     brand.setAriaLabel("Countersign");
@@ -49,7 +51,7 @@ public final class Frame extends Div implements RouterLayout, AfterNavigationObs
     });
     Button signOut = new Button("Sign out", click -> SignedIn.end(UI.getCurrent()));
     signOut.addThemeVariants(ButtonVariant.LUMO_TERTIARY, ButtonVariant.LUMO_SMALL);
-    Span name = Texts.span("hint", people.me(SignedIn.caller()).name());
+    Span name = Texts.span("hint", me.name());
     Header bar =
         new Header(Boxes.div("bar", brand, switcher, pages, Boxes.div("person", name, signOut)));
     addClassName("frame");
@@ -81,7 +83,10 @@ public final class Frame extends Div implements RouterLayout, AfterNavigationObs
       link("New brief", Links.newBrief(name), here);
       link("Settings", Links.settings(name), here);
     });
-    link("New team", Links.NEW_TEAM, here);
+    link("People", Links.PEOPLE, here);
+    if (me.operator()) {
+      link("New team", Links.NEW_TEAM, here);
+    }
     getElement().executeJs("window.scrollTo(0, 0)");
   }
 

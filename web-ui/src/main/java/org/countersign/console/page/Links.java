@@ -14,6 +14,7 @@ import org.countersign.core.task.TaskView;
 /** The console's addresses, relative to its root. */
 public final class Links {
   public static final String NEW_TEAM = "new-team";
+  public static final String PEOPLE = "people";
 
   private Links() {}
 

@@ -25,7 +25,8 @@ public class SecurityHeaders extends HttpFilter {
     RANDOM.nextBytes(bytes);
     String nonce = Base64.getEncoder().encodeToString(bytes);
     request.setAttribute(NONCE, nonce);
-    response.setHeader("Content-Security-Policy", policy(nonce));
+    response.setHeader(
+        "Content-Security-Policy", policy(nonce, request.getServletPath().equals("/sign-in")));
     response.setHeader("X-Frame-Options", "DENY");
     response.setHeader("X-Content-Type-Options", "nosniff");
     response.setHeader("Referrer-Policy", "no-referrer");
@@ -35,7 +36,7 @@ public class SecurityHeaders extends HttpFilter {
   }
 
   // Vaadin's client compiles what the server sends with new Function, and styles elements inline.
-  private static String policy(String nonce) {
+  private static String policy(String nonce, boolean hasForm) {
     return String.join(
         "; ",
         "default-src 'none'",
@@ -45,7 +46,7 @@ public class SecurityHeaders extends HttpFilter {
         "font-src data:",
         "connect-src 'self'",
         "base-uri 'self'",
-        "form-action 'none'",
+        hasForm ? "form-action 'self'" : "form-action 'none'",
         "frame-ancestors 'none'");
   }
 }

@@ -17,7 +17,15 @@ public class SignInFilter extends HttpFilter {
   protected void doFilter(
       HttpServletRequest request, HttpServletResponse response, FilterChain chain)
       throws IOException, ServletException {
-    if (SignedIn.holds(request) || isPublic(request)) {
+    boolean admitted;
+    try {
+      admitted = isPublic(request) || SignedIn.holds(request);
+    } catch (RuntimeException failure) {
+      getServletContext().log("A sign-in could not be checked.", failure);
+      SignInPage.UNAVAILABLE.send(response, HttpServletResponse.SC_SERVICE_UNAVAILABLE);
+      return;
+    }
+    if (admitted) {
       chain.doFilter(request, response);
     } else if (isFromOpenPage(request)) {
       // Vaadin's client reloads on this word, and so drops what it shows for the sign-in page.

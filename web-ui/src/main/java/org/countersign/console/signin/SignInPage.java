@@ -2,22 +2,38 @@ package org.countersign.console.signin;
 
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import org.countersign.console.page.Texts;
+import org.jsoup.nodes.Entities;
 
-/** The pages for those who are not signed in. They hold fixed text only. */
-enum SignInPage {
-  NEEDED(
-      "Sign in to Countersign",
-      "You sign in with a link that works once. To get one, run this on the server's machine:",
-      ""),
-  SPENT(
-      "This link no longer works",
-      "A sign-in link works once, and only for an hour. To get a new one, run this on the server's"
-          + " machine:",
-      "<p>Already signed in with this browser? <a href=\"/\">Open the board</a>.</p>");
+/** A page for those who are not signed in. */
+final class SignInPage {
+  private static final String HOW =
+      """
+      <pre>countersign console</pre>
+      <p>Away from the server's machine, add <code>--server</code> and use your API token.
+      If you have none, ask the operator for a new link.</p>
+      """;
+
+  static final SignInPage NEEDED =
+      new SignInPage(
+          "Sign in to Countersign",
+          "<p>You sign in with a link that works once. This command prints one:</p>" + HOW);
+
+  static final SignInPage SPENT =
+      new SignInPage(
+          "This link no longer works",
+          "<p>It was used, or has expired or been withdrawn. This command prints a new one:</p>"
+              + HOW
+              + "<p>Already signed in with this browser? <a href=\"/\">Open the board</a>.</p>");
+
+  static final SignInPage UNAVAILABLE =
+      new SignInPage(
+          "The server cannot answer",
+          "<p>It could not check your sign-in. Try again in a moment; its log names the cause.</p>");
 
   private final String html;
 
-  SignInPage(String title, String explanation, String footer) {
+  private SignInPage(String title, String body) {
     html =
         """
         <!DOCTYPE html>
@@ -33,14 +49,24 @@ enum SignInPage {
         <main>
         <img src="/styles/mark.svg" alt="" width="48" height="48">
         <h1>%1$s</h1>
-        <p>%2$s</p>
-        <pre>countersign console</pre>
-        %3$s
+        %2$s
         </main>
         </body>
         </html>
         """
-            .formatted(title, explanation, footer);
+            .formatted(title, body);
+  }
+
+  /** Its form posts to the link itself. */
+  static SignInPage invitation(String name) {
+    return new SignInPage(
+        "Welcome to Countersign",
+        """
+        <p>This link signs you in as <strong>%s</strong>. It works once, so use it in the browser
+        that you want to work in.</p>
+        <form method="post"><button autofocus>Sign in</button></form>
+        """
+            .formatted(Entities.escape(Texts.line(name))));
   }
 
   void send(HttpServletResponse response, int status) throws IOException {

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.util.Optional;
 import org.countersign.app.people.Caller;
 import org.countersign.app.people.Credentials;
+import org.countersign.app.people.People;
 
 /** Trades a one-time code for a session, then redirects so that the code leaves the address bar. */
 @WebServlet(name = "sign-in", urlPatterns = "/sign-in")
@@ -23,7 +24,21 @@ public class SignInServlet extends HttpServlet {
       SignInPage.NEEDED.send(response, HttpServletResponse.SC_OK);
       return;
     }
-    Optional<Caller> caller = CDI.current().select(Credentials.class).get().redeem(code);
+    // An invitation travels by mail or chat, whose scanners open every link but post no form.
+    Optional<Caller> invited = credentials().invitedBy(code);
+    if (invited.isPresent()) {
+      String name = CDI.current().select(People.class).get().me(invited.get()).name();
+      SignInPage.invitation(name).send(response, HttpServletResponse.SC_OK);
+    } else {
+      doPost(request, response);
+    }
+  }
+
+  @Override
+  protected void doPost(HttpServletRequest request, HttpServletResponse response)
+      throws IOException {
+    Optional<Caller> caller =
+        Optional.ofNullable(request.getParameter("code")).flatMap(credentials()::redeem);
     if (caller.isEmpty()) {
       SignInPage.SPENT.send(response, HttpServletResponse.SC_UNAUTHORIZED);
       return;
@@ -39,5 +54,9 @@ public class SignInServlet extends HttpServlet {
   @Override
   protected void doHead(HttpServletRequest request, HttpServletResponse response) {
     response.setStatus(HttpServletResponse.SC_NO_CONTENT);
+  }
+
+  private static Credentials credentials() {
+    return CDI.current().select(Credentials.class).get();
   }
 }

@@ -2,10 +2,12 @@ package org.countersign.console.signin;
 
 import com.vaadin.flow.component.UI;
 import com.vaadin.flow.server.VaadinSession;
+import jakarta.enterprise.inject.spi.CDI;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpSession;
 import java.util.Objects;
 import org.countersign.app.people.Caller;
+import org.countersign.app.people.People;
 
 /** Who holds the browser's session. */
 public final class SignedIn {
@@ -24,9 +26,12 @@ public final class SignedIn {
     ui.getSession().getSession().invalidate();
   }
 
+  /** Asks anew for each request, so that disabling a person ends their open pages. */
   static boolean holds(HttpServletRequest request) {
     HttpSession session = request.getSession(false);
-    return session != null && session.getAttribute(CALLER) != null;
+    return session != null
+        && session.getAttribute(CALLER) instanceof Caller caller
+        && !CDI.current().select(People.class).get().me(caller).disabled();
   }
 
   /** Starts a new session, so that an id that was known before signing in is worth nothing. */

@@ -9,6 +9,7 @@ import com.vaadin.flow.component.textfield.TextArea;
 import java.util.List;
 import java.util.Optional;
 import org.countersign.console.page.Boxes;
+import org.countersign.console.page.Confirmation;
 import org.countersign.console.page.Live;
 import org.countersign.console.page.Problem;
 import org.countersign.console.page.Texts;

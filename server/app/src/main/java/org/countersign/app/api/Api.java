@@ -13,7 +13,11 @@ public class Api extends Application {
   static final String ROOT = "/api/v1";
   static final List<Class<?>> RESOURCES =
       List.of(
-          InstallationResource.class, TeamResource.class, CheckResource.class, TaskResource.class);
+          InstallationResource.class,
+          PeopleResource.class,
+          TeamResource.class,
+          CheckResource.class,
+          TaskResource.class);
 
   @Override
   public Set<Class<?>> getClasses() {

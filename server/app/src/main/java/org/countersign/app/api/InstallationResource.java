@@ -26,6 +26,10 @@ public final class InstallationResource {
 
   public record HarnessList(List<HarnessCatalogue.Entry> harnesses) {}
 
+  public record Token(String token) {}
+
+  public record Revocation(boolean revoked) {}
+
   private final People people;
   private final Credentials credentials;
   private final HarnessCatalogue harnesses;
@@ -56,6 +60,20 @@ public final class InstallationResource {
   @Summary("Makes a link that signs the caller in to the console, once and within an hour.")
   public Credentials.SignInLink makeSignInLink(@Context SecurityContext context) {
     return credentials.signInLink(caller(context));
+  }
+
+  @POST
+  @Path("token")
+  @Summary("Makes an API token for the caller, which ends the one that they made before.")
+  public Token makeToken(@Context SecurityContext context) {
+    return new Token(credentials.replaceToken(caller(context)));
+  }
+
+  @POST
+  @Path("token/revoke")
+  @Summary("Ends the API token that the caller made, if there is one.")
+  public Revocation revokeToken(@Context SecurityContext context) {
+    return new Revocation(credentials.revokeToken(caller(context)));
   }
 
   @GET

@@ -40,7 +40,7 @@ public final class SignIn implements ContainerRequestFilter {
                     Refusal.Kind.NOT_SIGNED_IN,
                     "not-signed-in",
                     "The request has no valid token.",
-                    "Send `Authorization: Bearer TOKEN`, with the token from the file `token` in the server's home."));
+                    "Send `Authorization: Bearer TOKEN`, with a token from the console's page People, or from the file `token` in the server's home."));
     request.setSecurityContext(new SignedIn(caller, request.getSecurityContext().isSecure()));
   }
 

@@ -9,10 +9,14 @@ import java.sql.SQLException;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.temporal.ChronoUnit;
 import java.util.Base64;
+import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import org.countersign.app.Service;
+import org.countersign.app.people.Invitations.OpenLink;
 import org.countersign.app.store.Database;
 import org.countersign.app.store.Tx;
 import org.countersign.core.Sha256;
@@ -22,6 +26,18 @@ import org.jspecify.annotations.Nullable;
 @Service
 public final class Credentials {
   private static final Duration LINK_LIFE = Duration.ofHours(1);
+  private static final Duration INVITATION_LIFE = Duration.ofDays(7);
+  private static final String PATH = "/sign-in?code=";
+
+  enum Kind {
+    /** The first person's token in the home, which outlives a token that they make themselves. */
+    HOME_TOKEN,
+    TOKEN,
+    /** A link that a person made for themselves. */
+    LINK,
+    /** A link that the operator made for a person. */
+    INVITATION
+  }
 
   /** The path is relative to the server's address. */
   public record SignInLink(String path, Instant expiresAt) {}
@@ -40,52 +56,116 @@ public final class Credentials {
     return lookUp(
         """
         select organisation_id, person_id from directory.credential
-        where hash = ? and not one_time and (expires_at is null or expires_at > ?)
+        where hash = ? and kind in ('HOME_TOKEN', 'TOKEN') and (expires_at is null or expires_at > ?)
         """,
         token);
   }
 
-  /** Spends the code of a sign-in link. */
-  public Optional<Caller> redeem(String code) {
+  /** Whom the code invites, if it is that of an open invitation. Nothing is spent. */
+  public Optional<Caller> invitedBy(String code) {
     return lookUp(
         """
-        delete from directory.credential where hash = ? and one_time and expires_at > ?
-        returning organisation_id, person_id
+        select organisation_id, person_id from directory.credential
+        where hash = ? and kind = 'INVITATION' and expires_at > ?
         """,
         code);
   }
 
+  /** Spends the code of a sign-in link or an invitation. */
+  public Optional<Caller> redeem(String code) {
+    Optional<Caller> holder =
+        lookUp(
+            """
+            delete from directory.credential
+            where hash = ? and kind in ('LINK', 'INVITATION') and expires_at > ?
+            returning organisation_id, person_id
+            """,
+            code);
+    holder.ifPresent(caller ->
+        database.run(
+            caller.organisation(),
+            tx ->
+                tx.update(
+                    "update person set state = 'ACTIVE' where id = ? and state = 'INVITED'",
+                    caller.person())));
+    return holder;
+  }
+
   public SignInLink signInLink(Caller caller) {
     Instant now = clock.instant();
+    database.inDirectory(
+        tx -> tx.update("delete from directory.credential where expires_at < ?", now));
     Instant expiry = now.plus(LINK_LIFE);
-    return database.inDirectory(tx -> {
-      tx.update("delete from directory.credential where expires_at < ?", now);
-      return new SignInLink("/sign-in?code=" + issue(tx, caller, true, expiry), expiry);
-    });
+    return database.call(
+        caller.organisation(),
+        tx -> new SignInLink(PATH + issue(tx, caller.person(), Kind.LINK, expiry), expiry));
   }
 
-  /** A new API token, which ends the person's earlier ones. */
+  /** A new API token, which ends the one that the person made before. */
   public String replaceToken(Caller caller) {
-    return database.inDirectory(tx -> {
-      tx.update(
-          "delete from directory.credential where person_id = ? and not one_time", caller.person());
-      return issue(tx, caller, false, null);
-    });
+    return database.call(caller.organisation(), tx -> issue(tx, caller.person(), Kind.TOKEN, null));
   }
 
-  private String issue(Tx tx, Caller caller, boolean oneTime, @Nullable Instant expiry) {
+  /** Returns whether the person had made a token. */
+  public boolean revokeToken(Caller caller) {
+    return database.call(caller.organisation(), tx -> end(tx, caller.person(), Kind.TOKEN) > 0);
+  }
+
+  public boolean hasToken(Caller caller) {
+    String sql = "select 1 from directory.credential where person_id = ? and kind = 'TOKEN'";
+    return database.inDirectory(tx -> tx.first(sql, row -> true, caller.person()).isPresent());
+  }
+
+  String replaceHomeToken(Caller first) {
+    return database.call(
+        first.organisation(), tx -> issue(tx, first.person(), Kind.HOME_TOKEN, null));
+  }
+
+  SignInLink replaceInvitation(Tx tx, UUID person) {
+    Instant expiry = clock.instant().plus(INVITATION_LIFE).truncatedTo(ChronoUnit.SECONDS);
+    return new SignInLink(PATH + issue(tx, person, Kind.INVITATION, expiry), expiry);
+  }
+
+  List<OpenLink> openInvitations(Tx tx) {
+    return tx.list(
+        """
+        select person_id, expires_at from directory.credential
+        where organisation_id = ? and kind = 'INVITATION' and expires_at > ?
+        """,
+        row ->
+            new OpenLink(
+                row.getObject(1, UUID.class), row.getObject(2, OffsetDateTime.class).toInstant()),
+        tx.organisation(),
+        clock.instant());
+  }
+
+  /** Returns how many there were. */
+  static int end(Tx tx, UUID person, Kind kind) {
+    return tx.update(
+        "delete from directory.credential where organisation_id = ? and person_id = ? and kind = ?",
+        tx.organisation(),
+        person,
+        kind.name());
+  }
+
+  /** A person may have several links of their own, and of each other kind the newest alone. */
+  private String issue(Tx tx, UUID person, Kind kind, @Nullable Instant expiry) {
+    People.holdEnabled(tx, person);
+    if (kind != Kind.LINK) {
+      end(tx, person, kind);
+    }
     byte[] bytes = new byte[32];
     random.nextBytes(bytes);
     String secret = "cs_" + Base64.getUrlEncoder().withoutPadding().encodeToString(bytes);
     tx.update(
         """
-        insert into directory.credential (hash, one_time, organisation_id, person_id, expires_at)
+        insert into directory.credential (hash, kind, organisation_id, person_id, expires_at)
         values (?, ?, ?, ?, ?)
         """,
         hash(secret),
-        oneTime,
-        caller.organisation(),
-        caller.person(),
+        kind.name(),
+        tx.organisation(),
+        person,
         expiry);
     return secret;
   }

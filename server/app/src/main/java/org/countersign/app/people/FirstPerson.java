@@ -39,7 +39,7 @@ public final class FirstPerson {
           || credentials.holderOf(Files.readString(home.token()).strip()).isEmpty()) {
         // A temporary file is readable by its owner alone from the start.
         Path draft = Files.createTempFile(home.root(), "token", null);
-        Files.writeString(draft, credentials.replaceToken(first) + "\n");
+        Files.writeString(draft, credentials.replaceHomeToken(first) + "\n");
         Files.move(draft, home.token(), ATOMIC_MOVE);
       }
     } catch (IOException e) {

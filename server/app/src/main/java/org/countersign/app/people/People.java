@@ -1,19 +1,42 @@
 package org.countersign.app.people;
 
 import jakarta.inject.Inject;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.text.Collator;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.UUID;
 import org.countersign.app.Service;
 import org.countersign.app.store.Database;
 import org.countersign.app.store.Tx;
+import org.countersign.core.Named;
+import org.countersign.core.Refusal;
+import org.countersign.core.text.Printable;
+import org.countersign.core.text.Spelling;
 
 /** The people of an organisation. */
 @Service
 public final class People {
   static final String ACTOR_PREFIX = "person:";
 
+  private static final String SELECT = "select id, name, operator, state from person";
+
+  /** A person is invited until they first sign in. Disabling is final. */
+  public enum State implements Named {
+    INVITED,
+    ACTIVE,
+    DISABLED
+  }
+
   /** An operator runs the installation, and so may name its local paths and internal hosts. */
-  public record Person(UUID id, String name, boolean operator) {}
+  public record Person(UUID id, String name, boolean operator, State state) {
+    public boolean disabled() {
+      return state == State.DISABLED;
+    }
+  }
 
   private final Database database;
 
@@ -26,11 +49,37 @@ public final class People {
     return database.call(caller.organisation(), tx -> find(tx, caller.person()));
   }
 
+  /** Everybody, by name. All may see it, since a team's roster is chosen from it. */
+  public List<Person> list(Caller caller) {
+    return database.call(caller.organisation(), People::all);
+  }
+
+  public Person get(Caller caller, String nameOrId) {
+    return database.call(caller.organisation(), tx -> named(tx, nameOrId));
+  }
+
   public static Person find(Tx tx, UUID id) {
-    return tx.one(
-        "select name, operator from person where id = ?",
-        row -> new Person(id, row.getString(1), row.getBoolean(2)),
-        id);
+    return tx.one(SELECT + " where id = ?", People::person, id);
+  }
+
+  /** The person with this id, or this name in any letter case. They may be disabled. */
+  public static Person named(Tx tx, String nameOrId) {
+    List<Person> people = all(tx);
+    return match(people, nameOrId)
+        .orElseThrow(() ->
+            Refusal.notFound(
+                "person-unknown",
+                "There is no person named %s.".formatted(Printable.quoted(nameOrId)),
+                Spelling.closest(nameOrId, people.stream().map(Person::name).toList())
+                        .map("Did you mean \"%s\"? "::formatted)
+                        .orElse("")
+                    + "`countersign people list` shows everybody, and the operator adds a person with `countersign people invite NAME`."));
+  }
+
+  /** Disables the person and replaces their name. The ledger holds only their id. */
+  public static void erase(Tx tx, UUID id) {
+    disable(tx, id);
+    tx.update("update person set name = ? where id = ?", PersonNames.erased(id), id);
   }
 
   /** A ledger's actor, as a name to show. */
@@ -45,5 +94,70 @@ public final class People {
     return actor.startsWith(ACTOR_PREFIX)
         ? Optional.of(UUID.fromString(actor.substring(ACTOR_PREFIX.length())))
         : Optional.empty();
+  }
+
+  static Person add(Tx tx, String typedName) {
+    String name = PersonNames.checked(typedName);
+    // The database's own lower() knows only ASCII, so a lock stands in for a unique index.
+    tx.lock("people/" + tx.organisation());
+    Person namesake = match(all(tx), name).orElse(null);
+    if (namesake != null) {
+      throw Refusal.refused(
+          "name-taken",
+          "There already is a person named %s.".formatted(Printable.quoted(namesake.name())),
+          namesake.disabled()
+              ? "They are disabled and keep their name, so choose another."
+              : "Choose another name, or give that person a new link with `countersign people link PERSON`.");
+    }
+    UUID id = UUID.randomUUID();
+    tx.update(
+        "insert into person (id, name, operator, state) values (?, ?, false, 'INVITED')", id, name);
+    return find(tx, id);
+  }
+
+  static void disable(Tx tx, UUID id) {
+    if (tx.first("select 1 from directory.first_person where person_id = ?", row -> true, id)
+        .isPresent()) {
+      throw Refusal.refused(
+          "first-person",
+          "The first person can be neither disabled nor erased, since whoever can read the home acts as them.",
+          "Change who can read the home instead.");
+    }
+    tx.update("update person set state = 'DISABLED' where id = ?", id);
+    for (Credentials.Kind kind : Credentials.Kind.values()) {
+      Credentials.end(tx, id, kind);
+    }
+  }
+
+  /** Refuses a disabled person, and keeps any other from being disabled until the commit. */
+  static void holdEnabled(Tx tx, UUID id) {
+    Person person = tx.one(SELECT + " where id = ? for no key update", People::person, id);
+    if (person.disabled()) {
+      throw Refusal.refused(
+          "person-disabled",
+          "%s is disabled, and that is final.".formatted(Printable.quoted(person.name())),
+          "The operator can invite them anew, under another name.");
+    }
+  }
+
+  private static List<Person> all(Tx tx) {
+    return tx.list(SELECT, People::person).stream()
+        .sorted(Comparator.comparing(Person::name, Collator.getInstance(Locale.ROOT)))
+        .toList();
+  }
+
+  private static Optional<Person> match(List<Person> people, String nameOrId) {
+    String key = PersonNames.key(nameOrId);
+    return people.stream()
+        .filter(one -> key.equals(one.id().toString()) || key.equals(PersonNames.key(one.name())))
+        .findFirst();
+  }
+
+  private static Person person(ResultSet row) throws SQLException {
+    return new Person(
+        row.getObject(1, UUID.class),
+        row.getString(2),
+        row.getBoolean(3),
+        State.valueOf(row.getString(4)));
   }
 }

@@ -11,7 +11,11 @@ import org.junit.jupiter.api.Test;
 class CredentialsTest {
   private final Credentials credentials =
       new Credentials(TestDatabase.database(), Clock.systemUTC());
-  private final Caller caller = new Caller(UUID.randomUUID(), UUID.randomUUID());
+  private final UUID organisation = TestDatabase.newOrganisation();
+  private final Caller caller =
+      new Caller(
+          organisation,
+          TestDatabase.database().call(organisation, tx -> People.add(tx, "lead")).id());
 
   private String newCode() {
     return credentials.signInLink(caller).path().replace("/sign-in?code=", "");
@@ -38,5 +42,16 @@ class CredentialsTest {
     assertThat(credentials.redeem(old)).isEmpty();
     assertThat(credentials.holderOf(credentials.replaceToken(caller))).contains(caller);
     assertThat(credentials.holderOf(old)).isEmpty();
+  }
+
+  @Test
+  void theTokenInTheHomeOutlivesOneThatIsMadeAndRevoked() {
+    String inHome = credentials.replaceHomeToken(caller);
+    assertThat(credentials.revokeToken(caller)).isFalse();
+    String made = credentials.replaceToken(caller);
+
+    assertThat(credentials.revokeToken(caller)).isTrue();
+    assertThat(credentials.holderOf(made)).isEmpty();
+    assertThat(credentials.holderOf(inHome)).contains(caller);
   }
 }

@@ -79,7 +79,9 @@ class SshSignatureTest {
 
   @Test
   void rsaCountsWithSha256ButNotWithSha1() throws Exception {
-    KeyPair pair = KeyPairGenerator.getInstance("RSA").generateKeyPair();
+    KeyPairGenerator generator = KeyPairGenerator.getInstance("RSA");
+    generator.initialize(2048);
+    KeyPair pair = generator.generateKeyPair();
     RSAPublicKey rsa = (RSAPublicKey) pair.getPublic();
     byte[] key = fields("ssh-rsa", rsa.getPublicExponent(), rsa.getModulus());
 

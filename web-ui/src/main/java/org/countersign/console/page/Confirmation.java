@@ -1,20 +1,18 @@
-package org.countersign.console.task;
+package org.countersign.console.page;
 
 import com.vaadin.flow.component.Component;
 import com.vaadin.flow.component.button.Button;
 import com.vaadin.flow.component.button.ButtonVariant;
 import com.vaadin.flow.component.dialog.Dialog;
 import com.vaadin.flow.component.html.Div;
-import org.countersign.console.page.Boxes;
-import org.countersign.console.page.Problem;
 
 /** Asks before an act. If the act is refused, the dialog stays open and says why. */
-final class Confirmation extends Dialog {
+public final class Confirmation extends Dialog {
   private static final long serialVersionUID = 1L;
 
   private final Button confirm;
 
-  Confirmation(String title, String label, Runnable act, Component... content) {
+  public Confirmation(String title, String label, Runnable act, Component... content) {
     Problem problem = new Problem();
     confirm =
         Boxes.primary(
@@ -32,7 +30,7 @@ final class Confirmation extends Dialog {
     getFooter().add(new Button("Back", click -> close()), confirm);
   }
 
-  Confirmation destructive() {
+  public Confirmation destructive() {
     confirm.addThemeVariants(ButtonVariant.LUMO_ERROR);
     return this;
   }

@@ -1,0 +1,194 @@
+package org.countersign.cli.people;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
+import org.countersign.cli.client.ApiClient;
+import org.countersign.cli.invocation.Invocation;
+import org.countersign.cli.invocation.Output;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import tools.jackson.databind.JsonNode;
+
+/** {@code people}. */
+@Command(
+    name = "people",
+    description = "Invite, list and disable people, and make your API token.",
+    subcommands = {
+      PeopleCommand.Invite.class,
+      PeopleCommand.ListPeople.class,
+      PeopleCommand.Link.class,
+      PeopleCommand.Withdraw.class,
+      PeopleCommand.Disable.class,
+      PeopleCommand.Token.class
+    })
+public final class PeopleCommand {
+  record Person(String id, String name, boolean operator, String state) {}
+
+  record OpenLink(String person, String expiresAt) {}
+
+  record PersonList(List<Person> people, List<OpenLink> openLinks) {}
+
+  record Invitation(Person person, String path, String expiresAt) {}
+
+  @Command(name = "invite", description = "Add a person, and print a link that signs them in.")
+  static final class Invite implements Callable<Integer> {
+    private final Invocation invocation;
+
+    @Parameters(paramLabel = "NAME", description = "In quotes, if it has a space.")
+    private String name = "";
+
+    Invite(Invocation invocation) {
+      this.invocation = invocation;
+    }
+
+    @Override
+    public Integer call() {
+      ApiClient api = ApiClient.of(invocation);
+      return print(invocation, api.post("/people", Map.of("name", name), Invitation.class));
+    }
+  }
+
+  @Command(name = "list", description = "List everybody.")
+  static final class ListPeople implements Callable<Integer> {
+    private final Invocation invocation;
+
+    ListPeople(Invocation invocation) {
+      this.invocation = invocation;
+    }
+
+    @Override
+    public Integer call() {
+      PersonList list = ApiClient.of(invocation).get("/people", PersonList.class);
+      Map<String, String> links =
+          list.openLinks().stream()
+              .collect(Collectors.toMap(OpenLink::person, OpenLink::expiresAt));
+      List<List<String>> rows = new ArrayList<>();
+      rows.add(List.of("NAME", "STATE", "LINK OPEN UNTIL", "ID"));
+      for (Person person : list.people()) {
+        String state = person.state() + (person.operator() ? ", operator" : "");
+        rows.add(List.of(person.name(), state, links.getOrDefault(person.id(), "-"), person.id()));
+      }
+      invocation.output().result(list, () -> invocation.output().table(rows));
+      return 0;
+    }
+  }
+
+  /** A command that acts on one person. */
+  abstract static class OnPerson implements Callable<Integer> {
+    final Invocation invocation;
+
+    @Parameters(paramLabel = "PERSON", description = "A name or an id.")
+    private String person = "";
+
+    OnPerson(Invocation invocation) {
+      this.invocation = invocation;
+    }
+
+    /** Looks the id up first, since a name may have a slash, which a server takes in no path. */
+    final <T> T post(String act, Class<T> answer) {
+      ApiClient api = ApiClient.of(invocation);
+      PersonList found = api.get(ApiClient.path("/people?person=%s", person), PersonList.class);
+      return api.post(
+          ApiClient.path("/people/%s/%s", found.people().getFirst().id(), act), Map.of(), answer);
+    }
+  }
+
+  @Command(name = "link", description = "Print a new link for a person. It ends the earlier one.")
+  static final class Link extends OnPerson {
+    Link(Invocation invocation) {
+      super(invocation);
+    }
+
+    @Override
+    public Integer call() {
+      return print(invocation, post("link", Invitation.class));
+    }
+  }
+
+  @Command(name = "withdraw", description = "End a person's open link.")
+  static final class Withdraw extends OnPerson {
+    Withdraw(Invocation invocation) {
+      super(invocation);
+    }
+
+    @Override
+    public Integer call() {
+      Person changed = post("withdraw", Person.class);
+      Output output = invocation.output();
+      output.result(
+          changed, () -> output.line("The link for %s no longer works.".formatted(changed.name())));
+      return 0;
+    }
+  }
+
+  @Command(
+      name = "disable",
+      description = "End a person's tokens, links and console sessions. This cannot be undone.")
+  static final class Disable extends OnPerson {
+    Disable(Invocation invocation) {
+      super(invocation);
+    }
+
+    @Override
+    public Integer call() {
+      Person changed = post("disable", Person.class);
+      Output output = invocation.output();
+      output.result(
+          changed,
+          () ->
+              output.line("%s is disabled, and signed out everywhere.".formatted(changed.name())));
+      return 0;
+    }
+  }
+
+  @Command(name = "token", description = "Print a new API token of yours. It ends the earlier one.")
+  static final class Token implements Callable<Integer> {
+    private final Invocation invocation;
+
+    @Option(names = "--revoke", description = "End your token, and make no new one.")
+    private boolean revoke;
+
+    Token(Invocation invocation) {
+      this.invocation = invocation;
+    }
+
+    @Override
+    public Integer call() {
+      ApiClient api = ApiClient.of(invocation);
+      Output output = invocation.output();
+      JsonNode answer = api.post(revoke ? "/token/revoke" : "/token", Map.of(), JsonNode.class);
+      output.result(
+          answer,
+          () -> {
+            if (revoke) {
+              output.line(
+                  answer.path("revoked").asBoolean()
+                      ? "Your token no longer works."
+                      : "You have made no token.");
+            } else {
+              output.line(answer.path("token").asString());
+              output.progress("It is shown only now. With --server, put it in COUNTERSIGN_TOKEN.");
+            }
+          });
+      return 0;
+    }
+  }
+
+  private static int print(Invocation invocation, Invitation invitation) {
+    String url = ApiClient.of(invocation).url() + invitation.path();
+    Output output = invocation.output();
+    output.result(
+        Map.of("person", invitation.person(), "url", url, "expires_at", invitation.expiresAt()),
+        () -> {
+          output.line(url);
+          output.progress(
+              "Give this link to %s alone: whoever uses it acts as them. It works once, until %s."
+                  .formatted(invitation.person().name(), invitation.expiresAt()));
+        });
+    return 0;
+  }
+}

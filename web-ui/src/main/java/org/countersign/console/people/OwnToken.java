@@ -1,0 +1,60 @@
+package org.countersign.console.people;
+
+import com.vaadin.flow.component.button.Button;
+import com.vaadin.flow.component.html.Div;
+import org.countersign.app.people.Caller;
+import org.countersign.app.people.Credentials;
+import org.countersign.console.page.Boxes;
+import org.countersign.console.page.Texts;
+import org.countersign.console.page.Tone;
+
+/** Makes and revokes the API token of the person who is signed in. */
+final class OwnToken extends Div {
+  private static final long serialVersionUID = 1L;
+
+  private final Credentials credentials;
+  private final Caller caller;
+
+  OwnToken(Credentials credentials, Caller caller) {
+    this.credentials = credentials;
+    this.caller = caller;
+    addClassName("stack");
+    draw();
+  }
+
+  private void draw() {
+    removeAll();
+    add(
+        Texts.hint(
+            "A token lets the command line and the REST API act as you. With it, you also get your own sign-in links, and need not ask the operator."));
+    if (credentials.hasToken(caller)) {
+      add(
+          Boxes.div(
+              "row spread",
+              Tone.GOOD.badge("You have a token"),
+              Boxes.row(
+                  new Button("Replace the token", click -> make()),
+                  new Button("Revoke the token", click -> revoke()))));
+    } else {
+      add(Boxes.row(new Button("Make a token", click -> make())));
+    }
+  }
+
+  private void make() {
+    String token = credentials.replaceToken(caller);
+    draw();
+    ShownOnce.open(
+        "Your API token",
+        address ->
+            Boxes.stack(
+                Texts.prose("It is shown only now. Keep it as you would a password."),
+                Boxes.copyable("the token", token),
+                Texts.prose("With the token in COUNTERSIGN_TOKEN, this prints a new sign-in link:"),
+                Boxes.copyable("the command", "countersign console --server " + address)));
+  }
+
+  private void revoke() {
+    credentials.revokeToken(caller);
+    draw();
+  }
+}

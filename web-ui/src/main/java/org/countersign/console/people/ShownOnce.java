@@ -1,0 +1,30 @@
+package org.countersign.console.people;
+
+import com.vaadin.flow.component.Component;
+import com.vaadin.flow.component.UI;
+import com.vaadin.flow.component.dialog.Dialog;
+import java.util.function.Function;
+import org.countersign.console.page.Boxes;
+
+/** Shows a secret that the server cannot show again, so a stray click does not close it. */
+final class ShownOnce {
+  private ShownOnce() {}
+
+  /** The content gets the server's address as the browser has it, which a tunnel may change. */
+  static void open(String title, Function<String, Component> content) {
+    UI.getCurrent()
+        .getPage()
+        .executeJs("return location.origin")
+        .then(
+            String.class,
+            address -> {
+              Dialog dialog = new Dialog();
+              dialog.setHeaderTitle(title);
+              dialog.setWidth("40rem");
+              dialog.setCloseOnOutsideClick(false);
+              dialog.add(Boxes.div("shown-once", content.apply(address)));
+              dialog.getFooter().add(Boxes.primary("Done", dialog::close));
+              dialog.open();
+            });
+  }
+}
