@@ -1,17 +1,17 @@
 package org.countersign.acceptance;
 
-import org.countersign.app.store.DatabaseSettings;
-import java.net.http.HttpResponse;
-import tools.jackson.databind.JsonNode;
-import java.sql.SQLException;
-import org.countersign.core.Sha256;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.util.UUID;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.net.http.HttpResponse;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.util.UUID;
+import org.countersign.app.store.DatabaseSettings;
+import org.countersign.core.Sha256;
+import tools.jackson.databind.JsonNode;
 
 /** A further person on an installation, who has signed in and is in no team yet. */
 public final class Colleague {

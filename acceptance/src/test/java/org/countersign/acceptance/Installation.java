@@ -127,13 +127,7 @@ public final class Installation implements AutoCloseable {
     int exit =
         Main.run(
             arguments,
-            Map.of(
-                variable,
-                value,
-                "PATH",
-                System.getenv("PATH"),
-                "HOME",
-                folder.toString()),
+            Map.of(variable, value, "PATH", System.getenv("PATH"), "HOME", folder.toString()),
             folder,
             new ByteArrayInputStream(input.getBytes(UTF_8)),
             out,

@@ -1,25 +1,24 @@
 package org.countersign.acceptance;
 
-import com.microsoft.playwright.options.AriaRole;
-import com.microsoft.playwright.Browser;
-import com.microsoft.playwright.BrowserType;
-import java.nio.file.Files;
-import com.microsoft.playwright.Locator;
-import java.util.Map;
-import java.util.Optional;
-import java.nio.file.Path;
-import com.microsoft.playwright.Playwright;
-import com.microsoft.playwright.assertions.PlaywrightAssertions;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
 import static com.microsoft.playwright.options.AriaRole.BUTTON;
 import static com.microsoft.playwright.options.AriaRole.LINK;
 import static com.microsoft.playwright.options.AriaRole.TEXTBOX;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.microsoft.playwright.Browser;
+import com.microsoft.playwright.BrowserType;
+import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
+import com.microsoft.playwright.Playwright;
+import com.microsoft.playwright.assertions.PlaywrightAssertions;
+import com.microsoft.playwright.options.AriaRole;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 
 /** A person's way in and out. */
 class PeopleIT {
@@ -40,7 +39,8 @@ class PeopleIT {
     Installation.require(chromium.isPresent(), "Chromium");
     try (Playwright playwright =
         Playwright.create(
-            new Playwright.CreateOptions().setEnv(Map.of("PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD", "1")))) {
+            new Playwright.CreateOptions()
+                .setEnv(Map.of("PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD", "1")))) {
       Browser browser =
           playwright
               .chromium()
