@@ -15,6 +15,8 @@ create table task (
   id uuid not null,
   number integer not null,
   repository text not null,
+  owner_id uuid,  -- the team whose repository it is, if that is another
+  grant_id text,  -- in that team's ledger
   brief text not null,
   brief_class text not null,
   objective text not null,

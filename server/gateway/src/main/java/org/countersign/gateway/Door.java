@@ -54,6 +54,11 @@ public final class Door implements AutoCloseable {
     return socket;
   }
 
+  /** Ends every connection at once, and takes no new one. */
+  public void cut() {
+    sockets.close();
+  }
+
   /** Cuts every connection, then waits a moment for calls in flight to report their usage. */
   @Override
   public void close() {

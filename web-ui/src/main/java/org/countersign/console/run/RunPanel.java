@@ -72,7 +72,7 @@ final class RunPanel {
           case SUCCEEDED -> Tone.GOOD;
           case FAILED -> Tone.BAD;
           case LIMITED, LOST -> Tone.WARNING;
-          case CANCELLED -> Tone.PLAIN;
+          case CANCELLED, HALTED -> Tone.PLAIN;
         };
     return Boxes.row(
         Texts.span("run-kind", Texts.label(run.kind())),

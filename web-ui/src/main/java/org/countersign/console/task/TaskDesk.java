@@ -2,6 +2,7 @@ package org.countersign.console.task;
 
 import org.countersign.app.people.Caller;
 import org.countersign.app.task.Steering;
+import org.countersign.app.task.TaskApprovals;
 import org.countersign.core.CommitId;
 
 /**
@@ -9,9 +10,15 @@ import org.countersign.core.CommitId;
  *
  * @param afterAct brings the page up to date
  */
-record TaskDesk(Caller caller, String team, String id, Steering steering, Runnable afterAct) {
+record TaskDesk(
+    Caller caller,
+    String team,
+    String id,
+    Steering steering,
+    TaskApprovals approvals,
+    Runnable afterAct) {
   void approve(CommitId commit) {
-    steering.approve(caller, team, id, commit.hex());
+    approvals.approve(caller, team, id, commit.hex(), null);
     afterAct.run();
   }
 

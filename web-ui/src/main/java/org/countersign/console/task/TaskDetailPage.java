@@ -7,6 +7,7 @@ import jakarta.enterprise.context.Dependent;
 import jakarta.inject.Inject;
 import org.countersign.app.people.Caller;
 import org.countersign.app.task.Steering;
+import org.countersign.app.task.TaskApprovals;
 import org.countersign.app.task.TaskCommits;
 import org.countersign.app.task.Tasks;
 import org.countersign.app.team.Teams;
@@ -34,9 +35,12 @@ public final class TaskDetailPage extends Page {
   private final Tasks tasks;
   private final TaskCommits commits;
   private final Steering steering;
+  private final TaskApprovals approvals;
 
   @Inject
-  TaskDetailPage(Teams teams, Tasks tasks, TaskCommits commits, Steering steering) {
+  TaskDetailPage(
+      Teams teams, Tasks tasks, TaskCommits commits, Steering steering, TaskApprovals approvals) {
+    this.approvals = approvals;
     this.teams = teams;
     this.tasks = tasks;
     this.commits = commits;
@@ -49,7 +53,7 @@ public final class TaskDetailPage extends Page {
     TaskView opened = tasks.get(caller, parameter(event, "team"), parameter(event, "id"));
     String team = opened.team();
     String id = opened.id();
-    TaskDesk desk = new TaskDesk(caller, team, id, steering, this::refresh);
+    TaskDesk desk = new TaskDesk(caller, team, id, steering, approvals, this::refresh);
 
     TaskHeading heading = new TaskHeading(opened);
     Attention attention = new Attention(desk);

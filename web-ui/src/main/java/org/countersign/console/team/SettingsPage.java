@@ -15,7 +15,7 @@ import java.util.function.Consumer;
 import org.countersign.app.check.RepositoryChecks;
 import org.countersign.app.harness.HarnessCatalogue;
 import org.countersign.app.people.Caller;
-import org.countersign.app.team.Secrets;
+import org.countersign.app.team.SecretChanges;
 import org.countersign.app.team.TeamChanges;
 import org.countersign.app.team.TeamView;
 import org.countersign.app.team.Teams;
@@ -37,7 +37,7 @@ public final class SettingsPage extends Page {
 
   private final Teams teams;
   private final TeamChanges changes;
-  private final Secrets secrets;
+  private final SecretChanges secrets;
   private final RepositoryChecks checks;
   private final HarnessInstalls harnesses;
 
@@ -45,7 +45,7 @@ public final class SettingsPage extends Page {
   SettingsPage(
       Teams teams,
       TeamChanges changes,
-      Secrets secrets,
+      SecretChanges secrets,
       RepositoryChecks checks,
       HarnessInstalls harnesses) {
     this.teams = teams;

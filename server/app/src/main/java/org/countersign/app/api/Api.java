@@ -17,7 +17,9 @@ public class Api extends Application {
           PeopleResource.class,
           TeamResource.class,
           CheckResource.class,
-          TaskResource.class);
+          TaskResource.class,
+          AuthorityResource.class,
+          RequestResource.class);
 
   @Override
   public Set<Class<?>> getClasses() {

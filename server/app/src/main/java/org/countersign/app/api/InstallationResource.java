@@ -14,6 +14,7 @@ import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.SecurityContext;
 import java.util.List;
 import org.countersign.app.Service;
+import org.countersign.app.authority.Inbox;
 import org.countersign.app.harness.HarnessCatalogue;
 import org.countersign.app.people.Credentials;
 import org.countersign.app.people.People;
@@ -33,12 +34,15 @@ public final class InstallationResource {
   private final People people;
   private final Credentials credentials;
   private final HarnessCatalogue harnesses;
+  private final Inbox inbox;
 
   @Inject
-  InstallationResource(People people, Credentials credentials, HarnessCatalogue harnesses) {
+  InstallationResource(
+      People people, Credentials credentials, HarnessCatalogue harnesses, Inbox inbox) {
     this.people = people;
     this.credentials = credentials;
     this.harnesses = harnesses;
+    this.inbox = inbox;
   }
 
   @GET
@@ -53,6 +57,13 @@ public final class InstallationResource {
   @Summary("The person whom the token stands for.")
   public People.Person getMe(@Context SecurityContext context) {
     return people.me(caller(context));
+  }
+
+  @GET
+  @Path("inbox")
+  @Summary("All that waits for the caller, in all their teams.")
+  public Inbox.Waiting getInbox(@Context SecurityContext context) {
+    return inbox.of(caller(context));
   }
 
   @POST

@@ -70,6 +70,9 @@ public final class JsonBodies implements MessageBodyReader<Record>, MessageBodyW
       if (!Schemas.isOptional(component) && !body.hasNonNull(Schemas.memberName(component))) {
         throw bad("The request lacks the member '%s'.".formatted(Schemas.memberName(component)));
       }
+      if (body.path(Schemas.memberName(component)).valueStream().anyMatch(JsonNode::isNull)) {
+        throw bad("The member '%s' holds a null.".formatted(Schemas.memberName(component)));
+      }
     }
   }
 

@@ -16,20 +16,32 @@ import java.util.stream.Stream;
 import org.countersign.core.CommitId;
 import org.countersign.core.Named;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /** JSON Schemas of the API's records, made from the records so that they cannot drift. */
 final class Schemas {
   private static final Map<Type, Map<String, ?>> PLAIN =
       Map.of(
-          String.class, Map.of("type", "string"),
-          boolean.class, Map.of("type", "boolean"),
-          Boolean.class, Map.of("type", "boolean"),
-          int.class, Map.of("type", "integer"),
-          Integer.class, Map.of("type", "integer"),
-          long.class, Map.of("type", "integer", "format", "int64"),
-          UUID.class, Map.of("type", "string", "format", "uuid"),
-          Instant.class, Map.of("type", "string", "format", "date-time"),
-          CommitId.class, Map.of("type", "string", "pattern", "^[0-9a-f]{40}$"));
+          String.class,
+          Map.of("type", "string"),
+          boolean.class,
+          Map.of("type", "boolean"),
+          Boolean.class,
+          Map.of("type", "boolean"),
+          int.class,
+          Map.of("type", "integer"),
+          Integer.class,
+          Map.of("type", "integer"),
+          JsonNode.class,
+          Map.of("type", "object"),
+          long.class,
+          Map.of("type", "integer", "format", "int64"),
+          UUID.class,
+          Map.of("type", "string", "format", "uuid"),
+          Instant.class,
+          Map.of("type", "string", "format", "date-time"),
+          CommitId.class,
+          Map.of("type", "string", "pattern", "^[0-9a-f]{40}$"));
 
   private final Map<String, Object> named = new TreeMap<>();
 

@@ -23,9 +23,11 @@ import java.util.stream.Stream;
 import org.countersign.app.Service;
 import org.countersign.app.task.Steering;
 import org.countersign.app.task.Submissions;
+import org.countersign.app.task.TaskApprovals;
 import org.countersign.app.task.TaskCommits;
 import org.countersign.app.task.Tasks;
 import org.countersign.core.Named;
+import org.countersign.core.request.ApprovalView;
 import org.countersign.core.task.Diff;
 import org.countersign.core.task.LogPage;
 import org.countersign.core.task.StepView;
@@ -46,7 +48,7 @@ public final class TaskResource {
 
   public record StepList(List<StepView> steps) {}
 
-  public record Approval(String commit) {}
+  public record Approval(String commit, @Nullable String signature) {}
 
   public record Changes(String message) {}
 
@@ -56,13 +58,20 @@ public final class TaskResource {
   private final Submissions submissions;
   private final Steering steering;
   private final TaskCommits commits;
+  private final TaskApprovals approvals;
 
   @Inject
-  TaskResource(Tasks tasks, Submissions submissions, Steering steering, TaskCommits commits) {
+  TaskResource(
+      Tasks tasks,
+      Submissions submissions,
+      Steering steering,
+      TaskCommits commits,
+      TaskApprovals approvals) {
     this.tasks = tasks;
     this.submissions = submissions;
     this.steering = steering;
     this.commits = commits;
+    this.approvals = approvals;
   }
 
   @POST
@@ -166,7 +175,17 @@ public final class TaskResource {
       @PathParam("team") String team,
       @PathParam("id") String id,
       Approval body) {
-    return steering.approve(caller(context), team, id, body.commit());
+    return approvals.approve(caller(context), team, id, body.commit(), body.signature());
+  }
+
+  @GET
+  @Path("{id}/approval")
+  @Summary("What the caller's approval of the head takes, and the statement to sign.")
+  public ApprovalView getApprovalTerms(
+      @Context SecurityContext context,
+      @PathParam("team") String team,
+      @PathParam("id") String id) {
+    return approvals.terms(caller(context), team, id);
   }
 
   @POST

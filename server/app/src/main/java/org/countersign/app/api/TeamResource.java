@@ -17,10 +17,11 @@ import java.nio.file.Paths;
 import java.util.List;
 import java.util.Objects;
 import org.countersign.app.Service;
-import org.countersign.app.team.Secrets;
+import org.countersign.app.team.SecretChanges;
 import org.countersign.app.team.TeamChanges;
 import org.countersign.app.team.TeamView;
 import org.countersign.app.team.Teams;
+import org.countersign.core.request.Changed;
 import org.countersign.core.team.Applied;
 import org.jspecify.annotations.Nullable;
 
@@ -42,10 +43,10 @@ public final class TeamResource {
 
   private final Teams teams;
   private final TeamChanges changes;
-  private final Secrets secrets;
+  private final SecretChanges secrets;
 
   @Inject
-  TeamResource(Teams teams, TeamChanges changes, Secrets secrets) {
+  TeamResource(Teams teams, TeamChanges changes, SecretChanges secrets) {
     this.teams = teams;
     this.changes = changes;
     this.secrets = secrets;
@@ -89,13 +90,13 @@ public final class TeamResource {
 
   @PUT
   @Path("{team}/secrets/{name}")
-  @Summary("Sets a secret. No route reads it back.")
-  public void setSecret(
+  @Summary("Sets a secret, once that is approved. No route reads it back.")
+  public Changed setSecret(
       @Context SecurityContext context,
       @PathParam("team") String team,
       @PathParam("name") String name,
       SecretValue body) {
-    secrets.set(caller(context), team, name, body.value());
+    return secrets.set(caller(context), team, name, body.value());
   }
 
   @GET

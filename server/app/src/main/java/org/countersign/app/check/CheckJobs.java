@@ -3,23 +3,26 @@ package org.countersign.app.check;
 import jakarta.inject.Inject;
 import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
 import org.countersign.app.Service;
+import org.countersign.app.authority.Decisions;
+import org.countersign.app.authority.LockedTeam;
 import org.countersign.app.git.Clone;
 import org.countersign.app.jobs.Failures;
 import org.countersign.app.jobs.Job;
 import org.countersign.app.jobs.Lease;
-import org.countersign.app.ledger.Ledger;
-import org.countersign.app.ledger.LockedLedger;
 import org.countersign.app.run.CommandRuns;
 import org.countersign.app.run.RunOutcome;
 import org.countersign.app.run.RunRecords;
 import org.countersign.app.run.Site;
 import org.countersign.app.store.Database;
 import org.countersign.app.store.Tx;
-import org.countersign.app.team.Access;
 import org.countersign.app.team.Repositories;
 import org.countersign.core.CommitId;
 import org.countersign.core.Refusal;
+import org.countersign.core.authority.Act;
+import org.countersign.core.authority.Authority;
+import org.countersign.core.authority.Subject;
 import org.countersign.core.task.RepositoryCheckView.State;
 import org.countersign.core.task.RunView;
 import org.countersign.core.team.RepositorySpec;
@@ -35,26 +38,26 @@ public final class CheckJobs {
   private record Result(State state, String reason, @Nullable CommitId commit) {}
 
   private final Database database;
-  private final Ledger ledger;
   private final Repositories repositories;
   private final CommandRuns commands;
   private final RunRecords runs;
   private final Failures failures;
+  private final Decisions decisions;
 
   @Inject
   CheckJobs(
       Database database,
-      Ledger ledger,
       Repositories repositories,
       CommandRuns commands,
       RunRecords runs,
-      Failures failures) {
+      Failures failures,
+      Decisions decisions) {
     this.database = database;
-    this.ledger = ledger;
     this.repositories = repositories;
     this.commands = commands;
     this.runs = runs;
     this.failures = failures;
+    this.decisions = decisions;
   }
 
   public void perform(Job job) {
@@ -66,15 +69,34 @@ public final class CheckJobs {
         });
   }
 
+  /** Ends the team's checks that a halt covers. */
+  public void stopHalted(LockedTeam team) {
+    Tx tx = team.tx();
+    for (UUID id :
+        tx.list(
+            "select id from repository_check where team_id = ? and state = 'RUNNING'",
+            row -> row.getObject(1, UUID.class),
+            team.id().team())) {
+      CheckRow row = tx.em().find(CheckRow.class, id);
+      team.decide(Authority.SERVER, new Act.Proceed(Subject.ofRepository(row.repository())))
+          .ifPresent(halted -> {
+            Lease.cut(tx, id);
+            runs.giveUp(tx, team.ledger(), row.chain(), id, RunView.Status.HALTED);
+            end(team, row, new Result(State.ERROR, halted.getMessage(), null));
+          });
+    }
+  }
+
   private Optional<Claim> claim(Tx tx, Job job) {
-    LockedLedger locked = ledger.lock(tx, job.team());
+    LockedTeam team = decisions.lock(tx, job.team());
+    stopHalted(team);
     CheckRow row = tx.em().find(CheckRow.class, job.owner());
     if (!row.isRunning()) {
       return Optional.empty();
     }
-    runs.giveUp(tx, locked, row.chain(), row.id(), RunView.Status.LOST);
+    runs.giveUp(tx, team.ledger(), row.chain(), row.id(), RunView.Status.LOST);
     Lease lease = Lease.take(tx, job.team(), row.id(), row.chain());
-    return Optional.of(new Claim(lease, Access.row(tx, job.team()).policy(), row.repository()));
+    return Optional.of(new Claim(lease, team.policy(), row.repository()));
   }
 
   private Result check(Claim claim) {
@@ -82,7 +104,7 @@ public final class CheckJobs {
     try (Clone git = repositories.open(claim.lease().team(), repository)) {
       CommitId base = git.fetch(repository.branch()).commit();
       RunOutcome outcome =
-          commands.gate(new Site(claim.lease(), claim.policy(), repository, git, base, base));
+          commands.gate(new Site(claim.lease(), claim.policy(), repository, git, base, base, null));
       return outcome.ending().succeeded()
           ? new Result(State.GREEN, "The gate is green on " + base.shortId() + ".", base)
           : new Result(
@@ -99,16 +121,21 @@ public final class CheckJobs {
   }
 
   private void finish(Tx tx, Lease lease, Result result) {
-    LockedLedger locked = ledger.lock(tx, lease.team());
+    LockedTeam team = decisions.lock(tx, lease.team());
     lease.require(tx);
-    String reason = Printable.storable(result.reason());
-    tx.em().find(CheckRow.class, lease.owner()).end(result.state(), reason, result.commit());
     Lease.end(tx, lease.owner());
-    locked.append(
-        lease.chain(),
-        "check-ended",
-        RunRecords.SERVER,
-        Map.of("state", result.state().word()),
-        Map.of("reason", reason));
+    end(team, tx.em().find(CheckRow.class, lease.owner()), result);
+  }
+
+  private static void end(LockedTeam team, CheckRow row, Result result) {
+    String reason = Printable.storable(result.reason());
+    row.end(result.state(), reason, result.commit());
+    team.ledger()
+        .append(
+            row.chain(),
+            "check-ended",
+            Authority.SERVER,
+            Map.of("state", result.state().word()),
+            Map.of("reason", reason));
   }
 }

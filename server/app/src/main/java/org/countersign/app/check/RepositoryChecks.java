@@ -6,10 +6,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import org.countersign.app.Service;
+import org.countersign.app.authority.Decisions;
+import org.countersign.app.authority.LockedTeam;
 import org.countersign.app.jobs.Job;
 import org.countersign.app.jobs.Jobs;
-import org.countersign.app.ledger.Ledger;
-import org.countersign.app.ledger.LockedLedger;
 import org.countersign.app.people.Caller;
 import org.countersign.app.run.RunLog;
 import org.countersign.app.run.RunRecords;
@@ -19,6 +19,7 @@ import org.countersign.app.store.Tx;
 import org.countersign.app.team.Access;
 import org.countersign.core.Refusal;
 import org.countersign.core.authority.Act;
+import org.countersign.core.authority.Subject;
 import org.countersign.core.task.LogPage;
 import org.countersign.core.task.RepositoryCheckView;
 import org.countersign.core.team.RepositorySpec;
@@ -29,14 +30,14 @@ import org.jspecify.annotations.Nullable;
 @Service
 public final class RepositoryChecks {
   private final Database database;
-  private final Ledger ledger;
   private final Jobs jobs;
+  private final Decisions decisions;
 
   @Inject
-  RepositoryChecks(Database database, Ledger ledger, Jobs jobs) {
+  RepositoryChecks(Database database, Jobs jobs, Decisions decisions) {
     this.database = database;
-    this.ledger = ledger;
     this.jobs = jobs;
+    this.decisions = decisions;
   }
 
   /** Checks the repository, or all of the team's if none is named. */
@@ -45,21 +46,23 @@ public final class RepositoryChecks {
     return database.call(
         caller.organisation(),
         tx -> {
-          TeamId team = Access.team(tx, caller, teamName);
-          LockedLedger locked = ledger.lock(tx, team);
-          Access.require(tx, caller, team, Act.Direct::new);
-          TeamSpec policy = Access.row(tx, team).policy();
+          LockedTeam locked = decisions.lock(tx, caller, teamName);
+          TeamId team = locked.id();
+          TeamSpec policy = locked.policy();
           List<RepositoryCheckView> started = new ArrayList<>();
           for (RepositorySpec each :
               repository == null ? policy.repositories() : List.of(policy.repository(repository))) {
+            locked.require(caller.actor(), new Act.Direct(Subject.ofRepository(each.name())));
             CheckRow row = new CheckRow(team, each.name());
             tx.em().persist(row);
-            locked.append(
-                row.chain(),
-                "check-started",
-                caller.actor(),
-                Map.of("repository", each.name()),
-                Map.of());
+            locked
+                .ledger()
+                .append(
+                    row.chain(),
+                    "check-started",
+                    caller.actor(),
+                    Map.of("repository", each.name()),
+                    Map.of());
             jobs.queue(tx, Job.Kind.CHECK, new Job(team, row.id(), 0));
             started.add(row.view(List.of()));
           }

@@ -2,20 +2,35 @@ package org.countersign.app.gate;
 
 import jakarta.inject.Inject;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.countersign.app.Service;
 import org.countersign.app.git.Change;
 import org.countersign.app.git.Clone;
 import org.countersign.app.run.CommandRuns;
 import org.countersign.app.run.RunOutcome;
 import org.countersign.app.run.Site;
+import org.countersign.core.CommitId;
+import org.countersign.core.Refusal;
+import org.countersign.core.authority.Check;
+import org.countersign.core.authority.TrustRoots;
+import org.countersign.core.authority.Waived;
 import org.countersign.core.brief.PathRules;
+import org.countersign.core.pack.Prompt;
 import org.countersign.core.task.GateResult;
+import org.countersign.core.task.Unmet;
 
 /** Checks every path that a commit touches, and then runs the team's gate command. */
 @Service
 public final class Gate {
   private static final int MOST_FINDINGS = 50;
+
+  /** Spends a waiver on a check that these paths, or none, have failed, and returns its id. */
+  public interface Excuse {
+    Optional<String> of(Check check, List<String> paths);
+  }
 
   private final CommandRuns commands;
 
@@ -29,36 +44,109 @@ public final class Gate {
    *
    * @param conflicts the paths in which the worker was handed conflict markers
    */
-  public GateResult judge(Site site, PathRules paths, List<String> conflicts) {
-    Clone git = site.git();
+  public GateResult judge(Site site, PathRules paths, List<String> conflicts, Excuse excuse) {
     List<String> touched =
-        git.changes(site.base(), site.commit()).stream().map(Change::path).toList();
-    List<String> findings = new ArrayList<>();
-    for (String path : paths.outside(touched)) {
-      findings.add(
-          "%s is outside the brief's Paths (%s). Undo that change."
-              .formatted(path, String.join(", ", paths.patterns())));
+        site.git().changes(site.base(), site.commit()).stream().map(Change::path).toList();
+    List<String> gateFiles =
+        touched.stream().filter(PathRules.of(site.repository().gateFiles())::allows).toList();
+    List<String> trustRoots =
+        Stream.concat(
+                touched.stream().filter(TrustRoots::includes),
+                Prompt.GUIDANCE_FILES.stream().filter(name -> readsOtherwise(site, name)))
+            .distinct()
+            .toList();
+    List<String> outside = paths.outside(touched);
+    List<String> findings =
+        new ArrayList<>(
+            unwaivable(site, conflicts, Stream.concat(gateFiles.stream(), trustRoots.stream())));
+    boolean hopeless = !findings.isEmpty();
+    List<Waived> waivers = new ArrayList<>();
+    Unmet unmet = null;
+    if (!outside.isEmpty()) {
+      String waiver = hopeless ? null : excuse.of(Check.PATHS, outside).orElse(null);
+      String sequel =
+          waiver == null ? "Undo that change." : "The waiver %s allows it.".formatted(waiver);
+      findings.addAll(
+          0,
+          outside.stream()
+              .map(path ->
+                  "%s is outside the brief's Paths (%s). %s"
+                      .formatted(path, String.join(", ", paths.patterns()), sequel))
+              .toList());
+      if (waiver != null) {
+        waivers.add(new Waived(Check.PATHS, waiver));
+      } else if (!hopeless) {
+        unmet =
+            new Unmet(
+                Check.PATHS, site.commit(), outside.stream().limit(Unmet.MOST_PATHS).toList());
+      }
     }
-    findings.addAll(git.escapingLinks(site.base(), site.commit()));
+    shorten(findings);
+    if (!hopeless && unmet == null) {
+      RunOutcome outcome = commands.gate(site);
+      if (!outcome.ending().succeeded()) {
+        String waiver = excuse.of(Check.GATE_COMMAND, List.of()).orElse(null);
+        if (waiver == null) {
+          unmet = new Unmet(Check.GATE_COMMAND, site.commit(), List.of());
+        } else {
+          waivers.add(new Waived(Check.GATE_COMMAND, waiver));
+        }
+        findings.addFirst(
+            "The gate command failed%s. %s"
+                .formatted(
+                    waiver == null ? "" : ", which the waiver " + waiver + " allows",
+                    outcome.explanation()));
+      }
+    }
+    return new GateResult(
+        site.commit(),
+        !hopeless && unmet == null,
+        List.copyOf(findings),
+        gateFiles,
+        trustRoots,
+        List.copyOf(waivers),
+        unmet);
+  }
+
+  /** An instruction file may be a link, and so change with a file of any name. */
+  private static boolean readsOtherwise(Site site, String name) {
+    return !Arrays.equals(guidance(site, site.base(), name), guidance(site, site.commit(), name));
+  }
+
+  private static byte[] guidance(Site site, CommitId commit, String name) {
+    try {
+      return site.git().read(commit, name, Prompt.LARGEST_GUIDANCE).orElse(new byte[0]);
+    } catch (Refusal leftOutOfPrompts) {
+      return new byte[0];
+    }
+  }
+
+  private static List<String> unwaivable(Site site, List<String> conflicts, Stream<String> judges) {
+    Clone git = site.git();
+    List<String> findings = new ArrayList<>(git.escapingLinks(site.base(), site.commit()));
     for (String path : git.conflictMarkers(site.commit(), conflicts)) {
       findings.add(path + " still holds conflict markers. Resolve them.");
     }
+    if (site.granted() != null) {
+      git.changedLinks(site.base(), site.commit())
+          .forEach(path ->
+              findings.add(
+                  path + " is a link, which could lead out of the grant's paths. Make it a file."));
+      judges
+          .distinct()
+          .forEach(path ->
+              findings.add(
+                  path
+                      + " defines the owner's gate or instructs its bots, which no grant covers. Undo that change."));
+    }
+    return findings;
+  }
+
+  private static void shorten(List<String> findings) {
     if (findings.size() > MOST_FINDINGS) {
       int more = findings.size() - MOST_FINDINGS;
       findings.subList(MOST_FINDINGS, findings.size()).clear();
       findings.add("There are %d more findings of these kinds.".formatted(more));
     }
-    if (findings.isEmpty()) {
-      RunOutcome outcome = commands.gate(site);
-      if (!outcome.ending().succeeded()) {
-        findings.add("The gate command failed. " + outcome.explanation());
-      }
-    }
-    PathRules gateFiles = PathRules.of(site.repository().gateFiles());
-    return new GateResult(
-        site.commit(),
-        findings.isEmpty(),
-        List.copyOf(findings),
-        touched.stream().filter(gateFiles::allows).toList());
   }
 }

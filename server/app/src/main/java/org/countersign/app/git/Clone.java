@@ -208,6 +208,11 @@ public final class Clone implements AutoCloseable {
         List.of(base, head), trees -> Links.newlyEscaping(trees, trees.of(base), trees.of(head)));
   }
 
+  public List<String> changedLinks(CommitId base, CommitId head) {
+    return withTrees(
+        List.of(base, head), trees -> Links.changed(trees, trees.of(base), trees.of(head)));
+  }
+
   /** Those of the paths that hold more conflict markers than they do in head's first parent. */
   public List<String> conflictMarkers(CommitId head, List<String> paths) {
     return withTrees(List.of(head), trees -> ConflictMarkers.find(trees, head, paths));

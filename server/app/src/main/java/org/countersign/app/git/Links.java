@@ -58,6 +58,17 @@ final class Links {
     return sentences;
   }
 
+  /** The links that the head adds or points elsewhere. */
+  static List<String> changed(Trees trees, ObjectId base, ObjectId head) throws IOException {
+    List<String> paths = new ArrayList<>();
+    for (Trees.Leaf leaf : trees.leaves(head)) {
+      if (leaf.entry().isLink() && !Entry.same(trees.at(base, leaf.path()), leaf.entry())) {
+        paths.add(Names.shown(leaf.path()));
+      }
+    }
+    return paths;
+  }
+
   private Destination walk(Inside start, String path, int chain) throws IOException {
     if (path.startsWith("/")) {
       return new Escape("out of the repository");

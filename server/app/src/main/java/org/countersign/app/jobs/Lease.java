@@ -27,6 +27,15 @@ public record Lease(TeamId team, UUID owner, String chain, UUID token) {
     tx.update("delete from lease where owner_id = ?", owner);
   }
 
+  /** Ends it under a job that may be at work, and tells every replica once this commits. */
+  public static void cut(Tx tx, UUID owner) {
+    tx.list(
+        "delete from lease where owner_id = ? returning pg_notify(?, token::text)",
+        _ -> true,
+        owner,
+        LeaseWatch.CHANNEL);
+  }
+
   public boolean isHeld(Tx tx) {
     return tx.first("select from lease where owner_id = ? and token = ?", row -> true, owner, token)
         .isPresent();

@@ -72,7 +72,7 @@ public final class BotRuns {
   /** With no Paths, the files that the worker leaves are discarded. */
   public Work work(Site site, Cast cast, Pack pack, Prompt prompt, @Nullable PathRules paths) {
     try (RunFolder folder = new RunFolder(home)) {
-      Set<String> fromSetup = new HashSet<>(commands.prepare(site, folder));
+      Set<String> fromSetup = new HashSet<>(prepare(site, folder));
       Transcript transcript = Harnesses.adapter(cast.bot().harness()).transcript();
       RunOutcome outcome = run(site, cast, pack, prompt, folder, transcript);
       byte[] result = folder.readResult();
@@ -89,9 +89,13 @@ public final class BotRuns {
       fromSetup.removeIf(path -> paths.allows(path) && folder.wasWritten(path));
       long most = limits(cast.bot()).resultBytes();
       try {
+        Tree tree =
+            site.git()
+                .collect(
+                    folder.workspace(), site.shown(site.commit()), site.base(), fromSetup, most);
+        PathRules granted = site.granted();
         return new Work(
-            report,
-            site.git().collect(folder.workspace(), site.commit(), site.base(), fromSetup, most));
+            report, granted == null ? tree : site.git().widen(tree, site.base(), granted));
       } catch (Refusal refusal) {
         boolean tooLarge = refusal.code().equals("result-too-large");
         WorkerReport.Status status =
@@ -103,8 +107,8 @@ public final class BotRuns {
 
   public Judgement review(Site site, Cast cast, Pack pack, Prompt prompt) {
     try (RunFolder folder = new RunFolder(home)) {
-      commands.prepare(site, folder);
-      site.git().export(site.base(), folder.base());
+      prepare(site, folder);
+      site.git().export(site.shown(site.base()), folder.base());
       Transcript transcript = Harnesses.adapter(cast.bot().harness()).transcript();
       RunOutcome outcome = run(site, cast, pack, prompt, folder, transcript);
       byte[] result = folder.readResult();
@@ -115,6 +119,16 @@ public final class BotRuns {
               : new ReviewReport.Limited(limit),
           Transcript.flagsIn(result));
     }
+  }
+
+  /** Under a grant a bot gets no snapshot, since setup has read the whole repository. */
+  private Set<String> prepare(Site site, RunFolder folder) {
+    if (site.granted() == null) {
+      return commands.prepare(site, folder);
+    }
+    site.git().checkout(site.shown(site.commit()), site.shown(site.base()), folder.workspace());
+    folder.furnishHome();
+    return Set.of();
   }
 
   private RunOutcome run(

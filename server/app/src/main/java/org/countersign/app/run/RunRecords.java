@@ -11,6 +11,7 @@ import org.countersign.app.jobs.Lease;
 import org.countersign.app.ledger.Ledger;
 import org.countersign.app.ledger.LockedLedger;
 import org.countersign.app.store.Tx;
+import org.countersign.core.authority.Authority;
 import org.countersign.core.task.RunView;
 import org.countersign.core.team.Casting.Cast;
 import org.jspecify.annotations.Nullable;
@@ -18,9 +19,6 @@ import org.jspecify.annotations.Nullable;
 /** A run's row and its two ledger entries, which change together. */
 @Service
 public final class RunRecords {
-  /** The ledger's name for the server, acting by itself. */
-  public static final String SERVER = "server";
-
   private final Ledger ledger;
   private final Clock clock;
 
@@ -51,7 +49,11 @@ public final class RunRecords {
       }
     }
     locked.append(
-        lease.chain(), "run-started", SERVER, data, Map.of("notes", String.join("\n", notes)));
+        lease.chain(),
+        "run-started",
+        Authority.SERVER,
+        data,
+        Map.of("notes", String.join("\n", notes)));
   }
 
   /** Does nothing if the run was already given up. */
@@ -76,7 +78,7 @@ public final class RunRecords {
     locked.append(
         chain,
         "run-ended",
-        SERVER,
+        Authority.SERVER,
         Map.of("run", run.toString(), "status", status.word(), "tokens", before.tokens()),
         Map.of("detail", detail, "hosts", String.join("\n", hosts)));
   }
@@ -84,9 +86,11 @@ public final class RunRecords {
   /** Gives up the owner's unfinished runs. A sandbox stops once its job finds the lease gone. */
   public void giveUp(Tx tx, LockedLedger locked, String chain, UUID owner, RunView.Status status) {
     String detail =
-        status == RunView.Status.LOST
-            ? "The server stopped or failed during this run."
-            : "A person cancelled the task.";
+        switch (status) {
+          case LOST -> "The server stopped or failed during this run.";
+          case HALTED -> "A halt stopped it.";
+          default -> "A person cancelled the task.";
+        };
     tx.list(
             "select id from run where owner_id = ? and status = 'RUNNING' order by started_at",
             row -> row.getObject(1, UUID.class),

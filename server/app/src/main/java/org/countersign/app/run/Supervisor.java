@@ -16,6 +16,7 @@ import org.countersign.app.Service;
 import org.countersign.app.jobs.JobAbandoned;
 import org.countersign.app.jobs.Jobs;
 import org.countersign.app.jobs.Lease;
+import org.countersign.app.jobs.LeaseWatch;
 import org.countersign.app.ledger.Ledger;
 import org.countersign.app.ledger.LockedLedger;
 import org.countersign.app.store.Database;
@@ -47,6 +48,7 @@ final class Supervisor {
   private final Providers providers;
   private final Jobs jobs;
   private final Clock clock;
+  private final LeaseWatch leases;
 
   @Inject
   Supervisor(
@@ -57,7 +59,8 @@ final class Supervisor {
       Gateway gateway,
       Providers providers,
       Jobs jobs,
-      Clock clock) {
+      Clock clock,
+      LeaseWatch leases) {
     this.database = database;
     this.ledger = ledger;
     this.records = records;
@@ -66,6 +69,7 @@ final class Supervisor {
     this.providers = providers;
     this.jobs = jobs;
     this.clock = clock;
+    this.leases = leases;
   }
 
   /** What is known of a run while it goes on. */
@@ -101,7 +105,7 @@ final class Supervisor {
 
     Ending ending;
     try (Door door = gateway.open(access, live.meter())) {
-      ending = watch(runner.start(spec(id, order, door, hosts), live.log()), live);
+      ending = watch(runner.start(spec(id, order, door, hosts), live.log()), door, live);
     } catch (JobAbandoned e) {
       throw e;
     } catch (RuntimeException e) {
@@ -144,25 +148,26 @@ final class Supervisor {
   }
 
   /** However this returns, no process of the run is left. */
-  private Ending watch(Sandbox sandbox, Live live) {
+  private Ending watch(Sandbox sandbox, Door door, Live live) {
     FutureTask<Ending> ending = new FutureTask<>(sandbox::await);
     Thread.ofPlatform().daemon().name("run-" + live.id()).start(ending);
-    try {
+    Runnable cutOff =
+        () -> {
+          door.cut();
+          sandbox.stop();
+        };
+    try (LeaseWatch.Watched lease = leases.watch(live.lease(), cutOff)) {
       while (true) {
+        // At once too, for news of a cut that came while the sandbox was starting.
+        confirm(live, lease);
         try {
-          return ending.get(WATCH_MILLIS, TimeUnit.MILLISECONDS);
-        } catch (TimeoutException stillRunning) {
-          boolean held =
-              database.insist(
-                  live.lease().team().organisation(),
-                  tx -> {
-                    live.save(tx);
-                    return live.lease().isHeld(tx);
-                  });
-          if (!held || jobs.isStopping()) {
-            throw new JobAbandoned(
-                held ? "The server is stopping." : "The job has lost its lease.");
+          Ending ended = ending.get(WATCH_MILLIS, TimeUnit.MILLISECONDS);
+          if (lease.isLost()) {
+            throw new JobAbandoned("The job has lost its lease.");
           }
+          return ended;
+        } catch (TimeoutException stillRunning) {
+          // Look again.
         }
       }
     } catch (InterruptedException e) {
@@ -172,10 +177,24 @@ final class Supervisor {
       throw e.getCause() instanceof Refusal refusal ? refusal : new IllegalStateException(e);
     } finally {
       if (!ending.isDone()) {
-        sandbox.stop();
+        cutOff.run();
         sandbox.await();
       }
     }
+  }
+
+  private void confirm(Live live, LeaseWatch.Watched lease) {
+    boolean held =
+        database.insist(
+            live.lease().team().organisation(),
+            tx -> {
+              live.save(tx);
+              return live.lease().isHeld(tx);
+            });
+    if (!held || jobs.isStopping()) {
+      throw new JobAbandoned(held ? "The server is stopping." : "The job has lost its lease.");
+    }
+    lease.confirm();
   }
 
   private void end(Live live, RunView.Status status, @Nullable Integer exitCode, String detail) {

@@ -9,6 +9,7 @@ import org.countersign.app.Service;
 import org.countersign.app.check.CheckJobs;
 import org.countersign.app.jobs.Job;
 import org.countersign.app.jobs.Jobs;
+import org.countersign.app.jobs.LeaseWatch;
 import org.countersign.app.people.FirstPerson;
 import org.countersign.app.store.Database;
 import org.countersign.app.task.MergeJobs;
@@ -30,6 +31,7 @@ class Lifecycle {
   private final TaskJobs tasks;
   private final MergeJobs merges;
   private final CheckJobs checks;
+  private final LeaseWatch leases;
 
   @Inject
   Lifecycle(
@@ -41,7 +43,8 @@ class Lifecycle {
       Jobs jobs,
       TaskJobs tasks,
       MergeJobs merges,
-      CheckJobs checks) {
+      CheckJobs checks,
+      LeaseWatch leases) {
     this.home = home;
     this.database = database;
     this.firstPerson = firstPerson;
@@ -51,6 +54,7 @@ class Lifecycle {
     this.tasks = tasks;
     this.merges = merges;
     this.checks = checks;
+    this.leases = leases;
   }
 
   void start(@Observes Startup event) {
@@ -67,6 +71,7 @@ class Lifecycle {
 
   void stop(@Observes Shutdown event) {
     jobs.stop();
+    leases.close();
     gateway.close();
     database.close();
   }

@@ -17,10 +17,7 @@ import org.countersign.core.harness.ReviewReport;
 import org.countersign.core.harness.WorkerReport;
 import org.countersign.core.pack.Prompt;
 import org.countersign.core.task.Review;
-import org.countersign.core.team.Casting;
 import org.countersign.core.team.Casting.Cast;
-import org.countersign.core.team.Role;
-import org.countersign.core.team.Tier;
 import org.countersign.core.text.Printable;
 import org.countersign.core.text.TextFile;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +25,6 @@ import org.jspecify.annotations.Nullable;
 /** The steps that a bot does: picks it, briefs it, and turns what it returns into an event. */
 @Service
 final class BotSteps {
-  private static final int LARGEST_GUIDANCE = 256 * 1024;
 
   private final BotRuns runs;
   private final TaskCommits commits;
@@ -41,8 +37,7 @@ final class BotSteps {
 
   Event.Result work(Task task, Site site) {
     Progress progress = task.row().progress();
-    Cast cast =
-        Casting.of(site.policy(), task.treatment().role(), task.treatment().tier(), 0, null);
+    Cast cast = task.worker(site.policy());
     String bot = cast.bot().name();
     Prompt prompt = prompt(task, site, cast, progress.findings());
     BotRuns.Work work =
@@ -85,13 +80,7 @@ final class BotSteps {
 
   Event.Result review(Task task, Site site) {
     Progress progress = task.row().progress();
-    Cast cast =
-        Casting.of(
-            site.policy(),
-            Role.REVIEW,
-            Tier.STRONG,
-            progress.counts().approvals(),
-            progress.worker());
+    Cast cast = task.reviewer(site.policy());
     String bot = cast.bot().name();
     BotRuns.Judgement judged =
         runs.review(site, cast, task.pack(), prompt(task, site, cast, earlierFindings(progress)));
@@ -119,12 +108,18 @@ final class BotSteps {
   }
 
   private static Prompt prompt(Task task, Site site, Cast cast, List<String> findings) {
-    List<String> notes = new ArrayList<>(site.git().notes(site.commit()));
+    List<String> notes = new ArrayList<>(site.git().notes(site.shown(site.commit())));
+    if (site.granted() != null) {
+      notes.add(
+          "This is another team's repository, and the workspace holds only %s. Its commits are stand-ins with other ids: the change so far is `git diff HEAD^`."
+              .formatted(site.granted()));
+    }
+    CommitId base = site.shown(site.base());
     SortedMap<String, String> guidance = new TreeMap<>();
     for (String name : Prompt.GUIDANCE_FILES) {
       try {
         site.git()
-            .read(site.base(), name, LARGEST_GUIDANCE)
+            .read(base, name, Prompt.LARGEST_GUIDANCE)
             .map(bytes -> Printable.storable(TextFile.decode(bytes, name)))
             .filter(text -> !guidance.containsValue(text))
             .ifPresent(text -> guidance.put(name, text));

@@ -3,22 +3,26 @@ package org.countersign.app.task;
 import jakarta.inject.Inject;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.countersign.app.Service;
+import org.countersign.app.authority.Clearances;
+import org.countersign.app.authority.Decisions;
+import org.countersign.app.authority.LockedTeam;
 import org.countersign.app.ledger.Ledger;
 import org.countersign.app.ledger.LockedLedger;
 import org.countersign.app.ledger.RecordedEntry;
-import org.countersign.app.people.People;
-import org.countersign.app.run.RunRecords;
 import org.countersign.app.store.Tx;
-import org.countersign.app.team.Access;
 import org.countersign.core.CommitId;
 import org.countersign.core.Refusal;
 import org.countersign.core.authority.Act;
 import org.countersign.core.authority.Authority;
-import org.countersign.core.authority.TeamRole;
-import org.countersign.core.evidence.MergeRules;
+import org.countersign.core.authority.Effect;
+import org.countersign.core.authority.Spent;
+import org.countersign.core.authority.Standing;
+import org.countersign.core.authority.Subject;
+import org.countersign.core.evidence.TaskChain;
 import org.countersign.core.flow.Progress;
 import org.countersign.core.ledger.Chains;
 import org.countersign.core.task.Delivery;
@@ -36,24 +40,36 @@ final class MergeAuthority {
   }
 
   /** The first of a merge's three steps. */
-  void authorise(Tx tx, LockedLedger locked, Task task, Progress.Merge merge) {
+  void authorise(LockedTeam team, Task task, Progress.Merge merge) {
     String chain = task.row().chain();
     CommitId head = task.row().progress().current();
     Delivery delivery = merge.delivery();
-    List<RecordedEntry> entries = ledger.chain(tx, task.team(), chain);
-    Set<TeamRole> approverRoles =
-        last(entries, Set.of("approved"))
-            .flatMap(approval -> People.idOf(approval.actor()))
-            .map(person -> Access.roles(tx, task.team(), person))
-            .orElse(Set.of());
-    Authority.require(
-        new Act.Merge(
-            approverRoles,
-            MergeRules.problems(entries, head, delivery.commit(), merge.onto(), delivery.mode())));
+    List<RecordedEntry> entries = ledger.chain(team.tx(), task.team(), chain);
+    Submitted.requireUnchanged(task, entries);
+    TaskChain signed = new TaskChain(entries);
+    if (signed.crossesTeams() && !Spent.onMerge(team.standing(), task.row().name(), head)) {
+      clearance(team.decisions(), team.standing(), signed, head)
+          .ifPresent(use -> team.record(Authority.SERVER, use));
+    }
+    team.require(
+        Authority.SERVER, signed.merge(head, delivery.commit(), merge.onto(), delivery.mode()));
+    task.reach()
+        .ifPresent(reach ->
+            team.decisions()
+                .lock(team.tx(), reach.owner())
+                .record(
+                    Authority.SERVER,
+                    new Act.MergeUnderGrant(
+                        reach.grant(),
+                        task.team().team(),
+                        task.row().name(),
+                        reach.subject(),
+                        delivery.commit())));
+    LockedLedger locked = team.ledger();
     locked.append(
         chain,
         AUTHORISED,
-        RunRecords.SERVER,
+        Authority.SERVER,
         Map.of(
             "commit", delivery.commit().hex(),
             "head", head.hex(),
@@ -84,6 +100,18 @@ final class MergeAuthority {
           "The ledger does not authorise a push of %s.".formatted(merge.delivery().commit()),
           "The task's row was changed outside the server: restore the database from a backup.");
     }
+  }
+
+  static Optional<Act.UseClearance> clearance(
+      Decisions decisions, Standing standing, TaskChain chain, CommitId head) {
+    Subject subject = chain.subject();
+    return Clearances.best(
+        standing,
+        use -> decisions.decide(standing, Authority.SERVER, use).isEmpty(),
+        Effect.MERGE,
+        Objects.requireNonNull(subject.task()),
+        head.hex(),
+        subject);
   }
 
   private static Optional<RecordedEntry> last(List<RecordedEntry> entries, Set<String> kinds) {

@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.countersign.app.Service;
-import org.countersign.app.gate.Gate;
 import org.countersign.app.git.Clone;
 import org.countersign.app.git.MergeResult;
 import org.countersign.app.git.PushResult;
@@ -30,19 +29,20 @@ import org.jspecify.annotations.Nullable;
 final class Merges {
   private final Database database;
   private final TaskCommits commits;
-  private final Gate gate;
   private final MergeAuthority authority;
+  private final Gating gating;
 
   @Inject
-  Merges(Database database, TaskCommits commits, Gate gate, MergeAuthority authority) {
+  Merges(Database database, TaskCommits commits, MergeAuthority authority, Gating gating) {
     this.database = database;
     this.commits = commits;
-    this.gate = gate;
     this.authority = authority;
+    this.gating = gating;
   }
 
   Event.Result prepare(Task task, Site site) {
     CommitId head = site.commit();
+    gating.requireGrant(task, site);
     Clone git = site.git();
     Tip tip = git.fetch(site.repository().branch());
     CommitId onto = tip.commit();
@@ -75,7 +75,7 @@ final class Merges {
         if (onto.equals(site.base())) {
           yield prepared(delivery, onto, null);
         }
-        GateResult again = gate.judge(site.at(merge, onto), task.row().paths(), List.of());
+        GateResult again = gating.judge(task, site.at(merge, onto), List.of());
         if (again.green()) {
           yield prepared(delivery, onto, again);
         }

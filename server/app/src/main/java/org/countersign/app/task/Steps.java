@@ -45,6 +45,13 @@ record Steps(RecordedEntry entry) {
       case "abandoned" ->
           "Gave up without knowing whether the remote has %s.".formatted(commit("commit"));
       case "retried" -> "Retried, under the team's policy of that time.";
+      case "halted" -> "Stopped by the halt %s.".formatted(data("halt"));
+      case "halt-too-late" ->
+          "The halt %s came too late: the merge was already authorised.".formatted(data("halt"));
+      case "released" -> "No halt covers it any more.";
+      case "resumed" -> "The gate runs again, with the waiver %s.".formatted(data("waiver"));
+      case "review-waived" ->
+          "The review of %s is waived by %s.".formatted(commit("commit"), data("waiver"));
       case "approved" -> "Approved %s.".formatted(commit("commit"));
       case "base-moved" -> "Back to the worker. " + gist("findings");
       case "merge-authorised" ->

@@ -2,10 +2,11 @@ package org.countersign.app.task;
 
 import jakarta.inject.Inject;
 import java.time.Clock;
+import java.util.List;
 import org.countersign.app.Service;
+import org.countersign.app.authority.Decisions;
+import org.countersign.app.authority.LockedTeam;
 import org.countersign.app.git.Clone;
-import org.countersign.app.ledger.Ledger;
-import org.countersign.app.ledger.LockedLedger;
 import org.countersign.app.people.Caller;
 import org.countersign.app.run.BotRuns;
 import org.countersign.app.store.Database;
@@ -13,9 +14,9 @@ import org.countersign.app.store.TeamId;
 import org.countersign.app.store.Tx;
 import org.countersign.app.team.Access;
 import org.countersign.app.team.Frozen;
-import org.countersign.app.team.Repositories;
 import org.countersign.core.CommitId;
 import org.countersign.core.authority.Act;
+import org.countersign.core.authority.Subject;
 import org.countersign.core.brief.Brief;
 import org.countersign.core.brief.Briefs;
 import org.countersign.core.flow.FlowFile;
@@ -30,35 +31,39 @@ import org.countersign.core.team.Role;
 import org.countersign.core.team.TeamSpec;
 import org.countersign.core.team.Tier;
 import org.countersign.core.text.Printable;
+import org.jspecify.annotations.Nullable;
 
 /** Turns a brief into a task. What would stop it at its first step is refused now, at no cost. */
 @Service
 public final class Submissions {
   private final Pack pack = Pack.shipped(Submissions.class::getResourceAsStream);
   private final Database database;
-  private final Ledger ledger;
-  private final Repositories repositories;
   private final BotRuns bots;
   private final Transitions transitions;
   private final Clock clock;
+  private final Decisions decisions;
+  private final Reaches reaches;
+  private final TaskCommits commits;
 
   @Inject
   Submissions(
       Database database,
-      Ledger ledger,
-      Repositories repositories,
       BotRuns bots,
       Transitions transitions,
-      Clock clock) {
+      Clock clock,
+      Decisions decisions,
+      Reaches reaches,
+      TaskCommits commits) {
     this.database = database;
-    this.ledger = ledger;
-    this.repositories = repositories;
     this.bots = bots;
     this.transitions = transitions;
     this.clock = clock;
+    this.decisions = decisions;
+    this.reaches = reaches;
+    this.commits = commits;
   }
 
-  private record Addressee(TeamId team, TeamSpec policy) {}
+  private record Addressee(TeamId team, TeamSpec policy, @Nullable Reach reach) {}
 
   public TaskView submit(Caller caller, String teamName, String text, String fileName) {
     Brief brief = Briefs.parse(Printable.storable(text), fileName);
@@ -67,13 +72,16 @@ public final class Submissions {
             caller.organisation(),
             tx -> {
               TeamId team = Access.team(tx, caller, teamName);
-              Access.require(tx, caller, team, Act.Direct::new);
-              return new Addressee(team, Access.row(tx, team).policy());
+              decisions.require(
+                  decisions.standing(tx, team), caller.actor(), new Act.Direct(Subject.TEAM));
+              Reach reach = reaches.choose(tx, team, brief).orElse(null);
+              return new Addressee(team, reaches.policy(tx, team, reach), reach);
             });
-    RepositorySpec repository = to.policy().repository(brief.repository());
+    RepositorySpec repository =
+        to.policy().repository(to.reach() == null ? brief.repository() : null);
     requireBots(to, pack.treatment(brief.briefClass()));
     CommitId base;
-    try (Clone git = repositories.open(to.team(), repository)) {
+    try (Clone git = commits.open(to.team(), to.reach(), repository)) {
       base = git.fetch(repository.branch()).commit();
     }
     return database.call(
@@ -92,9 +100,13 @@ public final class Submissions {
   private TaskView create(
       Tx tx, Caller caller, Addressee to, Brief brief, String repository, CommitId base) {
     TeamId team = to.team();
-    LockedLedger locked = ledger.lock(tx, team);
-    Access.require(tx, caller, team, Act.Direct::new);
+    Reach reach = to.reach();
+    decisions.lockAll(tx, reach == null ? List.of(team) : List.of(team, reach.owner()));
+    LockedTeam locked = decisions.lock(tx, team);
     Pack.Treatment treatment = pack.treatment(brief.briefClass());
+    String worker =
+        Casting.of(to.policy(), treatment.role(), treatment.tier(), 0, null).bot().name();
+    locked.require(caller.actor(), new Act.Direct(Subject.ofRepository(repository).with(worker)));
     String flow = pack.flowText(treatment.flow());
     Transition first =
         new Interpreter(FlowFile.parse(flow), treatment.reviews()).start(base, brief.notes());
@@ -104,15 +116,21 @@ public final class Submissions {
     TaskRow row =
         new TaskRow(
             team, number, repository, brief, frozen, first.progress(), caller, clock.instant());
+    if (reach != null) {
+      reaches.spend(tx, reach, team, row.name(), brief);
+      row.workUnder(reach);
+    }
     tx.em().persist(row);
     Task task = Task.of(tx, team, row);
-    locked.append(
-        row.chain(),
-        Submitted.KIND,
-        caller.actor(),
-        Submitted.data(task, base),
-        Submitted.texts(row));
-    transitions.store(tx, locked, task, caller.actor(), first);
+    locked
+        .ledger()
+        .append(
+            row.chain(),
+            Submitted.KIND,
+            caller.actor(),
+            Submitted.data(task, base),
+            Submitted.texts(row));
+    transitions.store(locked, task, caller.actor(), first);
     return TaskViews.of(tx, task);
   }
 }

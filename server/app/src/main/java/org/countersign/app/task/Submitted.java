@@ -1,5 +1,6 @@
 package org.countersign.app.task;
 
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.countersign.app.ledger.RecordedEntry;
@@ -16,15 +17,29 @@ final class Submitted {
 
   static Map<String, Object> data(Task task, CommitId base) {
     TaskRow row = task.row();
-    return Map.of(
-        "task", row.name(),
-        "repository", row.repository(),
-        "base", base.hex(),
-        "class", row.briefClass().word(),
-        "reviews_needed", task.treatment().reviews(),
-        "pack", row.frozen().pack(),
-        "flow", Sha256.hex(task.pack().flowText(task.treatment().flow())),
-        "policy", row.frozen().policy());
+    Map<String, Object> data =
+        new HashMap<>(
+            Map.of(
+                "task",
+                row.name(),
+                "repository",
+                row.repository(),
+                "base",
+                base.hex(),
+                "class",
+                row.briefClass().word(),
+                "reviews_needed",
+                task.treatment().reviews(),
+                "pack",
+                row.frozen().pack(),
+                "flow",
+                Sha256.hex(task.pack().flowText(task.treatment().flow())),
+                "policy",
+                row.frozen().policy()));
+    task.reach()
+        .ifPresent(reach ->
+            data.putAll(Map.of("grant", reach.grant(), "owner", reach.owner().team().toString())));
+    return data;
   }
 
   static Map<String, String> texts(TaskRow row) {
@@ -32,8 +47,16 @@ final class Submitted {
   }
 
   /** Refuses if the row's terms are not those that the chain has signed. */
-  static void requireUnchanged(TaskRow row, List<RecordedEntry> chain) {
-    boolean same = !chain.isEmpty() && matches(row, chain.getFirst(), chain);
+  static void requireUnchanged(Task task, List<RecordedEntry> chain) {
+    TaskRow row = task.row();
+    boolean same =
+        !chain.isEmpty()
+            && matches(row, chain.getFirst(), chain)
+            && says(chain.getFirst(), "grant", task.reach().map(Reach::grant).orElse(""))
+            && says(
+                chain.getFirst(),
+                "owner",
+                task.reach().map(reach -> reach.owner().team().toString()).orElse(""));
     if (!same) {
       throw Refusal.refused(
           "task-altered",
@@ -57,6 +80,6 @@ final class Submitted {
   }
 
   private static boolean says(RecordedEntry entry, String member, String value) {
-    return entry.data().path(member).asString().equals(value);
+    return entry.data().path(member).asString("").equals(value);
   }
 }

@@ -1,20 +1,29 @@
 package org.countersign.app.task;
 
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.countersign.app.people.Caller;
 import org.countersign.app.store.TeamId;
 import org.countersign.app.store.Tx;
 import org.countersign.app.team.Access;
 import org.countersign.app.team.Frozen;
+import org.countersign.core.CommitId;
 import org.countersign.core.Refusal;
 import org.countersign.core.flow.Flow;
 import org.countersign.core.flow.FlowFile;
 import org.countersign.core.flow.Interpreter;
+import org.countersign.core.flow.Progress;
 import org.countersign.core.pack.Pack;
+import org.countersign.core.task.TaskState;
+import org.countersign.core.team.Casting;
 import org.countersign.core.team.RepositorySpec;
+import org.countersign.core.team.Role;
 import org.countersign.core.team.TeamSpec;
+import org.countersign.core.team.Tier;
 import org.countersign.core.text.Printable;
 
 /** A stored task, with the pack and flow that it keeps from its submission. */
@@ -52,6 +61,19 @@ record Task(TeamId team, TaskRow row, Pack pack, Pack.Treatment treatment, Flow 
                 "See `countersign task list`."));
   }
 
+  static List<Task> inStates(Tx tx, TeamId team, Set<TaskState> states) {
+    return tx
+        .em()
+        .createQuery(
+            "from TaskRow where teamId = :team and state in :states order by number", TaskRow.class)
+        .setParameter("team", team.team())
+        .setParameter("states", states)
+        .getResultList()
+        .stream()
+        .map(row -> of(tx, team, row))
+        .toList();
+  }
+
   static Optional<Integer> numberOf(String name) {
     var matcher = NAME.matcher(name.strip().toUpperCase(Locale.ROOT));
     return matcher.matches() ? Optional.of(Integer.parseInt(matcher.group(1))) : Optional.empty();
@@ -67,5 +89,48 @@ record Task(TeamId team, TaskRow row, Pack pack, Pack.Treatment treatment, Flow 
 
   RepositorySpec repository(Tx tx) {
     return policy(tx).repository(row.repository());
+  }
+
+  Optional<Reach> reach() {
+    return row.reach(team.organisation());
+  }
+
+  /** The teams whose locks a decision on its merge needs. */
+  List<TeamId> teams() {
+    return Stream.concat(Stream.of(team), reach().map(Reach::owner).stream()).toList();
+  }
+
+  CommitId requireHead() {
+    CommitId head = row.progress().head();
+    if (head == null) {
+      throw Refusal.refused(
+          "no-commit",
+          "%s has no commit. %s".formatted(row.name(), row.progress().reason()),
+          "See `countersign task show`.");
+    }
+    return head;
+  }
+
+  Casting.Cast worker(TeamSpec policy) {
+    return Casting.of(policy, treatment.role(), treatment.tier(), 0, null);
+  }
+
+  Casting.Cast reviewer(TeamSpec policy) {
+    Progress progress = row.progress();
+    return Casting.of(
+        policy, Role.REVIEW, Tier.STRONG, progress.counts().approvals(), progress.worker());
+  }
+
+  /** The bot of the step that the task is at. */
+  Optional<String> nextBot(Tx tx) {
+    try {
+      return switch (flow.step(row.progress().step()).kind()) {
+        case AGENT -> Optional.of(worker(policy(tx)).bot().name());
+        case EVALUATOR -> Optional.of(reviewer(policy(tx)).bot().name());
+        case CHECKS, PERSON, PUBLISH -> Optional.empty();
+      };
+    } catch (Refusal noBot) {
+      return Optional.empty();
+    }
   }
 }

@@ -13,6 +13,7 @@ import org.countersign.app.git.Tree;
 import org.countersign.app.keys.TeamKeys;
 import org.countersign.app.people.Caller;
 import org.countersign.app.store.Database;
+import org.countersign.app.store.TeamId;
 import org.countersign.app.team.Access;
 import org.countersign.app.team.Repositories;
 import org.countersign.core.CommitId;
@@ -21,6 +22,7 @@ import org.countersign.core.flow.Progress;
 import org.countersign.core.task.Diff;
 import org.countersign.core.team.RepositorySpec;
 import org.countersign.core.text.Printable;
+import org.jspecify.annotations.Nullable;
 
 /** A task's commits: the server makes and signs them, keeps them, and shows them. */
 @Service
@@ -68,12 +70,7 @@ public final class TaskCommits {
 
   private Task withHead(Caller caller, String team, String id) {
     Task task = database.call(caller.organisation(), tx -> Task.find(tx, caller, team, id));
-    if (task.row().progress().head() == null) {
-      throw Refusal.refused(
-          "no-commit",
-          "%s has no commit. %s".formatted(task.row().name(), task.row().progress().reason()),
-          "See `countersign task show`.");
-    }
+    task.requireHead();
     return task;
   }
 
@@ -83,8 +80,17 @@ public final class TaskCommits {
         database.call(
             task.team().organisation(),
             tx ->
-                Access.row(tx, task.team()).policy().repositories().stream()
-                    .filter(current -> current.name().equals(task.row().repository()))
+                Access.row(tx, task.reach().map(Reach::owner).orElse(task.team()))
+                    .policy()
+                    .repositories()
+                    .stream()
+                    .filter(current ->
+                        current
+                            .name()
+                            .equals(
+                                task.reach()
+                                    .map(Reach::repository)
+                                    .orElse(task.row().repository())))
                     .findFirst()
                     .orElseGet(() -> task.repository(tx)));
     return open(task, repository);
@@ -93,7 +99,7 @@ public final class TaskCommits {
   /** The task's repository with its base and head, refilled if the cache has lost them. */
   Clone open(Task task, RepositorySpec repository) {
     Progress progress = task.row().progress();
-    Clone git = repositories.open(task.team(), repository);
+    Clone git = open(task.team(), task.reach().orElse(null), repository);
     try {
       if (!git.has(progress.base())) {
         git.fetch(repository.branch());
@@ -105,6 +111,13 @@ public final class TaskCommits {
       git.close();
       throw e;
     }
+  }
+
+  /** Another team's repository is opened as its owner's, with the owner's credential. */
+  Clone open(TeamId team, @Nullable Reach reach, RepositorySpec repository) {
+    return reach == null
+        ? repositories.open(team, repository)
+        : repositories.open(reach.owner(), repository.named(reach.repository()));
   }
 
   void restore(Task task, Clone git, CommitId commit) {

@@ -1,21 +1,24 @@
 package org.countersign.app.task;
 
 import jakarta.inject.Inject;
+import java.util.List;
 import java.util.Optional;
 import org.countersign.app.Service;
-import org.countersign.app.gate.Gate;
+import org.countersign.app.authority.Decisions;
+import org.countersign.app.authority.LockedTeam;
 import org.countersign.app.git.Clone;
 import org.countersign.app.jobs.Failures;
 import org.countersign.app.jobs.Job;
 import org.countersign.app.jobs.Lease;
 import org.countersign.app.ledger.Ledger;
-import org.countersign.app.ledger.LockedLedger;
 import org.countersign.app.run.CommandRuns;
 import org.countersign.app.run.RunRecords;
 import org.countersign.app.run.Site;
 import org.countersign.app.store.Database;
 import org.countersign.app.store.Tx;
 import org.countersign.core.Refusal;
+import org.countersign.core.authority.Authority;
+import org.countersign.core.brief.PathRules;
 import org.countersign.core.flow.Activity;
 import org.countersign.core.flow.Event;
 import org.countersign.core.flow.Progress;
@@ -24,6 +27,7 @@ import org.countersign.core.task.TaskState;
 import org.countersign.core.team.RepositorySpec;
 import org.countersign.core.team.TeamSpec;
 import org.countersign.core.text.Printable;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Does a task's next activity: claims it, works outside any transaction, and hands the result to
@@ -44,9 +48,13 @@ public final class TaskJobs {
   private final RunRecords runs;
   private final TaskCommits commits;
   private final BotSteps bots;
-  private final Gate gate;
   private final Merges merges;
   private final Failures failures;
+  private final Gating gating;
+  private final Decisions decisions;
+  private final HaltedTasks halts;
+  private final Reaches reaches;
+  private final Excuses excuses;
 
   @Inject
   TaskJobs(
@@ -56,18 +64,26 @@ public final class TaskJobs {
       RunRecords runs,
       TaskCommits commits,
       BotSteps bots,
-      Gate gate,
       Merges merges,
-      Failures failures) {
+      Failures failures,
+      Gating gating,
+      Decisions decisions,
+      HaltedTasks halts,
+      Reaches reaches,
+      Excuses excuses) {
     this.database = database;
     this.ledger = ledger;
     this.transitions = transitions;
     this.runs = runs;
     this.commits = commits;
     this.bots = bots;
-    this.gate = gate;
     this.merges = merges;
     this.failures = failures;
+    this.gating = gating;
+    this.decisions = decisions;
+    this.halts = halts;
+    this.reaches = reaches;
+    this.excuses = excuses;
   }
 
   /** Returns whether the job still had something to do, and its result counted. */
@@ -76,23 +92,26 @@ public final class TaskJobs {
     if (claimed.isEmpty()) {
       return false;
     }
-    Lease lease = claimed.get().lease();
+    Claim claim = claimed.get();
     // The result may itself be refused, as when the authority says no to a merge.
     return failures.attempt(
-        () -> finish(lease, work(claimed.get())), refusal -> finish(lease, stopped(refusal)));
+        () -> finish(claim, work(claim)), refusal -> finish(claim, stopped(refusal)));
   }
 
   private Optional<Claim> claim(Tx tx, Job job) {
-    LockedLedger locked = ledger.lock(tx, job.team());
+    LockedTeam team = decisions.lock(tx, job.team());
     TaskRow row = tx.em().find(TaskRow.class, job.owner());
     Activity activity = row.activityOf(job.turn());
     if (activity == null) {
       return Optional.empty();
     }
     Task task = Task.of(tx, job.team(), row);
-    runs.giveUp(tx, locked, row.chain(), row.id(), RunView.Status.LOST);
+    if (row.progress().authorised() == null && halts.stop(team, task)) {
+      return Optional.empty();
+    }
+    runs.giveUp(tx, team.ledger(), row.chain(), row.id(), RunView.Status.LOST);
     if (row.progress().state() == TaskState.QUEUED) {
-      transitions.apply(tx, locked, task, RunRecords.SERVER, new Event.Began());
+      transitions.apply(team, task, Authority.SERVER, new Event.Began());
     }
     Lease lease = Lease.take(tx, job.team(), row.id(), row.chain());
     return Optional.of(new Claim(task, activity, lease, row.attempt()));
@@ -106,27 +125,40 @@ public final class TaskJobs {
               .formatted(MOST_ATTEMPTS));
     }
     Task task = claim.task();
-    TeamSpec policy =
-        database.call(
-            task.team().organisation(),
-            tx -> {
-              Submitted.requireUnchanged(
-                  task.row(), ledger.chain(tx, task.team(), task.row().chain()));
-              return task.policy(tx);
-            });
     Progress progress = task.row().progress();
-    RepositorySpec repository = policy.repository(task.row().repository());
+    Bounds bounds = database.call(task.team().organisation(), tx -> boundsOf(tx, task));
+    RepositorySpec repository = bounds.policy().repository(task.row().repository());
     try (Clone git = commits.open(task, repository)) {
       Site site =
-          new Site(claim.lease(), policy, repository, git, progress.current(), progress.base());
+          new Site(
+              claim.lease(),
+              bounds.policy(),
+              repository,
+              git,
+              progress.current(),
+              progress.base(),
+              bounds.granted());
       return switch (claim.activity()) {
         case WORK -> bots.work(task, site);
-        case GATE -> new Event.Gated(gate.judge(site, task.row().paths(), progress.conflicts()));
+        case GATE -> new Event.Gated(gating.judge(task, site, progress.conflicts()));
         case REVIEW -> bots.review(task, site);
         case PREPARE_MERGE -> merges.prepare(task, site);
         case PUSH -> merges.push(task, site);
       };
     }
+  }
+
+  private record Bounds(TeamSpec policy, @Nullable PathRules granted) {}
+
+  /** An authorised merge is settled whatever has become of its grant. */
+  private Bounds boundsOf(Tx tx, Task task) {
+    Submitted.requireUnchanged(task, ledger.chain(tx, task.team(), task.row().chain()));
+    return new Bounds(
+        task.policy(tx),
+        task.reach()
+            .filter(_ -> task.row().progress().authorised() == null)
+            .map(reach -> reaches.require(tx, task, reach, List.of()))
+            .orElse(null));
   }
 
   private static Event.Result stopped(Refusal refusal) {
@@ -135,17 +167,28 @@ public final class TaskJobs {
   }
 
   /** Returns whether the result counted. */
-  private boolean finish(Lease lease, Event.Result result) {
+  private boolean finish(Claim claim, Event.Result result) {
+    Lease lease = claim.lease();
     return database.insist(
         lease.team().organisation(),
         tx -> {
-          LockedLedger locked = ledger.lock(tx, lease.team());
+          decisions.lockAll(tx, claim.task().teams());
+          LockedTeam team = decisions.lock(tx, lease.team());
           if (!lease.isHeld(tx)) {
             return false;
           }
           Task task = Task.of(tx, lease.team(), tx.em().find(TaskRow.class, lease.owner()));
-          transitions.apply(tx, locked, task, actorOf(result), result);
+          transitions.apply(team, task, actorOf(result), result);
           Lease.end(tx, lease.owner());
+          Progress next = task.row().progress();
+          // A halt that came too late for a push that then failed holds from here on.
+          if (claim.activity() == Activity.PUSH
+              && next.authorised() == null
+              && !next.state().isFinal()) {
+            halts.stop(team, task);
+          } else if (claim.activity() == Activity.REVIEW) {
+            excuses.goOn(team, task);
+          }
           return true;
         });
   }
@@ -154,7 +197,7 @@ public final class TaskJobs {
     return switch (result) {
       case Event.Worked worked -> "bot:" + worked.bot();
       case Event.Reviewed reviewed -> "bot:" + reviewed.bot();
-      default -> RunRecords.SERVER;
+      default -> Authority.SERVER;
     };
   }
 }

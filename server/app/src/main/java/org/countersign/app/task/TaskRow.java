@@ -8,6 +8,7 @@ import jakarta.persistence.Id;
 import jakarta.persistence.Table;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import org.countersign.app.people.Caller;
 import org.countersign.app.store.TeamId;
@@ -39,6 +40,8 @@ public class TaskRow {
 
   private int number;
   private String repository;
+  private @Nullable UUID ownerId;
+  private @Nullable String grantId;
   private String brief;
 
   @Enumerated(EnumType.STRING)
@@ -108,6 +111,21 @@ public class TaskRow {
 
   String repository() {
     return repository;
+  }
+
+  Optional<Reach> reach(UUID organisation) {
+    return ownerId == null || grantId == null
+        ? Optional.empty()
+        : Optional.of(
+            new Reach(
+                new TeamId(organisation, ownerId),
+                grantId,
+                repository.substring(repository.indexOf('/') + 1)));
+  }
+
+  void workUnder(Reach reach) {
+    ownerId = reach.owner().team();
+    grantId = reach.grant();
   }
 
   String brief() {

@@ -7,6 +7,7 @@ import org.countersign.app.team.Access;
 import org.countersign.core.flow.Progress;
 import org.countersign.core.task.TaskState;
 import org.countersign.core.task.TaskView;
+import org.countersign.core.task.Unmet;
 
 /** A stored task, as people and scripts see it. */
 final class TaskViews {
@@ -35,6 +36,12 @@ final class TaskViews {
         task.treatment().reviews(),
         task.repository(tx).deliver(),
         progress.delivery(),
+        progress
+            .waivable()
+            .map(unmet -> new Unmet(unmet.check(), unmet.commit(), unmet.globs()))
+            .orElse(null),
+        progress.waivers(),
+        task.reach().map(Reach::grant).orElse(null),
         RunRecords.of(tx, row.id()),
         task.interpreter().actions(progress),
         People.find(tx, row.submittedBy()).name(),

@@ -1,6 +1,7 @@
 package org.countersign.app.task;
 
 import jakarta.inject.Inject;
+import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
@@ -12,10 +13,15 @@ import org.countersign.app.people.People;
 import org.countersign.app.run.RunLog;
 import org.countersign.app.store.Database;
 import org.countersign.app.store.TeamId;
+import org.countersign.app.store.Tx;
 import org.countersign.app.team.Access;
+import org.countersign.core.CommitId;
 import org.countersign.core.Refusal;
+import org.countersign.core.authority.TeamRole;
+import org.countersign.core.request.InboxItem;
 import org.countersign.core.task.LogPage;
 import org.countersign.core.task.StepView;
+import org.countersign.core.task.TaskAction;
 import org.countersign.core.task.TaskPage;
 import org.countersign.core.task.TaskState;
 import org.countersign.core.task.TaskView;
@@ -105,6 +111,45 @@ public final class Tasks {
           return evidence.write(
               tx, task.team(), Access.row(tx, task.team()).name(), task.row().name());
         });
+  }
+
+  /** The task's id as the ledger spells it. */
+  public static String nameOf(Tx tx, TeamId team, String id) {
+    return Task.find(tx, team, id).row().name();
+  }
+
+  public static CommitId headOf(Tx tx, TeamId team, String id) {
+    return Task.find(tx, team, id).requireHead();
+  }
+
+  /** The team's tasks that wait for somebody with these roles. */
+  public static List<InboxItem> waiting(Tx tx, TeamId team, String teamName, Set<TeamRole> roles) {
+    List<InboxItem> items = new ArrayList<>();
+    for (Task task :
+        Task.inStates(
+            tx,
+            team,
+            EnumSet.of(
+                TaskState.READY,
+                TaskState.QUESTION,
+                TaskState.BLOCKED,
+                TaskState.LIMITED,
+                TaskState.HALTED))) {
+      TaskRow row = task.row();
+      List<TaskAction> actions = task.interpreter().actions(row.progress());
+      InboxItem.Need need =
+          actions.contains(TaskAction.APPROVE)
+              ? InboxItem.Need.APPROVE_TASK
+              : actions.contains(TaskAction.ANSWER)
+                  ? InboxItem.Need.ANSWER_TASK
+                  : actions.contains(TaskAction.RETRY) ? InboxItem.Need.UNBLOCK_TASK : null;
+      if (need != null
+          && roles.contains(
+              need == InboxItem.Need.APPROVE_TASK ? TeamRole.APPROVER : TeamRole.LEAD)) {
+        items.add(new InboxItem(need, teamName, row.name(), row.objective(), row.updatedAt()));
+      }
+    }
+    return items;
   }
 
   private static Refusal badCursor() {

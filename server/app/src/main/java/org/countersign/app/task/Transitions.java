@@ -3,9 +3,9 @@ package org.countersign.app.task;
 import jakarta.inject.Inject;
 import java.time.Clock;
 import org.countersign.app.Service;
+import org.countersign.app.authority.LockedTeam;
 import org.countersign.app.jobs.Job;
 import org.countersign.app.jobs.Jobs;
-import org.countersign.app.ledger.LockedLedger;
 import org.countersign.app.store.Tx;
 import org.countersign.core.flow.Activity;
 import org.countersign.core.flow.Command;
@@ -27,18 +27,19 @@ final class Transitions {
     this.clock = clock;
   }
 
-  void apply(Tx tx, LockedLedger locked, Task task, String actor, Event event) {
-    store(tx, locked, task, actor, task.interpreter().next(task.row().progress(), event));
+  void apply(LockedTeam team, Task task, String actor, Event event) {
+    store(team, task, actor, task.interpreter().next(task.row().progress(), event));
   }
 
-  void store(Tx tx, LockedLedger locked, Task task, String actor, Transition transition) {
+  void store(LockedTeam team, Task task, String actor, Transition transition) {
+    Tx tx = team.tx();
     TaskRow row = task.row();
     row.advance(transition.progress(), clock.instant());
     for (Command command : transition.commands()) {
       switch (command) {
         case Command.Append(var kind, var data, var texts) ->
-            locked.append(row.chain(), kind, actor, data, texts);
-        case Command.Authorise(var merge) -> mergeAuthority.authorise(tx, locked, task, merge);
+            team.ledger().append(row.chain(), kind, actor, data, texts);
+        case Command.Authorise(var merge) -> mergeAuthority.authorise(team, task, merge);
         case Command.Start(var activity) ->
             jobs.queue(tx, kindOf(activity), new Job(task.team(), row.id(), row.await(activity)));
       }

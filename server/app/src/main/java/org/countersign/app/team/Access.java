@@ -4,7 +4,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
-import java.util.function.Function;
 import org.countersign.app.people.Caller;
 import org.countersign.app.store.TeamId;
 import org.countersign.app.store.Tx;
@@ -14,7 +13,7 @@ import org.countersign.core.authority.Authority;
 import org.countersign.core.authority.TeamRole;
 import org.countersign.core.text.Printable;
 
-/** Gathers the facts about a caller and a team, and puts them to the {@link Authority}. */
+/** Finds teams, and says which of them a caller may see. */
 public final class Access {
   private Access() {}
 
@@ -33,11 +32,13 @@ public final class Access {
         });
   }
 
-  public static void require(Tx tx, Caller caller, TeamId team, Function<Set<TeamRole>, Act> act) {
-    Authority.require(act.apply(roles(tx, team, caller.person())));
+  /** A new team has no lock of its own yet, so making one takes this. Take it before any other. */
+  public static void lockTeams(Tx tx) {
+    tx.lock("teams/" + tx.organisation());
   }
 
-  public static Set<TeamRole> roles(Tx tx, TeamId team, UUID person) {
+  /** For reading alone. Acts are decided on the ledger's roster. */
+  private static Set<TeamRole> roles(Tx tx, TeamId team, UUID person) {
     return Set.copyOf(
         tx.list(
             "select role from team_role where team_id = ? and person_id = ?",
@@ -51,22 +52,25 @@ public final class Access {
     return tx.em().find(TeamRow.class, team.team());
   }
 
-  static Optional<TeamId> find(Tx tx, String name) {
+  public static Optional<TeamId> find(Tx tx, String name) {
     return tx.first(
         "select id from team where lower(name) = lower(?)",
         row -> new TeamId(tx.organisation(), row.getObject(1, UUID.class)),
         Printable.storable(name));
   }
 
+  public static List<TeamId> all(Tx tx) {
+    return tx.list(
+        "select id from team order by name",
+        row -> new TeamId(tx.organisation(), row.getObject(1, UUID.class)));
+  }
+
+  public static List<TeamId> readable(Tx tx, Caller caller) {
+    return all(tx).stream().filter(team -> mayRead(tx, caller, team)).toList();
+  }
+
   static List<TeamRow> visible(Tx tx, Caller caller) {
-    return tx
-        .list(
-            "select id from team order by name",
-            row -> new TeamId(tx.organisation(), row.getObject(1, UUID.class)))
-        .stream()
-        .filter(team -> mayRead(tx, caller, team))
-        .map(team -> row(tx, team))
-        .toList();
+    return readable(tx, caller).stream().map(team -> row(tx, team)).toList();
   }
 
   private static boolean mayRead(Tx tx, Caller caller, TeamId team) {

@@ -4,84 +4,40 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import jakarta.inject.Inject;
 import java.time.Clock;
-import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
 import org.countersign.app.Service;
+import org.countersign.app.authority.Decisions;
 import org.countersign.app.keys.KeyPurpose;
 import org.countersign.app.keys.Wrapped;
 import org.countersign.app.keys.WrappingKeys;
-import org.countersign.app.ledger.Ledger;
-import org.countersign.app.ledger.LockedLedger;
-import org.countersign.app.people.Caller;
 import org.countersign.app.store.Database;
 import org.countersign.app.store.TeamId;
 import org.countersign.app.store.Tx;
 import org.countersign.core.Refusal;
-import org.countersign.core.authority.Act;
-import org.countersign.core.ledger.Chains;
 import org.countersign.core.team.ProviderSpec;
 import org.countersign.core.team.RepositorySpec;
 import org.countersign.core.team.TeamSpec;
-import org.countersign.core.text.TextFile;
 import org.jspecify.annotations.Nullable;
 
 /** Provider keys and git credentials. People write them; only the gateway and git read them. */
 @Service
 public final class Secrets {
-  private static final Pattern NAME = Pattern.compile("[A-Za-z_][A-Za-z0-9_-]{0,63}");
-  private static final int LONGEST = 65_536;
-
   private record Stored(KeyPurpose purpose, Wrapped wrapped) {}
 
   private final Database database;
-  private final Ledger ledger;
   private final WrappingKeys keys;
   private final Clock clock;
+  private final Decisions decisions;
 
   @Inject
-  Secrets(Database database, Ledger ledger, WrappingKeys keys, Clock clock) {
+  Secrets(Database database, WrappingKeys keys, Clock clock, Decisions decisions) {
     this.database = database;
-    this.ledger = ledger;
     this.keys = keys;
     this.clock = clock;
-  }
-
-  public void set(Caller caller, String teamName, String name, String typed) {
-    String value = TextFile.normalise(typed).strip();
-    if (!NAME.matcher(name).matches()) {
-      throw invalid(
-          "That cannot be a secret's name.",
-          "Use letters, digits and underscores, as in MAIN_KEY.");
-    }
-    if (value.isEmpty() || value.length() > LONGEST) {
-      throw invalid("The value is empty, or longer than 64 KiB.", "Give the key or token alone.");
-    }
-    database.run(
-        caller.organisation(),
-        tx -> {
-          TeamId team = Access.team(tx, caller, teamName);
-          LockedLedger locked = ledger.lock(tx, team);
-          Access.require(tx, caller, team, Act.Configure::new);
-          KeyPurpose purpose = purposeOf(Access.row(tx, team).policy(), name);
-          if (purpose == KeyPurpose.PROVIDER
-              && !value.chars().allMatch(c -> c >= ' ' && c <= '~')) {
-            throw invalid(
-                "A provider's key is one line of ASCII, and this value is not.",
-                "Copy the key alone, and set it again.");
-          }
-          store(tx, team, name, purpose, value.getBytes(UTF_8));
-          locked.append(
-              Chains.AUTHORITY,
-              "secret-set",
-              caller.actor(),
-              Map.of("name", name, "purpose", purpose.name().toLowerCase(Locale.ROOT)),
-              Map.of());
-        });
+    this.decisions = decisions;
   }
 
   /** The provider's key, for the gateway. */
@@ -121,7 +77,7 @@ public final class Secrets {
         team.organisation(),
         tx -> {
           TeamRow row = Access.row(tx, team);
-          if (!sendsItThere.test(row.policy())) {
+          if (!sendsItThere.test(decisions.policy(tx, team))) {
             throw Refusal.refused(
                 "policy-outdated",
                 "The team file no longer sends the secret %s to the address that this task has."
@@ -146,7 +102,9 @@ public final class Secrets {
 
   static Set<String> names(Tx tx, TeamId team) {
     return Set.copyOf(
-        tx.list("select name from secret where team_id = ?", row -> row.getString(1), team.team()));
+        tx.list(
+            "select name from secret where team_id = ? and name not like '%@%'",
+            row -> row.getString(1), team.team()));
   }
 
   static Set<String> namedBy(TeamSpec policy) {
@@ -155,11 +113,20 @@ public final class Secrets {
     return names;
   }
 
-  private static KeyPurpose purposeOf(TeamSpec policy, String name) {
+  static KeyPurpose purposeOf(TeamSpec policy, String name) {
     return policy.providerSecrets().contains(name) ? KeyPurpose.PROVIDER : KeyPurpose.GIT;
   }
 
-  private void store(Tx tx, TeamId team, String name, KeyPurpose purpose, byte[] value) {
+  /** Removes the row, and returns its value. */
+  Optional<byte[]> take(Tx tx, TeamId team, String name) {
+    Optional<byte[]> value =
+        find(tx, team, name)
+            .map(stored -> keys.unwrap(stored.purpose(), stored.wrapped(), context(team, name)));
+    tx.update("delete from secret where team_id = ? and name = ?", team.team(), name);
+    return value;
+  }
+
+  void store(Tx tx, TeamId team, String name, KeyPurpose purpose, byte[] value) {
     Wrapped wrapped = keys.wrap(purpose, value, context(team, name));
     tx.update(
         """
@@ -197,9 +164,5 @@ public final class Secrets {
         "secret-missing",
         "The secret %s is not set.".formatted(name),
         "Set it with `countersign secret set %s --team %s`.".formatted(name, team));
-  }
-
-  private static Refusal invalid(String reason, String remedy) {
-    return Refusal.badInput("secret-invalid", reason, remedy);
   }
 }

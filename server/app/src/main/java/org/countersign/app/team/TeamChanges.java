@@ -1,15 +1,19 @@
 package org.countersign.app.team;
 
+import jakarta.enterprise.event.Observes;
 import jakarta.inject.Inject;
 import java.nio.file.Path;
-import java.time.Clock;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.countersign.app.Service;
+import org.countersign.app.authority.Decided;
+import org.countersign.app.authority.Decisions;
+import org.countersign.app.authority.Deeds;
+import org.countersign.app.authority.Halts;
+import org.countersign.app.authority.LockedTeam;
+import org.countersign.app.authority.Requests;
 import org.countersign.app.ledger.Ledger;
-import org.countersign.app.ledger.LockedLedger;
 import org.countersign.app.people.Caller;
 import org.countersign.app.people.People;
 import org.countersign.app.store.Database;
@@ -19,30 +23,45 @@ import org.countersign.core.Json;
 import org.countersign.core.authority.Act;
 import org.countersign.core.authority.Authority;
 import org.countersign.core.authority.TeamRole;
-import org.countersign.core.ledger.Chains;
+import org.countersign.core.authority.Terms;
+import org.countersign.core.request.Changed;
 import org.countersign.core.team.Applied;
 import org.countersign.core.team.TeamFile;
 import org.countersign.core.team.TeamSpec;
+import org.countersign.core.team.Widening;
 import org.countersign.core.text.Printable;
 import org.countersign.core.text.TextFile;
 import org.jspecify.annotations.Nullable;
 
-/** Creates and updates teams from team files. */
+/** Creates and updates teams from team files. What widens a policy needs approval. */
 @Service
 public final class TeamChanges {
+  private static final String TEAM_FILE = "team_file";
+
   private final Database database;
   private final Ledger ledger;
+  private final Decisions decisions;
+  private final Requests requests;
+  private final Halts halts;
   private final Secrets secrets;
   private final Warnings warnings;
-  private final Clock clock;
 
   @Inject
-  TeamChanges(Database database, Ledger ledger, Secrets secrets, Warnings warnings, Clock clock) {
+  TeamChanges(
+      Database database,
+      Ledger ledger,
+      Decisions decisions,
+      Requests requests,
+      Halts halts,
+      Secrets secrets,
+      Warnings warnings) {
     this.database = database;
     this.ledger = ledger;
+    this.decisions = decisions;
+    this.requests = requests;
+    this.halts = halts;
     this.secrets = secrets;
     this.warnings = warnings;
-    this.clock = clock;
   }
 
   /**
@@ -59,23 +78,22 @@ public final class TeamChanges {
         tx -> {
           // A team file names the server's own folders and addresses.
           Authority.require(new Act.Operate(People.find(tx, caller.person()).operator()));
-          // A new team has no lock of its own yet.
-          tx.lock("teams/" + caller.organisation());
-          TeamId team = Access.find(tx, policy.name()).orElse(null);
+          Access.lockTeams(tx);
+          LockedTeam team =
+              Access.find(tx, policy.name()).map(id -> decisions.lock(tx, id)).orElse(null);
           TeamSpec old = null;
           if (team != null) {
-            ledger.lock(tx, team);
-            Access.require(tx, caller, team, Act.Configure::new);
-            old = Access.row(tx, team).policy();
+            team.require(caller.actor(), new Act.Hold(TeamRole.ADMIN));
+            old = team.policy();
           }
-          Set<String> set = team == null ? Set.of() : Secrets.names(tx, team);
+          Set<String> set = team == null ? Set.of() : Secrets.names(tx, team.id());
           boolean changed = old == null || !Json.write(old).equals(Json.write(policy));
-          if (!dryRun) {
-            TeamId stored = team == null ? create(tx, caller, definition, policy) : team;
-            Access.row(tx, stored).redefine(definition, policy);
-            if (changed) {
-              adopt(tx, caller, stored, policy);
-            }
+          List<String> widens = old == null ? List.of() : Widening.between(old, policy);
+          Changed outcome = Changed.AT_ONCE;
+          if (!dryRun && team == null) {
+            create(tx, caller, definition, policy);
+          } else if (!dryRun && team != null) {
+            outcome = update(team, caller, definition, policy, !widens.isEmpty());
           }
           return new Applied(
               policy.name(),
@@ -84,42 +102,56 @@ public final class TeamChanges {
               dryRun,
               TeamSpec.differences(old, policy),
               Secrets.namedBy(policy).stream().filter(name -> !set.contains(name)).toList(),
-              warnings.about(policy));
+              warnings.about(policy),
+              widens,
+              outcome.applied() ? null : outcome.request());
         });
   }
 
-  private TeamId create(Tx tx, Caller caller, String definition, TeamSpec policy) {
-    TeamRow row = new TeamRow(definition, policy, clock.instant());
-    tx.em().persist(row);
-    TeamId team = new TeamId(caller.organisation(), row.id());
-    for (TeamRole role : TeamRole.values()) {
-      tx.update(
-          "insert into team_role (team_id, person_id, role) values (?, ?, ?)",
-          team.team(),
-          caller.person(),
-          role.name());
+  void onDecision(@Observes Decided decided) {
+    if (decided.approved() && decided.request().terms() instanceof Terms.Policy) {
+      LockedTeam team = decided.team();
+      adopt(team, new Deeds(team.tx(), team.id()).text(decided.request().asked(), TEAM_FILE));
     }
-    ledger.create(tx, team, caller.actor());
-    List<String> roles = Stream.of(TeamRole.values()).map(TeamRole::word).toList();
-    ledger
-        .lock(tx, team)
-        .append(
-            Chains.AUTHORITY,
-            "roster-changed",
-            caller.actor(),
-            Map.of("person", caller.actor(), "roles", roles),
-            Map.of());
-    return team;
   }
 
-  private void adopt(Tx tx, Caller caller, TeamId team, TeamSpec policy) {
-    LockedLedger locked = ledger.lock(tx, team);
-    secrets.rewrap(tx, team, policy);
-    locked.append(
-        Chains.AUTHORITY,
-        "policy-applied",
+  private void create(Tx tx, Caller caller, String definition, TeamSpec policy) {
+    TeamRow row = new TeamRow(definition, policy, decisions.now());
+    tx.em().persist(row);
+    TeamId id = new TeamId(caller.organisation(), row.id());
+    ledger.create(tx, id, caller.actor());
+    LockedTeam team = decisions.lock(tx, id);
+    team.record(
         caller.actor(),
-        Map.of("policy", Frozen.keep(tx, team, policy)),
-        Map.of());
+        new Act.Enact(new Terms.Roles(caller.actor(), List.of(TeamRole.values())), null));
+    team.record(caller.actor(), new Act.Enact(terms(team, policy, true), null));
+    halts.inherit(team);
+  }
+
+  private Changed update(
+      LockedTeam team, Caller caller, String definition, TeamSpec policy, boolean widens) {
+    Terms.Policy terms = terms(team, policy, widens);
+    if (widens) {
+      return requests.change(team, caller, terms, Map.of(TEAM_FILE, definition));
+    }
+    if (!terms.policy().equals(terms.replaces())) {
+      team.record(caller.actor(), new Act.Enact(terms, null));
+    }
+    adopt(team, definition);
+    return Changed.AT_ONCE;
+  }
+
+  private static Terms.Policy terms(LockedTeam team, TeamSpec policy, boolean widens) {
+    return new Terms.Policy(
+        Frozen.keep(team.tx(), team.id(), policy),
+        team.standing().policy(),
+        policy.authority(),
+        widens);
+  }
+
+  private void adopt(LockedTeam team, String definition) {
+    TeamSpec policy = team.policy();
+    Access.row(team.tx(), team.id()).redefine(definition, policy);
+    secrets.rewrap(team.tx(), team.id(), policy);
   }
 }

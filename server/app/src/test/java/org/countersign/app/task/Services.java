@@ -11,7 +11,7 @@ import org.jboss.weld.environment.se.Weld;
 import org.jboss.weld.environment.se.WeldContainer;
 
 /** The server's services on the test database, with no scheduler: a test runs each job itself. */
-final class Services {
+public final class Services {
   private static final WeldContainer CONTAINER = start();
 
   private Services() {}
@@ -29,11 +29,11 @@ final class Services {
         .initialize();
   }
 
-  static <T> T get(Class<T> service) {
+  public static <T> T get(Class<T> service) {
     return CONTAINER.select(service).get();
   }
 
-  static Caller newPerson(UUID organisation, boolean operator) {
+  public static Caller newPerson(UUID organisation, boolean operator) {
     Caller caller = new Caller(organisation, UUID.randomUUID());
     TestDatabase.database()
         .run(

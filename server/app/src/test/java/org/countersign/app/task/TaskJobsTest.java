@@ -13,16 +13,18 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.countersign.app.authority.Rosters;
 import org.countersign.app.git.Clone;
 import org.countersign.app.jobs.Job;
 import org.countersign.app.people.Caller;
 import org.countersign.app.store.Database;
 import org.countersign.app.store.StoreException;
 import org.countersign.app.store.TestDatabase;
-import org.countersign.app.team.Secrets;
+import org.countersign.app.team.SecretChanges;
 import org.countersign.app.team.TeamChanges;
 import org.countersign.app.team.Teams;
 import org.countersign.core.Refusal;
+import org.countersign.core.authority.TeamRole;
 import org.countersign.core.evidence.EvidenceVerifier;
 import org.countersign.core.flow.Progress;
 import org.countersign.core.signature.VerifierKey;
@@ -122,7 +124,11 @@ class TaskJobsTest {
 
   private void approve() {
     submit("echo x > note");
-    steering.approve(lead, TEAM, ID, drain().head().hex());
+    approve(lead, drain().head().hex());
+  }
+
+  private static void approve(Caller caller, String commit) {
+    get(TaskApprovals.class).approve(caller, TEAM, ID, commit, null);
   }
 
   private List<String> kinds() {
@@ -201,7 +207,7 @@ class TaskJobsTest {
     assertThat(task().runs())
         .extracting(RunView::status)
         .containsExactly(RunView.Status.LOST, RunView.Status.SUCCEEDED);
-    steering.approve(lead, TEAM, ID, drain().head().hex());
+    approve(lead, drain().head().hex());
     assertMergedOnce();
   }
 
@@ -215,7 +221,7 @@ class TaskJobsTest {
             + organisation
             + "%')");
     try {
-      assertThatThrownBy(() -> steering.approve(lead, TEAM, ID, ready.head().hex()))
+      assertThatThrownBy(() -> approve(lead, ready.head().hex()))
           .isInstanceOf(StoreException.class);
     } finally {
       TestDatabase.asOwner(organisation, "alter table directory.merge_job drop constraint refuses");
@@ -232,7 +238,7 @@ class TaskJobsTest {
     TestDatabase.asOwner(
         organisation,
         "update task set progress = (progress::jsonb || '{\"state\": \"ready\", \"step\": \"approval\"}')::text");
-    steering.approve(lead, TEAM, ID, task().head().hex());
+    approve(lead, task().head().hex());
     assertThat(drain().reason()).contains("The ledger does not support this merge");
     assertThat(merges()).isEqualTo("0");
   }
@@ -287,14 +293,6 @@ class TaskJobsTest {
   }
 
   @Test
-  void anApproverWhoHasLostTheRoleGetsNoMerge() throws Exception {
-    approve();
-    TestDatabase.asOwner(organisation, "delete from team_role where role = 'APPROVER'");
-    assertThat(drain().reason()).contains("no longer an approver");
-    assertThat(merges()).isEqualTo("0");
-  }
-
-  @Test
   void eachActNeedsItsRole() {
     submit("echo x > note");
     String head = drain().head().hex();
@@ -306,15 +304,13 @@ class TaskJobsTest {
                 .apply(other, teamFile("true").replace("core", "own"), "t", null, false),
         "role-missing");
 
-    TestDatabase.asOwner(
-        organisation,
-        "insert into team_role (team_id, person_id, role) select id, ?, 'LEAD' from team",
-        other.person());
+    get(Rosters.class).set(lead, TEAM, other.person().toString(), Set.of(TeamRole.LEAD));
     assertThat(tasks.get(other, TEAM, ID).state()).isEqualTo(TaskState.READY);
-    refuses(() -> steering.approve(other, TEAM, ID, head), "role-missing");
-    refuses(() -> get(Secrets.class).set(other, TEAM, "KEY", "x"), "role-missing");
+    refuses(() -> approve(other, head), "role-missing");
+    refuses(() -> get(SecretChanges.class).set(other, TEAM, "KEY", "x"), "role-missing");
 
-    TestDatabase.asOwner(organisation, "delete from team_role where role = 'LEAD'");
+    get(Rosters.class)
+        .set(lead, TEAM, lead.person().toString(), Set.of(TeamRole.ADMIN, TeamRole.APPROVER));
     refuses(() -> steering.cancel(lead, TEAM, ID), "role-missing");
   }
 

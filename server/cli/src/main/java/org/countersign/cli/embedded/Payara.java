@@ -100,6 +100,8 @@ final class Payara {
     words.add("-Dproduct.name=");
     words.addAll(List.of("--enable-native-access=ALL-UNNAMED", "-Duser.language=en"));
     words.add("-Djava.io.tmpdir=" + folder.temporary());
+    // Payara's own /openapi application would describe itself, and name Jersey's version.
+    words.add("-Djersey.config.allowSystemPropertiesProvider=true");
     words.add("-Djersey.config.server.wadl.disableWadl=true");
     // Payara would trust its own list of authorities, and its published sample certificate.
     words.add(

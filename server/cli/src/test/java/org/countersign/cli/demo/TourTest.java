@@ -90,7 +90,16 @@ class TourTest extends ServedTest {
             Map.of("teams", List.of(FakeServer.team("demo", worker, "scripted-reviewer"))))
         .on(
             "POST /teams",
-            new Applied(name, false, true, true, List.of(difference), List.of(), List.of()))
+            new Applied(
+                name,
+                false,
+                true,
+                true,
+                List.of(difference),
+                List.of(),
+                List.of(),
+                List.of(),
+                null))
         .on("PUT /teams/" + name + "/secrets/STAND_IN_KEY", Map.of());
     Sample sample = Sample.in(cli.folder.resolve("demo"), cli.program("git", cli.folder));
     String tip = sample.tip();

@@ -33,7 +33,9 @@ class TeamCommandsTest extends ServedTest {
             false,
             List.of("+ name"),
             List.of("MAIN_KEY"),
-            List.of("No bots.")));
+            List.of("No bots."),
+            List.of(),
+            null));
     assertThat(cli.run("apply", "teams/shop.yaml").exits(0).out())
         .contains(
             "Created the team shop.", "+ name", "No bots.", "secret set MAIN_KEY --team shop");

@@ -1,30 +1,132 @@
 package org.countersign.core.authority;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import java.util.List;
 import java.util.Set;
+import java.util.UUID;
+import org.countersign.core.CommitId;
+import org.jspecify.annotations.Nullable;
 
 /** Something that needs leave, with the facts that bear on it. */
 public sealed interface Act {
+  /** An act that no ledger bears on. */
+  sealed interface Plain extends Act {}
+
+  /** An act that halts can stop. */
+  sealed interface Work extends Act {
+    Subject subject();
+  }
+
+  /** An act that is an entry of the authority chain. Its members are that entry's data. */
+  sealed interface Recorded extends Act {}
+
+  /** A recorded act on the request with this id. */
+  sealed interface OnRequest extends Recorded {
+    String id();
+  }
+
+  /** Spend one use of an instrument. */
+  sealed interface Use extends OnRequest, Work {}
+
   /** See a team and its tasks. */
-  record Read(Set<TeamRole> roles) implements Act {}
-
-  /** Change a team's policy, or set a secret. */
-  record Configure(Set<TeamRole> roles) implements Act {}
-
-  /** Submit a brief, check a repository, or answer, send back, cancel or retry a task. */
-  record Direct(Set<TeamRole> roles) implements Act {}
-
-  /** Say yes to a commit. */
-  record Approve(Set<TeamRole> roles) implements Act {}
+  record Read(Set<TeamRole> roles) implements Plain {}
 
   /** Touch the installation itself: name its folders and addresses, or install a harness. */
-  record Operate(boolean operator) implements Act {}
+  record Operate(boolean operator) implements Plain {}
+
+  /** What needs a role, and sets nothing going: cancel a task, or revoke a key. */
+  record Hold(TeamRole role) implements Act {}
+
+  /** Submit a brief, check a repository, or answer, send back or retry a task. */
+  record Direct(Subject subject) implements Work {}
+
+  /** The server takes the next step of a task or a check. */
+  record Proceed(Subject subject) implements Work {}
+
+  /**
+   * Say yes to a commit.
+   *
+   * @param relaxing whether it changes a trust root
+   * @param number which approval of the task this is, so that no signature serves twice
+   */
+  record Approve(
+      Subject subject,
+      CommitId commit,
+      String submitter,
+      boolean relaxing,
+      int number,
+      @Nullable String signature)
+      implements Work {}
 
   /**
    * Push an approved commit.
    *
-   * @param approverRoles the roles that the approver holds now
    * @param gaps what the task's signed entries lack for this merge
+   * @param waivers the id of the waiver by which each check was passed
+   * @param crossesTeams whether the repository is another team's, so that it needs a clearance
    */
-  record Merge(Set<TeamRole> approverRoles, List<String> gaps) implements Act {}
+  record Merge(
+      Subject subject,
+      List<String> gaps,
+      String approver,
+      Approve approval,
+      List<Waived> waivers,
+      boolean crossesTeams)
+      implements Work {}
+
+  /** Go on with a task that has spent a use of this grant, and that touches these paths. */
+  record Reach(String id, UUID holder, String task, Subject subject, List<String> paths)
+      implements Work {}
+
+  /** Ask whether an instrument is in force, and spend nothing. */
+  record Inspect(String id) implements Act {}
+
+  /** Stop all that derives from the target. */
+  record RaiseHalt(String id, Halt.Scope scope, @Nullable String target) implements Recorded {}
+
+  /** End the halt with exactly this id. */
+  record RetractHalt(String id, boolean operator) implements Recorded {}
+
+  /** Ask for something that relaxes a rule. */
+  record Ask(String id, Terms terms) implements OnRequest {}
+
+  /** Say yes to a request. With conditions, it is a CONDITIONAL PASS. */
+  record Allow(String id, FourEyes fourEyes, int conditions, @Nullable String signature)
+      implements OnRequest {}
+
+  /** Say no to a request, or withdraw one's own. */
+  record Decline(String id) implements OnRequest {}
+
+  /** End an instrument before its time. */
+  record Revoke(String id) implements OnRequest {}
+
+  /** Vouch for a clearance's condition. They count from 1. */
+  record VerifyCondition(String id, int condition, FourEyes fourEyes) implements OnRequest {}
+
+  /** Pass a check on a commit. The paths that break it are judged, but too many for an entry. */
+  record UseWaiver(
+      String id,
+      Check check,
+      Subject subject,
+      CommitId commit,
+      @JsonIgnore @Nullable List<String> paths)
+      implements Use {}
+
+  /** Do the cleared act. */
+  record UseClearance(String id, Effect act, String target, String digest, Subject subject)
+      implements Use {}
+
+  /** Start a task of the holder's in the subject's repository. */
+  record UseGrant(String id, UUID holder, String task, Subject subject, boolean write)
+      implements Use {}
+
+  /** Let the holder's task push this commit, which orders its merge with the owner's halts. */
+  record MergeUnderGrant(String id, UUID holder, String task, Subject subject, CommitId commit)
+      implements OnRequest, Work {}
+
+  /** Carry a change out: one that the request approved, or without one a narrowing. */
+  record Enact(Terms.Change change, @Nullable String request) implements Recorded {}
+
+  /** Stop accepting signatures by this key. */
+  record RemoveSigner(String person, String key) implements Recorded {}
 }

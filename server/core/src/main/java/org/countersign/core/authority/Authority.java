@@ -1,53 +1,122 @@
 package org.countersign.core.authority;
 
+import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import org.countersign.core.Refusal;
+import org.countersign.core.text.Printable;
 
-/** Console, API, command line and jobs all ask here. */
+/**
+ * The one function that decides whether an act may happen. Console, API, command line and jobs all
+ * ask it, and the verifier asks it again of every entry. So a rule may only be tightened for
+ * entries that call for it: evidence that passed must pass for ever.
+ */
 public final class Authority {
+  public static final String SERVER = "server";
+
   private Authority() {}
 
   /** Empty means leave. */
-  public static Optional<Refusal> decide(Act act) {
-    return switch (act) {
-      case Act.Read(var roles) -> unless(!roles.isEmpty(), "You are not in this team.");
-      case Act.Configure(var roles) -> needs(TeamRole.ADMIN, roles);
-      case Act.Direct(var roles) -> needs(TeamRole.LEAD, roles);
-      case Act.Approve(var roles) -> needs(TeamRole.APPROVER, roles);
-      case Act.Operate(var operator) ->
-          unless(operator, "Only the installation's operator may do this.");
-      case Act.Merge(var roles, var gaps) -> {
-        if (!gaps.isEmpty()) {
-          yield Optional.of(
-              Refusal.refused(
-                  "merge-unproven",
-                  "The ledger does not support this merge. " + String.join(" ", gaps),
-                  "Ask for changes, so that gate, review and approval run again."));
-        }
-        yield unless(
-            roles.contains(TeamRole.APPROVER), "The person who approved is no longer an approver.");
-      }
-    };
-  }
-
-  /** Returns only with leave. */
-  public static void require(Act act) {
-    Optional<Refusal> refusal = decide(act);
-    if (refusal.isPresent()) {
-      throw refusal.get();
+  public static Optional<Refusal> decide(Standing standing, String actor, Act act, Instant now) {
+    try {
+      judge(new Case(standing, actor, now), act);
+      return Optional.empty();
+    } catch (Refusal refusal) {
+      return Optional.of(refusal);
     }
   }
 
-  private static Optional<Refusal> needs(TeamRole role, Set<TeamRole> held) {
-    return unless(held.contains(role), "This needs the team's role " + role.word() + ".");
+  public static Optional<Refusal> decide(Act.Plain act) {
+    return decide(Standing.EMPTY, SERVER, act, Instant.EPOCH);
   }
 
-  private static Optional<Refusal> unless(boolean entitled, String reason) {
-    return entitled
-        ? Optional.empty()
-        : Optional.of(
-            new Refusal(
-                Refusal.Kind.FORBIDDEN, "role-missing", reason, "Ask someone who has that role."));
+  /** Returns only with leave. */
+  public static void require(Act.Plain act) {
+    judge(new Case(Standing.EMPTY, SERVER, Instant.EPOCH), act);
+  }
+
+  private static void judge(Case at, Act act) {
+    if (act instanceof Act.Work work) {
+      List<Halt> halts = at.standing().haltsOn(work.subject());
+      if (!halts.isEmpty()) {
+        throw halts.getFirst().refusal();
+      }
+    }
+    switch (act) {
+      case Act.Read(var roles) -> Case.entitled(!roles.isEmpty(), "You are not in this team.");
+      case Act.Operate(var operator) ->
+          Case.entitled(operator, "Only the installation's operator may do this.");
+      case Act.Hold(var role) -> at.needs(role);
+      case Act.Direct _ -> at.needs(TeamRole.LEAD);
+      case Act.Proceed _ -> {}
+      case Act.Approve approve -> new Approvals(at).commit(approve);
+      case Act.Merge merge -> merge(at, merge);
+      case Act.RaiseHalt raise -> raise(at, raise);
+      case Act.RetractHalt retract -> retract(at, retract);
+      case Act.Ask ask -> new Asking(at).ask(ask);
+      case Act.Decline decline -> new Asking(at).decline(decline);
+      case Act.Revoke revoke -> new Asking(at).revoke(revoke);
+      case Act.Allow allow -> new Approvals(at).request(allow);
+      case Act.VerifyCondition verify -> new Approvals(at).condition(verify);
+      case Act.Inspect(var id) -> new Uses(at).inForce(at.request(id));
+      case Act.UseWaiver use -> new Uses(at).waiver(use);
+      case Act.UseClearance use -> new Uses(at).clearance(use);
+      case Act.UseGrant use -> new Uses(at).grant(use);
+      case Act.Reach reach -> new Uses(at).reach(reach);
+      case Act.MergeUnderGrant merge -> new Uses(at).mergeUnderGrant(merge);
+      case Act.Enact enact -> new Changes(at).enact(enact);
+      case Act.RemoveSigner remove -> new Changes(at).removeSigner(remove);
+    }
+  }
+
+  private static void merge(Case at, Act.Merge merge) {
+    if (!merge.gaps().isEmpty()) {
+      throw Refusal.refused(
+          "merge-unproven",
+          "The ledger does not support this merge. " + String.join(" ", merge.gaps()),
+          "Ask for changes, so that gate, review and approval run again.");
+    }
+    Optional<Refusal> lapsed = decide(at.standing(), merge.approver(), merge.approval(), at.now());
+    if (lapsed.isPresent()) {
+      throw Refusal.refused(
+          "approval-lapsed",
+          lapsed.get().code().equals("role-missing")
+              ? "The person who approved is no longer an approver."
+              : "The approval does not count. " + lapsed.get().reason(),
+          "Cancel the task and retry it, so that it can be approved anew.");
+    }
+    new Uses(at).behind(merge);
+  }
+
+  /** An organisation's halt is written into each team's ledger, whoever is on its roster. */
+  private static void raise(Case at, Act.RaiseHalt raise) {
+    if (at.isPerson() && raise.scope() != Halt.Scope.ORGANISATION) {
+      at.needsAnyRole();
+    }
+    at.needsFresh(raise.id());
+  }
+
+  private static void retract(Case at, Act.RetractHalt retract) {
+    Case.entitled(at.isPerson(), "Only a person retracts a halt.");
+    Halt halt =
+        at.standing()
+            .halt(retract.id())
+            .orElseThrow(() ->
+                Refusal.notFound(
+                    "halt-unknown",
+                    "The team has no halt %s.".formatted(Printable.quoted(retract.id())),
+                    "Give its whole id, as `countersign halt list` prints it."));
+    if (halt.scope() == Halt.Scope.ORGANISATION) {
+      Case.entitled(
+          retract.operator(), "Only the installation's operator retracts an organisation's halt.");
+    } else {
+      at.needs(TeamRole.APPROVER);
+    }
+    if (!halt.isOpen()) {
+      throw Refusal.refused(
+          "halt-retracted",
+          "The %s is already retracted.".formatted(halt.label()),
+          "`countersign halt list` shows those that are open.");
+    }
   }
 }

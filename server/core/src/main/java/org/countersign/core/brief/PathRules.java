@@ -18,6 +18,11 @@ public final class PathRules {
     return new PathRules(patterns.stream().map(Glob::parse).toList());
   }
 
+  /** From a form or a command line, where a stray space or an empty line means nothing. */
+  public static PathRules typed(List<String> patterns) {
+    return of(patterns.stream().map(String::strip).filter(pattern -> !pattern.isEmpty()).toList());
+  }
+
   public boolean allows(String path) {
     return globs.stream().anyMatch(glob -> glob.matches(path));
   }

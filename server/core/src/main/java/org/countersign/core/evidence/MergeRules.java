@@ -68,7 +68,10 @@ public final class MergeRules {
     List<? extends Act> reviews =
         since.stream().filter(ofKind("review", head.hex())).filter(r -> approves(r, work)).toList();
     grounds.addAll(reviews);
-    if (reviews.size() < needed.intValue()) {
+    Optional<? extends Act> waived = last(since, ofKind("review-waived", head.hex()));
+    if (reviews.size() < needed.intValue() && waived.isPresent()) {
+      grounds.add(waived.get());
+    } else if (reviews.size() < needed.intValue()) {
       problems.add(
           "Commit %s has %d of the %d approving reviews that it needs from a bot other than its author."
               .formatted(head.shortId(), reviews.size(), needed.intValue()));

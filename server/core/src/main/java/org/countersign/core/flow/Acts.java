@@ -1,7 +1,9 @@
 package org.countersign.core.flow;
 
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.countersign.core.CommitId;
 import org.countersign.core.Refusal;
@@ -14,7 +16,7 @@ import org.countersign.core.task.TaskState;
 record Acts(Course course) {
   void apply(Draft task, Event.Act event) {
     switch (event) {
-      case Event.Approved(String named) -> approve(task, named);
+      case Event.Approved approved -> approve(task, approved);
       case Event.ChangesRequested(String message) -> requestChanges(task, message);
       case Event.Answered(String answer) -> answer(task, answer);
       case Event.Cancelled _ -> cancel(task);
@@ -38,11 +40,15 @@ record Acts(Course course) {
               || (!task.state.isFinal()
                   && task.state != TaskState.CANCELLED
                   && task.authorised == null);
-      case RETRY -> stopped || task.state == TaskState.CANCELLED;
+      case RETRY ->
+          stopped
+              || task.state == TaskState.CANCELLED
+              || (task.state == TaskState.HALTED && task.held == null);
     };
   }
 
-  private void approve(Draft task, String named) {
+  private void approve(Draft task, Event.Approved event) {
+    String named = event.named();
     require(task, TaskAction.APPROVE, "approved");
     CommitId head = task.requireHead();
     if (!head.isNamedBy(named)) {
@@ -51,7 +57,10 @@ record Acts(Course course) {
           "The approval names %s, but the task's head is %s.".formatted(named, head),
           "Read the change at the head, then approve that commit.");
     }
-    task.append("approved", Map.of("commit", head.hex()), Map.of());
+    Map<String, Object> data = new HashMap<>(Map.of("commit", head.hex()));
+    Optional.ofNullable(event.fourEyes()).ifPresent(eyes -> data.put("four_eyes", eyes.word()));
+    Optional.ofNullable(event.signature()).ifPresent(signature -> data.put("signature", signature));
+    task.append("approved", data, Map.of());
     course.follow(task, Outcome.APPROVE);
   }
 
@@ -92,6 +101,7 @@ record Acts(Course course) {
       return;
     }
     withdrawApproval(task);
+    task.held = null;
     course.stop(task, TaskState.CANCELLED, "A person cancelled it.");
   }
 

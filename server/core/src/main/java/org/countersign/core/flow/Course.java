@@ -3,6 +3,7 @@ package org.countersign.core.flow;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Collectors;
 import org.countersign.core.flow.Flow.Edge;
 import org.countersign.core.flow.Flow.Kind;
 import org.countersign.core.flow.Flow.Outcome;
@@ -48,8 +49,7 @@ record Course(Flow flow, int reviewsNeeded) {
       task.state = TaskState.READY;
       task.reason =
           flow.publishes()
-              ? "Commit %s passed the gate and review, and waits for approval."
-                  .formatted(task.requireHead().shortId())
+              ? ready(task)
               : "The result is in the summary. This class has nothing to merge.";
       return;
     }
@@ -57,6 +57,18 @@ record Course(Flow flow, int reviewsNeeded) {
     task.state = underWay ? TaskState.RUNNING : TaskState.QUEUED;
     task.reason = underWay ? doing(task) : "Waiting for a free sandbox.";
     task.command(new Command.Start(activity));
+  }
+
+  private static String ready(Draft task) {
+    String head = task.requireHead().shortId();
+    return task.waivers.isEmpty()
+        ? "Commit %s passed the gate and review, and waits for approval.".formatted(head)
+        : "Commit %s waits for approval. It did not meet every check: %s."
+            .formatted(
+                head,
+                task.waivers.stream()
+                    .map(each -> "%s is waived by %s".formatted(each.check().word(), each.waiver()))
+                    .collect(Collectors.joining(", ")));
   }
 
   String doing(Draft task) {

@@ -8,11 +8,13 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import org.countersign.core.CommitId;
+import org.countersign.core.authority.Waived;
 import org.countersign.core.task.Delivery;
 import org.countersign.core.task.Flag;
 import org.countersign.core.task.GateResult;
 import org.countersign.core.task.Review;
 import org.countersign.core.task.TaskState;
+import org.countersign.core.task.Unmet;
 import org.jspecify.annotations.Nullable;
 
 /** The next {@link Progress} while the interpreter works it out. It never leaves one call. */
@@ -33,6 +35,9 @@ final class Draft {
   int misses;
   Progress.@Nullable Merge authorised;
   @Nullable Delivery delivery;
+  Progress.@Nullable Held held;
+  @Nullable Unmet unmet;
+  List<Waived> waivers;
   final List<Review> reviews;
   final List<String> instructions;
   final Map<String, Integer> loops;
@@ -54,6 +59,9 @@ final class Draft {
     misses = from.counts().misses();
     authorised = from.authorised();
     delivery = from.delivery();
+    held = from.held();
+    unmet = from.unmet();
+    waivers = from.waivers();
     reviews = new ArrayList<>(from.reviews());
     instructions = new ArrayList<>(from.instructions());
     loops = new TreeMap<>(from.counts().loops());
@@ -105,7 +113,10 @@ final class Draft {
             List.copyOf(conflicts),
             new Progress.Counts(Map.copyOf(loops), approvals, misses),
             authorised,
-            delivery),
+            delivery,
+            held,
+            unmet,
+            waivers),
         List.copyOf(commands));
   }
 }

@@ -3,6 +3,8 @@ package org.countersign.core.flow;
 import java.util.List;
 import org.countersign.core.CommitId;
 import org.countersign.core.Named;
+import org.countersign.core.authority.FourEyes;
+import org.countersign.core.authority.Waived;
 import org.countersign.core.task.GateResult;
 import org.countersign.core.task.Review;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +16,18 @@ public sealed interface Event {
 
   /** What a person did. */
   sealed interface Act extends Event {}
+
+  /** What the team's halts and waivers do to it. */
+  sealed interface Ruling extends Event {}
+
+  /** This halt covers the task. */
+  record Halted(String id, String label) implements Ruling {}
+
+  /** No halt covers it. */
+  record Released() implements Ruling {}
+
+  /** A waiver, with these paths, lifts the refusal at which it stopped. */
+  record Excused(Waived waived, List<String> paths) implements Ruling {}
 
   /** A job has taken up the activity that was queued. */
   record Began() implements Result {}
@@ -58,8 +72,17 @@ public sealed interface Event {
   /** The remote does not have it: its branch had moved, or it said no. */
   record NotPushed(boolean moved, String reason) implements Result {}
 
-  /** A yes to the commit that the person calls {@code named}. */
-  record Approved(String named) implements Act {}
+  /**
+   * A yes to the commit that the person calls {@code named}.
+   *
+   * @param fourEyes for a commit that changes a trust root
+   */
+  record Approved(String named, @Nullable FourEyes fourEyes, @Nullable String signature)
+      implements Act {
+    public Approved(String named) {
+      this(named, null, null);
+    }
+  }
 
   /** Back to the worker. */
   record ChangesRequested(String message) implements Act {}

@@ -36,7 +36,10 @@ public final class Interpreter {
                 List.of(),
                 new Progress.Counts(Map.of(), 0, 0),
                 null,
-                null));
+                null,
+                null,
+                null,
+                List.of()));
     course.enter(task);
     return task.finish();
   }
@@ -50,6 +53,7 @@ public final class Interpreter {
     Draft task = new Draft(progress);
     switch (event) {
       case Event.Result result -> new Results(course).apply(task, result);
+      case Event.Ruling ruling -> new Rulings(course).apply(task, ruling);
       case Event.Act act -> new Acts(course).apply(task, act);
     }
     return task.finish();

@@ -2,12 +2,15 @@ package org.countersign.core.flow;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.countersign.core.CommitId;
+import org.countersign.core.authority.Waived;
 import org.countersign.core.task.Delivery;
 import org.countersign.core.task.Flag;
 import org.countersign.core.task.GateResult;
 import org.countersign.core.task.Review;
 import org.countersign.core.task.TaskState;
+import org.countersign.core.task.Unmet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +22,8 @@ import org.jspecify.annotations.Nullable;
  * @param findings what the next round has to mend
  * @param conflicts the paths that a moved base left in conflict
  * @param authorised a merge that is on the ledger, and whose outcome is not yet known
+ * @param unmet the last refusal that a waiver could lift
+ * @param waivers those by which the head passed a check
  */
 public record Progress(
     TaskState state,
@@ -36,7 +41,12 @@ public record Progress(
     List<String> conflicts,
     Counts counts,
     @Nullable Merge authorised,
-    @Nullable Delivery delivery) {
+    @Nullable Delivery delivery,
+    @Nullable Held held,
+    @Nullable Unmet unmet,
+    List<Waived> waivers) {
+  /** Where the task stood when a halt, which still covers it, stopped it. */
+  public record Held(TaskState state, String reason) {}
 
   /**
    * What is counted towards a threshold or a budget.
@@ -52,5 +62,11 @@ public record Progress(
   /** The commit that the next run's workspace holds. */
   public CommitId current() {
     return head == null ? base : head;
+  }
+
+  /** The refusal at which the task has stopped, if a waiver can lift it. */
+  public Optional<Unmet> waivable() {
+    boolean stopped = state == TaskState.BLOCKED || state == TaskState.QUESTION;
+    return Optional.ofNullable(unmet).filter(last -> stopped && last.commit().equals(head));
   }
 }

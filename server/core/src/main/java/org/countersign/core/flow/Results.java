@@ -5,19 +5,21 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.countersign.core.CommitId;
+import org.countersign.core.authority.Check;
 import org.countersign.core.flow.Flow.Kind;
 import org.countersign.core.flow.Flow.Outcome;
 import org.countersign.core.task.Delivery;
 import org.countersign.core.task.GateResult;
 import org.countersign.core.task.Review;
 import org.countersign.core.task.TaskState;
+import org.countersign.core.task.Unmet;
 import org.countersign.core.text.Printable;
 
 /** What the result of a job does to a task. */
 record Results(Course course) {
   private static final int REVIEW_TRIES = 2;
   private static final int PUSH_TRIES = 10;
-  private static final int MOST_GATE_FILES_IN_AN_ENTRY = 50;
+  private static final int MOST_PATHS_IN_A_LIST = 25;
 
   void apply(Draft task, Event.Result event) {
     require(task.state.isMoving(), event);
@@ -44,8 +46,13 @@ record Results(Course course) {
     task.summary = event.summary();
     task.gate = null;
     task.approvals = 0;
+    task.waivers = List.of();
     Map<String, String> summary = Map.of("summary", event.summary());
     boolean done = event.status() == Event.Worked.Status.DONE;
+    // A worker that gives up on the gate's refusal leaves it open to a waiver.
+    if (done || (task.unmet != null && task.unmet.check() == Check.REVIEW)) {
+      task.unmet = null;
+    }
     if (done && task.head != null) {
       task.append(
           "work-done",
@@ -76,6 +83,8 @@ record Results(Course course) {
     GateResult result = event.result();
     require(course.kindOf(task) == Kind.CHECKS && result.commit().equals(task.head), event);
     task.gate = result;
+    task.unmet = result.unmet();
+    task.waivers = result.waivers();
     appendGate(task, result);
     if (result.green()) {
       task.conflicts = List.of();
@@ -90,19 +99,24 @@ record Results(Course course) {
     task.append(
         "gate",
         Map.of(
-            "commit", result.commit().hex(),
-            "green", result.green(),
-            "gate_files_changed", fitting(result.gateFilesChanged())),
+            "commit",
+            result.commit().hex(),
+            "green",
+            result.green(),
+            "gate_files_changed",
+            fitting(result.gateFilesChanged()),
+            "trust_roots_changed",
+            fitting(result.trustRootsChanged()),
+            "waivers",
+            result.waivers()),
         Map.of("findings", String.join("\n", result.findings())));
   }
 
   /** An entry has a size limit, which long paths could pass. */
   private static List<String> fitting(List<String> paths) {
-    int more = paths.size() - MOST_GATE_FILES_IN_AN_ENTRY;
+    int more = paths.size() - MOST_PATHS_IN_A_LIST;
     return Stream.concat(
-            paths.stream()
-                .limit(MOST_GATE_FILES_IN_AN_ENTRY)
-                .map(path -> Printable.clip(path, 200)),
+            paths.stream().limit(MOST_PATHS_IN_A_LIST).map(path -> Printable.clip(path, 200)),
             more > 0 ? Stream.of("(and %d more)".formatted(more)) : Stream.empty())
         .toList();
   }
@@ -134,6 +148,7 @@ record Results(Course course) {
           Outcome.CHANGES,
           "The rounds of rework are used up, and the review still asks for changes: "
               + Course.gist(event.findings()));
+      offerWaiver(task);
       return;
     }
     task.approvals++;
@@ -141,6 +156,7 @@ record Results(Course course) {
       course.enter(task);
     } else {
       task.findings = List.of();
+      task.unmet = null;
       course.follow(task, Outcome.APPROVE);
     }
   }
@@ -158,6 +174,13 @@ record Results(Course course) {
         REVIEW_TRIES,
         "The reviewer %s gave no verdict that counts, twice in a row. %s"
             .formatted(event.bot(), event.why()));
+    offerWaiver(task);
+  }
+
+  private static void offerWaiver(Draft task) {
+    if (task.state == TaskState.BLOCKED) {
+      task.unmet = new Unmet(Check.REVIEW, task.requireHead(), List.of());
+    }
   }
 
   private void prepared(Draft task, Event.MergePrepared event) {
@@ -176,6 +199,7 @@ record Results(Course course) {
     task.head = event.head();
     task.gate = null;
     task.approvals = 0;
+    task.waivers = List.of();
     task.conflicts = event.conflicts();
     task.findings = event.findings();
     task.append(

@@ -5,6 +5,8 @@ import tools.jackson.databind.JsonNode;
 
 /** What an entry records: who did what, and when. */
 public interface Act {
+  long index();
+
   String kind();
 
   /** {@code person:<uuid>}, {@code bot:<name>} or {@code server}. */

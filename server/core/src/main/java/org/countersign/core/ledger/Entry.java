@@ -134,6 +134,7 @@ public final class Entry implements Act {
     return leafHash;
   }
 
+  @Override
   public long index() {
     return index;
   }

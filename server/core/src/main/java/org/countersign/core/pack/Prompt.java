@@ -26,6 +26,8 @@ public record Prompt(
   /** The instruction files that are read from the base commit. */
   public static final List<String> GUIDANCE_FILES = List.of("AGENTS.md", "CLAUDE.md");
 
+  public static final int LARGEST_GUIDANCE = 256 * 1024;
+
   /** The brief, with what people added and the findings of the last round. */
   public String briefWithFindings() {
     StringBuilder text = new StringBuilder(brief.stripTrailing()).append('\n');

@@ -2,12 +2,28 @@ package org.countersign.core.task;
 
 import java.util.List;
 import org.countersign.core.CommitId;
+import org.countersign.core.authority.Waived;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the gate found for one commit.
  *
- * @param findings why it is red, a sentence each
+ * @param green whether each check was met or waived
+ * @param findings why it is red, and what was waived, a sentence each
  * @param gateFilesChanged the changed files that define the gate itself
+ * @param trustRootsChanged the changed files from which harnesses take instructions
+ * @param unmet why it is red, if a waiver could lift that
  */
 public record GateResult(
-    CommitId commit, boolean green, List<String> findings, List<String> gateFilesChanged) {}
+    CommitId commit,
+    boolean green,
+    List<String> findings,
+    List<String> gateFilesChanged,
+    List<String> trustRootsChanged,
+    List<Waived> waivers,
+    @Nullable Unmet unmet) {
+  public GateResult(
+      CommitId commit, boolean green, List<String> findings, List<String> gateFilesChanged) {
+    this(commit, green, findings, gateFilesChanged, List.of(), List.of(), null);
+  }
+}

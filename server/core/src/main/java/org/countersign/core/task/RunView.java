@@ -44,6 +44,7 @@ public record RunView(
     FAILED,
     LIMITED,
     CANCELLED,
+    HALTED,
     LOST
   }
 

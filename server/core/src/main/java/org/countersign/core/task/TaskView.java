@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import java.time.Instant;
 import java.util.List;
 import org.countersign.core.CommitId;
+import org.countersign.core.authority.Waived;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +17,9 @@ import org.jspecify.annotations.Nullable;
  * @param gate the gate's result for the head
  * @param reviews all reviews, oldest first; only those that name the head count
  * @param deliver what an approval leads to
+ * @param waivable the refusal at which it has stopped, if a waiver can lift that
+ * @param waivers those by which the head passed a check
+ * @param grant its leave to work in another team's repository
  * @param actions what a person may do now; a hint, since each act is decided again
  */
 public record TaskView(
@@ -38,6 +42,9 @@ public record TaskView(
     int reviewsNeeded,
     Delivery.Mode deliver,
     @Nullable Delivery delivery,
+    @Nullable Unmet waivable,
+    List<Waived> waivers,
+    @Nullable String grant,
     List<RunView> runs,
     List<TaskAction> actions,
     String submittedBy,

@@ -43,4 +43,21 @@ public record RepositorySpec(
   public boolean isLocal() {
     return url.startsWith("/") || url.startsWith("file:");
   }
+
+  public RepositorySpec named(String other) {
+    return new RepositorySpec(
+        other,
+        url,
+        credentialSecret,
+        hostKey,
+        branch,
+        deliver,
+        toolchain,
+        setup,
+        network,
+        gate,
+        gateFiles,
+        gateTimeout,
+        gateLimits);
+  }
 }

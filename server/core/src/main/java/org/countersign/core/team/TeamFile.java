@@ -9,6 +9,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.countersign.core.authority.Rules;
 import org.countersign.core.text.Place;
 import org.countersign.core.text.TextFile;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +19,9 @@ public final class TeamFile {
   /** The largest team file, in bytes of UTF-8. */
   public static final int MAX_BYTES = 256 * 1024;
 
-  static final List<String> KEYS = List.of("name", "repositories", "providers", "bots", "budget");
+  static final List<String> KEYS =
+      List.of("name", "repositories", "providers", "bots", "budget", "authority");
+  static final List<String> AUTHORITY_KEYS = List.of("four_eyes", "signatures", "open_relaxations");
   static final List<String> BUDGET_KEYS = List.of("per_run", "per_task", "per_day");
   static final List<String> CAP_KEYS = List.of("tokens", "cost");
 
@@ -52,7 +55,26 @@ public final class TeamFile {
     Budget budget = keys.find("budget").map(TeamFile::budget).orElse(Budget.NONE);
     List<BotSpec> bots =
         members(keys, "bots", new BotReader(addresses, providers, budget)::read, BotSpec::name);
-    return new TeamSpec(name, repositories, providers, bots, budget);
+    return new TeamSpec(
+        name,
+        repositories,
+        providers,
+        bots,
+        budget,
+        keys.find("authority").map(TeamFile::rules).orElse(Rules.DEFAULT));
+  }
+
+  // A key that was left empty is refused: taken as absent, it could lift a rule.
+  private static Rules rules(Value value) {
+    Keys keys = new Keys(value, "authority", AUTHORITY_KEYS);
+    return new Rules(
+        keys.mentioned("four_eyes").map(Value::yesOrNo).orElse(Rules.DEFAULT.fourEyes()),
+        keys.mentioned("signatures")
+            .map(each -> each.oneOf(Rules.Signatures.class))
+            .orElse(Rules.DEFAULT.signatures()),
+        keys.mentioned("open_relaxations")
+            .map(Quantities::count)
+            .orElse(Rules.DEFAULT.openRelaxations()));
   }
 
   private static Value document(String text, String fileName) {

@@ -8,6 +8,7 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.countersign.core.Refusal;
+import org.countersign.core.authority.Rules;
 import org.countersign.core.text.Printable;
 import org.countersign.core.text.Spelling;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +19,8 @@ public record TeamSpec(
     List<RepositorySpec> repositories,
     List<ProviderSpec> providers,
     List<BotSpec> bots,
-    Budget budget) {
+    Budget budget,
+    Rules authority) {
   public TeamSpec {
     repositories = List.copyOf(repositories);
     providers = List.copyOf(providers);
@@ -40,6 +42,10 @@ public record TeamSpec(
                 this.name,
                 repositories.stream().map(RepositorySpec::name).collect(Collectors.joining(", "))),
         "Name one. In a brief, add a line \"Repository: NAME\".");
+  }
+
+  public TeamSpec withOnly(RepositorySpec repository) {
+    return new TeamSpec(name, List.of(repository), providers, bots, budget, authority);
   }
 
   public ProviderSpec provider(String name) {

@@ -2,6 +2,7 @@ package org.countersign.core.team;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.Function;
 import org.countersign.core.Named;
 import org.countersign.core.Refusal;
@@ -47,6 +48,14 @@ record Value(String key, Place place, Yaml node) {
     return Named.parse(type, word)
         .orElseThrow(
             () -> bad("cannot be " + Printable.quoted(word), Spelling.advice(word, known)));
+  }
+
+  boolean yesOrNo() {
+    return switch (text().toLowerCase(Locale.ROOT)) {
+      case "true", "yes", "on" -> true;
+      case "false", "no", "off" -> false;
+      default -> throw bad("cannot be " + Printable.quoted(text()), "Write true or false.");
+    };
   }
 
   List<Value> items() {

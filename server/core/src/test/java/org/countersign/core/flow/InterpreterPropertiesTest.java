@@ -26,7 +26,8 @@ import tools.jackson.databind.JsonNode;
 
 /** Random bots, remotes and people, against the rules that the verifier applies. */
 class InterpreterPropertiesTest {
-  private record Told(String kind, String actor, Instant time, JsonNode data) implements Act {}
+  private record Told(long index, String kind, String actor, Instant time, JsonNode data)
+      implements Act {}
 
   private static final class Walk {
     final Random random;
@@ -44,7 +45,7 @@ class InterpreterPropertiesTest {
     }
 
     void tell(String kind, String actor, Map<String, ?> data) {
-      chain.add(new Told(kind, actor, Instant.EPOCH, Json.MAPPER.valueToTree(data)));
+      chain.add(new Told(chain.size(), kind, actor, Instant.EPOCH, Json.MAPPER.valueToTree(data)));
     }
 
     void take(Transition transition, String actor) {

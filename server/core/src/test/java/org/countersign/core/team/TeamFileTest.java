@@ -17,6 +17,7 @@ import net.jqwik.api.Provide;
 import net.jqwik.api.constraints.IntRange;
 import org.countersign.core.Json;
 import org.countersign.core.Refusal;
+import org.countersign.core.authority.Rules;
 import org.countersign.core.task.Delivery;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -42,7 +43,8 @@ class TeamFileTest {
             Duration.ofMinutes(20),
             null);
     assertThat(parse(SMALLEST + "bots:\nbudget:\n"))
-        .isEqualTo(new TeamSpec("t", List.of(app), List.of(), List.of(), Budget.NONE));
+        .isEqualTo(
+            new TeamSpec("t", List.of(app), List.of(), List.of(), Budget.NONE, Rules.DEFAULT));
   }
 
   @ParameterizedTest

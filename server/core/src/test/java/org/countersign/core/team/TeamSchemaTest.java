@@ -73,6 +73,12 @@ class TeamSchemaTest {
   }
 
   @Test
+  void theSchemaHasTheKeysOfAuthority() {
+    assertThat(schema.at("/$defs/authority/properties").propertyNames())
+        .containsExactlyElementsOf(TeamFile.AUTHORITY_KEYS);
+  }
+
+  @Test
   void theSchemaHasTheSameRulesForNames() {
     assertThat(schema.at("/properties/name/pattern").asString()).isEqualTo("^" + Names.TEAM + "$");
     assertThat(schema.at("/$defs/name/pattern").asString()).isEqualTo("^" + Names.MEMBER + "$");

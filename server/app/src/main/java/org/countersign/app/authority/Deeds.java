@@ -1,0 +1,36 @@
+package org.countersign.app.authority;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import org.countersign.app.people.People;
+import org.countersign.app.store.TeamId;
+import org.countersign.app.store.Tx;
+import org.countersign.core.authority.Step;
+import org.countersign.core.ledger.SaltedDigest;
+import org.countersign.core.request.Deed;
+
+/** Reads the people and texts behind a team's entries. */
+public record Deeds(Tx tx, TeamId team) {
+  Deed of(Step<?> step, String text) {
+    return told(step, text(step, text));
+  }
+
+  Deed told(Step<?> step, String text) {
+    return new Deed(People.nameOf(tx, step.actor()), step.time(), step.entry().index(), text);
+  }
+
+  /** Empty if it has been erased, or is not the text that was signed. */
+  public String text(Step<?> step, String name) {
+    String digest = step.entry().data().path(name).stringValue("");
+    return tx.first(
+            "select salt, content from ledger_text where team_id = ? and leaf = ? and name = ?",
+            row ->
+                SaltedDigest.matches(digest, row.getBytes(1), row.getBytes(2))
+                    ? new String(row.getBytes(2), UTF_8)
+                    : "",
+            team.team(),
+            step.entry().index(),
+            name)
+        .orElse("");
+  }
+}

@@ -1,0 +1,103 @@
+package org.countersign.app.authority;
+
+import jakarta.inject.Inject;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import org.countersign.app.Service;
+import org.countersign.app.people.Caller;
+import org.countersign.app.people.People;
+import org.countersign.app.store.Database;
+import org.countersign.app.store.TeamId;
+import org.countersign.app.task.Tasks;
+import org.countersign.app.team.Access;
+import org.countersign.core.Refusal;
+import org.countersign.core.authority.Act;
+import org.countersign.core.authority.Authority;
+import org.countersign.core.authority.Halt;
+import org.countersign.core.authority.Request;
+import org.countersign.core.request.InboxItem;
+import org.countersign.core.request.RequestView;
+
+/** All that waits for one person, in all their teams. */
+@Service
+public final class Inbox {
+  /** Oldest first. {@code problems} names each team whose ledger cannot be read, and why. */
+  public record Waiting(List<InboxItem> items, List<String> problems) {}
+
+  private final Database database;
+  private final Requests requests;
+
+  @Inject
+  Inbox(Database database, Requests requests) {
+    this.database = database;
+    this.requests = requests;
+  }
+
+  public Waiting of(Caller caller) {
+    return database.call(
+        caller.organisation(),
+        tx -> {
+          List<InboxItem> items = new ArrayList<>();
+          List<String> problems = new ArrayList<>();
+          for (TeamId team : Access.readable(tx, caller)) {
+            String name = Access.row(tx, team).name();
+            try {
+              RequestViews views = requests.views(tx, team, caller);
+              items.addAll(
+                  Tasks.waiting(tx, team, name, views.standing().roster().roles(caller.actor())));
+              addRequests(items, name, views);
+              addHalts(items, name, views, People.find(tx, caller.person()).operator());
+            } catch (Refusal broken) {
+              problems.add(name + ": " + broken.getMessage());
+            }
+          }
+          items.sort(Comparator.comparing(InboxItem::since));
+          return new Waiting(items, problems);
+        });
+  }
+
+  private static void addRequests(List<InboxItem> items, String team, RequestViews views) {
+    for (Request request : views.standing().requests()) {
+      Request.State state = request.state(views.now());
+      if (state != Request.State.PENDING && state != Request.State.CONDITIONAL) {
+        continue;
+      }
+      // Also one that can only be declined, because it is stale or the team is at its cap.
+      List<RequestView.Action> actions = views.actions(request);
+      boolean verify = actions.contains(RequestView.Action.VERIFY);
+      if (verify
+          || actions.contains(RequestView.Action.APPROVE)
+          || actions.contains(RequestView.Action.DECLINE)) {
+        items.add(
+            new InboxItem(
+                verify ? InboxItem.Need.VERIFY_CONDITION : InboxItem.Need.DECIDE_REQUEST,
+                team,
+                request.id(),
+                views.summary(request),
+                request.asked().time()));
+      }
+    }
+  }
+
+  private static void addHalts(
+      List<InboxItem> items, String team, RequestViews views, boolean operator) {
+    for (Halt halt : views.standing().openHalts()) {
+      if (Authority.decide(
+                  views.standing(),
+                  views.viewer(),
+                  new Act.RetractHalt(halt.id(), operator),
+                  views.now())
+              .isEmpty()
+          && items.stream().noneMatch(item -> item.id().equals(halt.id()))) {
+        items.add(
+            new InboxItem(
+                InboxItem.Need.RETRACT_HALT,
+                team,
+                halt.id(),
+                "The %s: %s".formatted(halt.label(), views.deeds().text(halt.raised(), "reason")),
+                halt.raised().time()));
+      }
+    }
+  }
+}

@@ -1,0 +1,61 @@
+package org.countersign.app.authority;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.countersign.app.ledger.LockedLedger;
+import org.countersign.app.ledger.RecordedEntry;
+import org.countersign.app.store.TeamId;
+import org.countersign.app.store.Tx;
+import org.countersign.core.Refusal;
+import org.countersign.core.authority.Act;
+import org.countersign.core.authority.Entries;
+import org.countersign.core.authority.Standing;
+import org.countersign.core.ledger.Chains;
+import org.countersign.core.signature.Unverifiable;
+import org.countersign.core.team.TeamSpec;
+
+/** A team while one transaction holds its lock. */
+public record LockedTeam(Tx tx, TeamId id, LockedLedger ledger, Decisions decisions) {
+  public Standing standing() {
+    return decisions.standing(tx, id);
+  }
+
+  public TeamSpec policy() {
+    return decisions.policy(tx, id);
+  }
+
+  /** Empty means leave. */
+  public Optional<Refusal> decide(String actor, Act act) {
+    return decisions.decide(standing(), actor, act);
+  }
+
+  /** Returns only with leave. */
+  public void require(String actor, Act act) {
+    decisions.require(standing(), actor, act);
+  }
+
+  public void record(String actor, Act.Recorded act) {
+    record(actor, act, Map.of());
+  }
+
+  /** With leave, appends the act to the authority chain and brings the tables up to date. */
+  public void record(String actor, Act.Recorded act, Map<String, String> texts) {
+    Standing before = standing();
+    decisions.require(before, actor, act);
+    if (act instanceof Act.Use use) {
+      Projections.requireUnaltered(tx, id, before.request(use.id()).orElseThrow());
+    }
+    RecordedEntry entry =
+        ledger.append(Chains.AUTHORITY, Entries.kindOf(act), actor, Entries.dataOf(act), texts);
+    Standing after;
+    try {
+      // As the verifier will: from the entry's bytes and time, by which something may have expired.
+      after = before.afterJudging(List.of(Decisions.withoutTexts(entry)));
+    } catch (Unverifiable e) {
+      throw Refusal.refused("decision-lapsed", e.getMessage(), "Nothing was recorded. Try again.");
+    }
+    decisions.remember(id, ledger.tip(Chains.AUTHORITY), after);
+    Projections.update(tx, id, after, act);
+  }
+}

@@ -1,0 +1,50 @@
+package org.countersign.app.task;
+
+import jakarta.inject.Inject;
+import java.util.List;
+import org.countersign.app.Service;
+import org.countersign.app.gate.Gate;
+import org.countersign.app.git.Change;
+import org.countersign.app.run.Site;
+import org.countersign.app.store.Database;
+import org.countersign.core.CommitId;
+import org.countersign.core.task.GateResult;
+import org.countersign.core.task.Unmet;
+
+/** Puts a commit of a task to the gate, with the task's grant and waivers. */
+@Service
+final class Gating {
+  private final Database database;
+  private final Gate gate;
+  private final Reaches reaches;
+  private final Excuses excuses;
+
+  @Inject
+  Gating(Database database, Gate gate, Reaches reaches, Excuses excuses) {
+    this.database = database;
+    this.gate = gate;
+    this.reaches = reaches;
+    this.excuses = excuses;
+  }
+
+  /** The site may be at the merge of the head, for which the head's uses of waivers count too. */
+  GateResult judge(Task task, Site site, List<String> conflicts) {
+    requireGrant(task, site);
+    CommitId head = task.row().progress().current();
+    return gate.judge(
+        site,
+        task.row().paths(),
+        conflicts,
+        (check, paths) -> excuses.excuse(site.lease(), task, new Unmet(check, head, paths)));
+  }
+
+  /** Refuses unless the task's grant, if it has one, holds for all that the commit touches. */
+  void requireGrant(Task task, Site site) {
+    task.reach()
+        .ifPresent(reach -> {
+          List<String> touched =
+              site.git().changes(site.base(), site.commit()).stream().map(Change::path).toList();
+          database.run(task.team().organisation(), tx -> reaches.require(tx, task, reach, touched));
+        });
+  }
+}

@@ -1,0 +1,166 @@
+package org.countersign.app.task;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.countersign.app.task.Services.get;
+import static org.countersign.app.task.TestTeam.refuses;
+
+import java.nio.file.Path;
+import java.util.List;
+import org.countersign.app.authority.Clearances;
+import org.countersign.app.authority.Grants;
+import org.countersign.app.authority.Requests;
+import org.countersign.core.authority.Halt;
+import org.countersign.core.request.ClearanceForm;
+import org.countersign.core.request.GrantForm;
+import org.countersign.core.request.HaltView;
+import org.countersign.core.request.RequestView;
+import org.countersign.core.task.TaskState;
+import org.countersign.core.task.TaskView;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class GrantsTest {
+  private static final String BRIEF = "Repository: owner/app\nPaths: **\nObjective: Write a note.";
+
+  @TempDir Path folder;
+  private TestTeam holder;
+  private TestTeam owner;
+
+  @BeforeEach
+  void makeTeams() {
+    holder = new TestTeam(folder);
+    owner = new TestTeam(folder, "owner", Services.newPerson(holder.first.organisation(), true));
+    owner.repository.put("gate", "grep -q plum private.txt");
+    owner.repository.put("gate_files", List.of("docs/check.sh"));
+    holder.apply();
+    owner.apply();
+  }
+
+  private String grant(boolean write) {
+    return owner
+        .allow(
+            owner.first,
+            get(Grants.class)
+                .request(
+                    owner.first,
+                    owner.name,
+                    new GrantForm(
+                        holder.name,
+                        null,
+                        List.of("docs/**"),
+                        write,
+                        null,
+                        1,
+                        "They keep the docs.",
+                        null))
+                .id())
+        .id();
+  }
+
+  private String cleared() {
+    String id = holder.drain(holder.submit(BRIEF)).id();
+    refuses("clearance-needed", () -> holder.approve(holder.first, id));
+    String clearance =
+        get(Clearances.class)
+            .request(
+                holder.first,
+                holder.name,
+                new ClearanceForm(id, null, null, null, null, "It is ready.", null))
+            .id();
+    refuses("instrument-pending", () -> holder.approve(holder.first, id));
+    holder.allow(holder.first, clearance);
+    return id;
+  }
+
+  @Test
+  void botsSeeAndChangeOnlyTheGrantedPaths() {
+    String probe =
+        "find . -type f -not -path './.git/*'; git cat-file --batch-all-objects --batch; ";
+    holder.worker = probe + "echo x > docs/note.md; echo stolen > private.txt";
+    holder.reviewer = "ls -R $COUNTERSIGN_BASE; " + TestTeam.APPROVE;
+    holder.apply();
+    refuses("grant-needed", () -> holder.submit(BRIEF));
+    String grant = grant(true);
+    String id = cleared();
+    holder.approve(holder.first, id);
+    holder.merged(id);
+
+    assertThat(get(Tasks.class).logs(holder.first, holder.name, id, 0).toString())
+        .contains("index.md")
+        .doesNotContain("plum", "./private.txt", "\nprivate.txt");
+    assertThat(holder.task(id).flags().toString()).contains("private.txt");
+    assertThat(owner.remoteGit("diff", "--name-only", "main^", "main")).isEqualTo("docs/note.md");
+    assertThat(holder.merges()).isZero();
+    assertThat(get(Grants.class).held(holder.first, holder.name).requests())
+        .extracting(RequestView::id)
+        .containsExactly(grant);
+    refuses("instrument-spent", () -> holder.submit(BRIEF));
+    refuses("instrument-foreign", () -> holder.request(grant));
+  }
+
+  @Test
+  void aGrantToReadTakesNoBriefThatWrites() {
+    grant(false);
+    refuses("instrument-mismatch", () -> holder.submit(BRIEF));
+    holder.worker = "cat docs/index.md";
+    holder.apply();
+    assertThat(
+            holder
+                .drain(holder.submit("Repository: owner/app\nClass: analysis\nObjective: Read."))
+                .state())
+        .isEqualTo(TaskState.READY);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "echo x > docs/AGENTS.md",
+        "echo x > docs/check.sh",
+        "ln -sfn ../../out docs/link",
+        "ln -sfn ../private.txt docs/link"
+      })
+  void noGrantCoversTheOwnersJudgesOrALinkOut(String worker) {
+    holder.worker = worker;
+    holder.apply();
+    grant(true);
+    TaskView task = holder.drain(holder.submit(BRIEF));
+    assertThat(task.state()).isEqualTo(TaskState.BLOCKED);
+    assertThat(task.gate().green()).isFalse();
+    assertThat(task.waivable()).isNull();
+  }
+
+  @Test
+  void aRevokedGrantStopsTheTaskAtTheGate() {
+    String grant = grant(true);
+    String id = holder.submit(BRIEF);
+    holder.step();
+    get(Requests.class).revoke(owner.first, owner.name, grant, "No longer.");
+    assertThat(holder.drain(id).reason()).contains(grant, "revoked");
+    assertThat(holder.kinds(id)).doesNotContain("gate");
+  }
+
+  @Test
+  void aRevokedGrantStopsTheMerge() {
+    String grant = grant(true);
+    String id = cleared();
+    holder.approve(holder.first, id);
+    get(Requests.class).revoke(owner.first, owner.name, grant, "No longer.");
+    assertThat(holder.drain(id).reason()).contains(grant, "revoked");
+    assertThat(owner.merges()).isZero();
+  }
+
+  @Test
+  void theOwnersHaltStopsTheHoldersTask() {
+    grant(true);
+    String id = cleared();
+    HaltView halt = owner.halt(Halt.Scope.REPOSITORY, "app");
+    assertThat(holder.task(id).state()).isEqualTo(TaskState.HALTED);
+    refuses("halted", () -> holder.approve(holder.first, id));
+    owner.retract(halt);
+    holder.approve(holder.first, id);
+    holder.merged(id);
+  }
+}

@@ -1,0 +1,215 @@
+package org.countersign.app.task;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.countersign.app.task.Services.get;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.countersign.app.authority.Halts;
+import org.countersign.app.authority.Requests;
+import org.countersign.app.authority.Rosters;
+import org.countersign.app.jobs.Job;
+import org.countersign.app.people.Caller;
+import org.countersign.app.store.TestDatabase;
+import org.countersign.app.team.TeamChanges;
+import org.countersign.app.team.Teams;
+import org.countersign.core.Json;
+import org.countersign.core.Refusal;
+import org.countersign.core.authority.Halt;
+import org.countersign.core.authority.TeamRole;
+import org.countersign.core.evidence.EvidenceVerifier;
+import org.countersign.core.evidence.Verification;
+import org.countersign.core.request.HaltView;
+import org.countersign.core.request.RequestView;
+import org.countersign.core.signature.VerifierKey;
+import org.countersign.core.task.StepView;
+import org.countersign.core.task.TaskState;
+import org.countersign.core.task.TaskView;
+import org.countersign.core.team.Applied;
+
+/** A team with a bare remote and shell scripts as bots, whose jobs the test runs itself. */
+public final class TestTeam {
+  public static final String BRIEF = "Paths: docs/**\nObjective: Write a note.";
+  public static final String APPROVE = verdict("approve");
+
+  public final Caller first;
+  public final String name;
+  public String worker = "echo $COUNTERSIGN_COMMIT $$ >> docs/note.md";
+  public String reviewer = APPROVE;
+  public final Map<String, Object> repository =
+      new HashMap<>(Map.of("name", "app", "gate", "true"));
+  public final Map<String, Object> authority = new HashMap<>();
+  private final Path folder;
+
+  /** In an organisation of its own. */
+  public TestTeam(Path folder) {
+    this(folder, "core", Services.newPerson(TestDatabase.newOrganisation(), true));
+  }
+
+  public TestTeam(Path parent, String name, Caller first) {
+    this.first = first;
+    this.name = name;
+    folder = parent.resolve(name);
+    run(
+        parent,
+        "sh",
+        "-c",
+        "mkdir -p $0/seed/docs && cd $0/seed && echo one > docs/index.md && echo plum > private.txt && git init -q -b main"
+            + " && git add . && git -c user.name=t -c user.email=t@example.org commit -qm First && git clone -q --bare . ../remote.git",
+        name);
+    repository.put("url", folder.resolve("remote.git").toString());
+  }
+
+  public static String verdict(String verdict) {
+    return "printf '{\"verdict\":\""
+        + verdict
+        + "\",\"commit\":\"%s\",\"findings\":[\"A finding.\"]}' $COUNTERSIGN_COMMIT > $COUNTERSIGN_RESULT";
+  }
+
+  public static void refuses(String code, ThrowingCallable act) {
+    assertThatThrownBy(act)
+        .isInstanceOfSatisfying(
+            Refusal.class, e -> assertThat(e.code()).as(e.getMessage()).isEqualTo(code));
+  }
+
+  public Applied apply() {
+    Map<String, Object> file =
+        Map.of(
+            "name",
+            name,
+            "repositories",
+            List.of(repository),
+            "authority",
+            authority,
+            "bots",
+            List.of(
+                Map.of(
+                    "name",
+                    "coder",
+                    "role",
+                    "worker",
+                    "harness",
+                    "command",
+                    "command",
+                    List.of("sh", "-c", worker)),
+                Map.of(
+                    "name",
+                    "checker",
+                    "role",
+                    "review",
+                    "harness",
+                    "command",
+                    "command",
+                    List.of("sh", "-c", reviewer))));
+    return get(TeamChanges.class).apply(first, Json.write(file), "team.yaml", null, false);
+  }
+
+  /** Joins a team of one. */
+  public Caller join(TeamRole... roles) {
+    Caller person = Services.newPerson(first.organisation(), false);
+    assertThat(
+            get(Rosters.class)
+                .set(first, name, person.person().toString(), Set.of(roles))
+                .applied())
+        .isTrue();
+    return person;
+  }
+
+  public String submit(String brief) {
+    return get(Submissions.class).submit(first, name, brief, "brief.md").id();
+  }
+
+  public TaskView task(String id) {
+    return get(Tasks.class).get(first, name, id);
+  }
+
+  public List<Job> takeJobs() {
+    return Services.takeJobs(first.organisation());
+  }
+
+  /** Runs the jobs that are queued now. */
+  public void step() {
+    takeJobs().forEach(get(TaskJobs.class)::perform);
+  }
+
+  public TaskView drain(String id) {
+    for (int jobs = 0; task(id).state().isMoving(); jobs++) {
+      assertThat(jobs).isLessThan(40);
+      step();
+    }
+    return task(id);
+  }
+
+  public void approve(Caller by, String id) {
+    get(TaskApprovals.class).approve(by, name, id, task(id).head().hex(), null);
+  }
+
+  public RequestView allow(Caller by, String request) {
+    return get(Requests.class).approve(by, name, request, List.of(), null);
+  }
+
+  public RequestView request(String id) {
+    return get(Requests.class).get(first, name, id);
+  }
+
+  public HaltView halt(Halt.Scope scope, String target) {
+    return get(Halts.class).raise(first, name, scope, target, "An incident.");
+  }
+
+  public HaltView retract(HaltView halt) {
+    return get(Halts.class).retract(first, name, halt.id(), "It is over.", false);
+  }
+
+  public List<StepView> steps(String id) {
+    return get(Tasks.class).steps(first, name, id);
+  }
+
+  public List<String> kinds(String id) {
+    return steps(id).stream().map(StepView::kind).toList();
+  }
+
+  /** Requires that the task merges, and that its evidence verifies. */
+  public Verification merged(String id) {
+    assertThat(drain(id).state()).as(task(id).reason()).isEqualTo(TaskState.MERGED);
+    Verification verification =
+        EvidenceVerifier.verify(
+            get(Tasks.class).evidence(first, name, id).getBytes(UTF_8),
+            VerifierKey.parse(get(Teams.class).ledgerKey(first, name)));
+    assertThat(verification.problems()).isEmpty();
+    return verification;
+  }
+
+  public int merges() {
+    return Integer.parseInt(remoteGit("rev-list", "--merges", "--count", "main"));
+  }
+
+  public String remoteGit(String... arguments) {
+    return run(
+        folder.resolve("remote.git"),
+        Stream.concat(Stream.of("git"), Stream.of(arguments)).toArray(String[]::new));
+  }
+
+  public int asOwner(String sql, Object... parameters) {
+    return TestDatabase.asOwner(first.organisation(), sql, parameters);
+  }
+
+  public static String run(Path where, String... command) {
+    try {
+      Process process =
+          new ProcessBuilder(command).directory(where.toFile()).redirectErrorStream(true).start();
+      String out = new String(process.getInputStream().readAllBytes(), UTF_8).strip();
+      assertThat(process.waitFor()).as(out).isZero();
+      return out;
+    } catch (IOException | InterruptedException e) {
+      throw new AssertionError(e);
+    }
+  }
+}

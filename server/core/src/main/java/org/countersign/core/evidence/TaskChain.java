@@ -1,0 +1,81 @@
+package org.countersign.core.evidence;
+
+import java.util.List;
+import java.util.stream.Stream;
+import org.countersign.core.CommitId;
+import org.countersign.core.Named;
+import org.countersign.core.authority.Act;
+import org.countersign.core.authority.Authority;
+import org.countersign.core.authority.Check;
+import org.countersign.core.authority.Subject;
+import org.countersign.core.authority.Waived;
+import org.countersign.core.signature.Unverifiable;
+import org.countersign.core.task.Delivery;
+import org.jspecify.annotations.Nullable;
+
+/** What a task's signed entries say of it, in the terms in which the authority decides. */
+public record TaskChain(List<? extends org.countersign.core.ledger.Act> entries) {
+  public Subject subject() {
+    var first = entries.getFirst();
+    List<String> bots =
+        entries.stream()
+            .map(entry -> Acts.text(entry, "bot"))
+            .filter(bot -> !bot.isEmpty())
+            .distinct()
+            .toList();
+    return new Subject(Acts.text(first, "task"), Acts.text(first, "repository"), bots);
+  }
+
+  /** Whether it works in another team's repository, under a grant. */
+  public boolean crossesTeams() {
+    return !Acts.text(entries.getFirst(), "grant").isEmpty();
+  }
+
+  /** The approval that would come next in the chain. */
+  public Act.Approve approval(CommitId head, @Nullable String signature) {
+    boolean relaxing =
+        entries.stream()
+            .filter(Acts.ofKind("gate", head.hex()))
+            .anyMatch(gate -> !gate.data().path("trust_roots_changed").isEmpty());
+    int number = 1 + (int) entries.stream().filter(Acts.ofKind("approved")).count();
+    return new Act.Approve(
+        subject(), head, entries.getFirst().actor(), relaxing, number, signature);
+  }
+
+  /** The merge of {@code head} as {@code commit} on top of {@code onto}. */
+  public Act.Merge merge(CommitId head, CommitId commit, CommitId onto, Delivery.Mode mode) {
+    MergeRules.Weighed weighed = MergeRules.weigh(entries, head, commit, onto, mode);
+    var approved = weighed.grounds().stream().filter(Acts.ofKind("approved")).findFirst();
+    Act.Approve approval =
+        approved
+            .map(entry ->
+                new TaskChain(entries.subList(0, entries.lastIndexOf(entry)))
+                    .approval(head, entry.data().path("signature").stringValue(null)))
+            .orElseGet(() -> approval(head, null));
+    return new Act.Merge(
+        subject(),
+        weighed.problems(),
+        approved.map(entry -> entry.actor()).orElse(Authority.SERVER),
+        approval,
+        weighed.grounds().stream().flatMap(TaskChain::waivers).distinct().toList(),
+        crossesTeams());
+  }
+
+  static Stream<Waived> waivers(org.countersign.core.ledger.Act ground) {
+    if (ground.kind().equals("review-waived")) {
+      return Stream.of(new Waived(Check.REVIEW, Acts.text(ground, "waiver")));
+    }
+    return ground
+        .data()
+        .path("waivers")
+        .valueStream()
+        .map(each ->
+            new Waived(
+                Named.parse(Check.class, each.path("check").asString(""))
+                    .orElseThrow(() ->
+                        new Unverifiable(
+                            "Entry %d waives a check that this release does not know."
+                                .formatted(ground.index()))),
+                each.path("waiver").asString("")));
+  }
+}

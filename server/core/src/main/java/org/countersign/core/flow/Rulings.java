@@ -1,0 +1,89 @@
+package org.countersign.core.flow;
+
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.countersign.core.authority.Check;
+import org.countersign.core.authority.Waived;
+import org.countersign.core.flow.Flow.Kind;
+import org.countersign.core.flow.Flow.Outcome;
+import org.countersign.core.task.TaskState;
+import org.countersign.core.task.Unmet;
+
+/** What a halt, its end, or a waiver does to a task. */
+record Rulings(Course course) {
+  void apply(Draft task, Event.Ruling event) {
+    switch (event) {
+      case Event.Halted halted -> halt(task, halted);
+      case Event.Released _ -> release(task);
+      case Event.Excused excused -> excuse(task, excused);
+    }
+  }
+
+  private static void halt(Draft task, Event.Halted event) {
+    Map<String, String> halt = Map.of("halt", event.id());
+    if (task.authorised != null) {
+      task.append("halt-too-late", halt, Map.of());
+      task.flag(
+          "countersign",
+          List.of(
+              "The %s came too late: the merge was already authorised.".formatted(event.label())));
+    } else if (!task.state.isFinal() && task.state != TaskState.CANCELLED) {
+      if (task.held == null) {
+        // One that waits to be resumed will do so again.
+        task.held =
+            new Progress.Held(
+                task.state == TaskState.HALTED ? TaskState.QUEUED : task.state, task.reason);
+        task.append("halted", halt, Map.of());
+      }
+      task.state = TaskState.HALTED;
+      task.reason = "The %s stops it.".formatted(event.label());
+    }
+  }
+
+  /** What only waited for a person waits again. What was moving needs a person to resume it. */
+  private static void release(Draft task) {
+    Progress.Held held = task.held;
+    if (held == null) {
+      return;
+    }
+    task.held = null;
+    task.append("released", Map.of(), Map.of());
+    if (held.state().isMoving()) {
+      task.reason = "A halt stopped it, and none covers it any more. Retry, to resume it.";
+    } else {
+      task.state = held.state();
+      task.reason = held.reason();
+    }
+  }
+
+  private void excuse(Draft task, Event.Excused event) {
+    Waived waived = event.waived();
+    Unmet unmet =
+        task.finish()
+            .progress()
+            .waivable()
+            .filter(each -> each.check() == waived.check())
+            .orElseThrow(() -> new IllegalStateException("The task does not wait for " + event));
+    task.unmet = null;
+    task.findings = List.of();
+    task.loops.clear();
+    task.misses = 0;
+    Map<String, String> data = Map.of("commit", unmet.commit().hex(), "waiver", waived.waiver());
+    if (waived.check() == Check.REVIEW) {
+      task.append("review-waived", data, Map.of());
+      task.waivers = Stream.concat(task.waivers.stream(), Stream.of(waived)).toList();
+      task.step = course.flow().first(Kind.EVALUATOR).orElseThrow();
+      course.follow(task, Outcome.APPROVE);
+      return;
+    }
+    if (!event.paths().isEmpty()) {
+      task.instructions.add(
+          "A person has also allowed changes to: " + String.join(", ", event.paths()));
+    }
+    // The gate runs again, and spends the use itself.
+    task.append("resumed", data, Map.of());
+    task.step = course.flow().first(Kind.CHECKS).orElseThrow();
+    course.enter(task);
+  }
+}

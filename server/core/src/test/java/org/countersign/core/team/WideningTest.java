@@ -1,0 +1,56 @@
+package org.countersign.core.team;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class WideningTest {
+  private static final String FILE =
+      """
+      name: t
+      repositories:
+        - {name: app, url: /r, gate: make, gate_files: [a, b], network: [a.test, b.test]}
+        - {name: site, url: /s, gate: make}
+      bots:
+        - {name: coder, role: worker, harness: command, command: [w], network: [c.test], limits: {time: 10m}}
+        - {name: strict, role: review, harness: command, command: [r]}
+        - {name: mild, role: review, harness: command, command: [m]}
+      budget: {per_run: {tokens: 100}}
+      authority: {open_relaxations: 5, signatures: relaxing}
+      """;
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          [a.test, b.test] | [b.test] | false
+          [a.test, b.test] | [b.test, d.test] | true
+          gate_files: [a, b] | gate_files: [a, b, c] | false
+          gate_files: [a, b] | gate_files: [a] | true
+          /r, gate: make | /r, gate: "true" | true
+          url: /r | url: /other | true
+          - {name: site, url: /s, gate: make} | '' | false
+          - {name: strict, role: review, harness: command, command: [r]} | '' | true
+          network: [c.test], | '' | false
+          command: [r] | command: [r], network: [c.test] | true
+          time: 10m | time: 9m | false
+          time: 10m | time: 11m | true
+          time: 10m | time: 10m, processes: 9000 | true
+          tokens: 100 | tokens: 99 | false
+          tokens: 100 | tokens: 101 | true
+          {tokens: 100} | {tokens: 100}, per_day: {tokens: 5} | false
+          per_run | per_day | true
+          signatures: relaxing | signatures: all | false
+          signatures: relaxing | signatures: none | true
+          open_relaxations: 5 | open_relaxations: 6 | true
+          open_relaxations: 5 | open_relaxations: 4, four_eyes: no | true
+          """)
+  void whatIsNotPlainlyNarrowerWidens(String was, String is, boolean widens) {
+    TeamSpec old = Samples.parse(FILE);
+    TeamSpec now = Samples.parse(FILE.replace(was, is));
+    assertThat(now).isNotEqualTo(old);
+    assertThat(!Widening.between(old, now).isEmpty()).isEqualTo(widens);
+  }
+}
