@@ -28,7 +28,8 @@ public final class Bench {
   private Bench() {}
 
   public static void main(String[] arguments) throws IOException {
-    List<Row> rows = measure();
+    List<Row> rows = new ArrayList<>(measure());
+    rows.addAll(ExportBench.measure());
     if (List.of(arguments).contains("--json")) {
       System.out.println(Json.write(rows));
     } else {
@@ -90,7 +91,7 @@ public final class Bench {
     return (System.nanoTime() - start) / 1e9;
   }
 
-  private static double peakResidentMebibytes(long pid) throws IOException {
+  static double peakResidentMebibytes(long pid) throws IOException {
     return Files.readAllLines(Path.of("/proc/" + pid + "/status")).stream()
         .filter(line -> line.startsWith("VmHWM:"))
         .mapToDouble(line -> Long.parseLong(line.replaceAll("\\D", "")) / 1024.0)

@@ -11,6 +11,7 @@ import org.countersign.app.people.FirstPerson;
 import org.countersign.app.store.Database;
 import org.countersign.app.store.TeamId;
 import org.countersign.app.team.Access;
+import org.countersign.app.team.SecretChanges;
 import org.countersign.app.team.Secrets;
 import org.countersign.app.team.TeamChanges;
 import org.countersign.app.team.TeamRow;
@@ -27,6 +28,7 @@ public class InContainerIT {
   @Inject FirstPerson firstPerson;
   @Inject TeamChanges changes;
   @Inject Secrets secrets;
+  @Inject SecretChanges secretChanges;
   @Inject Database database;
 
   @Deployment
@@ -62,8 +64,8 @@ public class InContainerIT {
   @Test
   void eachKindOfSecretHasItsOwnWrappingKey() {
     Caller caller = makeTeam("keys");
-    secrets.set(caller, "keys", "MAIN_KEY", "for-the-model");
-    secrets.set(caller, "keys", "GIT_TOKEN", "for-git");
+    secretChanges.set(caller, "keys", "MAIN_KEY", "for-the-model");
+    secretChanges.set(caller, "keys", "GIT_TOKEN", "for-git");
     TeamId team = database.call(caller.organisation(), tx -> Access.team(tx, caller, "keys"));
 
     TeamSpec policy = database.call(caller.organisation(), tx -> Access.row(tx, team).policy());

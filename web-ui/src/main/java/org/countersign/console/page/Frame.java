@@ -81,6 +81,7 @@ public final class Frame extends Div implements RouterLayout, AfterNavigationObs
       switcher.setValue(name);
       link("Board", Links.board(name), here.isEmpty() ? Links.board(name) : here);
       link("New brief", Links.newBrief(name), here);
+      link("Ledger", Links.ledger(name), here);
       link("Settings", Links.settings(name), here);
     });
     link("People", Links.PEOPLE, here);

@@ -31,7 +31,19 @@ public final class Links {
   }
 
   public static String task(TaskView task) {
-    return board(task.team()) + "/tasks/" + task.id();
+    return task(task.team(), task.id());
+  }
+
+  public static String task(String team, String id) {
+    return board(team) + "/tasks/" + URLEncoder.encode(id, UTF_8);
+  }
+
+  public static String ledger(String team) {
+    return board(team) + "/ledger";
+  }
+
+  public static String entry(String team, long index) {
+    return ledger(team) + "/" + index;
   }
 
   /** A link that looks like a main button. */

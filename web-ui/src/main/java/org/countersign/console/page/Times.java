@@ -31,7 +31,7 @@ public final class Times {
         : String.format(Locale.ROOT, "%.1f s", taken.toMillis() / 1000.0);
   }
 
-  private static ZoneId zone() {
+  public static ZoneId zone() {
     String named = UI.getCurrent().getPage().getExtendedClientDetails().getTimeZoneId();
     try {
       return named == null ? ZoneOffset.UTC : ZoneId.of(named);

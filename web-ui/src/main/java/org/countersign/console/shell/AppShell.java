@@ -14,6 +14,7 @@ import com.vaadin.flow.theme.lumo.Lumo;
 @StyleSheet("styles/board.css")
 @StyleSheet("styles/task.css")
 @StyleSheet("styles/code.css")
+@StyleSheet("styles/ledger.css")
 public final class AppShell implements AppShellConfigurator {
   private static final long serialVersionUID = 1L;
 

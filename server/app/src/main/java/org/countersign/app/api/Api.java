@@ -16,10 +16,12 @@ public class Api extends Application {
           InstallationResource.class,
           PeopleResource.class,
           TeamResource.class,
+          KeyResource.class,
           CheckResource.class,
           TaskResource.class,
           AuthorityResource.class,
-          RequestResource.class);
+          RequestResource.class,
+          LedgerResource.class);
 
   @Override
   public Set<Class<?>> getClasses() {

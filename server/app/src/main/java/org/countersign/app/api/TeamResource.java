@@ -25,7 +25,7 @@ import org.countersign.core.request.Changed;
 import org.countersign.core.team.Applied;
 import org.jspecify.annotations.Nullable;
 
-/** Teams, their secrets and their keys. */
+/** Teams and their secrets. */
 @Service
 @Path("teams")
 @Produces(MediaType.APPLICATION_JSON)
@@ -38,8 +38,6 @@ public final class TeamResource {
       String text, @Nullable String file, @Nullable String directory, @Nullable Boolean dryRun) {}
 
   public record SecretValue(String value) {}
-
-  public record Key(String key, String commitKey) {}
 
   private final Teams teams;
   private final TeamChanges changes;
@@ -97,12 +95,5 @@ public final class TeamResource {
       @PathParam("name") String name,
       SecretValue body) {
     return secrets.set(caller(context), team, name, body.value());
-  }
-
-  @GET
-  @Path("{team}/ledger/key")
-  @Summary("The key that verifies the team's evidence, and the one for its commits.")
-  public Key getLedgerKey(@Context SecurityContext context, @PathParam("team") String team) {
-    return new Key(teams.ledgerKey(caller(context), team), teams.commitKey(caller(context), team));
   }
 }

@@ -78,7 +78,9 @@ class EvidenceTest {
     String file = write();
     Verification verification =
         EvidenceVerifier.verify(
-            file.getBytes(UTF_8), test.call(tx -> test.ledger().verifierKey(tx, test.team())));
+            file.getBytes(UTF_8),
+            test.<org.countersign.core.signature.VerifierKey>call(
+                tx -> test.ledger().verifierKey(tx, test.team())));
     assertThat(verification.commit()).isEqualTo(MERGE);
     assertThat(Json.MAPPER.readTree(file).get("checkpoint").stringValue())
         .isEqualTo(Files.readString(test.checkpointFile()));

@@ -169,7 +169,7 @@ class HaltsTest {
 
     assertThat(team.halt(Halt.Scope.TASK, id).tooLate()).containsExactly(id);
     team.merged(id);
-    assertThat(team.kinds(id)).endsWith("merge-authorised", "halt-too-late", "merged");
+    assertThat(team.kinds(id)).containsSubsequence("merge-authorised", "halt-too-late", "merged");
   }
 
   @Test

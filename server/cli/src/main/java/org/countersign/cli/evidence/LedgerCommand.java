@@ -1,7 +1,22 @@
 package org.countersign.cli.evidence;
 
+import org.countersign.cli.ledger.CheckpointCommand;
+import org.countersign.cli.ledger.ExportCommand;
+import org.countersign.cli.ledger.ListEntriesCommand;
+import org.countersign.cli.ledger.ShowEntryCommand;
+import org.countersign.cli.ledger.VerifyExportCommand;
 import picocli.CommandLine.Command;
 
 /** {@code ledger}. */
-@Command(name = "ledger", description = "Look at a team's ledger.", subcommands = KeyCommand.class)
+@Command(
+    name = "ledger",
+    description = "Search, export and verify a team's ledger.",
+    subcommands = {
+      ListEntriesCommand.class,
+      ShowEntryCommand.class,
+      CheckpointCommand.class,
+      ExportCommand.class,
+      VerifyExportCommand.class,
+      KeyCommand.class
+    })
 public final class LedgerCommand {}

@@ -7,7 +7,7 @@ import org.countersign.cli.invocation.UserFiles;
 import org.countersign.core.Refusal;
 import org.countersign.core.evidence.EvidenceVerifier;
 import org.countersign.core.evidence.Verification;
-import org.countersign.core.signature.VerifierKey;
+import org.countersign.core.ledger.TrustedKeys;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -15,7 +15,6 @@ import picocli.CommandLine.Parameters;
 /** {@code verify}. */
 @Command(name = "verify", description = "Check an evidence file, with no server.")
 public final class VerifyCommand implements Callable<Integer> {
-  private static final int LARGEST_KEY_FILE = 4096;
 
   private final Invocation invocation;
 
@@ -26,7 +25,7 @@ public final class VerifyCommand implements Callable<Integer> {
       names = "--key",
       required = true,
       paramLabel = "KEYFILE",
-      description = "A file that holds what `ledger key` prints.")
+      description = "A file that holds what `ledger key` or `ledger key --all` prints.")
   private String keyFile = "";
 
   VerifyCommand(Invocation invocation) {
@@ -48,7 +47,7 @@ public final class VerifyCommand implements Callable<Integer> {
           "usage", "Both files cannot come from standard input.", "Name a file for one of them.");
     }
     UserFiles files = new UserFiles(invocation);
-    VerifierKey key = key(files, keyFile);
+    TrustedKeys key = key(files, keyFile);
     // One byte past the limit lets the verifier say that it is too large.
     return EvidenceVerifier.verify(files.start(file, EvidenceVerifier.MAX_BYTES + 1), key);
   }
@@ -63,10 +62,10 @@ public final class VerifyCommand implements Callable<Integer> {
     }
   }
 
-  private static VerifierKey key(UserFiles files, String keyFile) {
-    String text = files.text(keyFile, LARGEST_KEY_FILE);
+  public static TrustedKeys key(UserFiles files, String keyFile) {
+    String text = files.text(keyFile, TrustedKeys.MAX_BYTES);
     try {
-      return VerifierKey.parse(text);
+      return TrustedKeys.parse(text);
     } catch (Refusal e) {
       throw Refusal.badInput(e.code(), UserFiles.label(keyFile) + ": " + e.reason(), e.remedy());
     }

@@ -34,15 +34,30 @@ public record UserFiles(Invocation invocation) {
 
   /** At most so many of the file's first bytes. */
   public byte[] start(String name, int count) {
-    try (InputStream in =
-        name.equals("-") ? invocation.in() : Files.newInputStream(invocation.resolve(name))) {
+    try (InputStream in = open(name)) {
       return in.readNBytes(count);
     } catch (IOException e) {
-      throw Refusal.badInput(
-          "file-unreadable",
-          "%s cannot be read: %s.".formatted(label(name), cause(e)),
-          "Check the path.");
+      throw unreadable(name, e);
     }
+  }
+
+  /** For a file of any size. */
+  public InputStream open(String name) throws IOException {
+    return name.equals("-") ? invocation.in() : Files.newInputStream(invocation.resolve(name));
+  }
+
+  public static Refusal unreadable(String name, IOException failure) {
+    return Refusal.badInput(
+        "file-unreadable",
+        "%s cannot be read: %s.".formatted(label(name), cause(failure)),
+        "Check the path.");
+  }
+
+  public static Refusal unwritable(String name, IOException failure) {
+    return Refusal.badInput(
+        "file-unwritable",
+        "%s cannot be written: %s.".formatted(name, cause(failure)),
+        "Name another file with --out.");
   }
 
   /** Writes a file that must not exist yet. */
@@ -63,10 +78,7 @@ public record UserFiles(Invocation invocation) {
           "%s exists already, and was left as it is.".formatted(name),
           "Name another file with --out.");
     } catch (IOException e) {
-      throw Refusal.badInput(
-          "file-unwritable",
-          "%s cannot be written: %s.".formatted(name, cause(e)),
-          "Name another file with --out.");
+      throw unwritable(name, e);
     }
   }
 

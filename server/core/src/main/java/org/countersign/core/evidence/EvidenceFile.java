@@ -9,6 +9,7 @@ import org.countersign.core.Json;
 import org.countersign.core.Sha256;
 import org.countersign.core.ledger.Entry;
 import org.countersign.core.ledger.Hash;
+import org.countersign.core.ledger.KeyHistory;
 import org.countersign.core.signature.SigningKey;
 import org.countersign.core.signature.StrictBase64;
 import tools.jackson.databind.node.ArrayNode;
@@ -35,8 +36,12 @@ public record EvidenceFile(
   /** The file's text. {@code proofs} gives an index's inclusion proof for the signed checkpoint. */
   public String write(String checkpoint, LongFunction<List<Hash>> proofs, SigningKey key) {
     Merge merge = Merge.in(taskChain);
+    List<Entry> pinned = merge.pinned(authorityChain);
+    // Later key entries lead from the keys of the merge to the one that signs this file.
+    Stream<Entry> laterKeys =
+        authorityChain.stream().skip(pinned.size()).filter(KeyHistory::isKeyEntry);
     List<Entry> entries =
-        Stream.concat(merge.pinned(authorityChain).stream(), merge.chain().stream())
+        Stream.concat(Stream.concat(pinned.stream(), laterKeys), merge.chain().stream())
             .sorted(comparingLong(Entry::index))
             .toList();
     Statement statement =

@@ -1,31 +1,42 @@
 package org.countersign.core.evidence;
 
-import static org.countersign.core.evidence.Acts.text;
+import static java.util.Comparator.comparingLong;
 
 import java.util.List;
+import java.util.stream.Stream;
 import org.countersign.core.Refusal;
 import org.countersign.core.Sha256;
 import org.countersign.core.ledger.Chains;
 import org.countersign.core.ledger.Checkpoint;
 import org.countersign.core.ledger.Entry;
 import org.countersign.core.ledger.Hash;
+import org.countersign.core.ledger.KeyHistory;
 import org.countersign.core.ledger.MerkleProofs;
+import org.countersign.core.ledger.TrustedKeys;
 import org.countersign.core.signature.StrictBase64;
 import org.countersign.core.signature.StrictJson;
 import org.countersign.core.signature.Unverifiable;
 import org.countersign.core.signature.VerifierKey;
 import org.countersign.core.text.TextFile;
 
-/** Checks an evidence file with nothing but the team's verifier key. */
+/** Checks an evidence file with nothing but one of the team's verifier keys. */
 public final class EvidenceVerifier {
   public static final int MAX_BYTES = 32 << 20;
+
+  /** These are checked before anything is trusted, so their number bounds a stranger's work. */
+  private static final int MAX_KEY_ENTRIES = 2000;
 
   private EvidenceVerifier() {}
 
   /** Whatever the bytes are, the answer is a verdict and never an exception. */
   public static Verification verify(byte[] evidence, VerifierKey key) {
+    return verify(evidence, TrustedKeys.of(key));
+  }
+
+  /** The same with a key file, which may hold several keys and say that some are revoked. */
+  public static Verification verify(byte[] evidence, TrustedKeys trusted) {
     try {
-      return check(read(evidence), key);
+      return check(read(evidence), trusted);
     } catch (Unverifiable e) {
       return Verification.fails(List.of(e.getMessage()));
     }
@@ -53,22 +64,28 @@ public final class EvidenceVerifier {
     return file;
   }
 
-  private static Verification check(StrictJson file, VerifierKey key) {
+  private static Verification check(StrictJson file, TrustedKeys trusted) {
+    KeyHistory keys = keys(file, trusted);
+    VerifierKey key = keys.current();
     Statement statement = Statement.open(file.object("statement").node(), key);
-    List<Entry> entries = entries(file, statement, checkpoint(file, statement, key), key);
+    List<Entry> entries = entries(file, statement, checkpoint(file, statement, key), keys);
 
-    List<Entry> authority = entries.stream().filter(EvidenceVerifier::isAuthority).toList();
     List<Entry> task = entries.stream().filter(entry -> !isAuthority(entry)).toList();
-    Chains.requireWhole(Chains.AUTHORITY, authority);
+
     Chains.requireWhole(Chains.task(statement.task()), task);
 
     Merge merge = Merge.in(task);
-    if (merge.chain().size() != task.size() || merge.pinned(authority).size() != authority.size()) {
+    List<Entry> all = entries.stream().filter(EvidenceVerifier::isAuthority).toList();
+    List<Entry> authority = merge.pinned(all);
+    Chains.requireWhole(Chains.AUTHORITY, authority);
+    if (merge.chain().size() != task.size()
+        || !all.stream().skip(authority.size()).allMatch(KeyHistory::isKeyEntry)) {
       throw new Unverifiable("The evidence holds entries that the merge does not rest on.");
     }
-    if (!text(authority.getFirst(), "ledger_key").equals(key.toString())) {
-      throw new Unverifiable("The authority chain does not start with the creation of this key.");
+    if (authority.getFirst().index() != 0) {
+      throw new Unverifiable("The authority chain does not start with the creation of its key.");
     }
+    List<String> warnings = trusted.require(keys, merge.merged().leafHash(), "The evidence");
     if (!statement.commit().equals(merge.commit().hex())
         || !statement.repository().equals(merge.repository())) {
       throw new Unverifiable("The statement's subject is not the commit that was merged.");
@@ -76,8 +93,35 @@ public final class EvidenceVerifier {
     MergeRules.Weighed weighed = merge.weigh();
     return weighed.problems().isEmpty()
         ? Verification.proves(
-            merge.commit(), Story.tell(statement, merge, weighed.grounds(), authority))
+            merge.commit(),
+            Stream.concat(
+                    warnings.stream(),
+                    Story.tell(statement, merge, weighed.grounds(), authority).stream())
+                .toList())
         : Verification.fails(weighed.problems());
+  }
+
+  /** The keys that the file's own entries name, if the auditor holds one of them. */
+  private static KeyHistory keys(StrictJson file, TrustedKeys trusted) {
+    KeyHistory keys = null;
+    int changes = 0;
+    for (StrictJson item :
+        file.objects("entries").stream().sorted(comparingLong(i -> i.count("index"))).toList()) {
+      Entry entry = Entry.parse(bytes(item), item.count("index"));
+      if (KeyHistory.isKeyEntry(entry) && ++changes > MAX_KEY_ENTRIES) {
+        throw new Unverifiable("The evidence has more than " + MAX_KEY_ENTRIES + " key entries.");
+      }
+      if (keys != null) {
+        keys = keys.after(entry);
+      } else if (entry.index() == 0) {
+        keys = KeyHistory.start(entry.bytes());
+      }
+    }
+    if (keys == null) {
+      throw new Unverifiable("The evidence lacks entry 0, which names the ledger's first key.");
+    }
+    trusted.requireKnown(keys, "The evidence");
+    return keys;
   }
 
   private static Checkpoint checkpoint(StrictJson file, Statement statement, VerifierKey key) {
@@ -90,7 +134,7 @@ public final class EvidenceVerifier {
   }
 
   private static List<Entry> entries(
-      StrictJson file, Statement statement, Checkpoint checkpoint, VerifierKey key) {
+      StrictJson file, Statement statement, Checkpoint checkpoint, KeyHistory keys) {
     List<StrictJson> items = file.objects("entries");
     // Counted first, so that the signed list bounds the work.
     if (items.size() != statement.entries().size()) {
@@ -98,16 +142,16 @@ public final class EvidenceVerifier {
           "The statement lists %d entries, but the file holds %d."
               .formatted(statement.entries().size(), items.size()));
     }
-    List<Entry> entries = items.stream().map(item -> included(item, checkpoint, key)).toList();
+    List<Entry> entries = items.stream().map(item -> included(item, checkpoint, keys)).toList();
     if (!entries.stream().map(Statement.Listed::of).toList().equals(statement.entries())) {
       throw new Unverifiable("The entries are not those that the statement lists, in its order.");
     }
     return entries;
   }
 
-  private static Entry included(StrictJson item, Checkpoint checkpoint, VerifierKey key) {
+  private static Entry included(StrictJson item, Checkpoint checkpoint, KeyHistory keys) {
     long index = item.count("index");
-    Entry entry = Entry.open(StrictBase64.decode(item.text("entry"), "Entry " + index), index, key);
+    Entry entry = keys.open(bytes(item), index);
     List<Hash> proof =
         item.texts("proof").stream()
             .map(hash -> Hash.readBase64(hash, "A part of the proof of entry " + index))
@@ -117,6 +161,10 @@ public final class EvidenceVerifier {
       throw new Unverifiable("The proof of entry " + index + " does not lead to the checkpoint.");
     }
     return entry;
+  }
+
+  private static byte[] bytes(StrictJson item) {
+    return StrictBase64.decode(item.text("entry"), "Entry " + item.count("index"));
   }
 
   private static boolean isAuthority(Entry entry) {

@@ -13,7 +13,13 @@ import org.countersign.core.ledger.Entry;
 /** Tells a verified merge in plain words. */
 final class Story {
   private static final Set<String> KNOWN_AUTHORITY =
-      Set.of("key-created", "policy-applied", "roster-changed", "secret-set");
+      Set.of(
+          "key-created",
+          "key-rotated",
+          "key-revoked",
+          "policy-applied",
+          "roster-changed",
+          "secret-set");
 
   private Story() {}
 
@@ -67,6 +73,7 @@ final class Story {
                   .formatted(merge.commitAt("base").shortId(), merge.commit().shortId());
       case "review" ->
           "Bot %s reviewed %s and approved it.".formatted(text(act, "bot"), head.shortId());
+      case "review-waived" -> "The review of %s was waived.".formatted(head.shortId());
       case "approved" -> "%s approved %s.".formatted(who(act), head.shortId());
       default -> throw new IllegalArgumentException("No rule rests on " + act.kind());
     };

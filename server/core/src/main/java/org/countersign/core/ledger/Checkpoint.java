@@ -10,6 +10,9 @@ import org.countersign.core.signature.VerifierKey;
 public record Checkpoint(long size, Hash root) {
   private static final Pattern SIZE = Pattern.compile("0|[1-9][0-9]{0,17}");
 
+  private static final String MALFORMED =
+      "The checkpoint does not hold an origin, a size and a root.";
+
   public String sign(SigningKey key) {
     return SignedNote.sign(
         key.verifierKey().name() + "\n" + size + "\n" + root.base64() + "\n", key);
@@ -17,12 +20,21 @@ public record Checkpoint(long size, Hash root) {
 
   public static Checkpoint open(String note, VerifierKey key) {
     String text = SignedNote.open(note, key, "The checkpoint");
-    String[] lines = text.split("\n", 4);
-    if (lines.length < 4 || text.contains("\n\n") || !SIZE.matcher(lines[1]).matches()) {
-      throw new Unverifiable("The checkpoint does not hold an origin, a size and a root.");
+    if (text.contains("\n\n")) {
+      throw new Unverifiable(MALFORMED);
     }
-    if (!lines[0].equals(key.name())) {
+    Checkpoint checkpoint = claimedBy(text);
+    if (!text.startsWith(key.name() + "\n")) {
       throw new Unverifiable("The checkpoint is that of another ledger.");
+    }
+    return checkpoint;
+  }
+
+  /** What a note says, unchecked. Its size tells which key must have signed it. */
+  public static Checkpoint claimedBy(String note) {
+    String[] lines = note.split("\n", 4);
+    if (lines.length < 4 || !SIZE.matcher(lines[1]).matches()) {
+      throw new Unverifiable(MALFORMED);
     }
     return new Checkpoint(
         Long.parseLong(lines[1]), Hash.readBase64(lines[2], "The checkpoint's root"));

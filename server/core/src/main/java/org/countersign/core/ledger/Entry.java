@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** One leaf of a ledger. An instance was either just signed, or has had its signature checked. */
+/** One leaf of a ledger. */
 public final class Entry implements Act {
   /** What C2SP's tiles can hold. */
   public static final int MAX_BYTES = 65_535;
@@ -104,9 +104,7 @@ public final class Entry implements Act {
   public static Entry open(byte[] bytes, long index, VerifierKey key) {
     StrictJson json = read(bytes, index);
     String what = json.what();
-    if (!json.text("format").equals(FORMAT)) {
-      throw new Unverifiable(what + " has a format that this release does not know.");
-    }
+    requireFormat(json);
     if (!isCanonical(json.node(), bytes)) {
       throw new Unverifiable(what + " is not canonical JSON.");
     }
@@ -119,9 +117,18 @@ public final class Entry implements Act {
     if (!key.verifies(signedBytes(unsigned), signature)) {
       throw new Unverifiable(what + " does not match its signature.");
     }
-    if (json.count("index") != index) {
-      throw new Unverifiable(what + " was signed as entry " + json.count("index") + ".");
-    }
+    requirePlace(json, index);
+    return new Entry(bytes, json);
+  }
+
+  /**
+   * Reads the bytes and checks no signature. Believe the result only once its leaf hash has led to
+   * something that is signed.
+   */
+  public static Entry parse(byte[] bytes, long index) {
+    StrictJson json = read(bytes, index);
+    requireFormat(json);
+    requirePlace(json, index);
     return new Entry(bytes, json);
   }
 
@@ -173,6 +180,18 @@ public final class Entry implements Act {
       throw new Unverifiable("Entry " + index + " has more than " + MAX_BYTES + " bytes.");
     }
     return StrictJson.parse(new String(bytes, UTF_8), "Entry " + index);
+  }
+
+  private static void requireFormat(StrictJson json) {
+    if (!json.text("format").equals(FORMAT)) {
+      throw new Unverifiable(json.what() + " has a format that this release does not know.");
+    }
+  }
+
+  private static void requirePlace(StrictJson json, long index) {
+    if (json.count("index") != index) {
+      throw new Unverifiable(json.what() + " was signed as entry " + json.count("index") + ".");
+    }
   }
 
   private static boolean isCanonical(JsonNode entry, byte[] bytes) {

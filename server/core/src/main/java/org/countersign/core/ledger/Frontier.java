@@ -28,6 +28,10 @@ public final class Frontier {
     return completed;
   }
 
+  public Frontier copy() {
+    return new Frontier(size, edge);
+  }
+
   public long size() {
     return size;
   }

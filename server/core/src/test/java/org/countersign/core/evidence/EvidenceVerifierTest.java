@@ -226,7 +226,7 @@ class EvidenceVerifierTest {
   void theLedgerMustStartWithThisKey() {
     SampleLedger ledger = new SampleLedger(0, SigningKey.generate("other").verifierKey());
     assertThat(problem(ledger.work(HEAD).gate(HEAD, true).approve(HEAD).merge()))
-        .isEqualTo("The authority chain does not start with the creation of this key.");
+        .isEqualTo("Entry 0 is not signed by this key.");
   }
 
   @Test

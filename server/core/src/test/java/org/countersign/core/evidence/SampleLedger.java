@@ -12,6 +12,7 @@ import org.countersign.core.ledger.Chains;
 import org.countersign.core.ledger.Checkpoint;
 import org.countersign.core.ledger.Entry;
 import org.countersign.core.ledger.Hash;
+import org.countersign.core.ledger.KeyHistory;
 import org.countersign.core.ledger.MemoryTree;
 import org.countersign.core.signature.SigningKey;
 import org.countersign.core.signature.VerifierKey;
@@ -29,6 +30,8 @@ final class SampleLedger {
   private final MemoryTree store = new MemoryTree();
   private final List<Entry> entries = new ArrayList<>();
   private final Map<String, Hash> tips = new HashMap<>();
+
+  private SigningKey key = KEY;
 
   SampleLedger(int reviewsNeeded) {
     this(reviewsNeeded, KEY.verifierKey());
@@ -52,11 +55,38 @@ final class SampleLedger {
   SampleLedger add(String chain, String kind, String actor, Map<String, ?> data) {
     Instant time = Instant.parse("2030-01-02T03:04:00.500Z").plusSeconds(entries.size());
     Entry entry =
-        new Entry.Draft(chain, kind, time, actor, data).sign(entries.size(), tips.get(chain), KEY);
+        new Entry.Draft(chain, kind, time, actor, data).sign(entries.size(), tips.get(chain), key);
     entries.add(entry);
     store.append(entry.leafHash());
     tips.put(chain, entry.leafHash());
     return this;
+  }
+
+  SampleLedger rotate(SigningKey next) {
+    add(Chains.AUTHORITY, KeyHistory.ROTATED, PERSON, rotation(next));
+    return signWith(next);
+  }
+
+  Map<String, String> rotation(SigningKey next) {
+    return keys().rotation(entries.size(), tips.get(Chains.AUTHORITY), next);
+  }
+
+  SampleLedger signWith(SigningKey next) {
+    key = next;
+    return this;
+  }
+
+  SampleLedger revoke(SigningKey old) {
+    return add(
+        Chains.AUTHORITY, KeyHistory.REVOKED, PERSON, KeyHistory.revocation(old.verifierKey()));
+  }
+
+  KeyHistory keys() {
+    KeyHistory keys = KeyHistory.start(entries.getFirst().bytes());
+    for (Entry entry : entries.subList(1, entries.size())) {
+      keys = keys.after(entry);
+    }
+    return keys;
   }
 
   SampleLedger work(CommitId commit) {
@@ -111,12 +141,12 @@ final class SampleLedger {
   }
 
   String checkpoint() {
-    return new Checkpoint(entries.size(), store.tree().root()).sign(KEY);
+    return new Checkpoint(entries.size(), store.tree().root()).sign(key);
   }
 
   String evidence() {
     return new EvidenceFile("payments", "1", chain(TASK), chain(Chains.AUTHORITY))
-        .write(checkpoint(), store.tree()::inclusionProof, KEY);
+        .write(checkpoint(), store.tree()::inclusionProof, key);
   }
 
   /** Evidence that is signed and proved throughout, over whichever entries the signer picks. */
@@ -132,6 +162,6 @@ final class SampleLedger {
             picked.stream().map(Statement.Listed::of).toList(),
             List.of("Anything."));
     return EvidenceFile.assemble(
-        statement, checkpoint(), picked, store.tree()::inclusionProof, KEY);
+        statement, checkpoint(), picked, store.tree()::inclusionProof, key);
   }
 }

@@ -31,7 +31,8 @@ class TeamSpecTest {
       {"name":"checker","role":"review","harness":"command","command":["sh","-c","exit 0"],
       "network":[],"toolchain":[],"limits":{"time":"PT1M30S"}}],
       "budget":{"per_run":{"tokens":2000000},"per_task":{"cost":5},
-      "per_day":{"tokens":9000000000,"cost":20.5}}}
+      "per_day":{"tokens":9000000000,"cost":20.5}},
+      "authority":{"four_eyes":true,"signatures":"none","open_relaxations":20}}
       """
           .formatted(Samples.HOST_KEY)
           .replace("\n", "");
@@ -87,7 +88,10 @@ class TeamSpecTest {
             "+ repositories.app.url: \"/srv/app\"",
             "+ repositories.app.deliver: \"merge\"",
             "+ repositories.app.gate: \"make\"",
-            "+ repositories.app.gate_timeout: 20m");
+            "+ repositories.app.gate_timeout: 20m",
+            "+ authority.four_eyes: true",
+            "+ authority.signatures: \"none\"",
+            "+ authority.open_relaxations: 20");
   }
 
   @Test

@@ -1,0 +1,178 @@
+package org.countersign.acceptance;
+
+import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
+import static com.microsoft.playwright.options.AriaRole.LINK;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.microsoft.playwright.BrowserType;
+import com.microsoft.playwright.Download;
+import com.microsoft.playwright.Locator;
+import com.microsoft.playwright.Page;
+import com.microsoft.playwright.Playwright;
+import com.microsoft.playwright.assertions.PlaywrightAssertions;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.countersign.core.task.TaskView;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
+
+/** What an auditor does with a team's ledger, on the command line and in Chromium. */
+class LedgerIT {
+  private static final String MARKUP = "<img id=planted src=x onerror=alert(1)>";
+
+  private static Installation installation;
+  private static SampleTeam team;
+  private static Path evidence;
+
+  @BeforeAll
+  static void mergeATask() {
+    installation = Installation.shared();
+    team = new SampleTeam(installation).apply();
+    TaskView task =
+        team.approve(team.run(SampleTeam.BRIEF.replace("a note.", "a Zwiebel " + MARKUP)));
+    evidence = team.evidence(task.id());
+    team.secret("LATER", "a value");
+  }
+
+  @Test
+  void theExportVerifiesAndExtendsTheEvidence() {
+    long size =
+        team.cli("ledger", "export", "--out", file("export")).exits(0).json().path("size").asLong();
+    JsonNode verdict = verify(file("export"), "--signatures", "--since", evidence.toString());
+    assertThat(verdict.path("size").asLong())
+        .isEqualTo(size)
+        .isGreaterThan(verdict.path("since_size").asLong());
+    assertThat(verdict.path("root"))
+        .isEqualTo(team.cli("ledger", "checkpoint").exits(0).json().path("root"));
+
+    JsonNode found =
+        team.cli("ledger", "list", "--task", "T-1", "--kind", "task", "zwiebel")
+            .exits(0)
+            .json()
+            .path("entries");
+    assertThat(found.valueStream().map(entry -> entry.path("kind").asString()))
+        .containsExactly("task-submitted");
+    JsonNode shown = team.cli("ledger", "show", found.at("/0/index").asString()).exits(0).json();
+    assertThat(shown.at("/inclusion/proof").size()).isPositive();
+    team.cli("ledger", "list", "--csv", file("csv")).exits(0);
+    assertThat(Path.of(file("csv"))).content(UTF_8).startsWith("\uFEFFindex,").contains("Zwiebel");
+    assertThat(
+            installation
+                .api("GET", "/teams/" + team.name + "/ledger/consistency?old_size=3", "")
+                .body())
+        .contains("\"proof\":[\"");
+  }
+
+  @Test
+  void opensslVerifiesTheCheckpointByTheCommandsOfTheManual() throws IOException {
+    Installation.require(program("openssl").isPresent(), "OpenSSL");
+    String manual = Files.readString(Installation.CHECKOUT.resolve("docs/ledger.md"));
+    List<String> commands =
+        List.of(
+            "sh",
+            "-ec",
+            Stream.of(manual.split("```(sh)?", -1))
+                .filter(block -> block.contains("openssl pkeyutl"))
+                .findFirst()
+                .orElseThrow());
+    Files.copy(team.key(), Path.of(file("payments.key")));
+    String checkpoint =
+        installation.cli("ledger", "checkpoint", "--team", team.name).exits(0).out();
+
+    Files.writeString(Path.of(file("payments.checkpoint")), checkpoint);
+    assertThat(Ran.program(team.folder(), Map.of(), commands).exits(0).out())
+        .contains("Signature Verified Successfully");
+    Files.writeString(Path.of(file("payments.checkpoint")), checkpoint.replaceFirst("\n", "\n1"));
+    assertThat(Ran.program(team.folder(), Map.of(), commands).exits(1).out())
+        .contains("Signature Verification Failure");
+  }
+
+  @Test
+  void aPersonFindsAnEntryAndTakesTheProofsAway() {
+    Optional<Path> chromium = program("chromium", "chromium-browser", "google-chrome");
+    Installation.require(chromium.isPresent(), "Chromium");
+    try (Playwright playwright =
+        Playwright.create(
+            new Playwright.CreateOptions()
+                .setEnv(Map.of("PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD", "1")))) {
+      Page page =
+          playwright
+              .chromium()
+              .launch(new BrowserType.LaunchOptions().setExecutablePath(chromium.orElseThrow()))
+              .newPage();
+      page.setDefaultTimeout(90_000);
+      PlaywrightAssertions.setDefaultAssertionTimeout(90_000);
+      List<String> faults = new ArrayList<>();
+      page.onPageError(faults::add);
+      page.navigate(
+          installation.cli("console", "--json").exits(0).json().path("url").asString()
+              + "&to=/teams/"
+              + team.name);
+      link(page, "Ledger").click();
+
+      page.getByText("Check it offline").click();
+      verify(
+          download(page, "Download the export").toString(),
+          "--since",
+          download(page, "Download the checkpoint").toString());
+
+      page.getByLabel("Kind").fill("task");
+      page.getByLabel("Words").fill("zwiebel");
+      page.getByLabel("Words").press("Enter");
+      assertThat(page.locator("a.entry")).hasCount(1);
+      assertThat(download(page, "Download all that fit as CSV"))
+          .content(UTF_8)
+          .contains("Zwiebel")
+          .doesNotContain("key-created");
+
+      page.locator("a.entry").click();
+      assertThat(page.locator(".members")).containsText(MARKUP);
+      assertThat(page.locator("#planted")).hasCount(0);
+      assertThat(page.locator(".badge.good")).hasText("Included");
+      page.goBack();
+      assertThat(page.getByLabel("Words")).hasValue("zwiebel");
+      assertThat(faults).isEmpty();
+    }
+  }
+
+  private static JsonNode verify(String... arguments) {
+    return installation
+        .cli(
+            Stream.concat(
+                    Stream.of("ledger", "verify", "--json", "--key", team.key().toString()),
+                    Stream.of(arguments))
+                .toArray(String[]::new))
+        .exits(0)
+        .json();
+  }
+
+  private static String file(String name) {
+    return team.folder().resolve(name).toString();
+  }
+
+  private static Optional<Path> program(String... names) {
+    return Stream.of(System.getenv("PATH").split(":"))
+        .flatMap(folder -> Stream.of(names).map(name -> Path.of(folder, name)))
+        .filter(Files::isExecutable)
+        .findFirst();
+  }
+
+  private static Locator link(Page page, String name) {
+    return page.getByRole(LINK, new Page.GetByRoleOptions().setName(name).setExact(true));
+  }
+
+  private static Path download(Page page, String label) {
+    Download download = page.waitForDownload(() -> link(page, label).click());
+    Path file = team.folder().resolve(download.suggestedFilename());
+    download.saveAs(file);
+    return file;
+  }
+}

@@ -1,0 +1,83 @@
+package org.countersign.app.audit;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import jakarta.inject.Inject;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import org.countersign.app.Service;
+import org.countersign.app.ledger.Ledger;
+import org.countersign.app.store.TeamId;
+import org.countersign.app.store.Tx;
+import org.countersign.core.Home;
+import org.countersign.core.ledger.Checkpoint;
+import org.countersign.core.signature.Unverifiable;
+
+/**
+ * Reads a team's whole ledger in the database, and names what is not as the server wrote it. It
+ * takes no lock and writes nothing, so it works while the team cannot act.
+ */
+@Service
+public final class Integrity {
+  private final Ledger ledger;
+  private final Home home;
+
+  @Inject
+  public Integrity(Ledger ledger, Home home) {
+    this.ledger = ledger;
+    this.home = home;
+  }
+
+  /** One sentence for each finding, in the ledger's order. Empty if the ledger is sound. */
+  public List<String> check(Tx tx, TeamId team) {
+    Findings findings = new Findings();
+    // The file is read first: it is written after the commit, so the rows are then no older.
+    Optional<String> note = keptNote(team, findings);
+    LedgerTables tables = new LedgerTables(tx, team.team());
+    long last = tables.lastLeaf();
+    LedgerKeys keys = LedgerKeys.read(tx, team, ledger);
+    if (keys.isAstray()) {
+      findings.add(
+          "The keys that the ledger's entries name do not lead to %s, with which the server signs."
+              .formatted(keys.own().id()));
+    }
+    if (!tables.hasHead()) {
+      findings.add("The ledger's head row is missing.");
+    }
+    Walk walk =
+        new Walk(keys, note.flatMap(text -> kept(text, keys, findings)).orElse(null), findings);
+    for (List<StoredEntry> page = tables.after(-1, last);
+        !page.isEmpty();
+        page = tables.after(page.getLast().leaf(), last)) {
+      page.forEach(walk::next);
+    }
+    walk.end();
+    return findings.list();
+  }
+
+  private Optional<String> keptNote(TeamId team, Findings findings) {
+    Path file = home.checkpoints().resolve(team.team().toString());
+    try {
+      return Optional.of(new String(Files.readAllBytes(file), UTF_8));
+    } catch (IOException e) {
+      findings.add(
+          "The checkpoint that is kept outside the database %s, so a cut tail would not show."
+              .formatted(e instanceof NoSuchFileException ? "is missing" : "cannot be read"));
+      return Optional.empty();
+    }
+  }
+
+  private static Optional<Checkpoint> kept(String note, LedgerKeys keys, Findings findings) {
+    try {
+      return Optional.of(keys.openCheckpoint(note));
+    } catch (Unverifiable e) {
+      findings.add(
+          "The checkpoint that is kept outside the database cannot be used. " + e.getMessage());
+      return Optional.empty();
+    }
+  }
+}

@@ -1,0 +1,34 @@
+package org.countersign.app.api;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import jakarta.ws.rs.Path;
+import java.lang.reflect.Method;
+import org.junit.jupiter.api.Test;
+
+class RoutesTest {
+  /** Jakarta REST picks the class with the longest path, and never tries another. */
+  @Test
+  void noRouteIsHiddenByAnotherResourcesPath() {
+    for (Class<?> resource : Api.RESOURCES) {
+      String own = root(resource);
+      for (Method method : resource.getMethods()) {
+        if (method.isAnnotationPresent(Path.class)) {
+          String route = plain(own + method.getAnnotation(Path.class).value());
+          assertThat(Api.RESOURCES)
+              .as("resources that hide %s of %s", route, resource.getSimpleName())
+              .noneMatch(
+                  other -> root(other).length() > own.length() && route.startsWith(root(other)));
+        }
+      }
+    }
+  }
+
+  private static String root(Class<?> resource) {
+    return plain(resource.getAnnotation(Path.class).value());
+  }
+
+  private static String plain(String path) {
+    return ("/" + path + "/").replaceAll("\\{[^}]*}", "{}").replaceAll("/+", "/");
+  }
+}
