@@ -19,7 +19,8 @@ public class Api extends Application {
           KeyResource.class,
           CheckResource.class,
           TaskResource.class,
-          AuthorityResource.class,
+          HaltResource.class,
+          RosterResource.class,
           RequestResource.class,
           LedgerResource.class);
 
