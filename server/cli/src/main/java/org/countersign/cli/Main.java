@@ -12,6 +12,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import org.countersign.cli.authority.ClearanceCommand;
+import org.countersign.cli.authority.GrantCommand;
+import org.countersign.cli.authority.HaltCommand;
+import org.countersign.cli.authority.InboxCommand;
+import org.countersign.cli.authority.RequestCommand;
+import org.countersign.cli.authority.RosterCommand;
+import org.countersign.cli.authority.WaiverCommand;
 import org.countersign.cli.brief.BriefCommand;
 import org.countersign.cli.console.ConsoleCommand;
 import org.countersign.cli.demo.DemoCommand;
@@ -63,11 +70,18 @@ public final class Main {
           ApplyCommand.class,
           TeamCommand.class,
           PeopleCommand.class,
+          RosterCommand.class,
           SecretCommand.class,
           HarnessCommand.class,
           RepoCommand.class,
           BriefCommand.class,
           TaskCommand.class,
+          InboxCommand.class,
+          HaltCommand.class,
+          RequestCommand.class,
+          WaiverCommand.class,
+          ClearanceCommand.class,
+          GrantCommand.class,
           ConsoleCommand.class,
           LedgerCommand.class,
           VerifyCommand.class,

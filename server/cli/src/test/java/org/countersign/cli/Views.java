@@ -28,7 +28,7 @@ public final class Views {
             """
             {"id": "T-1", "team": "shop", "repository": "app", "objective": "Page the list.",
              "class": "standard", "brief": "", "state": "%s", "step": "work", "reason": "Because.",
-             "head": "%s", "flags": [], "reviews": [], "runs": [], "actions": [],
+             "head": "%s", "flags": [], "reviews": [], "runs": [], "actions": [], "waivers": [],
              "submitted_by": "first", "created_at": "2026-01-01T00:00:00Z",
              "updated_at": "2026-01-01T00:00:00Z"}
             """

@@ -22,11 +22,14 @@ final class Downloads {
             download = file.get();
           } catch (Refusal refusal) {
             event.getResponse().setStatus(refusal.kind().httpStatus());
-            event
-                .getUI()
-                .access(() ->
-                    Notification.show(
-                        Failures.explain(refusal), 10_000, Notification.Position.BOTTOM_CENTER));
+            var _ =
+                event
+                    .getUI()
+                    .access(() ->
+                        Notification.show(
+                            Failures.explain(refusal),
+                            10_000,
+                            Notification.Position.BOTTOM_CENTER));
             return;
           }
           event.setFileName(fileName);

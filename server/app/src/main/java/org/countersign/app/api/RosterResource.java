@@ -65,8 +65,9 @@ public final class RosterResource {
   @POST
   @Path("keys/remove")
   @Summary("Removes the SSH key that has this fingerprint.")
-  public void removeSigningKey(
+  public Changed removeSigningKey(
       @Context SecurityContext context, @PathParam("team") String team, PublicKey body) {
     rosters.removeKey(caller(context), team, body.key());
+    return Changed.AT_ONCE;
   }
 }

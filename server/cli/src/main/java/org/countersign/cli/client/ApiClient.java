@@ -65,8 +65,8 @@ public final class ApiClient {
     return call("POST", path, body, type);
   }
 
-  public void put(String path, Object body) {
-    exchange("PUT", path, body, OutputStream.nullOutputStream());
+  public <T> T put(String path, Object body, Class<T> type) {
+    return call("PUT", path, body, type);
   }
 
   /** Copies the answer's exact bytes. */

@@ -3,6 +3,7 @@ package org.countersign.cli.client;
 import java.io.ByteArrayOutputStream;
 import java.util.List;
 import java.util.Map;
+import org.countersign.core.request.ApprovalView;
 import org.countersign.core.task.StepView;
 import org.countersign.core.task.TaskAction;
 import org.countersign.core.task.TaskView;
@@ -26,6 +27,10 @@ public record RemoteTask(ApiClient api, String team, String id) {
 
   public List<StepView> steps() {
     return api.get(path() + "/steps", Steps.class).steps();
+  }
+
+  public ApprovalView approval() {
+    return api.get(path() + "/approval", ApprovalView.class);
   }
 
   public TaskView act(TaskAction action, Map<String, String> body) {

@@ -7,6 +7,7 @@ import java.util.stream.Collectors;
 import org.countersign.cli.client.ApiClient;
 import org.countersign.cli.client.TeamFiles;
 import org.countersign.cli.client.TeamSummary;
+import org.countersign.core.request.Changed;
 
 /** Sets up the demo's team, under a name that no real team has. */
 final class DemoTeam {
@@ -25,7 +26,8 @@ final class DemoTeam {
       name = "demo-" + n;
     }
     TeamFiles.apply(api, FILE, sample.teamFile(name, model), sample.folder(), false);
-    api.put(ApiClient.path("/teams/%s/secrets/%s", name, SECRET), Map.of("value", key));
+    api.put(
+        ApiClient.path("/teams/%s/secrets/%s", name, SECRET), Map.of("value", key), Changed.class);
     return name;
   }
 

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.countersign.core.Json;
 import org.countersign.core.Refusal;
 import org.countersign.core.text.Printable;
@@ -88,6 +89,24 @@ public final class Output {
         line.append(row.get(column)).repeat(' ', widths[column] - row.get(column).length() + 2);
       }
       (json ? err : out).print(line.toString().stripTrailing() + "\n");
+    }
+  }
+
+  /** Rows under a heading, or the sentence if there are none. */
+  public void table(List<String> heading, List<List<String>> rows, String none) {
+    if (rows.isEmpty()) {
+      line(none);
+    } else {
+      table(Stream.concat(Stream.of(heading), rows.stream()).toList());
+    }
+  }
+
+  /** Byte for byte into a file or a program, and printable on a terminal. */
+  public void exactUnlessTerminal(String text, Terminals terminals) {
+    if (terminals.out()) {
+      text(text);
+    } else {
+      exact(text);
     }
   }
 

@@ -88,13 +88,18 @@ public final class PeopleCommand {
       this.invocation = invocation;
     }
 
-    /** Looks the id up first, since a name may have a slash, which a server takes in no path. */
     final <T> T post(String act, Class<T> answer) {
       ApiClient api = ApiClient.of(invocation);
-      PersonList found = api.get(ApiClient.path("/people?person=%s", person), PersonList.class);
-      return api.post(
-          ApiClient.path("/people/%s/%s", found.people().getFirst().id(), act), Map.of(), answer);
+      return api.post(ApiClient.path("/people/%s/%s", idOf(api, person), act), Map.of(), answer);
     }
+  }
+
+  /** For a route, since a name may have a slash, which a server takes in no path. */
+  public static String idOf(ApiClient api, String person) {
+    return api.get(ApiClient.path("/people?person=%s", person), PersonList.class)
+        .people()
+        .getFirst()
+        .id();
   }
 
   @Command(name = "link", description = "Print a new link for a person. It ends the earlier one.")

@@ -1,10 +1,14 @@
 package org.countersign.cli.task;
 
+import java.io.IOException;
+import java.util.HashMap;
 import java.util.Map;
+import org.countersign.cli.client.SignatureOptions;
 import org.countersign.cli.invocation.Invocation;
 import org.countersign.core.task.TaskAction;
 import org.countersign.core.task.TaskState;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(name = "approve", description = "Approve one commit of a task, and merge it.")
@@ -19,12 +23,23 @@ final class ApproveCommand extends OneTaskCommand {
   @Option(names = "--wait", description = "Wait for the merge. Exit 0 only if it is merged.")
   private boolean waiting;
 
+  @Mixin private final SignatureOptions signing = new SignatureOptions();
+
   ApproveCommand(Invocation invocation) {
     super(invocation);
   }
 
   @Override
-  public Integer call() {
-    return act(TaskAction.APPROVE, Map.of("commit", commit), waiting, TaskState.MERGED);
+  public Integer call() throws IOException {
+    Map<String, String> body = new HashMap<>(Map.of("commit", commit));
+    String signature =
+        signing.resolve(
+            invocation,
+            () ->
+                SignatureOptions.naming(task().approval().statement(), "commit " + commit.strip()));
+    if (signature != null) {
+      body.put("signature", signature);
+    }
+    return act(TaskAction.APPROVE, body, waiting, TaskState.MERGED);
   }
 }

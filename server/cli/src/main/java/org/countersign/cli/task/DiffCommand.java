@@ -15,7 +15,8 @@ final class DiffCommand extends OneTaskCommand {
   public Integer call() {
     RemoteTask task = task();
     Diff diff = task.api().get(task.path() + "/diff", Diff.class);
-    output.result(diff, () -> print(UnifiedDiff.of(diff)));
+    output.result(
+        diff, () -> output.exactUnlessTerminal(UnifiedDiff.of(diff), invocation.terminals()));
     for (Diff.File file : diff.files()) {
       if (file.truncated() || file.binary()) {
         output.progress(
@@ -24,13 +25,5 @@ final class DiffCommand extends OneTaskCommand {
       }
     }
     return 0;
-  }
-
-  private void print(String patch) {
-    if (invocation.terminals().out()) {
-      output.text(patch);
-    } else {
-      output.exact(patch);
-    }
   }
 }

@@ -1,15 +1,13 @@
 package org.countersign.cli.task;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import org.countersign.cli.client.ApiClient;
 import org.countersign.cli.client.TeamOption;
+import org.countersign.cli.invocation.Choice;
 import org.countersign.cli.invocation.Invocation;
-import org.countersign.core.Named;
-import org.countersign.core.Refusal;
 import org.countersign.core.task.TaskPage;
 import org.countersign.core.task.TaskState;
 import org.countersign.core.task.TaskView;
@@ -35,7 +33,8 @@ final class ListCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    String filter = state == null ? "" : "&state=" + parse(state).word();
+    String filter =
+        state == null ? "" : "&state=" + Choice.of(TaskState.class, state, "a state").word();
     ApiClient api = ApiClient.of(invocation);
     String first =
         ApiClient.path("/teams/%s/tasks?limit=%s", team.resolve(api), PAGE_SIZE) + filter;
@@ -61,15 +60,5 @@ final class ListCommand implements Callable<Integer> {
       rows.add(List.of(task.id(), task.state().word(), head, TaskReport.title(task)));
     }
     invocation.output().table(rows);
-  }
-
-  private static TaskState parse(String word) {
-    List<String> states = Arrays.stream(TaskState.values()).map(TaskState::word).toList();
-    return Named.parse(TaskState.class, word)
-        .orElseThrow(() ->
-            Refusal.badInput(
-                "usage",
-                "`%s` is not a state.".formatted(word),
-                "Use one of %s.".formatted(String.join(", ", states))));
   }
 }

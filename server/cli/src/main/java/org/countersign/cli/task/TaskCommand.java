@@ -16,6 +16,7 @@ import picocli.CommandLine.Command;
       CheckoutCommand.class,
       AnswerCommand.class,
       ChangesCommand.class,
+      StatementCommand.class,
       ApproveCommand.class,
       CancelCommand.class,
       RetryCommand.class,

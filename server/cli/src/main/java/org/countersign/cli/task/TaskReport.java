@@ -12,6 +12,7 @@ import org.countersign.core.task.Delivery;
 import org.countersign.core.task.GateResult;
 import org.countersign.core.task.Review;
 import org.countersign.core.task.TaskAction;
+import org.countersign.core.task.TaskState;
 import org.countersign.core.task.TaskView;
 import org.countersign.core.text.Printable;
 
@@ -52,10 +53,13 @@ final class TaskReport {
       output.section(
           "Changed files that define the gate (read these before you approve)",
           gate.gateFilesChanged().stream().map(Printable::line).toList());
+      output.section(
+          "Changed instruction files (these steer later bots)",
+          gate.trustRootsChanged().stream().map(Printable::line).toList());
     }
     output.section("Reviews", task.reviews().stream().map(this::review).toList());
     RunReport.print(output, task.runs());
-    output.commands(next());
+    output.commands(Stream.concat(next().stream(), leaveToAskFor()).toList());
   }
 
   private List<List<String>> facts() {
@@ -71,6 +75,12 @@ final class TaskReport {
     }
     if (task.gate() != null) {
       rows.add(List.of("Gate", task.gate().green() ? "green" : "red"));
+    }
+    task.waivers()
+        .forEach(waived ->
+            rows.add(List.of("Waived", waived.check().word() + ", by " + waived.waiver())));
+    if (task.grant() != null) {
+      rows.add(List.of("Grant", task.grant()));
     }
     Delivery delivery = task.delivery();
     if (delivery != null) {
@@ -99,6 +109,20 @@ final class TaskReport {
       case MERGED -> List.of(command("evidence", " --out " + task.id() + ".evidence.json"));
       case BLOCKED, LIMITED, HALTED, CANCELLED -> waysOn();
     };
+  }
+
+  private Stream<String> leaveToAskFor() {
+    String of =
+        " --task %s --team %s".formatted(ShellWord.quote(task.id()), ShellWord.quote(task.team()));
+    if (task.waivable() != null) {
+      return Stream.of(invocation.command("waiver request" + of + " --reason TEXT --ticket TEXT"));
+    }
+    if (task.state() == TaskState.HALTED) {
+      return Stream.of(invocation.command("halt list --team " + ShellWord.quote(task.team())));
+    }
+    return task.state() == TaskState.READY && task.grant() != null
+        ? Stream.of(invocation.command("clearance request" + of + " --reason TEXT"))
+        : Stream.empty();
   }
 
   private List<String> waysOn() {

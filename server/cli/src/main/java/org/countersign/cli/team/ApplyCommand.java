@@ -6,10 +6,12 @@ import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.countersign.cli.client.ApiClient;
 import org.countersign.cli.client.TeamFiles;
+import org.countersign.cli.client.Waiting;
 import org.countersign.cli.invocation.Invocation;
 import org.countersign.cli.invocation.Output;
 import org.countersign.cli.invocation.ShellWord;
 import org.countersign.cli.invocation.UserFiles;
+import org.countersign.core.request.Changed;
 import org.countersign.core.team.Applied;
 import org.countersign.core.team.TeamFile;
 import picocli.CommandLine.Command;
@@ -39,13 +41,21 @@ public final class ApplyCommand implements Callable<Integer> {
     TeamFile.parse(text, label, directory);
     Applied applied = TeamFiles.apply(ApiClient.of(invocation), label, text, directory, dryRun);
     invocation.output().result(applied, () -> print(applied));
-    return 0;
+    return applied.waitingRequest() == null ? 0 : 1;
   }
 
   private void print(Applied applied) {
     Output output = invocation.output();
+    if (applied.waitingRequest() != null) {
+      Waiting.print(invocation, applied.team(), new Changed(false, applied.waitingRequest()), "");
+      output.section("Differences that need approval", applied.widens());
+      return;
+    }
     output.line(headline(applied).formatted(applied.team()));
     output.section("Differences", applied.differences());
+    if (dryRun && !applied.created()) {
+      output.section("Of these, an approver must say yes to", applied.widens());
+    }
     output.section("Warnings", applied.warnings());
     output.section("Secrets that have no value yet", applied.missingSecrets());
     if (!dryRun) {

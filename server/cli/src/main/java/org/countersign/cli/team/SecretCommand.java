@@ -6,10 +6,12 @@ import java.util.Map;
 import java.util.concurrent.Callable;
 import org.countersign.cli.client.ApiClient;
 import org.countersign.cli.client.TeamOption;
+import org.countersign.cli.client.Waiting;
 import org.countersign.cli.invocation.Invocation;
-import org.countersign.cli.invocation.Output;
 import org.countersign.cli.invocation.UserFiles;
 import org.countersign.core.Refusal;
+import org.countersign.core.request.Changed;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -56,13 +58,22 @@ public final class SecretCommand {
             "The value is empty, so %s was left as it is.".formatted(name),
             "Give the value on standard input.");
       }
-      api.put(ApiClient.path("/teams/%s/secrets/%s", team, name), Map.of("value", value));
-      Output output = invocation.output();
-      output.result(
-          Map.of("team", team, "name", name, "set", true),
-          () -> output.line("Set %s for the team %s.".formatted(name, team)));
-      return 0;
+      Changed changed =
+          api.put(
+              ApiClient.path("/teams/%s/secrets/%s", team, name),
+              Map.of("value", value),
+              Changed.class);
+      invocation
+          .output()
+          .result(
+              new Stored(team, name, changed.applied(), changed.request()),
+              () ->
+                  Waiting.print(
+                      invocation, team, changed, "Set %s for the team %s.".formatted(name, team)));
+      return changed.applied() ? 0 : 1;
     }
+
+    private record Stored(String team, String name, boolean set, @Nullable String request) {}
 
     private String piped() {
       return new UserFiles(invocation).text("-", LARGEST_SECRET).replaceFirst("\\n\\z", "");
