@@ -9,7 +9,10 @@ import com.vaadin.flow.router.BeforeEnterEvent;
 import com.vaadin.flow.router.Route;
 import jakarta.enterprise.context.Dependent;
 import jakarta.inject.Inject;
+import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.countersign.app.authority.Grants;
 import org.countersign.app.people.Caller;
 import org.countersign.app.task.Submissions;
 import org.countersign.app.team.TeamView;
@@ -19,7 +22,10 @@ import org.countersign.console.page.Frame;
 import org.countersign.console.page.Links;
 import org.countersign.console.page.Page;
 import org.countersign.console.page.Problem;
+import org.countersign.console.request.Asked;
 import org.countersign.console.signin.SignedIn;
+import org.countersign.core.authority.Request;
+import org.countersign.core.authority.Terms;
 
 /** Takes a brief, from a form or as Markdown. */
 @Dependent
@@ -29,9 +35,11 @@ public final class NewBriefPage extends Page {
 
   private final Teams teams;
   private final Submissions submissions;
+  private final Grants grants;
 
   @Inject
-  NewBriefPage(Teams teams, Submissions submissions) {
+  NewBriefPage(Teams teams, Submissions submissions, Grants grants) {
+    this.grants = grants;
     this.teams = teams;
     this.submissions = submissions;
   }
@@ -48,7 +56,7 @@ public final class NewBriefPage extends Page {
                         submissions.submit(caller, team.name(), brief, BriefFields.FILE_NAME)));
     TabSheet ways = new TabSheet();
     ways.addClassName("panel");
-    ways.add("Form", new BriefFields(team.repositories(), submit));
+    ways.add("Form", new BriefFields(repositories(caller, team), submit));
     ways.add("Markdown", markdown(submit));
     addClassName("narrow");
     add(
@@ -57,6 +65,15 @@ public final class NewBriefPage extends Page {
             "Write it as you would for a colleague who is new to the code. It is frozen when you submit it."),
         ways);
     return "New brief · " + team.name();
+  }
+
+  /** The team's own, and those that a grant opens to it. */
+  private List<String> repositories(Caller caller, TeamView team) {
+    Stream<String> granted =
+        grants.held(caller, team.name()).requests().stream()
+            .filter(grant -> grant.state() == Request.State.IN_FORCE)
+            .map(grant -> grant.team() + "/" + Asked.terms(grant, Terms.Grant.class).repository());
+    return Stream.concat(team.repositories().stream(), granted).distinct().toList();
   }
 
   private static Component markdown(Consumer<String> submit) {

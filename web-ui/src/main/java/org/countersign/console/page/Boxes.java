@@ -70,6 +70,14 @@ public final class Boxes {
     return div("copyable", words, copy);
   }
 
+  /** A small button for one line of a list. {@code subject} tells it from its neighbours'. */
+  public static Button action(String label, String subject, Runnable action) {
+    Button button = new Button(label, click -> action.run());
+    button.setAriaLabel(label + ": " + Texts.line(subject));
+    button.addThemeVariants(ButtonVariant.LUMO_TERTIARY, ButtonVariant.LUMO_SMALL);
+    return button;
+  }
+
   public static Button primary(String label, Runnable action) {
     Button button = new Button(label, click -> action.run());
     button.addThemeVariants(ButtonVariant.LUMO_PRIMARY);

@@ -19,13 +19,17 @@ public final class Confirmation extends Dialog {
             label,
             () ->
                 problem.attempt(() -> {
-                  act.run();
-                  close();
+                  // The second half of a double click arrives when the act is done.
+                  if (isOpened()) {
+                    act.run();
+                    close();
+                  }
                 }));
-    Div body = Boxes.stack(content);
+    Div body = Boxes.div("stack dialog-body", content);
     body.add(problem);
     setHeaderTitle(title);
-    setWidth("32rem");
+    setWidth("34rem");
+    setCloseOnOutsideClick(false);
     add(body);
     getFooter().add(new Button("Back", click -> close()), confirm);
   }

@@ -15,33 +15,59 @@ import com.vaadin.flow.component.select.Select;
 import com.vaadin.flow.router.AfterNavigationEvent;
 import com.vaadin.flow.router.AfterNavigationObserver;
 import com.vaadin.flow.router.RouterLayout;
+import com.vaadin.flow.shared.Registration;
 import jakarta.enterprise.context.Dependent;
 import jakarta.inject.Inject;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.stream.Stream;
+import org.countersign.app.authority.Halts;
+import org.countersign.app.authority.Inbox;
+import org.countersign.app.people.Caller;
 import org.countersign.app.people.People;
 import org.countersign.app.team.TeamView;
 import org.countersign.app.team.Teams;
 import org.countersign.console.signin.SignedIn;
 
-/** The bar above every page: the team, its pages, and who is signed in. */
+/** What surrounds every page: the person's own bar, the team's bar, and its open halts. */
 @Dependent
 public final class Frame extends Div implements RouterLayout, AfterNavigationObserver {
   private static final long serialVersionUID = 1L;
+  private static final int POLL_MILLIS = 1000;
+
+  /** The inbox reads all the person's teams, so that it is counted less often. */
+  private static final int POLLS_A_COUNT = 3;
 
   private final Teams teams;
+  private final Halts halts;
+  private final Inbox inbox;
   private final People.Person me;
   private final Select<String> switcher = new Select<>();
-  private final Nav pages = new Nav();
+  private final Nav ownPages = new Nav();
+  private final Nav teamPages = new Nav();
+  private final Div teamBar = Boxes.div("bar team-bar", switcher, teamPages);
+  private final Span waiting = Texts.span("waiting", "");
+  private final Button halt = new Button("Halt");
+  private final HaltBanner banner = new HaltBanner();
+  private final Problem problem = new Problem();
   private final Main content = new Main();
+  private boolean onTeamPage;
+  private int polls;
 
   @Inject
-  Frame(Teams teams, People people) {
+  Frame(Teams teams, People people, Halts halts, Inbox inbox) {
     this.teams = teams;
+    this.halts = halts;
+    this.inbox = inbox;
     this.me = people.me(SignedIn.caller());
+
     Anchor brand = new Anchor(".", new Image("styles/mark.svg", ""), new Span("Countersign"));
     brand.addClassName("brand");
     brand.setAriaLabel("Countersign");
+    ownPages.setAriaLabel("Your pages");
+    teamPages.setAriaLabel("The team's pages");
+
     switcher.setAriaLabel("Team");
     switcher.setPlaceholder("Team");
     switcher.addValueChangeListener(change -> {
@@ -49,13 +75,31 @@ public final class Frame extends Div implements RouterLayout, AfterNavigationObs
         UI.getCurrent().navigate(Links.board(change.getValue()));
       }
     });
+
+    halt.addClassName("halt");
+    halt.addThemeVariants(ButtonVariant.LUMO_ERROR, ButtonVariant.LUMO_SMALL);
+    halt.addClickListener(click ->
+        offerHalt(
+            content
+                .getChildren()
+                .flatMap(shown ->
+                    shown instanceof Page page ? page.haltTargets().stream() : Stream.empty())
+                .toList()));
     Button signOut = new Button("Sign out", click -> SignedIn.end(UI.getCurrent()));
     signOut.addThemeVariants(ButtonVariant.LUMO_TERTIARY, ButtonVariant.LUMO_SMALL);
-    Span name = Texts.span("hint", me.name());
-    Header bar =
-        new Header(Boxes.div("bar", brand, switcher, pages, Boxes.div("person", name, signOut)));
+    Div person = Boxes.div("person", Texts.span("hint", me.name()), signOut, halt);
+
     addClassName("frame");
-    add(bar, content);
+    add(new Header(Boxes.div("bar", brand, ownPages, person), teamBar), banner, problem, content);
+    addAttachListener(attach -> {
+      attach.getUI().setPollInterval(POLL_MILLIS);
+      Registration polling =
+          attach.getUI().addPollListener(poll -> update(++polls % POLLS_A_COUNT == 0));
+      addDetachListener(detach -> {
+        polling.remove();
+        detach.unregisterListener();
+      });
+    });
   }
 
   @Override
@@ -66,36 +110,81 @@ public final class Frame extends Div implements RouterLayout, AfterNavigationObs
   @Override
   public void afterNavigation(AfterNavigationEvent event) {
     List<String> names = teams.list(SignedIn.caller()).stream().map(TeamView::name).toList();
+    String path = event.getLocation().getPath();
+    // The root address shows the first team's board.
+    Optional<String> shown =
+        path.isEmpty()
+            ? names.stream().findFirst()
+            : event
+                .getRouteParameters()
+                .get("team")
+                .flatMap(typed -> names.stream().filter(typed::equalsIgnoreCase).findFirst());
     Optional<String> team =
-        event
-            .getRouteParameters()
-            .get("team")
-            .filter(names::contains)
-            .or(switcher::getOptionalValue)
+        shown
+            .or(() -> switcher.getOptionalValue().filter(names::contains))
             .or(() -> names.stream().findFirst());
+    onTeamPage = shown.isPresent();
     switcher.setItems(names);
-    switcher.setVisible(!names.isEmpty());
-    String here = event.getLocation().getPath();
-    pages.removeAll();
+    teamBar.setVisible(team.isPresent());
+    halt.setVisible(team.isPresent());
+
+    ownPages.removeAll();
+    link(ownPages, "Inbox", Links.INBOX, path.equals(Links.INBOX)).add(waiting);
+    link(ownPages, "People", Links.PEOPLE, path.equals(Links.PEOPLE));
+    if (me.operator()) {
+      link(ownPages, "New team", Links.NEW_TEAM, path.equals(Links.NEW_TEAM));
+    }
+    teamPages.removeAll();
     team.ifPresent(name -> {
       switcher.setValue(name);
-      link("Board", Links.board(name), here.isEmpty() ? Links.board(name) : here);
-      link("New brief", Links.newBrief(name), here);
-      link("Ledger", Links.ledger(name), here);
-      link("Settings", Links.settings(name), here);
+      List<String> segments = event.getLocation().getSegments();
+      linkTeamPages(name, segments.size() > 2 ? segments.get(2) : "");
     });
-    link("People", Links.PEOPLE, here);
-    if (me.operator()) {
-      link("New team", Links.NEW_TEAM, here);
-    }
+    update(true);
     getElement().executeJs("window.scrollTo(0, 0)");
   }
 
-  private void link(String label, String address, String here) {
+  /** Opens the halt dialog for the team shown, with the first of these targets chosen. */
+  void offerHalt(List<HaltTarget> targets) {
+    HaltDialog.open(
+        halts, teams.get(SignedIn.caller(), switcher.getValue()), targets, () -> update(true));
+  }
+
+  void update(boolean withInbox) {
+    problem.attempt(() -> {
+      Caller caller = SignedIn.caller();
+      if (withInbox) {
+        int count = inbox.of(caller).items().size();
+        waiting.setText(Integer.toString(count));
+        waiting.setVisible(count > 0);
+      }
+      banner.show(onTeamPage ? halts.list(caller, switcher.getValue(), false) : List.of());
+    });
+  }
+
+  private void linkTeamPages(String team, String section) {
+    BiConsumer<String, String> page =
+        (label, address) ->
+            link(teamPages, label, address, address.equals(Links.board(team) + "/" + section));
+    link(
+        teamPages,
+        "Board",
+        Links.board(team),
+        onTeamPage && (section.isEmpty() || section.equals("tasks")));
+    page.accept("New brief", Links.newBrief(team));
+    page.accept("Requests", Links.requests(team));
+    page.accept("Halts", Links.halts(team));
+    page.accept("Roster", Links.roster(team));
+    page.accept("Ledger", Links.ledger(team));
+    page.accept("Settings", Links.settings(team));
+  }
+
+  private static Anchor link(Nav pages, String label, String address, boolean current) {
     Anchor link = new Anchor(address, label);
-    if (address.equals(here)) {
+    if (current) {
       link.getElement().setAttribute("aria-current", "page");
     }
     pages.add(link);
+    return link;
   }
 }

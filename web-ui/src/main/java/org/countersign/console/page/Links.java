@@ -2,8 +2,10 @@ package org.countersign.console.page;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.vaadin.flow.component.Component;
 import com.vaadin.flow.component.html.Anchor;
 import com.vaadin.flow.component.html.AttachmentType;
+import com.vaadin.flow.component.html.Span;
 import com.vaadin.flow.server.streams.DownloadHandler;
 import com.vaadin.flow.server.streams.DownloadResponse;
 import java.io.ByteArrayInputStream;
@@ -15,6 +17,7 @@ import org.countersign.core.task.TaskView;
 public final class Links {
   public static final String NEW_TEAM = "new-team";
   public static final String PEOPLE = "people";
+  public static final String INBOX = "inbox";
 
   private Links() {}
 
@@ -38,6 +41,22 @@ public final class Links {
     return board(team) + "/tasks/" + URLEncoder.encode(id, UTF_8);
   }
 
+  public static String requests(String team) {
+    return board(team) + "/requests";
+  }
+
+  public static String request(String team, String id) {
+    return requests(team) + "/" + URLEncoder.encode(id, UTF_8);
+  }
+
+  public static String halts(String team) {
+    return board(team) + "/halts";
+  }
+
+  public static String roster(String team) {
+    return board(team) + "/roster";
+  }
+
   public static String ledger(String team) {
     return board(team) + "/ledger";
   }
@@ -51,6 +70,18 @@ public final class Links {
     Anchor link = new Anchor(address, label);
     link.addClassName("button-link");
     return link;
+  }
+
+  /** One line of a list, which is a link as a whole. */
+  public static Anchor item(String address, String title, Span badge, Component... facts) {
+    Anchor item =
+        new Anchor(
+            address,
+            Texts.span("item-title clamp", title.replaceAll("\\s+", " ")),
+            badge,
+            Boxes.div("facts", facts));
+    item.addClassName("item");
+    return item;
   }
 
   /** A link that saves the text as a file. The text is fetched when the link is followed. */

@@ -26,7 +26,7 @@ public final class NotFoundPage extends Div implements HasErrorParameter<NotFoun
 
   @Override
   public int setErrorParameter(BeforeEnterEvent event, ErrorParameter<NotFoundException> error) {
-    event.getUI().setPollInterval(-1);
+
     return HttpServletResponse.SC_NOT_FOUND;
   }
 }

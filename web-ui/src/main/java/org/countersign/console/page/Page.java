@@ -5,12 +5,12 @@ import com.vaadin.flow.router.BeforeEnterEvent;
 import com.vaadin.flow.router.BeforeEnterObserver;
 import com.vaadin.flow.router.HasDynamicTitle;
 import com.vaadin.flow.shared.Registration;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A page that is built anew for each address, and can keep itself up to date. */
 public abstract class Page extends Div implements BeforeEnterObserver, HasDynamicTitle {
   private static final long serialVersionUID = 1L;
-  private static final int POLL_MILLIS = 1000;
 
   private final Problem outOfDate = new Problem();
   private String title = "";
@@ -44,7 +44,6 @@ public abstract class Page extends Div implements BeforeEnterObserver, HasDynami
       title = "This page cannot be shown";
       add(Boxes.empty(title, Failures.explain(failure), Links.button(".", "Go to the board")));
     }
-    event.getUI().setPollInterval(refresh == null ? -1 : POLL_MILLIS);
   }
 
   @Override
@@ -62,6 +61,21 @@ public abstract class Page extends Div implements BeforeEnterObserver, HasDynami
     if (refresh != null) {
       outOfDate.attempt(refresh);
     }
+  }
+
+  /** After an act, which may also have changed the person's inbox or the team's halts. */
+  protected final void refreshAll() {
+    refresh();
+    findAncestor(Frame.class).update(true);
+  }
+
+  /** What the halt button offers first on this page. */
+  protected List<HaltTarget> haltTargets() {
+    return List.of();
+  }
+
+  protected final void offerHalt(HaltTarget target) {
+    findAncestor(Frame.class).offerHalt(List.of(target));
   }
 
   protected static String parameter(BeforeEnterEvent event, String name) {

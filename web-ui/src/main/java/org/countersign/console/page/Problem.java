@@ -22,7 +22,12 @@ public final class Problem extends Div {
       if (!reason.equals(getText())) {
         setText(reason);
       }
-      setVisible(true);
+      if (!isVisible()) {
+        setVisible(true);
+        // In a long dialog it would be out of sight.
+        getElement()
+            .executeJs("this.closest('vaadin-dialog') && this.scrollIntoView({block: 'nearest'})");
+      }
     }
   }
 }

@@ -8,6 +8,8 @@ import com.vaadin.flow.component.html.Span;
 import com.vaadin.flow.component.html.UnorderedList;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.countersign.core.Named;
 import org.countersign.core.text.Printable;
 
@@ -44,6 +46,15 @@ public final class Texts {
     Paragraph paragraph = prose(text);
     paragraph.addClassName("hint");
     return paragraph;
+  }
+
+  /**
+   * A refusal's words without its sentences on the command line, for a page that has the button.
+   */
+  public static String withoutCommands(String message) {
+    return Stream.of(message.split("(?<=\\.) ", -1))
+        .filter(sentence -> !sentence.contains("`countersign "))
+        .collect(Collectors.joining(" "));
   }
 
   public static Code code(String text) {

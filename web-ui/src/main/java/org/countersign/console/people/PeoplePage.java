@@ -2,8 +2,6 @@ package org.countersign.console.people;
 
 import com.vaadin.flow.component.Component;
 import com.vaadin.flow.component.Key;
-import com.vaadin.flow.component.button.Button;
-import com.vaadin.flow.component.button.ButtonVariant;
 import com.vaadin.flow.component.html.Div;
 import com.vaadin.flow.component.html.Paragraph;
 import com.vaadin.flow.component.html.Span;
@@ -139,25 +137,18 @@ public final class PeoplePage extends Page {
     Div actions = Boxes.row();
     if (linkOpen) {
       actions.add(
-          action(
+          Boxes.action(
               "Withdraw link",
-              person,
+              person.name(),
               () -> {
                 invitations.withdraw(caller, id);
                 refresh();
               }));
     }
     actions.add(
-        action("New link", person, () -> show(invitations.link(caller, id))),
-        action("Disable", person, () -> confirmDisabling(caller, person)));
+        Boxes.action("New link", person.name(), () -> show(invitations.link(caller, id))),
+        Boxes.action("Disable", person.name(), () -> confirmDisabling(caller, person)));
     return actions;
-  }
-
-  private static Button action(String label, Person person, Runnable act) {
-    Button button = new Button(label, click -> act.run());
-    button.setAriaLabel(label + ": " + Texts.line(person.name()));
-    button.addThemeVariants(ButtonVariant.LUMO_TERTIARY, ButtonVariant.LUMO_SMALL);
-    return button;
   }
 
   private void confirmDisabling(Caller caller, Person person) {

@@ -8,6 +8,8 @@ import jakarta.servlet.http.HttpSession;
 import java.util.Objects;
 import org.countersign.app.people.Caller;
 import org.countersign.app.people.People;
+import org.countersign.core.authority.TeamRole;
+import org.countersign.core.request.RosterView;
 
 /** Who holds the browser's session. */
 public final class SignedIn {
@@ -19,6 +21,12 @@ public final class SignedIn {
   public static Caller caller() {
     return (Caller)
         Objects.requireNonNull(VaadinSession.getCurrent().getSession().getAttribute(CALLER));
+  }
+
+  /** A hint for which buttons to draw. The services decide each act themselves. */
+  public static boolean has(TeamRole role, RosterView roster) {
+    return roster.members().stream()
+        .anyMatch(member -> member.id().equals(caller().person()) && member.roles().contains(role));
   }
 
   public static void end(UI ui) {

@@ -1,16 +1,22 @@
 package org.countersign.console.task;
 
 import com.vaadin.flow.component.Component;
+import com.vaadin.flow.component.Text;
 import com.vaadin.flow.component.button.Button;
+import com.vaadin.flow.component.html.Anchor;
 import com.vaadin.flow.component.html.Div;
+import com.vaadin.flow.component.html.Paragraph;
 import com.vaadin.flow.component.textfield.TextArea;
 import java.util.List;
 import java.util.Objects;
 import org.countersign.console.page.Boxes;
+import org.countersign.console.page.Links;
 import org.countersign.console.page.Live;
 import org.countersign.console.page.Problem;
 import org.countersign.console.page.Texts;
 import org.countersign.console.page.Tone;
+import org.countersign.console.request.Labels;
+import org.countersign.core.authority.Waived;
 import org.countersign.core.task.Flag;
 import org.countersign.core.task.TaskAction;
 import org.countersign.core.task.TaskView;
@@ -23,13 +29,15 @@ final class Attention extends Div {
   private final TaskDesk desk;
   private final Live<String> question = new Live<>("question", this::question);
   private final Live<List<String>> gateFiles = new Live<>("gate-files", Attention::gateFiles);
+  private final Live<List<String>> trustRoots = new Live<>("trust-roots", Attention::trustRoots);
+  private final Live<Waived> waivers = new Live<>("stack tight waived", this::waived);
   private final Live<Flag> flags = new Live<>("stack tight", Attention::flag);
   private final Live<List<String>> hosts = new Live<>("hosts", Attention::hosts);
 
   Attention(TaskDesk desk) {
     this.desk = desk;
     addClassNames("stack", "tight");
-    add(question, gateFiles, flags, hosts);
+    add(question, trustRoots, gateFiles, waivers, flags, hosts);
   }
 
   void show(TaskView task) {
@@ -39,6 +47,9 @@ final class Attention extends Div {
             : null);
     List<String> changed = task.gate() == null ? List.of() : task.gate().gateFilesChanged();
     gateFiles.show(changed.isEmpty() ? null : changed);
+    List<String> roots = task.gate() == null ? List.of() : task.gate().trustRootsChanged();
+    trustRoots.show(roots.isEmpty() ? null : roots);
+    waivers.showAll(task.waivers());
     flags.showAll(task.flags());
     List<String> refused =
         task.runs().stream()
@@ -67,6 +78,24 @@ final class Attention extends Div {
         Texts.prose(
             "A green gate says less when the work has changed what it checks. Read these files with care:"),
         Texts.bullets(paths.stream().map(Texts::line).toList()));
+  }
+
+  private static Component trustRoots(List<String> paths) {
+    return Tone.WARNING.notice(
+        "This commit changes the bots' instructions",
+        Texts.prose("Later runs obey these files, so approving it counts as relaxing a rule:"),
+        Texts.bullets(paths.stream().map(Texts::line).toList()));
+  }
+
+  private Component waived(Waived waived) {
+    return Tone.WARNING.notice(
+        "A check was waived",
+        new Paragraph(
+            new Text(
+                "The commit does not meet “" + Labels.check(waived.check()) + "”. It passed by "),
+            new Anchor(
+                Links.request(desk.team(), waived.waiver()), "the waiver " + waived.waiver()),
+            new Text(".")));
   }
 
   private static Component flag(Flag flag) {

@@ -36,7 +36,11 @@ final class Checks extends Div {
   }
 
   private static Component gate(GateResult gate) {
-    Span badge = gate.green() ? Tone.GOOD.badge("Green") : Tone.BAD.badge("Red");
+    Span passed =
+        gate.waivers().isEmpty()
+            ? Tone.GOOD.badge("Green")
+            : Tone.WARNING.badge("Green, with a waiver");
+    Span badge = gate.green() ? passed : Tone.BAD.badge("Red");
     return check("Gate", gate.commit(), badge, gate.findings());
   }
 

@@ -14,12 +14,16 @@ import org.countersign.console.page.Live;
 import org.countersign.console.page.Problem;
 import org.countersign.console.page.Texts;
 import org.countersign.console.page.Tone;
+import org.countersign.console.request.Signing;
 import org.countersign.core.CommitId;
+import org.countersign.core.authority.Check;
+import org.countersign.core.request.ApprovalView;
 import org.countersign.core.task.Delivery;
 import org.countersign.core.task.GateResult;
 import org.countersign.core.task.Review;
 import org.countersign.core.task.TaskAction;
 import org.countersign.core.task.TaskView;
+import org.jspecify.annotations.Nullable;
 
 /** What stands between the task and its merge, and what a person may do now. */
 final class Decision extends Div {
@@ -29,8 +33,12 @@ final class Decision extends Div {
 
   private final TaskDesk desk;
   private final boolean endsInCommit;
+  private final boolean lead;
   private final Live<Condition> conditions = new Live<>("conditions", Decision::condition);
-  private final Live<CommitId> approve = new Live<>("stack", this::approveButton);
+  private final Live<ApprovalView> approve = new Live<>("stack", this::approveButton);
+  private final Live<String> barred =
+      new Live<>(
+          "barred", why -> Texts.hint("You cannot approve it. " + Texts.withoutCommands(why)));
   private final Paragraph lookAgain =
       Texts.hint("To approve, first show the task's newest commit.");
   private final Problem problem = new Problem();
@@ -40,7 +48,8 @@ final class Decision extends Div {
   private final Div checkout;
   private boolean merges;
 
-  Decision(TaskDesk desk, boolean endsInCommit) {
+  Decision(TaskDesk desk, boolean endsInCommit, boolean lead) {
+    this.lead = lead;
     this.endsInCommit = endsInCommit;
     this.desk = desk;
     // One dialog for the page's life, so that closing it by mistake loses no typing.
@@ -72,42 +81,49 @@ final class Decision extends Div {
             "Decision",
             conditions,
             problem,
-            Boxes.div("stack tight", approve, lookAgain, changes, retry, cancel),
+            Boxes.div("stack tight", approve, barred, lookAgain, changes, retry, cancel),
             checkout));
   }
 
   /** Approval is offered for the commit that the person can read, and only if that is the head. */
-  void show(TaskView task, Optional<CommitId> read) {
-    boolean approvable = task.actions().contains(TaskAction.APPROVE);
+  void show(TaskView task, @Nullable ApprovalView approval, Optional<CommitId> read) {
+    Optional<ApprovalView> open =
+        Optional.ofNullable(approval).filter(terms -> terms.problem() == null);
     conditions.showAll(endsInCommit ? List.of(gate(task), reviews(task)) : List.of());
     merges = task.deliver() == Delivery.Mode.MERGE;
-    approve.show(approvable ? read.orElse(null) : null);
-    lookAgain.setVisible(approvable && read.isEmpty());
-    changes.setVisible(task.actions().contains(TaskAction.CHANGES));
-    retry.setVisible(task.actions().contains(TaskAction.RETRY));
-    cancel.setVisible(task.actions().contains(TaskAction.CANCEL));
+    approve.show(open.filter(terms -> read.equals(Optional.of(terms.commit()))).orElse(null));
+    barred.show(approval == null ? null : approval.problem());
+    lookAgain.setVisible(open.isPresent() && !approve.isVisible());
+    changes.setVisible(lead && task.actions().contains(TaskAction.CHANGES));
+    retry.setVisible(lead && task.actions().contains(TaskAction.RETRY) && !WayOn.isResumable(task));
+    cancel.setVisible(lead && task.actions().contains(TaskAction.CANCEL));
     checkout.setVisible(task.head() != null);
     setVisible(!task.state().isFinal());
   }
 
-  private Component approveButton(CommitId commit) {
+  private Component approveButton(ApprovalView terms) {
     Button button =
         Boxes.primary(
-            (merges ? "Approve and merge " : "Approve and push ") + commit.shortId(),
-            () -> confirmApproval(commit));
+            (merges ? "Approve and merge " : "Approve and push ") + terms.commit().shortId(),
+            () -> confirmApproval(terms));
     button.addThemeVariants(ButtonVariant.LUMO_SUCCESS);
     return button;
   }
 
-  private void confirmApproval(CommitId commit) {
+  private void confirmApproval(ApprovalView terms) {
+    CommitId commit = terms.commit();
+    Signing signing = new Signing();
+    signing.show(terms.statement());
+    signing.setVisible(terms.signatureNeeded());
     new Confirmation(
             "Approve this commit?",
             "Approve " + commit.shortId(),
-            () -> desk.approve(commit),
+            () -> desk.approve(commit, signing.signature()),
             Texts.block(commit.hex()),
             Texts.prose(
                 "Your approval goes into the team's ledger and counts for this commit alone. The"
-                    + " server then pushes to the repository, which it cannot take back."))
+                    + " server then pushes to the repository, which it cannot take back."),
+            signing)
         .open();
   }
 
@@ -130,12 +146,18 @@ final class Decision extends Div {
     if (!gate.green()) {
       return new Condition(Tone.BAD, "The gate is red");
     }
+    if (!gate.waivers().isEmpty()) {
+      return new Condition(Tone.WARNING, "The gate is green, with a waiver");
+    }
     return gate.gateFilesChanged().isEmpty()
         ? new Condition(Tone.GOOD, "The gate is green")
         : new Condition(Tone.WARNING, "The gate is green, but was changed");
   }
 
   private static Condition reviews(TaskView task) {
+    if (task.waivers().stream().anyMatch(waived -> waived.check() == Check.REVIEW)) {
+      return new Condition(Tone.WARNING, "The review is waived");
+    }
     long approving =
         task.reviews().stream()
             .filter(review ->

@@ -1,44 +1,55 @@
 package org.countersign.console.task;
 
+import org.countersign.app.authority.Clearances;
 import org.countersign.app.people.Caller;
 import org.countersign.app.task.Steering;
 import org.countersign.app.task.TaskApprovals;
+import org.countersign.app.task.Waivers;
 import org.countersign.core.CommitId;
+import org.countersign.core.request.ClearanceForm;
+import org.countersign.core.request.WaiverForm;
 
 /**
  * The services, bound to one person and one task.
  *
  * @param afterAct brings the page up to date
  */
-record TaskDesk(
-    Caller caller,
-    String team,
-    String id,
-    Steering steering,
-    TaskApprovals approvals,
-    Runnable afterAct) {
-  void approve(CommitId commit) {
-    approvals.approve(caller, team, id, commit.hex(), null);
+record TaskDesk(Caller caller, String team, String id, Acts acts, Runnable afterAct) {
+  /** The services that act on a task. */
+  record Acts(Steering steering, TaskApprovals approvals, Waivers waivers, Clearances clearances) {}
+
+  void approve(CommitId commit, String signature) {
+    acts.approvals().approve(caller, team, id, commit.hex(), signature);
     afterAct.run();
   }
 
   void requestChanges(String message) {
-    steering.requestChanges(caller, team, id, message);
+    acts.steering().requestChanges(caller, team, id, message);
     afterAct.run();
   }
 
   void answer(String text) {
-    steering.answer(caller, team, id, text);
+    acts.steering().answer(caller, team, id, text);
     afterAct.run();
   }
 
   void cancel() {
-    steering.cancel(caller, team, id);
+    acts.steering().cancel(caller, team, id);
     afterAct.run();
   }
 
   void retry() {
-    steering.retry(caller, team, id);
+    acts.steering().retry(caller, team, id);
+    afterAct.run();
+  }
+
+  void requestWaiver(WaiverForm form) {
+    acts.waivers().request(caller, team, form);
+    afterAct.run();
+  }
+
+  void requestClearance(ClearanceForm form) {
+    acts.clearances().request(caller, team, form);
     afterAct.run();
   }
 

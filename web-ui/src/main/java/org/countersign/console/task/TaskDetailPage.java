@@ -5,22 +5,34 @@ import com.vaadin.flow.router.BeforeEnterEvent;
 import com.vaadin.flow.router.Route;
 import jakarta.enterprise.context.Dependent;
 import jakarta.inject.Inject;
+import java.util.List;
+import org.countersign.app.authority.Clearances;
+import org.countersign.app.authority.Requests;
+import org.countersign.app.authority.Rosters;
 import org.countersign.app.people.Caller;
 import org.countersign.app.task.Steering;
 import org.countersign.app.task.TaskApprovals;
 import org.countersign.app.task.TaskCommits;
 import org.countersign.app.task.Tasks;
+import org.countersign.app.task.Waivers;
 import org.countersign.app.team.Teams;
 import org.countersign.console.page.Boxes;
 import org.countersign.console.page.Frame;
+import org.countersign.console.page.HaltTarget;
 import org.countersign.console.page.Live;
 import org.countersign.console.page.Page;
 import org.countersign.console.page.Texts;
+import org.countersign.console.request.Asked;
 import org.countersign.console.run.RunList;
 import org.countersign.console.signin.SignedIn;
 import org.countersign.core.Named;
+import org.countersign.core.authority.Halt;
+import org.countersign.core.authority.TeamRole;
 import org.countersign.core.brief.BriefClass;
+import org.countersign.core.request.ApprovalView;
+import org.countersign.core.request.RequestView;
 import org.countersign.core.task.Delivery;
+import org.countersign.core.task.TaskAction;
 import org.countersign.core.task.TaskState;
 import org.countersign.core.task.TaskView;
 import org.jspecify.annotations.Nullable;
@@ -30,32 +42,51 @@ import org.jspecify.annotations.Nullable;
 @Route(value = "teams/:team/tasks/:id", layout = Frame.class)
 public final class TaskDetailPage extends Page {
   private static final long serialVersionUID = 1L;
+  private static final int NEWEST_REQUESTS = 10;
 
   private final Teams teams;
   private final Tasks tasks;
   private final TaskCommits commits;
-  private final Steering steering;
-  private final TaskApprovals approvals;
+  private final Requests requests;
+  private final Rosters rosters;
+  private final TaskDesk.Acts acts;
+  private List<HaltTarget> haltTargets = List.of();
 
   @Inject
   TaskDetailPage(
-      Teams teams, Tasks tasks, TaskCommits commits, Steering steering, TaskApprovals approvals) {
-    this.approvals = approvals;
+      Teams teams,
+      Tasks tasks,
+      TaskCommits commits,
+      Requests requests,
+      Rosters rosters,
+      Steering steering,
+      TaskApprovals approvals,
+      Waivers waivers,
+      Clearances clearances) {
     this.teams = teams;
     this.tasks = tasks;
     this.commits = commits;
-    this.steering = steering;
+    this.requests = requests;
+    this.rosters = rosters;
+    acts = new TaskDesk.Acts(steering, approvals, waivers, clearances);
   }
 
   @Override
   protected String open(BeforeEnterEvent event) {
+    haltTargets = List.of();
     Caller caller = SignedIn.caller();
     TaskView opened = tasks.get(caller, parameter(event, "team"), parameter(event, "id"));
     String team = opened.team();
     String id = opened.id();
-    TaskDesk desk = new TaskDesk(caller, team, id, steering, approvals, this::refresh);
+    TaskDesk desk = new TaskDesk(caller, team, id, acts, this::refreshAll);
+    boolean lead = SignedIn.has(TeamRole.LEAD, rosters.get(caller, team));
+    haltTargets =
+        List.of(
+            new HaltTarget(Halt.Scope.TASK, id),
+            new HaltTarget(Halt.Scope.REPOSITORY, opened.repository()));
 
     TaskHeading heading = new TaskHeading(opened);
+    WayOn wayOn = new WayOn(desk, lead);
     Attention attention = new Attention(desk);
     ShownCommit shown = new ShownCommit(() -> commits.diff(caller, team, id), this::refresh);
     Live<String> summary =
@@ -70,7 +101,7 @@ public final class TaskDetailPage extends Page {
         Named.parse(BriefClass.class, opened.briefClass()).map(BriefClass::writes).orElse(true);
     Section changes = Boxes.panel("Changes", shown);
     changes.setVisible(endsInCommit);
-    Decision decision = new Decision(desk, endsInCommit);
+    Decision decision = new Decision(desk, endsInCommit, lead);
     Live<Delivery> evidence =
         new Live<>(
             "evidence",
@@ -85,6 +116,7 @@ public final class TaskDetailPage extends Page {
     add(
         heading,
         shown.notice(),
+        wayOn,
         attention,
         Boxes.div(
             "task",
@@ -98,18 +130,42 @@ public final class TaskDetailPage extends Page {
             Boxes.div("stack side", evidence, decision, Boxes.panel("Steps", steps))));
     keepFresh(() -> {
       TaskView task = tasks.get(caller, team, id);
+      ApprovalView approval =
+          task.actions().contains(TaskAction.APPROVE)
+              ? acts.approvals().terms(caller, team, id)
+              : null;
       heading.show(task);
+      wayOn.show(task, approval, requestsAbout(caller, task));
       attention.show(task);
       summary.show(summaryOf(task));
       shown.follow(task.head());
       checks.show(task);
-      decision.show(task, shown.ifHead());
+      decision.show(task, approval, shown.ifHead());
       evidence.show(task.state() == TaskState.MERGED ? task.delivery() : null);
       steps.show(tasks.steps(caller, team, id));
       runs.show(task.runs());
       runsPanel.setVisible(runs.isVisible());
     });
     return id + " · " + team;
+  }
+
+  @Override
+  protected List<HaltTarget> haltTargets() {
+    return haltTargets;
+  }
+
+  private List<RequestView> requestsAbout(Caller caller, TaskView task) {
+    if (task.waivable() == null && task.grant() == null) {
+      return List.of();
+    }
+    return requests
+        .matching(
+            caller,
+            task.team(),
+            terms -> Asked.task(terms).filter(task.id()::equals).isPresent(),
+            false,
+            NEWEST_REQUESTS)
+        .requests();
   }
 
   /** The summary, unless it only repeats why the task stands where it does. */

@@ -28,7 +28,10 @@ final class TaskHeading extends Div {
         Boxes.div(
             "facts",
             Texts.span("task-id", task.id()),
-            Texts.span("repository", task.repository()),
+            Texts.span(
+                "repository",
+                task.repository()
+                    + (task.grant() == null ? "" : ", under the grant " + task.grant())),
             Texts.span("class", task.briefClass()),
             Texts.span("person", "from " + task.submittedBy()),
             Times.of(task.createdAt())),
@@ -40,7 +43,8 @@ final class TaskHeading extends Div {
     // The question has a box of its own, just below.
     String reason =
         task.reason().equals(task.question()) ? "It waits for your answer." : task.reason();
-    standing.show(new Standing(task.state(), reason));
+    standing.show(
+        new Standing(task.state(), WayOn.isResumable(task) ? "A halt stopped it." : reason));
   }
 
   private static Component draw(Standing standing) {

@@ -32,7 +32,8 @@ final class RepositoryRow extends Div {
   private final Live<Check> runs = new Live<>("check-runs", Check::runs);
   private @Nullable Check running;
 
-  RepositoryRow(RepositoryChecks checks, Caller caller, String team, String repository) {
+  RepositoryRow(
+      RepositoryChecks checks, Caller caller, String team, String repository, Button halt) {
     this.checks = checks;
     this.caller = caller;
     this.team = team;
@@ -42,7 +43,11 @@ final class RepositoryRow extends Div {
     start.addClickListener(click -> problem.attempt(this::start));
     outcome.getElement().setAttribute("role", "status");
     addClassNames("stack", "tight");
-    add(Boxes.div("row spread", Texts.span("strong", repository), start), problem, outcome, runs);
+    add(
+        Boxes.div("row spread", Texts.span("strong", repository), Boxes.row(halt, start)),
+        problem,
+        outcome,
+        runs);
   }
 
   void refresh() {

@@ -5,18 +5,22 @@ import com.vaadin.flow.component.html.Div;
 import com.vaadin.flow.component.notification.Notification;
 import com.vaadin.flow.component.textfield.Autocomplete;
 import com.vaadin.flow.component.textfield.TextArea;
-import java.util.function.Consumer;
+import java.util.List;
+import java.util.function.Function;
 import org.countersign.app.team.TeamView;
 import org.countersign.console.page.Boxes;
 import org.countersign.console.page.Problem;
 import org.countersign.console.page.Texts;
 import org.countersign.console.page.Tone;
+import org.countersign.console.request.Labels;
+import org.countersign.core.request.Changed;
+import org.countersign.core.request.RequestView;
 
 /** Takes a secret's value, and keeps it no longer than it takes to store it. */
 final class SecretRow extends Div {
   private static final long serialVersionUID = 1L;
 
-  SecretRow(TeamView.Secret secret, Consumer<String> store) {
+  SecretRow(TeamView.Secret secret, List<RequestView> waiting, Function<String, Changed> store) {
     // A one-line field would drop the line breaks of a pasted SSH key.
     TextArea value = new TextArea();
     value.setAriaLabel("Value of " + Texts.line(secret.name()));
@@ -29,9 +33,13 @@ final class SecretRow extends Div {
     Problem problem = new Problem();
     Runnable save =
         () -> {
-          store.accept(value.getValue());
+          Changed changed = store.apply(value.getValue());
           value.clear();
-          Notification.show(Texts.line(secret.name()) + " is set.");
+          Notification.show(
+              Texts.line(secret.name())
+                  + (changed.applied()
+                      ? " is set."
+                      : " is not changed yet: it waits for approval."));
         };
     Button button = new Button(secret.set() ? "Replace" : "Set", click -> problem.attempt(save));
     button.setAriaLabel(button.getText() + " " + Texts.line(secret.name()));
@@ -42,5 +50,7 @@ final class SecretRow extends Div {
             secret.set() ? Tone.GOOD.badge("Set") : Tone.WARNING.badge("Not set")),
         Boxes.div("field-and-button", value, button),
         problem);
+    waiting.forEach(request ->
+        add(Labels.waiting("A new value waits for approval", request.team(), request.id())));
   }
 }

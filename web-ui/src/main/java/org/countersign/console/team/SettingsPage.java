@@ -3,6 +3,7 @@ package org.countersign.console.team;
 import com.vaadin.flow.component.Component;
 import com.vaadin.flow.component.UI;
 import com.vaadin.flow.component.button.Button;
+import com.vaadin.flow.component.button.ButtonVariant;
 import com.vaadin.flow.component.html.Div;
 import com.vaadin.flow.component.html.Paragraph;
 import com.vaadin.flow.component.html.Span;
@@ -11,7 +12,9 @@ import com.vaadin.flow.router.BeforeEnterEvent;
 import com.vaadin.flow.router.Route;
 import jakarta.enterprise.context.Dependent;
 import jakarta.inject.Inject;
+import java.util.List;
 import java.util.function.Consumer;
+import org.countersign.app.authority.Requests;
 import org.countersign.app.check.RepositoryChecks;
 import org.countersign.app.harness.HarnessCatalogue;
 import org.countersign.app.people.Caller;
@@ -21,12 +24,19 @@ import org.countersign.app.team.TeamView;
 import org.countersign.app.team.Teams;
 import org.countersign.console.page.Boxes;
 import org.countersign.console.page.Frame;
+import org.countersign.console.page.HaltTarget;
 import org.countersign.console.page.Links;
 import org.countersign.console.page.Live;
 import org.countersign.console.page.Page;
 import org.countersign.console.page.Texts;
 import org.countersign.console.page.Tone;
+import org.countersign.console.request.Asked;
+import org.countersign.console.request.Labels;
 import org.countersign.console.signin.SignedIn;
+import org.countersign.core.authority.Halt;
+import org.countersign.core.authority.Terms;
+import org.countersign.core.request.Changed;
+import org.countersign.core.request.RequestView;
 import org.countersign.core.team.Applied;
 
 /** What a team has, and what it still needs before its first task. */
@@ -35,7 +45,10 @@ import org.countersign.core.team.Applied;
 public final class SettingsPage extends Page {
   private static final long serialVersionUID = 1L;
 
+  private record SecretLine(TeamView.Secret secret, List<RequestView> waiting) {}
+
   private final Teams teams;
+  private final Requests requests;
   private final TeamChanges changes;
   private final SecretChanges secrets;
   private final RepositoryChecks checks;
@@ -44,11 +57,13 @@ public final class SettingsPage extends Page {
   @Inject
   SettingsPage(
       Teams teams,
+      Requests requests,
       TeamChanges changes,
       SecretChanges secrets,
       RepositoryChecks checks,
       HarnessInstalls harnesses) {
     this.teams = teams;
+    this.requests = requests;
     this.changes = changes;
     this.secrets = secrets;
     this.checks = checks;
@@ -62,18 +77,26 @@ public final class SettingsPage extends Page {
     String key = teams.ledgerKey(caller, team).strip();
 
     Live<String> repositories =
-        new Live<>("rows", name -> new RepositoryRow(checks, caller, team, name));
-    Live<TeamView.Bot> bots = new Live<>("rows", SettingsPage::bot);
-    Live<TeamView.Secret> secretRows =
         new Live<>(
             "rows",
-            secret ->
+            name ->
+                new RepositoryRow(checks, caller, team, name, halt(Halt.Scope.REPOSITORY, name)));
+    Live<TeamView.Bot> bots = new Live<>("rows", this::bot);
+    Live<SecretLine> secretRows =
+        new Live<>(
+            "rows",
+            line ->
                 new SecretRow(
-                    secret,
+                    line.secret(),
+                    line.waiting(),
                     value -> {
-                      secrets.set(caller, team, secret.name(), value);
+                      Changed changed = secrets.set(caller, team, line.secret().name(), value);
                       refresh();
+                      return changed;
                     }));
+    Live<String> waitingFiles =
+        new Live<>(
+            "stack tight", id -> Labels.waiting("A new team file waits for approval", team, id));
     Paragraph noSecret = Texts.hint("The team file names no secret.");
     Live<HarnessInstalls.Status> installs = new Live<>("rows", status -> harness(caller, status));
     Consumer<Applied> afterApply =
@@ -90,6 +113,7 @@ public final class SettingsPage extends Page {
         Boxes.heading(
             "Settings of " + team,
             "Repositories, bots and the names of secrets come from the team file below."),
+        waitingFiles,
         Boxes.panel(
             "Repositories",
             Texts.hint(
@@ -118,21 +142,45 @@ public final class SettingsPage extends Page {
       repositories.showAll(view.repositories());
       repositories.getChildren().map(RepositoryRow.class::cast).forEach(RepositoryRow::refresh);
       bots.showAll(view.bots());
-      secretRows.showAll(view.secrets());
+      List<RequestView> waiting = waiting(caller, team, Terms.Kind.SECRET);
+      secretRows.showAll(view.secrets().stream().map(secret -> line(secret, waiting)).toList());
+      waitingFiles.showAll(
+          waiting(caller, team, Terms.Kind.POLICY).stream().map(RequestView::id).toList());
       noSecret.setVisible(view.secrets().isEmpty());
       installs.showAll(harnesses.list());
     });
     return "Settings · " + team;
   }
 
-  private static Component bot(TeamView.Bot bot) {
+  private List<RequestView> waiting(Caller caller, String team, Terms.Kind kind) {
+    return requests.list(caller, team, kind, true, Integer.MAX_VALUE).requests();
+  }
+
+  private static SecretLine line(TeamView.Secret secret, List<RequestView> waiting) {
+    return new SecretLine(
+        secret,
+        waiting.stream()
+            .filter(
+                request -> Asked.terms(request, Terms.Secret.class).name().equals(secret.name()))
+            .toList());
+  }
+
+  private Button halt(Halt.Scope scope, String name) {
+    Button halt = Boxes.action("Halt", name, () -> offerHalt(new HaltTarget(scope, name)));
+    halt.addThemeVariants(ButtonVariant.LUMO_ERROR);
+    return halt;
+  }
+
+  private Component bot(TeamView.Bot bot) {
     return Boxes.div(
         "row spread",
-        Texts.span("strong", bot.name()),
-        Boxes.div(
-            "facts",
-            new Span("role " + bot.role().word()),
-            new Span("harness " + bot.harness().word())));
+        Boxes.row(
+            Texts.span("strong", bot.name()),
+            Boxes.div(
+                "facts",
+                new Span("role " + bot.role().word()),
+                new Span("harness " + bot.harness().word()))),
+        halt(Halt.Scope.BOT, bot.name()));
   }
 
   private Component harness(Caller caller, HarnessInstalls.Status status) {

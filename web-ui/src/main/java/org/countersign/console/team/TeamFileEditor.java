@@ -13,6 +13,7 @@ import org.countersign.console.page.Live;
 import org.countersign.console.page.Problem;
 import org.countersign.console.page.Texts;
 import org.countersign.console.page.Tone;
+import org.countersign.console.request.Labels;
 import org.countersign.console.signin.SignedIn;
 import org.countersign.core.team.Applied;
 
@@ -42,6 +43,7 @@ final class TeamFileEditor extends Div {
   private final Consumer<Applied> afterApply;
   private final Problem problem = new Problem();
   private final Live<Preview> preview = new Live<>("preview", this::draw);
+  private final Div outcome = new Div();
 
   TeamFileEditor(TeamChanges changes, String current, Consumer<Applied> afterApply) {
     this.changes = changes;
@@ -58,11 +60,13 @@ final class TeamFileEditor extends Div {
             "Show difference",
             click -> {
               preview.show(null);
+              outcome.setVisible(false);
               problem.attempt(
                   () -> preview.show(new Preview(file.getValue(), apply(file.getValue(), true))));
             });
     addClassName("stack");
-    add(file, Boxes.row(compare), problem, preview);
+    outcome.setVisible(false);
+    add(file, Boxes.row(compare), problem, preview, outcome);
   }
 
   private Applied apply(String text, boolean dryRun) {
@@ -81,6 +85,11 @@ final class TeamFileEditor extends Div {
     if (!result.differences().isEmpty()) {
       notice.add(Texts.block(String.join("\n", result.differences())));
     }
+    if (!result.widens().isEmpty()) {
+      notice.add(
+          Texts.prose("This widens what the team may do, and so needs approval:"),
+          Texts.block(String.join("\n", result.widens())));
+    }
     if (!result.missingSecrets().isEmpty()) {
       notice.add(
           Texts.prose("Secrets to set afterwards: " + String.join(", ", result.missingSecrets())));
@@ -92,6 +101,13 @@ final class TeamFileEditor extends Div {
         () -> {
           Applied applied = apply(shown.text(), false);
           preview.show(null);
+          String request = applied.waitingRequest();
+          if (request != null) {
+            outcome.removeAll();
+            outcome.add(Labels.waiting("Not applied yet", applied.team(), request));
+            outcome.setVisible(true);
+            return;
+          }
           Notification.show("Applied to " + Texts.line(applied.team()) + ".");
           afterApply.accept(applied);
         };

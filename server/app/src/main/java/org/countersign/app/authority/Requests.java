@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
+import java.util.function.Predicate;
 import org.countersign.app.Service;
 import org.countersign.app.people.Caller;
 import org.countersign.app.store.Database;
@@ -46,6 +47,12 @@ public final class Requests {
   /** Newest first. {@code open} leaves out those of which nothing more can come. */
   public RequestList list(
       Caller caller, String teamName, Terms.@Nullable Kind kind, boolean open, int limit) {
+    return matching(caller, teamName, terms -> kind == null || terms.kind() == kind, open, limit);
+  }
+
+  /** Like {@link #list}, for the requests whose terms fit. */
+  public RequestList matching(
+      Caller caller, String teamName, Predicate<Terms> fits, boolean open, int limit) {
     return database.call(
         caller.organisation(),
         tx -> {
@@ -54,7 +61,7 @@ public final class Requests {
           Instant now = decisions.now();
           return new RequestList(
               views.standing().requests().reversed().stream()
-                  .filter(request -> kind == null || request.terms().kind() == kind)
+                  .filter(request -> fits.test(request.terms()))
                   .filter(request ->
                       !open
                           || request.state(now) == Request.State.PENDING

@@ -1,0 +1,104 @@
+package org.countersign.acceptance;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.microsoft.playwright.Browser;
+import com.microsoft.playwright.BrowserType;
+import com.microsoft.playwright.Page;
+import com.microsoft.playwright.Playwright;
+import com.microsoft.playwright.assertions.PlaywrightAssertions;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.extension.AfterAllCallback;
+import org.junit.jupiter.api.extension.AfterEachCallback;
+import org.junit.jupiter.api.extension.BeforeAllCallback;
+import org.junit.jupiter.api.extension.ExtensionContext;
+
+/** One browser for a test class. A test fails if a page had an error, or called anybody else. */
+final class Chromium implements BeforeAllCallback, AfterEachCallback, AfterAllCallback {
+  private static final int PATIENCE_MILLIS = 90_000;
+
+  private final List<String> faults = new ArrayList<>();
+  private Playwright playwright;
+  private Browser browser;
+
+  @Override
+  public void beforeAll(ExtensionContext context) {
+    Optional<Path> chromium =
+        Stream.of(System.getenv("PATH").split(":"))
+            .flatMap(folder ->
+                Stream.of("chromium", "chromium-browser", "google-chrome")
+                    .map(name -> Path.of(folder, name)))
+            .filter(Files::isExecutable)
+            .findFirst();
+    Installation.require(chromium.isPresent(), "Chromium");
+    playwright =
+        Playwright.create(
+            new Playwright.CreateOptions().setEnv(Map.of("PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD", "1")));
+    browser =
+        playwright
+            .chromium()
+            .launch(new BrowserType.LaunchOptions().setExecutablePath(chromium.orElseThrow()));
+    PlaywrightAssertions.setDefaultAssertionTimeout(PATIENCE_MILLIS);
+  }
+
+  /** A window with cookies of its own, in which nobody is signed in. */
+  Page newPage() {
+    Page page = browser.newContext().newPage();
+    page.context().setDefaultTimeout(PATIENCE_MILLIS);
+    page.onPageError(faults::add);
+    page.onConsoleMessage(message -> {
+      if (message.type().equals("error") && !message.text().contains("status of 401")) {
+        faults.add(message.text());
+      }
+    });
+    page.onRequest(request -> {
+      if (!request.url().startsWith(Installation.shared().url())) {
+        faults.add("It asked for " + request.url());
+      }
+    });
+    return page;
+  }
+
+  /** The installation's first person, at this address. */
+  Visitor signIn(String path) {
+    return signIn(
+        Installation.shared().cli("console", "--json").exits(0).json().path("url").asString(),
+        path);
+  }
+
+  Visitor signIn(Colleague colleague, String path) {
+    return signIn(colleague.signInUrl(), path);
+  }
+
+  private Visitor signIn(String link, String path) {
+    Page page = newPage();
+    page.navigate(link + "&to=" + path);
+    return new Visitor(page);
+  }
+
+  /** Whether a fault with these words has occurred. It then no longer fails the test. */
+  boolean takeFault(String words) {
+    return faults.removeIf(fault -> fault.contains(words));
+  }
+
+  @Override
+  public void afterEach(ExtensionContext context) {
+    List.copyOf(browser.contexts()).forEach(each -> each.close());
+    List<String> seen = List.copyOf(faults);
+    faults.clear();
+    assertThat(seen).isEmpty();
+  }
+
+  @Override
+  public void afterAll(ExtensionContext context) {
+    if (playwright != null) {
+      playwright.close();
+    }
+  }
+}

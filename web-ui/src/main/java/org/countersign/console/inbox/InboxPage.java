@@ -1,0 +1,120 @@
+package org.countersign.console.inbox;
+
+import com.vaadin.flow.component.Component;
+import com.vaadin.flow.component.html.Div;
+import com.vaadin.flow.component.html.Section;
+import com.vaadin.flow.component.html.Span;
+import com.vaadin.flow.router.BeforeEnterEvent;
+import com.vaadin.flow.router.Route;
+import jakarta.enterprise.context.Dependent;
+import jakarta.inject.Inject;
+import java.util.ArrayList;
+import java.util.List;
+import org.countersign.app.authority.Inbox;
+import org.countersign.app.people.Caller;
+import org.countersign.console.page.Boxes;
+import org.countersign.console.page.Frame;
+import org.countersign.console.page.Links;
+import org.countersign.console.page.Live;
+import org.countersign.console.page.Page;
+import org.countersign.console.page.Texts;
+import org.countersign.console.page.Times;
+import org.countersign.console.page.Tone;
+import org.countersign.console.signin.SignedIn;
+import org.countersign.core.request.InboxItem;
+
+/** What waits for the person in all their teams, sorted by what is asked of them. */
+@Dependent
+@Route(value = Links.INBOX, layout = Frame.class)
+public final class InboxPage extends Page {
+  private static final long serialVersionUID = 1L;
+
+  /** From top to bottom: what holds up other people comes first. */
+  private enum Group {
+    HALTS("Open halts"),
+    REQUESTS("Requests"),
+    TASKS("Tasks");
+
+    private final String title;
+
+    Group(String title) {
+      this.title = title;
+    }
+
+    static Group of(InboxItem item) {
+      return switch (item.need()) {
+        case RETRACT_HALT -> HALTS;
+        case DECIDE_REQUEST, VERIFY_CONDITION -> REQUESTS;
+        case APPROVE_TASK, ANSWER_TASK, UNBLOCK_TASK -> TASKS;
+      };
+    }
+  }
+
+  private record Part(Group group, Live<InboxItem> items, Section panel) {}
+
+  private final Inbox inbox;
+
+  @Inject
+  InboxPage(Inbox inbox) {
+    this.inbox = inbox;
+    addClassName("narrow");
+  }
+
+  @Override
+  protected String open(BeforeEnterEvent event) {
+    Caller caller = SignedIn.caller();
+    Live<String> problems =
+        new Live<>("stack tight", text -> Tone.BAD.notice("A team is left out", Texts.prose(text)));
+    Div nothing =
+        Boxes.empty(
+            "Nothing waits for you",
+            "Requests to decide, tasks to approve or to unblock, and halts that you can retract appear here.");
+    add(
+        Boxes.heading("Inbox", "All that waits for you, in all your teams, oldest first."),
+        problems,
+        nothing);
+    List<Part> parts = new ArrayList<>();
+    for (Group group : Group.values()) {
+      Live<InboxItem> items = new Live<>("items", InboxPage::draw);
+      parts.add(new Part(group, items, Boxes.panel(group.title, items)));
+      add(parts.getLast().panel());
+    }
+    keepFresh(() -> {
+      Inbox.Waiting waiting = inbox.of(caller);
+      problems.showAll(waiting.problems());
+      nothing.setVisible(waiting.items().isEmpty() && waiting.problems().isEmpty());
+      for (Part part : parts) {
+        part.items()
+            .showAll(
+                waiting.items().stream().filter(item -> Group.of(item) == part.group()).toList());
+        part.panel().setVisible(part.items().isVisible());
+      }
+    });
+    return "Inbox";
+  }
+
+  private static Component draw(InboxItem item) {
+    String address =
+        switch (Group.of(item)) {
+          case HALTS -> Links.halts(item.team());
+          case REQUESTS -> Links.request(item.team(), item.id());
+          case TASKS -> Links.task(item.team(), item.id());
+        };
+    Span need =
+        switch (item.need()) {
+          case RETRACT_HALT -> Tone.BAD.badge("To look into");
+          case DECIDE_REQUEST -> Tone.WARNING.badge("To decide");
+          case VERIFY_CONDITION -> Tone.WARNING.badge("To verify");
+          case APPROVE_TASK -> Tone.GOOD.badge("To approve");
+          case ANSWER_TASK -> Tone.WARNING.badge("To answer");
+          case UNBLOCK_TASK -> Tone.BAD.badge("To unblock");
+        };
+    return Links.item(
+        address,
+        item.title(),
+        need,
+        Texts.span("task-id", item.id()),
+        Texts.span("team", item.team()),
+        Times.of(item.since()));
+  }
+}

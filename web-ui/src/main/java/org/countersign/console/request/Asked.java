@@ -1,0 +1,133 @@
+package org.countersign.console.request;
+
+import com.vaadin.flow.component.Component;
+import com.vaadin.flow.component.html.Div;
+import com.vaadin.flow.component.html.Section;
+import com.vaadin.flow.component.html.Span;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.countersign.console.page.Boxes;
+import org.countersign.console.page.Members;
+import org.countersign.console.page.Texts;
+import org.countersign.console.page.Times;
+import org.countersign.console.page.Tone;
+import org.countersign.core.CommitId;
+import org.countersign.core.Json;
+import org.countersign.core.authority.Effect;
+import org.countersign.core.authority.Request;
+import org.countersign.core.authority.Terms;
+import org.countersign.core.request.RequestView;
+
+/** Reads a request's terms, and lays them out. */
+public final class Asked {
+  private static final Pattern TASK = Pattern.compile("T-\\d+");
+
+  private Asked() {}
+
+  public static <T extends Terms> T terms(RequestView request, Class<T> type) {
+    return Json.MAPPER.treeToValue(request.terms(), type);
+  }
+
+  /** The task that the terms are about. */
+  public static Optional<String> task(Terms terms) {
+    return switch (terms) {
+      case Terms.Waiver waiver -> Optional.ofNullable(waiver.task());
+      case Terms.Clearance clearance when clearance.act() == Effect.MERGE ->
+          Optional.of(clearance.target()).filter(TASK.asMatchPredicate());
+      default -> Optional.empty();
+    };
+  }
+
+  static Optional<String> task(RequestView request) {
+    return switch (request.kind()) {
+      case WAIVER -> task(terms(request, Terms.Waiver.class));
+      case CLEARANCE -> task(terms(request, Terms.Clearance.class));
+      default -> Optional.empty();
+    };
+  }
+
+  /** The one commit that a request about a task is for, in full. */
+  public static Optional<String> commit(RequestView request) {
+    return request.kind() == Terms.Kind.WAIVER
+        ? Optional.ofNullable(terms(request, Terms.Waiver.class).commit()).map(CommitId::hex)
+        : Optional.of(terms(request, Terms.Clearance.class).digest());
+  }
+
+  static Component panel(RequestView request) {
+    Members members = new Members();
+    switch (request.kind()) {
+      case WAIVER -> waiver(members, terms(request, Terms.Waiver.class));
+      case CLEARANCE -> clearance(members, terms(request, Terms.Clearance.class));
+      case GRANT -> grant(members, terms(request, Terms.Grant.class));
+      case SECRET ->
+          members.with("Value", "Nobody can read it. Ask the requester where it comes from.");
+      case SIGNER -> members.with("Key", Texts.code(terms(request, Terms.Signer.class).key()));
+      case POLICY, ROSTER, ROTATION -> {}
+    }
+    if (request.maxUses() != null) {
+      members.with("Uses", Texts.sentence(Labels.uses(request)));
+    }
+    if (request.maxUses() != null || request.state() == Request.State.PENDING) {
+      members.with("Expiry", Times.of(request.expiresAt()));
+    }
+    if (!request.requested().text().isEmpty()) {
+      members.with("Reason", request.requested().text());
+    }
+    if (!request.ticket().isEmpty()) {
+      members.with("Ticket", request.ticket());
+    }
+    Section panel = Boxes.panel("What is asked", Texts.prose(request.summary()));
+    if (!request.details().isEmpty()) {
+      panel.add(differences(request.details()));
+    }
+    members.setVisible(members.getChildren().findAny().isPresent());
+    panel.add(members);
+    return panel;
+  }
+
+  private static void waiver(Members members, Terms.Waiver waiver) {
+    members
+        .with("Check to waive", Labels.check(waiver.check()))
+        .with("Repository", waiver.repository());
+    members.with(
+        "Commit",
+        waiver.commit() == null
+            ? new Span("Any; each takes one use")
+            : Texts.code(waiver.commit().hex()));
+    if (!waiver.paths().isEmpty()) {
+      members.with("Paths", paths(waiver.paths()));
+    }
+  }
+
+  private static void clearance(Members members, Terms.Clearance clearance) {
+    members
+        .with("Act", Texts.label(clearance.act()))
+        .with("Target", clearance.target())
+        .with("Digest", Texts.code(clearance.digest()));
+  }
+
+  private static void grant(Members members, Terms.Grant grant) {
+    members
+        .with("For the team", grant.holderName())
+        .with("Repository", grant.repository())
+        .with("Access", grant.write() ? "Read and write" : "Read")
+        .with("Paths", paths(grant.paths()));
+  }
+
+  private static Component paths(List<String> paths) {
+    return Boxes.div("paths", paths.stream().map(Texts::code).toArray(Component[]::new));
+  }
+
+  /** Each line starts with two characters that say whether it widens. */
+  private static Component differences(List<String> lines) {
+    Div differences = Boxes.div("differences");
+    for (String line : lines) {
+      differences.add(
+          new Div(
+              Texts.code(line.substring(2)),
+              line.startsWith("!") ? Tone.WARNING.badge("Widens") : Tone.PLAIN.badge("Narrows")));
+    }
+    return differences;
+  }
+}

@@ -1,0 +1,104 @@
+package org.countersign.console.request;
+
+import com.vaadin.flow.component.Component;
+import com.vaadin.flow.component.Text;
+import com.vaadin.flow.component.html.Anchor;
+import com.vaadin.flow.component.html.Div;
+import com.vaadin.flow.component.html.Paragraph;
+import com.vaadin.flow.component.html.Span;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.countersign.console.page.Boxes;
+import org.countersign.console.page.Links;
+import org.countersign.console.page.Texts;
+import org.countersign.console.page.Times;
+import org.countersign.console.page.Tone;
+import org.countersign.core.authority.Check;
+import org.countersign.core.authority.Request;
+import org.countersign.core.request.RequestView;
+
+/** How requests are named and listed. */
+public final class Labels {
+  private Labels() {}
+
+  /** Such as "Waiver W-1a2b3c4d". */
+  static String title(RequestView request) {
+    String kind =
+        switch (request.kind()) {
+          case WAIVER, CLEARANCE, GRANT -> Texts.label(request.kind());
+          case POLICY, ROSTER, SECRET, SIGNER, ROTATION -> "Change";
+        };
+    return kind + " " + request.id();
+  }
+
+  public static String check(Check check) {
+    return switch (check) {
+      case PATHS -> "Changes stay inside the brief's Paths";
+      case GATE_COMMAND -> "The gate command succeeds";
+      case REVIEW -> "Enough reviews approve";
+    };
+  }
+
+  static Span badge(Request.State state) {
+    return switch (state) {
+      case PENDING -> Tone.WARNING.badge("Waits for approval");
+      case CONDITIONAL -> Tone.WARNING.badge("Conditions open");
+      case IN_FORCE -> Tone.GOOD.badge("In force");
+      case APPLIED, SPENT -> Tone.DONE.badge(Texts.label(state));
+      case DECLINED, REVOKED -> Tone.BAD.badge(Texts.label(state));
+      case WITHDRAWN, EXPIRED -> Tone.PLAIN.badge(Texts.label(state));
+    };
+  }
+
+  public static Component row(RequestView request) {
+    List<Component> facts = new ArrayList<>();
+    facts.add(Texts.span("task-id", request.id()));
+    facts.add(Texts.span("person", "from " + request.requested().by()));
+    facts.add(Times.of(request.requested().at()));
+    if (request.state().isOpenRelaxation()) {
+      facts.add(new Span(uses(request)));
+      facts.add(until(request));
+    }
+    return Links.item(
+        Links.request(request.team(), request.id()),
+        request.summary(),
+        badge(request.state()),
+        facts.toArray(Component[]::new));
+  }
+
+  /** It has no link, since its page is the owner's. */
+  static Component held(RequestView grant) {
+    return Boxes.div(
+        "item",
+        Texts.span("item-title", grant.summary()),
+        badge(grant.state()),
+        Boxes.div(
+            "facts",
+            Texts.span("task-id", grant.id()),
+            Texts.span("team", "from the team " + grant.team()),
+            new Span(uses(grant)),
+            until(grant)));
+  }
+
+  /** Says that what was asked for has not happened yet. */
+  public static Div waiting(String title, String team, String id) {
+    return Tone.WARNING.notice(
+        title,
+        new Paragraph(
+            new Text("Nothing changes until an approver approves "),
+            new Anchor(Links.request(team, id), "the request " + id),
+            new Text(".")));
+  }
+
+  static String uses(RequestView request) {
+    return "used %d of %s"
+        .formatted(
+            request.uses().size(),
+            Texts.count(Objects.requireNonNullElse(request.maxUses(), 1), "time"));
+  }
+
+  private static Span until(RequestView request) {
+    return new Span(new Text("until "), Times.of(request.expiresAt()));
+  }
+}
