@@ -1,15 +1,11 @@
 package org.countersign.app.audit;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import jakarta.inject.Inject;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import org.countersign.app.Service;
+import org.countersign.app.ledger.KeptCheckpoints;
 import org.countersign.app.ledger.Ledger;
 import org.countersign.app.store.TeamId;
 import org.countersign.app.store.Tx;
@@ -60,13 +56,16 @@ public final class Integrity {
   }
 
   private Optional<String> keptNote(TeamId team, Findings findings) {
-    Path file = home.checkpoints().resolve(team.team().toString());
+    String fault =
+        "The checkpoint that is kept outside the database %s, so a cut tail would not show.";
     try {
-      return Optional.of(new String(Files.readAllBytes(file), UTF_8));
+      Optional<String> note = new KeptCheckpoints(home.checkpoints()).text(team.team());
+      if (note.isEmpty()) {
+        findings.add(fault.formatted("is missing"));
+      }
+      return note;
     } catch (IOException e) {
-      findings.add(
-          "The checkpoint that is kept outside the database %s, so a cut tail would not show."
-              .formatted(e instanceof NoSuchFileException ? "is missing" : "cannot be read"));
+      findings.add(fault.formatted("cannot be read"));
       return Optional.empty();
     }
   }

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import jakarta.inject.Inject;
 import java.util.List;
 import org.countersign.app.Service;
-import org.countersign.app.keys.TeamKeys;
 import org.countersign.app.ledger.Ledger;
 import org.countersign.app.ledger.PublishedLedger;
 import org.countersign.app.store.TeamId;
@@ -23,12 +22,10 @@ import org.countersign.core.signature.Unverifiable;
 @Service
 public final class Evidence {
   private final Ledger ledger;
-  private final TeamKeys keys;
 
   @Inject
-  public Evidence(Ledger ledger, TeamKeys keys) {
+  public Evidence(Ledger ledger) {
     this.ledger = ledger;
-    this.keys = keys;
   }
 
   /** The file's text. A merge counts once its transaction has committed. */
@@ -41,7 +38,7 @@ public final class Evidence {
           "Task " + taskId + " has not been merged, so it has no evidence.",
           "Ask again once it is approved and merged.");
     }
-    SigningKey key = keys.ledgerKey(tx, team);
+    SigningKey key = published.key();
     String file;
     try {
       file =

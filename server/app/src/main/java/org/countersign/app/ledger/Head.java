@@ -1,55 +1,42 @@
 package org.countersign.app.ledger;
 
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
+import java.util.Objects;
 import java.util.function.Supplier;
 import org.countersign.core.Refusal;
 import org.countersign.core.ledger.Chains;
-import org.countersign.core.ledger.Checkpoint;
 import org.countersign.core.ledger.Entry;
-import org.countersign.core.ledger.Frontier;
 import org.countersign.core.ledger.Hash;
-import org.countersign.core.ledger.MerkleProofs;
-import org.countersign.core.ledger.MerkleTree;
+import org.countersign.core.ledger.KeyHistory;
 import org.countersign.core.signature.SigningKey;
 import org.countersign.core.signature.Unverifiable;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Where a ledger ends, as one transaction has verified it. Rows are believed only as far as they
- * lead to this root.
+ * Where a ledger ends for one transaction, with what it has appended. Rows are believed only as far
+ * as their hashes lead to a tip that the server knows.
  */
 final class Head {
-  private static final int PAGE = 1000;
+  private final KnownLedger known;
+  private final LedgerRows rows;
+  private final @Nullable Verified base;
+  private final Extension ledger;
+  private @Nullable SigningKey key;
 
-  private final SigningKey key;
-  private final Frontier frontier;
-  private final Checkpoint committed;
-  private final Map<String, Hash> tips = new HashMap<>();
-
-  Head(SigningKey key, Frontier frontier) {
-    this.key = key;
-    this.frontier = frontier;
-    this.committed = new Checkpoint(frontier.size(), frontier.root());
+  Head(KnownLedger known, LedgerRows rows, Verified base) {
+    this.known = known;
+    this.rows = rows;
+    this.base = base;
+    this.ledger = new Extension(base);
   }
 
-  /** Goes on from the frontier of the kept checkpoint over the entries committed since. */
-  static Head after(Frontier kept, LedgerRows rows, SigningKey key) {
-    List<Entry> page;
-    do {
-      page = rows.from(kept.size(), PAGE);
-      for (Entry entry : page) {
-        if (entry.index() != kept.size()) {
-          throw new Unverifiable("Entry " + kept.size() + " is missing.");
-        }
-        kept.append(entry.leafHash());
-      }
-    } while (page.size() == PAGE);
-    if (kept.size() == 0) {
-      throw new Unverifiable("Entry 0 is missing.");
-    }
-    return new Head(key, kept);
+  /** Of a new ledger. */
+  Head(KnownLedger known, LedgerRows rows, SigningKey first) {
+    this.known = known;
+    this.rows = rows;
+    this.base = null;
+    this.ledger = new Extension();
+    this.key = first;
   }
 
   /** Reads rows, and refuses if they are not what the server wrote. */
@@ -61,66 +48,83 @@ final class Head {
           Refusal.Kind.REFUSED,
           "ledger-altered",
           "The team's ledger was changed in the database. " + e.getMessage(),
-          "Find out who changed it, and restore the ledger's rows from a backup.",
+          "`countersign ledger audit` names each change. Restore the ledger's rows from a backup.",
           e);
     }
   }
 
-  SigningKey key() {
-    return key;
+  LedgerRows rows() {
+    return rows;
   }
 
   /** The ledger without what this transaction has appended. */
-  Checkpoint committed() {
-    return committed;
+  Verified committed() {
+    return Objects.requireNonNull(base, "The ledger has no committed entry yet.");
   }
 
-  Checkpoint current() {
-    return new Checkpoint(frontier.size(), frontier.root());
+  SigningKey committedKey() {
+    return known.signer(rows.tx(), committed().keys().current());
+  }
+
+  KeyHistory keys() {
+    return ledger.keys();
   }
 
   long size() {
-    return frontier.size();
-  }
-
-  Entry append(LedgerRows rows, Entry.Draft draft) {
-    Entry entry = draft.sign(size(), tip(rows, draft.chain()).orElse(null), key);
-    rows.insert(entry, frontier.append(entry.leafHash()));
-    tips.put(entry.chain(), entry.leafHash());
-    return entry;
+    return ledger.size();
   }
 
   /** Only for the holder of the lock, for whom no other entry can arrive. */
-  Optional<Hash> tip(LedgerRows rows, String chain) {
-    return Optional.ofNullable(tips.get(chain))
-        .or(() -> believed(() -> rows.last(chain).map(tip -> included(rows, chain, tip))));
+  Entry append(Entry.Draft draft) {
+    if (key == null) {
+      key = committedKey();
+    }
+    Entry entry = draft.sign(size(), ledger.tip(draft.chain()).map(Tip::hash).orElse(null), key);
+    rows.insert(entry, ledger.add(entry));
+    return entry;
   }
 
-  List<Entry> chain(LedgerRows rows, String chain) {
-    return believed(() -> {
-      List<Entry> entries = rows.chain(chain, size());
+  /** After the entry that hands over to this key. */
+  void signWith(SigningKey next) {
+    key = next;
+  }
+
+  /** Of a chain that has an entry. */
+  Hash tip(String chain) {
+    return ledger
+        .tip(chain)
+        .orElseThrow(() -> new IllegalArgumentException("The chain " + chain + " has no entry."))
+        .hash();
+  }
+
+  List<Entry> chain(String chain) {
+    return ledger.tip(chain).map(tip -> believed(() -> upTo(tip, chain))).orElse(List.of());
+  }
+
+  /** To be run once the transaction has committed. */
+  void keep() {
+    if (key != null && size() > (base == null ? 0 : base.size())) {
+      if (base != null) {
+        known.committed(base, ledger);
+      }
+      known.keep(ledger.checkpoint(), key);
+    }
+  }
+
+  private List<Entry> upTo(Tip tip, String chain) {
+    List<LedgerRows.Row> stored = rows.chain(chain, tip.index());
+    List<Entry> entries = stored.stream().map(row -> Entry.parse(row.entry(), row.leaf())).toList();
+    try {
       Chains.requireWhole(chain, entries);
-      if (!entries.isEmpty()) {
-        included(rows, chain, entries.getLast());
+      if (entries.isEmpty() || !Tip.of(entries.getLast()).equals(tip)) {
+        throw new Unverifiable(
+            "Entry %d, the last of its chain, is missing or is another.".formatted(tip.index()));
       }
       return entries;
-    });
-  }
-
-  // A signature is not enough: an entry of a transaction that was rolled back has one too.
-  private Hash included(LedgerRows rows, String chain, Entry entry) {
-    if (!entry.chain().equals(chain)) {
-      throw new Unverifiable("Entry " + entry.index() + " belongs to another chain.");
+    } catch (Unverifiable e) {
+      // An edit breaks the link after it. The signatures say which entry it was.
+      stored.forEach(row -> keys().open(row.entry(), row.leaf()));
+      throw e;
     }
-    if (entry.index() >= size()
-        || !MerkleProofs.provesInclusion(
-            new MerkleTree(rows, size()).inclusionProof(entry.index()),
-            entry.leafHash(),
-            entry.index(),
-            size(),
-            frontier.root())) {
-      throw new Unverifiable("Entry " + entry.index() + " does not lead to the checkpoint.");
-    }
-    return entry.leafHash();
   }
 }

@@ -5,23 +5,19 @@ import static java.util.stream.Collectors.groupingBy;
 
 import jakarta.inject.Inject;
 import java.time.Clock;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.WeakHashMap;
+import java.util.concurrent.ConcurrentHashMap;
 import org.countersign.app.Service;
 import org.countersign.app.keys.TeamKeys;
 import org.countersign.app.store.TeamId;
 import org.countersign.app.store.Tx;
 import org.countersign.core.Home;
-import org.countersign.core.Refusal;
 import org.countersign.core.ledger.Chains;
-import org.countersign.core.ledger.Checkpoint;
 import org.countersign.core.ledger.Entry;
-import org.countersign.core.ledger.Frontier;
-import org.countersign.core.ledger.MerkleTree;
+import org.countersign.core.ledger.KeyHistory;
 import org.countersign.core.ledger.SaltedDigest;
 import org.countersign.core.signature.SigningKey;
 import org.countersign.core.signature.Unverifiable;
@@ -34,12 +30,12 @@ import org.countersign.core.signature.VerifierKey;
  */
 @Service
 public final class Ledger {
+  private static final long NO_HEAD = -1;
+
   private final TeamKeys keys;
   private final KeptCheckpoints checkpoints;
   private final Clock clock;
-
-  /** The locks that each transaction holds, so that it can ask again and get the same head. */
-  private final Map<Tx, Map<TeamId, Head>> locks = Collections.synchronizedMap(new WeakHashMap<>());
+  private final Map<TeamId, KnownLedger> known = new ConcurrentHashMap<>();
 
   @Inject
   public Ledger(TeamKeys keys, Home home, Clock clock) {
@@ -51,13 +47,14 @@ public final class Ledger {
   /** Gives a new team its keys and its ledger. The transaction then holds the team's lock. */
   public void create(Tx tx, TeamId team, String actor) {
     keys.create(tx, team, "countersign/" + team.team());
-    LedgerRows.insertHead(tx, team.team(), clock.instant());
+    LedgerRows rows = new LedgerRows(tx, team.team());
+    rows.insertHead(clock.instant());
     SigningKey key = keys.ledgerKey(tx, team);
-    hold(tx, team, new Head(key, new Frontier()));
+    hold(tx, team, new Head(known(team), rows, key));
     lock(tx, team)
         .append(
             Chains.AUTHORITY,
-            "key-created",
+            KeyHistory.CREATED,
             actor,
             Map.of(
                 "ledger_key", key.verifierKey().toString(),
@@ -71,13 +68,19 @@ public final class Ledger {
   public LockedLedger lock(Tx tx, TeamId team) {
     Head head = held(tx, team).orElse(null);
     if (head == null) {
-      if (!LedgerRows.lockHead(tx, team.team())) {
-        throw rolledBack(team, "The ledger's head is missing.");
+      LedgerRows rows = new LedgerRows(tx, team.team());
+      long disturbances =
+          rows.lock()
+              .orElseThrow(
+                  () -> checkpoints.rolledBack(team.team(), "The ledger's head is missing."));
+      KnownLedger.Reading reading = known(team).read(rows, disturbances);
+      head = new Head(known(team), rows, reading.ledger());
+      if (reading.note().isEmpty()) {
+        keep(team, head);
       }
-      head = readAndKeep(tx, team);
       hold(tx, team, head);
     }
-    return new LockedLedger(rows(tx, team, head.key()), head, clock);
+    return new LockedLedger(head, clock);
   }
 
   /**
@@ -85,95 +88,71 @@ public final class Ledger {
    * or a text is not what the server wrote.
    */
   public List<RecordedEntry> chain(Tx tx, TeamId team, String chain) {
-    Head head = held(tx, team).orElseGet(() -> read(tx, team).head());
-    LedgerRows rows = rows(tx, team, head.key());
-    List<Entry> entries = head.chain(rows, chain);
+    Head head = head(tx, team);
+    List<Entry> entries = head.chain(chain);
     Map<Long, List<LedgerRows.Text>> texts =
-        rows.texts(entries).stream().collect(groupingBy(LedgerRows.Text::leaf));
+        head.rows().texts(entries).stream().collect(groupingBy(LedgerRows.Text::leaf));
     return Head.believed(() ->
         entries.stream()
             .map(entry -> recorded(entry, texts.getOrDefault(entry.index(), List.of())))
             .toList());
   }
 
-  /** The leaf hash, in hex, of the last entry of a chain that has one. Needs no lock. */
+  /**
+   * The leaf hash, in hex, of the last entry of a chain that has one. Needs no lock, and costs the
+   * same for a chain of any length.
+   */
   public String tip(Tx tx, TeamId team, String chain) {
-    Head head = held(tx, team).orElseGet(() -> read(tx, team).head());
-    return head.chain(rows(tx, team, head.key()), chain).getLast().leafHash().hex();
+    return head(tx, team).tip(chain).hex();
+  }
+
+  /** Needs no lock. */
+  public KeyHistory keys(Tx tx, TeamId team) {
+    return head(tx, team).keys();
   }
 
   /** For proofs. Needs no lock. */
   public PublishedLedger published(Tx tx, TeamId team) {
-    Head head = held(tx, team).orElseGet(() -> readAndKeep(tx, team));
-    return new PublishedLedger(rows(tx, team, head.key()), head);
+    Head held = held(tx, team).orElse(null);
+    if (held != null) {
+      return new PublishedLedger(held, keep(team, held));
+    }
+    LedgerRows rows = new LedgerRows(tx, team.team());
+    KnownLedger.Reading reading = read(rows, team);
+    Head head = new Head(known(team), rows, reading.ledger());
+    return new PublishedLedger(head, reading.note().orElseGet(() -> keep(team, head)));
   }
 
+  /** The key that the server holds. It answers whatever state the ledger's rows are in. */
   public VerifierKey verifierKey(Tx tx, TeamId team) {
     return keys.ledgerKey(tx, team).verifierKey();
   }
 
-  private Optional<Head> held(Tx tx, TeamId team) {
-    return Optional.ofNullable(locks.getOrDefault(tx, Map.of()).get(team));
+  private KnownLedger known(TeamId team) {
+    return known.computeIfAbsent(team, _ -> new KnownLedger(team, keys, checkpoints));
   }
 
-  private void hold(Tx tx, TeamId team, Head head) {
-    locks.computeIfAbsent(tx, _ -> new HashMap<>()).put(team, head);
-    tx.afterCommit(() -> {
-      if (head.size() > head.committed().size()) {
-        checkpoints.advance(team.team(), head.current(), head.key());
-      }
-    });
+  private Head head(Tx tx, TeamId team) {
+    LedgerRows rows = new LedgerRows(tx, team.team());
+    return held(tx, team).orElseGet(() -> new Head(known(team), rows, read(rows, team).ledger()));
   }
 
-  private record Reading(Head head, long keptSize) {}
-
-  /** The file is read first: it is written after the commit, so the rows are then no older. */
-  private Reading read(Tx tx, TeamId team) {
-    SigningKey key = keys.ledgerKey(tx, team);
-    LedgerRows rows = rows(tx, team, key);
-    Frontier kept =
-        checkpoints
-            .read(team.team(), key.verifierKey())
-            .map(checkpoint -> frontierAt(checkpoint, rows, team))
-            .orElseGet(Frontier::new);
-    long keptSize = kept.size();
-    return new Reading(Head.believed(() -> Head.after(kept, rows, key)), keptSize);
+  private KnownLedger.Reading read(LedgerRows rows, TeamId team) {
+    return known(team).read(rows, rows.disturbances().orElse(NO_HEAD));
   }
 
-  private Head readAndKeep(Tx tx, TeamId team) {
-    Reading reading = read(tx, team);
-    Head head = reading.head();
-    if (head.size() > reading.keptSize()) {
-      checkpoints.advance(team.team(), head.committed(), head.key());
-    }
-    return head;
+  private String keep(TeamId team, Head head) {
+    return known(team).keep(head.committed().checkpoint(), head.committedKey());
   }
 
-  private Frontier frontierAt(Checkpoint checkpoint, LedgerRows rows, TeamId team) {
-    String covers = "The checkpoint covers " + checkpoint.size() + " entries. ";
-    try {
-      Frontier frontier = new MerkleTree(rows, checkpoint.size()).frontier();
-      if (!frontier.root().equals(checkpoint.root())) {
-        throw rolledBack(team, covers + "The database holds others in their place.");
-      }
-      return frontier;
-    } catch (Unverifiable e) {
-      throw rolledBack(team, covers + e.getMessage());
-    }
+  /** A transaction that holds a lock can ask again, and gets the same head. */
+  private static Optional<Head> held(Tx tx, TeamId team) {
+    return tx.held(team, Head.class);
   }
 
-  private Refusal rolledBack(TeamId team, String finding) {
-    return Refusal.refused(
-        "ledger-rolled-back",
-        "The team's ledger in the database is not the one that %s vouches for. %s"
-            .formatted(checkpoints.file(team.team()), finding),
-        "Restore a database that holds these entries. To go on without them, an operator moves"
-            + " that file out of the home; checkpoints and evidence that were handed out will then"
-            + " show that the ledger forked.");
-  }
-
-  private static LedgerRows rows(Tx tx, TeamId team, SigningKey key) {
-    return new LedgerRows(tx, team.team(), key.verifierKey());
+  private static void hold(Tx tx, TeamId team, Head head) {
+    tx.hold(team, head);
+    tx.afterCommit(head::keep);
   }
 
   private static RecordedEntry recorded(Entry entry, List<LedgerRows.Text> stored) {

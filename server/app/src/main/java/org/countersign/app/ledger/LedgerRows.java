@@ -1,6 +1,7 @@
 package org.countersign.app.ledger;
 
-import java.nio.ByteBuffer;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -11,35 +12,40 @@ import org.countersign.core.ledger.Hash;
 import org.countersign.core.ledger.MerkleTree;
 import org.countersign.core.ledger.Subtree;
 import org.countersign.core.signature.Unverifiable;
-import org.countersign.core.signature.VerifierKey;
 
-/** One team's rows in the ledger's tables. No entry leaves here with its signature unchecked. */
-record LedgerRows(Tx tx, UUID team, VerifierKey key) implements MerkleTree.Store {
-  private static final String ENTRIES = "select leaf, entry from ledger_entry where team_id = ? ";
+/** One team's rows in the ledger's tables, unchecked. */
+@SuppressWarnings("ArrayRecordComponent") // They only carry a row's bytes, and are never compared.
+record LedgerRows(Tx tx, UUID team) implements MerkleTree.Store {
+  private static final String ENTRIES =
+      "select leaf, chain, entry, subtrees from ledger_entry where team_id = ? ";
+  private static final String HEAD = "select disturbances from ledger_head where team_id = ?";
 
-  @SuppressWarnings("ArrayRecordComponent") // It only carries a row's bytes, and is never compared.
+  record Row(long leaf, String chain, byte[] entry, byte[] subtrees) {}
+
   record Text(long leaf, String name, byte[] salt, byte[] content) {}
 
-  static void insertHead(Tx tx, UUID team, Instant now) {
+  void insertHead(Instant now) {
     tx.update("insert into ledger_head (team_id, created_at) values (?, ?)", team, now);
   }
 
-  /** Waits for the team's lock. False if the team has no ledger. */
-  static boolean lockHead(Tx tx, UUID team) {
-    return tx.first("select from ledger_head where team_id = ? for no key update", _ -> true, team)
-        .isPresent();
+  /** How often the tables' owner has changed entries. Empty if the team has no ledger. */
+  Optional<Long> disturbances() {
+    return tx.first(HEAD, row -> row.getLong(1), team);
   }
 
-  void insert(Entry entry, List<Hash> subtrees) {
-    ByteBuffer hashes = ByteBuffer.allocate(subtrees.size() * Hash.BYTES);
-    subtrees.forEach(hash -> hashes.put(hash.bytes()));
+  /** The same, once the team's lock has been taken. */
+  Optional<Long> lock() {
+    return tx.first(HEAD + " for no key update", row -> row.getLong(1), team);
+  }
+
+  void insert(Entry entry, byte[] subtrees) {
     tx.update(
         "insert into ledger_entry (team_id, leaf, chain, entry, subtrees) values (?, ?, ?, ?, ?)",
         team,
         entry.index(),
         entry.chain(),
         entry.bytes(),
-        hashes.array());
+        subtrees);
   }
 
   void insert(Text text) {
@@ -52,17 +58,14 @@ record LedgerRows(Tx tx, UUID team, VerifierKey key) implements MerkleTree.Store
         text.content());
   }
 
-  List<Entry> from(long index, int limit) {
-    return tx.list(ENTRIES + "and leaf >= ? order by leaf limit ?", entry(), team, index, limit);
-  }
-
-  List<Entry> chain(String chain, long size) {
+  List<Row> from(long index, int limit) {
     return tx.list(
-        ENTRIES + "and chain = ? and leaf < ? order by leaf", entry(), team, chain, size);
+        ENTRIES + "and leaf >= ? order by leaf limit " + limit, LedgerRows::row, team, index);
   }
 
-  Optional<Entry> last(String chain) {
-    return tx.first(ENTRIES + "and chain = ? order by leaf desc limit 1", entry(), team, chain);
+  List<Row> chain(String chain, long last) {
+    return tx.list(
+        ENTRIES + "and chain = ? and leaf <= ? order by leaf", LedgerRows::row, team, chain, last);
   }
 
   List<Text> texts(List<Entry> entries) {
@@ -98,7 +101,7 @@ record LedgerRows(Tx tx, UUID team, VerifierKey key) implements MerkleTree.Store
         subtrees.stream().mapToInt(Subtree::level).toArray());
   }
 
-  private Tx.Row<Entry> entry() {
-    return row -> Entry.open(row.getBytes(2), row.getLong(1), key);
+  private static Row row(ResultSet row) throws SQLException {
+    return new Row(row.getLong(1), row.getString(2), row.getBytes(3), row.getBytes(4));
   }
 }

@@ -6,17 +6,18 @@ import java.time.Clock;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.countersign.core.ledger.Chains;
 import org.countersign.core.ledger.Entry;
+import org.countersign.core.ledger.KeyHistory;
 import org.countersign.core.ledger.SaltedDigest;
+import org.countersign.core.signature.SigningKey;
 
 /** A team's ledger while one transaction holds the team's lock. */
 public final class LockedLedger {
-  private final LedgerRows rows;
   private final Head head;
   private final Clock clock;
 
-  LockedLedger(LedgerRows rows, Head head, Clock clock) {
-    this.rows = rows;
+  LockedLedger(Head head, Clock clock) {
     this.head = head;
     this.clock = clock;
   }
@@ -39,16 +40,34 @@ public final class LockedLedger {
         throw new IllegalArgumentException(text.name() + " names both a text and a value.");
       }
     }
-    Entry entry = head.append(rows, new Entry.Draft(chain, kind, clock.instant(), actor, members));
-    salted.forEach(rows::insert);
+    Entry entry = head.append(new Entry.Draft(chain, kind, clock.instant(), actor, members));
+    salted.forEach(head.rows()::insert);
     return new RecordedEntry(entry.index(), kind, actor, entry.time(), entry.data(), texts);
   }
 
   /** The leaf hash, in hex, of the last entry of a chain that has one. */
   public String tip(String chain) {
-    return head.tip(rows, chain)
-        .orElseThrow(() -> new IllegalArgumentException("The chain " + chain + " has no entry."))
-        .hex();
+    return head.tip(chain).hex();
+  }
+
+  /** The same for an entry that evidence will rest on: the database must still hold all of it. */
+  public String pin(String chain) {
+    head.chain(chain);
+    return tip(chain);
+  }
+
+  public KeyHistory keys() {
+    return head.keys();
+  }
+
+  /**
+   * The old key signs this entry, and the new one all that follows, the next checkpoint included.
+   */
+  public void rotate(String actor, SigningKey next, Map<String, ?> data) {
+    Map<String, Object> members = new HashMap<>(data);
+    members.putAll(keys().rotation(head.size(), head.tip(Chains.AUTHORITY), next));
+    append(Chains.AUTHORITY, KeyHistory.ROTATED, actor, members);
+    head.signWith(next);
   }
 
   private LedgerRows.Text salted(String name, String text) {

@@ -8,7 +8,9 @@ import java.sql.SQLException;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
@@ -30,6 +32,7 @@ public final class Tx {
   private final Connection connection;
   private final Supplier<Session> opener;
   private final List<Runnable> afterCommit = new ArrayList<>();
+  private final Map<Object, Object> held = new HashMap<>();
   private @Nullable UUID organisation;
   private @Nullable Session session;
 
@@ -84,6 +87,15 @@ public final class Tx {
   /** Waits for a lock of this name, and holds it until the transaction ends. */
   public void lock(String name) {
     one("select pg_advisory_xact_lock(hashtextextended(?, 0))", row -> true, name);
+  }
+
+  /** Keeps something, such as what a lock guards, for as long as the transaction lasts. */
+  public void hold(Object name, Object value) {
+    held.put(name, value);
+  }
+
+  public <T> Optional<T> held(Object name, Class<T> type) {
+    return Optional.ofNullable(type.cast(held.get(name)));
   }
 
   /** Runs once the commit is durable. A crash may lose it, and its failure undoes nothing. */

@@ -77,7 +77,7 @@ final class MergeAuthority {
             "branch", delivery.branch(),
             "mode", delivery.mode().word(),
             "task_tip", locked.tip(chain),
-            "authority_tip", locked.tip(Chains.AUTHORITY)),
+            "authority_tip", locked.pin(Chains.AUTHORITY)),
         Map.of());
   }
 

@@ -145,7 +145,6 @@ class EvidenceTest {
   }
 
   private String write() {
-    return test.call(
-        tx -> new Evidence(test.ledger(), test.keys()).write(tx, test.team(), "payments", "1"));
+    return test.call(tx -> new Evidence(test.ledger()).write(tx, test.team(), "payments", "1"));
   }
 }

@@ -104,7 +104,8 @@ class LedgerTest {
   void theKeptCheckpointNeverGoesBack() throws IOException {
     Checkpoint old = Checkpoint.open(Files.readString(test.checkpointFile()), key().verifierKey());
     append(2);
-    new KeptCheckpoints(test.home().checkpoints()).advance(test.team().team(), old, key());
+    new KeptCheckpoints(test.home().checkpoints())
+        .advance(test.team().team(), new KeptCheckpoints.Note(old.sign(key()), old));
     assertThat(keptSize()).isEqualTo(3);
   }
 
@@ -115,11 +116,14 @@ class LedgerTest {
             "update ledger_entry set chain = 'x'",
             "delete from ledger_entry",
             "truncate ledger_entry cascade",
+            "update ledger_entry set entry = 'x'",
             "update ledger_text set name = 'x'",
+            "update ledger_head set disturbances = 0",
+            "alter table ledger_entry disable trigger deleted",
             "delete from ledger_head",
             "update team_key set name = 'x'")) {
       assertThatThrownBy(() -> test.run(tx -> tx.update(sql)))
-          .hasMessageContaining("permission denied");
+          .hasMessageMatching("(?s).*(permission denied|must be owner).*");
     }
   }
 
@@ -214,7 +218,8 @@ class LedgerTest {
   void anEntryTakenOutOfItsChainIsRefused() {
     append(3);
     test.asOwner("update ledger_entry set chain = 'task:2' where TEAM and leaf = 2");
-    assertThatThrownBy(() -> test.chain(TASK)).hasMessageContaining("chain of entry 3 is broken");
+    assertThatThrownBy(() -> test.chain(TASK))
+        .hasMessageContaining("Entry 2 is filed under another chain");
     assertRefused("ledger-altered", () -> test.chain("task:2"));
     assertRefused("ledger-altered", () -> test.append("task:2", "a", "server", Map.of(), Map.of()));
   }
@@ -270,8 +275,9 @@ class LedgerTest {
 
   private long keptSize() {
     return new KeptCheckpoints(test.home().checkpoints())
-        .read(test.team().team(), key().verifierKey())
+        .read(test.team().team())
         .orElseThrow()
+        .checkpoint()
         .size();
   }
 

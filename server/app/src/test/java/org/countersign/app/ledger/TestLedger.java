@@ -26,6 +26,11 @@ public record TestLedger(Home home, TeamKeys keys, Ledger ledger, TeamId team) {
     return created;
   }
 
+  /** The same team on a server that has just started, or on another replica. */
+  public TestLedger restarted() {
+    return new TestLedger(home, keys, new Ledger(keys, home, Clock.systemUTC()), team);
+  }
+
   public <T> T call(Function<Tx, T> work) {
     return TestDatabase.database().call(team.organisation(), work);
   }
@@ -46,6 +51,13 @@ public record TestLedger(Home home, TeamKeys keys, Ledger ledger, TeamId team) {
   public int asOwner(String sql, Object... parameters) {
     return TestDatabase.asOwner(
         team.organisation(), sql.replace("TEAM", "team_id = '" + team.team() + "'"), parameters);
+  }
+
+  /** With the triggers off that would tell the server. */
+  public void stealthily(String sql) {
+    asOwner(
+        "alter table ledger_entry disable trigger user; %s; alter table ledger_entry enable trigger user"
+            .formatted(sql));
   }
 
   public Path checkpointFile() {

@@ -32,6 +32,11 @@ public final class VerifierKey {
     this.id = HexFormat.of().formatHex(hash, 0, ID_BYTES);
   }
 
+  /** From the 32 bytes of RFC 8032. Throws IllegalArgumentException if they are no key. */
+  public static VerifierKey of(String name, byte[] bytes) {
+    return new VerifierKey(name, new Ed25519PublicKeyParameters(bytes));
+  }
+
   /** Reads what {@link #toString} wrote, with any white space around it. */
   public static VerifierKey parse(String text) {
     String[] parts = text.replace('\uFEFF', ' ').strip().split("\\+", 3);
