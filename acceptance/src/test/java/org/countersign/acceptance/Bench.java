@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 import org.countersign.core.Json;
 
 /** {@code ./countersign bench}: measures the embedded default through its launcher. */
@@ -52,6 +53,7 @@ public final class Bench {
     List<Double> firstTasks = new ArrayList<>();
     List<Double> laterTasks = new ArrayList<>();
     double resident = 0;
+    List<Row> halts;
     try (Installation installation = new Installation()) {
       System.err.println("A first start, which is not measured");
       installation.up();
@@ -72,17 +74,20 @@ public final class Bench {
         }
         resident = Math.max(resident, peakResidentMebibytes(installation.pid()));
       }
+      halts = HaltBench.measure(installation);
     }
     Collections.sort(laterTasks);
-    return List.of(
-        Row.of("warm up until it serves, slowest", Collections.max(starts), 30, "s"),
-        Row.of("server resident, peak", resident, 1024, "MiB"),
-        Row.of("submit to ready, median", laterTasks.get(laterTasks.size() / 2), 3, "s"),
-        Row.of(
-            "submit to ready, first task after a start, slowest",
-            Collections.max(firstTasks),
-            3,
-            "s"));
+    List<Row> rows =
+        List.of(
+            Row.of("warm up until it serves, slowest", Collections.max(starts), 30, "s"),
+            Row.of("server resident, peak", resident, 1024, "MiB"),
+            Row.of("submit to ready, median", laterTasks.get(laterTasks.size() / 2), 3, "s"),
+            Row.of(
+                "submit to ready, first task after a start, slowest",
+                Collections.max(firstTasks),
+                3,
+                "s"));
+    return Stream.concat(rows.stream(), halts.stream()).toList();
   }
 
   private static double seconds(Runnable work) {

@@ -30,6 +30,7 @@ public final class LocalRunner implements Runner {
   static final String CGROUP_REMEDY =
       "Give the server a cgroup: systemd-run --user --scope -p Delegate=yes ./countersign up";
 
+  private final HostImage image = new HostImage(Path.of("/"));
   private final Home home;
   private final Host host;
   private volatile Host.@Nullable Bubblewrap bubblewrap;
@@ -53,6 +54,11 @@ public final class LocalRunner implements Runner {
   @Override
   public String name() {
     return "local";
+  }
+
+  @Override
+  public String image() {
+    return image.digest();
   }
 
   @Override

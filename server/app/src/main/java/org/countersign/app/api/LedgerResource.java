@@ -15,6 +15,7 @@ import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.SecurityContext;
 import jakarta.ws.rs.core.StreamingOutput;
 import org.countersign.app.Service;
+import org.countersign.app.audit.Audits;
 import org.countersign.app.audit.EntryCsv;
 import org.countersign.app.audit.LedgerBrowser;
 import org.countersign.app.audit.LedgerProofs;
@@ -24,6 +25,7 @@ import org.countersign.core.browse.EntryPage;
 import org.countersign.core.browse.EntryView;
 import org.countersign.core.browse.InclusionProof;
 import org.countersign.core.browse.Search;
+import org.countersign.core.request.AuditReport;
 
 /** A team's ledger, for those who audit it. */
 @Service
@@ -32,9 +34,11 @@ import org.countersign.core.browse.Search;
 public final class LedgerResource {
   private final LedgerBrowser browser;
   private final LedgerProofs proofs;
+  private final Audits audits;
 
   @Inject
-  LedgerResource(LedgerBrowser browser, LedgerProofs proofs) {
+  LedgerResource(LedgerBrowser browser, LedgerProofs proofs, Audits audits) {
+    this.audits = audits;
     this.browser = browser;
     this.proofs = proofs;
   }
@@ -125,5 +129,13 @@ public final class LedgerResource {
   public StreamingOutput getExport(
       @Context SecurityContext context, @PathParam("team") String team) {
     return proofs.export(caller(context), team)::writeTo;
+  }
+
+  @GET
+  @Path("audit")
+  @Summary(
+      "Checks the ledger, compares the tables with it, and judges each instrument. It spends nothing.")
+  public AuditReport auditLedger(@Context SecurityContext context, @PathParam("team") String team) {
+    return audits.of(caller(context), team);
   }
 }

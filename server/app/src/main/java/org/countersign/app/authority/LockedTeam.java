@@ -44,7 +44,10 @@ public record LockedTeam(Tx tx, TeamId id, LockedLedger ledger, Decisions decisi
     Standing before = standing();
     decisions.require(before, actor, act);
     if (act instanceof Act.Use use) {
-      Projections.requireUnaltered(tx, id, before.request(use.id()).orElseThrow());
+      Projections.alteration(tx, id, before.request(use.id()).orElseThrow())
+          .ifPresent(refusal -> {
+            throw refusal;
+          });
     }
     RecordedEntry entry =
         ledger.append(Chains.AUTHORITY, Entries.kindOf(act), actor, Entries.dataOf(act), texts);

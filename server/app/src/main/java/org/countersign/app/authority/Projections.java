@@ -71,14 +71,26 @@ final class Projections {
   }
 
   /** The ledger's terms are the ones that count. A row that says otherwise is still an alarm. */
-  static void requireUnaltered(Tx tx, TeamId team, Request request) {
-    if (!tx.list(REQUESTS + " and id = ?", RequestRow::read, team.team(), request.id())
-        .equals(List.of(RequestRow.of(request)))) {
-      throw Refusal.refused(
-          "instrument-altered",
-          "The row of the %s was changed in the database.".formatted(request.label()),
-          "Run `countersign ledger audit`. Revoke it, and request a new one.");
-    }
+  static Optional<Refusal> alteration(Tx tx, TeamId team, Request request) {
+    return tx.list(REQUESTS + " and id = ?", RequestRow::read, team.team(), request.id())
+            .equals(List.of(RequestRow.of(request)))
+        ? Optional.empty()
+        : Optional.of(
+            Refusal.refused(
+                "instrument-altered",
+                "The row of the %s was changed in the database.".formatted(request.label()),
+                "Run `countersign ledger audit`. Revoke it, and request a new one."));
+  }
+
+  /** The kind of each waiver, clearance and grant in the table, by id. */
+  static Map<String, String> instrumentKinds(Tx tx, TeamId team) {
+    Map<String, String> kinds = new TreeMap<>();
+    tx.list(
+            REQUESTS + " and kind in ('waiver', 'clearance', 'grant')",
+            RequestRow::read,
+            team.team())
+        .forEach(row -> kinds.put(row.id(), row.kind()));
+    return kinds;
   }
 
   /** Why the ledger does not have this id, if a table does. */

@@ -7,6 +7,7 @@ import java.util.List;
 import org.countersign.app.Service;
 import org.countersign.app.ledger.Ledger;
 import org.countersign.app.ledger.PublishedLedger;
+import org.countersign.app.people.People;
 import org.countersign.app.store.TeamId;
 import org.countersign.app.store.Tx;
 import org.countersign.core.Refusal;
@@ -42,7 +43,18 @@ public final class Evidence {
     String file;
     try {
       file =
-          new EvidenceFile(teamName, taskId, task, published.chain(Chains.AUTHORITY))
+          new EvidenceFile(
+                  teamName,
+                  taskId,
+                  task,
+                  published.chain(Chains.AUTHORITY),
+                  actor ->
+                      People.idOf(actor)
+                          .flatMap(id ->
+                              tx.first(
+                                  "select name from person where id = ?",
+                                  row -> row.getString(1),
+                                  id)))
               .write(published.checkpoint(), published::inclusionProof, key);
     } catch (Unverifiable e) {
       throw unproved(taskId, List.of(e.getMessage()));

@@ -1,6 +1,7 @@
 package org.countersign.app.run;
 
 import jakarta.inject.Inject;
+import java.math.BigDecimal;
 import java.time.Clock;
 import java.util.HashMap;
 import java.util.List;
@@ -12,6 +13,8 @@ import org.countersign.app.ledger.Ledger;
 import org.countersign.app.ledger.LockedLedger;
 import org.countersign.app.store.Tx;
 import org.countersign.core.authority.Authority;
+import org.countersign.core.harness.Harnesses;
+import org.countersign.core.sandbox.Runner;
 import org.countersign.core.task.RunView;
 import org.countersign.core.team.Casting.Cast;
 import org.jspecify.annotations.Nullable;
@@ -29,8 +32,9 @@ public final class RunRecords {
   }
 
   /** The sandbox starts only after this has committed. */
-  void started(Tx tx, UUID run, Site site, RunOrder order, String runner, List<String> notes) {
+  void started(Tx tx, UUID run, Site site, RunOrder order, Runner runner, List<String> notes) {
     Lease lease = site.lease();
+    String image = runner.image();
     LockedLedger locked = ledger.lock(tx, lease.team());
     lease.require(tx);
     Cast cast = order.cast();
@@ -39,10 +43,15 @@ public final class RunRecords {
     data.put("run", run.toString());
     data.put("kind", order.kind().word());
     data.put("commit", site.commit().hex());
-    data.put("runner", runner);
+    data.put("runner", runner.name());
+    data.put("image", image);
     if (cast != null) {
       data.put("bot", cast.bot().name());
       data.put("harness", cast.bot().harness().word());
+      Harnesses.version(cast.bot().harness())
+          .ifPresent(version -> data.put("harness_version", version));
+      Providers.of(site.policy(), cast)
+          .ifPresent(provider -> data.put("provider", provider.baseUrl().toString()));
       data.put("tier", cast.tier().word());
       if (cast.model() != null) {
         data.put("model", cast.model());
@@ -71,6 +80,12 @@ public final class RunRecords {
       return;
     }
     row.end(status, exitCode, detail, clock.instant());
+    BigDecimal cost =
+        tx.one(
+            "select coalesce(sum(cost), 0) from model_call where owner_id = ? and run_id = ?",
+            sum -> sum.getBigDecimal(1),
+            row.owner(),
+            run);
     List<String> hosts =
         before.hosts().stream()
             .map(host -> (host.allowed() ? "allowed " : "refused ") + host.host())
@@ -79,7 +94,19 @@ public final class RunRecords {
         chain,
         "run-ended",
         Authority.SERVER,
-        Map.of("run", run.toString(), "status", status.word(), "tokens", before.tokens()),
+        Map.of(
+            "run",
+            run.toString(),
+            "status",
+            status.word(),
+            "tokens",
+            before.tokens(),
+            "cost",
+            cost.stripTrailingZeros().toPlainString(),
+            "hosts_reached",
+            before.hosts().stream().filter(RunView.Host::allowed).map(RunView.Host::host).toList(),
+            "hosts_refused",
+            before.hosts().stream().filter(host -> !host.allowed()).count()),
         Map.of("detail", detail, "hosts", String.join("\n", hosts)));
   }
 

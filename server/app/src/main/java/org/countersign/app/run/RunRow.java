@@ -81,6 +81,10 @@ public class RunRow {
     endedAt = now;
   }
 
+  UUID owner() {
+    return ownerId;
+  }
+
   RunView view() {
     return new RunView(
         id,

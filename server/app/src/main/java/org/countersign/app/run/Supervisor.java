@@ -100,8 +100,7 @@ final class Supervisor {
     notes.addAll(runner.unheldLimits(order.limits()));
     notes.forEach(live.log()::say);
     database.run(
-        lease.team().organisation(),
-        tx -> records.started(tx, id, site, order, runner.name(), notes));
+        lease.team().organisation(), tx -> records.started(tx, id, site, order, runner, notes));
 
     Ending ending;
     try (Door door = gateway.open(access, live.meter())) {

@@ -15,7 +15,6 @@ import org.countersign.app.ledger.TestLedger;
 import org.countersign.core.CommitId;
 import org.countersign.core.Json;
 import org.countersign.core.Refusal;
-import org.countersign.core.Sha256;
 import org.countersign.core.evidence.EvidenceVerifier;
 import org.countersign.core.evidence.MergeRules;
 import org.countersign.core.evidence.Verification;
@@ -39,9 +38,9 @@ class EvidenceTest {
     test = TestLedger.create(home);
     test.append(
         Chains.AUTHORITY,
-        "policy-applied",
+        "roster-changed",
         PERSON,
-        Map.of("policy", Sha256.hex("policy")),
+        Map.of("person", PERSON, "roles", List.of("admin", "approver")),
         Map.of());
     test.append(
         TASK,

@@ -1,5 +1,6 @@
 package org.countersign.cli.evidence;
 
+import org.countersign.cli.ledger.AuditCommand;
 import org.countersign.cli.ledger.CheckpointCommand;
 import org.countersign.cli.ledger.ExportCommand;
 import org.countersign.cli.ledger.ListEntriesCommand;
@@ -17,6 +18,7 @@ import picocli.CommandLine.Command;
       CheckpointCommand.class,
       ExportCommand.class,
       VerifyExportCommand.class,
+      AuditCommand.class,
       KeyCommand.class
     })
 public final class LedgerCommand {}

@@ -1,13 +1,21 @@
 package org.countersign.cli.evidence;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.HexFormat;
+import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import org.countersign.cli.invocation.Invocation;
 import org.countersign.cli.invocation.Output;
 import org.countersign.cli.invocation.UserFiles;
 import org.countersign.core.Refusal;
+import org.countersign.core.Sha256;
 import org.countersign.core.evidence.EvidenceVerifier;
 import org.countersign.core.evidence.Verification;
 import org.countersign.core.ledger.TrustedKeys;
+import org.countersign.core.signature.SshKey;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -28,34 +36,81 @@ public final class VerifyCommand implements Callable<Integer> {
       description = "A file that holds what `ledger key` or `ledger key --all` prints.")
   private String keyFile = "";
 
+  @Option(
+      names = "--signers",
+      paramLabel = "FILE",
+      description = "The approvers' SSH public keys. Each approval must be signed by one of them.")
+  private @Nullable String signersFile;
+
+  @Option(
+      names = "--html",
+      arity = "0..1",
+      fallbackValue = "-",
+      paramLabel = "FILE",
+      description = "Write the verdict as one printable page. Default: to standard output.")
+  private @Nullable String page;
+
   VerifyCommand(Invocation invocation) {
     this.invocation = invocation;
   }
 
   @Override
   public Integer call() {
-    Verification verification = verify(invocation, file, keyFile);
     Output output = invocation.output();
+    if (Stream.of(file, keyFile, signersFile).filter("-"::equals).count() > 1) {
+      throw Refusal.badInput(
+          "usage", "Only one file can come from standard input.", "Name a file for the others.");
+    }
+    if ("-".equals(page) && output.isJson()) {
+      throw Refusal.badInput(
+          "usage", "--json and --html both want standard output.", "Name a file after --html.");
+    }
+    UserFiles files = new UserFiles(invocation);
+    if (page != null
+        && !page.equals("-")
+        && Stream.of(file, keyFile)
+            .map(invocation::resolve)
+            .anyMatch(invocation.resolve(page)::equals)) {
+      throw Refusal.badInput(
+          "usage",
+          "The page would overwrite %s.".formatted(page),
+          "Name another file after --html.");
+    }
+    TrustedKeys key = key(files, keyFile);
+    Set<SshKey> signers = signersFile == null ? Set.of() : SignersFile.read(files, signersFile);
+    byte[] evidence = evidence(files, file);
+    Verification verification = EvidenceVerifier.verify(evidence, key, signers);
+    if (page != null) {
+      String html = VerdictPage.of(verification, HexFormat.of().formatHex(Sha256.of(evidence)));
+      if (page.equals("-")) {
+        output.exact(html);
+        return verification.valid() ? 0 : 1;
+      }
+      files.replace(page, html.getBytes(UTF_8));
+    }
     output.result(verification, () -> print(output, verification));
     return verification.valid() ? 0 : 1;
   }
 
   /** Reads the two files, and judges the one by the other. */
   public static Verification verify(Invocation invocation, String file, String keyFile) {
-    if (file.equals("-") && keyFile.equals("-")) {
-      throw Refusal.badInput(
-          "usage", "Both files cannot come from standard input.", "Name a file for one of them.");
-    }
     UserFiles files = new UserFiles(invocation);
-    TrustedKeys key = key(files, keyFile);
-    // One byte past the limit lets the verifier say that it is too large.
-    return EvidenceVerifier.verify(files.start(file, EvidenceVerifier.MAX_BYTES + 1), key);
+    return EvidenceVerifier.verify(evidence(files, file), key(files, keyFile));
+  }
+
+  /** One byte past the limit lets the verifier say that it is too large. */
+  private static byte[] evidence(UserFiles files, String file) {
+    return files.start(file, EvidenceVerifier.MAX_BYTES + 1);
   }
 
   public static void print(Output output, Verification verification) {
     if (verification.valid()) {
       output.line("Valid. The evidence is for the commit %s.".formatted(verification.commit()));
       verification.story().forEach(line -> output.line("  " + line));
+      output.section(
+          "On record",
+          verification.record().stream().map(fact -> fact.name() + ": " + fact.value()).toList());
+      output.section("Not proved", verification.doesNotProve());
     } else {
       output.line("NOT valid.");
       output.section("Problems", verification.problems());

@@ -9,8 +9,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.countersign.cli.Cli;
+import org.countersign.cli.Views;
 import org.countersign.core.CommitId;
 import org.countersign.core.Json;
+import org.countersign.core.evidence.Verification;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -68,5 +70,41 @@ class VerifyCommandTest {
 
   private Cli.Result verify(String file, String key) {
     return cli.run("verify", file, "--key", key, "--json");
+  }
+
+  @Test
+  void thePageHoldsTextAsTextAndOverwritesNoInput() {
+    Verification verdict =
+        new Verification(
+            true,
+            Views.HEAD,
+            List.of(),
+            List.of("2030-01-02T03:04:05Z  <script>a & b"),
+            List.of(new Verification.Fact("<b>", "</td>")),
+            List.of("<img>"));
+    assertThat(VerdictPage.of(verdict, "00"))
+        .contains("2030-01-02 03:04:05 UTC", "&lt;script&gt;a &amp; b")
+        .doesNotContain("<script>", "<b>", "<img>", "</td></td>");
+
+    assertThat(cli.run("verify", "evidence.json", "--key", "key", "--html").exits(0).out())
+        .startsWith("<!doctype html>");
+    cli.run("verify", "evidence.json", "--key", "key", "--html", "./evidence.json").exits(2);
+    verify("evidence.json", "key").exits(0);
+  }
+
+  @Test
+  void withSignersAnUnsignedApprovalIsAFinding() {
+    String key = "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIFhmZmZmZmZmZmZmZmZmZmZmZmZmZmZmZmZmZmZmZmZm";
+    cli.write(
+        "signers",
+        "\uFEFF# Approvers\r\n\r\na@example.org namespaces=\"git\" " + key + " laptop\r\n");
+    cli.write("nobody", "# Approvers\n");
+
+    assertThat(
+            cli.run("verify", "evidence.json", "--key", "key", "--signers", "signers")
+                .exits(1)
+                .out())
+        .contains("is not signed");
+    cli.run("verify", "evidence.json", "--key", "key", "--signers", "nobody").exits(2);
   }
 }

@@ -55,7 +55,7 @@ class TeamCommandsTest extends ServedTest {
   @ParameterizedTest
   @CsvSource({"UTF-8,''", "UTF-8,\ufeff", "UTF-16LE,\ufeff", "UTF-16BE,\ufeff"})
   void aSecretLosesItsMarkAndOneLineEndOnly(String charset, String mark) {
-    server.on(SET_SECRET, Map.of());
+    server.on(SET_SECRET, Map.of("applied", true));
     cli.input((mark + " plum\r\nriver\r\n\r\n").getBytes(Charset.forName(charset)));
     Cli.Result result = cli.run("secret", "set", "MAIN_KEY").exits(0);
     assertThat(server.bodiesOf(SET_SECRET).getFirst().get("value").asString())

@@ -2,6 +2,7 @@ package org.countersign.core.authority;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
 import org.countersign.core.CommitId;
@@ -82,7 +83,12 @@ public sealed interface Act {
   record Inspect(String id) implements Act {}
 
   /** Stop all that derives from the target. */
-  record RaiseHalt(String id, Halt.Scope scope, @Nullable String target) implements Recorded {}
+  record RaiseHalt(String id, Halt.Scope scope, @Nullable String target) implements Recorded {
+    public RaiseHalt {
+      Objects.requireNonNull(id);
+      Objects.requireNonNull(scope);
+    }
+  }
 
   /** End the halt with exactly this id. */
   record RetractHalt(String id, boolean operator) implements Recorded {}

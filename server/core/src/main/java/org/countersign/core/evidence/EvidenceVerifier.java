@@ -3,9 +3,11 @@ package org.countersign.core.evidence;
 import static java.util.Comparator.comparingLong;
 
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.countersign.core.Refusal;
 import org.countersign.core.Sha256;
+import org.countersign.core.authority.Entries;
 import org.countersign.core.ledger.Chains;
 import org.countersign.core.ledger.Checkpoint;
 import org.countersign.core.ledger.Entry;
@@ -13,6 +15,7 @@ import org.countersign.core.ledger.Hash;
 import org.countersign.core.ledger.KeyHistory;
 import org.countersign.core.ledger.MerkleProofs;
 import org.countersign.core.ledger.TrustedKeys;
+import org.countersign.core.signature.SshKey;
 import org.countersign.core.signature.StrictBase64;
 import org.countersign.core.signature.StrictJson;
 import org.countersign.core.signature.Unverifiable;
@@ -35,10 +38,18 @@ public final class EvidenceVerifier {
 
   /** The same with a key file, which may hold several keys and say that some are revoked. */
   public static Verification verify(byte[] evidence, TrustedKeys trusted) {
+    return verify(evidence, trusted, Set.of());
+  }
+
+  /** With signers, each approval that the merge rests on must also be signed by one of them. */
+  public static Verification verify(byte[] evidence, TrustedKeys trusted, Set<SshKey> signers) {
     try {
-      return check(read(evidence), trusted);
+      return check(read(evidence), trusted, signers);
     } catch (Unverifiable e) {
       return Verification.fails(List.of(e.getMessage()));
+    } catch (RuntimeException e) {
+      // Whoever holds the key can sign entries of any shape.
+      return Verification.fails(List.of("An entry of the evidence lacks what its kind must hold."));
     }
   }
 
@@ -64,11 +75,12 @@ public final class EvidenceVerifier {
     return file;
   }
 
-  private static Verification check(StrictJson file, TrustedKeys trusted) {
+  private static Verification check(StrictJson file, TrustedKeys trusted, Set<SshKey> signers) {
     KeyHistory keys = keys(file, trusted);
     VerifierKey key = keys.current();
     Statement statement = Statement.open(file.object("statement").node(), key);
-    List<Entry> entries = entries(file, statement, checkpoint(file, statement, key), keys);
+    Checkpoint checkpoint = checkpoint(file, statement, key);
+    List<Entry> entries = entries(file, statement, checkpoint, keys);
 
     List<Entry> task = entries.stream().filter(entry -> !isAuthority(entry)).toList();
 
@@ -86,19 +98,36 @@ public final class EvidenceVerifier {
       throw new Unverifiable("The authority chain does not start with the creation of its key.");
     }
     List<String> warnings = trusted.require(keys, merge.merged().leafHash(), "The evidence");
+    if (!statement.task().equals(Acts.text(task.getFirst(), "task"))) {
+      throw new Unverifiable("The task's submission names another task.");
+    }
     if (!statement.commit().equals(merge.commit().hex())
         || !statement.repository().equals(merge.repository())) {
       throw new Unverifiable("The statement's subject is not the commit that was merged.");
     }
-    MergeRules.Weighed weighed = merge.weigh();
-    return weighed.problems().isEmpty()
-        ? Verification.proves(
-            merge.commit(),
-            Stream.concat(
-                    warnings.stream(),
-                    Story.tell(statement, merge, weighed.grounds(), authority).stream())
-                .toList())
-        : Verification.fails(weighed.problems());
+    Replay replay = Replay.of(merge, authority);
+    List<String> problems = replay.problems(merge);
+    if (problems.isEmpty() && !signers.isEmpty()) {
+      problems = replay.unsignedBy(signers);
+    }
+    if (!problems.isEmpty()) {
+      return Verification.fails(problems);
+    }
+    return Verification.proves(
+        merge.commit(),
+        Stream.concat(warnings.stream(), Story.tell(statement, merge, replay).stream()).toList(),
+        Particulars.of(statement, merge, checkpoint, key),
+        Stream.concat(statement.doesNotProve().stream(), unjudged(authority)).toList());
+  }
+
+  private static Stream<String> unjudged(List<Entry> authority) {
+    return authority.stream()
+        .filter(entry -> !KeyHistory.isKeyEntry(entry) && !Entries.knows(entry.kind()))
+        .map(Entry::kind)
+        .distinct()
+        .map(
+            "That the entries of the kind %s kept the rules. This release does not know it."
+                ::formatted);
   }
 
   /** The keys that the file's own entries name, if the auditor holds one of them. */

@@ -53,13 +53,16 @@ record Merge(List<Entry> chain, Entry authorised) {
     throw new Unverifiable("The authority chain does not reach the entry that the merge names.");
   }
 
-  /** Applies the rules to what was on record when the merge was authorised. */
-  MergeRules.Weighed weigh() {
+  /** What was on record when the merge was authorised. */
+  List<Entry> before() {
     if (!authorised.previous().orElse("").equals(text(authorised, "task_tip"))) {
       throw new Unverifiable("The merge was authorised on another state of the task's chain.");
     }
-    List<Entry> before = chain.subList(0, chain.indexOf(authorised));
-    return MergeRules.weigh(before, commitAt("head"), commit(), commitAt("base"), mode());
+    return chain.subList(0, chain.indexOf(authorised));
+  }
+
+  MergeRules.Weighed weigh() {
+    return MergeRules.weigh(before(), commitAt("head"), commit(), commitAt("base"), mode());
   }
 
   Delivery.Mode mode() {

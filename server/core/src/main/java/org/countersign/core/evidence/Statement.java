@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.countersign.core.Json;
 import org.countersign.core.ledger.CanonicalJson;
 import org.countersign.core.ledger.Entry;
@@ -12,6 +13,7 @@ import org.countersign.core.signature.SigningKey;
 import org.countersign.core.signature.StrictJson;
 import org.countersign.core.signature.Unverifiable;
 import org.countersign.core.signature.VerifierKey;
+import org.countersign.core.text.Printable;
 import tools.jackson.databind.JsonNode;
 
 /** The in-toto statement that binds the parts of an evidence file to one commit. */
@@ -22,6 +24,7 @@ record Statement(
     String task,
     String checkpointSha256,
     List<Listed> entries,
+    Map<String, String> people,
     List<String> doesNotProve) {
   static final String PAYLOAD_TYPE = "application/vnd.in-toto+json";
   private static final String TYPE = "https://in-toto.io/Statement/v1";
@@ -31,6 +34,20 @@ record Statement(
     static Listed of(Entry entry) {
       return new Listed(entry.index(), entry.leafHash().hex());
     }
+  }
+
+  /**
+   * An actor, to start a sentence with. A name is quoted, so that it cannot pass for the story's
+   * own words.
+   */
+  String nameOf(String actor) {
+    String name = people.get(actor);
+    if (name != null) {
+      return Printable.quoted(name);
+    }
+    return actor.equals("server")
+        ? "The server"
+        : actor.replaceFirst("^person:", "Person ").replaceFirst("^bot:", "Bot ");
   }
 
   JsonNode sign(SigningKey key) {
@@ -44,15 +61,25 @@ record Statement(
             PREDICATE_TYPE,
             "predicate",
             Map.of(
-                "origin", key.verifierKey().name(),
-                "team", team,
-                "task", task,
-                "checkpoint_sha256", checkpointSha256,
+                "origin",
+                key.verifierKey().name(),
+                "team",
+                team,
+                "task",
+                task,
+                "people",
+                people.entrySet().stream()
+                    .sorted(Map.Entry.comparingByKey())
+                    .map(person -> Map.of("id", person.getKey(), "name", person.getValue()))
+                    .toList(),
+                "checkpoint_sha256",
+                checkpointSha256,
                 "entries",
-                    entries.stream()
-                        .map(entry -> Map.of("index", entry.index, "leaf_hash", entry.leafHash))
-                        .toList(),
-                "does_not_prove", doesNotProve));
+                entries.stream()
+                    .map(entry -> Map.of("index", entry.index, "leaf_hash", entry.leafHash))
+                    .toList(),
+                "does_not_prove",
+                doesNotProve));
     return Dsse.sign(PAYLOAD_TYPE, CanonicalJson.bytes(Json.MAPPER.valueToTree(statement)), key);
   }
 
@@ -83,6 +110,12 @@ record Statement(
         predicate.objects("entries").stream()
             .map(entry -> new Listed(entry.count("index"), entry.text("leaf_hash")))
             .toList(),
+        predicate.objects("people").stream()
+            .collect(
+                Collectors.toMap(
+                    person -> person.text("id"),
+                    person -> person.text("name"),
+                    (first, _) -> first)),
         predicate.texts("does_not_prove"));
   }
 }

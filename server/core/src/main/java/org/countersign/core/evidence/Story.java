@@ -1,101 +1,204 @@
 package org.countersign.core.evidence;
 
 import static java.time.temporal.ChronoUnit.SECONDS;
+import static java.util.Comparator.comparingLong;
+import static java.util.stream.Collectors.joining;
 import static org.countersign.core.evidence.Acts.text;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
+import java.util.Optional;
 import org.countersign.core.CommitId;
+import org.countersign.core.authority.Act.VerifyCondition;
+import org.countersign.core.authority.Eyes;
+import org.countersign.core.authority.FourEyes;
+import org.countersign.core.authority.Halt;
+import org.countersign.core.authority.Request;
+import org.countersign.core.authority.Statements;
 import org.countersign.core.ledger.Act;
-import org.countersign.core.ledger.Entry;
+import org.countersign.core.request.Wording;
+import org.countersign.core.signature.SshKey;
+import tools.jackson.databind.JsonNode;
 
-/** Tells a verified merge in plain words. */
+/** Tells a verified merge in plain words, in the ledger's order. */
 final class Story {
-  private static final Set<String> KNOWN_AUTHORITY =
-      Set.of(
-          "key-created",
-          "key-rotated",
-          "key-revoked",
-          "policy-applied",
-          "roster-changed",
-          "secret-set");
+  private record Line(Act entry, String sentence) {}
 
-  private Story() {}
+  private final List<Line> lines = new ArrayList<>();
+  private final Statement statement;
+  private final Merge merge;
+  private final Replay replay;
+  private final CommitId head;
 
-  static List<String> tell(
-      Statement statement, Merge merge, List<Act> grounds, List<Entry> authority) {
-    List<String> lines = new ArrayList<>();
-    for (Act act : grounds) {
-      lines.add(dated(act, ground(act, statement, merge)));
-      List<String> gateFiles =
-          act.data().path("gate_files_changed").valueStream().map(Object::toString).toList();
-      if (!gateFiles.isEmpty()) {
-        lines.add(
-            dated(act, "The change touches files that define the gate: ")
-                + String.join(", ", gateFiles)
-                + ".");
-      }
-    }
-    lines.add(dated(merge.merged(), delivery(merge)));
-    List<String> unknown =
-        authority.stream()
-            .map(Entry::kind)
-            .filter(kind -> !KNOWN_AUTHORITY.contains(kind))
-            .distinct()
-            .toList();
-    if (!unknown.isEmpty()) {
-      lines.add(
-          "Not judged by this release: authority entries of the kinds "
-              + String.join(", ", unknown)
-              + ".");
-    }
-    statement.doesNotProve().forEach(limit -> lines.add("Not proved: " + limit));
-    return lines;
+  private Story(Statement statement, Merge merge, Replay replay) {
+    this.statement = statement;
+    this.merge = merge;
+    this.replay = replay;
+    this.head = merge.commitAt("head");
   }
 
-  private static String ground(Act act, Statement statement, Merge merge) {
-    CommitId head = merge.commitAt("head");
-    return switch (act.kind()) {
+  static List<String> tell(Statement statement, Merge merge, Replay replay) {
+    Story story = new Story(statement, merge, replay);
+    replay.grounds().forEach(story::ground);
+    replay.instruments().forEach(story::instrument);
+    replay.standing().halts().forEach(story::halt);
+    story.delivery();
+    return story.lines.stream()
+        .sorted(comparingLong(line -> line.entry().index()))
+        .map(line -> line.entry().time().truncatedTo(SECONDS) + "  " + line.sentence())
+        .toList();
+  }
+
+  private void ground(Act act) {
+    switch (act.kind()) {
       case "task-submitted" ->
-          "%s submitted task %s of team %s for repository %s. Reviews needed: %s."
-              .formatted(
-                  who(act),
-                  statement.task(),
-                  statement.team(),
-                  merge.repository(),
-                  act.data().path("reviews_needed"));
-      case "work-done" -> "Bot %s made commit %s.".formatted(text(act, "bot"), head.shortId());
-      case "gate" ->
-          text(act, "commit").equals(head.hex())
-              ? "The gate was green on %s.".formatted(head.shortId())
-              : "The base had moved to %s, so the gate ran again and was green on the merge result %s."
-                  .formatted(merge.commitAt("base").shortId(), merge.commit().shortId());
+          say(
+              act,
+              "%s submitted task %s of team %s for repository %s. Reviews needed: %s.",
+              who(act),
+              statement.task(),
+              statement.team(),
+              merge.repository(),
+              act.data().path("reviews_needed"));
+      case "work-done" -> say(act, "Bot %s made commit %s.", text(act, "bot"), head.shortId());
+      case "gate" -> gate(act);
       case "review" ->
-          "Bot %s reviewed %s and approved it.".formatted(text(act, "bot"), head.shortId());
-      case "review-waived" -> "The review of %s was waived.".formatted(head.shortId());
-      case "approved" -> "%s approved %s.".formatted(who(act), head.shortId());
+          say(act, "Bot %s reviewed %s and approved it.", text(act, "bot"), head.shortId());
+      case "review-waived" ->
+          say(
+              act,
+              "Commit %s lacks its reviews, and went on by waiver %s.",
+              head.shortId(),
+              text(act, "waiver"));
+      case "approved" ->
+          say(
+              act,
+              "%s approved %s%s.%s",
+              who(act),
+              head.shortId(),
+              signed(replay.approvalSigner()),
+              Eyes.on(replay.standing(), replay.decided().approval().submitter(), act.actor())
+                  .filter(_ -> replay.decided().approval().relaxing())
+                  .map(Story::eyes)
+                  .orElse(""));
       default -> throw new IllegalArgumentException("No rule rests on " + act.kind());
-    };
+    }
   }
 
-  private static String delivery(Merge merge) {
+  private void gate(Act gate) {
+    String waived =
+        TaskChain.waivers(gate)
+            .map(each -> "the check %s by waiver %s".formatted(each.check().word(), each.waiver()))
+            .collect(joining(" and "));
+    String outcome = waived.isEmpty() ? "was green on" : "passed " + waived + " on";
+    if (text(gate, "commit").equals(head.hex())) {
+      say(gate, "The gate %s %s.", outcome, head.shortId());
+    } else {
+      say(
+          gate,
+          "The base had moved to %s, so the gate ran again and %s the merge result %s.",
+          merge.commitAt("base").shortId(),
+          outcome,
+          merge.commit().shortId());
+    }
+    touches(gate, "gate_files_changed", "files that define the gate");
+    touches(gate, "trust_roots_changed", "files from which bots take instructions");
+  }
+
+  private void touches(Act gate, String member, String what) {
+    JsonNode files = gate.data().path(member);
+    if (!files.isEmpty()) {
+      say(
+          gate,
+          "The change touches %s: %s.",
+          what,
+          files.valueStream().map(Object::toString).collect(joining(", ")));
+    }
+  }
+
+  private void instrument(Request request) {
+    say(
+        request.asked().entry(),
+        "%s requested %s, until %s: %s",
+        who(request.asked().entry()),
+        request.label(),
+        request.expiresAt(),
+        Wording.of(request.terms(), statement::nameOf));
+    var approval = request.approval().orElseThrow();
+    say(
+        approval.entry(),
+        "%s approved %s%s.%s",
+        who(approval.entry()),
+        request.label(),
+        signed(Statements.signer(replay.standing(), request)),
+        eyes(approval.act().fourEyes()));
+    for (var verified : request.all(VerifyCondition.class)) {
+      say(
+          verified.entry(),
+          "%s verified condition %s of %s.",
+          who(verified.entry()),
+          verified.act().condition(),
+          request.label());
+    }
+    for (var use : replay.usesOf(request)) {
+      say(
+          use.entry(),
+          "The %s was in force, and was used for %s.",
+          request.label(),
+          head.shortId());
+    }
+  }
+
+  private void halt(Halt halt) {
+    var retracted = halt.retracted();
+    if (retracted != null
+        && halt.covers(replay.decided().subject())
+        && retracted.entry().index() > merge.chain().getFirst().index()) {
+      say(halt.raised().entry(), "%s raised %s.", who(halt.raised().entry()), halt.label());
+      say(retracted.entry(), "%s retracted halt %s.", who(retracted.entry()), halt.id());
+    }
+  }
+
+  private void delivery() {
+    say(
+        merge.authorised(),
+        "The merge was authorised: no halt was open on the task, and its approver was on the roster.");
+    merge.chain().stream()
+        .filter(Acts.ofKind("halt-too-late"))
+        .filter(late -> late.index() > merge.authorised().index())
+        .forEach(late -> say(late, "Halt %s came too late to stop it.", text(late, "halt")));
     String branch = text(merge.merged(), "branch");
-    return switch (merge.mode()) {
-      case MERGE -> "The server merged it into %s as %s.".formatted(branch, merge.commit());
+    switch (merge.mode()) {
+      case MERGE ->
+          say(merge.merged(), "The server merged it into %s as %s.", branch, merge.commit());
       case BRANCH ->
-          "The server pushed %s to the branch %s, and merged nothing."
-              .formatted(merge.commit(), branch);
+          say(
+              merge.merged(),
+              "The server pushed %s to the branch %s, and merged nothing.",
+              merge.commit(),
+              branch);
+    }
+  }
+
+  private static String eyes(FourEyes eyes) {
+    return switch (eyes) {
+      case KEPT -> " They are not the requester.";
+      case TEAM_OF_ONE -> " They are also the requester, in a team of one.";
+      case OFF -> " They are also the requester: the team has turned four eyes off.";
+      case NO_OTHER_APPROVER -> " They are also the requester, and the only approver.";
     };
   }
 
-  private static String who(Act act) {
-    return act.actor().equals("server")
-        ? "The server"
-        : act.actor().replaceFirst("^person:", "Person ").replaceFirst("^bot:", "Bot ");
+  private static String signed(Optional<SshKey> key) {
+    return key.map(signer -> ", signing with the SSH key " + signer.fingerprint()).orElse("");
   }
 
-  private static String dated(Act act, String sentence) {
-    return act.time().truncatedTo(SECONDS) + "  " + sentence;
+  private String who(Act act) {
+    return statement.nameOf(act.actor());
+  }
+
+  @SuppressWarnings("AnnotateFormatMethod") // The annotation would be a dependency for this alone.
+  private void say(Act entry, String pattern, Object... values) {
+    lines.add(new Line(entry, pattern.formatted(values)));
   }
 }

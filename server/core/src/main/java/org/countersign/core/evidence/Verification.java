@@ -5,17 +5,38 @@ import org.countersign.core.CommitId;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The verdict on an evidence file. Only a valid one has a commit and a story. Each problem and each
- * line of the story is one line of printable text.
+ * The verdict on an evidence file. Only a valid one has more than problems. Each text is one
+ * printable line.
+ *
+ * @param story what happened; a line about an entry starts with its time and two spaces
+ * @param record digests, bots, hosts and cost
  */
 public record Verification(
-    boolean valid, @Nullable CommitId commit, List<String> problems, List<String> story) {
-  static Verification proves(CommitId commit, List<String> story) {
-    return new Verification(true, commit, List.of(), printable(story));
+    boolean valid,
+    @Nullable CommitId commit,
+    List<String> problems,
+    List<String> story,
+    List<Fact> record,
+    List<String> doesNotProve) {
+
+  /** One thing that the evidence records. */
+  public record Fact(String name, String value) {}
+
+  static Verification proves(
+      CommitId commit, List<String> story, List<Fact> record, List<String> doesNotProve) {
+    return new Verification(
+        true,
+        commit,
+        List.of(),
+        printable(story),
+        record.stream()
+            .map(fact -> new Fact(printable(fact.name()), printable(fact.value())))
+            .toList(),
+        printable(doesNotProve));
   }
 
   static Verification fails(List<String> problems) {
-    return new Verification(false, null, printable(problems), List.of());
+    return new Verification(false, null, printable(problems), List.of(), List.of(), List.of());
   }
 
   private static List<String> printable(List<String> lines) {

@@ -1,5 +1,6 @@
 package org.countersign.core.harness;
 
+import java.util.Optional;
 import org.countersign.core.team.Harness;
 
 /** The adapter of each harness. */
@@ -11,6 +12,14 @@ public final class Harnesses {
   public static final String CLAUDE_PROGRAM = "claude";
 
   private Harnesses() {}
+
+  /** Empty for a command, which the policy and the base commit pin. */
+  public static Optional<String> version(Harness harness) {
+    return switch (harness) {
+      case CLAUDE -> Optional.of(CLAUDE_VERSION);
+      case COMMAND -> Optional.empty();
+    };
+  }
 
   public static HarnessAdapter adapter(Harness harness) {
     return switch (harness) {

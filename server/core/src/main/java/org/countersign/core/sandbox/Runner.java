@@ -7,6 +7,9 @@ public interface Runner {
   /** As stored in a run's record, such as {@code local}. */
   String name();
 
+  /** The digest of the programs that a sandbox sees, as {@code sha256:} and hex. */
+  String image();
+
   /** One sentence for each limit that this runner cannot hold here, starting with its name. */
   List<String> unheldLimits(Limits limits);
 

@@ -55,8 +55,9 @@ class EvidenceVerifierTest {
             "2030-01-02T03:04:05Z  The gate was green on aaaaaaaaaa.",
             "2030-01-02T03:04:06Z  Bot checker reviewed aaaaaaaaaa and approved it.",
             "2030-01-02T03:04:07Z  " + person + " approved aaaaaaaaaa.",
-            "2030-01-02T03:04:09Z  The server merged it into main as " + MERGE + ".")
-        .anyMatch(line -> line.startsWith("Not proved: "));
+            "2030-01-02T03:04:08Z  The merge was authorised: no halt was open on the task, and its approver was on the roster.",
+            "2030-01-02T03:04:09Z  The server merged it into main as " + MERGE + ".");
+    assertThat(verification.doesNotProve()).isNotEmpty();
   }
 
   /** These files were written by the first release. Never write them again. */
@@ -97,8 +98,9 @@ class EvidenceVerifierTest {
     ledger.authorise(Map.of("new_member", List.of(1)));
     ledger.add(Chains.AUTHORITY, "too-late", PERSON, Map.of());
     ledger.merged(Map.of()).add(TASK, "afterwards", "server", Map.of());
-    assertThat(verify(ledger.evidence()).story())
-        .contains("Not judged by this release: authority entries of the kinds new-power.");
+    assertThat(verify(ledger.evidence()).doesNotProve())
+        .anyMatch(line -> line.contains("of the kind new-power kept the rules"))
+        .noneMatch(line -> line.contains("too-late"));
   }
 
   @Test
@@ -199,7 +201,7 @@ class EvidenceVerifierTest {
   @Test
   void anInconvenientEntryIsMissedByTheNextOfItsChain() {
     SampleLedger ledger = approved().gate(HEAD, false).add(TASK, "note", "server", Map.of());
-    ledger.add(Chains.AUTHORITY, "secret-set", PERSON, Map.of()).merge();
+    ledger.add(Chains.AUTHORITY, "notice", PERSON, Map.of()).merge();
     assertThat(problem(ledger.forged(MERGE, without(8))))
         .startsWith("The chain of entry 9 is broken");
     assertThat(problem(ledger.forged(MERGE, without(1))))

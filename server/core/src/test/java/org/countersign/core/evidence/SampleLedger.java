@@ -5,9 +5,14 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.countersign.core.CommitId;
 import org.countersign.core.Sha256;
+import org.countersign.core.authority.Act;
+import org.countersign.core.authority.Entries;
+import org.countersign.core.authority.TeamRole;
+import org.countersign.core.authority.Terms;
 import org.countersign.core.ledger.Chains;
 import org.countersign.core.ledger.Checkpoint;
 import org.countersign.core.ledger.Entry;
@@ -27,6 +32,7 @@ final class SampleLedger {
   static final CommitId MERGE = new CommitId("c".repeat(40));
   static final CommitId OTHER = new CommitId("d".repeat(40));
 
+  final Map<String, String> names = new HashMap<>();
   private final MemoryTree store = new MemoryTree();
   private final List<Entry> entries = new ArrayList<>();
   private final Map<String, Hash> tips = new HashMap<>();
@@ -39,13 +45,13 @@ final class SampleLedger {
 
   SampleLedger(int reviewsNeeded, VerifierKey created) {
     add(Chains.AUTHORITY, "key-created", PERSON, Map.of("ledger_key", created.toString()));
-    add(Chains.AUTHORITY, "policy-applied", PERSON, Map.of("policy", Sha256.hex("policy")));
+    record(PERSON, new Act.Enact(new Terms.Roles(PERSON, List.of(TeamRole.values())), null));
     add(Chains.task("2"), "task-submitted", PERSON, Map.of());
     add(
         TASK,
         "task-submitted",
         PERSON,
-        Map.of("repository", "app", "reviews_needed", reviewsNeeded));
+        Map.of("task", "1", "repository", "app", "reviews_needed", reviewsNeeded));
   }
 
   static SampleLedger approved() {
@@ -60,6 +66,10 @@ final class SampleLedger {
     store.append(entry.leafHash());
     tips.put(chain, entry.leafHash());
     return this;
+  }
+
+  SampleLedger record(String actor, Act.Recorded act) {
+    return add(Chains.AUTHORITY, Entries.kindOf(act), actor, Entries.dataOf(act));
   }
 
   SampleLedger rotate(SigningKey next) {
@@ -145,7 +155,12 @@ final class SampleLedger {
   }
 
   String evidence() {
-    return new EvidenceFile("payments", "1", chain(TASK), chain(Chains.AUTHORITY))
+    return new EvidenceFile(
+            "payments",
+            "1",
+            chain(TASK),
+            chain(Chains.AUTHORITY),
+            actor -> Optional.ofNullable(names.get(actor)))
         .write(checkpoint(), store.tree()::inclusionProof, key);
   }
 
@@ -160,6 +175,7 @@ final class SampleLedger {
             "1",
             Sha256.hex(checkpoint()),
             picked.stream().map(Statement.Listed::of).toList(),
+            names,
             List.of("Anything."));
     return EvidenceFile.assemble(
         statement, checkpoint(), picked, store.tree()::inclusionProof, key);
