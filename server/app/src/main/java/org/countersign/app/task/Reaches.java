@@ -101,6 +101,6 @@ final class Reaches {
     return Refusal.refused(
         "grant-needed",
         "The team holds no grant for %s.".formatted(Printable.quoted(repository)),
-        "Ask its owner for one, with `countersign grant request`. `countersign grant list` shows what you hold.");
+        "Ask its owner for one, with `countersign grant request`. `countersign grant held` shows what you hold.");
   }
 }

@@ -15,6 +15,7 @@ import net.jqwik.api.statistics.Statistics;
 import org.countersign.core.CommitId;
 import org.countersign.core.Json;
 import org.countersign.core.Refusal;
+import org.countersign.core.authority.Waived;
 import org.countersign.core.evidence.MergeRules;
 import org.countersign.core.ledger.Act;
 import org.countersign.core.task.Delivery;
@@ -35,6 +36,7 @@ class InterpreterPropertiesTest {
     final List<Act> chain = new ArrayList<>();
     Progress task;
     Activity pending;
+    boolean halted;
     int workerRunsSinceAPerson;
 
     Walk(long seed, int reviews) {
@@ -73,11 +75,39 @@ class InterpreterPropertiesTest {
       assertThat(pending != null)
           .as("a moving task has one job")
           .isEqualTo(task.state().isMoving());
+      assertThat(task.held() != null).as("held under a halt alone").isEqualTo(halted);
+      assertThat(halted && pending != null).as("nothing moves under a halt").isFalse();
       assertThat(task.state().isFinal() || pending != null || !interpreter.actions(task).isEmpty())
           .isTrue();
     }
 
+    /** Returns whether a halt, its end or a waiver came. */
+    boolean ruling() {
+      Event event;
+      if (halted && random.nextBoolean()) {
+        halted = false;
+        event = new Event.Released();
+      } else if (task.waivable().isPresent() && rarely()) {
+        event =
+            new Event.Excused(new Waived(task.waivable().orElseThrow().check(), "W-1"), List.of());
+        workerRunsSinceAPerson = 0;
+      } else if (random.nextInt(40) == 0
+          && task.authorised() == null
+          && !task.state().isFinal()
+          && task.state() != TaskState.CANCELLED) {
+        halted = true;
+        event = new Event.Halted("H-1", "halt H-1");
+      } else {
+        return false;
+      }
+      take(interpreter.next(task, event), "server");
+      return true;
+    }
+
     void step() {
+      if (ruling()) {
+        return;
+      }
       if (pending != null && random.nextInt(12) > 0) {
         workerRunsSinceAPerson += pending == Activity.WORK ? 1 : 0;
         assertThat(workerRunsSinceAPerson)
@@ -90,7 +120,9 @@ class InterpreterPropertiesTest {
       boolean open = interpreter.actions(task).contains(action);
       boolean stale = action == TaskAction.APPROVE && rarely();
       try {
-        take(interpreter.next(task, act(action, stale)), "person:p");
+        Transition next = interpreter.next(task, act(action, stale));
+        halted &= action != TaskAction.CANCEL;
+        take(next, "person:p");
         assertThat(open && !stale).isTrue();
         workerRunsSinceAPerson = 0;
       } catch (Refusal refused) {
