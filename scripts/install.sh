@@ -19,7 +19,9 @@ package() {
     dnf:shellcheck) echo ShellCheck ;;
     apt-get:sshd | dnf:sshd) echo openssh-server ;;
     *:sshd) echo openssh ;;
-    conda:chromium) ;;
+    apt-get:softhsm) echo softhsm2 opensc ;;
+    dnf:softhsm | pacman:softhsm) echo softhsm opensc ;;
+    conda:chromium | conda:softhsm) ;;
     # See in_system.
     conda:bubblewrap | conda:socat | conda:util-linux) ;;
     *) echo "$2" ;;

@@ -48,6 +48,7 @@ have() {
     socat) in_system socat ;;
     util-linux) in_system setsid && in_system setpriv && in_system prlimit ;;
     node) on_path node && on_path npm ;;
+    softhsm) on_path softhsm2-util && on_path pkcs11-tool ;;
     chromium) on_path chromium || on_path chromium-browser ;;
     sshd) on_path ssh-keygen && { on_path sshd || [[ -x /usr/sbin/sshd ]]; } ;;
     *) on_path "$1" ;;

@@ -23,6 +23,11 @@ public record Home(Path root) {
     return root.resolve("keys");
   }
 
+  /** The operator's descriptions of ledger keys that a file or a token holds. */
+  public Path keySources() {
+    return root.resolve("key-sources");
+  }
+
   /** Each ledger's newest checkpoint. */
   public Path checkpoints() {
     return root.resolve("checkpoints");

@@ -41,11 +41,17 @@ public final class Integrity {
           "The keys that the ledger's entries name do not lead to %s, with which the server signs."
               .formatted(keys.own().id()));
     }
+    if (keys.isRetired() && keys.own().equals(ledger.verifierKey(tx, team))) {
+      findings.add(
+          "The database holds the retired key %s in place of the current one."
+              .formatted(keys.own().id()));
+    }
     if (!tables.hasHead()) {
       findings.add("The ledger's head row is missing.");
     }
     Walk walk =
-        new Walk(keys, note.flatMap(text -> kept(text, keys, findings)).orElse(null), findings);
+        new Walk(
+            keys, note.flatMap(text -> kept(text, keys, last, findings)).orElse(null), findings);
     for (List<StoredEntry> page = tables.after(-1, last);
         !page.isEmpty();
         page = tables.after(page.getLast().leaf(), last)) {
@@ -70,8 +76,16 @@ public final class Integrity {
     }
   }
 
-  private static Optional<Checkpoint> kept(String note, LedgerKeys keys, Findings findings) {
+  private static Optional<Checkpoint> kept(
+      String note, LedgerKeys keys, long last, Findings findings) {
     try {
+      long size = Checkpoint.claimedBy(note).size();
+      if (size > last + 1 && !keys.nameTheSignerOf(note)) {
+        findings.add(
+            "The ledger ends before entry %d, and the checkpoint that is kept outside the database claims %d under a key that the rest does not name: a rotation was cut off, or that file is damaged."
+                .formatted(last + 1, size));
+        return Optional.empty();
+      }
       return Optional.of(keys.openCheckpoint(note));
     } catch (Unverifiable e) {
       findings.add(

@@ -38,6 +38,11 @@ record LedgerKeys(VerifierKey own, @Nullable KeyHistory history) {
     return history != null && history.keys().stream().noneMatch(key -> key.key().equals(own));
   }
 
+  /** Whether the rows have rotated away from the server's key. */
+  boolean isRetired() {
+    return history != null && !isAstray() && !history.current().equals(own);
+  }
+
   /** Without any key that the server cannot vouch for. */
   LedgerKeys vouchedFor() {
     return isAstray() ? new LedgerKeys(own, null) : this;
@@ -48,6 +53,15 @@ record LedgerKeys(VerifierKey own, @Nullable KeyHistory history) {
     return history == null || (isAstray() && text.contains(",\"key\":\"" + own.id() + "\","))
         ? Entry.open(row.bytes(), row.leaf(), own)
         : history.open(row.bytes(), row.leaf());
+  }
+
+  boolean nameTheSignerOf(String note) {
+    try {
+      openCheckpoint(note);
+      return true;
+    } catch (Unverifiable e) {
+      return false;
+    }
   }
 
   Checkpoint openCheckpoint(String note) {

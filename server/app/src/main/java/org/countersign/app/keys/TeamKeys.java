@@ -8,11 +8,12 @@ import org.countersign.app.store.Tx;
 import org.countersign.core.Refusal;
 import org.countersign.core.signature.SigningKey;
 import org.countersign.core.signature.SshSignature;
+import org.countersign.core.signature.VerifierKey;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A team's two signing keys: one for its ledger and evidence, one for its commits. No public key is
- * stored, because the database's owner could swap it for their own: it is derived from the private
- * one, which only the home's wrapping key opens.
+ * stored in the clear, because the database's owner could swap it for their own.
  */
 @Service
 public final class TeamKeys {
@@ -20,9 +21,11 @@ public final class TeamKeys {
   private static final String COMMITS = "commits";
 
   private final WrappingKeys wrappingKeys;
+  private final KeySources sources;
 
   @Inject
-  public TeamKeys(WrappingKeys wrappingKeys) {
+  public TeamKeys(WrappingKeys wrappingKeys, KeySources sources) {
+    this.sources = sources;
     this.wrappingKeys = wrappingKeys;
   }
 
@@ -34,6 +37,24 @@ public final class TeamKeys {
 
   public SigningKey ledgerKey(Tx tx, TeamId team) {
     return load(tx, team, LEDGER);
+  }
+
+  /**
+   * Goes with the entry of a rotation. The retired key is overwritten, as nothing needs it again.
+   */
+  public void replaceLedgerKey(Tx tx, TeamId team, SigningKey next, @Nullable String source) {
+    Wrapped wrapped =
+        wrappingKeys.wrap(
+            KeyPurpose.SIGNING,
+            source == null ? next.seed() : next.verifierKey().bytes(),
+            context(team, LEDGER, next.verifierKey().name(), source));
+    tx.update(
+        "update team_key set (source, key_id, wrapped) = (?, ?, ?) where team_id = ? and signs = ?",
+        source,
+        wrapped.keyId(),
+        wrapped.bytes(),
+        team.team(),
+        LEDGER);
   }
 
   /** Turns a commit's bytes into its armoured SSH signature. It outlives the transaction. */
@@ -49,7 +70,8 @@ public final class TeamKeys {
 
   private void store(Tx tx, TeamId team, String signs, SigningKey key) {
     String name = key.verifierKey().name();
-    Wrapped wrapped = wrappingKeys.wrap(KeyPurpose.SIGNING, key.seed(), context(team, signs, name));
+    Wrapped wrapped =
+        wrappingKeys.wrap(KeyPurpose.SIGNING, key.seed(), context(team, signs, name, null));
     tx.update(
         "insert into team_key (team_id, signs, name, key_id, wrapped) values (?, ?, ?, ?, ?)",
         team.team(),
@@ -61,12 +83,18 @@ public final class TeamKeys {
 
   private SigningKey load(Tx tx, TeamId team, String signs) {
     return tx.first(
-            "select name, key_id, wrapped from team_key where team_id = ? and signs = ?",
+            "select name, key_id, wrapped, source from team_key where team_id = ? and signs = ?",
             row -> {
               String name = row.getString(1);
-              Wrapped seed = new Wrapped(row.getString(2), row.getBytes(3));
-              return SigningKey.fromSeed(
-                  name, wrappingKeys.unwrap(KeyPurpose.SIGNING, seed, context(team, signs, name)));
+              String source = row.getString(4);
+              byte[] plain =
+                  wrappingKeys.unwrap(
+                      KeyPurpose.SIGNING,
+                      new Wrapped(row.getString(2), row.getBytes(3)),
+                      context(team, signs, name, source));
+              return source == null
+                  ? SigningKey.fromSeed(name, plain)
+                  : sources.holding(source, VerifierKey.of(name, plain));
             },
             team.team(),
             signs)
@@ -77,7 +105,9 @@ public final class TeamKeys {
                 "Restore the database from a backup."));
   }
 
-  private static String context(TeamId team, String signs, String name) {
-    return "team-key %s %s %s %s".formatted(team.organisation(), team.team(), signs, name);
+  /** It differs from its first word on, so that a public key can never be opened as a seed. */
+  private static String context(TeamId team, String signs, String name, @Nullable String source) {
+    String whose = "%s %s %s %s".formatted(team.organisation(), team.team(), signs, name);
+    return source == null ? "team-key " + whose : "held-key " + whose + " " + source;
   }
 }

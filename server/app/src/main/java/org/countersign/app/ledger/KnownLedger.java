@@ -127,7 +127,7 @@ final class KnownLedger {
     }
     try {
       return Head.believed(() -> {
-        Extension read = Replay.whole(rows, passed);
+        Extension read = Replay.whole(rows, passed, _ -> {});
         if (read.keys().keys().stream().noneMatch(key -> key.key().equals(held))) {
           throw new Unverifiable("Its entries do not name the key that the server holds.");
         }

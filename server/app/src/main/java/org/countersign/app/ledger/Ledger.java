@@ -15,6 +15,7 @@ import org.countersign.app.keys.TeamKeys;
 import org.countersign.app.store.TeamId;
 import org.countersign.app.store.Tx;
 import org.countersign.core.Home;
+import org.countersign.core.Refusal;
 import org.countersign.core.ledger.Chains;
 import org.countersign.core.ledger.Entry;
 import org.countersign.core.ledger.KeyHistory;
@@ -121,6 +122,15 @@ public final class Ledger {
     KnownLedger.Reading reading = read(rows, team);
     Head head = new Head(known(team), rows, reading.ledger());
     return new PublishedLedger(head, reading.note().orElseGet(() -> keep(team, head)));
+  }
+
+  /** The newest key that the entries name, or while they cannot be read the one that is held. */
+  public VerifierKey currentKey(Tx tx, TeamId team) {
+    try {
+      return keys(tx, team).current();
+    } catch (Refusal stopped) {
+      return verifierKey(tx, team);
+    }
   }
 
   /** The key that the server holds. It answers whatever state the ledger's rows are in. */

@@ -1,11 +1,13 @@
 package org.countersign.app.ledger;
 
+import java.util.ArrayList;
 import java.util.List;
 import org.countersign.core.ledger.Entry;
 import org.countersign.core.ledger.Hash;
 import org.countersign.core.ledger.KeyHistory;
 import org.countersign.core.ledger.MerkleTree;
 import org.countersign.core.signature.SigningKey;
+import org.countersign.core.signature.Unverifiable;
 
 /** A ledger as far as it may be shown to others: committed, and under a checkpoint that is kept. */
 public final class PublishedLedger {
@@ -33,6 +35,26 @@ public final class PublishedLedger {
 
   public List<Entry> chain(String chain) {
     return head.chain(chain).stream().filter(entry -> entry.index() < size()).toList();
+  }
+
+  /** The leaf hashes of the entries of a kind below an index. It reads the whole ledger. */
+  public List<Hash> hashesOf(String kind, long below) {
+    List<Hash> hashes = new ArrayList<>();
+    return Head.believed(() -> {
+      try {
+        Replay.whole(
+            head.rows(),
+            List.of(head.committed().checkpoint()),
+            entry -> {
+              if (entry.kind().equals(kind) && entry.index() < below) {
+                hashes.add(entry.leafHash());
+              }
+            });
+      } catch (Replay.Forked e) {
+        throw new Unverifiable(String.valueOf(e.getMessage()), e);
+      }
+      return hashes;
+    });
   }
 
   public List<Hash> inclusionProof(long index) {

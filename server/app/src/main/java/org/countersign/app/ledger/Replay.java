@@ -2,6 +2,7 @@ package org.countersign.app.ledger;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Consumer;
 import org.countersign.core.ledger.Checkpoint;
 import org.countersign.core.ledger.Entry;
 import org.countersign.core.ledger.Hash;
@@ -27,17 +28,22 @@ final class Replay {
   private final Extension ledger;
   private final List<Checkpoint> checkpoints;
   private final long covered;
+  private final Consumer<Entry> reader;
 
-  private Replay(LedgerRows rows, Extension ledger, List<Checkpoint> checkpoints) {
+  private Replay(
+      LedgerRows rows, Extension ledger, List<Checkpoint> checkpoints, Consumer<Entry> reader) {
+    this.reader = reader;
     this.rows = rows;
     this.ledger = ledger;
     this.checkpoints = checkpoints;
     this.covered = checkpoints.stream().mapToLong(Checkpoint::size).max().orElse(0);
   }
 
-  /** From entry 0 on, through each of these checkpoints. */
-  static Extension whole(LedgerRows rows, List<Checkpoint> checkpoints) {
-    Replay replay = new Replay(rows, new Extension(), checkpoints);
+  /**
+   * From entry 0 on, through each of these checkpoints. What the reader got counts once it returns.
+   */
+  static Extension whole(LedgerRows rows, List<Checkpoint> checkpoints, Consumer<Entry> reader) {
+    Replay replay = new Replay(rows, new Extension(), checkpoints, reader);
     return replay.from(rows.from(0, PAGE), 0);
   }
 
@@ -47,7 +53,7 @@ final class Replay {
     if (page.isEmpty() || !Hash.ofLeaf(page.getFirst().entry()).equals(known.last())) {
       throw new Unverifiable("Entry " + (known.size() - 1) + " is not as it was.");
     }
-    Replay replay = new Replay(rows, new Extension(known), checkpoints);
+    Replay replay = new Replay(rows, new Extension(known), checkpoints, _ -> {});
     replay.compareRoots();
     return replay.from(page, 1);
   }
@@ -86,6 +92,7 @@ final class Replay {
           "Entry " + index + " does not match the hashes that are stored with it.");
     }
     compareRoots();
+    reader.accept(entry);
   }
 
   private Entry signed(LedgerRows.Row row) {

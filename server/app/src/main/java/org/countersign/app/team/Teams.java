@@ -49,7 +49,7 @@ public final class Teams {
   public String ledgerKey(Caller caller, String team) {
     return database.call(
         caller.organisation(),
-        tx -> ledger.verifierKey(tx, Access.team(tx, caller, team)).toString());
+        tx -> ledger.currentKey(tx, Access.team(tx, caller, team)).toString());
   }
 
   /** The key that signs the team's commits, as OpenSSH writes it. */

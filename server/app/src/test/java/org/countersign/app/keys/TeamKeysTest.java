@@ -108,7 +108,7 @@ class TeamKeysTest {
     return new Outcome(process.waitFor(), output);
   }
 
-  private static void require(String program) {
+  static void require(String program) {
     boolean present =
         Stream.of(System.getenv("PATH").split(File.pathSeparator, -1))
             .anyMatch(folder -> Files.isExecutable(Path.of(folder, program)));

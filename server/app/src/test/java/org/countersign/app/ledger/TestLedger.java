@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.countersign.app.keys.KeySources;
 import org.countersign.app.keys.TeamKeys;
 import org.countersign.app.keys.WrappingKeys;
 import org.countersign.app.store.TeamId;
@@ -19,7 +20,7 @@ public record TestLedger(Home home, TeamKeys keys, Ledger ledger, TeamId team) {
 
   public static TestLedger create(Path folder) {
     Home home = new Home(folder);
-    TeamKeys keys = new TeamKeys(new WrappingKeys(home));
+    TeamKeys keys = new TeamKeys(new WrappingKeys(home), new KeySources(home));
     Ledger ledger = new Ledger(keys, home, Clock.systemUTC());
     TestLedger created = new TestLedger(home, keys, ledger, TestDatabase.newTeam());
     created.run(tx -> ledger.create(tx, created.team, PERSON));

@@ -13,6 +13,10 @@ public final class TeamOption {
       description = "The team. May be left out if there is only one.")
   private @Nullable String team;
 
+  public boolean isGiven() {
+    return team != null;
+  }
+
   public String resolve(ApiClient api) {
     if (team != null) {
       return team;
