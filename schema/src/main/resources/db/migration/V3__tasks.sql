@@ -28,6 +28,7 @@ create table task (
   activity text,           -- what the job of this turn has to do
   turn integer not null,
   attempts integer not null,  -- how often that job has started
+  erased boolean not null default false,  -- whether its working texts are gone
   submitted_by uuid not null,
   created_at timestamptz not null,
   updated_at timestamptz not null,
@@ -97,7 +98,7 @@ create table run_output (
   primary key (organisation_id, owner_id, position),
   foreign key (organisation_id, run_id) references run
 );
-call keep_tenants_apart('run_output', 'select, insert');
+call keep_tenants_apart('run_output', 'select, insert, delete');
 
 create table model_call (
   organisation_id uuid not null,

@@ -33,6 +33,7 @@ import org.countersign.cli.init.InitCommand;
 import org.countersign.cli.invocation.Invocation;
 import org.countersign.cli.invocation.Output;
 import org.countersign.cli.invocation.Terminals;
+import org.countersign.cli.ledger.EraseCommand;
 import org.countersign.cli.people.PeopleCommand;
 import org.countersign.cli.task.TaskCommand;
 import org.countersign.cli.team.ApplyCommand;
@@ -84,6 +85,7 @@ public final class Main {
           GrantCommand.class,
           ConsoleCommand.class,
           LedgerCommand.class,
+          EraseCommand.class,
           VerifyCommand.class,
           EgressCommand.class);
 

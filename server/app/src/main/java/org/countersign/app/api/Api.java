@@ -17,6 +17,7 @@ public class Api extends Application {
           PeopleResource.class,
           TeamResource.class,
           KeyResource.class,
+          ErasureResource.class,
           CheckResource.class,
           TaskResource.class,
           HaltResource.class,

@@ -58,6 +58,18 @@ record LedgerRows(Tx tx, UUID team) implements MerkleTree.Store {
         text.content());
   }
 
+  void deleteTexts(long[] leaves) {
+    tx.update("delete from ledger_text where team_id = ? and leaf = any (?)", team, leaves);
+  }
+
+  Optional<String> chainOf(long leaf) {
+    return tx.first(
+        "select chain from ledger_entry where team_id = ? and leaf = ?",
+        row -> row.getString(1),
+        team,
+        leaf);
+  }
+
   List<Row> from(long index, int limit) {
     return tx.list(
         ENTRIES + "and leaf >= ? order by leaf limit " + limit, LedgerRows::row, team, index);

@@ -6,6 +6,7 @@ import java.time.Clock;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.countersign.core.ledger.Chains;
 import org.countersign.core.ledger.Entry;
 import org.countersign.core.ledger.KeyHistory;
@@ -54,6 +55,16 @@ public final class LockedLedger {
   public String pin(String chain) {
     head.chain(chain);
     return tip(chain);
+  }
+
+  /** The chain that an entry's row is filed under, unchecked. */
+  public Optional<String> chainOf(long index) {
+    return head.rows().chainOf(index);
+  }
+
+  /** Deletes these entries' texts with their salts. The digests stay, and so does every proof. */
+  public void eraseTexts(List<RecordedEntry> entries) {
+    head.rows().deleteTexts(entries.stream().mapToLong(RecordedEntry::index).toArray());
   }
 
   public KeyHistory keys() {

@@ -76,6 +76,17 @@ public final class People {
                     + "`countersign people list` shows everybody, and the operator adds a person with `countersign people invite NAME`."));
   }
 
+  /** Refuses what {@link #erase} would. */
+  public static void requireErasable(Tx tx, Person person) {
+    requireNotFirst(tx, person.id());
+    if (person.name().equals(PersonNames.erased(person.id()))) {
+      throw Refusal.refused(
+          "nothing-to-erase",
+          "That person has been erased already.",
+          "The ledger holds only their id.");
+    }
+  }
+
   /** Disables the person and replaces their name. The ledger holds only their id. */
   public static void erase(Tx tx, UUID id) {
     disable(tx, id);
@@ -115,7 +126,7 @@ public final class People {
     return find(tx, id);
   }
 
-  static void disable(Tx tx, UUID id) {
+  private static void requireNotFirst(Tx tx, UUID id) {
     if (tx.first("select 1 from directory.first_person where person_id = ?", row -> true, id)
         .isPresent()) {
       throw Refusal.refused(
@@ -123,6 +134,10 @@ public final class People {
           "The first person can be neither disabled nor erased, since whoever can read the home acts as them.",
           "Change who can read the home instead.");
     }
+  }
+
+  static void disable(Tx tx, UUID id) {
+    requireNotFirst(tx, id);
     tx.update("update person set state = 'DISABLED' where id = ?", id);
     for (Credentials.Kind kind : Credentials.Kind.values()) {
       Credentials.end(tx, id, kind);

@@ -2,6 +2,7 @@ package org.countersign.app.run;
 
 import java.util.List;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.countersign.app.store.Tx;
 import org.countersign.core.harness.Transcript;
 import org.countersign.core.sandbox.Output;
@@ -72,13 +73,22 @@ public final class RunLog implements Output {
           """
           insert into run_output (owner_id, position, run_id, content)
           select ?, coalesce(max(position), 0) + 1, ?, ? from run_output where owner_id = ?
+          having not exists (select from task where id = ? and erased)
           """,
           owner,
           run,
           text.substring(start, end),
+          owner,
           owner);
       start = end;
     }
+  }
+
+  /** For a task that this transaction marks as erased. A run that is still dying adds no more. */
+  public static void erase(Tx tx, UUID owner) {
+    tx.lock("output/" + owner);
+    tx.update("delete from run_output where owner_id = ?", owner);
+    tx.update("update run set (detail, notes, hosts) = ('', '[]', '[]') where owner_id = ?", owner);
   }
 
   /** The output of a task's or a check's runs, after a position. */

@@ -74,6 +74,7 @@ public final class Steering {
   }
 
   private Event.Act retryUnderCurrentPolicy(Tx tx, Task task) {
+    task.row().requireUnerased();
     String old = task.row().frozen().policy();
     TeamSpec policy = reaches.policy(tx, task.team(), task.reach().orElse(null));
     RepositorySpec now = policy.repository(task.row().repository());

@@ -41,6 +41,8 @@ record Steps(RecordedEntry entry) {
       case "changes-requested" -> "Sent back: " + gist("message");
       case "blocked" -> "Blocked. " + gist("reason");
       case "limited" -> "Stopped at a limit. " + gist("reason");
+      case "erased" ->
+          "Erased texts of %s, with the clearance %s.".formatted(data("target"), data("clearance"));
       case "cancelled" -> "Cancelled.";
       case "abandoned" ->
           "Gave up without knowing whether the remote has %s.".formatted(commit("commit"));

@@ -63,6 +63,10 @@ final class StoredCommits {
             }));
   }
 
+  static void pruneAll(Tx tx, UUID task) {
+    tx.update("delete from git_ref where task_id = ?", task);
+  }
+
   static void pruneAllBut(Tx tx, UUID task, CommitId kept) {
     tx.update("delete from git_ref where task_id = ? and commit_id <> ?", task, kept.hex());
   }

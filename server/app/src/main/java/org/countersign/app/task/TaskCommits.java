@@ -70,6 +70,7 @@ public final class TaskCommits {
 
   private Task withHead(Caller caller, String team, String id) {
     Task task = database.call(caller.organisation(), tx -> Task.find(tx, caller, team, id));
+    task.row().requireUnerased();
     task.requireHead();
     return task;
   }

@@ -13,6 +13,7 @@ import java.util.UUID;
 import org.countersign.app.people.Caller;
 import org.countersign.app.store.TeamId;
 import org.countersign.core.Json;
+import org.countersign.core.Refusal;
 import org.countersign.core.brief.Brief;
 import org.countersign.core.brief.BriefClass;
 import org.countersign.core.brief.PathRules;
@@ -61,6 +62,7 @@ public class TaskRow {
 
   private int turn;
   private int attempts;
+  private boolean erased;
   private UUID submittedBy;
   private Instant createdAt;
   private Instant updatedAt;
@@ -188,6 +190,30 @@ public class TaskRow {
   /** Counts a start of this turn's job. */
   int attempt() {
     return ++attempts;
+  }
+
+  boolean isErased() {
+    return erased;
+  }
+
+  /** Refuses what needs the texts or the stored commits. */
+  void requireUnerased() {
+    if (erased) {
+      throw Refusal.refused(
+          "task-erased",
+          "The texts and stored commits of %s have been erased.".formatted(name()),
+          "What was merged is in the repository. For more work, submit a new brief.");
+    }
+  }
+
+  void erase(boolean withBrief) {
+    erased = true;
+    progress = Json.write(progress().withoutTexts());
+    if (withBrief) {
+      brief = "";
+      objective = "(erased)";
+      paths = "[]";
+    }
   }
 
   void adoptPolicy(String digest) {

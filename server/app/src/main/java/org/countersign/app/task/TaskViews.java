@@ -1,5 +1,6 @@
 package org.countersign.app.task;
 
+import java.util.List;
 import org.countersign.app.people.People;
 import org.countersign.app.run.RunRecords;
 import org.countersign.app.store.Tx;
@@ -43,7 +44,7 @@ final class TaskViews {
         progress.waivers(),
         task.reach().map(Reach::grant).orElse(null),
         RunRecords.of(tx, row.id()),
-        task.interpreter().actions(progress),
+        row.isErased() ? List.of() : task.interpreter().actions(progress),
         People.find(tx, row.submittedBy()).name(),
         row.createdAt(),
         row.updatedAt());

@@ -59,6 +59,43 @@ public record Progress(
   /** The exact commit that is to replace {@code onto} as the tip of the branch. */
   public record Merge(Delivery delivery, CommitId onto) {}
 
+  /** The same outcome, without anything that a person, a bot or a command wrote. */
+  public Progress withoutTexts() {
+    GateResult bare =
+        gate == null
+            ? null
+            : new GateResult(
+                gate.commit(),
+                gate.green(),
+                List.of(),
+                gate.gateFilesChanged(),
+                gate.trustRootsChanged(),
+                gate.waivers(),
+                null);
+    return new Progress(
+        state,
+        step,
+        "Its texts have been erased.",
+        base,
+        head,
+        worker,
+        null,
+        List.of(),
+        bare,
+        reviews.stream()
+            .map(review -> new Review(review.bot(), review.commit(), review.verdict(), List.of()))
+            .toList(),
+        List.of(),
+        List.of(),
+        List.of(),
+        counts,
+        authorised,
+        delivery,
+        null,
+        null,
+        waivers);
+  }
+
   /** The commit that the next run's workspace holds. */
   public CommitId current() {
     return head == null ? base : head;

@@ -1,0 +1,169 @@
+package org.countersign.app.erasure;
+
+import jakarta.inject.Inject;
+import java.util.List;
+import java.util.Locale;
+import java.util.TreeSet;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.countersign.app.Service;
+import org.countersign.app.authority.LockedTeam;
+import org.countersign.app.ledger.Ledger;
+import org.countersign.app.ledger.RecordedEntry;
+import org.countersign.app.people.Caller;
+import org.countersign.app.people.People;
+import org.countersign.app.store.Tx;
+import org.countersign.app.task.TaskCopies;
+import org.countersign.app.task.Tasks;
+import org.countersign.core.Refusal;
+import org.countersign.core.authority.Act;
+import org.countersign.core.authority.Authority;
+import org.countersign.core.authority.Subject;
+import org.countersign.core.ledger.Chains;
+import org.countersign.core.text.Printable;
+
+/** Works out what erasing a target would take away. */
+@Service
+final class Plans {
+  private static final Pattern TARGET = Pattern.compile("(?is)(entry|task|person)/(.+)");
+  private static final String COPIES =
+      "The logs, findings, summaries and stored commits of %s. It cannot be retried or show its diff afterwards.";
+  private static final String ENTRIES =
+      "The entries themselves, with their times, actors, commit ids and other values.";
+  private static final String IN_GIT =
+      "Commits on the remote and in the server's cache. Their subject is the start of the brief's objective.";
+  private static final String HANDED_OUT = "Backups, and files that were downloaded.";
+
+  private final Ledger ledger;
+  private final TaskCopies copies;
+
+  @Inject
+  Plans(Ledger ledger, TaskCopies copies) {
+    this.ledger = ledger;
+    this.copies = copies;
+  }
+
+  Plan of(LockedTeam team, Caller caller, String typed) {
+    Matcher target = TARGET.matcher(typed.strip());
+    if (!target.matches()) {
+      throw badTarget(typed);
+    }
+    String name = target.group(2);
+    return switch (target.group(1).toLowerCase(Locale.ROOT)) {
+      case "task" -> task(team, Tasks.nameOf(team.tx(), team.id(), name));
+      case "person" -> person(team, caller, name);
+      default -> {
+        if (!name.matches("[0-9]{1,18}")) {
+          throw badTarget(typed);
+        }
+        yield entry(team, Long.parseLong(name));
+      }
+    };
+  }
+
+  private Plan entry(LockedTeam team, long index) {
+    String chain = team.ledger().chainOf(index).orElseThrow(() -> noEntry(index));
+    List<RecordedEntry> all = ledger.chain(team.tx(), team.id(), chain);
+    RecordedEntry entry =
+        all.stream()
+            .filter(each -> each.index() == index)
+            .findFirst()
+            .orElseThrow(() -> noEntry(index));
+    if (entry.texts().isEmpty()) {
+      throw nothing("Entry " + index);
+    }
+    String target = "entry/" + index;
+    String texts =
+        "The texts of entry %d: %s."
+            .formatted(index, String.join(", ", new TreeSet<>(entry.texts().keySet())));
+    String others = "The texts of other entries, even if they say the same.";
+    if (!chain.startsWith(Chains.task(""))) {
+      return new Plan(
+          target,
+          chain,
+          Subject.TEAM,
+          List.of(entry),
+          List.of(texts),
+          List.of(ENTRIES, others, HANDED_OUT),
+          () -> {});
+    }
+    String task = chain.substring(Chains.task("").length());
+    boolean isBrief = index == all.getFirst().index();
+    return new Plan(
+        target,
+        chain,
+        copies.requireEnded(team, task),
+        List.of(entry),
+        List.of(texts, COPIES.formatted(task)),
+        List.of(ENTRIES, others, IN_GIT, HANDED_OUT),
+        () -> copies.erase(team, task, isBrief));
+  }
+
+  private Plan task(LockedTeam team, String task) {
+    Subject subject = copies.requireEnded(team, task);
+    String chain = Chains.task(task);
+    List<RecordedEntry> entries =
+        ledger.chain(team.tx(), team.id(), chain).stream()
+            .filter(entry -> !entry.texts().isEmpty())
+            .toList();
+    if (entries.isEmpty() && !copies.remain(team, task)) {
+      throw nothing(task);
+    }
+    return new Plan(
+        "task/" + task,
+        chain,
+        subject,
+        entries,
+        List.of(
+            "The brief of %s, and the texts of %d of its entries.".formatted(task, entries.size()),
+            COPIES.formatted(task)),
+        List.of(
+            ENTRIES,
+            "The reasons of halts and requests about it, which are entries of their own.",
+            IN_GIT,
+            HANDED_OUT),
+        () -> copies.erase(team, task, true));
+  }
+
+  /** A person is the organisation's, so no team may erase one by itself. */
+  private static Plan person(LockedTeam team, Caller caller, String name) {
+    Tx tx = team.tx();
+    Authority.require(new Act.Operate(People.find(tx, caller.person()).operator()));
+    People.Person person = People.named(tx, name);
+    People.requireErasable(tx, person);
+    return new Plan(
+        "person/" + person.id(),
+        Chains.AUTHORITY,
+        Subject.TEAM,
+        List.of(),
+        List.of(
+            "The name %s, in every team.".formatted(Printable.quoted(person.name())),
+            "Their tokens, links and console sessions. They are disabled for good."),
+        List.of(
+            "Their id, roles and public SSH keys, in the entries that name them.",
+            "Texts that they wrote, or that mention them. Erase those by entry or by task.",
+            HANDED_OUT),
+        () -> People.erase(tx, person.id()));
+  }
+
+  private static Refusal badTarget(String typed) {
+    return Refusal.badInput(
+        "bad-target",
+        "%s is nothing that can be erased.".formatted(Printable.quoted(typed)),
+        "Name an entry, a task or a person, as in entry/17, task/T-3 or person/NAME.");
+  }
+
+  private static Refusal noEntry(long index) {
+    return Refusal.notFound(
+        "entry-unknown",
+        "The ledger has no entry %d.".formatted(index),
+        "`countersign ledger list` shows the newest.");
+  }
+
+  private static Refusal nothing(String what) {
+    return Refusal.refused(
+        "nothing-to-erase",
+        what + " has no text, or it has been erased already.",
+        "`countersign ledger list WORD` finds the entries that hold a word.");
+  }
+}
