@@ -58,6 +58,7 @@ class Lifecycle {
   }
 
   void start(@Observes Startup event) {
+    Thread.ofPlatform().daemon().name("warm-up").start(new WarmUp(database));
     // What a server that was killed has left behind.
     runner.sweep();
     Folders.delete(home.runs());

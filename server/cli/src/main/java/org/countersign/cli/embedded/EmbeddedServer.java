@@ -175,7 +175,11 @@ public final class EmbeddedServer {
     ServerState.delete(home);
     List<ProcessHandle> server = Payara.processes(home);
     if (!server.isEmpty()) {
-      progress.accept("Stopping the server");
+      progress.accept(
+          "Stopping the server"
+              + (Files.exists(PayaraFolder.of(home).classArchive())
+                  ? ""
+                  : ", which this once takes some 15 s to make later starts faster"));
       Payara.stop(home);
     }
     List<ProcessHandle> database = EmbeddedPostgres.processes(home);

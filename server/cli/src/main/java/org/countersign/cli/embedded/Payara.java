@@ -96,6 +96,13 @@ final class Payara {
     words.addAll(List.of("-Xms128m", "-Xmx512m", "-XX:+UseSerialGC", "-XX:-UsePerfData"));
     // The quick compiler alone halves the processor time of a start. The server mostly waits.
     words.addAll(List.of("-XX:TieredStopAtLevel=1", "-XX:ReservedCodeCacheSize=128m"));
+    // The JVM writes the archive as it exits, if there is none that fits. It saves a third of a
+    // start.
+    words.addAll(
+        List.of(
+            "-XX:+AutoCreateSharedArchive",
+            "-XX:SharedArchiveFile=" + home.root().relativize(folder.classArchive())));
+    words.addAll(List.of("-Xlog:cds*=off", "-Xlog:aot*=off"));
     // Keeps Payara's name and version out of its error pages.
     words.add("-Dproduct.name=");
     words.addAll(List.of("--enable-native-access=ALL-UNNAMED", "-Duser.language=en"));

@@ -27,12 +27,16 @@ record PayaraFolder(Path root) {
   private static final List<String> LEFTOVERS =
       List.of("applications", "generated", "logs", "session-store");
 
+  static PayaraFolder of(Home home) {
+    return new PayaraFolder(home.cache().resolve("server"));
+  }
+
   /** Brings the copy up to date, and clears what the last run left. No server may be using it. */
   static PayaraFolder prepare(Home home, Build build) throws IOException {
-    PayaraFolder folder = new PayaraFolder(home.cache().resolve("server"));
+    PayaraFolder folder = of(home);
     HomeFiles.privateFolder(folder.root);
-    refresh(folder.payara(), build.payara(), PayaraFolder::unpackPayara);
-    refresh(folder.application(), build.war(), PayaraFolder::unzip);
+    folder.refresh(folder.payara(), build.payara(), PayaraFolder::unpackPayara);
+    folder.refresh(folder.application(), build.war(), PayaraFolder::unzip);
     for (String leftover : LEFTOVERS) {
       HomeFiles.deleteTree(folder.payara().resolve(leftover));
     }
@@ -61,6 +65,10 @@ record PayaraFolder(Path root) {
     return root.resolve("countersign");
   }
 
+  Path classArchive() {
+    return root.resolve("classes.jsa");
+  }
+
   Path temporary() {
     return root.resolve("tmp");
   }
@@ -82,13 +90,14 @@ record PayaraFolder(Path root) {
   }
 
   /** The stamp is written last, so a copy that was cut short is made again. */
-  private static void refresh(Path folder, Path archive, Unpacker unpacker) throws IOException {
+  private void refresh(Path folder, Path archive, Unpacker unpacker) throws IOException {
     Path stamp = folder.resolveSibling(folder.getFileName() + ".stamp");
     String version = Files.size(archive) + " " + Files.getLastModifiedTime(archive);
     if (Files.isDirectory(folder) && HomeFiles.textOrEmpty(stamp).equals(version)) {
       return;
     }
     Files.deleteIfExists(stamp);
+    Files.deleteIfExists(classArchive());
     HomeFiles.deleteTree(folder);
     unpacker.unpack(archive, Files.createDirectory(folder));
     HomeFiles.replace(stamp, version);
