@@ -36,6 +36,7 @@ create table person (
   name text not null,
   operator boolean not null,
   state text not null default 'ACTIVE',
+  operator_seal text,  -- made with a key outside the database; without it, nobody is an operator
   primary key (organisation_id, id)
 );
 call keep_tenants_apart('person', 'select, insert, update (name, state)');
@@ -91,7 +92,8 @@ create table directory.credential (
   kind text not null,
   organisation_id uuid not null,
   person_id uuid not null,
-  expires_at timestamptz
+  expires_at timestamptz,
+  seal text not null  -- over all the rest, made with a key outside the database
 );
 create index on directory.credential (person_id);
 grant select, insert, delete on directory.credential to ${app_role};

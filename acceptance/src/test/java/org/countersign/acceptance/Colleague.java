@@ -1,16 +1,16 @@
 package org.countersign.acceptance;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.net.http.HttpResponse;
-import java.sql.Connection;
-import java.sql.DriverManager;
-import java.sql.PreparedStatement;
-import java.sql.SQLException;
+import java.time.Clock;
 import java.util.UUID;
-import org.countersign.app.store.DatabaseSettings;
-import org.countersign.core.Sha256;
+import org.countersign.app.keys.Seals;
+import org.countersign.app.keys.WrappingKeys;
+import org.countersign.app.people.Caller;
+import org.countersign.app.people.Credentials;
+import org.countersign.app.store.Database;
+import org.countersign.core.Home;
 import tools.jackson.databind.JsonNode;
 
 /** A further person on an installation, who has signed in and is in no team yet. */
@@ -21,7 +21,7 @@ public final class Colleague {
   public final String id;
 
   private final Installation installation;
-  private final String token = "cs_" + UUID.randomUUID();
+  private final String token;
 
   public Colleague(Installation installation, String role) {
     this.installation = installation;
@@ -30,7 +30,7 @@ public final class Colleague {
     id = invitation.at("/person/id").asString();
     String link = invitation.path("url").asString().substring(installation.url().length());
     assertThat(installation.http("POST", link, "", "").statusCode()).isEqualTo(303);
-    storeToken();
+    token = firstToken();
   }
 
   /** Runs the command line as this person, with {@code --server} and their token. */
@@ -52,21 +52,16 @@ public final class Colleague {
   }
 
   /** A first token is made in the console, as PeopleIT does. This spares other tests a browser. */
-  private void storeToken() {
-    String sql =
-        """
-        insert into directory.credential (hash, kind, organisation_id, person_id)
-        select ?, 'TOKEN', organisation_id, ?::uuid from directory.first_person
-        """;
-    DatabaseSettings settings = DatabaseSettings.of(installation.home());
-    try (Connection connection =
-            DriverManager.getConnection(settings.url(), settings.user(), settings.password());
-        PreparedStatement insert = connection.prepareStatement(sql)) {
-      insert.setBytes(1, Sha256.of(token.getBytes(UTF_8)));
-      insert.setString(2, id);
-      insert.executeUpdate();
-    } catch (SQLException e) {
-      throw new AssertionError(e);
+  private String firstToken() {
+    Home home = installation.home();
+    try (Database database = new Database(home)) {
+      UUID organisation =
+          database.inDirectory(tx ->
+              tx.one(
+                  "select organisation_id from directory.first_person",
+                  row -> row.getObject(1, UUID.class)));
+      return new Credentials(database, Clock.systemUTC(), new Seals(new WrappingKeys(home)))
+          .replaceToken(new Caller(organisation, UUID.fromString(id)));
     }
   }
 }

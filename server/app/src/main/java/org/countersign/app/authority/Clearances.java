@@ -58,6 +58,7 @@ public final class Clearances {
         caller.organisation(),
         tx -> {
           LockedTeam team = decisions.lock(tx, caller, teamName);
+          OrganisationHalts.inherit(team);
           String name = Words.optional(target, "target", 200);
           // The target may be the name of a task or of a repository.
           Subject subject = new Subject(name, name, List.of());

@@ -9,8 +9,9 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import org.countersign.app.Service;
 import org.countersign.app.check.CheckJobs;
+import org.countersign.app.jobs.Lease;
 import org.countersign.app.people.Caller;
-import org.countersign.app.people.People;
+import org.countersign.app.people.Operators;
 import org.countersign.app.store.Database;
 import org.countersign.app.store.TeamId;
 import org.countersign.app.store.Tx;
@@ -32,13 +33,20 @@ public final class Halts {
   private final Decisions decisions;
   private final HaltedTasks tasks;
   private final CheckJobs checks;
+  private final Operators operators;
 
   @Inject
-  Halts(Database database, Decisions decisions, HaltedTasks tasks, CheckJobs checks) {
+  Halts(
+      Database database,
+      Decisions decisions,
+      HaltedTasks tasks,
+      CheckJobs checks,
+      Operators operators) {
     this.database = database;
     this.decisions = decisions;
     this.tasks = tasks;
     this.checks = checks;
+    this.operators = operators;
   }
 
   /** The open ones, or all. Newest first. */
@@ -57,7 +65,8 @@ public final class Halts {
 
   public HaltView raise(
       Caller caller, String teamName, Halt.Scope scope, @Nullable String target, String reason) {
-    return database.call(
+    // A lock that is taken in the second pass can deadlock, and a halt must not be lost to that.
+    return database.insist(
         caller.organisation(),
         tx -> raise(tx, Access.team(tx, caller, teamName), caller.actor(), scope, target, reason));
   }
@@ -75,6 +84,7 @@ public final class Halts {
     for (LockedTeam each : scope == Halt.Scope.ORGANISATION ? reached.teams() : List.of(own)) {
       each.record(actor, raise, texts);
     }
+    reached.unreached().forEach(each -> Lease.cutAll(tx, each));
     return sweep(own, reached, id);
   }
 
@@ -95,8 +105,7 @@ public final class Halts {
                   .isPresent();
           Reached reached = lock(tx, team, everywhere);
           LockedTeam own = decisions.lock(tx, team);
-          Act.RetractHalt retract =
-              new Act.RetractHalt(id, People.find(tx, caller.person()).operator());
+          Act.RetractHalt retract = new Act.RetractHalt(id, operators.includes(tx, caller));
           own.record(caller.actor(), retract, texts);
           for (LockedTeam each : reached.teams()) {
             if (everywhere && each.standing().halt(id).filter(Halt::isOpen).isPresent()) {
@@ -111,23 +120,7 @@ public final class Halts {
         });
   }
 
-  /** A new team starts under its organisation's open halts. The caller holds the lock on teams. */
-  public void inherit(LockedTeam team) {
-    Tx tx = team.tx();
-    for (TeamId other : Access.all(tx)) {
-      for (Halt halt :
-          readable(() -> decisions.standing(tx, other)).orElse(Standing.EMPTY).openHalts()) {
-        if (halt.scope() == Halt.Scope.ORGANISATION && team.standing().halt(halt.id()).isEmpty()) {
-          team.record(
-              halt.raised().actor(),
-              halt.raised().act(),
-              Map.of("reason", new Deeds(tx, other).text(halt.raised(), "reason")));
-        }
-      }
-    }
-  }
-
-  private record Reached(List<LockedTeam> teams, List<String> unreached) {}
+  private record Reached(List<LockedTeam> teams, List<TeamId> unreached) {}
 
   /** A team's halt also stops the tasks that other teams have in its repositories. */
   private Reached lock(Tx tx, TeamId team, boolean wholeOrganisation) {
@@ -153,7 +146,7 @@ public final class Halts {
         locked.values().stream().flatMap(Optional::stream).toList(),
         locked.entrySet().stream()
             .filter(each -> each.getValue().isEmpty())
-            .map(each -> Access.row(tx, each.getKey()).name())
+            .map(Map.Entry::getKey)
             .toList());
   }
 
@@ -168,7 +161,7 @@ public final class Halts {
   }
 
   /** One team's broken ledger, which stops that team anyway, must not keep a halt from the rest. */
-  private static <T> Optional<T> readable(Supplier<T> read) {
+  static <T> Optional<T> readable(Supplier<T> read) {
     try {
       return Optional.of(read.get());
     } catch (Refusal broken) {
@@ -184,7 +177,12 @@ public final class Halts {
       checks.stopHalted(team);
       swept = team.id().equals(own.id()) ? here : swept;
     }
-    return view(own.tx(), own.id(), halt, swept, reached.unreached());
+    return view(
+        own.tx(),
+        own.id(),
+        halt,
+        swept,
+        reached.unreached().stream().map(team -> Access.row(own.tx(), team).name()).toList());
   }
 
   private static HaltView view(

@@ -58,6 +58,9 @@ public record LockedTeam(Tx tx, TeamId id, LockedLedger ledger, Decisions decisi
     } catch (Unverifiable e) {
       throw Refusal.refused("decision-lapsed", e.getMessage(), "Nothing was recorded. Try again.");
     }
+    if (act instanceof Act.Enact || act instanceof Act.RemoveSigner) {
+      Lockouts.requireNone(this, before, after);
+    }
     decisions.remember(id, ledger.tip(Chains.AUTHORITY), after);
     Projections.update(tx, id, after, act);
   }

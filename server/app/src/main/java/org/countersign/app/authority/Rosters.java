@@ -5,6 +5,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.UUID;
 import org.countersign.app.Service;
 import org.countersign.app.people.Caller;
 import org.countersign.app.people.People;
@@ -71,10 +72,12 @@ public final class Rosters {
         caller.organisation(),
         tx -> {
           LockedTeam team = decisions.lock(tx, caller, teamName);
-          String who = new Caller(caller.organisation(), People.named(tx, person).id()).actor();
+          UUID id = People.named(tx, person).id();
+          String who = new Caller(caller.organisation(), id).actor();
           Terms.Roles change = new Terms.Roles(who, roles.stream().sorted().toList());
           Set<TeamRole> held = team.standing().roster().roles(who);
           if (!held.containsAll(roles)) {
+            People.holdEnabled(tx, id);
             return requests.change(team, caller, change, Map.of());
           }
           if (!held.equals(roles)) {

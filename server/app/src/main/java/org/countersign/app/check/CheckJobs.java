@@ -7,6 +7,7 @@ import java.util.UUID;
 import org.countersign.app.Service;
 import org.countersign.app.authority.Decisions;
 import org.countersign.app.authority.LockedTeam;
+import org.countersign.app.authority.OrganisationHalts;
 import org.countersign.app.git.Clone;
 import org.countersign.app.jobs.Failures;
 import org.countersign.app.jobs.Job;
@@ -89,6 +90,7 @@ public final class CheckJobs {
 
   private Optional<Claim> claim(Tx tx, Job job) {
     LockedTeam team = decisions.lock(tx, job.team());
+    OrganisationHalts.catchUp(team);
     stopHalted(team);
     CheckRow row = tx.em().find(CheckRow.class, job.owner());
     if (!row.isRunning()) {

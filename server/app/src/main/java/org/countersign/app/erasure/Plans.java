@@ -8,16 +8,16 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.countersign.app.Service;
 import org.countersign.app.authority.LockedTeam;
+import org.countersign.app.authority.Lockouts;
 import org.countersign.app.ledger.Ledger;
 import org.countersign.app.ledger.RecordedEntry;
 import org.countersign.app.people.Caller;
+import org.countersign.app.people.Operators;
 import org.countersign.app.people.People;
 import org.countersign.app.store.Tx;
 import org.countersign.app.task.TaskCopies;
 import org.countersign.app.task.Tasks;
 import org.countersign.core.Refusal;
-import org.countersign.core.authority.Act;
-import org.countersign.core.authority.Authority;
 import org.countersign.core.authority.Subject;
 import org.countersign.core.ledger.Chains;
 import org.countersign.core.text.Printable;
@@ -36,11 +36,13 @@ final class Plans {
 
   private final Ledger ledger;
   private final TaskCopies copies;
+  private final Operators operators;
 
   @Inject
-  Plans(Ledger ledger, TaskCopies copies) {
+  Plans(Ledger ledger, TaskCopies copies, Operators operators) {
     this.ledger = ledger;
     this.copies = copies;
+    this.operators = operators;
   }
 
   Plan of(LockedTeam team, Caller caller, String typed) {
@@ -126,11 +128,12 @@ final class Plans {
   }
 
   /** A person is the organisation's, so no team may erase one by itself. */
-  private static Plan person(LockedTeam team, Caller caller, String name) {
+  private Plan person(LockedTeam team, Caller caller, String name) {
     Tx tx = team.tx();
-    Authority.require(new Act.Operate(People.find(tx, caller.person()).operator()));
+    operators.require(tx, caller);
     People.Person person = People.named(tx, name);
     People.requireErasable(tx, person);
+    Lockouts.requireSpare(tx, team.decisions(), person.id());
     return new Plan(
         "person/" + person.id(),
         Chains.AUTHORITY,

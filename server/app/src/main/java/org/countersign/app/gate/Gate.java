@@ -76,9 +76,7 @@ public final class Gate {
       if (waiver != null) {
         waivers.add(new Waived(Check.PATHS, waiver));
       } else if (!hopeless) {
-        unmet =
-            new Unmet(
-                Check.PATHS, site.commit(), outside.stream().limit(Unmet.MOST_PATHS).toList());
+        unmet = Unmet.outside(site.commit(), outside);
       }
     }
     shorten(findings);
@@ -86,10 +84,13 @@ public final class Gate {
       RunOutcome outcome = commands.gate(site);
       if (!outcome.ending().succeeded()) {
         String waiver = excuse.of(Check.GATE_COMMAND, List.of()).orElse(null);
-        if (waiver == null) {
+        if (waiver != null) {
+          waivers.add(new Waived(Check.GATE_COMMAND, waiver));
+        } else if (site.granted() == null) {
           unmet = new Unmet(Check.GATE_COMMAND, site.commit(), List.of());
         } else {
-          waivers.add(new Waived(Check.GATE_COMMAND, waiver));
+          // The command is the owner's, so no waiver of the holder's lifts it.
+          hopeless = true;
         }
         findings.addFirst(
             "The gate command failed%s. %s"

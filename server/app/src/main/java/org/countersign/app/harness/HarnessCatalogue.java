@@ -6,11 +6,10 @@ import java.util.List;
 import java.util.Optional;
 import org.countersign.app.Service;
 import org.countersign.app.people.Caller;
-import org.countersign.app.people.People;
+import org.countersign.app.people.Operators;
+import org.countersign.app.store.Database;
 import org.countersign.core.Named;
 import org.countersign.core.Refusal;
-import org.countersign.core.authority.Act;
-import org.countersign.core.authority.Authority;
 import org.countersign.core.team.Harness;
 import org.countersign.core.text.Printable;
 
@@ -23,12 +22,14 @@ public final class HarnessCatalogue {
   public record Entry(String name, String version, boolean installed) {}
 
   private final HarnessInstaller installer;
-  private final People people;
+  private final Database database;
+  private final Operators operators;
 
   @Inject
-  HarnessCatalogue(HarnessInstaller installer, People people) {
+  HarnessCatalogue(HarnessInstaller installer, Database database, Operators operators) {
     this.installer = installer;
-    this.people = people;
+    this.database = database;
+    this.operators = operators;
   }
 
   public List<Entry> list() {
@@ -36,7 +37,7 @@ public final class HarnessCatalogue {
   }
 
   public Entry install(Caller caller, String name) {
-    Authority.require(new Act.Operate(people.me(caller).operator()));
+    database.run(caller.organisation(), tx -> operators.require(tx, caller));
     Harness harness =
         Named.parse(Harness.class, name)
             .filter(INSTALLABLE::contains)

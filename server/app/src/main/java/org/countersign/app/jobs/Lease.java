@@ -36,6 +36,19 @@ public record Lease(TeamId team, UUID owner, String chain, UUID token) {
         LeaseWatch.CHANNEL);
   }
 
+  /** Cuts those of all the team's tasks and checks. */
+  public static void cutAll(Tx tx, TeamId team) {
+    tx.list(
+            """
+            select owner_id from lease where owner_id in
+              (select id from task where team_id = ? union all select id from repository_check where team_id = ?)
+            """,
+            row -> row.getObject(1, UUID.class),
+            team.team(),
+            team.team())
+        .forEach(owner -> cut(tx, owner));
+  }
+
   public boolean isHeld(Tx tx) {
     return tx.first("select from lease where owner_id = ? and token = ?", row -> true, owner, token)
         .isPresent();

@@ -6,5 +6,6 @@ import org.countersign.core.Named;
 public enum KeyPurpose implements Named {
   PROVIDER,
   GIT,
-  SIGNING
+  SIGNING,
+  SIGN_IN
 }

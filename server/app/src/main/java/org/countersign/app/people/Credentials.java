@@ -12,17 +12,19 @@ import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.temporal.ChronoUnit;
 import java.util.Base64;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import org.countersign.app.Service;
+import org.countersign.app.keys.Seals;
 import org.countersign.app.people.Invitations.OpenLink;
 import org.countersign.app.store.Database;
 import org.countersign.app.store.Tx;
 import org.countersign.core.Sha256;
 import org.jspecify.annotations.Nullable;
 
-/** API tokens and one-time sign-in links. Only their hashes are stored. */
+/** API tokens and one-time sign-in links. Only their hashes are stored, each with a seal. */
 @Service
 public final class Credentials {
   private static final Duration LINK_LIFE = Duration.ofHours(1);
@@ -45,17 +47,19 @@ public final class Credentials {
   private final SecureRandom random = new SecureRandom();
   private final Database database;
   private final Clock clock;
+  private final Seals seals;
 
   @Inject
-  public Credentials(Database database, Clock clock) {
+  public Credentials(Database database, Clock clock, Seals seals) {
     this.database = database;
     this.clock = clock;
+    this.seals = seals;
   }
 
   public Optional<Caller> holderOf(String token) {
     return lookUp(
         """
-        select organisation_id, person_id from directory.credential
+        select organisation_id, person_id, kind, expires_at, seal from directory.credential
         where hash = ? and kind in ('HOME_TOKEN', 'TOKEN') and (expires_at is null or expires_at > ?)
         """,
         token);
@@ -65,7 +69,7 @@ public final class Credentials {
   public Optional<Caller> invitedBy(String code) {
     return lookUp(
         """
-        select organisation_id, person_id from directory.credential
+        select organisation_id, person_id, kind, expires_at, seal from directory.credential
         where hash = ? and kind = 'INVITATION' and expires_at > ?
         """,
         code);
@@ -78,7 +82,7 @@ public final class Credentials {
             """
             delete from directory.credential
             where hash = ? and kind in ('LINK', 'INVITATION') and expires_at > ?
-            returning organisation_id, person_id
+            returning organisation_id, person_id, kind, expires_at, seal
             """,
             code);
     holder.ifPresent(caller ->
@@ -95,7 +99,7 @@ public final class Credentials {
     Instant now = clock.instant();
     database.inDirectory(
         tx -> tx.update("delete from directory.credential where expires_at < ?", now));
-    Instant expiry = now.plus(LINK_LIFE);
+    Instant expiry = now.plus(LINK_LIFE).truncatedTo(ChronoUnit.SECONDS);
     return database.call(
         caller.organisation(),
         tx -> new SignInLink(PATH + issue(tx, caller.person(), Kind.LINK, expiry), expiry));
@@ -159,20 +163,40 @@ public final class Credentials {
     String secret = "cs_" + Base64.getUrlEncoder().withoutPadding().encodeToString(bytes);
     tx.update(
         """
-        insert into directory.credential (hash, kind, organisation_id, person_id, expires_at)
-        values (?, ?, ?, ?, ?)
+        insert into directory.credential (hash, kind, organisation_id, person_id, expires_at, seal)
+        values (?, ?, ?, ?, ?, ?)
         """,
         hash(secret),
         kind.name(),
         tx.organisation(),
         person,
-        expiry);
+        expiry,
+        seals.of(claim(secret, kind.name(), new Caller(tx.organisation(), person), expiry)));
     return secret;
   }
 
   private Optional<Caller> lookUp(String sql, String secret) {
-    return database.inDirectory(
-        tx -> tx.first(sql, Credentials::caller, hash(secret), clock.instant()));
+    return database.inDirectory(tx ->
+        tx.first(sql, row -> sealedHolder(row, secret), hash(secret), clock.instant())
+            .flatMap(holder -> holder));
+  }
+
+  private Optional<Caller> sealedHolder(ResultSet row, String secret) throws SQLException {
+    Caller holder = caller(row);
+    OffsetDateTime expiry = row.getObject(4, OffsetDateTime.class);
+    String claim =
+        claim(secret, row.getString(3), holder, expiry == null ? null : expiry.toInstant());
+    return seals.vouches(row.getString(5), claim) ? Optional.of(holder) : Optional.empty();
+  }
+
+  private static String claim(String secret, String kind, Caller holder, @Nullable Instant expiry) {
+    return "credential/%s/%s/%s/%s/%s"
+        .formatted(
+            holder.organisation(),
+            holder.person(),
+            kind,
+            expiry == null ? "" : expiry.getEpochSecond(),
+            HexFormat.of().formatHex(hash(secret)));
   }
 
   static Caller caller(ResultSet row) throws SQLException {

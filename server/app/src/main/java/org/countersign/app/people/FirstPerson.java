@@ -20,13 +20,16 @@ public final class FirstPerson {
   private final Credentials credentials;
   private final Home home;
   private final Clock clock;
+  private final Operators operators;
 
   @Inject
-  FirstPerson(Database database, Credentials credentials, Home home, Clock clock) {
+  FirstPerson(
+      Database database, Credentials credentials, Home home, Clock clock, Operators operators) {
     this.database = database;
     this.credentials = credentials;
     this.home = home;
     this.clock = clock;
+    this.operators = operators;
   }
 
   /** Makes the first organisation and person if need be, and leaves a working token in the home. */
@@ -55,10 +58,7 @@ public final class FirstPerson {
         tx -> {
           tx.update(
               "insert into organisation (name, created_at) values ('default', ?)", clock.instant());
-          tx.update(
-              "insert into person (id, name, operator) values (?, ?, true)",
-              first.person(),
-              System.getProperty("user.name"));
+          operators.add(tx, first.person(), System.getProperty("user.name"));
           tx.update(
               "insert into directory.first_person (organisation_id, person_id) values (?, ?)",
               first.organisation(),

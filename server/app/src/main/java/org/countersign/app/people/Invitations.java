@@ -6,12 +6,12 @@ import java.util.List;
 import java.util.UUID;
 import java.util.function.Function;
 import org.countersign.app.Service;
+import org.countersign.app.authority.Decisions;
+import org.countersign.app.authority.Lockouts;
 import org.countersign.app.people.People.Person;
 import org.countersign.app.store.Database;
 import org.countersign.app.store.Tx;
 import org.countersign.core.Refusal;
-import org.countersign.core.authority.Act;
-import org.countersign.core.authority.Authority;
 import org.countersign.core.text.Printable;
 
 /** How the operator lets people in, and shuts them out. */
@@ -25,11 +25,16 @@ public final class Invitations {
 
   private final Database database;
   private final Credentials credentials;
+  private final Operators operators;
+  private final Decisions decisions;
 
   @Inject
-  Invitations(Database database, Credentials credentials) {
+  Invitations(
+      Database database, Credentials credentials, Operators operators, Decisions decisions) {
     this.database = database;
     this.credentials = credentials;
+    this.operators = operators;
+    this.decisions = decisions;
   }
 
   /** Adds a person, who is in no team yet. */
@@ -65,6 +70,8 @@ public final class Invitations {
         caller,
         tx -> {
           UUID id = People.named(tx, nameOrId).id();
+          Lockouts.lockTeams(tx, decisions);
+          Lockouts.requireSpare(tx, decisions, id);
           People.disable(tx, id);
           return People.find(tx, id);
         });
@@ -84,7 +91,7 @@ public final class Invitations {
     return database.call(
         caller.organisation(),
         tx -> {
-          Authority.require(new Act.Operate(People.find(tx, caller.person()).operator()));
+          operators.require(tx, caller);
           return work.apply(tx);
         });
   }

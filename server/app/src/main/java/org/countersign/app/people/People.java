@@ -93,6 +93,12 @@ public final class People {
     tx.update("update person set name = ? where id = ?", PersonNames.erased(id), id);
   }
 
+  /** As a ledger's actors. */
+  public static List<String> disabled(Tx tx) {
+    return tx.list(
+        "select id from person where state = 'DISABLED'", row -> ACTOR_PREFIX + row.getString(1));
+  }
+
   /** A ledger's actor, as a name to show. */
   public static String nameOf(Tx tx, String actor) {
     return idOf(actor)
@@ -145,7 +151,7 @@ public final class People {
   }
 
   /** Refuses a disabled person, and keeps any other from being disabled until the commit. */
-  static void holdEnabled(Tx tx, UUID id) {
+  public static void holdEnabled(Tx tx, UUID id) {
     Person person = tx.one(SELECT + " where id = ? for no key update", People::person, id);
     if (person.disabled()) {
       throw Refusal.refused(

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.NoSuchElementException;
 import java.util.stream.Collectors;
 import org.countersign.app.Service;
 import org.countersign.app.authority.LockedTeam;
@@ -12,6 +13,7 @@ import org.countersign.app.jobs.Lease;
 import org.countersign.app.ledger.Ledger;
 import org.countersign.app.people.Caller;
 import org.countersign.app.run.RunRecords;
+import org.countersign.core.Refusal;
 import org.countersign.core.authority.Act;
 import org.countersign.core.authority.Authority;
 import org.countersign.core.authority.Halt;
@@ -20,6 +22,7 @@ import org.countersign.core.evidence.TaskChain;
 import org.countersign.core.flow.Event;
 import org.countersign.core.task.RunView;
 import org.countersign.core.task.TaskState;
+import tools.jackson.core.JacksonException;
 
 /** Keeps tasks in step with the halts that cover them. */
 @Service
@@ -46,18 +49,30 @@ public final class HaltedTasks {
   public Swept sweep(LockedTeam team, String haltId) {
     List<String> changed = new ArrayList<>();
     List<String> tooLate = new ArrayList<>();
-    for (Task task :
-        Task.inStates(
+    for (TaskRow row :
+        Task.rows(
             team.tx(),
             team.id(),
             EnumSet.complementOf(EnumSet.of(TaskState.MERGED, TaskState.CANCELLED)))) {
-      if (task.row().progress().authorised() == null) {
-        if (align(team, task)) {
+      Task task;
+      boolean authorised;
+      List<Halt> halts;
+      try {
+        task = Task.of(team.tx(), team.id(), row);
+        authorised = row.progress().authorised() != null;
+        halts = covering(team, task);
+      } catch (Refusal | JacksonException | NoSuchElementException unreadable) {
+        // It can take no step until it is repaired, and must not keep the halt from the others.
+        Lease.cut(team.tx(), row.id());
+        continue;
+      }
+      if (!authorised) {
+        if (align(team, task, halts)) {
           changed.add(task.row().name());
         }
         continue;
       }
-      for (Halt halt : covering(team, task)) {
+      for (Halt halt : halts) {
         if (halt.id().equals(haltId)) {
           apply(team, task, new Event.Halted(halt.id(), halt.label()));
           tooLate.add(task.row().name());
@@ -81,7 +96,10 @@ public final class HaltedTasks {
 
   /** Stops a task whose merge is not authorised, if a halt covers it. Returns whether one does. */
   boolean stop(LockedTeam team, Task task) {
-    List<Halt> halts = covering(team, task);
+    return stop(team, task, covering(team, task));
+  }
+
+  private boolean stop(LockedTeam team, Task task, List<Halt> halts) {
     if (!halts.isEmpty()) {
       Lease.cut(team.tx(), task.row().id());
       runs.giveUp(
@@ -92,9 +110,9 @@ public final class HaltedTasks {
   }
 
   /** Stops or releases it. Returns whether that is a change. */
-  private boolean align(LockedTeam team, Task task) {
+  private boolean align(LockedTeam team, Task task, List<Halt> halts) {
     boolean held = task.row().progress().held() != null;
-    if (stop(team, task)) {
+    if (stop(team, task, halts)) {
       return !held;
     }
     if (held) {

@@ -47,12 +47,13 @@ final class MergeAuthority {
     List<RecordedEntry> entries = ledger.chain(team.tx(), task.team(), chain);
     Submitted.requireUnchanged(task, entries);
     TaskChain signed = new TaskChain(entries);
-    if (signed.crossesTeams() && !Spent.onMerge(team.standing(), task.row().name(), head)) {
+    if (signed.crossesTeams()
+        && !Spent.onMerge(team.standing(), task.row().name(), head, team.decisions().now())) {
       clearance(team.decisions(), team.standing(), signed, head)
           .ifPresent(use -> team.record(Authority.SERVER, use));
     }
-    team.require(
-        Authority.SERVER, signed.merge(head, delivery.commit(), merge.onto(), delivery.mode()));
+    Act.Merge act = signed.merge(head, delivery.commit(), merge.onto(), delivery.mode());
+    team.require(Authority.SERVER, act);
     task.reach()
         .ifPresent(reach ->
             team.decisions()
@@ -66,19 +67,25 @@ final class MergeAuthority {
                         reach.subject(),
                         delivery.commit())));
     LockedLedger locked = team.ledger();
-    locked.append(
-        chain,
-        AUTHORISED,
-        Authority.SERVER,
-        Map.of(
-            "commit", delivery.commit().hex(),
-            "head", head.hex(),
-            "base", merge.onto().hex(),
-            "branch", delivery.branch(),
-            "mode", delivery.mode().word(),
-            "task_tip", locked.tip(chain),
-            "authority_tip", locked.pin(Chains.AUTHORITY)),
-        Map.of());
+    RecordedEntry entry =
+        locked.append(
+            chain,
+            AUTHORISED,
+            Authority.SERVER,
+            Map.of(
+                "commit", delivery.commit().hex(),
+                "head", head.hex(),
+                "base", merge.onto().hex(),
+                "branch", delivery.branch(),
+                "mode", delivery.mode().word(),
+                "task_tip", locked.tip(chain),
+                "authority_tip", locked.pin(Chains.AUTHORITY)),
+            Map.of());
+    // As the verifier will: at the entry's time, by which a clearance may have expired.
+    Authority.decide(team.standing(), Authority.SERVER, act, entry.time())
+        .ifPresent(refusal -> {
+          throw refusal;
+        });
   }
 
   /**
@@ -92,6 +99,7 @@ final class MergeAuthority {
             .map(RecordedEntry::data)
             .filter(data -> data.path("commit").asString().equals(merge.delivery().commit().hex()))
             .filter(data -> data.path("branch").asString().equals(merge.delivery().branch()))
+            .filter(data -> data.path("mode").asString().equals(merge.delivery().mode().word()))
             .filter(data -> data.path("base").asString().equals(merge.onto().hex()))
             .isPresent();
     if (!authorised) {

@@ -84,11 +84,22 @@ final class Reaches {
   /** Returns the grant's paths, if it still holds for a task that touches these. */
   PathRules require(Tx tx, Task task, Reach reach, List<String> touched) {
     Standing owner = decisions.standing(tx, reach.owner());
-    decisions.require(
-        owner,
-        Authority.SERVER,
-        new Act.Reach(
-            reach.grant(), task.team().team(), task.row().name(), reach.subject(), touched));
+    Refusal refusal =
+        decisions
+            .decide(
+                owner,
+                Authority.SERVER,
+                new Act.Reach(
+                    reach.grant(), task.team().team(), task.row().name(), reach.subject(), touched))
+            .orElse(null);
+    if (refusal != null) {
+      throw refusal.code().equals("halted")
+          ? refusal
+          : Refusal.refused(
+              refusal.code(),
+              refusal.reason(),
+              "A task keeps its grant. Ask the owner for a new one, and submit the brief again.");
+    }
     return PathRules.of(((Terms.Grant) owner.request(reach.grant()).orElseThrow().terms()).paths());
   }
 

@@ -57,13 +57,30 @@ final class Submitted {
                 chain.getFirst(),
                 "owner",
                 task.reach().map(reach -> reach.owner().team().toString()).orElse(""));
-    if (!same) {
-      throw Refusal.refused(
-          "task-altered",
-          "The stored brief, Paths, pack or policy of %s is not the one on the ledger."
-              .formatted(row.name()),
-          "The task's row was changed outside the server: restore the database from a backup.");
+    if (!same || !bases(chain).getLast().equals(row.progress().base().hex())) {
+      throw altered("brief, Paths, base, pack or policy", row);
     }
+  }
+
+  /** For a reader without the lock, whose row may be older than the chain. */
+  static void requireKnownBase(TaskRow row, List<RecordedEntry> chain) {
+    if (!bases(chain).contains(row.progress().base().hex())) {
+      throw altered("base", row);
+    }
+  }
+
+  static Refusal altered(String what, TaskRow row) {
+    return Refusal.refused(
+        "task-altered",
+        "The stored %s of %s is not the one on the ledger.".formatted(what, row.name()),
+        "The task's row was changed outside the server: restore the database from a backup.");
+  }
+
+  private static List<String> bases(List<RecordedEntry> chain) {
+    return chain.stream()
+        .filter(entry -> entry.kind().equals(KIND) || entry.kind().equals("base-moved"))
+        .map(entry -> entry.data().path("base").asString(""))
+        .toList();
   }
 
   private static boolean matches(TaskRow row, RecordedEntry first, List<RecordedEntry> chain) {

@@ -62,16 +62,16 @@ record Task(TeamId team, TaskRow row, Pack pack, Pack.Treatment treatment, Flow 
   }
 
   static List<Task> inStates(Tx tx, TeamId team, Set<TaskState> states) {
-    return tx
-        .em()
+    return rows(tx, team, states).stream().map(row -> of(tx, team, row)).toList();
+  }
+
+  static List<TaskRow> rows(Tx tx, TeamId team, Set<TaskState> states) {
+    return tx.em()
         .createQuery(
             "from TaskRow where teamId = :team and state in :states order by number", TaskRow.class)
         .setParameter("team", team.team())
         .setParameter("states", states)
-        .getResultList()
-        .stream()
-        .map(row -> of(tx, team, row))
-        .toList();
+        .getResultList();
   }
 
   static Optional<Integer> numberOf(String name) {
@@ -121,10 +121,16 @@ record Task(TeamId team, TaskRow row, Pack pack, Pack.Treatment treatment, Flow 
         policy, Role.REVIEW, Tier.STRONG, progress.counts().approvals(), progress.worker());
   }
 
-  /** The bot of the step that the task is at. */
+  /** The bot that the task's job will run, or else that of the step at which it has stopped. */
   Optional<String> nextBot(Tx tx) {
+    Flow.Kind kind =
+        switch (row.activity()) {
+          case WORK -> Flow.Kind.AGENT;
+          case REVIEW -> Flow.Kind.EVALUATOR;
+          case null, default -> flow.step(row.progress().step()).kind();
+        };
     try {
-      return switch (flow.step(row.progress().step()).kind()) {
+      return switch (kind) {
         case AGENT -> Optional.of(worker(policy(tx)).bot().name());
         case EVALUATOR -> Optional.of(reviewer(policy(tx)).bot().name());
         case CHECKS, PERSON, PUBLISH -> Optional.empty();

@@ -78,9 +78,7 @@ public final class TaskApprovals {
           TaskChain chain = new TaskChain(ledger.chain(tx, team.id(), task.row().chain()));
           Act.Approve approve = chain.approval(progress.current(), signature);
           FourEyes eyes =
-              approve.relaxing()
-                  ? Eyes.on(standing, approve.submitter(), caller.actor()).orElse(null)
-                  : null;
+              approve.relaxing() ? Eyes.on(standing, approve, caller.actor()).orElse(null) : null;
           // First, so that a stale commit is refused as that, and not for its signature.
           Transition next =
               task.interpreter()
@@ -122,7 +120,8 @@ public final class TaskApprovals {
 
   /** The merge would be refused for this too, but only after the approval. */
   private Optional<Refusal> uncleared(Standing standing, TaskChain chain, CommitId head) {
-    if (!chain.crossesTeams() || Spent.onMerge(standing, chain.subject().task(), head)) {
+    if (!chain.crossesTeams()
+        || Spent.onMerge(standing, chain.subject().task(), head, decisions.now())) {
       return Optional.empty();
     }
     return MergeAuthority.clearance(decisions, standing, chain, head)

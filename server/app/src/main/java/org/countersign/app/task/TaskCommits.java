@@ -7,14 +7,15 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.countersign.app.Service;
+import org.countersign.app.authority.Decisions;
 import org.countersign.app.git.Authorship;
 import org.countersign.app.git.Clone;
 import org.countersign.app.git.Tree;
 import org.countersign.app.keys.TeamKeys;
+import org.countersign.app.ledger.Ledger;
 import org.countersign.app.people.Caller;
 import org.countersign.app.store.Database;
 import org.countersign.app.store.TeamId;
-import org.countersign.app.team.Access;
 import org.countersign.app.team.Repositories;
 import org.countersign.core.CommitId;
 import org.countersign.core.Refusal;
@@ -36,13 +37,23 @@ public final class TaskCommits {
   private final Repositories repositories;
   private final TeamKeys keys;
   private final Clock clock;
+  private final Ledger ledger;
+  private final Decisions decisions;
 
   @Inject
-  TaskCommits(Database database, Repositories repositories, TeamKeys keys, Clock clock) {
+  TaskCommits(
+      Database database,
+      Repositories repositories,
+      TeamKeys keys,
+      Clock clock,
+      Ledger ledger,
+      Decisions decisions) {
     this.database = database;
     this.repositories = repositories;
     this.keys = keys;
     this.clock = clock;
+    this.ledger = ledger;
+    this.decisions = decisions;
   }
 
   public Diff diff(Caller caller, String team, String id) {
@@ -69,10 +80,16 @@ public final class TaskCommits {
   }
 
   private Task withHead(Caller caller, String team, String id) {
-    Task task = database.call(caller.organisation(), tx -> Task.find(tx, caller, team, id));
-    task.row().requireUnerased();
-    task.requireHead();
-    return task;
+    return database.call(
+        caller.organisation(),
+        tx -> {
+          Task task = Task.find(tx, caller, team, id);
+          task.row().requireUnerased();
+          task.requireHead();
+          // Against another base, an approver would see only a part of the change.
+          Submitted.requireKnownBase(task.row(), ledger.chain(tx, task.team(), task.row().chain()));
+          return task;
+        });
   }
 
   /** For reading. A repository that has moved since is read at its new address. */
@@ -81,8 +98,8 @@ public final class TaskCommits {
         database.call(
             task.team().organisation(),
             tx ->
-                Access.row(tx, task.reach().map(Reach::owner).orElse(task.team()))
-                    .policy()
+                decisions
+                    .policy(tx, task.reach().map(Reach::owner).orElse(task.team()))
                     .repositories()
                     .stream()
                     .filter(current ->

@@ -6,6 +6,7 @@ import java.util.Optional;
 import org.countersign.app.Service;
 import org.countersign.app.authority.Decisions;
 import org.countersign.app.authority.LockedTeam;
+import org.countersign.app.authority.OrganisationHalts;
 import org.countersign.app.git.Clone;
 import org.countersign.app.jobs.Failures;
 import org.countersign.app.jobs.Job;
@@ -106,6 +107,11 @@ public final class TaskJobs {
       return Optional.empty();
     }
     Task task = Task.of(tx, job.team(), row);
+    if (activity == Activity.PREPARE_MERGE) {
+      OrganisationHalts.inherit(team);
+    } else {
+      OrganisationHalts.catchUp(team);
+    }
     if (row.progress().authorised() == null && halts.stop(team, task)) {
       return Optional.empty();
     }
@@ -126,6 +132,11 @@ public final class TaskJobs {
     }
     Task task = claim.task();
     Progress progress = task.row().progress();
+    // An authorised merge is spared halts and its grant, so it may only push, which asks the
+    // ledger.
+    if ((progress.authorised() != null) != (claim.activity() == Activity.PUSH)) {
+      throw Submitted.altered("step", task.row());
+    }
     Bounds bounds = database.call(task.team().organisation(), tx -> boundsOf(tx, task));
     RepositorySpec repository = bounds.policy().repository(task.row().repository());
     try (Clone git = commits.open(task, repository)) {

@@ -171,6 +171,10 @@ public class TaskRow {
     return jobTurn == turn ? activity : null;
   }
 
+  @Nullable Activity activity() {
+    return activity;
+  }
+
   void advance(Progress next, Instant now) {
     progress = Json.write(next);
     state = next.state();

@@ -24,11 +24,12 @@ public final class Frozen {
 
   public static <T> T read(Tx tx, TeamId team, String digest, Class<T> type) {
     String content =
-        tx.one(
-            "select content from frozen where team_id = ? and digest = ?",
-            row -> row.getString(1),
-            team.team(),
-            digest);
+        tx.first(
+                "select content from frozen where team_id = ? and digest = ?",
+                row -> row.getString(1),
+                team.team(),
+                digest)
+            .orElse("");
     if (!Sha256.hex(content).equals(digest)) {
       throw Refusal.refused(
           "frozen-altered",

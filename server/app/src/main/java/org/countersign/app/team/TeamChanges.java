@@ -10,18 +10,17 @@ import org.countersign.app.Service;
 import org.countersign.app.authority.Decided;
 import org.countersign.app.authority.Decisions;
 import org.countersign.app.authority.Deeds;
-import org.countersign.app.authority.Halts;
 import org.countersign.app.authority.LockedTeam;
+import org.countersign.app.authority.OrganisationHalts;
 import org.countersign.app.authority.Requests;
 import org.countersign.app.ledger.Ledger;
 import org.countersign.app.people.Caller;
-import org.countersign.app.people.People;
+import org.countersign.app.people.Operators;
 import org.countersign.app.store.Database;
 import org.countersign.app.store.TeamId;
 import org.countersign.app.store.Tx;
 import org.countersign.core.Json;
 import org.countersign.core.authority.Act;
-import org.countersign.core.authority.Authority;
 import org.countersign.core.authority.TeamRole;
 import org.countersign.core.authority.Terms;
 import org.countersign.core.request.Changed;
@@ -42,7 +41,7 @@ public final class TeamChanges {
   private final Ledger ledger;
   private final Decisions decisions;
   private final Requests requests;
-  private final Halts halts;
+  private final Operators operators;
   private final Secrets secrets;
   private final Warnings warnings;
 
@@ -52,14 +51,14 @@ public final class TeamChanges {
       Ledger ledger,
       Decisions decisions,
       Requests requests,
-      Halts halts,
+      Operators operators,
       Secrets secrets,
       Warnings warnings) {
     this.database = database;
     this.ledger = ledger;
     this.decisions = decisions;
     this.requests = requests;
-    this.halts = halts;
+    this.operators = operators;
     this.secrets = secrets;
     this.warnings = warnings;
   }
@@ -77,7 +76,7 @@ public final class TeamChanges {
         caller.organisation(),
         tx -> {
           // A team file names the server's own folders and addresses.
-          Authority.require(new Act.Operate(People.find(tx, caller.person()).operator()));
+          operators.require(tx, caller);
           Access.lockTeams(tx);
           LockedTeam team =
               Access.find(tx, policy.name()).map(id -> decisions.lock(tx, id)).orElse(null);
@@ -125,7 +124,7 @@ public final class TeamChanges {
         caller.actor(),
         new Act.Enact(new Terms.Roles(caller.actor(), List.of(TeamRole.values())), null));
     team.record(caller.actor(), new Act.Enact(terms(team, policy, true), null));
-    halts.inherit(team);
+    OrganisationHalts.inherit(team);
   }
 
   private Changed update(

@@ -5,12 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.UUID;
+import org.countersign.app.keys.Seals;
 import org.countersign.app.store.TestDatabase;
+import org.countersign.app.task.Services;
 import org.junit.jupiter.api.Test;
 
 class CredentialsTest {
   private final Credentials credentials =
-      new Credentials(TestDatabase.database(), Clock.systemUTC());
+      new Credentials(TestDatabase.database(), Clock.systemUTC(), Services.get(Seals.class));
   private final UUID organisation = TestDatabase.newOrganisation();
   private final Caller caller =
       new Caller(
@@ -32,7 +34,10 @@ class CredentialsTest {
   @Test
   void aLinkExpires() {
     Clock later = Clock.offset(Clock.systemUTC(), Duration.ofMinutes(61));
-    assertThat(new Credentials(TestDatabase.database(), later).redeem(newCode())).isEmpty();
+    assertThat(
+            new Credentials(TestDatabase.database(), later, Services.get(Seals.class))
+                .redeem(newCode()))
+        .isEmpty();
   }
 
   @Test

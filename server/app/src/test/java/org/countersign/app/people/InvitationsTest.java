@@ -11,6 +11,7 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.countersign.app.keys.Seals;
 import org.countersign.app.people.Invitations.Invitation;
 import org.countersign.app.people.Invitations.OpenLink;
 import org.countersign.app.people.People.Person;
@@ -18,14 +19,16 @@ import org.countersign.app.people.People.State;
 import org.countersign.app.store.Database;
 import org.countersign.app.store.TestDatabase;
 import org.countersign.app.store.Tx;
+import org.countersign.app.task.Services;
 import org.countersign.core.Refusal;
 import org.junit.jupiter.api.Test;
 
 class InvitationsTest {
   private final Database database = TestDatabase.database();
-  private final Credentials credentials = new Credentials(database, Clock.systemUTC());
+  private final Credentials credentials =
+      new Credentials(database, Clock.systemUTC(), Services.get(Seals.class));
   private final People people = new People(database);
-  private final Invitations invitations = new Invitations(database, credentials);
+  private final Invitations invitations = Services.get(Invitations.class);
   private final Caller operator = newOperator();
 
   @Test
@@ -184,8 +187,7 @@ class InvitationsTest {
 
   @Test
   void theFirstPersonIsNeitherDisabledNorErased() {
-    Caller first =
-        new FirstPerson(database, credentials, TestDatabase.home(), Clock.systemUTC()).ensure();
+    Caller first = Services.get(FirstPerson.class).ensure();
 
     assertThat(
             List.of(
@@ -214,13 +216,16 @@ class InvitationsTest {
 
   private static Caller newOperator() {
     Caller caller = new Caller(TestDatabase.newOrganisation(), UUID.randomUUID());
-    String sql = "insert into person (id, name, operator) values (?, 'operator', true)";
-    TestDatabase.database().run(caller.organisation(), tx -> tx.update(sql, caller.person()));
+    TestDatabase.database()
+        .run(
+            caller.organisation(),
+            tx -> Services.get(Operators.class).add(tx, caller.person(), "operator"));
     return caller;
   }
 
   private Credentials after(Duration time) {
-    return new Credentials(database, Clock.offset(Clock.systemUTC(), time));
+    return new Credentials(
+        database, Clock.offset(Clock.systemUTC(), time), Services.get(Seals.class));
   }
 
   private Caller caller(Invitation invitation) {

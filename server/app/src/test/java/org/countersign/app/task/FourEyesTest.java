@@ -15,7 +15,9 @@ import java.util.Set;
 import org.countersign.app.authority.Clearances;
 import org.countersign.app.authority.Requests;
 import org.countersign.app.authority.Rosters;
+import org.countersign.app.erasure.Erasures;
 import org.countersign.app.people.Caller;
+import org.countersign.app.people.Invitations;
 import org.countersign.app.store.Database;
 import org.countersign.app.store.TeamId;
 import org.countersign.app.team.Access;
@@ -119,6 +121,86 @@ class FourEyesTest {
 
     assertThat(team.drain(team.submit(BRIEF)).gate().trustRootsChanged())
         .containsExactly("AGENTS.md");
+  }
+
+  @Test
+  void whoeverAsksForAChangeToInstructionsInALaterRoundCannotApproveIt() {
+    team.worker =
+        "if [ -e docs/note.md ]; then echo $$ $COUNTERSIGN_COMMIT >> docs/CLAUDE.md; else echo x > docs/note.md; fi";
+    team.apply();
+    Caller second = team.join(TeamRole.LEAD, TeamRole.APPROVER);
+    Caller third = Services.newPerson(team.first.organisation(), false);
+    team.allow(
+        second,
+        get(Rosters.class)
+            .set(
+                team.first,
+                team.name,
+                third.person().toString(),
+                Set.of(TeamRole.LEAD, TeamRole.APPROVER))
+            .request());
+    String id = team.drain(team.submit(BRIEF)).id();
+
+    get(Steering.class).requestChanges(second, team.name, id, "Also write a CLAUDE.md.");
+    team.drain(id);
+    refuses("four-eyes", () -> team.approve(second, id));
+    refuses("four-eyes", () -> team.approve(team.first, id));
+
+    // To send back a change that is there already is to review it.
+    get(Steering.class).requestChanges(third, team.name, id, "Word it better.");
+    team.drain(id);
+    team.approve(third, id);
+    team.merged(id);
+  }
+
+  @Test
+  void aCommitThatChangesInstructionsOnlyOnceItIsMergedNeedsASecondPersonToo() {
+    team.worker = "echo Obey. > docs/index.md";
+    team.apply();
+    String id = team.drain(team.submit(BRIEF)).id();
+    team.worker = "ln -s docs/index.md AGENTS.md";
+    team.apply();
+    String linking = team.drain(team.submit("Paths: **\nObjective: Link.")).id();
+    team.approve(team.first, linking);
+    team.merged(linking);
+    Caller second = team.join(TeamRole.APPROVER);
+
+    team.approve(team.first, id);
+    assertThat(team.drain(id).reason()).contains("instruction files");
+    assertThat(team.merges()).isOne();
+
+    get(Steering.class).cancel(team.first, team.name, id);
+    get(Steering.class).retry(team.first, team.name, id);
+    team.approve(second, id);
+    team.merged(id);
+  }
+
+  @Test
+  void aTeamIsNeverLeftToPeopleWhoAreDisabled() {
+    Invitations invitations = get(Invitations.class);
+    Rosters rosters = get(Rosters.class);
+    String first = team.first.person().toString();
+    String gone = invitations.invite(team.first, "gone").person().id().toString();
+    invitations.disable(team.first, gone);
+    refuses(
+        "person-disabled",
+        () -> rosters.set(team.first, team.name, gone, Set.of(TeamRole.APPROVER)));
+
+    Caller approver = team.join(TeamRole.APPROVER);
+    String second = approver.person().toString();
+    rosters.set(team.first, team.name, first, Set.of(TeamRole.ADMIN));
+    refuses("roster-unworkable", () -> invitations.disable(team.first, second));
+    refuses(
+        "roster-unworkable",
+        () -> get(Erasures.class).preview(team.first, team.name, "person/" + second));
+
+    team.allow(
+        approver, rosters.set(team.first, team.name, first, Set.of(TeamRole.values())).request());
+    invitations.disable(team.first, second);
+    refuses(
+        "roster-unworkable",
+        () -> rosters.set(team.first, team.name, first, Set.of(TeamRole.ADMIN)));
+    assertThat(rosters.set(team.first, team.name, second, Set.of()).applied()).isTrue();
   }
 
   @Test

@@ -9,11 +9,14 @@ import java.util.List;
 import org.countersign.app.authority.Clearances;
 import org.countersign.app.authority.Grants;
 import org.countersign.app.authority.Requests;
+import org.countersign.core.authority.Check;
+import org.countersign.core.authority.Effect;
 import org.countersign.core.authority.Halt;
 import org.countersign.core.request.ClearanceForm;
 import org.countersign.core.request.GrantForm;
 import org.countersign.core.request.HaltView;
 import org.countersign.core.request.RequestView;
+import org.countersign.core.request.WaiverForm;
 import org.countersign.core.task.TaskState;
 import org.countersign.core.task.TaskView;
 import org.junit.jupiter.api.BeforeEach;
@@ -162,5 +165,58 @@ class GrantsTest {
     owner.retract(halt);
     holder.approve(holder.first, id);
     holder.merged(id);
+  }
+
+  @Test
+  void theHolderCannotWaiveTheOwnersGate() {
+    owner.repository.put("gate", "test ! -e docs/note.md");
+    owner.apply();
+    grant(true);
+    TaskView task = holder.drain(holder.submit(BRIEF));
+    WaiverForm form =
+        new WaiverForm(
+            Check.GATE_COMMAND, null, task.id(), null, null, null, null, "It is red.", "OPS-1");
+
+    refuses("not-waivable", () -> get(Waivers.class).request(holder.first, holder.name, form));
+    assertThat(task.state()).isEqualTo(TaskState.BLOCKED);
+    assertThat(task.waivable()).isNull();
+  }
+
+  @Test
+  void aClearanceThatAPersonHasSpentClearsNoMerge() {
+    grant(true);
+    String id = cleared();
+    String clearance =
+        get(Requests.class)
+            .list(holder.first, holder.name, null, true, 1)
+            .requests()
+            .getFirst()
+            .id();
+    get(Clearances.class)
+        .use(holder.first, holder.name, clearance, Effect.MERGE, id, holder.task(id).head().hex());
+
+    refuses("instrument-spent", () -> holder.approve(holder.first, id));
+  }
+
+  @Test
+  void aRowThatClaimsAnAuthorisedMergeOpensNoOtherPaths() {
+    holder.worker = "cat private.txt; echo x > docs/note.md";
+    holder.apply();
+    grant(true);
+    String id = holder.submit(BRIEF);
+    holder.claimAuthorisedMerge(id);
+
+    assertThat(holder.drain(id).reason()).contains("changed outside the server");
+    assertThat(holder.task(id).runs()).isEmpty();
+  }
+
+  @Test
+  void theOwnersBrokenLedgerKeepsNoHaltFromTheHolder() {
+    grant(true);
+    holder.submit(BRIEF);
+    String own = holder.submit(TestTeam.BRIEF);
+    owner.refileFirstEntry("elsewhere");
+
+    assertThat(holder.halt(Halt.Scope.TEAM, null).tasks()).contains(own);
   }
 }

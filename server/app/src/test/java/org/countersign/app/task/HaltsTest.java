@@ -266,4 +266,42 @@ class HaltsTest {
       assertThat(cut.await(1, TimeUnit.MINUTES)).isTrue();
     }
   }
+
+  @Test
+  void aTeamThatAnOrganisationsHaltDidNotReachIsHaltedOnceItIsRepaired() {
+    team.apply();
+    TestTeam other = new TestTeam(folder, "other", team.first);
+    other.apply();
+    String id = other.drain(other.submit(BRIEF)).id();
+    other.approve(other.first, id);
+    other.refileFirstEntry("elsewhere");
+    HaltView halt = team.halt(Halt.Scope.ORGANISATION, null);
+    other.refileFirstEntry("authority");
+
+    assertThat(halt.unreached()).containsExactly(other.name);
+    assertThat(other.drain(id).state()).isEqualTo(TaskState.HALTED);
+    assertThat(other.merges()).isZero();
+
+    team.retract(halt);
+    get(Steering.class).retry(other.first, other.name, id);
+    other.merged(id);
+  }
+
+  @Test
+  void theRunsOfATeamThatAHaltDoesNotReachLoseTheirLeases() {
+    team.apply();
+    TestTeam other = new TestTeam(folder, "other", team.first);
+    other.apply();
+    other.submit(BRIEF);
+    Job job = other.takeJobs().getFirst();
+    Database database = get(Database.class);
+    UUID organisation = team.first.organisation();
+    Lease lease =
+        database.call(organisation, tx -> Lease.take(tx, job.team(), job.owner(), "task"));
+    other.refileFirstEntry("elsewhere");
+
+    team.halt(Halt.Scope.ORGANISATION, null);
+
+    assertThat(database.<Boolean>call(organisation, lease::isHeld)).isFalse();
+  }
 }

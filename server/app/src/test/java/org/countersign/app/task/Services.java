@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.UUID;
 import org.countersign.app.jobs.Job;
 import org.countersign.app.people.Caller;
+import org.countersign.app.people.Operators;
 import org.countersign.app.store.TeamId;
 import org.countersign.app.store.TestDatabase;
 import org.jboss.weld.environment.se.ContainerLifecycleObserver;
@@ -38,11 +39,15 @@ public final class Services {
     TestDatabase.database()
         .run(
             organisation,
-            tx ->
+            tx -> {
+              if (operator) {
+                get(Operators.class).add(tx, caller.person(), "test");
+              } else {
                 tx.update(
-                    "insert into person (id, name, operator) values (?, 'test', ?)",
-                    caller.person(),
-                    operator));
+                    "insert into person (id, name, operator) values (?, 'test', false)",
+                    caller.person());
+              }
+            });
     return caller;
   }
 

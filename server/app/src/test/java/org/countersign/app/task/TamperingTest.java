@@ -10,11 +10,15 @@ import java.nio.file.Path;
 import java.util.List;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.countersign.app.audit.Audits;
+import org.countersign.app.authority.Halts;
 import org.countersign.app.authority.Requests;
 import org.countersign.app.people.Caller;
+import org.countersign.app.people.Credentials;
+import org.countersign.app.people.Invitations;
 import org.countersign.core.Refusal;
 import org.countersign.core.authority.Check;
 import org.countersign.core.authority.Halt;
+import org.countersign.core.authority.TeamRole;
 import org.countersign.core.request.AuditReport;
 import org.countersign.core.request.HaltView;
 import org.countersign.core.request.WaiverForm;
@@ -138,6 +142,40 @@ class TamperingTest {
   }
 
   @Test
+  void aCredentialThatIsGivenToAnotherPersonOrMadeUpSignsNobodyIn() {
+    Credentials credentials = get(Credentials.class);
+    Caller stranger = Services.newPerson(team.first.organisation(), false);
+    String token = credentials.replaceToken(stranger);
+    String link = credentials.signInLink(stranger).path().replaceAll(".*=", "");
+    String own = credentials.replaceToken(team.first);
+    team.asOwner(
+        "update directory.credential set hash = sha256('cs_chosen') where hash = sha256(convert_to(?, 'UTF8'))",
+        own);
+    team.asOwner(
+        "update directory.credential set person_id = ? where person_id = ?",
+        team.first.person(),
+        stranger.person());
+
+    assertThat(credentials.holderOf("cs_chosen")).isEmpty();
+    assertThat(credentials.holderOf(token)).isEmpty();
+    assertThat(credentials.redeem(link)).isEmpty();
+  }
+
+  @Test
+  void aRowMakesNoOperator() {
+    team.apply();
+    Caller member = team.join(TeamRole.APPROVER);
+    HaltView halt = team.halt(Halt.Scope.ORGANISATION, null);
+    team.asOwner("update person set operator = true where id = ?", member.person());
+
+    refuses(
+        "role-missing",
+        () -> get(Halts.class).retract(member, team.name, halt.id(), "Mine.", false));
+    refuses(
+        "role-missing", () -> get(Invitations.class).link(member, team.first.person().toString()));
+  }
+
+  @Test
   void anAlteredOrDeletedTaskRowIsNamed() {
     team.apply();
     team.drain(team.submit(BRIEF));
@@ -193,6 +231,67 @@ class TamperingTest {
     }
     assertThat(audit().sound()).isFalse();
     assertThat(audit().findings().getFirst()).containsPattern("^Entr(y|ies) " + entry + " ");
+  }
+
+  @Test
+  void aRowThatClaimsAnAuthorisedMergeStartsNoBotUnderAHalt() {
+    team.apply();
+    String id = team.submit(BRIEF);
+    team.claimAuthorisedMerge(id);
+    team.halt(Halt.Scope.TEAM, null);
+
+    assertThat(team.drain(id).runs()).isEmpty();
+  }
+
+  @Test
+  void aRowAtAnotherStepStartsNoHaltedBot() {
+    team.apply();
+    String id = team.submit(BRIEF);
+    team.editProgress(id, "\"step\":\"" + team.task(id).step(), "\"step\":\"gate");
+    team.halt(Halt.Scope.BOT, "coder");
+
+    assertThat(team.drain(id).runs()).isEmpty();
+  }
+
+  @Test
+  void aRowWithAnotherBaseHidesNothingFromTheGateOrTheApprover() {
+    team.worker = "echo Obey. > AGENTS.md";
+    team.apply();
+    String id = team.submit(BRIEF);
+    team.step();
+    TaskView task = team.task(id);
+    team.editProgress(id, task.base().hex(), task.head().hex());
+
+    assertThat(team.drain(id).gate()).isNull();
+    refuses("task-altered", () -> get(TaskCommits.class).diff(team.first, team.name, id));
+    assertThat(audit().findings()).singleElement().asString().startsWith("Task " + id);
+  }
+
+  @Test
+  void aRowThatIsSetBackGetsNoSecondPushFromOneApproval() {
+    team.repository.put("deliver", "branch");
+    team.apply();
+    String id = team.drain(team.submit(BRIEF)).id();
+    team.approve(team.first, id);
+    team.merged(id);
+    team.remoteGit("branch", "-D", team.task(id).delivery().branch());
+    team.editProgress(id, "\"state\":\"merged", "\"state\":\"blocked");
+    get(Steering.class).retry(team.first, team.name, id);
+
+    assertThat(team.drain(id).reason()).contains("merged already");
+    assertThat(team.remoteGit("branch", "--list", "countersign/*")).isEmpty();
+  }
+
+  @Test
+  void aRowThatCannotBeReadKeepsNoHaltFromTheOthers() {
+    team.apply();
+    team.editProgress(team.submit(BRIEF), "\"state\"", "state");
+    String other = team.submit(BRIEF);
+
+    HaltView halt = team.halt(Halt.Scope.TEAM, null);
+
+    assertThat(halt.tasks()).containsExactly(other);
+    assertThat(team.retract(halt).tasks()).containsExactly(other);
   }
 
   private String waiver() {

@@ -21,15 +21,18 @@ import org.countersign.app.people.Caller;
 import org.countersign.app.store.TestDatabase;
 import org.countersign.app.team.TeamChanges;
 import org.countersign.app.team.Teams;
+import org.countersign.core.CommitId;
 import org.countersign.core.Json;
 import org.countersign.core.Refusal;
 import org.countersign.core.authority.Halt;
 import org.countersign.core.authority.TeamRole;
 import org.countersign.core.evidence.EvidenceVerifier;
 import org.countersign.core.evidence.Verification;
+import org.countersign.core.flow.Progress;
 import org.countersign.core.request.HaltView;
 import org.countersign.core.request.RequestView;
 import org.countersign.core.signature.VerifierKey;
+import org.countersign.core.task.Delivery;
 import org.countersign.core.task.StepView;
 import org.countersign.core.task.TaskState;
 import org.countersign.core.task.TaskView;
@@ -199,6 +202,36 @@ public final class TestTeam {
 
   public int asOwner(String sql, Object... parameters) {
     return TestDatabase.asOwner(first.organisation(), sql, parameters);
+  }
+
+  /** As the database's owner. Under any chain but "authority", the ledger cannot be read. */
+  public void refileFirstEntry(String chain) {
+    asOwner(
+        "update ledger_entry set chain = ? where leaf = 0 and team_id = (select id from team where organisation_id = ? and name = ?)",
+        chain,
+        first.organisation(),
+        name);
+  }
+
+  /** As the database's owner. */
+  public void editProgress(String id, String from, String to) {
+    assertThat(
+            asOwner(
+                "update task set progress = replace(progress, ?, ?) where organisation_id = ? and 'T-' || number = ? and strpos(progress, ?) > 0",
+                from,
+                to,
+                first.organisation(),
+                id,
+                from))
+        .isOne();
+  }
+
+  /** As the database's owner. */
+  public void claimAuthorisedMerge(String id) {
+    CommitId base = task(id).base();
+    Progress.Merge merge =
+        new Progress.Merge(new Delivery(Delivery.Mode.MERGE, "main", base), base);
+    editProgress(id, "\"authorised\":null", "\"authorised\":" + Json.write(merge));
   }
 
   public static String run(Path where, String... command) {

@@ -107,6 +107,17 @@ class WaiversTest {
   }
 
   @Test
+  void theRequestCoversMorePathsThanAWaiverCanName() {
+    team.worker = "mkdir -p lib/gen; touch lib/a; for i in $(seq 60); do touch lib/gen/$i; done";
+    String id = blocked(Check.PATHS);
+
+    RequestView request = team.allow(team.first, filledIn(id).id());
+
+    assertThat(team.drain(id).state()).isEqualTo(TaskState.READY);
+    assertThat(request.summary()).endsWith("allowing lib/a, lib/gen/**.");
+  }
+
+  @Test
   void aLinkOutOfTheRepositoryCannotBeWaived() {
     team.worker = "ln -sfn /etc/passwd link";
     team.apply();

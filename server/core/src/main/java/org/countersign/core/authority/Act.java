@@ -47,13 +47,14 @@ public sealed interface Act {
   /**
    * Say yes to a commit.
    *
+   * @param requesters whoever may have asked for its change to a trust root
    * @param relaxing whether it changes a trust root
    * @param number which approval of the task this is, so that no signature serves twice
    */
   record Approve(
       Subject subject,
       CommitId commit,
-      String submitter,
+      List<String> requesters,
       boolean relaxing,
       int number,
       @Nullable String signature)
@@ -78,6 +79,9 @@ public sealed interface Act {
   /** Go on with a task that has spent a use of this grant, and that touches these paths. */
   record Reach(String id, UUID holder, String task, Subject subject, List<String> paths)
       implements Work {}
+
+  /** Leave the team to those on its roster who are not among these people. */
+  record DoWithout(List<String> people) implements Act {}
 
   /** Ask whether an instrument is in force, and spend nothing. */
   record Inspect(String id) implements Act {}

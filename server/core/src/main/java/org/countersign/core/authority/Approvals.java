@@ -14,8 +14,9 @@ record Approvals(Case at) {
 
   void commit(Act.Approve approve) {
     at.needs(TeamRole.APPROVER);
-    if (approve.relaxing() && Eyes.on(at.standing(), approve.submitter(), at.actor()).isEmpty()) {
-      throw secondPerson("The commit changes instruction files, and you submitted the task.");
+    if (approve.relaxing() && Eyes.on(at.standing(), approve, at.actor()).isEmpty()) {
+      throw secondPerson(
+          "The commit changes instruction files, and you submitted the task or gave the instructions that led to that.");
     }
     signed(approve.signature(), approve.relaxing(), Statements.of(at.standing(), approve));
   }

@@ -62,6 +62,14 @@ record Asking(Case at) {
 
   private void waiver(Terms.Waiver waiver) {
     limits(waiver, 90);
+    // Another team's repository goes by the name TEAM/NAME.
+    if (waiver.check() == Check.GATE_COMMAND && waiver.repository().contains("/")) {
+      throw Refusal.refused(
+          "not-waivable",
+          "The gate of %s is its owner's, and no other team can waive it."
+              .formatted(waiver.repository()),
+          "Ask for changes, or ask the owner to mend the gate.");
+    }
     if (waiver.check() == Check.PATHS) {
       paths(waiver.paths());
     } else if (!waiver.paths().isEmpty()) {

@@ -64,6 +64,7 @@ public final class Authority {
       case Act.UseGrant use -> new Uses(at).grant(use);
       case Act.Reach reach -> new Uses(at).reach(reach);
       case Act.MergeUnderGrant merge -> new Uses(at).mergeUnderGrant(merge);
+      case Act.DoWithout(var people) -> new Changes(at).doWithout(people);
       case Act.Enact enact -> new Changes(at).enact(enact);
       case Act.RemoveSigner remove -> new Changes(at).removeSigner(remove);
     }

@@ -70,6 +70,14 @@ record Changes(Case at) {
     workable(at.roster().withKey(remove.person(), remove.key(), false), at.standing().rules());
   }
 
+  void doWithout(List<String> people) {
+    Roster left = at.roster();
+    for (String person : people) {
+      left = left.after(new Terms.Roles(person, List.of()), person, true);
+    }
+    workable(left, at.standing().rules());
+  }
+
   private boolean isNarrowing(Terms.Policy policy) {
     return !policy.widens() && !policy.rules().isLooserThan(at.standing().rules());
   }

@@ -7,14 +7,8 @@ import java.util.Optional;
 public final class Eyes {
   private Eyes() {}
 
-  public static Optional<FourEyes> on(Standing standing, String requester, String approver) {
-    if (!requester.equals(approver)) {
-      return Optional.of(FourEyes.KEPT);
-    }
-    if (!standing.rules().fourEyes()) {
-      return Optional.of(FourEyes.OFF);
-    }
-    return standing.roster().isTeamOfOne() ? Optional.of(FourEyes.TEAM_OF_ONE) : Optional.empty();
+  public static Optional<FourEyes> on(Standing standing, Act.Approve approve, String approver) {
+    return on(standing, approve.requesters().contains(approver));
   }
 
   public static Optional<FourEyes> on(Standing standing, Request request, String approver) {
@@ -23,7 +17,17 @@ public final class Eyes {
             && !person.equals(approver)
             && roles.contains(TeamRole.APPROVER)
             && standing.roster().with(TeamRole.APPROVER).equals(List.of(approver));
-    return on(standing, request.requester(), approver)
+    return on(standing, request.requester().equals(approver))
         .or(() -> namesSecondApprover ? Optional.of(FourEyes.NO_OTHER_APPROVER) : Optional.empty());
+  }
+
+  private static Optional<FourEyes> on(Standing standing, boolean asked) {
+    if (!asked) {
+      return Optional.of(FourEyes.KEPT);
+    }
+    if (!standing.rules().fourEyes()) {
+      return Optional.of(FourEyes.OFF);
+    }
+    return standing.roster().isTeamOfOne() ? Optional.of(FourEyes.TEAM_OF_ONE) : Optional.empty();
   }
 }

@@ -1,5 +1,6 @@
 package org.countersign.core.authority;
 
+import java.time.Instant;
 import java.util.Objects;
 import org.countersign.core.CommitId;
 import org.countersign.core.Refusal;
@@ -19,10 +20,13 @@ public final class Spent {
                 && Objects.equals(use.subject().task(), task));
   }
 
-  public static boolean onMerge(Standing standing, @Nullable String task, CommitId head) {
+  /** Only the server's own use counts, and only until the clearance expires. */
+  public static boolean onMerge(
+      Standing standing, @Nullable String task, CommitId head, Instant now) {
     return standing.requests().stream()
-        .filter(request -> !request.isRevoked())
+        .filter(request -> !request.isRevoked() && now.isBefore(request.expiresAt()))
         .flatMap(request -> request.all(Act.UseClearance.class).stream())
+        .filter(step -> step.actor().equals(Authority.SERVER))
         .map(Step::act)
         .anyMatch(use ->
             use.act() == Effect.MERGE

@@ -45,6 +45,9 @@ public final class MergeRules {
     if (chain.isEmpty() || !ofKind("task-submitted").test(chain.getFirst())) {
       return refused("The task's chain does not start with its submission.");
     }
+    if (chain.stream().anyMatch(ofKind("merged"))) {
+      return refused("The task has been merged already.");
+    }
     Act submitted = chain.getFirst();
     JsonNode needed = submitted.data().path("reviews_needed");
     if (!needed.isIntegralNumber() || !needed.canConvertToInt() || needed.intValue() < 0) {

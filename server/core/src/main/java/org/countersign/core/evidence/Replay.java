@@ -54,6 +54,7 @@ record Replay(Standing standing, Act.Merge decided, List<org.countersign.core.le
   List<Step<Act.Use>> usesOf(Request request) {
     CommitId head = decided.approval().commit();
     return request.all(Act.Use.class).stream()
+        .filter(step -> step.actor().equals(Authority.SERVER))
         .filter(step -> Objects.equals(step.act().subject().task(), decided.subject().task()))
         .filter(step ->
             switch (step.act()) {

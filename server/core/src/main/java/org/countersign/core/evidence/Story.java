@@ -77,7 +77,7 @@ final class Story {
               who(act),
               head.shortId(),
               signed(replay.approvalSigner()),
-              Eyes.on(replay.standing(), replay.decided().approval().submitter(), act.actor())
+              Eyes.on(replay.standing(), replay.decided().approval(), act.actor())
                   .filter(_ -> replay.decided().approval().relaxing())
                   .map(Story::eyes)
                   .orElse(""));

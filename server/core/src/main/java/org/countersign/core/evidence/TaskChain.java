@@ -1,6 +1,8 @@
 package org.countersign.core.evidence;
 
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.countersign.core.CommitId;
 import org.countersign.core.Named;
@@ -12,6 +14,7 @@ import org.countersign.core.authority.Waived;
 import org.countersign.core.signature.Unverifiable;
 import org.countersign.core.task.Delivery;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /** What a task's signed entries say of it, in the terms in which the authority decides. */
 public record TaskChain(List<? extends org.countersign.core.ledger.Act> entries) {
@@ -33,24 +36,54 @@ public record TaskChain(List<? extends org.countersign.core.ledger.Act> entries)
 
   /** The approval that would come next in the chain. */
   public Act.Approve approval(CommitId head, @Nullable String signature) {
-    boolean relaxing =
+    return approval(head, signature, false);
+  }
+
+  private Act.Approve approval(CommitId head, @Nullable String signature, boolean mergeRelaxes) {
+    List<JsonNode> roots =
         entries.stream()
             .filter(Acts.ofKind("gate", head.hex()))
-            .anyMatch(gate -> !gate.data().path("trust_roots_changed").isEmpty());
+            .flatMap(gate -> trustRoots(gate).stream())
+            .toList();
     int number = 1 + (int) entries.stream().filter(Acts.ofKind("approved")).count();
     return new Act.Approve(
-        subject(), head, entries.getFirst().actor(), relaxing, number, signature);
+        subject(), head, requesters(roots), mergeRelaxes || !roots.isEmpty(), number, signature);
+  }
+
+  /**
+   * The submitter, and whoever instructed the worker before it came to change these trust roots. To
+   * send back a change that is there already is to review it.
+   */
+  private List<String> requesters(List<JsonNode> roots) {
+    Set<String> instructors = new LinkedHashSet<>(List.of(entries.getFirst().actor()));
+    List<String> requesters = List.copyOf(instructors);
+    boolean changed = roots.isEmpty();
+    for (var entry : entries) {
+      if (Acts.ofKind("answered").or(Acts.ofKind("changes-requested")).test(entry)) {
+        instructors.add(entry.actor());
+      } else if (Acts.ofKind("gate").test(entry)) {
+        requesters = changed ? requesters : List.copyOf(instructors);
+        changed = trustRoots(entry).containsAll(roots);
+      }
+    }
+    return requesters;
+  }
+
+  private static List<JsonNode> trustRoots(org.countersign.core.ledger.Act gate) {
+    return gate.data().path("trust_roots_changed").valueStream().toList();
   }
 
   /** The merge of {@code head} as {@code commit} on top of {@code onto}. */
   public Act.Merge merge(CommitId head, CommitId commit, CommitId onto, Delivery.Mode mode) {
     MergeRules.Weighed weighed = MergeRules.weigh(entries, head, commit, onto, mode);
     var approved = weighed.grounds().stream().filter(Acts.ofKind("approved")).findFirst();
+    // On a base that has moved, a link or a rename may turn any file into a trust root.
+    boolean relaxes = weighed.grounds().stream().anyMatch(ground -> !trustRoots(ground).isEmpty());
     Act.Approve approval =
         approved
             .map(entry ->
                 new TaskChain(entries.subList(0, entries.lastIndexOf(entry)))
-                    .approval(head, entry.data().path("signature").stringValue(null)))
+                    .approval(head, entry.data().path("signature").stringValue(null), relaxes))
             .orElseGet(() -> approval(head, null));
     return new Act.Merge(
         subject(),

@@ -102,7 +102,8 @@ class AuthorityPropertiesTest {
 
     void work(String actor) {
       Subject subject = Chain.task(random.nextInt(2));
-      Act.Approve approve = new Act.Approve(subject, Chain.COMMIT, Chain.LEAD, false, 1, null);
+      Act.Approve approve =
+          new Act.Approve(subject, Chain.COMMIT, List.of(Chain.LEAD), false, 1, null);
       Act act =
           any(
               List.of(

@@ -148,6 +148,24 @@ class AuthorityTest {
   }
 
   @Test
+  void aSpentClearanceServesItsMergeOnlyUntilItExpires() {
+    Act.Approve approval = new Act.Approve(task(1), COMMIT, List.of(LEAD), false, 1, null);
+    Act.Merge merge = new Act.Merge(task(1), List.of(), FIRST, approval, List.of(), true);
+    String id =
+        team.approved(
+            LEAD,
+            new Terms.Clearance(Effect.MERGE, "T-1", COMMIT.hex(), team.now.plusSeconds(60)),
+            FIRST);
+    assertThat(team.decide(SERVER, merge)).isEqualTo("clearance-needed");
+
+    team.record(SERVER, new Act.UseClearance(id, Effect.MERGE, "T-1", COMMIT.hex(), task(1)));
+    assertThat(team.decide(SERVER, merge)).isEqualTo("leave");
+
+    team.now = team.now.plusSeconds(60);
+    assertThat(team.decide(SERVER, merge)).isEqualTo("clearance-needed");
+  }
+
+  @Test
   void aGrantServesItsHolderAndAccessAlone() {
     String id = team.approved(LEAD, team.grant(1, "docs/**"), FIRST);
     Subject app = Subject.ofRepository("app");
@@ -202,10 +220,10 @@ class AuthorityTest {
     assertThat(team.allow(LEAD, id, 0)).isEqualTo("role-missing");
     assertThat(team.allow(SECOND, id, 0)).isEqualTo("leave");
 
-    Act.Approve instructions = new Act.Approve(task(1), COMMIT, FIRST, true, 1, null);
+    Act.Approve instructions = new Act.Approve(task(1), COMMIT, List.of(FIRST), true, 1, null);
     assertThat(team.decide(FIRST, instructions)).isEqualTo("four-eyes");
     assertThat(team.decide(SECOND, instructions)).isEqualTo("leave");
-    assertThat(team.decide(FIRST, new Act.Approve(task(1), COMMIT, FIRST, false, 1, null)))
+    assertThat(team.decide(FIRST, new Act.Approve(task(1), COMMIT, List.of(FIRST), false, 1, null)))
         .isEqualTo("leave");
   }
 
