@@ -1,5 +1,11 @@
 package org.countersign.app.task;
 
+import org.countersign.core.ledger.Chains;
+import org.countersign.app.team.Access;
+import org.countersign.app.ledger.RecordedEntry;
+import org.countersign.app.ledger.Ledger;
+import org.countersign.app.store.Database;
+import org.countersign.app.jobs.Job;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.countersign.app.task.Services.get;
 import static org.countersign.app.task.TestTeam.refuses;
@@ -97,6 +103,7 @@ class GrantsTest {
     assertThat(holder.task(id).flags().toString()).contains("private.txt");
     assertThat(owner.remoteGit("diff", "--name-only", "main^", "main")).isEqualTo("docs/note.md");
     assertThat(holder.merges()).isZero();
+    assertThat(get(Database.class).<List<RecordedEntry>>call(owner.first.organisation(), tx -> get(Ledger.class).chain(tx, Access.team(tx, owner.first, owner.name), Chains.AUTHORITY))).extracting(RecordedEntry::kind).endsWith("grant-used", "grant-merge-authorised");
     assertThat(get(Grants.class).held(holder.first, holder.name).requests())
         .extracting(RequestView::id)
         .containsExactly(grant);
@@ -219,4 +226,39 @@ class GrantsTest {
 
     assertThat(holder.halt(Halt.Scope.TEAM, null).tasks()).contains(own);
   }
+
+
+  @Test
+  void aHeadOutsideTheGrantsPathsStopsAtTheGate() {
+    grant(true);
+    String id = holder.submit(BRIEF);
+    holder.step();
+    swapHeadForOneOutside(id);
+
+    assertThat(holder.drain(id).reason()).contains("other paths than", "private.txt");
+    assertThat(holder.kinds(id)).doesNotContain("gate");
+  }
+
+  @Test
+  void aHeadOutsideTheGrantsPathsStopsAtTheMerge() {
+    grant(true);
+    String id = cleared();
+    holder.approve(holder.first, id);
+    swapHeadForOneOutside(id);
+
+    assertThat(holder.drain(id).reason()).contains("other paths than", "private.txt");
+    assertThat(owner.merges()).isZero();
+  }
+
+  /** A workspace drops such a change, so it takes the owner's own bot, and an edited row. */
+  private void swapHeadForOneOutside(String id) {
+    List<Job> waiting = holder.takeJobs();
+    owner.worker = "echo more >> private.txt";
+    owner.apply();
+    String own = owner.submit("Paths: **\nObjective: Add a line.");
+    owner.step();
+    holder.editProgress(id, holder.task(id).head().hex(), owner.task(own).head().hex());
+    waiting.forEach(get(TaskJobs.class)::perform);
+  }
+
 }
