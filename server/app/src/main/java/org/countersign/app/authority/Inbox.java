@@ -45,7 +45,7 @@ public final class Inbox {
             try {
               RequestViews views = requests.views(tx, team, caller);
               items.addAll(
-                  Tasks.waiting(tx, team, name, views.standing().roster().roles(caller.actor())));
+                  Tasks.waiting(tx, team, name, views.standing(), caller.actor(), views.now()));
               addRequests(items, name, views);
               addHalts(items, name, views, People.find(tx, caller.person()).operator());
             } catch (Refusal broken) {

@@ -1,6 +1,7 @@
 package org.countersign.app.task;
 
 import jakarta.inject.Inject;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
@@ -17,14 +18,20 @@ import org.countersign.app.store.Tx;
 import org.countersign.app.team.Access;
 import org.countersign.core.CommitId;
 import org.countersign.core.Refusal;
+import org.countersign.core.authority.Eyes;
+import org.countersign.core.authority.Request;
+import org.countersign.core.authority.Standing;
 import org.countersign.core.authority.TeamRole;
+import org.countersign.core.authority.Terms;
 import org.countersign.core.request.InboxItem;
+import org.countersign.core.task.GateResult;
 import org.countersign.core.task.LogPage;
 import org.countersign.core.task.StepView;
 import org.countersign.core.task.TaskAction;
 import org.countersign.core.task.TaskPage;
 import org.countersign.core.task.TaskState;
 import org.countersign.core.task.TaskView;
+import org.countersign.core.task.Unmet;
 import org.jspecify.annotations.Nullable;
 
 /** What can be read about tasks. */
@@ -122,8 +129,9 @@ public final class Tasks {
     return Task.find(tx, team, id).requireHead();
   }
 
-  /** The team's tasks that wait for somebody with these roles. */
-  public static List<InboxItem> waiting(Tx tx, TeamId team, String teamName, Set<TeamRole> roles) {
+  /** The team's tasks that wait for this person. */
+  public static List<InboxItem> waiting(
+      Tx tx, TeamId team, String teamName, Standing standing, String person, Instant now) {
     List<InboxItem> items = new ArrayList<>();
     for (Task task :
         Task.inStates(
@@ -143,13 +151,37 @@ public final class Tasks {
               : actions.contains(TaskAction.ANSWER)
                   ? InboxItem.Need.ANSWER_TASK
                   : actions.contains(TaskAction.RETRY) ? InboxItem.Need.UNBLOCK_TASK : null;
-      if (need != null
-          && roles.contains(
-              need == InboxItem.Need.APPROVE_TASK ? TeamRole.APPROVER : TeamRole.LEAD)) {
+      boolean theirs =
+          need == InboxItem.Need.APPROVE_TASK
+              ? mayApprove(standing, person, team, row)
+              : standing.roster().has(person, TeamRole.LEAD) && !awaitsWaiver(standing, row, now);
+      if (need != null && theirs) {
         items.add(new InboxItem(need, teamName, row.name(), row.objective(), row.updatedAt()));
       }
     }
     return items;
+  }
+
+  private static boolean mayApprove(Standing standing, String person, TeamId team, TaskRow row) {
+    GateResult gate = row.progress().gate();
+    String submitter = new Caller(team.organisation(), row.submittedBy()).actor();
+    return standing.roster().has(person, TeamRole.APPROVER)
+        && (gate == null
+            || gate.trustRootsChanged().isEmpty()
+            || Eyes.on(standing, submitter, person).isPresent());
+  }
+
+  /** Then it is the approvers' turn, and their inbox has the request. */
+  private static boolean awaitsWaiver(Standing standing, TaskRow row, Instant now) {
+    Unmet unmet = row.progress().waivable().orElse(null);
+    return unmet != null
+        && standing.requests().stream()
+            .anyMatch(request ->
+                request.terms() instanceof Terms.Waiver waiver
+                    && row.name().equals(waiver.task())
+                    && waiver.check() == unmet.check()
+                    && (waiver.commit() == null || waiver.commit().equals(unmet.commit()))
+                    && request.state(now) == Request.State.PENDING);
   }
 
   private static Refusal badCursor() {

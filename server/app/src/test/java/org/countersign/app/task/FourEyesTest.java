@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.countersign.app.authority.Clearances;
+import org.countersign.app.authority.Inbox;
 import org.countersign.app.authority.Requests;
 import org.countersign.app.authority.Rosters;
 import org.countersign.app.erasure.Erasures;
@@ -28,6 +29,7 @@ import org.countersign.core.authority.Effect;
 import org.countersign.core.authority.FourEyes;
 import org.countersign.core.authority.TeamRole;
 import org.countersign.core.request.ClearanceForm;
+import org.countersign.core.request.InboxItem;
 import org.countersign.core.request.RequestView;
 import org.countersign.core.task.TaskView;
 import org.countersign.core.team.RepositorySpec;
@@ -106,6 +108,8 @@ class FourEyesTest {
     String id = team.drain(team.submit(BRIEF)).id();
 
     refuses("four-eyes", () -> team.approve(team.first, id));
+    assertThat(get(Inbox.class).of(team.first).items()).isEmpty();
+    assertThat(get(Inbox.class).of(second).items()).extracting(InboxItem::id).containsExactly(id);
     team.approve(second, id);
     team.merged(id);
   }

@@ -73,7 +73,11 @@ class WaiversTest {
     }
     String id = blocked(check);
     Caller second = team.join(TeamRole.APPROVER);
+    assertThat(get(Inbox.class).of(team.first).items())
+        .extracting(InboxItem::id)
+        .containsExactly(id);
     RequestView request = filledIn(id);
+    assertThat(get(Inbox.class).of(team.first).items()).isEmpty();
 
     refuses("four-eyes", () -> team.allow(team.first, request.id()));
     assertThat(team.task(id).state()).isEqualTo(TaskState.BLOCKED);

@@ -36,9 +36,10 @@ public final class Wording {
       case Terms.Roles(var person, var roles) ->
           roles.isEmpty()
               ? "Take %s off the roster.".formatted(nameOf.apply(person))
-              : "Give %s the roles %s."
+              : "Give %s the %s %s."
                   .formatted(
                       nameOf.apply(person),
+                      roles.size() == 1 ? "role" : "roles",
                       roles.stream().map(TeamRole::word).collect(Collectors.joining(", ")));
       case Terms.Secret(var name) -> "Set the secret %s.".formatted(name);
       case Terms.Signer(var person, var key) ->
