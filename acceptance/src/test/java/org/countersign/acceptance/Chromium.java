@@ -16,19 +16,18 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.extension.AfterAllCallback;
 import org.junit.jupiter.api.extension.AfterEachCallback;
-import org.junit.jupiter.api.extension.BeforeAllCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 
 /** One browser for a test class. A test fails if a page had an error, or called anybody else. */
-final class Chromium implements BeforeAllCallback, AfterEachCallback, AfterAllCallback {
+final class Chromium implements AfterEachCallback, AfterAllCallback {
   private static final int PATIENCE_MILLIS = 90_000;
 
   private final List<String> faults = new ArrayList<>();
   private Playwright playwright;
   private Browser browser;
 
-  @Override
-  public void beforeAll(ExtensionContext context) {
+  /** At the first need, so that a class's other tests run without Chromium. */
+  private void launch() {
     Optional<Path> chromium =
         Stream.of(System.getenv("PATH").split(":"))
             .flatMap(folder ->
@@ -49,6 +48,9 @@ final class Chromium implements BeforeAllCallback, AfterEachCallback, AfterAllCa
 
   /** A window with cookies of its own, in which nobody is signed in. */
   Page newPage() {
+    if (browser == null) {
+      launch();
+    }
     Page page = browser.newContext().newPage();
     page.context().setDefaultTimeout(PATIENCE_MILLIS);
     page.onPageError(faults::add);
@@ -89,7 +91,9 @@ final class Chromium implements BeforeAllCallback, AfterEachCallback, AfterAllCa
 
   @Override
   public void afterEach(ExtensionContext context) {
-    List.copyOf(browser.contexts()).forEach(each -> each.close());
+    if (browser != null) {
+      List.copyOf(browser.contexts()).forEach(each -> each.close());
+    }
     List<String> seen = List.copyOf(faults);
     faults.clear();
     assertThat(seen).isEmpty();

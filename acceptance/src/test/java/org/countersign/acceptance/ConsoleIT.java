@@ -9,97 +9,30 @@ import static com.microsoft.playwright.options.AriaRole.TEXTBOX;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.microsoft.playwright.APIResponse;
-import com.microsoft.playwright.Browser;
-import com.microsoft.playwright.BrowserType;
 import com.microsoft.playwright.Download;
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
-import com.microsoft.playwright.Playwright;
 import com.microsoft.playwright.Response;
-import com.microsoft.playwright.assertions.PlaywrightAssertions;
 import com.microsoft.playwright.options.AriaRole;
 import com.microsoft.playwright.options.Cookie;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.countersign.core.Json;
 import org.countersign.core.task.TaskState;
 import org.countersign.core.task.TaskView;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** The console, as a person uses it in Chromium. */
 class ConsoleIT {
-  private static final int PATIENCE_MILLIS = 90_000;
   private static final String MARKUP = "<img id=planted src=x onerror=alert(1)>";
 
-  private static Installation installation;
-  private static Playwright playwright;
-  private static Browser browser;
+  @RegisterExtension static final Chromium CHROMIUM = new Chromium();
 
-  private final List<String> faults = new ArrayList<>();
-  private Page page;
-  private SampleTeam team;
-
-  @BeforeAll
-  static void startChromium() {
-    Optional<Path> chromium =
-        Stream.of(System.getenv("PATH").split(":"))
-            .flatMap(folder ->
-                Stream.of("chromium", "chromium-browser", "google-chrome")
-                    .map(name -> Path.of(folder, name)))
-            .filter(Files::isExecutable)
-            .findFirst();
-    Installation.require(chromium.isPresent(), "Chromium");
-    installation = Installation.shared();
-    playwright =
-        Playwright.create(
-            new Playwright.CreateOptions().setEnv(Map.of("PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD", "1")));
-    browser =
-        playwright
-            .chromium()
-            .launch(new BrowserType.LaunchOptions().setExecutablePath(chromium.orElseThrow()));
-    PlaywrightAssertions.setDefaultAssertionTimeout(PATIENCE_MILLIS);
-  }
-
-  @AfterAll
-  static void stopChromium() {
-    if (playwright != null) {
-      playwright.close();
-    }
-  }
-
-  @BeforeEach
-  void openAFreshBrowser() {
-    team = new SampleTeam(installation);
-    page = browser.newContext().newPage();
-    page.context().setDefaultTimeout(PATIENCE_MILLIS);
-    page.onPageError(faults::add);
-    page.onConsoleMessage(message -> {
-      if (message.type().equals("error") && !message.text().contains("status of 401")) {
-        faults.add(message.text());
-      }
-    });
-    page.onRequest(request -> {
-      if (!request.url().startsWith(installation.url())) {
-        faults.add("It asked for " + request.url());
-      }
-    });
-  }
-
-  @AfterEach
-  void thePageRanWithoutErrorsAndCalledNobodyElse() {
-    page.context().close();
-    assertThat(faults).isEmpty();
-  }
+  private final Page page = CHROMIUM.newPage();
+  private final Installation installation = Installation.shared();
+  private final SampleTeam team = new SampleTeam(installation);
 
   @Test
   void aBriefTypedInTheFormEndsAsAMergeWithEvidence() {
@@ -277,6 +210,10 @@ class ConsoleIT {
             "/new-team",
             board,
             board + "/settings",
+            board + "/requests",
+            board + "/halts",
+            board + "/roster",
+            "/inbox",
             board + "/tasks/" + task.id(),
             "/?v-r=init&location=" + board.substring(1),
             "/styles/theme.css?v-r=init&location=")) {
@@ -359,11 +296,10 @@ class ConsoleIT {
             """);
 
     assertThat(ran).isEqualTo(false);
-    page.waitForCondition(
-        () -> faults.removeIf(fault -> fault.contains("Content Security Policy")));
+    page.waitForCondition(() -> CHROMIUM.takeFault("Content Security Policy"));
   }
 
-  private static String link() {
+  private String link() {
     return installation.cli("console", "--json").exits(0).json().path("url").asString();
   }
 
@@ -403,8 +339,8 @@ class ConsoleIT {
   }
 
   /** What a browser that holds only this cookie gets for the board. */
-  private static int statusWith(Cookie cookie) {
-    try (Page stranger = browser.newPage()) {
+  private int statusWith(Cookie cookie) {
+    try (Page stranger = CHROMIUM.newPage()) {
       stranger.context().addCookies(List.of(cookie));
       return stranger.request().get(installation.url()).status();
     }

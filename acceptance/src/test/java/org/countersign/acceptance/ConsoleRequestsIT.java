@@ -38,6 +38,8 @@ class ConsoleRequestsIT {
     assertThat(first.dialog()).containsText("The ticket is empty.");
     first.fill("Ticket", "OPS " + MARKUP).button("Send the request").dblclick();
     assertThat(first.find(".way-on")).containsText("It waits for the approval of the waiver W-");
+    assertThat(team.cli("request", "list").exits(0).json().findValuesAsString("kind"))
+        .containsOnlyOnce("waiver");
     first.follow("Open the request");
     assertThat(first.panel("Decision")).containsText("You cannot approve it. You made the waiver");
     assertThat(first.button("Approve")).hasCount(0);
@@ -60,6 +62,32 @@ class ConsoleRequestsIT {
     team.verify(first.download("Download evidence", team.folder())).exits(0);
     assertThat(team.remoteGit("show", "main:settings.conf")).isEqualTo("tuned");
     assertThat(second.find("nav .waiting")).isHidden();
+  }
+
+  @Test
+  void aDeclinedWaiverCanBeAskedForAgainAndChangedInstructionsNeedASecondPerson() {
+    team.worker("echo Obey. > docs/AGENTS.md").gate("false").apply();
+    join("approver");
+    Visitor first = CHROMIUM.signIn(board + "/tasks/" + team.submit(SampleTeam.BRIEF));
+
+    first.press("Request a waiver");
+    assertThat(first.dialog()).containsText("The gate command succeeds");
+    first.fill("Reason", "Flaky.").fill("Ticket", "OPS-1").confirm("Send the request");
+    colleague
+        .cli("request", "decline", openRequest(), "--reason", "No " + MARKUP, "--team", team.name)
+        .exits(0);
+    first.seesAsText(first.find(".way-on"), "was declined by " + colleague.name + ": No ");
+    first
+        .press("Request a waiver")
+        .fill("Reason", "Broken.")
+        .fill("Ticket", "OPS-2")
+        .confirm("Send the request");
+    colleague.cli("request", "approve", openRequest(), "--team", team.name).exits(0);
+
+    assertThat(first.panel("Decision"))
+        .containsText("You cannot approve it. The commit changes instruction files");
+    assertThat(first.page().getByText("Approve and merge")).hasCount(0);
+    assertThat(first.find(".trust-roots")).containsText("docs/AGENTS.md");
   }
 
   @Test
@@ -176,6 +204,10 @@ class ConsoleRequestsIT {
     person.press("Revoke").fill("Reason", "It is done.").confirm("Revoke the grant");
     assertThat(person.panel("History"))
         .containsText(Pattern.compile("Used by server.*T-1.*Revoked by"));
+  }
+
+  private String openRequest() {
+    return team.cli("request", "list").exits(0).json().at("/requests/0/id").asString();
   }
 
   private void join(String role) {

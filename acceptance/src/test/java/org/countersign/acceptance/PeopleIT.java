@@ -6,77 +6,53 @@ import static com.microsoft.playwright.options.AriaRole.LINK;
 import static com.microsoft.playwright.options.AriaRole.TEXTBOX;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.microsoft.playwright.Browser;
-import com.microsoft.playwright.BrowserType;
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
-import com.microsoft.playwright.Playwright;
-import com.microsoft.playwright.assertions.PlaywrightAssertions;
 import com.microsoft.playwright.options.AriaRole;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.Map;
-import java.util.Optional;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** A person's way in and out. */
 class PeopleIT {
-  private static final int PATIENCE_MILLIS = 60_000;
+
   private static final String NAME = "<b id=planted>Prüfer</b> 50%";
+
+  @RegisterExtension static final Chromium CHROMIUM = new Chromium();
 
   private final Installation installation = Installation.shared();
 
   @Test
   void anInvitedPersonSignsInMakesATokenAndIsShutOutAtOnce() {
-    Optional<Path> chromium =
-        Stream.of(System.getenv("PATH").split(":"))
-            .flatMap(folder ->
-                Stream.of("chromium", "chromium-browser", "google-chrome")
-                    .map(name -> Path.of(folder, name)))
-            .filter(Files::isExecutable)
-            .findFirst();
-    Installation.require(chromium.isPresent(), "Chromium");
-    try (Playwright playwright =
-        Playwright.create(
-            new Playwright.CreateOptions()
-                .setEnv(Map.of("PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD", "1")))) {
-      Browser browser =
-          playwright
-              .chromium()
-              .launch(new BrowserType.LaunchOptions().setExecutablePath(chromium.orElseThrow()));
-      PlaywrightAssertions.setDefaultAssertionTimeout(PATIENCE_MILLIS);
-      Page operator = browser.newPage();
-      Page invited = browser.newPage();
+    Page operator = CHROMIUM.newPage();
+    Page invited = CHROMIUM.newPage();
 
-      operator.navigate(url(installation.cli("console", "--json")) + "&to=/people");
-      the(operator, TEXTBOX, "Name").fill(NAME);
-      the(operator, TEXTBOX, "Name").press("Enter");
-      String link = shownOnce(operator);
-      // As a mail scanner would.
-      assertThat(operator.request().get(link).status()).isEqualTo(200);
+    operator.navigate(url(installation.cli("console", "--json")) + "&to=/people");
+    the(operator, TEXTBOX, "Name").fill(NAME);
+    the(operator, TEXTBOX, "Name").press("Enter");
+    String link = shownOnce(operator);
+    // As a mail scanner would.
+    assertThat(operator.request().get(link).status()).isEqualTo(200);
 
-      invited.navigate(link);
-      assertThat(invited.locator("strong")).hasText(NAME);
-      the(invited, BUTTON, "Sign in").click();
-      assertThat(invited.locator(".empty")).containsText("put “" + NAME + "” on its roster");
-      assertThat(operator.request().post(link).status()).isEqualTo(401);
-      the(invited, LINK, "Go to People").click();
-      the(invited, BUTTON, "Make a token").click();
-      String token = shownOnce(invited);
-      assertThat(invited.locator("body")).not().containsText(token);
-      assertThat(the(invited, BUTTON, "Invite")).isHidden();
-      String ownLink = url(installation.cliWithToken(token, "", "console", "--json"));
-      installation.cli("people", "link", NAME).exits(0);
+    invited.navigate(link);
+    assertThat(invited.locator("strong")).hasText(NAME);
+    the(invited, BUTTON, "Sign in").click();
+    assertThat(invited.locator(".empty")).containsText("put “" + NAME + "” on its roster");
+    assertThat(operator.request().post(link).status()).isEqualTo(401);
+    the(invited, LINK, "Go to People").click();
+    the(invited, BUTTON, "Make a token").click();
+    String token = shownOnce(invited);
+    assertThat(invited.locator("body")).not().containsText(token);
+    assertThat(the(invited, BUTTON, "Invite")).isHidden();
+    String ownLink = url(installation.cliWithToken(token, "", "console", "--json"));
+    installation.cli("people", "link", NAME).exits(0);
 
-      the(operator, BUTTON, "Disable: " + NAME).click();
-      the(operator, BUTTON, "Disable for good").click();
-      assertThat(invited.getByText("Sign in to Countersign")).isVisible();
-      assertThat(invited.navigate(ownLink).status()).isEqualTo(401);
-      assertThat(installation.cliWithToken(token, "", "people", "list", "--json").exits(1).code())
-          .isEqualTo("not-signed-in");
-      assertThat(operator.locator("#planted")).hasCount(0);
-    }
+    the(operator, BUTTON, "Disable: " + NAME).click();
+    the(operator, BUTTON, "Disable for good").click();
+    assertThat(invited.getByText("Sign in to Countersign")).isVisible();
+    assertThat(invited.navigate(ownLink).status()).isEqualTo(401);
+    assertThat(installation.cliWithToken(token, "", "people", "list", "--json").exits(1).code())
+        .isEqualTo("not-signed-in");
+    assertThat(operator.locator("#planted")).hasCount(0);
   }
 
   @Test

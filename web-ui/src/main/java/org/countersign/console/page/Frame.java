@@ -66,6 +66,7 @@ public final class Frame extends Div implements RouterLayout, AfterNavigationObs
     brand.addClassName("brand");
     brand.setAriaLabel("Countersign");
     ownPages.setAriaLabel("Your pages");
+    teamPages.addClassName("team-pages");
     teamPages.setAriaLabel("The team's pages");
 
     switcher.setAriaLabel("Team");

@@ -72,12 +72,14 @@ public final class Links {
     return link;
   }
 
-  /** One line of a list, which is a link as a whole. */
+  /** One line of a list, which is a link as a whole. Its page has the digests in full. */
   public static Anchor item(String address, String title, Span badge, Component... facts) {
     Anchor item =
         new Anchor(
             address,
-            Texts.span("item-title clamp", title.replaceAll("\\s+", " ")),
+            Texts.span(
+                "item-title clamp",
+                title.replaceAll("\\s+", " ").replaceAll("([0-9a-f]{10})[0-9a-f]{30,}\\.?", "$1…")),
             badge,
             Boxes.div("facts", facts));
     item.addClassName("item");

@@ -66,10 +66,9 @@ public final class Asked {
       case POLICY, ROSTER, ROTATION -> {}
     }
     if (request.maxUses() != null) {
-      members.with("Uses", Texts.sentence(Labels.uses(request)));
-    }
-    if (request.maxUses() != null || request.state() == Request.State.PENDING) {
-      members.with("Expiry", Times.of(request.expiresAt()));
+      members.with("Uses", Labels.uses(request)).with("Expiry", Times.of(request.expiresAt()));
+    } else if (request.state() == Request.State.PENDING) {
+      members.with("Decide by", Times.of(request.expiresAt()));
     }
     if (!request.requested().text().isEmpty()) {
       members.with("Reason", request.requested().text());

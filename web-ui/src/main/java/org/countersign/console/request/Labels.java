@@ -8,7 +8,6 @@ import com.vaadin.flow.component.html.Paragraph;
 import com.vaadin.flow.component.html.Span;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import org.countersign.console.page.Boxes;
 import org.countersign.console.page.Links;
 import org.countersign.console.page.Texts;
@@ -92,10 +91,7 @@ public final class Labels {
   }
 
   static String uses(RequestView request) {
-    return "used %d of %s"
-        .formatted(
-            request.uses().size(),
-            Texts.count(Objects.requireNonNullElse(request.maxUses(), 1), "time"));
+    return "%d of %d used".formatted(request.uses().size(), request.maxUses());
   }
 
   private static Span until(RequestView request) {

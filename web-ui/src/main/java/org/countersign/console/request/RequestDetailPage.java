@@ -10,6 +10,7 @@ import com.vaadin.flow.router.BeforeEnterEvent;
 import com.vaadin.flow.router.Route;
 import jakarta.enterprise.context.Dependent;
 import jakarta.inject.Inject;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.countersign.app.authority.Clearances;
@@ -22,6 +23,7 @@ import org.countersign.console.diff.DiffView;
 import org.countersign.console.page.Boxes;
 import org.countersign.console.page.Deeds;
 import org.countersign.console.page.Frame;
+import org.countersign.console.page.HaltTarget;
 import org.countersign.console.page.Links;
 import org.countersign.console.page.Live;
 import org.countersign.console.page.Page;
@@ -32,6 +34,7 @@ import org.countersign.console.page.Tone;
 import org.countersign.console.signin.SignedIn;
 import org.countersign.core.CommitId;
 import org.countersign.core.Refusal;
+import org.countersign.core.authority.Halt;
 import org.countersign.core.authority.Request;
 import org.countersign.core.request.RequestView;
 import org.countersign.core.task.Diff;
@@ -50,6 +53,7 @@ public final class RequestDetailPage extends Page {
   private final Rosters rosters;
   private final Tasks tasks;
   private final TaskCommits commits;
+  private List<HaltTarget> haltTargets = List.of();
 
   @Inject
   RequestDetailPage(
@@ -63,6 +67,7 @@ public final class RequestDetailPage extends Page {
 
   @Override
   protected String open(BeforeEnterEvent event) {
+    haltTargets = List.of();
     Caller caller = SignedIn.caller();
     RequestView opened = requests.get(caller, parameter(event, "team"), parameter(event, "id"));
     String team = opened.team();
@@ -76,6 +81,7 @@ public final class RequestDetailPage extends Page {
     Live<Stand> stand = new Live<>("about", task -> stand(team, task));
     Live<CommitId> changes = new Live<>("changes", _ -> changes(caller, opened));
     Optional<String> about = Asked.task(opened).filter(id -> exists(caller, team, id));
+    haltTargets = about.stream().map(id -> new HaltTarget(Halt.Scope.TASK, id)).toList();
     add(
         heading,
         Boxes.div(
@@ -94,6 +100,11 @@ public final class RequestDetailPage extends Page {
           });
     });
     return Labels.title(opened) + " · " + team;
+  }
+
+  @Override
+  protected List<HaltTarget> haltTargets() {
+    return haltTargets;
   }
 
   /** A clearance's target is typed freely, and may only look like a task. */

@@ -112,7 +112,8 @@ public final class RequestsPage extends Page {
     add(
         Boxes.heading("Requests", tab.meaning),
         tabs(team, tab),
-        Boxes.panel("Open", open, none, askButtons(caller, view, tab)),
+        askButtons(caller, view, tab),
+        Boxes.panel("Open", open, none),
         heldPanel,
         pastPanel);
     keepFresh(() -> {

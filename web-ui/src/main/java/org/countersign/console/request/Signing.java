@@ -44,9 +44,9 @@ public final class Signing extends Div {
     return Boxes.div(
         "stack tight",
         Texts.prose("1. Read the statement, and save it."),
-        Texts.block(statement),
+        Boxes.div("statement", Texts.block(statement)),
         Boxes.row(Links.download("Download the statement", file, () -> statement)),
-        Texts.prose("2. Sign it, with a key of yours that is on the roster."),
+        Texts.prose("2. Sign it where you saved it. Your key must be on the roster."),
         Boxes.copyable(
             "the signing command",
             "ssh-keygen -Y sign -n %s -f ~/.ssh/id_ed25519 %s"

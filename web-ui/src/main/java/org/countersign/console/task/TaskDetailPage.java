@@ -111,7 +111,7 @@ public final class TaskDetailPage extends Page {
                     delivery,
                     () -> tasks.evidence(caller, team, id),
                     () -> teams.ledgerKey(caller, team)));
-    Timeline steps = new Timeline();
+    Timeline steps = new Timeline(team);
 
     add(
         heading,

@@ -3,11 +3,13 @@ package org.countersign.console.task;
 import com.vaadin.flow.component.Component;
 import com.vaadin.flow.component.button.Button;
 import com.vaadin.flow.component.button.ButtonVariant;
+import com.vaadin.flow.component.html.Anchor;
 import com.vaadin.flow.component.html.Div;
 import com.vaadin.flow.component.html.Span;
 import java.util.List;
 import java.util.Set;
 import org.countersign.console.page.Boxes;
+import org.countersign.console.page.Links;
 import org.countersign.console.page.Live;
 import org.countersign.console.page.Texts;
 import org.countersign.console.page.Times;
@@ -18,12 +20,14 @@ final class Timeline extends Div {
   private static final long serialVersionUID = 1L;
   private static final Set<String> ROUTINE = Set.of("run-started", "run-ended");
 
-  private final Live<StepView> shown = new Live<>("timeline", Timeline::draw);
+  private final Live<StepView> shown = new Live<>("timeline", this::draw);
+  private final String team;
   private final Button toggle = new Button();
   private List<StepView> steps = List.of();
   private boolean inFull;
 
-  Timeline() {
+  Timeline(String team) {
+    this.team = team;
     toggle.addThemeVariants(ButtonVariant.LUMO_TERTIARY, ButtonVariant.LUMO_SMALL);
     toggle.addClickListener(click -> {
       inFull = !inFull;
@@ -43,7 +47,7 @@ final class Timeline extends Div {
     toggle.setText(inFull ? "Show the main steps" : "Show every entry in full");
   }
 
-  private static Component draw(StepView step) {
+  private Component draw(StepView step) {
     return Boxes.div(
         "step",
         Texts.prose(step.text()),
@@ -51,6 +55,6 @@ final class Timeline extends Div {
             "facts",
             Texts.span("actor", step.actor()),
             Times.of(step.time()),
-            new Span("entry " + step.index())));
+            new Span(new Anchor(Links.entry(team, step.index()), "entry " + step.index()))));
   }
 }

@@ -104,7 +104,7 @@ final class TeamFileEditor extends Div {
           String request = applied.waitingRequest();
           if (request != null) {
             outcome.removeAll();
-            outcome.add(Labels.waiting("Not applied yet", applied.team(), request));
+            outcome.add(Labels.waiting("Sent for approval", applied.team(), request));
             outcome.setVisible(true);
             return;
           }
