@@ -233,6 +233,7 @@ class ConsoleIT {
     assertThat(the(BUTTON, "Sign out")).isVisible();
     assertThat(page).hasURL(installation.url() + "/");
 
+    leave();
     page.context().clearCookies();
     assertThat(page.navigate(link).status()).isEqualTo(401);
     assertThat(page.getByText("This link no longer works")).isVisible();
@@ -243,6 +244,7 @@ class ConsoleIT {
   void theCookieIsRenewedKeptFromScriptsAndNoKeyToTheApi() {
     signIn("/new-team");
     Cookie first = page.context().cookies().getFirst();
+    leave();
 
     Response redirect = page.navigate(link()).request().redirectedFrom().response();
 
@@ -307,6 +309,11 @@ class ConsoleIT {
     page.navigate(link() + "&to=" + to);
     assertThat(the(BUTTON, "Sign out")).isVisible();
     assertThat(page).hasURL(installation.url() + to);
+  }
+
+  /** An open page reloads when it loses its session, which would cut a navigation short. */
+  private void leave() {
+    page.navigate("about:blank");
   }
 
   private void signInAt(TaskView task) {
