@@ -37,7 +37,9 @@ create table ledger_entry (
   primary key (organisation_id, team_id, leaf),
   foreign key (organisation_id, team_id) references ledger_head
 );
-create index on ledger_entry (organisation_id, team_id, chain, leaf);
+-- The chain comes first, so that a plan made while the table was small cannot take this index for
+-- the primary key, and then read a team's every entry to find one.
+create index on ledger_entry (chain, organisation_id, team_id, leaf);
 call keep_tenants_apart('ledger_entry', 'select, insert');
 
 -- Only the tables' owner can change an entry. This count tells each server to read the ledger anew.

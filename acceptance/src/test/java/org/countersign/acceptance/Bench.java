@@ -31,6 +31,7 @@ public final class Bench {
   public static void main(String[] arguments) throws IOException {
     List<Row> rows = new ArrayList<>(measure());
     rows.addAll(ExportBench.measure());
+    rows.addAll(ActBench.measure());
     if (List.of(arguments).contains("--json")) {
       System.out.println(Json.write(rows));
     } else {

@@ -158,7 +158,7 @@ class LedgerIT {
     return team.folder().resolve(name).toString();
   }
 
-  private static Optional<Path> program(String... names) {
+  static Optional<Path> program(String... names) {
     return Stream.of(System.getenv("PATH").split(":"))
         .flatMap(folder -> Stream.of(names).map(name -> Path.of(folder, name)))
         .filter(Files::isExecutable)

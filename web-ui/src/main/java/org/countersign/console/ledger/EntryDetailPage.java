@@ -1,5 +1,6 @@
 package org.countersign.console.ledger;
 
+import com.vaadin.flow.component.html.Section;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.vaadin.flow.component.Component;
@@ -79,12 +80,11 @@ public final class EntryDetailPage extends Page {
         .ifPresent(id -> facts.add(new Span(new Anchor(Links.task(team, id), "Open the task"))));
     add(
         Boxes.div("heading", new H1(title + ": " + entry.kind()), facts),
-        data(entry),
-        proof(caller, team, entry));
+        data(team, entry), proof(caller, team, entry));
     return title;
   }
 
-  private static Component data(EntryView entry) {
+  private static Component data(String team, EntryView entry) {
     DescriptionList members = new DescriptionList();
     members.addClassName("members");
     entry.data().stream()
@@ -95,9 +95,14 @@ public final class EntryDetailPage extends Page {
                     Texts.sentence(Texts.line(member.name()).replace('_', ' '))),
                 new DescriptionList.Description(
                     member.value().isBlank() ? Texts.hint("none") : Texts.prose(member.value()))));
-    return Boxes.panel(
-        "What it records",
+    Section panel = Boxes.panel("What it records",
         entry.data().isEmpty() ? Texts.hint("Only its kind, actor and time.") : members);
+    if (entry.data().stream().anyMatch(EntryView.Member::text)) {
+      Div erase = Boxes.row(ErasePage.link(team, "entry/" + entry.index(), "Erase its texts"));
+      entry.task().ifPresent(id -> erase.add(ErasePage.link(team, "task/" + id, "Erase all texts of " + id)));
+      panel.add(erase);
+    }
+    return panel;
   }
 
   private Component proof(Caller caller, String team, EntryView entry) {

@@ -1,5 +1,6 @@
 package org.countersign.console.ledger;
 
+import org.countersign.app.team.KeyChanges;
 import com.vaadin.flow.component.Component;
 import com.vaadin.flow.component.html.Anchor;
 import com.vaadin.flow.component.html.Div;
@@ -48,9 +49,11 @@ public final class LedgerPage extends Page {
   private final LedgerBrowser browser;
   private final LedgerProofs proofs;
   private final Teams teams;
+ private final KeyChanges keys;
 
   @Inject
-  LedgerPage(LedgerBrowser browser, LedgerProofs proofs, Teams teams) {
+  LedgerPage(LedgerBrowser browser, LedgerProofs proofs, Teams teams, KeyChanges keys) {
+this.keys = keys;
     this.browser = browser;
     this.proofs = proofs;
     this.teams = teams;
@@ -66,10 +69,11 @@ public final class LedgerPage extends Page {
     add(
         Boxes.heading(
             "Ledger", "Each step of a task and each change to the team, signed and in one order."),
-        proofFiles(caller, team),
+        proofFiles(caller, team), new Fold(new Span("Keys"), () -> new KeysPanel(keys, caller, team)),
         new SearchForm(team, typed),
         problem);
     problem.attempt(() -> add(results(caller, team, Search.of(typed), typed.apply("after"))));
+    add(Boxes.row(ErasePage.link(team, "", "Erase texts or a person")));
     return "Ledger of " + team;
   }
 

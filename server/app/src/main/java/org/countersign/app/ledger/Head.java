@@ -1,5 +1,6 @@
 package org.countersign.app.ledger;
 
+import org.countersign.core.ledger.Checkpoint;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Supplier;
@@ -75,12 +76,12 @@ final class Head {
   }
 
   /** Only for the holder of the lock, for whom no other entry can arrive. */
-  Entry append(Entry.Draft draft) {
+  Entry append(Entry.Draft draft, List<LedgerRows.Text> texts) {
     if (key == null) {
       key = committedKey();
     }
     Entry entry = draft.sign(size(), ledger.tip(draft.chain()).map(Tip::hash).orElse(null), key);
-    rows.insert(entry, ledger.add(entry));
+    rows.insert(entry, ledger.add(entry), texts);
     return entry;
   }
 
@@ -104,10 +105,11 @@ final class Head {
   /** To be run once the transaction has committed. */
   void keep() {
     if (key != null && size() > (base == null ? 0 : base.size())) {
+      Checkpoint checkpoint = ledger.checkpoint();
       if (base != null) {
         known.committed(base, ledger);
       }
-      known.keep(ledger.checkpoint(), key);
+      known.keep(checkpoint, key);
     }
   }
 

@@ -1,5 +1,6 @@
 package org.countersign.app.ledger;
 
+import org.jspecify.annotations.Nullable;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
@@ -29,6 +30,8 @@ public record KeptCheckpoints(Path folder) {
   /** A disk writes this much whole or not at all. PostgreSQL's control file relies on the same. */
   private static final int SECTOR = 512;
 
+  private static final int LARGEST = 4096;
+
   /** A signed note, and what it says. */
   record Note(String text, Checkpoint checkpoint) {}
 
@@ -46,9 +49,12 @@ public record KeptCheckpoints(Path folder) {
     return text;
   }
 
-  /** Its signature is not checked yet. */
-  Optional<Note> read(UUID team) {
+  /** Its signature is not checked yet. It is cheapest if it is the one {@code expected}. */
+  Optional<Note> read(UUID team, @Nullable Note expected) {
     try {
+      if (expected != null && textOnce(team).filter(expected.text()::equals).isPresent()) {
+        return Optional.of(expected);
+      }
       return text(team).map(text -> new Note(text, claimedBy(text)));
     } catch (IOException | Unverifiable e) {
       throw unreadable(team, e);
@@ -63,9 +69,16 @@ public record KeptCheckpoints(Path folder) {
     }
   }
 
+  /** Waits for a write that this process has begun. */
+  boolean covers(UUID team, long size) {
+    synchronized (writer(team)) {
+      return read(team, null).filter(note -> note.checkpoint().size() >= size).isPresent();
+    }
+  }
+
   /** Keeps a checkpoint over committed entries, unless a later one got there first. */
   void advance(UUID team, Note note) {
-    synchronized (WRITERS.computeIfAbsent(team, _ -> new Object())) {
+    synchronized (writer(team)) {
       try {
         PrivateFiles.createFolder(folder);
         try (FileChannel lock = FileChannel.open(folder.resolve(team + ".lock"), CREATE, WRITE);
@@ -113,9 +126,15 @@ public record KeptCheckpoints(Path folder) {
     }
   }
 
+  private static Object writer(UUID team) {
+    return WRITERS.computeIfAbsent(team, _ -> new Object());
+  }
+
   private Optional<String> textOnce(UUID team) throws IOException {
-    try {
-      return Optional.of(new String(Files.readAllBytes(file(team)), UTF_8));
+    try (FileChannel file = FileChannel.open(file(team))) {
+      ByteBuffer bytes = ByteBuffer.allocate(LARGEST);
+      int length = Math.max(0, file.read(bytes));
+      return Optional.of(new String(bytes.array(), 0, length, UTF_8));
     } catch (NoSuchFileException e) {
       return Optional.empty();
     }

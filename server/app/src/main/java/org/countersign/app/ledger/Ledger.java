@@ -26,7 +26,7 @@ import org.countersign.core.signature.VerifierKey;
 
 /**
  * The teams' ledgers. A checkpoint is kept outside the database after each commit. If a crash loses
- * that step, the next holder of the lock makes up for it before anything else is decided, so at
+ * that step, the next holder of the lock makes up for it before its own commit, so at
  * most one transaction is ever without one.
  */
 @Service
@@ -77,7 +77,9 @@ public final class Ledger {
       KnownLedger.Reading reading = known(team).read(rows, disturbances);
       head = new Head(known(team), rows, reading.ledger());
       if (reading.note().isEmpty()) {
-        keep(team, head);
+        // Most often the last holder is still flushing it, which this work need not wait for.
+        Head behind = head;
+        tx.beforeCommit(() -> catchUp(team, behind));
       }
       hold(tx, team, head);
     }
@@ -149,6 +151,12 @@ public final class Ledger {
 
   private KnownLedger.Reading read(LedgerRows rows, TeamId team) {
     return known(team).read(rows, rows.disturbances().orElse(NO_HEAD));
+  }
+
+  private void catchUp(TeamId team, Head head) {
+    if (!checkpoints.covers(team.team(), head.committed().size())) {
+      keep(team, head);
+    }
   }
 
   private String keep(TeamId team, Head head) {

@@ -1,5 +1,7 @@
 package org.countersign.app.ledger;
 
+import java.util.ArrayList;
+import java.util.Collections;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -38,24 +40,17 @@ record LedgerRows(Tx tx, UUID team) implements MerkleTree.Store {
     return tx.first(HEAD + " for no key update", row -> row.getLong(1), team);
   }
 
-  void insert(Entry entry, byte[] subtrees) {
+  /** In one statement, since each is a round trip under the team's lock. */
+  void insert(Entry entry, byte[] subtrees, List<Text> texts) {
+    String sql = "insert into ledger_entry (team_id, leaf, chain, entry, subtrees) values (?, ?, ?, ?, ?)";
+    List<Object> values = new ArrayList<>(List.of(team, entry.index(), entry.chain(), entry.bytes(), subtrees));
+    texts.forEach(text -> values.addAll(List.of(team, text.leaf(), text.name(), text.salt(), text.content())));
     tx.update(
-        "insert into ledger_entry (team_id, leaf, chain, entry, subtrees) values (?, ?, ?, ?, ?)",
-        team,
-        entry.index(),
-        entry.chain(),
-        entry.bytes(),
-        subtrees);
-  }
-
-  void insert(Text text) {
-    tx.update(
-        "insert into ledger_text (team_id, leaf, name, salt, content) values (?, ?, ?, ?, ?)",
-        team,
-        text.leaf(),
-        text.name(),
-        text.salt(),
-        text.content());
+        texts.isEmpty()
+            ? sql
+            : "with entry as (%s) insert into ledger_text (team_id, leaf, name, salt, content) values %s"
+                .formatted(sql, String.join(", ", Collections.nCopies(texts.size(), "(?, ?, ?, ?, ?)"))),
+        values.toArray());
   }
 
   void deleteTexts(long[] leaves) {

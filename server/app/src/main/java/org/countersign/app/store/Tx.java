@@ -31,6 +31,7 @@ public final class Tx {
 
   private final Connection connection;
   private final Supplier<Session> opener;
+  private final List<Runnable> beforeCommit = new ArrayList<>();
   private final List<Runnable> afterCommit = new ArrayList<>();
   private final Map<Object, Object> held = new HashMap<>();
   private @Nullable UUID organisation;
@@ -98,6 +99,11 @@ public final class Tx {
     return Optional.ofNullable(type.cast(held.get(name)));
   }
 
+  /** Runs last in the transaction, which rolls back if it throws. */
+  public void beforeCommit(Runnable action) {
+    beforeCommit.add(action);
+  }
+
   /** Runs once the commit is durable. A crash may lose it, and its failure undoes nothing. */
   public void afterCommit(Runnable action) {
     afterCommit.add(action);
@@ -122,6 +128,7 @@ public final class Tx {
   }
 
   void commit() throws SQLException {
+ beforeCommit.forEach(Runnable::run);
     if (session != null) {
       session.getTransaction().commit();
     } else {

@@ -160,14 +160,17 @@ class LedgerTest {
   }
 
   @Test
-  void aCheckpointLostInACrashIsMadeUpForBeforeTheNextDecision() throws IOException {
+  void aCheckpointLostInACrashIsMadeUpForBeforeTheNextCommit() throws IOException {
+ AtomicReference<Long> keptAtCommit = new AtomicReference<>();
     String before = Files.readString(test.checkpointFile());
     append(2);
     Files.writeString(test.checkpointFile(), before);
     test.run(tx -> {
-      lock(tx);
-      assertThat(keptSize()).isEqualTo(3);
+      tx.afterCommit(() -> keptAtCommit.set(keptSize()));
+      lock(tx).append(TASK, "note", "server", Map.of());
     });
+
+    assertThat(keptAtCommit).hasValue(3L);
   }
 
   @Test
@@ -275,7 +278,7 @@ class LedgerTest {
 
   private long keptSize() {
     return new KeptCheckpoints(test.home().checkpoints())
-        .read(test.team().team())
+        .read(test.team().team(), null)
         .orElseThrow()
         .checkpoint()
         .size();

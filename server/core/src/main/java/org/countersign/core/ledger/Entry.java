@@ -70,8 +70,8 @@ public final class Entry implements Act {
               .put("actor", actor)
               .put("key", key.verifierKey().id());
       entry.set("data", Json.MAPPER.valueToTree(data));
-      entry.put("signature", StrictBase64.encode(key.sign(signedBytes(entry))));
-      byte[] bytes = CanonicalJson.bytes(entry);
+      byte[] unsigned = CanonicalJson.bytes(entry);
+      byte[] bytes = withSignature(unsigned, key.sign(signedBytes(unsigned)));
       if (bytes.length > MAX_BYTES) {
         throw Refusal.tooLarge(
             "entry-too-large",
@@ -114,7 +114,7 @@ public final class Entry implements Act {
     ObjectNode unsigned = (ObjectNode) json.node().deepCopy();
     unsigned.remove("signature");
     byte[] signature = StrictBase64.decode(json.text("signature"), what + "'s signature");
-    if (!key.verifies(signedBytes(unsigned), signature)) {
+    if (!key.verifies(signedBytes(CanonicalJson.bytes(unsigned)), signature)) {
       throw new Unverifiable(what + " does not match its signature.");
     }
     requirePlace(json, index);
@@ -202,8 +202,14 @@ public final class Entry implements Act {
     }
   }
 
-  private static byte[] signedBytes(JsonNode unsigned) {
-    return org.bouncycastle.util.Arrays.concatenate(
-        DOMAIN.getBytes(UTF_8), CanonicalJson.bytes(unsigned));
+  private static byte[] signedBytes(byte[] unsigned) {
+    return org.bouncycastle.util.Arrays.concatenate(DOMAIN.getBytes(UTF_8), unsigned);
+  }
+
+  /** Only "time" sorts after "signature", so the bytes stay canonical without a second pass. */
+  private static byte[] withSignature(byte[] unsigned, byte[] signature) {
+    StringBuilder text = new StringBuilder(new String(unsigned, UTF_8));
+    text.insert(text.lastIndexOf("\"time\":"), "\"signature\":\"" + StrictBase64.encode(signature) + "\",");
+    return text.toString().getBytes(UTF_8);
   }
 }

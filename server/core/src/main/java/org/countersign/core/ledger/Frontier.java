@@ -1,5 +1,6 @@
 package org.countersign.core.ledger;
 
+import org.jspecify.annotations.Nullable;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -7,6 +8,7 @@ import java.util.List;
 public final class Frontier {
   private final List<Hash> edge;
   private long size;
+  private @Nullable Hash root;
 
   public Frontier() {
     this(0, List.of());
@@ -25,11 +27,14 @@ public final class Frontier {
     }
     edge.add(completed.getLast());
     size++;
+ root = null;
     return completed;
   }
 
   public Frontier copy() {
-    return new Frontier(size, edge);
+    Frontier copy = new Frontier(size, edge);
+ copy.root = root;
+ return copy;
   }
 
   public long size() {
@@ -37,7 +42,8 @@ public final class Frontier {
   }
 
   public Hash root() {
-    return join(edge);
+    if (root == null) { root = join(edge); }
+ return root;
   }
 
   /** The hash of the node made of these complete subtrees, widest first. */

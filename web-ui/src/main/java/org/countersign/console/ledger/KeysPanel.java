@@ -1,0 +1,118 @@
+package org.countersign.console.ledger;
+
+import com.vaadin.flow.component.html.Anchor;
+import org.countersign.console.page.Boxes;
+import com.vaadin.flow.component.button.Button;
+import org.countersign.app.people.Caller;
+import org.countersign.core.request.Changed;
+import com.vaadin.flow.component.Component;
+import org.countersign.console.page.Confirmation;
+import com.vaadin.flow.component.html.Div;
+import org.countersign.app.team.KeyChanges;
+import org.countersign.core.browse.KeyList;
+import org.countersign.console.page.Links;
+import java.util.List;
+import java.util.Objects;
+import org.countersign.console.page.Problem;
+import com.vaadin.flow.component.html.Span;
+import java.util.stream.Stream;
+import com.vaadin.flow.component.textfield.TextArea;
+import org.countersign.console.page.Texts;
+import org.countersign.console.page.Times;
+import org.countersign.console.page.Tone;
+import com.vaadin.flow.component.UI;
+import com.vaadin.flow.data.value.ValueChangeMode;
+import com.vaadin.flow.component.select.Select;
+
+/** A ledger's keys, and for an admin their rotation and revocation. */
+final class KeysPanel extends Div {
+  private static final long serialVersionUID = 1L;
+  private static final String MADE_HERE = "A key that the server makes";
+
+  private final KeyChanges changes;
+  private final Caller caller;
+  private final String team;
+
+  KeysPanel(KeyChanges changes, Caller caller, String team) {
+    this.changes = changes;
+    this.caller = caller;
+    this.team = team;
+    addClassNames("stack", "tight", "padded");
+    Problem problem = new Problem();
+    add(problem);
+    problem.attempt(() -> draw(changes.list(caller, team)));
+  }
+
+  private void draw(KeyList list) {
+    list.keys().forEach(key -> add(row(key, list.mayChange())));
+    Div actions =
+        Boxes.row(
+            Links.download(
+                "Download all keys",
+                team + ".keys",
+                () -> String.join("\n", changes.trusted(caller, team)) + "\n"));
+    if (list.mayChange()) {
+      actions.add(new Button("Rotate the key", click -> confirmRotation(list.sources())));
+    }
+    add(actions, Texts.hint("Give auditors that file after each change. It alone tells them that a key is revoked."));
+  }
+
+  private Component row(KeyList.Key key, boolean mayChange) {
+    Tone tone =
+        switch (key.state()) {
+          case CURRENT -> Tone.GOOD;
+          case RETIRED -> Tone.PLAIN;
+          case REVOKED -> Tone.BAD;
+        };
+    Div facts =
+        Boxes.div(
+            "facts",
+            new Span(new Span("since "), Times.of(key.since())),
+            new Span(new Anchor(Links.entry(team, key.entry()), "entry " + key.entry())),
+            new Span(key.source() == null ? "made by the server" : Texts.line("from the source " + key.source())));
+    Div row = Boxes.div("row spread", Boxes.row(Texts.code(key.id()), tone.badge(Texts.label(key.state())), facts));
+    if (mayChange && key.state() == KeyList.State.RETIRED) {
+      row.add(Boxes.action("Revoke", key.id(), () -> confirmRevocation(key.id())));
+    }
+    return row;
+  }
+
+  private void confirmRotation(List<String> sources) {
+    Select<String> source = new Select<>();
+    source.setLabel("New key");
+    source.setItems(Stream.concat(Stream.of(MADE_HERE), sources.stream()).toList());
+    source.setValue(MADE_HERE);
+    source.setHelperText("The operator names key files and tokens in the home's key-sources folder.");
+    Runnable rotate =
+        () -> {
+          Changed changed = changes.rotate(caller, team, source.getValue().equals(MADE_HERE) ? null : source.getValue());
+          UI.getCurrent().navigate(Links.request(team, Objects.requireNonNull(changed.request())));
+        };
+    new Confirmation(
+            "Rotate the ledger's key?",
+            "Request the rotation",
+            rotate,
+            Texts.prose("It happens once an approver agrees, or at once if you may approve it yourself. Old evidence still verifies."),
+            source)
+        .open();
+  }
+
+  private void confirmRevocation(String id) {
+    TextArea reason = new TextArea("Reason");
+    reason.setValueChangeMode(ValueChangeMode.EAGER);
+    Runnable revoke =
+        () -> {
+          KeyList list = changes.revoke(caller, team, id, reason.getValue());
+          removeAll();
+          draw(list);
+        };
+    new Confirmation(
+            "Revoke the key " + id + "?",
+            "Revoke for good",
+            revoke,
+            Texts.prose("Do this if somebody else may have it. With the new key file, auditors accept its evidence only for merges that the ledger holds."),
+            reason)
+        .destructive()
+        .open();
+  }
+}
