@@ -63,6 +63,10 @@ final class ShownCommit extends Div {
   }
 
   private void load() {
+    if (shown == null) {
+      // There is a commit, even if it cannot be shown.
+      changes.removeAll();
+    }
     problem.attempt(() -> {
       Diff diff = diffs.get();
       DiffView view = new DiffView(diff);

@@ -48,9 +48,23 @@ final class Submitted {
 
   /** Refuses if the row's terms are not those that the chain has signed. */
   static void requireUnchanged(Task task, List<RecordedEntry> chain) {
+    requireTerms(task, chain, texts(task.row()));
+  }
+
+  /** For the audit. No step may run on an erased brief, but the ledger accounts for its absence. */
+  static void requireUnchangedOrErased(Task task, List<RecordedEntry> chain) {
+    boolean erased =
+        task.row().brief().isEmpty()
+            && chain.stream().anyMatch(entry -> entry.kind().equals("erased"));
+    requireTerms(task, chain, erased ? Map.of() : texts(task.row()));
+  }
+
+  private static void requireTerms(
+      Task task, List<RecordedEntry> chain, Map<String, String> texts) {
     TaskRow row = task.row();
     boolean same =
         !chain.isEmpty()
+            && chain.getFirst().texts().equals(texts)
             && matches(row, chain.getFirst(), chain)
             && says(chain.getFirst(), "grant", task.reach().map(Reach::grant).orElse(""))
             && says(
@@ -89,8 +103,7 @@ final class Submitted {
             .filter(entry -> entry.kind().equals("retried"))
             .findFirst()
             .orElse(first);
-    return first.texts().equals(texts(row))
-        && says(first, "repository", row.repository())
+    return says(first, "repository", row.repository())
         && says(first, "class", row.briefClass().word())
         && says(first, "pack", row.frozen().pack())
         && says(withPolicy, "policy", row.frozen().policy());

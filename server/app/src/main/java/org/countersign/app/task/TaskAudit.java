@@ -66,7 +66,7 @@ public final class TaskAudit {
 
   private Optional<String> compare(Tx tx, Task task) {
     List<RecordedEntry> chain = ledger.chain(tx, task.team(), task.row().chain());
-    Submitted.requireUnchanged(task, chain);
+    Submitted.requireUnchangedOrErased(task, chain);
     Progress progress = task.row().progress();
     boolean same =
         Objects.equals(lastCommit(chain, "work-done"), progress.head())

@@ -26,7 +26,7 @@ public final class Proofs {
 
   /** Requires that the audit finds nothing, each entry can be shown, and the export verifies. */
   public static void hold(TestTeam team) throws IOException {
-    assertThat(findings(team)).isEmpty();
+    assertThat(get(Audits.class).of(team.first, team.name).findings()).isEmpty();
     assertThat(
             get(LedgerBrowser.class)
                 .list(team.first, team.name, Search.of(_ -> ""), "", 200)

@@ -22,7 +22,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** The database's owner changes a ledger whose authority chain ends in a halt, at entry 3. */
-class TamperingTest {
+class LedgerTamperingTest {
   private static final String TASK = Chains.task("T-1");
 
   enum Change {
