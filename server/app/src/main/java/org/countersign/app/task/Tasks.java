@@ -1,5 +1,7 @@
 package org.countersign.app.task;
 
+import org.countersign.core.authority.Act;
+import org.countersign.core.authority.Subject;
 import jakarta.inject.Inject;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -164,11 +166,14 @@ public final class Tasks {
 
   private static boolean mayApprove(Standing standing, String person, TeamId team, TaskRow row) {
     GateResult gate = row.progress().gate();
+    boolean approver = standing.roster().has(person, TeamRole.APPROVER);
+    if (!approver || gate == null || gate.trustRootsChanged().isEmpty()) {
+      return approver;
+    }
     String submitter = new Caller(team.organisation(), row.submittedBy()).actor();
-    return standing.roster().has(person, TeamRole.APPROVER)
-        && (gate == null
-            || gate.trustRootsChanged().isEmpty()
-            || Eyes.on(standing, submitter, person).isPresent());
+    Act.Approve approve =
+        new Act.Approve(Subject.TEAM, gate.commit(), List.of(submitter), true, 0, null);
+    return Eyes.on(standing, approve, person).isPresent();
   }
 
   /** Then it is the approvers' turn, and their inbox has the request. */
