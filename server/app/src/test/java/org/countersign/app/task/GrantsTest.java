@@ -1,11 +1,5 @@
 package org.countersign.app.task;
 
-import org.countersign.core.ledger.Chains;
-import org.countersign.app.team.Access;
-import org.countersign.app.ledger.RecordedEntry;
-import org.countersign.app.ledger.Ledger;
-import org.countersign.app.store.Database;
-import org.countersign.app.jobs.Job;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.countersign.app.task.Services.get;
 import static org.countersign.app.task.TestTeam.refuses;
@@ -15,9 +9,15 @@ import java.util.List;
 import org.countersign.app.authority.Clearances;
 import org.countersign.app.authority.Grants;
 import org.countersign.app.authority.Requests;
+import org.countersign.app.jobs.Job;
+import org.countersign.app.ledger.Ledger;
+import org.countersign.app.ledger.RecordedEntry;
+import org.countersign.app.store.Database;
+import org.countersign.app.team.Access;
 import org.countersign.core.authority.Check;
 import org.countersign.core.authority.Effect;
 import org.countersign.core.authority.Halt;
+import org.countersign.core.ledger.Chains;
 import org.countersign.core.request.ClearanceForm;
 import org.countersign.core.request.GrantForm;
 import org.countersign.core.request.HaltView;
@@ -103,7 +103,15 @@ class GrantsTest {
     assertThat(holder.task(id).flags().toString()).contains("private.txt");
     assertThat(owner.remoteGit("diff", "--name-only", "main^", "main")).isEqualTo("docs/note.md");
     assertThat(holder.merges()).isZero();
-    assertThat(get(Database.class).<List<RecordedEntry>>call(owner.first.organisation(), tx -> get(Ledger.class).chain(tx, Access.team(tx, owner.first, owner.name), Chains.AUTHORITY))).extracting(RecordedEntry::kind).endsWith("grant-used", "grant-merge-authorised");
+    assertThat(
+            get(Database.class)
+                .<List<RecordedEntry>>call(
+                    owner.first.organisation(),
+                    tx ->
+                        get(Ledger.class)
+                            .chain(tx, Access.team(tx, owner.first, owner.name), Chains.AUTHORITY)))
+        .extracting(RecordedEntry::kind)
+        .endsWith("grant-used", "grant-merge-authorised");
     assertThat(get(Grants.class).held(holder.first, holder.name).requests())
         .extracting(RequestView::id)
         .containsExactly(grant);
@@ -227,7 +235,6 @@ class GrantsTest {
     assertThat(holder.halt(Halt.Scope.TEAM, null).tasks()).contains(own);
   }
 
-
   @Test
   void aHeadOutsideTheGrantsPathsStopsAtTheGate() {
     grant(true);
@@ -260,5 +267,4 @@ class GrantsTest {
     holder.editProgress(id, holder.task(id).head().hex(), owner.task(own).head().hex());
     waiting.forEach(get(TaskJobs.class)::perform);
   }
-
 }

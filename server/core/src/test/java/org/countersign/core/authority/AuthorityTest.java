@@ -196,14 +196,19 @@ class AuthorityTest {
 
   @Test
   void aGrantToWriteHoldsForItsPathsAndWhileItsApproverStays() {
-    Terms.Grant terms = new Terms.Grant(HOLDER, "other", "app", true, List.of("docs/**"), team.now.plusSeconds(60), 1);
+    Terms.Grant terms =
+        new Terms.Grant(
+            HOLDER, "other", "app", true, List.of("docs/**"), team.now.plusSeconds(60), 1);
     String id = team.approved(LEAD, terms, SECOND);
     Subject app = Subject.ofRepository("app");
     team.record(SERVER, new Act.UseGrant(id, HOLDER, "T-1", app, true));
     Act.Reach inside = new Act.Reach(id, HOLDER, "T-1", app, List.of("docs/a"));
 
     assertThat(team.decide(SERVER, inside)).isEqualTo("leave");
-    assertThat(team.decide(SERVER, new Act.Reach(id, HOLDER, "T-1", app, List.of("docs/a", "docs2/a")))).isEqualTo("instrument-mismatch");
+    assertThat(
+            team.decide(
+                SERVER, new Act.Reach(id, HOLDER, "T-1", app, List.of("docs/a", "docs2/a"))))
+        .isEqualTo("instrument-mismatch");
 
     team.record(FIRST, new Act.Enact(new Terms.Roles(SECOND, List.of()), null));
     assertThat(team.decide(SERVER, inside)).isEqualTo("approver-gone");
@@ -212,11 +217,15 @@ class AuthorityTest {
   @Test
   void aTeamThatDemandsSignaturesForWhatRelaxesTakesNoYesWithoutOne() {
     team.approved(FIRST, new Terms.Signer(FIRST, "key"), SECOND);
-    team.record(FIRST, new Act.Enact(team.policy(new Rules(true, Rules.Signatures.RELAXING, 20), false), null));
+    team.record(
+        FIRST,
+        new Act.Enact(team.policy(new Rules(true, Rules.Signatures.RELAXING, 20), false), null));
 
     assertThat(team.allow(FIRST, team.ask(LEAD, team.waiver(1)), 0)).isEqualTo("signature-needed");
-    assertThat(team.decide(FIRST, new Act.Approve(task(1), COMMIT, List.of(LEAD), true, 1, null))).isEqualTo("signature-needed");
-    assertThat(team.decide(FIRST, new Act.Approve(task(1), COMMIT, List.of(LEAD), false, 1, null))).isEqualTo("leave");
+    assertThat(team.decide(FIRST, new Act.Approve(task(1), COMMIT, List.of(LEAD), true, 1, null)))
+        .isEqualTo("signature-needed");
+    assertThat(team.decide(FIRST, new Act.Approve(task(1), COMMIT, List.of(LEAD), false, 1, null)))
+        .isEqualTo("leave");
   }
 
   @Test
