@@ -1,31 +1,33 @@
 package org.countersign.acceptance;
 
-import java.util.Arrays;
-import org.countersign.core.ledger.Chains;
-import java.time.Clock;
-import java.util.concurrent.CompletableFuture;
-import org.countersign.app.store.Database;
-import org.countersign.cli.embedded.EmbeddedPostgres;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.nio.file.Files;
-import org.countersign.runner.Folders;
-import org.countersign.core.Home;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
-import java.util.stream.IntStream;
-import org.countersign.core.Json;
-import org.countersign.app.keys.KeySources;
-import org.countersign.app.ledger.Ledger;
+import java.nio.file.Files;
+import java.time.Clock;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import org.countersign.app.ledger.LockedLedger;
 import java.util.Map;
-import org.countersign.app.store.TeamId;
-import org.countersign.app.keys.TeamKeys;
-import org.countersign.app.store.Tx;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.stream.IntStream;
+import org.countersign.app.keys.KeySources;
+import org.countersign.app.keys.TeamKeys;
 import org.countersign.app.keys.WrappingKeys;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.countersign.app.ledger.Ledger;
+import org.countersign.app.ledger.LockedLedger;
+import org.countersign.app.store.Database;
+import org.countersign.app.store.TeamId;
+import org.countersign.app.store.Tx;
+import org.countersign.cli.embedded.EmbeddedPostgres;
+import org.countersign.core.Home;
+import org.countersign.core.Json;
+import org.countersign.core.ledger.Chains;
+import org.countersign.runner.Folders;
+
 /**
  * A task's step with and without its ledger entry, on the embedded PostgreSQL with fsync on. Both
  * take the team's lock, read and change a row, and queue a job. The entry adds its signature, its
@@ -43,7 +45,9 @@ final class ActBench {
 
   private ActBench(Database database, Home home) {
     this.database = database;
-    this.ledger = new Ledger(new TeamKeys(new WrappingKeys(home), new KeySources(home)), home, Clock.systemUTC());
+    this.ledger =
+        new Ledger(
+            new TeamKeys(new WrappingKeys(home), new KeySources(home)), home, Clock.systemUTC());
   }
 
   public static void main(String[] arguments) throws IOException {
@@ -69,7 +73,11 @@ final class ActBench {
     database.run(
         team.organisation(),
         tx -> {
-          assertThat(tx.<String>one("select current_setting('fsync') || current_setting('synchronous_commit')", row -> row.getString(1))).isEqualTo("onon");
+          assertThat(
+                  tx.<String>one(
+                      "select current_setting('fsync') || current_setting('synchronous_commit')",
+                      row -> row.getString(1)))
+              .isEqualTo("onon");
           tx.update("insert into organisation (name, created_at) values ('bench', now())");
           tx.update(
               "insert into team (id, name, definition, policy, tasks_submitted, created_at) values (?, 'bench', '', '{}', 0, now())",
@@ -87,7 +95,11 @@ final class ActBench {
       recorded[Math.max(0, round)] = rate(writers, true);
     }
     System.err.printf(
-        Locale.ROOT, "Acts a second with %d at a time: %.0f without an entry, %.0f with%n", writers, median(bare), median(recorded));
+        Locale.ROOT,
+        "Acts a second with %d at a time: %.0f without an entry, %.0f with%n",
+        writers,
+        median(bare),
+        median(recorded));
     return median(bare) / median(recorded);
   }
 
@@ -95,7 +107,9 @@ final class ActBench {
     long start = System.nanoTime();
     try (ExecutorService pool = Executors.newFixedThreadPool(writers)) {
       IntStream.range(0, ACTS_A_ROUND)
-          .mapToObj(_ -> CompletableFuture.runAsync(() -> database.run(team.organisation(), tx -> act(tx, recorded)), pool))
+          .mapToObj(_ ->
+              CompletableFuture.runAsync(
+                  () -> database.run(team.organisation(), tx -> act(tx, recorded)), pool))
           .toList()
           .forEach(CompletableFuture::join);
     }
@@ -107,8 +121,13 @@ final class ActBench {
     if (locked == null) {
       tx.one("select from ledger_head where team_id = ? for no key update", _ -> true, team.team());
     }
-    int step = tx.one("select tasks_submitted from team where id = ?", row -> row.getInt(1), team.team());
-    tx.update("update team set tasks_submitted = ?, definition = ? where id = ?", step + 1, SUMMARY, team.team());
+    int step =
+        tx.one("select tasks_submitted from team where id = ?", row -> row.getInt(1), team.team());
+    tx.update(
+        "update team set tasks_submitted = ?, definition = ? where id = ?",
+        step + 1,
+        SUMMARY,
+        team.team());
     tx.update(
         "insert into directory.run_job (task_name, task_instance, execution_time, picked, version) values ('task', ?, now(), false, 1)",
         team.team() + "/" + step);

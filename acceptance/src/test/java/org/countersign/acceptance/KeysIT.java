@@ -1,27 +1,29 @@
 package org.countersign.acceptance;
 
-import com.microsoft.playwright.BrowserType;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.nio.file.Path;
-import com.microsoft.playwright.Playwright;
-import com.microsoft.playwright.assertions.PlaywrightAssertions;
-import org.countersign.core.task.TaskView;
-import org.junit.jupiter.api.Test;
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
 import static com.microsoft.playwright.options.AriaRole.BUTTON;
 import static com.microsoft.playwright.options.AriaRole.LINK;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import com.microsoft.playwright.BrowserType;
 import com.microsoft.playwright.Page;
+import com.microsoft.playwright.Playwright;
+import com.microsoft.playwright.assertions.PlaywrightAssertions;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.countersign.core.task.TaskView;
+import org.junit.jupiter.api.Test;
 
 /** Keys and erasure, on the command line and in Chromium. */
 class KeysIT {
   private final Installation installation = Installation.shared();
   private final SampleTeam team = new SampleTeam(installation).apply();
-  private final TaskView task = team.approve(team.run(SampleTeam.BRIEF.replace("a note.", "a Zwiebel.")));
+  private final TaskView task =
+      team.approve(team.run(SampleTeam.BRIEF.replace("a note.", "a Zwiebel.")));
 
   @Test
   void evidenceOutlivesARotationToAFileARevocationAndAnErasure() throws IOException {
@@ -29,30 +31,59 @@ class KeysIT {
     Path before = Files.copy(team.evidence(task.id()), team.folder().resolve("before.json"));
     String first = team.cli("ledger", "key", "list").exits(0).json().at("/keys/0/id").asString();
     Path sources = Files.createDirectories(installation.home().keySources());
-    Ran.program(sources, Map.of(), List.of("openssl", "genpkey", "-algorithm", "ed25519", "-out", "vault.pem")).exits(0);
+    Ran.program(
+            sources,
+            Map.of(),
+            List.of("openssl", "genpkey", "-algorithm", "ed25519", "-out", "vault.pem"))
+        .exits(0);
     Files.writeString(sources.resolve("vault.properties"), "file=vault.pem\n");
 
-    assertThat(team.cli("ledger", "key", "rotate", "--from", "valut").exits(2).code()).isEqualTo("key-source-unknown");
+    assertThat(team.cli("ledger", "key", "rotate", "--from", "valut").exits(2).code())
+        .isEqualTo("key-source-unknown");
     installation.cli("ledger", "key", "--team", team.name, "rotate", "--from", "vault").exits(0);
     team.cli("ledger", "key", "revoke", first, "--reason", "A backup was lost.").exits(0);
-    assertThat(installation.cli("ledger", "key", "--team", team.name).exits(0).out()).hasLineCount(1).doesNotContain(first);
+    assertThat(installation.cli("ledger", "key", "--team", team.name).exits(0).out())
+        .hasLineCount(1)
+        .doesNotContain(first);
 
     // The refusal's command is run as it stands.
-    String remedy = team.cli("erase", "task/" + task.id()).exits(1).json().at("/error/remedy").asString();
-    String[] request = remedy.split("`", -1)[1].replace("countersign ", "").concat(" --json").split(" ", -1);
-    team.cli("request", "approve", installation.cli(request).exits(0).json().path("id").asString()).exits(0);
-    assertThat(installation.cli("erase", "task/" + task.id(), "--dry-run", "--team", team.name).exits(0).out()).contains("Nothing was erased", "allows it");
+    String remedy =
+        team.cli("erase", "task/" + task.id()).exits(1).json().at("/error/remedy").asString();
+    String[] request =
+        remedy.split("`", -1)[1].replace("countersign ", "").concat(" --json").split(" ", -1);
+    team.cli("request", "approve", installation.cli(request).exits(0).json().path("id").asString())
+        .exits(0);
+    assertThat(
+            installation
+                .cli("erase", "task/" + task.id(), "--dry-run", "--team", team.name)
+                .exits(0)
+                .out())
+        .contains("Nothing was erased", "allows it");
     assertThat(team.show(task.id()).brief()).contains("Zwiebel");
     team.cli("erase", "task/" + task.id()).exits(0);
-    assertThat(team.cli("ledger", "list", "zwiebel").exits(0).json().path("entries").size()).isZero();
+    assertThat(team.cli("ledger", "list", "zwiebel").exits(0).json().path("entries").size())
+        .isZero();
 
-    Path keys = SampleTeam.write(team.folder().resolve("keys"), installation.cli("ledger", "key", "--all", "--team", team.name).exits(0).out());
+    Path keys =
+        SampleTeam.write(
+            team.folder().resolve("keys"),
+            installation.cli("ledger", "key", "--all", "--team", team.name).exits(0).out());
     Path export = team.folder().resolve("export");
     team.cli("ledger", "export", "--out", export.toString()).exits(0);
     for (Path evidence : List.of(before, team.evidence(task.id()))) {
       installation.cli("verify", evidence.toString(), "--key", keys.toString()).exits(0);
     }
-    installation.cli("ledger", "verify", export.toString(), "--key", keys.toString(), "--signatures", "--since", before.toString()).exits(0);
+    installation
+        .cli(
+            "ledger",
+            "verify",
+            export.toString(),
+            "--key",
+            keys.toString(),
+            "--signatures",
+            "--since",
+            before.toString())
+        .exits(0);
     team.cli("ledger", "audit").exits(0);
   }
 
@@ -61,12 +92,21 @@ class KeysIT {
     Optional<Path> chromium = LedgerIT.program("chromium", "chromium-browser", "google-chrome");
     Installation.require(chromium.isPresent(), "Chromium");
     try (Playwright playwright =
-        Playwright.create(new Playwright.CreateOptions().setEnv(Map.of("PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD", "1")))) {
-      Page page = playwright.chromium().launch(new BrowserType.LaunchOptions().setExecutablePath(chromium.orElseThrow())).newPage();
+        Playwright.create(
+            new Playwright.CreateOptions()
+                .setEnv(Map.of("PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD", "1")))) {
+      Page page =
+          playwright
+              .chromium()
+              .launch(new BrowserType.LaunchOptions().setExecutablePath(chromium.orElseThrow()))
+              .newPage();
       page.setDefaultTimeout(90_000);
       PlaywrightAssertions.setDefaultAssertionTimeout(90_000);
       String ledger = "/teams/" + team.name + "/ledger";
-      page.navigate(installation.cli("console", "--json").exits(0).json().path("url").asString() + "&to=" + ledger);
+      page.navigate(
+          installation.cli("console", "--json").exits(0).json().path("url").asString()
+              + "&to="
+              + ledger);
 
       openKeys(page);
       press(page, "Rotate the key");
@@ -88,7 +128,9 @@ class KeysIT {
       press(page, "Request a clearance");
       page.getByLabel("Reason").fill("A customer asked.");
       press(page, "Send the request");
-      String request = page.getByRole(LINK, new Page.GetByRoleOptions().setName("Open the request")).getAttribute("href");
+      String request =
+          page.getByRole(LINK, new Page.GetByRoleOptions().setName("Open the request"))
+              .getAttribute("href");
       team.cli("request", "approve", request.substring(request.lastIndexOf('/') + 1)).exits(0);
       page.reload();
       press(page, "Erase");
@@ -99,7 +141,6 @@ class KeysIT {
       assertThat(page.locator("body")).not().containsText("Zwiebel");
     }
   }
-
 
   private static void openKeys(Page page) {
     page.getByText("Keys", new Page.GetByTextOptions().setExact(true)).click();

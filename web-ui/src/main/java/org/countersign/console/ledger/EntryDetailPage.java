@@ -1,6 +1,5 @@
 package org.countersign.console.ledger;
 
-import com.vaadin.flow.component.html.Section;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.vaadin.flow.component.Component;
@@ -8,6 +7,7 @@ import com.vaadin.flow.component.html.Anchor;
 import com.vaadin.flow.component.html.DescriptionList;
 import com.vaadin.flow.component.html.Div;
 import com.vaadin.flow.component.html.H1;
+import com.vaadin.flow.component.html.Section;
 import com.vaadin.flow.component.html.Span;
 import com.vaadin.flow.router.BeforeEnterEvent;
 import com.vaadin.flow.router.Route;
@@ -80,7 +80,8 @@ public final class EntryDetailPage extends Page {
         .ifPresent(id -> facts.add(new Span(new Anchor(Links.task(team, id), "Open the task"))));
     add(
         Boxes.div("heading", new H1(title + ": " + entry.kind()), facts),
-        data(team, entry), proof(caller, team, entry));
+        data(team, entry),
+        proof(caller, team, entry));
     return title;
   }
 
@@ -95,11 +96,16 @@ public final class EntryDetailPage extends Page {
                     Texts.sentence(Texts.line(member.name()).replace('_', ' '))),
                 new DescriptionList.Description(
                     member.value().isBlank() ? Texts.hint("none") : Texts.prose(member.value()))));
-    Section panel = Boxes.panel("What it records",
-        entry.data().isEmpty() ? Texts.hint("Only its kind, actor and time.") : members);
+    Section panel =
+        Boxes.panel(
+            "What it records",
+            entry.data().isEmpty() ? Texts.hint("Only its kind, actor and time.") : members);
     if (entry.data().stream().anyMatch(EntryView.Member::text)) {
       Div erase = Boxes.row(ErasePage.link(team, "entry/" + entry.index(), "Erase its texts"));
-      entry.task().ifPresent(id -> erase.add(ErasePage.link(team, "task/" + id, "Erase all texts of " + id)));
+      entry
+          .task()
+          .ifPresent(
+              id -> erase.add(ErasePage.link(team, "task/" + id, "Erase all texts of " + id)));
       panel.add(erase);
     }
     return panel;

@@ -1,37 +1,38 @@
 package org.countersign.console.ledger;
 
-import com.vaadin.flow.component.html.Anchor;
-import com.vaadin.flow.router.BeforeEnterEvent;
-import org.countersign.console.page.Boxes;
-import com.vaadin.flow.component.button.Button;
-import org.countersign.app.people.Caller;
-import org.countersign.core.request.ClearanceForm;
-import org.countersign.app.authority.Clearances;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.vaadin.flow.component.Component;
-import org.countersign.console.page.Confirmation;
-import jakarta.enterprise.context.Dependent;
+import com.vaadin.flow.component.Key;
+import com.vaadin.flow.component.UI;
+import com.vaadin.flow.component.button.Button;
+import com.vaadin.flow.component.html.Anchor;
 import com.vaadin.flow.component.html.Div;
-import org.countersign.core.authority.Effect;
-import org.countersign.core.browse.Erasure;
-import org.countersign.app.erasure.Erasures;
-import org.countersign.console.page.Frame;
-import jakarta.inject.Inject;
-import org.countersign.console.page.Links;
-import java.util.Objects;
-import org.countersign.console.page.Problem;
-import com.vaadin.flow.router.Route;
-import org.countersign.console.signin.SignedIn;
-import org.countersign.app.team.Teams;
 import com.vaadin.flow.component.textfield.TextArea;
 import com.vaadin.flow.component.textfield.TextField;
+import com.vaadin.flow.data.value.ValueChangeMode;
+import com.vaadin.flow.router.BeforeEnterEvent;
+import com.vaadin.flow.router.Route;
+import jakarta.enterprise.context.Dependent;
+import jakarta.inject.Inject;
+import java.net.URLEncoder;
+import java.util.Objects;
+import org.countersign.app.authority.Clearances;
+import org.countersign.app.erasure.Erasures;
+import org.countersign.app.people.Caller;
+import org.countersign.app.team.Teams;
+import org.countersign.console.page.Boxes;
+import org.countersign.console.page.Confirmation;
+import org.countersign.console.page.Frame;
+import org.countersign.console.page.Links;
+import org.countersign.console.page.Page;
+import org.countersign.console.page.Problem;
 import org.countersign.console.page.Texts;
 import org.countersign.console.page.Tone;
-import com.vaadin.flow.component.UI;
-import java.net.URLEncoder;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import com.vaadin.flow.data.value.ValueChangeMode;
-import com.vaadin.flow.component.Key;
-import org.countersign.console.page.Page;
+import org.countersign.console.signin.SignedIn;
+import org.countersign.core.authority.Effect;
+import org.countersign.core.browse.Erasure;
+import org.countersign.core.request.ClearanceForm;
 
 /** Says what an erasure takes away, asks for its clearance, and carries it out. */
 @Dependent
@@ -58,18 +59,23 @@ public final class ErasePage extends Page {
   }
 
   private static String address(String team, String target) {
-    return Links.ledger(team) + "/erase" + (target.isBlank() ? "" : "?target=" + URLEncoder.encode(target, UTF_8));
+    return Links.ledger(team)
+        + "/erase"
+        + (target.isBlank() ? "" : "?target=" + URLEncoder.encode(target, UTF_8));
   }
 
   @Override
   protected String open(BeforeEnterEvent event) {
     Caller caller = SignedIn.caller();
     String team = teams.get(caller, parameter(event, "team")).name();
-    String target = event.getLocation().getQueryParameters().getSingleParameter("target").orElse("");
+    String target =
+        event.getLocation().getQueryParameters().getSingleParameter("target").orElse("");
     Problem problem = new Problem();
     Div plan = Boxes.stack();
     add(
-        Boxes.heading("Erase", "Texts and names can go for good, and every proof still holds. It needs a clearance."),
+        Boxes.heading(
+            "Erase",
+            "Texts and names can go for good, and every proof still holds. It needs a clearance."),
         targetForm(team, target),
         problem,
         plan);
@@ -130,10 +136,20 @@ public final class ErasePage extends Page {
     Runnable request =
         () -> {
           clearances.request(
-              caller, team, new ClearanceForm(null, Effect.ERASE, erasure.target(), erasure.digest(), "7d", reason.getValue(), null));
+              caller,
+              team,
+              new ClearanceForm(
+                  null,
+                  Effect.ERASE,
+                  erasure.target(),
+                  erasure.digest(),
+                  "7d",
+                  reason.getValue(),
+                  null));
           again.run();
         };
-    new Confirmation("Clearance to erase " + erasure.target(), "Send the request", request, reason).open();
+    new Confirmation("Clearance to erase " + erasure.target(), "Send the request", request, reason)
+        .open();
   }
 
   private void confirm(Caller caller, String team, String target) {
@@ -142,7 +158,8 @@ public final class ErasePage extends Page {
           Long entry = erasures.erase(caller, team, target).entry();
           UI.getCurrent().navigate(Links.entry(team, Objects.requireNonNull(entry)));
         };
-    new Confirmation("Erase " + target + "?", "Erase for good", erase, Texts.prose("This cannot be undone."))
+    new Confirmation(
+            "Erase " + target + "?", "Erase for good", erase, Texts.prose("This cannot be undone."))
         .destructive()
         .open();
   }

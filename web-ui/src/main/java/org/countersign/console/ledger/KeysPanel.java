@@ -1,28 +1,28 @@
 package org.countersign.console.ledger;
 
-import com.vaadin.flow.component.html.Anchor;
-import org.countersign.console.page.Boxes;
-import com.vaadin.flow.component.button.Button;
-import org.countersign.app.people.Caller;
-import org.countersign.core.request.Changed;
 import com.vaadin.flow.component.Component;
-import org.countersign.console.page.Confirmation;
+import com.vaadin.flow.component.UI;
+import com.vaadin.flow.component.button.Button;
+import com.vaadin.flow.component.html.Anchor;
 import com.vaadin.flow.component.html.Div;
-import org.countersign.app.team.KeyChanges;
-import org.countersign.core.browse.KeyList;
-import org.countersign.console.page.Links;
+import com.vaadin.flow.component.html.Span;
+import com.vaadin.flow.component.select.Select;
+import com.vaadin.flow.component.textfield.TextArea;
+import com.vaadin.flow.data.value.ValueChangeMode;
 import java.util.List;
 import java.util.Objects;
-import org.countersign.console.page.Problem;
-import com.vaadin.flow.component.html.Span;
 import java.util.stream.Stream;
-import com.vaadin.flow.component.textfield.TextArea;
+import org.countersign.app.people.Caller;
+import org.countersign.app.team.KeyChanges;
+import org.countersign.console.page.Boxes;
+import org.countersign.console.page.Confirmation;
+import org.countersign.console.page.Links;
+import org.countersign.console.page.Problem;
 import org.countersign.console.page.Texts;
 import org.countersign.console.page.Times;
 import org.countersign.console.page.Tone;
-import com.vaadin.flow.component.UI;
-import com.vaadin.flow.data.value.ValueChangeMode;
-import com.vaadin.flow.component.select.Select;
+import org.countersign.core.browse.KeyList;
+import org.countersign.core.request.Changed;
 
 /** A ledger's keys, and for an admin their rotation and revocation. */
 final class KeysPanel extends Div {
@@ -54,7 +54,10 @@ final class KeysPanel extends Div {
     if (list.mayChange()) {
       actions.add(new Button("Rotate the key", click -> confirmRotation(list.sources())));
     }
-    add(actions, Texts.hint("Give auditors that file after each change. It alone tells them that a key is revoked."));
+    add(
+        actions,
+        Texts.hint(
+            "Give auditors that file after each change. It alone tells them that a key is revoked."));
   }
 
   private Component row(KeyList.Key key, boolean mayChange) {
@@ -69,8 +72,14 @@ final class KeysPanel extends Div {
             "facts",
             new Span(new Span("since "), Times.of(key.since())),
             new Span(new Anchor(Links.entry(team, key.entry()), "entry " + key.entry())),
-            new Span(key.source() == null ? "made by the server" : Texts.line("from the source " + key.source())));
-    Div row = Boxes.div("row spread", Boxes.row(Texts.code(key.id()), tone.badge(Texts.label(key.state())), facts));
+            new Span(
+                key.source() == null
+                    ? "made by the server"
+                    : Texts.line("from the source " + key.source())));
+    Div row =
+        Boxes.div(
+            "row spread",
+            Boxes.row(Texts.code(key.id()), tone.badge(Texts.label(key.state())), facts));
     if (mayChange && key.state() == KeyList.State.RETIRED) {
       row.add(Boxes.action("Revoke", key.id(), () -> confirmRevocation(key.id())));
     }
@@ -82,17 +91,21 @@ final class KeysPanel extends Div {
     source.setLabel("New key");
     source.setItems(Stream.concat(Stream.of(MADE_HERE), sources.stream()).toList());
     source.setValue(MADE_HERE);
-    source.setHelperText("The operator names key files and tokens in the home's key-sources folder.");
+    source.setHelperText(
+        "The operator names key files and tokens in the home's key-sources folder.");
     Runnable rotate =
         () -> {
-          Changed changed = changes.rotate(caller, team, source.getValue().equals(MADE_HERE) ? null : source.getValue());
+          Changed changed =
+              changes.rotate(
+                  caller, team, source.getValue().equals(MADE_HERE) ? null : source.getValue());
           UI.getCurrent().navigate(Links.request(team, Objects.requireNonNull(changed.request())));
         };
     new Confirmation(
             "Rotate the ledger's key?",
             "Request the rotation",
             rotate,
-            Texts.prose("It happens once an approver agrees, or at once if you may approve it yourself. Old evidence still verifies."),
+            Texts.prose(
+                "It happens once an approver agrees, or at once if you may approve it yourself. Old evidence still verifies."),
             source)
         .open();
   }
@@ -110,7 +123,8 @@ final class KeysPanel extends Div {
             "Revoke the key " + id + "?",
             "Revoke for good",
             revoke,
-            Texts.prose("Do this if somebody else may have it. With the new key file, auditors accept its evidence only for merges that the ledger holds."),
+            Texts.prose(
+                "Do this if somebody else may have it. With the new key file, auditors accept its evidence only for merges that the ledger holds."),
             reason)
         .destructive()
         .open();

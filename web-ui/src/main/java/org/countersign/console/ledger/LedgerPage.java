@@ -1,6 +1,5 @@
 package org.countersign.console.ledger;
 
-import org.countersign.app.team.KeyChanges;
 import com.vaadin.flow.component.Component;
 import com.vaadin.flow.component.html.Anchor;
 import com.vaadin.flow.component.html.Div;
@@ -21,6 +20,7 @@ import org.countersign.app.audit.EntryCsv;
 import org.countersign.app.audit.LedgerBrowser;
 import org.countersign.app.audit.LedgerProofs;
 import org.countersign.app.people.Caller;
+import org.countersign.app.team.KeyChanges;
 import org.countersign.app.team.Teams;
 import org.countersign.console.page.Boxes;
 import org.countersign.console.page.Fold;
@@ -49,11 +49,11 @@ public final class LedgerPage extends Page {
   private final LedgerBrowser browser;
   private final LedgerProofs proofs;
   private final Teams teams;
- private final KeyChanges keys;
+  private final KeyChanges keys;
 
   @Inject
   LedgerPage(LedgerBrowser browser, LedgerProofs proofs, Teams teams, KeyChanges keys) {
-this.keys = keys;
+    this.keys = keys;
     this.browser = browser;
     this.proofs = proofs;
     this.teams = teams;
@@ -69,7 +69,8 @@ this.keys = keys;
     add(
         Boxes.heading(
             "Ledger", "Each step of a task and each change to the team, signed and in one order."),
-        proofFiles(caller, team), new Fold(new Span("Keys"), () -> new KeysPanel(keys, caller, team)),
+        proofFiles(caller, team),
+        new Fold(new Span("Keys"), () -> new KeysPanel(keys, caller, team)),
         new SearchForm(team, typed),
         problem);
     problem.attempt(() -> add(results(caller, team, Search.of(typed), typed.apply("after"))));

@@ -1,11 +1,11 @@
 package org.countersign.app.ledger;
 
-import org.countersign.core.ledger.Checkpoint;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Supplier;
 import org.countersign.core.Refusal;
 import org.countersign.core.ledger.Chains;
+import org.countersign.core.ledger.Checkpoint;
 import org.countersign.core.ledger.Entry;
 import org.countersign.core.ledger.Hash;
 import org.countersign.core.ledger.KeyHistory;

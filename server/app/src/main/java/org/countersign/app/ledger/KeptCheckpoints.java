@@ -1,6 +1,5 @@
 package org.countersign.app.ledger;
 
-import org.jspecify.annotations.Nullable;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
@@ -9,7 +8,6 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.channels.FileLock;
-import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Map;
@@ -21,6 +19,7 @@ import org.countersign.core.Refusal;
 import org.countersign.core.ledger.Checkpoint;
 import org.countersign.core.ledger.KeyHistory;
 import org.countersign.core.signature.Unverifiable;
+import org.jspecify.annotations.Nullable;
 
 /** Each ledger's newest checkpoint, kept where a restore of the database does not reach. */
 public record KeptCheckpoints(Path folder) {

@@ -26,8 +26,8 @@ import org.countersign.core.signature.VerifierKey;
 
 /**
  * The teams' ledgers. A checkpoint is kept outside the database after each commit. If a crash loses
- * that step, the next holder of the lock makes up for it before its own commit, so at
- * most one transaction is ever without one.
+ * that step, the next holder of the lock makes up for it before its own commit, so at most one
+ * transaction is ever without one.
  */
 @Service
 public final class Ledger {

@@ -1,10 +1,10 @@
 package org.countersign.app.ledger;
 
-import java.util.ArrayList;
-import java.util.Collections;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -42,14 +42,18 @@ record LedgerRows(Tx tx, UUID team) implements MerkleTree.Store {
 
   /** In one statement, since each is a round trip under the team's lock. */
   void insert(Entry entry, byte[] subtrees, List<Text> texts) {
-    String sql = "insert into ledger_entry (team_id, leaf, chain, entry, subtrees) values (?, ?, ?, ?, ?)";
-    List<Object> values = new ArrayList<>(List.of(team, entry.index(), entry.chain(), entry.bytes(), subtrees));
-    texts.forEach(text -> values.addAll(List.of(team, text.leaf(), text.name(), text.salt(), text.content())));
+    String sql =
+        "insert into ledger_entry (team_id, leaf, chain, entry, subtrees) values (?, ?, ?, ?, ?)";
+    List<Object> values =
+        new ArrayList<>(List.of(team, entry.index(), entry.chain(), entry.bytes(), subtrees));
+    texts.forEach(text ->
+        values.addAll(List.of(team, text.leaf(), text.name(), text.salt(), text.content())));
     tx.update(
         texts.isEmpty()
             ? sql
             : "with entry as (%s) insert into ledger_text (team_id, leaf, name, salt, content) values %s"
-                .formatted(sql, String.join(", ", Collections.nCopies(texts.size(), "(?, ?, ?, ?, ?)"))),
+                .formatted(
+                    sql, String.join(", ", Collections.nCopies(texts.size(), "(?, ?, ?, ?, ?)"))),
         values.toArray());
   }
 

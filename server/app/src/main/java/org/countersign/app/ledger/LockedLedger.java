@@ -41,7 +41,8 @@ public final class LockedLedger {
         throw new IllegalArgumentException(text.name() + " names both a text and a value.");
       }
     }
-    Entry entry = head.append(new Entry.Draft(chain, kind, clock.instant(), actor, members), salted);
+    Entry entry =
+        head.append(new Entry.Draft(chain, kind, clock.instant(), actor, members), salted);
     return new RecordedEntry(entry.index(), kind, actor, entry.time(), entry.data(), texts);
   }
 

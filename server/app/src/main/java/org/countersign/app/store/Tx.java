@@ -128,7 +128,7 @@ public final class Tx {
   }
 
   void commit() throws SQLException {
- beforeCommit.forEach(Runnable::run);
+    beforeCommit.forEach(Runnable::run);
     if (session != null) {
       session.getTransaction().commit();
     } else {

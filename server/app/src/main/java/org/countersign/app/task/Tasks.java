@@ -1,7 +1,5 @@
 package org.countersign.app.task;
 
-import org.countersign.core.authority.Act;
-import org.countersign.core.authority.Subject;
 import jakarta.inject.Inject;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -20,9 +18,11 @@ import org.countersign.app.store.Tx;
 import org.countersign.app.team.Access;
 import org.countersign.core.CommitId;
 import org.countersign.core.Refusal;
+import org.countersign.core.authority.Act;
 import org.countersign.core.authority.Eyes;
 import org.countersign.core.authority.Request;
 import org.countersign.core.authority.Standing;
+import org.countersign.core.authority.Subject;
 import org.countersign.core.authority.TeamRole;
 import org.countersign.core.authority.Terms;
 import org.countersign.core.request.InboxItem;

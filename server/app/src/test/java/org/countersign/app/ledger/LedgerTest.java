@@ -161,7 +161,7 @@ class LedgerTest {
 
   @Test
   void aCheckpointLostInACrashIsMadeUpForBeforeTheNextCommit() throws IOException {
- AtomicReference<Long> keptAtCommit = new AtomicReference<>();
+    AtomicReference<Long> keptAtCommit = new AtomicReference<>();
     String before = Files.readString(test.checkpointFile());
     append(2);
     Files.writeString(test.checkpointFile(), before);

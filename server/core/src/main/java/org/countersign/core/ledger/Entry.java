@@ -209,7 +209,8 @@ public final class Entry implements Act {
   /** Only "time" sorts after "signature", so the bytes stay canonical without a second pass. */
   private static byte[] withSignature(byte[] unsigned, byte[] signature) {
     StringBuilder text = new StringBuilder(new String(unsigned, UTF_8));
-    text.insert(text.lastIndexOf("\"time\":"), "\"signature\":\"" + StrictBase64.encode(signature) + "\",");
+    text.insert(
+        text.lastIndexOf("\"time\":"), "\"signature\":\"" + StrictBase64.encode(signature) + "\",");
     return text.toString().getBytes(UTF_8);
   }
 }

@@ -1,8 +1,8 @@
 package org.countersign.core.ledger;
 
-import org.jspecify.annotations.Nullable;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The right edge of a Merkle tree: all that is needed to append to it and to know its root. */
 public final class Frontier {
@@ -27,14 +27,14 @@ public final class Frontier {
     }
     edge.add(completed.getLast());
     size++;
- root = null;
+    root = null;
     return completed;
   }
 
   public Frontier copy() {
     Frontier copy = new Frontier(size, edge);
- copy.root = root;
- return copy;
+    copy.root = root;
+    return copy;
   }
 
   public long size() {
@@ -42,8 +42,10 @@ public final class Frontier {
   }
 
   public Hash root() {
-    if (root == null) { root = join(edge); }
- return root;
+    if (root == null) {
+      root = join(edge);
+    }
+    return root;
   }
 
   /** The hash of the node made of these complete subtrees, widest first. */
