@@ -179,7 +179,7 @@ class LedgerBrowserTest {
   }
 
   @Test
-  void aChangedRowIsShownAsSuchAndGetsNoProof() throws IOException {
+  void aChangedRowIsShownAsSuchAndGetsNoProof() {
     test.asOwner(
         "update ledger_entry set entry = convert_to(replace(convert_from(entry, 'UTF8'), '4.20', '0.20'), 'UTF8') where TEAM and leaf = 2");
     test.asOwner("update ledger_text set content = 'Other' where TEAM and leaf = 1");
@@ -189,14 +189,14 @@ class LedgerBrowserTest {
             EntryView.altered(2, "Entry 2 does not match its signature."),
             EntryView.altered(1, "The text \"notes\" of entry 1 does not match its digest."));
     assertRefused("ledger-altered", () -> proofs.inclusion(auditor, TEAM, 2));
-    assertThat(verify(bytes(proofs.export(auditor, TEAM))).problems())
-        .containsExactly("Line 4: Entry 2 does not match its signature.");
+    assertRefused("ledger-altered", () -> proofs.export(auditor, TEAM));
 
     test.asOwner("delete from ledger_entry where TEAM and leaf = 2");
     assertRefused("ledger-altered", () -> proofs.export(auditor, TEAM));
-    test.asOwner("delete from ledger_entry where TEAM and leaf = 4");
+    assertThat(found(Map.of())).containsExactly(4L, 3L, 1L, 0L);
+    test.asOwner("delete from ledger_entry where TEAM and leaf > 2");
     assertRefused("ledger-rolled-back", () -> proofs.checkpoint(auditor, TEAM));
-    assertThat(found(Map.of())).containsExactly(3L, 1L, 0L);
+    assertThat(found(Map.of())).containsExactly(1L, 0L);
   }
 
   @Test

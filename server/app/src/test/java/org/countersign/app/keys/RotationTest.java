@@ -131,9 +131,9 @@ class RotationTest {
   @Test
   void aReplicaSignsWithTheKeyThatAnotherRotatedTo() throws IOException {
     TestLedger replica = Proofs.restarted(team);
-    replica.append("task:T-9", "noted", "server", Map.of(), Map.of());
+    replica.append(Chains.AUTHORITY, "noted", "server", Map.of(), Map.of());
     rotate();
-    replica.append("task:T-9", "noted", "server", Map.of(), Map.of());
+    replica.append(Chains.AUTHORITY, "noted", "server", Map.of(), Map.of());
 
     Proofs.hold(team);
   }
