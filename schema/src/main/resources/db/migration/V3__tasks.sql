@@ -103,17 +103,23 @@ call keep_tenants_apart('run_output', 'select, insert, delete');
 create table model_call (
   organisation_id uuid not null,
   team_id uuid not null,
+  id uuid not null,
   owner_id uuid not null,
   run_id uuid not null,
+  bot text not null,
   model text not null,
-  tokens bigint not null,
+  tokens bigint not null,  -- like cost, the reservation until the call is settled
   cost numeric not null,
+  settled boolean not null default false,
+  reported boolean not null default false,  -- whether the figures are the provider's
   made_at timestamptz not null,
+  primary key (organisation_id, id),
   foreign key (organisation_id, run_id) references run
 );
 create index on model_call (organisation_id, team_id, made_at);
 create index on model_call (organisation_id, owner_id);
-call keep_tenants_apart('model_call', 'select, insert');
+create index on model_call (organisation_id, run_id);
+call keep_tenants_apart('model_call', 'select, insert, update');
 
 -- Commits that are on no remote. Each has a pack of what its parents lack, in chunks.
 create table git_ref (

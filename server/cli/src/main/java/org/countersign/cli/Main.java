@@ -1,4 +1,5 @@
 package org.countersign.cli;
+import org.countersign.cli.team.SpendCommand;
 
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -77,7 +78,7 @@ public final class Main {
           RepoCommand.class,
           BriefCommand.class,
           TaskCommand.class,
-          InboxCommand.class,
+          SpendCommand.class, InboxCommand.class,
           HaltCommand.class,
           RequestCommand.class,
           WaiverCommand.class,

@@ -18,7 +18,7 @@ final class Meter {
 
   private final Api api;
   private final boolean streamed;
-  private final long requestBytes;
+  
   private final ByteArrayOutputStream pending = new ByteArrayOutputStream();
   private Usage reported = new Usage(0, 0, 0, 0);
   private long answerBytes;
@@ -28,10 +28,10 @@ final class Meter {
   private boolean lastChoiceSeen;
   private boolean ended;
 
-  Meter(Api api, boolean streamed, long requestBytes) {
+  Meter(Api api, boolean streamed) {
     this.api = api;
     this.streamed = streamed;
-    this.requestBytes = requestBytes;
+    
   }
 
   void accept(byte[] bytes) {
@@ -57,24 +57,17 @@ final class Meter {
     return streamed && begun && !ended && !lastChoiceSeen;
   }
 
-  /**
-   * The usage, once no more will be read. What the provider did not get to report is estimated, or
-   * a bot could spend for free by hanging up early.
-   */
-  Usage settle() {
-    readPending();
-    if (outputIsFinal) {
-      return reported;
-    }
-    boolean inputKnown = reported.total() > reported.output();
-    return new Usage(
-        inputKnown ? reported.input() : Math.ceilDiv(requestBytes, BYTES_PER_TOKEN),
-        Math.max(reported.output(), streamed ? events : answerBytes / BYTES_PER_TOKEN),
-        reported.cacheRead(),
-        reported.cacheWrite());
-  }
+  /** The usage, once no more will be read. An output that was not reported is estimated. */
+Usage settle() {
+readPending();
+long estimate = outputIsFinal ? 0 : streamed ? events : answerBytes / BYTES_PER_TOKEN;
+return new Usage(reported.input(), Math.max(reported.output(), estimate), reported.cacheRead(), reported.cacheWrite());
+}
 
-  private void keep(byte[] bytes, int from, int to) {
+/** Whether the provider has reported all of it. Some servers send zeros in place of figures. */
+boolean isWhole() { return outputIsFinal && reported.total() > 0; }
+
+private void keep(byte[] bytes, int from, int to) {
     pending.write(bytes, from, Math.min(to - from, LARGEST_DOCUMENT - pending.size()));
   }
 

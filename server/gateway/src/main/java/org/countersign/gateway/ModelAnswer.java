@@ -21,20 +21,18 @@ final class ModelAnswer implements AutoCloseable {
   private final Origin origin;
   private final Target provider;
   private final ModelAccess access;
-  private final long requestBytes;
-  private final Consumer<Usage> used;
+  private final Bill bill;
   private final ApiErrors errors;
 
   /** Null once the usage is reported, and for a call that the provider turned down. */
   private @Nullable Meter meter;
 
   ModelAnswer(
-      Origin origin, Target provider, ModelAccess access, long requestBytes, Consumer<Usage> used) {
+      Origin origin, Target provider, ModelAccess access, Bill bill) {
     this.origin = origin;
     this.provider = provider;
     this.access = access;
-    this.requestBytes = requestBytes;
-    this.used = used;
+    this.bill = bill;
     errors = new ApiErrors(access.api());
   }
 
@@ -44,7 +42,7 @@ final class ModelAnswer implements AutoCloseable {
     boolean success = status < 300;
     boolean streamed =
         head.headers().get("content-type", "").toLowerCase(Locale.ROOT).contains("event-stream");
-    meter = success ? new Meter(access.api(), streamed, requestBytes) : null;
+    if (success) { meter = new Meter(access.api(), streamed); } else { bill.cancel(); }
     requireReadable(head);
     String key = access.key();
     KeyMask mask =
@@ -99,9 +97,7 @@ final class ModelAnswer implements AutoCloseable {
   private HttpResponse awaitHead() throws Declined {
     try {
       return origin.awaitAnswer();
-    } catch (IOException e) {
-      throw errors.outage(
-          "The provider at %s gave no answer: %s.".formatted(provider, Dialer.cause(e)));
+    } catch (IOException e) { throw errors.outage( "The provider at %s gave no answer: %s.".formatted(provider, Dialer.cause(e)));
     }
   }
 
@@ -144,13 +140,14 @@ final class ModelAnswer implements AutoCloseable {
     Meter unsettled = meter;
     meter = null;
     if (unsettled != null) {
-      used.accept(unsettled.settle());
+      bill.settle(unsettled.settle(), unsettled.isWhole());
     }
   }
 
   @Override
   public void close() {
-    origin.close();
-    settle();
+    origin.close(); settle();
+// Without any answer, nothing is known of the call.
+bill.settle(new Usage(0, 0, 0, 0), false);
   }
 }

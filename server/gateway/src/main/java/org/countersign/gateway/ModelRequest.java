@@ -1,4 +1,7 @@
 package org.countersign.gateway;
+import java.net.URI;
+import java.util.HexFormat;
+import org.countersign.core.Sha256;
 
 import java.util.List;
 import java.util.Optional;
@@ -19,15 +22,19 @@ final class ModelRequest {
           .with(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
           .with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
 
-  private final String model;
-  private final byte[] body;
+  /** What a provider's chat template adds to any request, and to one that offers tools. */
+private static final int TEMPLATE_TOKENS = 128;
+private static final int TOOL_TEMPLATE_TOKENS = 1024;
 
-  private ModelRequest(String model, byte[] body) {
-    this.model = model;
-    this.body = body;
-  }
+private final ObjectNode request;
+private final OutputCaps caps;
+private byte[] body;
 
-  /** Empty unless the body is one JSON object without a repeated member. */
+private ModelRequest(ObjectNode request, Endpoint endpoint, byte[] body) {
+this.request = request; this.caps = new OutputCaps(request, endpoint); this.body = body;
+}
+
+/** Empty unless the body is one JSON object without a repeated member. */
   static Optional<ModelRequest> of(byte[] sent, Endpoint endpoint, @Nullable String heldTo) {
     try {
       if (!(EXACT.readTree(sent) instanceof ObjectNode request)) {
@@ -35,12 +42,8 @@ final class ModelRequest {
       }
       boolean changed = heldTo != null && hold(request, heldTo);
       changed |= endpoint == Endpoint.CHAT && askForUsage(request);
-      String model = Printable.line(request.path("model").asString(""));
-      return Optional.of(
-          new ModelRequest(
-              Printable.clip(model, LONGEST_MODEL),
-              changed ? Json.MAPPER.writeValueAsBytes(request) : sent));
-    } catch (JacksonException e) {
+      return Optional.of(new ModelRequest(request, endpoint, changed ? Json.MAPPER.writeValueAsBytes(request) : sent));
+} catch (JacksonException e) {
       return Optional.empty();
     }
   }
@@ -72,11 +75,17 @@ final class ModelRequest {
     return true;
   }
 
-  String model() {
-    return model;
-  }
+  /** No token is shorter than a byte. */
+ModelCall worstCase() {
+return new ModelCall(Printable.clip(Printable.line(request.path("model").asString("")), LONGEST_MODEL),
+ (long) body.length + (request.has("tools") ? TOOL_TEMPLATE_TOKENS : TEMPLATE_TOKENS), caps.cap(), caps.answers(), HexFormat.of().formatHex(Sha256.of(body)));
+}
 
-  byte[] body() {
+void capOutput(long cap, URI provider) {
+if (caps.hold(cap, provider)) { body = Json.MAPPER.writeValueAsBytes(request); }
+}
+
+byte[] body() {
     return body;
   }
 }

@@ -29,7 +29,7 @@ class MeterTest {
   @Property(seed = "17", tries = 50)
   void readsAMessageStreamWhereverItIsSplit(@ForAll @IntRange(min = 1, max = 99) int size) {
     byte[] stream = (START + END).replace("\n", "\r\n").getBytes(UTF_8);
-    Meter meter = new Meter(Api.ANTHROPIC, true, 0);
+    Meter meter = new Meter(Api.ANTHROPIC, true);
     for (int at = 0; at < stream.length; at += size) {
       meter.accept(Arrays.copyOfRange(stream, at, Math.min(stream.length, at + size)));
     }
@@ -55,7 +55,7 @@ class MeterTest {
   @Test
   void estimatesWhatWasNotReported() {
     assertThat(usage(true, "data: {\"choices\":[],\"usage\":null}\n\n".repeat(9)))
-        .isEqualTo(new Usage(1000, 9, 0, 0));
+        .isEqualTo(new Usage(0, 9, 0, 0));
   }
 
   @Test
@@ -65,7 +65,7 @@ class MeterTest {
   }
 
   private static Usage usage(boolean streamed, String answer) {
-    Meter meter = new Meter(Api.OPENAI, streamed, 4000);
+    Meter meter = new Meter(Api.OPENAI, streamed);
     meter.accept(answer.getBytes(UTF_8));
     return meter.settle();
   }

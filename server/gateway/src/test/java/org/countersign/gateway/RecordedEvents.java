@@ -11,7 +11,8 @@ import java.util.function.Supplier;
 final class RecordedEvents implements RunEvents {
   final List<String> decisions = new CopyOnWriteArrayList<>();
   final BlockingQueue<Map.Entry<String, Usage>> usage = new LinkedBlockingQueue<>();
-  volatile Supplier<Optional<String>> refusal = Optional::empty;
+  final List<ModelCall> calls = new CopyOnWriteArrayList<>(); volatile Long outputCap;
+volatile Supplier<Optional<String>> refusal = Optional::empty;
 
   @Override
   public void decided(String hostAndPort, boolean allowed, String reason) {
@@ -19,12 +20,12 @@ final class RecordedEvents implements RunEvents {
   }
 
   @Override
-  public Optional<String> refuseModelCall() {
-    return refusal.get();
-  }
+public Admission admit(ModelCall call) {
+calls.add(call);
+return refusal.get().<Admission>map(Admission.Refused::new).orElse(new Admission.Reserved(outputCap, (used, _) -> settle(call.model(), used)));
+}
 
-  @Override
-  public void used(String model, Usage used) {
-    usage.add(Map.entry(model, used));
+private void settle(String model, Usage used) {
+usage.add(Map.entry(model, used));
   }
 }

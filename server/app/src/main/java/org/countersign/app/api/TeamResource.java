@@ -1,4 +1,8 @@
 package org.countersign.app.api;
+import org.countersign.core.budget.SpendReport;
+import jakarta.ws.rs.QueryParam;
+import org.countersign.app.budget.Spending;
+import jakarta.ws.rs.DefaultValue;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.countersign.app.api.SignIn.caller;
@@ -41,10 +45,10 @@ public final class TeamResource {
 
   private final Teams teams;
   private final TeamChanges changes;
-  private final SecretChanges secrets;
+  private final SecretChanges secrets; private final Spending spending;
 
   @Inject
-  TeamResource(Teams teams, TeamChanges changes, SecretChanges secrets) {
+  TeamResource(Teams teams, TeamChanges changes, SecretChanges secrets, Spending spending) { this.spending = spending;
     this.teams = teams;
     this.changes = changes;
     this.secrets = secrets;
@@ -96,4 +100,7 @@ public final class TeamResource {
       SecretValue body) {
     return secrets.set(caller(context), team, name, body.value());
   }
+
+@GET @Path("{team}/spend") @Summary("What model calls have used, by day, bot and task, and how the budgets stand.")
+public SpendReport getSpend(@Context SecurityContext context, @PathParam("team") String team, @QueryParam("days") @DefaultValue("30") int days) { return spending.report(caller(context), team, days); }
 }

@@ -54,7 +54,12 @@ public record Lease(TeamId team, UUID owner, String chain, UUID token) {
         .isPresent();
   }
 
-  public void require(Tx tx) {
+  /** Like {@link #isHeld}, and keeps it from being taken or ended until the commit. */
+public boolean pin(Tx tx) {
+return tx.first("select from lease where owner_id = ? and token = ? for share", row -> true, owner, token).isPresent();
+}
+
+public void require(Tx tx) {
     if (!isHeld(tx)) {
       throw new JobAbandoned("The job has lost its lease.");
     }

@@ -1,4 +1,5 @@
 package org.countersign.app.run;
+import java.time.Clock;
 
 import jakarta.inject.Inject;
 import java.nio.file.Path;
@@ -47,7 +48,7 @@ public final class BotRuns {
   private final CommandRuns commands;
   private final Supervisor supervisor;
   private final HarnessCatalogue harnesses;
-  private final Providers providers;
+  private final Providers providers; private final Clock clock;
 
   @Inject
   BotRuns(
@@ -55,7 +56,7 @@ public final class BotRuns {
       CommandRuns commands,
       Supervisor supervisor,
       HarnessCatalogue harnesses,
-      Providers providers) {
+      Providers providers, Clock clock) { this.clock = clock;
     this.home = home;
     this.commands = commands;
     this.supervisor = supervisor;
@@ -63,10 +64,9 @@ public final class BotRuns {
     this.providers = providers;
   }
 
-  /** Refuses if the bot's CLI or key is missing. */
+  /** Refuses if the bot's CLI or key is missing, or its last day is over. */
   public void requireReady(TeamId team, TeamSpec policy, Cast cast) {
-    harnesses.require(cast.bot().harness());
-    providers.access(team, policy, cast);
+    requireInService(cast.bot()); harnesses.require(cast.bot().harness()); providers.access(team, policy, cast);
   }
 
   /** With no Paths, the files that the worker leaves are discarded. */
@@ -134,7 +134,8 @@ public final class BotRuns {
   private RunOutcome run(
       Site site, Cast cast, Pack pack, Prompt prompt, RunFolder folder, Transcript transcript) {
     BotSpec bot = cast.bot();
-    boolean reviewer = bot.role() == Role.REVIEW;
+    requireInService(bot);
+boolean reviewer = bot.role() == Role.REVIEW;
     Launch launch =
         Harnesses.adapter(bot.harness())
             .launch(
@@ -167,7 +168,9 @@ public final class BotRuns {
             prompt.notes()));
   }
 
-  private static Limits limits(BotSpec bot) {
+  private void requireInService(BotSpec bot) { bot.ended(clock.instant()).ifPresent(refusal -> { throw refusal; }); }
+
+private static Limits limits(BotSpec bot) {
     BotLimits set = bot.limits();
     return Limits.of(set.time(), set.memory(), set.processes(), set.result());
   }

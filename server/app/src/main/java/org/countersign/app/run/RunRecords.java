@@ -1,4 +1,6 @@
 package org.countersign.app.run;
+import org.countersign.core.budget.Spend;
+import org.countersign.app.budget.Book;
 
 import jakarta.inject.Inject;
 import java.math.BigDecimal;
@@ -80,13 +82,9 @@ public final class RunRecords {
       return;
     }
     row.end(status, exitCode, detail, clock.instant());
-    BigDecimal cost =
-        tx.one(
-            "select coalesce(sum(cost), 0) from model_call where owner_id = ? and run_id = ?",
-            sum -> sum.getBigDecimal(1),
-            row.owner(),
-            run);
-    List<String> hosts =
+    Spend spend = Book.close(tx, run);
+row.meter(before.hosts(), spend.tokens());
+List<String> hosts =
         before.hosts().stream()
             .map(host -> (host.allowed() ? "allowed " : "refused ") + host.host())
             .toList();
@@ -99,10 +97,7 @@ public final class RunRecords {
             run.toString(),
             "status",
             status.word(),
-            "tokens",
-            before.tokens(),
-            "cost",
-            cost.stripTrailingZeros().toPlainString(),
+            "tokens", spend.tokens(), "cost", spend.cost().toPlainString(),
             "hosts_reached",
             before.hosts().stream().filter(RunView.Host::allowed).map(RunView.Host::host).toList(),
             "hosts_refused",

@@ -81,9 +81,7 @@ public class RunRow {
     endedAt = now;
   }
 
-  UUID owner() {
-    return ownerId;
-  }
+  
 
   RunView view() {
     return new RunView(

@@ -1,4 +1,5 @@
 package org.countersign.app.run;
+import org.countersign.app.budget.Purse;
 
 import jakarta.inject.Inject;
 import java.nio.file.Path;
@@ -87,14 +88,13 @@ final class Supervisor {
     EgressRules hosts = EgressRules.of(order.network(), true);
     RunAccess access =
         new RunAccess(hosts, providers.access(lease.team(), site.policy(), order.cast()));
-    var prices =
-        Providers.of(site.policy(), order.cast()).map(ProviderSpec::prices).orElse(Map.of());
-    Live live =
+    Cast cast = order.cast();
+Live live =
         new Live(
             id,
             lease,
             new RunLog(order.transcript()),
-            new Meter(database, clock, site, id, prices));
+            new Meter(cast == null ? null : new Purse(database, clock, lease, id, site.policy(), cast.bot())));
 
     List<String> notes = new ArrayList<>(order.notes());
     notes.addAll(runner.unheldLimits(order.limits()));

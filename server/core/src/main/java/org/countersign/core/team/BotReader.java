@@ -1,4 +1,6 @@
 package org.countersign.core.team;
+import java.time.format.DateTimeParseException;
+import java.time.LocalDate;
 
 import java.time.Duration;
 import java.util.Arrays;
@@ -26,8 +28,7 @@ final class BotReader {
           "network",
           "toolchain",
           "limits",
-          "timeout");
-  static final List<String> LIMIT_KEYS = List.of("time", "memory", "processes", "result", "turns");
+          "timeout", "budget", "until"); static final List<String> LIMIT_KEYS = List.of("time", "memory", "processes", "result", "turns");
   private static final Set<String> LATER_ROLES = Set.of("lead", "security", "specialist", "scout");
   private static final Set<String> LATER_HARNESSES = Set.of("codex");
 
@@ -55,12 +56,14 @@ final class BotReader {
             keys.find("command").map(BotReader::command).orElse(List.of()),
             keys.list("network", Addresses::host),
             keys.list("toolchain", addresses::folder),
-            limits(keys));
+            limits(keys),
+// Left empty, either is refused: taken as absent, it would lift a limit.
+keys.mentioned("budget").map(TeamFile::budget).orElse(null), keys.mentioned("until").map(BotReader::day).orElse(null));
     switch (bot.harness()) {
       case CLAUDE -> checkClaude(bot, provider, keys);
       case COMMAND -> checkCommand(bot, keys);
     }
-    if (provider != null && budget.capsCost()) {
+    if (provider != null && bot.capsCost(budget)) {
       checkPrices(bot, provider, keys);
     }
     return bot;
@@ -108,7 +111,12 @@ final class BotReader {
     return command;
   }
 
-  private static BotLimits limits(Keys bot) {
+  private static LocalDate day(Value value) {
+try { return LocalDate.parse(value.text()); } catch (DateTimeParseException e) {
+throw value.bad("cannot be " + Printable.quoted(value.text()), "Write a day as year, month and day, such as 2030-01-31.");
+}}
+
+private static BotLimits limits(Keys bot) {
     Duration timeout = bot.optional("timeout", Quantities::duration);
     Keys keys = bot.optional("limits", value -> new Keys(value, "limits", LIMIT_KEYS));
     if (keys == null) {

@@ -1,4 +1,9 @@
 package org.countersign.core.team;
+import java.time.Instant;
+import org.countersign.core.Refusal;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.Optional;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.List;
@@ -8,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * A bot of the team file.
  *
  * @param toolchain read-only folders, beside those of the repository
+ * @param until its last day, in UTC
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record BotSpec(
@@ -20,10 +26,19 @@ public record BotSpec(
     List<String> command,
     List<String> network,
     List<String> toolchain,
-    BotLimits limits) {
+    BotLimits limits, @Nullable Budget budget, @Nullable LocalDate until) {
   public BotSpec {
     command = List.copyOf(command);
     network = List.copyOf(network);
     toolchain = List.copyOf(toolchain);
   }
+
+/** Whether its own budget or the team's has a cap in money. */
+public boolean capsCost(Budget teams) { return teams.capsCost() || (budget != null && budget.capsCost()); }
+
+/** The refusal of its work, once its last day is over. */
+public Optional<Refusal> ended(Instant now) {
+return Optional.ofNullable(until).filter(LocalDate.ofInstant(now, ZoneOffset.UTC)::isAfter)
+ .map(day -> Refusal.refused("bot-ended", "The last day of the bot %s was %s.".formatted(name, day), "Move its `until` in the team file, apply that, and retry."));
+}
 }

@@ -22,7 +22,7 @@ public final class TeamFile {
   static final List<String> KEYS =
       List.of("name", "repositories", "providers", "bots", "budget", "authority");
   static final List<String> AUTHORITY_KEYS = List.of("four_eyes", "signatures", "open_relaxations");
-  static final List<String> BUDGET_KEYS = List.of("per_run", "per_task", "per_day");
+  static final List<String> BUDGET_KEYS = List.of("per_run", "per_task", "per_day", "per_month");
   static final List<String> CAP_KEYS = List.of("tokens", "cost");
 
   private TeamFile() {}
@@ -114,9 +114,9 @@ public final class TeamFile {
         });
   }
 
-  private static Budget budget(Value value) {
+  static Budget budget(Value value) {
     Keys keys = new Keys(value, "the budget", BUDGET_KEYS);
-    return new Budget(cap(keys, "per_run"), cap(keys, "per_task"), cap(keys, "per_day"));
+    return new Budget(cap(keys, "per_run"), cap(keys, "per_task"), cap(keys, "per_day"), cap(keys, "per_month"));
   }
 
   // A cap that was left empty is refused: taken as absent, it would lift the limit.

@@ -1,0 +1,135 @@
+package org.countersign.app.budget;
+import java.util.UUID;
+import org.countersign.core.budget.Tariff;
+import org.countersign.core.team.Price;
+import java.util.Objects;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.countersign.core.budget.Fit;
+import java.util.Optional;
+import org.countersign.app.store.Database;
+import org.countersign.app.jobs.Lease;
+import java.time.Clock;
+import org.countersign.core.team.TeamSpec;
+import org.countersign.core.budget.Spend;
+import java.util.concurrent.locks.LockSupport;
+import org.countersign.core.Refusal;
+import org.countersign.app.store.Tx;
+import java.time.Duration;
+import org.countersign.core.budget.Account;
+import java.util.List;
+import org.countersign.core.text.Printable;
+import org.countersign.core.team.BotSpec;
+import org.countersign.gateway.Usage;
+import org.countersign.gateway.Admission;
+import org.countersign.gateway.ModelCall;
+
+/** Admits one run's model calls. Each has its worst case reserved before it goes out. */
+public final class Purse {
+  private static final int MOST_REPEATS = 25;
+  private static final Duration PAUSE = Duration.ofMillis(100);
+
+  /** A harness sends its call again after five minutes. */
+  private static final int MOST_PAUSES = 2400;
+
+  private final Database database;
+  private final Clock clock;
+  private final Lease lease;
+  private final TeamSpec policy;
+  private final BotSpec bot;
+  private final Book.Payer payer;
+  private final Map<String, Price> prices;
+
+  private long tokens;
+  private String lastAnswered = "";
+  private int repeats;
+  private volatile @Nullable String refusal;
+
+  public Purse(Database database, Clock clock, Lease lease, UUID run, TeamSpec policy, BotSpec bot) {
+    this.database = database;
+    this.clock = clock;
+    this.lease = lease;
+    this.policy = policy;
+    this.bot = bot;
+    this.payer = new Book.Payer(lease.owner(), run, bot.name());
+    this.prices = bot.provider() == null ? Map.of() : policy.provider(bot.provider()).prices();
+  }
+
+  /** A call that only the reservations of others keep out waits until they are settled. */
+  public Admission admit(ModelCall call) {
+    String reason = objection(call);
+    if (reason != null) {
+      return refuse(reason);
+    }
+    for (int pauses = 0; ; pauses++) {
+      boolean mayWait = pauses < MOST_PAUSES && !Thread.currentThread().isInterrupted();
+      Optional<Admission> admission = database.call(lease.team().organisation(), tx -> attempt(tx, call, mayWait));
+      if (admission.isPresent()) {
+        return admission.get();
+      }
+      LockSupport.parkNanos(PAUSE.toNanos());
+    }
+  }
+
+  /** Of the calls that are settled. */
+  public synchronized long tokens() {
+    return tokens;
+  }
+
+  /** Why a call was refused, if one was. The run then counts as limited. */
+  public @Nullable String refusal() {
+    return refusal;
+  }
+
+  private synchronized @Nullable String objection(ModelCall call) {
+    if (repeats >= MOST_REPEATS && call.digest().equals(lastAnswered)) {
+      return "The bot %s is in a loop: it has made the same model call %d times in a row. Read its log, then retry.".formatted(bot.name(), repeats);
+    }
+    if (bot.capsCost(policy.budget()) && !prices.containsKey(call.model())) {
+      return "The budget caps cost, and the model %s has no price. Add one to the team file, apply that, and retry.".formatted(Printable.quoted(call.model()));
+    }
+    return bot.ended(clock.instant()).map(Refusal::getMessage).orElse(null);
+  }
+
+  private Optional<Admission> attempt(Tx tx, ModelCall call, boolean mayWait) {
+    // The lock on the lease orders this with the run's end, which must find every reservation.
+    if (!lease.pin(tx)) {
+      return Optional.of(new Admission.Refused("The run has been stopped."));
+    }
+    Book book = new Book(tx, lease.team());
+    book.lock();
+    Tariff tariff = Tariff.of(prices, call.model());
+    List<Account> accounts = book.accounts(policy, bot, payer, clock.instant());
+    long asked = Objects.requireNonNullElse(call.outputCap(), Fit.DEFAULT_CAP);
+    return switch (Fit.of(accounts, asked, cap -> tariff.worst(call.input(), cap * call.answers()))) {
+      case Fit.Over over when over.mayFitLater() && mayWait -> Optional.empty();
+      case Fit.Over(var account, var least, _) -> Optional.of(refuse(
+          "The budget %s is reached: %s spent, and the next call could take %s. Raise it in the team file, apply that, and retry."
+              .formatted(account.label(), account.standing(), account.cap().cost() == null ? least.tokens() + " tokens" : least.cost().toPlainString())));
+      case Fit.Fits(var cap, var reservation) -> {
+        UUID id = book.reserve(payer, call.model(), reservation, clock.instant());
+        yield Optional.of(new Admission.Reserved(accounts.isEmpty() ? null : cap, (usage, reported) -> settle(id, call, tariff, usage, reported)));
+      }
+    };
+  }
+
+  private void settle(UUID id, ModelCall call, Tariff tariff, Usage usage, boolean reported) {
+    Spend charge = reported
+        ? tariff.exact(usage.input(), usage.output(), usage.cacheRead(), usage.cacheWrite())
+        : tariff.worst(usage.total() - usage.output(), usage.output());
+    synchronized (this) {
+      tokens += charge.tokens();
+      // A harness rightly repeats a call that failed.
+      if (reported && usage.total() > 0) {
+        repeats = call.digest().equals(lastAnswered) ? repeats + 1 : 1;
+        lastAnswered = call.digest();
+      }
+    }
+    database.run(lease.team().organisation(), tx -> new Book(tx, lease.team()).settle(id, charge, reported));
+  }
+
+  private Admission refuse(String reason) {
+    refusal = reason;
+    return new Admission.Refused(reason);
+  }
+}
