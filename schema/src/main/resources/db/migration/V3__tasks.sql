@@ -119,7 +119,14 @@ create table model_call (
 create index on model_call (organisation_id, team_id, made_at);
 create index on model_call (organisation_id, owner_id);
 create index on model_call (organisation_id, run_id);
+create index on model_call (organisation_id, made_at);
 call keep_tenants_apart('model_call', 'select, insert, update');
+
+create table organisation_budget (
+  organisation_id uuid primary key references organisation,
+  budget text not null  -- as JSON
+);
+call keep_tenants_apart('organisation_budget', 'select, insert, update');
 
 -- Commits that are on no remote. Each has a pack of what its parents lack, in chunks.
 create table git_ref (

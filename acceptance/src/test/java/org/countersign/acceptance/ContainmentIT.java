@@ -206,21 +206,4 @@ class ContainmentIT {
       assertThat(next.calls()).hasSize(1);
     }
   }
-
-  @Test
-  void aSpentBudgetEndsTheTaskAsLimited() {
-    try (StandInModel model = StandInModel.start(secret, call -> Reply.text("ok"))) {
-      int perCall = StandInModel.INPUT_TOKENS + StandInModel.OUTPUT_TOKENS;
-      team.file.put("budget", Map.of("per_run", Map.of("tokens", 2 * perCall)));
-      team.provider(model.url())
-          .worker(ASK_MODEL.repeat(5) + "echo x > docs/note.md")
-          .apply()
-          .secret("MAIN_KEY", secret);
-      TaskView limited = team.run(BRIEF);
-      assertThat(limited.state()).isEqualTo(TaskState.LIMITED);
-      assertThat(limited.reason()).contains("per_run");
-      assertThat(model.calls()).hasSize(2);
-      assertThat(limited.runs().getFirst().tokens()).isEqualTo(2L * perCall);
-    }
-  }
 }

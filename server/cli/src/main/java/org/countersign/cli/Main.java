@@ -1,5 +1,4 @@
 package org.countersign.cli;
-import org.countersign.cli.team.SpendCommand;
 
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -38,9 +37,11 @@ import org.countersign.cli.ledger.EraseCommand;
 import org.countersign.cli.people.PeopleCommand;
 import org.countersign.cli.task.TaskCommand;
 import org.countersign.cli.team.ApplyCommand;
+import org.countersign.cli.team.BudgetCommand;
 import org.countersign.cli.team.HarnessCommand;
 import org.countersign.cli.team.RepoCommand;
 import org.countersign.cli.team.SecretCommand;
+import org.countersign.cli.team.SpendCommand;
 import org.countersign.cli.team.TeamCommand;
 import org.countersign.core.Refusal;
 import org.countersign.core.text.Spelling;
@@ -78,7 +79,9 @@ public final class Main {
           RepoCommand.class,
           BriefCommand.class,
           TaskCommand.class,
-          SpendCommand.class, InboxCommand.class,
+          SpendCommand.class,
+          BudgetCommand.class,
+          InboxCommand.class,
           HaltCommand.class,
           RequestCommand.class,
           WaiverCommand.class,

@@ -1,4 +1,5 @@
 package org.countersign.gateway;
+
 import org.jspecify.annotations.Nullable;
 
 /** The server's word on a model call. */

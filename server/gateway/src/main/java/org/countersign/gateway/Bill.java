@@ -25,13 +25,23 @@ final class Bill {
     settle(new Usage(0, 0, 0, 0), true);
   }
 
-  /** What the provider did not get to report counts at its worst, or a bot could spend for free by hanging up. */
+  /**
+   * What the provider did not get to report counts at its worst, or a bot could spend for free by
+   * hanging up.
+   */
   void settle(Usage seen, boolean whole) {
     if (!settled) {
       settled = true;
       boolean inputKnown = seen.total() > seen.output();
-      settlement.settle(whole ? seen
-          : new Usage(inputKnown ? seen.input() : mostInput, Math.max(seen.output(), mostOutput), seen.cacheRead(), seen.cacheWrite()), whole);
+      settlement.settle(
+          whole
+              ? seen
+              : new Usage(
+                  inputKnown ? seen.input() : mostInput,
+                  Math.max(seen.output(), mostOutput),
+                  seen.cacheRead(),
+                  seen.cacheWrite()),
+          whole);
     }
   }
 }

@@ -18,7 +18,7 @@ final class Meter {
 
   private final Api api;
   private final boolean streamed;
-  
+
   private final ByteArrayOutputStream pending = new ByteArrayOutputStream();
   private Usage reported = new Usage(0, 0, 0, 0);
   private long answerBytes;
@@ -31,7 +31,6 @@ final class Meter {
   Meter(Api api, boolean streamed) {
     this.api = api;
     this.streamed = streamed;
-    
   }
 
   void accept(byte[] bytes) {
@@ -58,16 +57,22 @@ final class Meter {
   }
 
   /** The usage, once no more will be read. An output that was not reported is estimated. */
-Usage settle() {
-readPending();
-long estimate = outputIsFinal ? 0 : streamed ? events : answerBytes / BYTES_PER_TOKEN;
-return new Usage(reported.input(), Math.max(reported.output(), estimate), reported.cacheRead(), reported.cacheWrite());
-}
+  Usage settle() {
+    readPending();
+    long estimate = outputIsFinal ? 0 : streamed ? events : answerBytes / BYTES_PER_TOKEN;
+    return new Usage(
+        reported.input(),
+        Math.max(reported.output(), estimate),
+        reported.cacheRead(),
+        reported.cacheWrite());
+  }
 
-/** Whether the provider has reported all of it. Some servers send zeros in place of figures. */
-boolean isWhole() { return outputIsFinal && reported.total() > 0; }
+  /** Whether the provider has reported all of it. Some servers send zeros in place of figures. */
+  boolean isWhole() {
+    return outputIsFinal && reported.total() > 0;
+  }
 
-private void keep(byte[] bytes, int from, int to) {
+  private void keep(byte[] bytes, int from, int to) {
     pending.write(bytes, from, Math.min(to - from, LARGEST_DOCUMENT - pending.size()));
   }
 

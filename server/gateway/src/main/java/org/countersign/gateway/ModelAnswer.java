@@ -9,7 +9,6 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.util.Locale;
 import java.util.Map;
-import java.util.function.Consumer;
 import org.countersign.core.egress.Target;
 import org.jspecify.annotations.Nullable;
 
@@ -27,8 +26,7 @@ final class ModelAnswer implements AutoCloseable {
   /** Null once the usage is reported, and for a call that the provider turned down. */
   private @Nullable Meter meter;
 
-  ModelAnswer(
-      Origin origin, Target provider, ModelAccess access, Bill bill) {
+  ModelAnswer(Origin origin, Target provider, ModelAccess access, Bill bill) {
     this.origin = origin;
     this.provider = provider;
     this.access = access;
@@ -42,7 +40,11 @@ final class ModelAnswer implements AutoCloseable {
     boolean success = status < 300;
     boolean streamed =
         head.headers().get("content-type", "").toLowerCase(Locale.ROOT).contains("event-stream");
-    if (success) { meter = new Meter(access.api(), streamed); } else { bill.cancel(); }
+    if (success) {
+      meter = new Meter(access.api(), streamed);
+    } else {
+      bill.cancel();
+    }
     requireReadable(head);
     String key = access.key();
     KeyMask mask =
@@ -97,7 +99,9 @@ final class ModelAnswer implements AutoCloseable {
   private HttpResponse awaitHead() throws Declined {
     try {
       return origin.awaitAnswer();
-    } catch (IOException e) { throw errors.outage( "The provider at %s gave no answer: %s.".formatted(provider, Dialer.cause(e)));
+    } catch (IOException e) {
+      throw errors.outage(
+          "The provider at %s gave no answer: %s.".formatted(provider, Dialer.cause(e)));
     }
   }
 
@@ -146,8 +150,9 @@ final class ModelAnswer implements AutoCloseable {
 
   @Override
   public void close() {
-    origin.close(); settle();
-// Without any answer, nothing is known of the call.
-bill.settle(new Usage(0, 0, 0, 0), false);
+    origin.close();
+    settle();
+    // Without any answer, nothing is known of the call.
+    bill.settle(new Usage(0, 0, 0, 0), false);
   }
 }

@@ -1,4 +1,5 @@
 package org.countersign.gateway;
+
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -7,4 +8,5 @@ import org.jspecify.annotations.Nullable;
  * @param outputCap for each of its answers; null if the request sets none
  * @param digest of its body, by which a loop shows
  */
-public record ModelCall(String model, long input, @Nullable Long outputCap, int answers, String digest) {}
+public record ModelCall(
+    String model, long input, @Nullable Long outputCap, int answers, String digest) {}

@@ -7,7 +7,6 @@ import io.netty.handler.codec.http.HttpRequest;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import java.util.regex.Pattern;
 import org.countersign.core.egress.EgressDecision.Allow;
@@ -22,7 +21,7 @@ final class ModelProxy {
 
   private static final int MOST_ANSWERS = 128;
 
-/** Bodies are read whole, so this bounds the memory that one run can take. */
+  /** Bodies are read whole, so this bounds the memory that one run can take. */
   private static final int BODIES_AT_ONCE = 2;
 
   /** No other header passes: some choose the account, or where a router sends the key. */
@@ -69,39 +68,44 @@ final class ModelProxy {
                   errors.refused(
                       400, "The body must be one JSON object, with no member repeated."));
       Target provider = provider();
-HttpHeaders headers = headers(head, provider);
-Bill bill = endpoint == Endpoint.COUNT_TOKENS ? Bill.free() : admit(request);
-Origin origin;
-try {
- origin = new Origin(connect(provider), HttpMethod.POST);
-} catch (Declined | RuntimeException e) {
- bill.cancel();
- throw e;
-}
-origin.startRequest(endpoint.at(access.baseUrl(), path), headers.set("Content-Length", request.body().length));
-origin.write(request.body());
-return new ModelAnswer(origin, provider, access, bill);
-} finally {
+      HttpHeaders headers = headers(head, provider);
+      Bill bill = endpoint == Endpoint.COUNT_TOKENS ? Bill.free() : admit(request);
+      Origin origin;
+      try {
+        origin = new Origin(connect(provider), HttpMethod.POST);
+      } catch (Declined | RuntimeException e) {
+        bill.cancel();
+        throw e;
+      }
+      origin.startRequest(
+          endpoint.at(access.baseUrl(), path),
+          headers.set("Content-Length", request.body().length));
+      origin.write(request.body());
+      return new ModelAnswer(origin, provider, access, bill);
+    } finally {
       bodies.release();
     }
   }
 
   private Bill admit(ModelRequest request) throws Declined {
-ModelCall call = request.worstCase();
-if (call.answers() > MOST_ANSWERS) {
- throw errors.refused(400, "A model call may ask for %d answers at most.".formatted(MOST_ANSWERS));
-}
-return switch (events.admit(call)) {
- case Admission.Refused(var reason) -> throw errors.stop(reason);
- case Admission.Reserved(var held, var settlement) -> {
-   if (held != null) { request.capOutput(held, access.baseUrl()); }
-   Long cap = held == null ? call.outputCap() : held;
-   yield new Bill(call.input(), cap == null ? 0 : cap * call.answers(), settlement);
- }
-};
-}
+    ModelCall call = request.worstCase();
+    if (call.answers() > MOST_ANSWERS) {
+      throw errors.refused(
+          400, "A model call may ask for %d answers at most.".formatted(MOST_ANSWERS));
+    }
+    return switch (events.admit(call)) {
+      case Admission.Refused(var reason) -> throw errors.stop(reason);
+      case Admission.Reserved(var held, var settlement) -> {
+        if (held != null) {
+          request.capOutput(held, access.baseUrl());
+        }
+        Long cap = held == null ? call.outputCap() : held;
+        yield new Bill(call.input(), cap == null ? 0 : cap * call.answers(), settlement);
+      }
+    };
+  }
 
-private byte[] readBody(Client client, HttpRequest head) throws IOException, Declined {
+  private byte[] readBody(Client client, HttpRequest head) throws IOException, Declined {
     requireWithinLimit(Origin.statedLength(head));
     ByteArrayOutputStream body = new ByteArrayOutputStream();
     for (byte[] piece = client.readBody(); piece != null; piece = client.readBody()) {

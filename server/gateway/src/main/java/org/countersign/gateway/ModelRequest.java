@@ -1,11 +1,11 @@
 package org.countersign.gateway;
+
 import java.net.URI;
 import java.util.HexFormat;
-import org.countersign.core.Sha256;
-
 import java.util.List;
 import java.util.Optional;
 import org.countersign.core.Json;
+import org.countersign.core.Sha256;
 import org.countersign.core.text.Printable;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
@@ -23,18 +23,21 @@ final class ModelRequest {
           .with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
 
   /** What a provider's chat template adds to any request, and to one that offers tools. */
-private static final int TEMPLATE_TOKENS = 128;
-private static final int TOOL_TEMPLATE_TOKENS = 1024;
+  private static final int TEMPLATE_TOKENS = 128;
 
-private final ObjectNode request;
-private final OutputCaps caps;
-private byte[] body;
+  private static final int TOOL_TEMPLATE_TOKENS = 1024;
 
-private ModelRequest(ObjectNode request, Endpoint endpoint, byte[] body) {
-this.request = request; this.caps = new OutputCaps(request, endpoint); this.body = body;
-}
+  private final ObjectNode request;
+  private final OutputCaps caps;
+  private byte[] body;
 
-/** Empty unless the body is one JSON object without a repeated member. */
+  private ModelRequest(ObjectNode request, Endpoint endpoint, byte[] body) {
+    this.request = request;
+    this.caps = new OutputCaps(request, endpoint);
+    this.body = body;
+  }
+
+  /** Empty unless the body is one JSON object without a repeated member. */
   static Optional<ModelRequest> of(byte[] sent, Endpoint endpoint, @Nullable String heldTo) {
     try {
       if (!(EXACT.readTree(sent) instanceof ObjectNode request)) {
@@ -42,8 +45,10 @@ this.request = request; this.caps = new OutputCaps(request, endpoint); this.body
       }
       boolean changed = heldTo != null && hold(request, heldTo);
       changed |= endpoint == Endpoint.CHAT && askForUsage(request);
-      return Optional.of(new ModelRequest(request, endpoint, changed ? Json.MAPPER.writeValueAsBytes(request) : sent));
-} catch (JacksonException e) {
+      return Optional.of(
+          new ModelRequest(
+              request, endpoint, changed ? Json.MAPPER.writeValueAsBytes(request) : sent));
+    } catch (JacksonException e) {
       return Optional.empty();
     }
   }
@@ -76,16 +81,22 @@ this.request = request; this.caps = new OutputCaps(request, endpoint); this.body
   }
 
   /** No token is shorter than a byte. */
-ModelCall worstCase() {
-return new ModelCall(Printable.clip(Printable.line(request.path("model").asString("")), LONGEST_MODEL),
- (long) body.length + (request.has("tools") ? TOOL_TEMPLATE_TOKENS : TEMPLATE_TOKENS), caps.cap(), caps.answers(), HexFormat.of().formatHex(Sha256.of(body)));
-}
+  ModelCall worstCase() {
+    return new ModelCall(
+        Printable.clip(Printable.line(request.path("model").asString("")), LONGEST_MODEL),
+        (long) body.length + (request.has("tools") ? TOOL_TEMPLATE_TOKENS : TEMPLATE_TOKENS),
+        caps.cap(),
+        caps.answers(),
+        HexFormat.of().formatHex(Sha256.of(body)));
+  }
 
-void capOutput(long cap, URI provider) {
-if (caps.hold(cap, provider)) { body = Json.MAPPER.writeValueAsBytes(request); }
-}
+  void capOutput(long cap, URI provider) {
+    if (caps.hold(cap, provider)) {
+      body = Json.MAPPER.writeValueAsBytes(request);
+    }
+  }
 
-byte[] body() {
+  byte[] body() {
     return body;
   }
 }

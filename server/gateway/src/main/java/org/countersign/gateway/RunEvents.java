@@ -1,7 +1,5 @@
 package org.countersign.gateway;
 
-import java.util.Optional;
-
 /**
  * What the gateway tells and asks the server about one run. Calls come from several virtual threads
  * at once . If one throws, the request goes no further.
@@ -11,5 +9,5 @@ public interface RunEvents {
   void decided(String hostAndPort, boolean allowed, String reason);
 
   /** Asked before each model call that is paid for. It may wait for other calls to end. */
-Admission admit(ModelCall call);
+  Admission admit(ModelCall call);
 }

@@ -214,37 +214,50 @@ class ModelProxyTest {
   }
 
   @ParameterizedTest
-@CsvSource(delimiter = '|', textBlock = """
- /v1/messages | "max_tokens":5000 | 5000 | 1 | "max_tokens":5000
- /v1/messages | "max_tokens":9000,"thinking":{"budget_tokens":8000} | 9000 | 1 | "thinking":{"budget_tokens":3976},"max_tokens":5000
- /v1/responses | "max_tokens":1 | | 1 | "max_output_tokens":5000
- /v1/chat/completions | "max_tokens":null,"n":"9" | | 1 | "max_tokens":5000
- /v1/chat/completions | "max_completion_tokens":1,"MAX_TOKENS":9000,"n":3 | 9000 | 3 | "n":3,"max_completion_tokens":5000
- /v1/chat/completions | "max_tokens":1,"n_predict":-1 | | 1 | "max_tokens":5000
- """)
-void aCallIsHeldToTheCapThatWasReserved(String path, String asked, Long cap, int answers, String sent) throws Exception {
- events.outputCap = 5000L;
- try (Site provider = Site.answering(OK)) {
-  ask(open(path.endsWith("messages") ? Api.ANTHROPIC : Api.OPENAI, provider), post(path, "{\"model\":\"small\"," + asked + "}"));
-  assertThat(events.calls.getFirst().outputCap()).isEqualTo(cap);
-  assertThat(events.calls.getFirst().answers()).isEqualTo(answers);
-  assertThat(provider.requests.getFirst()).endsWith("{\"model\":\"small\"," + sent + "}");
- }
-}
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          /v1/messages | "max_tokens":5000 | 5000 | 1 | "max_tokens":5000
+          /v1/messages | "max_tokens":9000,"thinking":{"budget_tokens":8000} | 9000 | 1 | "thinking":{"budget_tokens":3976},"max_tokens":5000
+          /v1/responses | "max_tokens":1 | | 1 | "max_output_tokens":5000
+          /v1/chat/completions | "max_tokens":null,"n":"9" | | 1 | "max_tokens":5000
+          /v1/chat/completions | "max_completion_tokens":1,"MAX_TOKENS":9000,"n":3 | 9000 | 3 | "n":3,"max_completion_tokens":5000
+          /v1/chat/completions | "max_tokens":1,"n_predict":-1 | | 1 | "max_tokens":5000
+          """)
+  void aCallIsHeldToTheCapThatWasReserved(
+      String path, String asked, Long cap, int answers, String sent) throws Exception {
+    events.outputCap = 5000L;
+    try (Site provider = Site.answering(OK)) {
+      ask(
+          open(path.endsWith("messages") ? Api.ANTHROPIC : Api.OPENAI, provider),
+          post(path, "{\"model\":\"small\"," + asked + "}"));
+      assertThat(events.calls.getFirst().outputCap()).isEqualTo(cap);
+      assertThat(events.calls.getFirst().answers()).isEqualTo(answers);
+      assertThat(provider.requests.getFirst()).endsWith("{\"model\":\"small\"," + sent + "}");
+    }
+  }
 
-@Test
-void whatTheProviderDidNotReportCountsAtItsWorst() throws Exception {
- events.outputCap = 5000L;
- try (Site cut = Site.answering(CHUNKED_STREAM + chunk(MeterTest.START)); Site silent = Site.answering("");
-      Site vague = Site.answering(message("HTTP/1.1 200 OK", "{\"usage\":{\"input_tokens\":0}}"))) {
-  for (Site provider : List.of(cut, silent, vague)) { ask(open(Api.ANTHROPIC, provider), CALL); }
-  Usage worst = new Usage(events.calls.getFirst().input(), 5000, 0, 0);
-  assertThat(worst.input()).isGreaterThan(BODY.length());
-  assertThat(events.usage).map(Map.Entry::getValue).containsExactly(new Usage(100, 5000, 30, 20), worst, worst);
- }
-}
+  @Test
+  void whatTheProviderDidNotReportCountsAtItsWorst() throws Exception {
+    events.outputCap = 5000L;
+    try (Site cut = Site.answering(CHUNKED_STREAM + chunk(MeterTest.START));
+        Site silent = Site.answering("");
+        Site vague =
+            Site.answering(message("HTTP/1.1 200 OK", "{\"usage\":{\"input_tokens\":0}}"))) {
+      for (Site provider : List.of(cut, silent, vague)) {
+        ask(open(Api.ANTHROPIC, provider), CALL);
+      }
+      Usage worst = new Usage(events.calls.getFirst().input(), 5000, 0, 0);
+      assertThat(worst.input()).isGreaterThan(BODY.length());
+      assertThat(events.usage)
+          .map(Map.Entry::getValue)
+          .containsExactly(new Usage(100, 5000, 30, 20), worst, worst);
+    }
+  }
 
-@Test void aCallInFlightIsMeteredWhenTheDoorCloses() throws Exception {
+  @Test
+  void aCallInFlightIsMeteredWhenTheDoorCloses() throws Exception {
     Site.Script script =
         (_, peer) -> {
           peer.readMessage();
@@ -320,7 +333,8 @@ void whatTheProviderDidNotReportCountsAtItsWorst() throws Exception {
     String address = "127.0.0.1:" + Site.closedPort();
     assertThat(ask(open(gateway, Api.ANTHROPIC, "http://" + address), CALL))
         .startsWith("HTTP/1.1 502")
-        .contains("The provider at " + address + " cannot be reached", "base_url"); assertThat(events.usage).containsExactly(Map.entry("small", new Usage(0, 0, 0, 0)));
+        .contains("The provider at " + address + " cannot be reached", "base_url");
+    assertThat(events.usage).containsExactly(Map.entry("small", new Usage(0, 0, 0, 0)));
   }
 
   @Test

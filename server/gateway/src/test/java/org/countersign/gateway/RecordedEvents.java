@@ -11,8 +11,9 @@ import java.util.function.Supplier;
 final class RecordedEvents implements RunEvents {
   final List<String> decisions = new CopyOnWriteArrayList<>();
   final BlockingQueue<Map.Entry<String, Usage>> usage = new LinkedBlockingQueue<>();
-  final List<ModelCall> calls = new CopyOnWriteArrayList<>(); volatile Long outputCap;
-volatile Supplier<Optional<String>> refusal = Optional::empty;
+  final List<ModelCall> calls = new CopyOnWriteArrayList<>();
+  volatile Long outputCap;
+  volatile Supplier<Optional<String>> refusal = Optional::empty;
 
   @Override
   public void decided(String hostAndPort, boolean allowed, String reason) {
@@ -20,12 +21,15 @@ volatile Supplier<Optional<String>> refusal = Optional::empty;
   }
 
   @Override
-public Admission admit(ModelCall call) {
-calls.add(call);
-return refusal.get().<Admission>map(Admission.Refused::new).orElse(new Admission.Reserved(outputCap, (used, _) -> settle(call.model(), used)));
-}
+  public Admission admit(ModelCall call) {
+    calls.add(call);
+    return refusal
+        .get()
+        .<Admission>map(Admission.Refused::new)
+        .orElse(new Admission.Reserved(outputCap, (used, _) -> settle(call.model(), used)));
+  }
 
-private void settle(String model, Usage used) {
-usage.add(Map.entry(model, used));
+  private void settle(String model, Usage used) {
+    usage.add(Map.entry(model, used));
   }
 }

@@ -12,6 +12,7 @@ import jakarta.inject.Inject;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import org.countersign.app.budget.Spending;
 import org.countersign.app.people.Caller;
 import org.countersign.app.people.People;
 import org.countersign.app.task.Tasks;
@@ -20,9 +21,11 @@ import org.countersign.app.team.Teams;
 import org.countersign.console.page.Boxes;
 import org.countersign.console.page.Frame;
 import org.countersign.console.page.Links;
+import org.countersign.console.page.Live;
 import org.countersign.console.page.Page;
 import org.countersign.console.page.Tone;
 import org.countersign.console.signin.SignedIn;
+import org.countersign.core.budget.SpendReport;
 
 /** A team's tasks in three columns. The root address shows the first team's. */
 @Dependent
@@ -31,12 +34,17 @@ import org.countersign.console.signin.SignedIn;
 public final class BoardPage extends Page {
   private static final long serialVersionUID = 1L;
 
+  private static final int POLLS_A_BUDGET = 15;
+
+  private int polls;
   private final Teams teams;
   private final Tasks tasks;
   private final People people;
+  private final Spending spending;
 
   @Inject
-  BoardPage(Teams teams, Tasks tasks, People people) {
+  BoardPage(Teams teams, Tasks tasks, People people, Spending spending) {
+    this.spending = spending;
     this.people = people;
     this.teams = teams;
     this.tasks = tasks;
@@ -45,6 +53,7 @@ public final class BoardPage extends Page {
   @Override
   protected String open(BeforeEnterEvent event) {
     Caller caller = SignedIn.caller();
+    polls = 0;
     Optional<TeamView> found =
         event
             .getRouteParameters()
@@ -80,9 +89,19 @@ public final class BoardPage extends Page {
             Boxes.heading(team, "Tasks move across the board as the bots work."),
             Links.button(Links.newBrief(team), "Write a brief")));
     missingSecrets(found.get()).ifPresent(this::add);
-    add(board, noTask);
+    Live<SpendReport.Standing> warnings =
+        new Live<>(
+            "stack tight",
+            cap ->
+                Tone.WARNING.notice(
+                    "%d%% of a budget is spent".formatted(cap.percent()),
+                    new Anchor(Links.spend(team), cap.name() + ": " + cap.standing())));
+    add(warnings, board, noTask);
     keepFresh(() -> {
       columns.forEach(Column::refresh);
+      if (polls++ % POLLS_A_BUDGET == 0) {
+        warnings.showAll(spending.warnings(caller, team));
+      }
       board.setVisible(!columns.stream().allMatch(Column::isEmpty));
       noTask.setVisible(!board.isVisible());
     });

@@ -67,10 +67,14 @@ public final class LedgerPage extends Page {
     UnaryOperator<String> typed = name -> query.getSingleParameter(name).orElse("");
     Problem problem = new Problem();
     add(
-        Boxes.heading(
-            "Ledger", "Each step of a task and each change to the team, signed and in one order."),
+        Boxes.div(
+            "row spread",
+            Boxes.heading(
+                "Ledger",
+                "Each step of a task and each change to the team, signed and in one order."),
+            quiet(Links.audit(team), "Audit")),
         proofFiles(caller, team),
-        new Fold(new Span("Keys"), () -> new KeysPanel(keys, caller, team)),
+ new Fold(new Span("Keys"), () -> new KeysPanel(keys, caller, team)),
         new SearchForm(team, typed),
         problem);
     problem.attempt(() -> add(results(caller, team, Search.of(typed), typed.apply("after"))));

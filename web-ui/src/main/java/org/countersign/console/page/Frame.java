@@ -176,6 +176,7 @@ public final class Frame extends Div implements RouterLayout, AfterNavigationObs
     page.accept("Requests", Links.requests(team));
     page.accept("Halts", Links.halts(team));
     page.accept("Roster", Links.roster(team));
+    page.accept("Spend", Links.spend(team));
     page.accept("Ledger", Links.ledger(team));
     page.accept("Settings", Links.settings(team));
   }

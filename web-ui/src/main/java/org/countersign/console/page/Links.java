@@ -49,6 +49,14 @@ public final class Links {
     return requests(team) + "/" + URLEncoder.encode(id, UTF_8);
   }
 
+  public static String spend(String team) {
+    return board(team) + "/spend";
+  }
+
+  public static String audit(String team) {
+    return board(team) + "/audit";
+  }
+
   public static String halts(String team) {
     return board(team) + "/halts";
   }

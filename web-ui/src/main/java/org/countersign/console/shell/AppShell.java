@@ -15,6 +15,7 @@ import com.vaadin.flow.theme.lumo.Lumo;
 @StyleSheet("styles/task.css")
 @StyleSheet("styles/code.css")
 @StyleSheet("styles/ledger.css")
+@StyleSheet("styles/spend.css")
 @StyleSheet("styles/authority.css")
 public final class AppShell implements AppShellConfigurator {
   private static final long serialVersionUID = 1L;

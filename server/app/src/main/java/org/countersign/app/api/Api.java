@@ -20,6 +20,7 @@ public class Api extends Application {
           ErasureResource.class,
           CheckResource.class,
           TaskResource.class,
+          BudgetResource.class,
           HaltResource.class,
           RosterResource.class,
           RequestResource.class,

@@ -1,19 +1,17 @@
 package org.countersign.app.api;
-import org.countersign.core.budget.SpendReport;
-import jakarta.ws.rs.QueryParam;
-import org.countersign.app.budget.Spending;
-import jakarta.ws.rs.DefaultValue;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.countersign.app.api.SignIn.caller;
 
 import jakarta.inject.Inject;
+import jakarta.ws.rs.DefaultValue;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.PUT;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.PathParam;
 import jakarta.ws.rs.Produces;
+import jakarta.ws.rs.QueryParam;
 import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.SecurityContext;
@@ -21,10 +19,12 @@ import java.nio.file.Paths;
 import java.util.List;
 import java.util.Objects;
 import org.countersign.app.Service;
+import org.countersign.app.budget.Spending;
 import org.countersign.app.team.SecretChanges;
 import org.countersign.app.team.TeamChanges;
 import org.countersign.app.team.TeamView;
 import org.countersign.app.team.Teams;
+import org.countersign.core.budget.SpendReport;
 import org.countersign.core.request.Changed;
 import org.countersign.core.team.Applied;
 import org.jspecify.annotations.Nullable;
@@ -45,10 +45,12 @@ public final class TeamResource {
 
   private final Teams teams;
   private final TeamChanges changes;
-  private final SecretChanges secrets; private final Spending spending;
+  private final SecretChanges secrets;
+  private final Spending spending;
 
   @Inject
-  TeamResource(Teams teams, TeamChanges changes, SecretChanges secrets, Spending spending) { this.spending = spending;
+  TeamResource(Teams teams, TeamChanges changes, SecretChanges secrets, Spending spending) {
+    this.spending = spending;
     this.teams = teams;
     this.changes = changes;
     this.secrets = secrets;
@@ -101,6 +103,13 @@ public final class TeamResource {
     return secrets.set(caller(context), team, name, body.value());
   }
 
-@GET @Path("{team}/spend") @Summary("What model calls have used, by day, bot and task, and how the budgets stand.")
-public SpendReport getSpend(@Context SecurityContext context, @PathParam("team") String team, @QueryParam("days") @DefaultValue("30") int days) { return spending.report(caller(context), team, days); }
+  @GET
+  @Path("{team}/spend")
+  @Summary("What model calls have used, by day, bot and task, and how the budgets stand.")
+  public SpendReport getSpend(
+      @Context SecurityContext context,
+      @PathParam("team") String team,
+      @QueryParam("days") @DefaultValue("30") int days) {
+    return spending.report(caller(context), team, days);
+  }
 }

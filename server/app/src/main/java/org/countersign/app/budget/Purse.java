@@ -1,28 +1,30 @@
 package org.countersign.app.budget;
-import java.util.UUID;
-import org.countersign.core.budget.Tariff;
-import org.countersign.core.team.Price;
-import java.util.Objects;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import org.countersign.core.budget.Fit;
-import java.util.Optional;
-import org.countersign.app.store.Database;
-import org.countersign.app.jobs.Lease;
+
 import java.time.Clock;
-import org.countersign.core.team.TeamSpec;
-import org.countersign.core.budget.Spend;
-import java.util.concurrent.locks.LockSupport;
-import org.countersign.core.Refusal;
-import org.countersign.app.store.Tx;
 import java.time.Duration;
-import org.countersign.core.budget.Account;
 import java.util.List;
-import org.countersign.core.text.Printable;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.locks.LockSupport;
+import org.countersign.app.jobs.Lease;
+import org.countersign.app.store.Database;
+import org.countersign.app.store.Tx;
+import org.countersign.core.Refusal;
+import org.countersign.core.budget.Account;
+import org.countersign.core.budget.Fit;
+import org.countersign.core.budget.Spend;
+import org.countersign.core.budget.Tariff;
 import org.countersign.core.team.BotSpec;
-import org.countersign.gateway.Usage;
+import org.countersign.core.team.Budget;
+import org.countersign.core.team.Price;
+import org.countersign.core.team.TeamSpec;
+import org.countersign.core.text.Printable;
 import org.countersign.gateway.Admission;
 import org.countersign.gateway.ModelCall;
+import org.countersign.gateway.Usage;
+import org.jspecify.annotations.Nullable;
 
 /** Admits one run's model calls. Each has its worst case reserved before it goes out. */
 public final class Purse {
@@ -45,7 +47,8 @@ public final class Purse {
   private int repeats;
   private volatile @Nullable String refusal;
 
-  public Purse(Database database, Clock clock, Lease lease, UUID run, TeamSpec policy, BotSpec bot) {
+  public Purse(
+      Database database, Clock clock, Lease lease, UUID run, TeamSpec policy, BotSpec bot) {
     this.database = database;
     this.clock = clock;
     this.lease = lease;
@@ -63,7 +66,8 @@ public final class Purse {
     }
     for (int pauses = 0; ; pauses++) {
       boolean mayWait = pauses < MOST_PAUSES && !Thread.currentThread().isInterrupted();
-      Optional<Admission> admission = database.call(lease.team().organisation(), tx -> attempt(tx, call, mayWait));
+      Optional<Admission> admission =
+          database.call(lease.team().organisation(), tx -> attempt(tx, call, mayWait));
       if (admission.isPresent()) {
         return admission.get();
       }
@@ -83,10 +87,8 @@ public final class Purse {
 
   private synchronized @Nullable String objection(ModelCall call) {
     if (repeats >= MOST_REPEATS && call.digest().equals(lastAnswered)) {
-      return "The bot %s is in a loop: it has made the same model call %d times in a row. Read its log, then retry.".formatted(bot.name(), repeats);
-    }
-    if (bot.capsCost(policy.budget()) && !prices.containsKey(call.model())) {
-      return "The budget caps cost, and the model %s has no price. Add one to the team file, apply that, and retry.".formatted(Printable.quoted(call.model()));
+      return "The bot %s is in a loop: it has made the same model call %d times in a row. Read its log, then retry."
+          .formatted(bot.name(), repeats);
     }
     return bot.ended(clock.instant()).map(Refusal::getMessage).orElse(null);
   }
@@ -98,25 +100,46 @@ public final class Purse {
     }
     Book book = new Book(tx, lease.team());
     book.lock();
+    Budget organisations = OrganisationBudgets.read(tx);
+    if ((organisations.capsCost() || bot.capsCost(policy.budget()))
+        && !prices.containsKey(call.model())) {
+      return Optional.of(
+          refuse(
+              "A budget caps cost, and the model %s has no price. Add one to the team file, apply that, and retry."
+                  .formatted(Printable.quoted(call.model()))));
+    }
     Tariff tariff = Tariff.of(prices, call.model());
-    List<Account> accounts = book.accounts(policy, bot, payer, clock.instant());
+    List<Account> accounts =
+        book.accounts(organisations, policy.budget(), List.of(bot), payer, clock.instant());
     long asked = Objects.requireNonNullElse(call.outputCap(), Fit.DEFAULT_CAP);
-    return switch (Fit.of(accounts, asked, cap -> tariff.worst(call.input(), cap * call.answers()))) {
+    return switch (Fit.of(
+        accounts, asked, cap -> tariff.worst(call.input(), cap * call.answers()))) {
       case Fit.Over over when over.mayFitLater() && mayWait -> Optional.empty();
-      case Fit.Over(var account, var least, _) -> Optional.of(refuse(
-          "The budget %s is reached: %s spent, and the next call could take %s. Raise it in the team file, apply that, and retry."
-              .formatted(account.label(), account.standing(), account.cap().cost() == null ? least.tokens() + " tokens" : least.cost().toPlainString())));
+      case Fit.Over(var account, var least, _) ->
+          Optional.of(
+              refuse(
+                  "The budget %s is reached: %s spent, and the next call could take %s. Have it raised, and retry."
+                      .formatted(
+                          account.label(),
+                          account.standing(),
+                          account.cap().cost() == null
+                              ? least.tokens() + " tokens"
+                              : least.cost().toPlainString())));
       case Fit.Fits(var cap, var reservation) -> {
         UUID id = book.reserve(payer, call.model(), reservation, clock.instant());
-        yield Optional.of(new Admission.Reserved(accounts.isEmpty() ? null : cap, (usage, reported) -> settle(id, call, tariff, usage, reported)));
+        yield Optional.of(
+            new Admission.Reserved(
+                accounts.isEmpty() ? null : cap,
+                (usage, reported) -> settle(id, call, tariff, usage, reported)));
       }
     };
   }
 
   private void settle(UUID id, ModelCall call, Tariff tariff, Usage usage, boolean reported) {
-    Spend charge = reported
-        ? tariff.exact(usage.input(), usage.output(), usage.cacheRead(), usage.cacheWrite())
-        : tariff.worst(usage.total() - usage.output(), usage.output());
+    Spend charge =
+        reported
+            ? tariff.exact(usage.input(), usage.output(), usage.cacheRead(), usage.cacheWrite())
+            : tariff.worst(usage.total() - usage.output(), usage.output());
     synchronized (this) {
       tokens += charge.tokens();
       // A harness rightly repeats a call that failed.
@@ -125,7 +148,8 @@ public final class Purse {
         lastAnswered = call.digest();
       }
     }
-    database.run(lease.team().organisation(), tx -> new Book(tx, lease.team()).settle(id, charge, reported));
+    database.run(
+        lease.team().organisation(), tx -> new Book(tx, lease.team()).settle(id, charge, reported));
   }
 
   private Admission refuse(String reason) {

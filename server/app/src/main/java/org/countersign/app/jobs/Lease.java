@@ -55,11 +55,16 @@ public record Lease(TeamId team, UUID owner, String chain, UUID token) {
   }
 
   /** Like {@link #isHeld}, and keeps it from being taken or ended until the commit. */
-public boolean pin(Tx tx) {
-return tx.first("select from lease where owner_id = ? and token = ? for share", row -> true, owner, token).isPresent();
-}
+  public boolean pin(Tx tx) {
+    return tx.first(
+            "select from lease where owner_id = ? and token = ? for share",
+            row -> true,
+            owner,
+            token)
+        .isPresent();
+  }
 
-public void require(Tx tx) {
+  public void require(Tx tx) {
     if (!isHeld(tx)) {
       throw new JobAbandoned("The job has lost its lease.");
     }

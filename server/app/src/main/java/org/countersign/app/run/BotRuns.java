@@ -1,8 +1,8 @@
 package org.countersign.app.run;
-import java.time.Clock;
 
 import jakarta.inject.Inject;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -48,7 +48,8 @@ public final class BotRuns {
   private final CommandRuns commands;
   private final Supervisor supervisor;
   private final HarnessCatalogue harnesses;
-  private final Providers providers; private final Clock clock;
+  private final Providers providers;
+  private final Clock clock;
 
   @Inject
   BotRuns(
@@ -56,7 +57,9 @@ public final class BotRuns {
       CommandRuns commands,
       Supervisor supervisor,
       HarnessCatalogue harnesses,
-      Providers providers, Clock clock) { this.clock = clock;
+      Providers providers,
+      Clock clock) {
+    this.clock = clock;
     this.home = home;
     this.commands = commands;
     this.supervisor = supervisor;
@@ -66,7 +69,9 @@ public final class BotRuns {
 
   /** Refuses if the bot's CLI or key is missing, or its last day is over. */
   public void requireReady(TeamId team, TeamSpec policy, Cast cast) {
-    requireInService(cast.bot()); harnesses.require(cast.bot().harness()); providers.access(team, policy, cast);
+    requireInService(cast.bot());
+    harnesses.require(cast.bot().harness());
+    providers.access(team, policy, cast);
   }
 
   /** With no Paths, the files that the worker leaves are discarded. */
@@ -135,7 +140,7 @@ public final class BotRuns {
       Site site, Cast cast, Pack pack, Prompt prompt, RunFolder folder, Transcript transcript) {
     BotSpec bot = cast.bot();
     requireInService(bot);
-boolean reviewer = bot.role() == Role.REVIEW;
+    boolean reviewer = bot.role() == Role.REVIEW;
     Launch launch =
         Harnesses.adapter(bot.harness())
             .launch(
@@ -168,9 +173,14 @@ boolean reviewer = bot.role() == Role.REVIEW;
             prompt.notes()));
   }
 
-  private void requireInService(BotSpec bot) { bot.ended(clock.instant()).ifPresent(refusal -> { throw refusal; }); }
+  private void requireInService(BotSpec bot) {
+    bot.ended(clock.instant())
+        .ifPresent(refusal -> {
+          throw refusal;
+        });
+  }
 
-private static Limits limits(BotSpec bot) {
+  private static Limits limits(BotSpec bot) {
     BotLimits set = bot.limits();
     return Limits.of(set.time(), set.memory(), set.processes(), set.result());
   }

@@ -1,14 +1,15 @@
 package org.countersign.app.run;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import org.countersign.app.budget.Purse;
 import org.countersign.core.task.RunView;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import org.countersign.core.text.Printable;
-import java.util.List;
-import java.util.LinkedHashMap;
-import org.countersign.gateway.RunEvents;
 import org.countersign.gateway.Admission;
 import org.countersign.gateway.ModelCall;
+import org.countersign.gateway.RunEvents;
+import org.jspecify.annotations.Nullable;
 
 /** Hears from the gateway what one run asks for. */
 final class Meter implements RunEvents {
@@ -27,7 +28,9 @@ final class Meter implements RunEvents {
   public synchronized void decided(String hostAndPort, boolean allowed, String reason) {
     boolean room = hosts.size() < MOST_HOSTS || hosts.containsKey(allowed + hostAndPort);
     String host = room ? Printable.clip(Printable.line(hostAndPort), 300) : "(further hosts)";
-    hosts.merge(allowed + host, new RunView.Host(host, allowed, Printable.clip(Printable.line(reason), 1000), 1),
+    hosts.merge(
+        allowed + host,
+        new RunView.Host(host, allowed, Printable.clip(Printable.line(reason), 1000), 1),
         (old, _) -> new RunView.Host(host, allowed, old.reason(), old.requests() + 1));
   }
 

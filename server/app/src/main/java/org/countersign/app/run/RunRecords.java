@@ -1,20 +1,19 @@
 package org.countersign.app.run;
-import org.countersign.core.budget.Spend;
-import org.countersign.app.budget.Book;
 
 import jakarta.inject.Inject;
-import java.math.BigDecimal;
 import java.time.Clock;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import org.countersign.app.Service;
+import org.countersign.app.budget.Book;
 import org.countersign.app.jobs.Lease;
 import org.countersign.app.ledger.Ledger;
 import org.countersign.app.ledger.LockedLedger;
 import org.countersign.app.store.Tx;
 import org.countersign.core.authority.Authority;
+import org.countersign.core.budget.Spend;
 import org.countersign.core.harness.Harnesses;
 import org.countersign.core.sandbox.Runner;
 import org.countersign.core.task.RunView;
@@ -83,8 +82,8 @@ public final class RunRecords {
     }
     row.end(status, exitCode, detail, clock.instant());
     Spend spend = Book.close(tx, run);
-row.meter(before.hosts(), spend.tokens());
-List<String> hosts =
+    row.meter(before.hosts(), spend.tokens());
+    List<String> hosts =
         before.hosts().stream()
             .map(host -> (host.allowed() ? "allowed " : "refused ") + host.host())
             .toList();
@@ -97,7 +96,10 @@ List<String> hosts =
             run.toString(),
             "status",
             status.word(),
-            "tokens", spend.tokens(), "cost", spend.cost().toPlainString(),
+            "tokens",
+            spend.tokens(),
+            "cost",
+            spend.cost().toPlainString(),
             "hosts_reached",
             before.hosts().stream().filter(RunView.Host::allowed).map(RunView.Host::host).toList(),
             "hosts_refused",

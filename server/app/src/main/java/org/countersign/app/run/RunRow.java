@@ -81,8 +81,6 @@ public class RunRow {
     endedAt = now;
   }
 
-  
-
   RunView view() {
     return new RunView(
         id,

@@ -1,5 +1,4 @@
 package org.countersign.app.run;
-import org.countersign.app.budget.Purse;
 
 import jakarta.inject.Inject;
 import java.nio.file.Path;
@@ -14,6 +13,7 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.countersign.app.Service;
+import org.countersign.app.budget.Purse;
 import org.countersign.app.jobs.JobAbandoned;
 import org.countersign.app.jobs.Jobs;
 import org.countersign.app.jobs.Lease;
@@ -30,7 +30,7 @@ import org.countersign.core.sandbox.Sandbox;
 import org.countersign.core.sandbox.SandboxNetwork;
 import org.countersign.core.sandbox.SandboxSpec;
 import org.countersign.core.task.RunView;
-import org.countersign.core.team.ProviderSpec;
+import org.countersign.core.team.Casting.Cast;
 import org.countersign.gateway.Door;
 import org.countersign.gateway.Gateway;
 import org.countersign.gateway.RunAccess;
@@ -89,12 +89,15 @@ final class Supervisor {
     RunAccess access =
         new RunAccess(hosts, providers.access(lease.team(), site.policy(), order.cast()));
     Cast cast = order.cast();
-Live live =
+    Live live =
         new Live(
             id,
             lease,
             new RunLog(order.transcript()),
-            new Meter(cast == null ? null : new Purse(database, clock, lease, id, site.policy(), cast.bot())));
+            new Meter(
+                cast == null
+                    ? null
+                    : new Purse(database, clock, lease, id, site.policy(), cast.bot())));
 
     List<String> notes = new ArrayList<>(order.notes());
     notes.addAll(runner.unheldLimits(order.limits()));

@@ -37,9 +37,11 @@ import org.countersign.core.task.Review.Verdict;
 import org.countersign.core.team.Api;
 import org.countersign.core.team.Harness;
 import org.countersign.core.team.Role;
+import org.countersign.gateway.Admission;
 import org.countersign.gateway.Door;
 import org.countersign.gateway.Gateway;
 import org.countersign.gateway.ModelAccess;
+import org.countersign.gateway.ModelCall;
 import org.countersign.gateway.RunAccess;
 import org.countersign.gateway.RunEvents;
 import org.countersign.gateway.Usage;
@@ -264,13 +266,14 @@ class ClaudeCodeTest {
     }
 
     @Override
-    public Optional<String> refuseModelCall() {
+    public Admission admit(ModelCall call) {
       asked.add(refusal);
-      return refusal;
+      return refusal
+          .<Admission>map(Admission.Refused::new)
+          .orElse(new Admission.Reserved(null, (used, _) -> note(used)));
     }
 
-    @Override
-    public void used(String model, Usage used) {
+    private void note(Usage used) {
       usage.add(used);
     }
   }

@@ -1,7 +1,8 @@
 package org.countersign.core.budget;
+
 import java.util.Comparator;
-import java.util.Optional;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.LongFunction;
 
 /** Whether a call's worst case fits every account. */
@@ -22,9 +23,11 @@ public sealed interface Fit {
   static Fit of(List<Account> accounts, long askedCap, LongFunction<Spend> worst) {
     long fitting = Math.min(askedCap, LOWEST_CAP);
     Spend least = worst.apply(fitting);
-    Optional<Over> over = accounts.stream().filter(account -> !account.holds(least.plus(account.reserved())))
-        .map(account -> new Over(account, least, account.holds(least)))
-        .min(Comparator.comparing(Over::mayFitLater));
+    Optional<Over> over =
+        accounts.stream()
+            .filter(account -> !account.holds(least.plus(account.reserved())))
+            .map(account -> new Over(account, least, account.holds(least)))
+            .min(Comparator.comparing(Over::mayFitLater));
     if (over.isPresent()) {
       return over.get();
     }

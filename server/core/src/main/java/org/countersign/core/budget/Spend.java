@@ -1,4 +1,5 @@
 package org.countersign.core.budget;
+
 import java.math.BigDecimal;
 
 /** An amount in tokens and in money. */

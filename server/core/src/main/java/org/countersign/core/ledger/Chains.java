@@ -8,6 +8,9 @@ public final class Chains {
   /** The team's keys, policy, rosters and secrets. */
   public static final String AUTHORITY = "authority";
 
+  /** What the organisation has set for all its teams. */
+  public static final String ORGANISATION = "organisation";
+
   private Chains() {}
 
   public static String task(String id) {

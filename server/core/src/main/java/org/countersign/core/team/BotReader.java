@@ -1,8 +1,8 @@
 package org.countersign.core.team;
-import java.time.format.DateTimeParseException;
-import java.time.LocalDate;
 
 import java.time.Duration;
+import java.time.LocalDate;
+import java.time.format.DateTimeParseException;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
@@ -28,7 +28,10 @@ final class BotReader {
           "network",
           "toolchain",
           "limits",
-          "timeout", "budget", "until"); static final List<String> LIMIT_KEYS = List.of("time", "memory", "processes", "result", "turns");
+          "timeout",
+          "budget",
+          "until");
+  static final List<String> LIMIT_KEYS = List.of("time", "memory", "processes", "result", "turns");
   private static final Set<String> LATER_ROLES = Set.of("lead", "security", "specialist", "scout");
   private static final Set<String> LATER_HARNESSES = Set.of("codex");
 
@@ -57,8 +60,9 @@ final class BotReader {
             keys.list("network", Addresses::host),
             keys.list("toolchain", addresses::folder),
             limits(keys),
-// Left empty, either is refused: taken as absent, it would lift a limit.
-keys.mentioned("budget").map(TeamFile::budget).orElse(null), keys.mentioned("until").map(BotReader::day).orElse(null));
+            // Left empty, either is refused: taken as absent, it would lift a limit.
+            keys.mentioned("budget").map(TeamFile::budget).orElse(null),
+            keys.mentioned("until").map(BotReader::day).orElse(null));
     switch (bot.harness()) {
       case CLAUDE -> checkClaude(bot, provider, keys);
       case COMMAND -> checkCommand(bot, keys);
@@ -112,11 +116,16 @@ keys.mentioned("budget").map(TeamFile::budget).orElse(null), keys.mentioned("unt
   }
 
   private static LocalDate day(Value value) {
-try { return LocalDate.parse(value.text()); } catch (DateTimeParseException e) {
-throw value.bad("cannot be " + Printable.quoted(value.text()), "Write a day as year, month and day, such as 2030-01-31.");
-}}
+    try {
+      return LocalDate.parse(value.text());
+    } catch (DateTimeParseException e) {
+      throw value.bad(
+          "cannot be " + Printable.quoted(value.text()),
+          "Write a day as year, month and day, such as 2030-01-31.");
+    }
+  }
 
-private static BotLimits limits(Keys bot) {
+  private static BotLimits limits(Keys bot) {
     Duration timeout = bot.optional("timeout", Quantities::duration);
     Keys keys = bot.optional("limits", value -> new Keys(value, "limits", LIMIT_KEYS));
     if (keys == null) {

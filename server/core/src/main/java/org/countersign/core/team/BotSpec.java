@@ -1,12 +1,12 @@
 package org.countersign.core.team;
-import java.time.Instant;
-import org.countersign.core.Refusal;
-import java.time.LocalDate;
-import java.time.ZoneOffset;
-import java.util.Optional;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Optional;
+import org.countersign.core.Refusal;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,19 +26,28 @@ public record BotSpec(
     List<String> command,
     List<String> network,
     List<String> toolchain,
-    BotLimits limits, @Nullable Budget budget, @Nullable LocalDate until) {
+    BotLimits limits,
+    @Nullable Budget budget,
+    @Nullable LocalDate until) {
   public BotSpec {
     command = List.copyOf(command);
     network = List.copyOf(network);
     toolchain = List.copyOf(toolchain);
   }
 
-/** Whether its own budget or the team's has a cap in money. */
-public boolean capsCost(Budget teams) { return teams.capsCost() || (budget != null && budget.capsCost()); }
+  /** Whether its own budget or the team's has a cap in money. */
+  public boolean capsCost(Budget teams) {
+    return teams.capsCost() || (budget != null && budget.capsCost());
+  }
 
-/** The refusal of its work, once its last day is over. */
-public Optional<Refusal> ended(Instant now) {
-return Optional.ofNullable(until).filter(LocalDate.ofInstant(now, ZoneOffset.UTC)::isAfter)
- .map(day -> Refusal.refused("bot-ended", "The last day of the bot %s was %s.".formatted(name, day), "Move its `until` in the team file, apply that, and retry."));
-}
+  /** The refusal of its work, once its last day is over. */
+  public Optional<Refusal> ended(Instant now) {
+    return Optional.ofNullable(until)
+        .filter(LocalDate.ofInstant(now, ZoneOffset.UTC)::isAfter)
+        .map(day ->
+            Refusal.refused(
+                "bot-ended",
+                "The last day of the bot %s was %s.".formatted(name, day),
+                "Move its `until` in the team file, apply that, and retry."));
+  }
 }

@@ -116,7 +116,8 @@ public final class TeamFile {
 
   static Budget budget(Value value) {
     Keys keys = new Keys(value, "the budget", BUDGET_KEYS);
-    return new Budget(cap(keys, "per_run"), cap(keys, "per_task"), cap(keys, "per_day"), cap(keys, "per_month"));
+    return new Budget(
+        cap(keys, "per_run"), cap(keys, "per_task"), cap(keys, "per_day"), cap(keys, "per_month"));
   }
 
   // A cap that was left empty is refused: taken as absent, it would lift the limit.

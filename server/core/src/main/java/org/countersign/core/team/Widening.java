@@ -1,9 +1,9 @@
 package org.countersign.core.team;
-import java.util.Objects;
 
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
@@ -94,15 +94,20 @@ public final class Widening {
             lower(was.processes(), is.processes()),
             lower(was.result(), is.result()),
             lower(was.turns(), is.turns())),
- old.budget() == null ? now.budget() : budget(old.budget(), Objects.requireNonNullElse(now.budget(), Budget.NONE)),
- old.until() == null || (now.until() != null && now.until().isBefore(old.until())) ? now.until() : old.until());
+        old.budget() == null
+            ? now.budget()
+            : budget(old.budget(), Objects.requireNonNullElse(now.budget(), Budget.NONE)),
+        old.until() == null || (now.until() != null && now.until().isBefore(old.until()))
+            ? now.until()
+            : old.until());
   }
 
   private static Budget budget(Budget old, Budget now) {
     return new Budget(
         cap(old.perRun(), now.perRun()),
         cap(old.perTask(), now.perTask()),
-        cap(old.perDay(), now.perDay()), cap(old.perMonth(), now.perMonth()));
+        cap(old.perDay(), now.perDay()),
+        cap(old.perMonth(), now.perMonth()));
   }
 
   private static @Nullable Cap cap(@Nullable Cap old, @Nullable Cap now) {

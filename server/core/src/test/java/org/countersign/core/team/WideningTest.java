@@ -2,6 +2,8 @@ package org.countersign.core.team;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -52,5 +54,25 @@ class WideningTest {
     TeamSpec now = Samples.parse(FILE.replace(was, is));
     assertThat(now).isNotEqualTo(old);
     assertThat(!Widening.between(old, now).isEmpty()).isEqualTo(widens);
+  }
+
+  @Test
+  void aBotsOwnLimitsNarrowUntilTheyAreLifted() {
+    String file =
+        "name: t\nrepositories: [{name: a, url: /a, gate: x}]\nbots: [{name: b, role: worker, harness: command, command: [x]%s}]";
+    for (List<String> narrowing :
+        List.of(
+            List.of("", ", until: 2030-01-31", ", until: 2030-01-30"),
+            List.of(
+                "", ", budget: {per_month: {tokens: 9}}", ", budget: {per_month: {tokens: 8}}"))) {
+      List<TeamSpec> steps =
+          narrowing.stream()
+              .map(keys -> TeamFile.parse(file.formatted(keys), "team.yaml", null))
+              .toList();
+      for (int i = 1; i < steps.size(); i++) {
+        assertThat(Widening.between(steps.get(i - 1), steps.get(i))).isEmpty();
+        assertThat(Widening.between(steps.get(i), steps.get(i - 1))).hasSize(1);
+      }
+    }
   }
 }
