@@ -1,4 +1,5 @@
 package org.countersign.app.api;
+import java.math.BigDecimal;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import java.lang.reflect.ParameterizedType;
@@ -21,29 +22,15 @@ import tools.jackson.databind.JsonNode;
 /** JSON Schemas of the API's records, made from the records so that they cannot drift. */
 final class Schemas {
   private static final Map<Type, Map<String, ?>> PLAIN =
-      Map.of(
-          String.class,
-          Map.of("type", "string"),
-          boolean.class,
-          Map.of("type", "boolean"),
-          Boolean.class,
-          Map.of("type", "boolean"),
-          int.class,
-          Map.of("type", "integer"),
-          Integer.class,
-          Map.of("type", "integer"),
-          JsonNode.class,
-          Map.of("type", "object"),
-          long.class,
-          Map.of("type", "integer", "format", "int64"),
-          UUID.class,
-          Map.of("type", "string", "format", "uuid"),
-          Instant.class,
-          Map.of("type", "string", "format", "date-time"),
-          CommitId.class,
-          Map.of("type", "string", "pattern", "^[0-9a-f]{40}$"));
+      Map.ofEntries(
+Map.entry(String.class, Map.of("type", "string")), Map.entry(boolean.class, Map.of("type", "boolean")), Map.entry(Boolean.class, Map.of("type", "boolean")),
+Map.entry(int.class, Map.of("type", "integer")), Map.entry(Integer.class, Map.of("type", "integer")),
+Map.entry(long.class, Map.of("type", "integer", "format", "int64")), Map.entry(Long.class, Map.of("type", "integer", "format", "int64")),
+Map.entry(BigDecimal.class, Map.of("type", "number")), Map.entry(JsonNode.class, Map.of("type", "object")),
+Map.entry(UUID.class, Map.of("type", "string", "format", "uuid")), Map.entry(Instant.class, Map.of("type", "string", "format", "date-time")),
+Map.entry(CommitId.class, Map.of("type", "string", "pattern", "^[0-9a-f]{40}$")));
 
-  private final Map<String, Object> named = new TreeMap<>();
+private final Map<String, Object> named = new TreeMap<>();
 
   Map<String, Object> named() {
     return named;
@@ -54,7 +41,10 @@ final class Schemas {
     if (plain != null) {
       return plain;
     }
-    if (type instanceof ParameterizedType list) {
+    if (type instanceof ParameterizedType map && map.getRawType().equals(Map.class)) {
+return Map.of("type", "object", "additionalProperties", of(map.getActualTypeArguments()[1]));
+}
+if (type instanceof ParameterizedType list) {
       return Map.of("type", "array", "items", of(list.getActualTypeArguments()[0]));
     }
     Class<?> raw = (Class<?>) type;
@@ -69,7 +59,8 @@ final class Schemas {
         raw.getName()
             .substring(raw.getPackageName().length() + 1)
             .replaceAll("\\w+Resource\\$|\\$", "");
-    named.put(name, object(raw));
+    Map<String, ?> schema = object(raw);
+if (!schema.equals(named.computeIfAbsent(name, _ -> schema))) { throw new IllegalStateException("Two records of the API are named " + name); }
     return Map.of("$ref", "#/components/schemas/" + name);
   }
 

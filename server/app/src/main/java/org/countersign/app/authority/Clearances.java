@@ -113,6 +113,7 @@ public final class Clearances {
   }
 
   private static String hex(String typed) {
-    return typed.strip().toLowerCase(Locale.ROOT).replaceFirst("^sha(256|512):", "");
+    // As sha256sum prints it, a file's name follows.
+return typed.strip().toLowerCase(Locale.ROOT).replaceFirst("^sha(256|512):", "").replaceFirst("(?s)\\s.*", "");
   }
 }

@@ -189,7 +189,6 @@ public final class BotRuns {
     if (outcome.budgetReached() != null || outcome.ending().kind() == Ending.Kind.EXITED) {
       return outcome.budgetReached();
     }
-    return "The bot %s was stopped. %s Read its log, then retry; `limits` in the team file can give it more room."
-        .formatted(cast.bot().name(), outcome.ending().detail());
+    return "The bot %s was stopped. %s Read its log, then retry%s." .formatted(cast.bot().name(), outcome.ending().detail(), outcome.ending().kind() == Ending.Kind.LOG_LIMIT ? "" : "; `limits` in the team file can give it more room");
   }
 }

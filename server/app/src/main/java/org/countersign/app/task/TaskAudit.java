@@ -68,8 +68,9 @@ public final class TaskAudit {
     List<RecordedEntry> chain = ledger.chain(tx, task.team(), task.row().chain());
     Submitted.requireUnchangedOrErased(task, chain);
     Progress progress = task.row().progress();
-    boolean same =
-        Objects.equals(lastCommit(chain, "work-done"), progress.head())
+    // Elsewhere the head may be unfinished work, which no entry names and nobody can approve.
+boolean finished = progress.state() == TaskState.READY || progress.state() == TaskState.MERGED;
+boolean same = (!finished || Objects.equals(lastCommit(chain, "work-done"), progress.head()))
             && Objects.equals(
                 lastCommit(chain, "merged"),
                 progress.state() == TaskState.MERGED && progress.delivery() != null

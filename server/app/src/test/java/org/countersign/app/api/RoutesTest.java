@@ -1,4 +1,6 @@
 package org.countersign.app.api;
+import org.countersign.core.Json;
+import java.util.stream.Stream;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -31,4 +33,10 @@ class RoutesTest {
   private static String plain(String path) {
     return ("/" + path + "/").replaceAll("\\{[^}]*}", "{}").replaceAll("/+", "/");
   }
+
+@Test
+void everyRouteIsDescribedUnderANameOfItsOwn() {
+long routes = Api.RESOURCES.stream().flatMap(resource -> Stream.of(resource.getMethods())).filter(method -> method.isAnnotationPresent(Summary.class)).count();
+assertThat(Json.MAPPER.readTree(OpenApi.document()).findValuesAsString("operationId")).hasSize((int) routes).doesNotHaveDuplicates();
+}
 }

@@ -67,7 +67,15 @@ class TamperingTest {
   }
 
   @Test
-  void anInsertedWaiverRowLiftsNothing() {
+void unfinishedWorkIsNoFinding() {
+team.worker += "; exit 1";
+team.apply();
+
+assertThat(team.drain(team.submit(BRIEF)).head()).isNotNull();
+assertThat(audit().findings()).isEmpty();
+}
+
+@Test void anInsertedWaiverRowLiftsNothing() {
     team.repository.put("gate", "false");
     team.apply();
     waiver();

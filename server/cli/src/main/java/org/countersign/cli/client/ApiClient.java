@@ -48,7 +48,9 @@ public final class ApiClient {
     return pattern.formatted(Arrays.stream(values).map(ApiClient::encode).toArray());
   }
 
-  public ApiClient withTimeout(Duration timeout) {
+  Invocation invocation() { return invocation; }
+
+public ApiClient withTimeout(Duration timeout) {
     return new ApiClient(invocation, timeout);
   }
 

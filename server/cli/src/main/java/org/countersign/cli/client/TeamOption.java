@@ -1,4 +1,5 @@
 package org.countersign.cli.client;
+import java.util.Optional;
 
 import java.util.List;
 import org.countersign.core.Refusal;
@@ -10,7 +11,7 @@ public final class TeamOption {
   @Option(
       names = "--team",
       paramLabel = "TEAM",
-      description = "The team. May be left out if there is only one.")
+      description = "The team. Default: COUNTERSIGN_TEAM, or the only one.")
   private @Nullable String team;
 
   public boolean isGiven() {
@@ -21,7 +22,9 @@ public final class TeamOption {
     if (team != null) {
       return team;
     }
-    List<String> names = TeamSummary.all(api).stream().map(TeamSummary::name).toList();
+    Optional<String> preset = api.invocation().variable("COUNTERSIGN_TEAM");
+if (preset.isPresent()) { return preset.get().strip(); }
+List<String> names = TeamSummary.all(api).stream().map(TeamSummary::name).toList();
     if (names.isEmpty()) {
       throw Refusal.notFound(
           "no-team",
@@ -32,7 +35,7 @@ public final class TeamOption {
       throw Refusal.badInput(
           "team-needed",
           "There are several teams: %s.".formatted(String.join(", ", names)),
-          "Name one with --team.");
+          "Name one with --team, or in COUNTERSIGN_TEAM.");
     }
     return names.getFirst();
   }

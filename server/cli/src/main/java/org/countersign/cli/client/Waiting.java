@@ -1,4 +1,5 @@
 package org.countersign.cli.client;
+import java.util.List;
 
 import java.util.stream.Stream;
 import org.countersign.cli.invocation.Invocation;
@@ -28,12 +29,6 @@ public final class Waiting {
     output.line(
         "Nothing has changed yet: the request %s waits for an approver."
             .formatted(changed.request()));
-    output.commands(
-        Stream.of("show", "approve")
-            .map(verb ->
-                invocation.command(
-                    "request %s %s --team %s"
-                        .formatted(verb, changed.request(), ShellWord.quote(team))))
-            .toList());
-  }
+    output.commands(List.of(invocation.command("request show %s --team %s".formatted(changed.request(), ShellWord.quote(team)))));
+}
 }

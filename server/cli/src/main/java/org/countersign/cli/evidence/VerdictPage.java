@@ -1,4 +1,5 @@
 package org.countersign.cli.evidence;
+import java.util.Locale;
 
 import static java.util.stream.Collectors.joining;
 
@@ -19,13 +20,13 @@ final class VerdictPage {
       <meta name="viewport" content="width=device-width">
       <title>%1$s</title>
       <style>
-      @page { margin: 15mm }
-      body { font: 9.5pt/1.35 system-ui, sans-serif; max-width: 180mm; margin: 2em auto; color: #111 }
-      @media print { body { margin: 0 auto } }
-      h1 { font-size: 14pt; padding: .4em .6em; border-left: 6px solid %2$s; background: #f4f4f4; overflow-wrap: anywhere }
-      h2 { font-size: 11pt; margin: 1em 0 .3em }
+      @page { margin: 12mm }
+      body { font: 10pt/1.3 system-ui, sans-serif; max-width: 210mm; margin: 2em auto; color: #111 }
+      @media print { body { margin: 0; font-size: %5$.1fpt } }
+      h1 { font-size: 1.35em; padding: .4em .6em; border-left: 6px solid %2$s; background: #f4f4f4; overflow-wrap: anywhere }
+      h2 { font-size: 1.1em; margin: .9em 0 .2em }
       table { border-collapse: collapse; width: 100%% }
-      th, td { text-align: left; vertical-align: top; padding: .2em .8em .2em 0; border-top: 1px solid #ddd; overflow-wrap: anywhere }
+      th, td { text-align: left; vertical-align: top; padding: .12em .8em .12em 0; border-top: 1px solid #ddd; overflow-wrap: anywhere }
       th { font-weight: normal; color: #555; width: 13em }
       tr, li { break-inside: avoid }
       ul { margin: 0; padding-left: 1.2em }
@@ -42,20 +43,18 @@ final class VerdictPage {
   private VerdictPage() {}
 
   static String of(Verification verdict, String fileDigest) {
-    if (!verdict.valid()) {
-      return PAGE.formatted(
-          "The evidence is NOT valid", "#b3261e", list("Problems", verdict.problems()), fileDigest);
-    }
-    String body =
-        table("What happened", verdict.story().stream().map(VerdictPage::event))
-            + table(
-                "On record", verdict.record().stream().map(fact -> row(fact.name(), fact.value())))
-            + list("What this does not prove", verdict.doesNotProve());
-    return PAGE.formatted(
-        "Valid evidence for commit " + verdict.commit(), "#1b7a3d", body, fileDigest);
-  }
+    String title = verdict.valid() ? "Valid evidence for commit " + verdict.commit() : "The evidence is NOT valid";
+String body = verdict.valid()
+ ? table("What happened", verdict.story().stream().map(VerdictPage::event))
+   + table("On record", verdict.record().stream().map(fact -> row(fact.name(), fact.value())))
+   + list("What this does not prove", verdict.doesNotProve())
+ : list("Problems", verdict.problems());
+// A longer story is printed smaller, as far as it stays legible.
+double points = Math.clamp(420.0 / (body.lines().count() + 8), 6, 9);
+return String.format(Locale.ROOT, PAGE, title, verdict.valid() ? "#1b7a3d" : "#b3261e", body, fileDigest, points);
+}
 
-  private static String event(String line) {
+private static String event(String line) {
     Matcher dated = DATED.matcher(line);
     return dated.matches()
         ? row(dated.group(1) + " " + dated.group(2) + " UTC", dated.group(3))

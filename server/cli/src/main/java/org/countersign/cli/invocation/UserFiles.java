@@ -57,7 +57,7 @@ public record UserFiles(Invocation invocation) {
     return Refusal.badInput(
         "file-unwritable",
         "%s cannot be written: %s.".formatted(name, cause(failure)),
-        "Name another file with --out.");
+        "Name another file.");
   }
 
   /** Writes a file that must not exist yet. */
@@ -76,7 +76,7 @@ public record UserFiles(Invocation invocation) {
       throw Refusal.badInput(
           "file-exists",
           "%s exists already, and was left as it is.".formatted(name),
-          "Name another file with --out.");
+          "Name another file.");
     } catch (IOException e) {
       throw unwritable(name, e);
     }

@@ -49,7 +49,7 @@ abstract class OneTaskCommand implements Callable<Integer> {
     task.act(action, body);
     TaskView ending = watch.toEnding();
     TaskReport.print(invocation, ending);
-    return ending.state() == wanted ? 0 : 1;
+    return ending.state() == wanted || ending.state() == TaskState.MERGED ? 0 : 1;
   }
 
   /** The text of a message, read from standard input if it is {@code -}. */

@@ -114,6 +114,6 @@ record Approvals(Case at) {
     return Refusal.refused(
         "four-eyes",
         reason,
-        "Another approver of the team must approve it. If there is none, name one with `countersign roster set`.");
+        "Another approver of the team must approve it. If there is none, name one with `countersign roster set`. Take one who has left off the roster first, with `countersign roster remove`.");
   }
 }

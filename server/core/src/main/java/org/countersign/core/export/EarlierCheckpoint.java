@@ -18,7 +18,8 @@ public record EarlierCheckpoint(String note, Checkpoint claimed) {
   /** From a checkpoint, an evidence file or an export. Refuses a file that is none of them. */
   public static EarlierCheckpoint read(InputStream file, String fileName) throws IOException {
     try {
-      String note = note(file, fileName);
+      // Mail adds spaces to the ends of lines.
+String note = note(file, fileName).replaceAll("(?m)[ \\t]+$", "");
       return new EarlierCheckpoint(note, Checkpoint.claimedBy(note));
     } catch (Unverifiable e) {
       throw Refusal.badInput(

@@ -74,7 +74,7 @@ class ReplayTest {
         .contains(
             Printable.quoted("second <b>") + " approved waiver W-1. They are not the requester.",
             "The waiver W-1 was in force, and was used for aaaaaaaaaa.",
-            "The gate passed the check gate-command by waiver W-1 on aaaaaaaaaa.");
+            "The gate failed the check gate-command, which waiver W-1 let pass, on aaaaaaaaaa.");
   }
 
   @Test
