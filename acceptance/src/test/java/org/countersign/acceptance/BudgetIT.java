@@ -4,7 +4,6 @@ import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertTha
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.countersign.acceptance.SampleTeam.BRIEF;
 
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -61,27 +60,14 @@ class BudgetIT {
     assertThat(cap.at("/spent/cost").decimalValue()).isEqualByComparingTo("3.9");
     assertThat(cap.at("/reserved/tokens").asLong()).isZero();
     Visitor lead = CHROMIUM.signIn("/teams/" + team.name);
-    assertThat(lead.find(".notice")).containsText("per_day: 3.9 of 4");
+    assertThat(lead.find(".notice")).containsText("Per day: 3.9 of 4");
     lead.follow("Spend");
     assertThat(lead.panel("By bot")).containsText("3.90");
-    lead.press("Set the organisation's").fill("Tokens", "lots").press("Set the cap");
+    lead.press("Set the organisation's cap").fill("Tokens", "lots").press("Set the cap");
     assertThat(lead.dialog()).containsText("is not a number");
     lead.fill("Tokens", "900000000").confirm("Set the cap");
-    assertThat(lead.panel("Budgets")).containsText("per_month of the organisation");
+    assertThat(lead.panel("Budgets")).containsText("Per month of the organisation");
     installation.cli("budget", "set", "per_month", "--none").exits(0);
-    lead.page()
-        .screenshot(
-            new com.microsoft.playwright.Page.ScreenshotOptions()
-                .setFullPage(true)
-                .setPath(Path.of("/tmp/spend.png"))); // SHOT
-    team.cli("waiver", "request", "--check", "review", "--reason", "r", "--ticket", "t")
-        .exits(0); // SHOT
-    lead.follow("Ledger").follow("Audit");
-    assertThat(lead.find(".notice")).containsText("Sound"); // SHOT
-    lead.page()
-        .screenshot(
-            new com.microsoft.playwright.Page.ScreenshotOptions()
-                .setPath(Path.of("/tmp/audit.png"))); // SHOT
   }
 
   @Test

@@ -139,6 +139,19 @@ class LedgerIT {
       assertThat(page.locator(".badge.good")).hasText("Included");
       page.goBack();
       assertThat(page.getByLabel("Words")).hasValue("zwiebel");
+      team.cli(
+              "waiver",
+              "request",
+              "--check",
+              "review",
+              "--reason",
+              "For the audit.",
+              "--ticket",
+              "OPS-1")
+          .exits(0);
+      link(page, "Audit").click();
+      assertThat(page.locator(".notice.good")).containsText("Sound");
+      assertThat(page.getByText("has not been approved yet")).isVisible();
       assertThat(faults).isEmpty();
     }
   }

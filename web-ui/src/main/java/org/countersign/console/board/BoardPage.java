@@ -25,6 +25,7 @@ import org.countersign.console.page.Live;
 import org.countersign.console.page.Page;
 import org.countersign.console.page.Tone;
 import org.countersign.console.signin.SignedIn;
+import org.countersign.console.spend.SpendPage;
 import org.countersign.core.budget.SpendReport;
 
 /** A team's tasks in three columns. The root address shows the first team's. */
@@ -95,7 +96,7 @@ public final class BoardPage extends Page {
             cap ->
                 Tone.WARNING.notice(
                     "%d%% of a budget is spent".formatted(cap.percent()),
-                    new Anchor(Links.spend(team), cap.name() + ": " + cap.standing())));
+                    new Anchor(Links.spend(team), SpendPage.title(cap) + ": " + cap.standing())));
     add(warnings, board, noTask);
     keepFresh(() -> {
       columns.forEach(Column::refresh);

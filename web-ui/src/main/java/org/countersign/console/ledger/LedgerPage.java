@@ -74,7 +74,7 @@ public final class LedgerPage extends Page {
                 "Each step of a task and each change to the team, signed and in one order."),
             quiet(Links.audit(team), "Audit")),
         proofFiles(caller, team),
- new Fold(new Span("Keys"), () -> new KeysPanel(keys, caller, team)),
+        new Fold(new Span("Keys"), () -> new KeysPanel(keys, caller, team)),
         new SearchForm(team, typed),
         problem);
     problem.attempt(() -> add(results(caller, team, Search.of(typed), typed.apply("after"))));

@@ -19,7 +19,10 @@ record Charts(boolean inMoney) {
     String counted = String.format(Locale.ROOT, "%,d tokens", tokens);
     return cost.signum() == 0
         ? counted
-        : cost.setScale(cost.compareTo(BigDecimal.ONE) < 0 ? 4 : 2, RoundingMode.UP).toPlainString()
+        : cost.setScale(
+                    cost.compareTo(BigDecimal.ONE) < 0 ? Math.clamp(cost.scale(), 2, 4) : 2,
+                    RoundingMode.UP)
+                .toPlainString()
             + " · "
             + counted;
   }

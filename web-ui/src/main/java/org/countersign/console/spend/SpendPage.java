@@ -49,7 +49,7 @@ public final class SpendPage extends Page {
             "stack tight",
             cap ->
                 Charts.line(
-                    Texts.span("strong", cap.name()),
+                    Texts.span("strong", title(cap)),
                     cap.percent() / 100.0,
                     cap.warning() ? "near" : "",
                     "%s (%d%%)".formatted(cap.standing(), cap.percent())));
@@ -62,7 +62,7 @@ public final class SpendPage extends Page {
     if (people.me(caller).operator()) {
       change.add(
           new Button(
-              "Set the organisation's",
+              "Set the organisation's cap",
               _ ->
                   CapDialog.open(
                       budgets, () -> caps.showAll(spending.report(caller, team, 1).caps()))));
@@ -83,5 +83,10 @@ public final class SpendPage extends Page {
               charts.lines(report.byTask(), task -> new Anchor(Links.task(team, task), task))));
     }
     return "Spend · " + team;
+  }
+
+  /** Such as "Per day". */
+  public static String title(SpendReport.Standing cap) {
+    return Texts.sentence(cap.name().replaceFirst("_", " "));
   }
 }

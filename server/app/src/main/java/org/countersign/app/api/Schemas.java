@@ -1,10 +1,10 @@
 package org.countersign.app.api;
-import java.math.BigDecimal;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
+import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -23,14 +23,20 @@ import tools.jackson.databind.JsonNode;
 final class Schemas {
   private static final Map<Type, Map<String, ?>> PLAIN =
       Map.ofEntries(
-Map.entry(String.class, Map.of("type", "string")), Map.entry(boolean.class, Map.of("type", "boolean")), Map.entry(Boolean.class, Map.of("type", "boolean")),
-Map.entry(int.class, Map.of("type", "integer")), Map.entry(Integer.class, Map.of("type", "integer")),
-Map.entry(long.class, Map.of("type", "integer", "format", "int64")), Map.entry(Long.class, Map.of("type", "integer", "format", "int64")),
-Map.entry(BigDecimal.class, Map.of("type", "number")), Map.entry(JsonNode.class, Map.of("type", "object")),
-Map.entry(UUID.class, Map.of("type", "string", "format", "uuid")), Map.entry(Instant.class, Map.of("type", "string", "format", "date-time")),
-Map.entry(CommitId.class, Map.of("type", "string", "pattern", "^[0-9a-f]{40}$")));
+          Map.entry(String.class, Map.of("type", "string")),
+          Map.entry(boolean.class, Map.of("type", "boolean")),
+          Map.entry(Boolean.class, Map.of("type", "boolean")),
+          Map.entry(int.class, Map.of("type", "integer")),
+          Map.entry(Integer.class, Map.of("type", "integer")),
+          Map.entry(long.class, Map.of("type", "integer", "format", "int64")),
+          Map.entry(Long.class, Map.of("type", "integer", "format", "int64")),
+          Map.entry(BigDecimal.class, Map.of("type", "number")),
+          Map.entry(JsonNode.class, Map.of("type", "object")),
+          Map.entry(UUID.class, Map.of("type", "string", "format", "uuid")),
+          Map.entry(Instant.class, Map.of("type", "string", "format", "date-time")),
+          Map.entry(CommitId.class, Map.of("type", "string", "pattern", "^[0-9a-f]{40}$")));
 
-private final Map<String, Object> named = new TreeMap<>();
+  private final Map<String, Object> named = new TreeMap<>();
 
   Map<String, Object> named() {
     return named;
@@ -42,9 +48,9 @@ private final Map<String, Object> named = new TreeMap<>();
       return plain;
     }
     if (type instanceof ParameterizedType map && map.getRawType().equals(Map.class)) {
-return Map.of("type", "object", "additionalProperties", of(map.getActualTypeArguments()[1]));
-}
-if (type instanceof ParameterizedType list) {
+      return Map.of("type", "object", "additionalProperties", of(map.getActualTypeArguments()[1]));
+    }
+    if (type instanceof ParameterizedType list) {
       return Map.of("type", "array", "items", of(list.getActualTypeArguments()[0]));
     }
     Class<?> raw = (Class<?>) type;
@@ -60,7 +66,9 @@ if (type instanceof ParameterizedType list) {
             .substring(raw.getPackageName().length() + 1)
             .replaceAll("\\w+Resource\\$|\\$", "");
     Map<String, ?> schema = object(raw);
-if (!schema.equals(named.computeIfAbsent(name, _ -> schema))) { throw new IllegalStateException("Two records of the API are named " + name); }
+    if (!schema.equals(named.computeIfAbsent(name, _ -> schema))) {
+      throw new IllegalStateException("Two records of the API are named " + name);
+    }
     return Map.of("$ref", "#/components/schemas/" + name);
   }
 

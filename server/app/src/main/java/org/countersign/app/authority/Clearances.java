@@ -114,6 +114,10 @@ public final class Clearances {
 
   private static String hex(String typed) {
     // As sha256sum prints it, a file's name follows.
-return typed.strip().toLowerCase(Locale.ROOT).replaceFirst("^sha(256|512):", "").replaceFirst("(?s)\\s.*", "");
+    return typed
+        .strip()
+        .toLowerCase(Locale.ROOT)
+        .replaceFirst("^sha(256|512):", "")
+        .replaceFirst("(?s)\\s.*", "");
   }
 }

@@ -189,6 +189,12 @@ public final class BotRuns {
     if (outcome.budgetReached() != null || outcome.ending().kind() == Ending.Kind.EXITED) {
       return outcome.budgetReached();
     }
-    return "The bot %s was stopped. %s Read its log, then retry%s." .formatted(cast.bot().name(), outcome.ending().detail(), outcome.ending().kind() == Ending.Kind.LOG_LIMIT ? "" : "; `limits` in the team file can give it more room");
+    return "The bot %s was stopped. %s Read its log, then retry%s."
+        .formatted(
+            cast.bot().name(),
+            outcome.ending().detail(),
+            outcome.ending().kind() == Ending.Kind.LOG_LIMIT
+                ? ""
+                : "; `limits` in the team file can give it more room");
   }
 }

@@ -73,7 +73,8 @@ final class BotSteps {
               bot,
               Event.Worked.Status.BLOCKED,
               head,
-              "The bot %s failed. %s Read its log, then retry.".formatted(bot, report.summary().strip().replaceFirst("(?<![.!?])\\z", ".")),
+              "The bot %s failed. %s Read its log, then retry."
+                  .formatted(bot, report.summary().strip().replaceFirst("(?<![.!?])\\z", ".")),
               flags);
     };
   }

@@ -69,8 +69,9 @@ public final class TaskAudit {
     Submitted.requireUnchangedOrErased(task, chain);
     Progress progress = task.row().progress();
     // Elsewhere the head may be unfinished work, which no entry names and nobody can approve.
-boolean finished = progress.state() == TaskState.READY || progress.state() == TaskState.MERGED;
-boolean same = (!finished || Objects.equals(lastCommit(chain, "work-done"), progress.head()))
+    boolean finished = progress.state() == TaskState.READY || progress.state() == TaskState.MERGED;
+    boolean same =
+        (!finished || Objects.equals(lastCommit(chain, "work-done"), progress.head()))
             && Objects.equals(
                 lastCommit(chain, "merged"),
                 progress.state() == TaskState.MERGED && progress.delivery() != null

@@ -1,11 +1,11 @@
 package org.countersign.app.api;
-import org.countersign.core.Json;
-import java.util.stream.Stream;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import jakarta.ws.rs.Path;
 import java.lang.reflect.Method;
+import java.util.stream.Stream;
+import org.countersign.core.Json;
 import org.junit.jupiter.api.Test;
 
 class RoutesTest {
@@ -34,9 +34,15 @@ class RoutesTest {
     return ("/" + path + "/").replaceAll("\\{[^}]*}", "{}").replaceAll("/+", "/");
   }
 
-@Test
-void everyRouteIsDescribedUnderANameOfItsOwn() {
-long routes = Api.RESOURCES.stream().flatMap(resource -> Stream.of(resource.getMethods())).filter(method -> method.isAnnotationPresent(Summary.class)).count();
-assertThat(Json.MAPPER.readTree(OpenApi.document()).findValuesAsString("operationId")).hasSize((int) routes).doesNotHaveDuplicates();
-}
+  @Test
+  void everyRouteIsDescribedUnderANameOfItsOwn() {
+    long routes =
+        Api.RESOURCES.stream()
+            .flatMap(resource -> Stream.of(resource.getMethods()))
+            .filter(method -> method.isAnnotationPresent(Summary.class))
+            .count();
+    assertThat(Json.MAPPER.readTree(OpenApi.document()).findValuesAsString("operationId"))
+        .hasSize((int) routes)
+        .doesNotHaveDuplicates();
+  }
 }

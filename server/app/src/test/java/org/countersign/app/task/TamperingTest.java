@@ -67,15 +67,16 @@ class TamperingTest {
   }
 
   @Test
-void unfinishedWorkIsNoFinding() {
-team.worker += "; exit 1";
-team.apply();
+  void unfinishedWorkIsNoFinding() {
+    team.worker += "; exit 1";
+    team.apply();
 
-assertThat(team.drain(team.submit(BRIEF)).head()).isNotNull();
-assertThat(audit().findings()).isEmpty();
-}
+    assertThat(team.drain(team.submit(BRIEF)).head()).isNotNull();
+    assertThat(audit().findings()).isEmpty();
+  }
 
-@Test void anInsertedWaiverRowLiftsNothing() {
+  @Test
+  void anInsertedWaiverRowLiftsNothing() {
     team.repository.put("gate", "false");
     team.apply();
     waiver();

@@ -121,7 +121,8 @@ public final class HaltCommand {
             output.section(
                 resume ? "Released" : "Released (`task retry` resumes one that was running)",
                 halt.tasks());
-            output.section("Still open (what one of these covers stays halted)",
+            output.section(
+                "Still open (what one of these covers stays halted)",
                 api.get(path("/halts"), HaltList.class).halts().stream()
                     .map(open -> open.id() + " on " + target(open))
                     .toList());

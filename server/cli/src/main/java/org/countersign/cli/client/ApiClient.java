@@ -48,9 +48,11 @@ public final class ApiClient {
     return pattern.formatted(Arrays.stream(values).map(ApiClient::encode).toArray());
   }
 
-  Invocation invocation() { return invocation; }
+  Invocation invocation() {
+    return invocation;
+  }
 
-public ApiClient withTimeout(Duration timeout) {
+  public ApiClient withTimeout(Duration timeout) {
     return new ApiClient(invocation, timeout);
   }
 

@@ -1,7 +1,7 @@
 package org.countersign.cli.client;
-import java.util.Optional;
 
 import java.util.List;
+import java.util.Optional;
 import org.countersign.core.Refusal;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -23,8 +23,10 @@ public final class TeamOption {
       return team;
     }
     Optional<String> preset = api.invocation().variable("COUNTERSIGN_TEAM");
-if (preset.isPresent()) { return preset.get().strip(); }
-List<String> names = TeamSummary.all(api).stream().map(TeamSummary::name).toList();
+    if (preset.isPresent()) {
+      return preset.get().strip();
+    }
+    List<String> names = TeamSummary.all(api).stream().map(TeamSummary::name).toList();
     if (names.isEmpty()) {
       throw Refusal.notFound(
           "no-team",

@@ -1,7 +1,6 @@
 package org.countersign.cli.client;
-import java.util.List;
 
-import java.util.stream.Stream;
+import java.util.List;
 import org.countersign.cli.invocation.Invocation;
 import org.countersign.cli.invocation.Output;
 import org.countersign.cli.invocation.ShellWord;
@@ -29,6 +28,9 @@ public final class Waiting {
     output.line(
         "Nothing has changed yet: the request %s waits for an approver."
             .formatted(changed.request()));
-    output.commands(List.of(invocation.command("request show %s --team %s".formatted(changed.request(), ShellWord.quote(team)))));
-}
+    output.commands(
+        List.of(
+            invocation.command(
+                "request show %s --team %s".formatted(changed.request(), ShellWord.quote(team)))));
+  }
 }

@@ -1,9 +1,9 @@
 package org.countersign.cli.evidence;
-import java.util.Locale;
 
 import static java.util.stream.Collectors.joining;
 
 import java.util.List;
+import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -43,18 +43,31 @@ final class VerdictPage {
   private VerdictPage() {}
 
   static String of(Verification verdict, String fileDigest) {
-    String title = verdict.valid() ? "Valid evidence for commit " + verdict.commit() : "The evidence is NOT valid";
-String body = verdict.valid()
- ? table("What happened", verdict.story().stream().map(VerdictPage::event))
-   + table("On record", verdict.record().stream().map(fact -> row(fact.name(), fact.value())))
-   + list("What this does not prove", verdict.doesNotProve())
- : list("Problems", verdict.problems());
-// A longer story is printed smaller, as far as it stays legible.
-double points = Math.clamp(420.0 / (body.lines().count() + 8), 6, 9);
-return String.format(Locale.ROOT, PAGE, title, verdict.valid() ? "#1b7a3d" : "#b3261e", body, fileDigest, points);
-}
+    String title =
+        verdict.valid()
+            ? "Valid evidence for commit " + verdict.commit()
+            : "The evidence is NOT valid";
+    String body =
+        verdict.valid()
+            ? table("What happened", verdict.story().stream().map(VerdictPage::event))
+                + table(
+                    "On record",
+                    verdict.record().stream().map(fact -> row(fact.name(), fact.value())))
+                + list("What this does not prove", verdict.doesNotProve())
+            : list("Problems", verdict.problems());
+    // A longer story is printed smaller, as far as it stays legible.
+    double points = Math.clamp(420.0 / (body.lines().count() + 8), 6, 9);
+    return String.format(
+        Locale.ROOT,
+        PAGE,
+        title,
+        verdict.valid() ? "#1b7a3d" : "#b3261e",
+        body,
+        fileDigest,
+        points);
+  }
 
-private static String event(String line) {
+  private static String event(String line) {
     Matcher dated = DATED.matcher(line);
     return dated.matches()
         ? row(dated.group(1) + " " + dated.group(2) + " UTC", dated.group(3))

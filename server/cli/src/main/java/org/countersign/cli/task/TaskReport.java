@@ -68,7 +68,10 @@ final class TaskReport {
     if (!task.reason().isBlank()) {
       rows.add(List.of("Reason", task.reason()));
     }
-    rows.add(List.of("Repository", task.grant() == null ? task.team() + "/" + task.repository() : task.repository()));
+    rows.add(
+        List.of(
+            "Repository",
+            task.grant() == null ? task.team() + "/" + task.repository() : task.repository()));
     rows.add(List.of("Class", task.briefClass()));
     if (task.head() != null) {
       rows.add(List.of("Head", task.head().hex()));

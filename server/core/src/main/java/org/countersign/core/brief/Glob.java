@@ -75,7 +75,8 @@ public final class Glob {
       throw bad(typed, "has a backslash", "Separate folders with /, and escape nothing.");
     }
     if (segments(pattern).contains("..")) {
-      throw bad(typed, "has a \"..\" in it", "Write it from the repository's root, without \"..\".");
+      throw bad(
+          typed, "has a \"..\" in it", "Write it from the repository's root, without \"..\".");
     }
     if (pattern.startsWith("!")) {
       throw bad(typed, "is an exception, and globs have none", "List only what is meant.");

@@ -57,9 +57,14 @@ public final class EvidenceVerifier {
     if (evidence.length > MAX_BYTES) {
       throw new Unverifiable("The evidence is larger than " + (MAX_BYTES >> 20) + " MiB.");
     }
-    StrictJson file; try { String text = TextFile.decode(evidence, "The evidence");
-if (text.startsWith("{\"format\":\"countersign-export/")) { throw new Unverifiable("This is the export of a ledger. Check it with `countersign ledger verify`."); }
-file = StrictJson.parse(text, "The evidence");
+    StrictJson file;
+    try {
+      String text = TextFile.decode(evidence, "The evidence");
+      if (text.startsWith("{\"format\":\"countersign-export/")) {
+        throw new Unverifiable(
+            "This is the export of a ledger. Check it with `countersign ledger verify`.");
+      }
+      file = StrictJson.parse(text, "The evidence");
     } catch (Refusal e) {
       throw new Unverifiable(e.reason(), e);
     }

@@ -88,7 +88,9 @@ final class Story {
   private void gate(Act gate) {
     String waived =
         TaskChain.waivers(gate)
-            .map(each -> "the check %s, which waiver %s let pass".formatted(each.check().word(), each.waiver()))
+            .map(each ->
+                "the check %s, which waiver %s let pass"
+                    .formatted(each.check().word(), each.waiver()))
             .collect(joining(", and "));
     String outcome = waived.isEmpty() ? "was green on" : "failed " + waived + ", on";
     if (text(gate, "commit").equals(head.hex())) {

@@ -19,7 +19,7 @@ public record EarlierCheckpoint(String note, Checkpoint claimed) {
   public static EarlierCheckpoint read(InputStream file, String fileName) throws IOException {
     try {
       // Mail adds spaces to the ends of lines.
-String note = note(file, fileName).replaceAll("(?m)[ \\t]+$", "");
+      String note = note(file, fileName).replaceAll("(?m)[ \\t]+$", "");
       return new EarlierCheckpoint(note, Checkpoint.claimedBy(note));
     } catch (Unverifiable e) {
       throw Refusal.badInput(

@@ -142,8 +142,7 @@ record Acts(Course course) {
     List<String> open = open(task).stream().map(TaskAction::word).toList();
     throw Refusal.refused(
         "wrong-state",
-        "The task cannot be %s now. It is %s: %s"
-            .formatted(done, task.state.word(), task.reason),
+        "The task cannot be %s now. It is %s: %s".formatted(done, task.state.word(), task.reason),
         open.isEmpty()
             ? "Submit a new brief."
             : "What you can do now: " + String.join(", ", open) + ".");

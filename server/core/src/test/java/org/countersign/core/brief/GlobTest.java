@@ -78,8 +78,8 @@ class GlobTest {
       delimiter = '|',
       textBlock =
           """
-          ../a       | goes through ..
-          a/../b     | goes through ..
+          ../a       | in it. Write
+          a/../b     | in it. Write
           /src/**    | starts outside
           ~/src      | starts outside
           C:\\src    | starts outside
