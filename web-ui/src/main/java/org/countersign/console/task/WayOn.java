@@ -110,8 +110,8 @@ final class WayOn extends Div {
   private Component clearance(Uncleared merge) {
     return offer(
         merge.newest(),
-        "A merge into another team's repository needs a clearance",
-        "Once the clearance is in force, the commit can be approved.",
+        "This merge needs a clearance",
+        "It deletes in bulk, or goes into another team's repository. Once the clearance is in force, the commit can be approved.",
         Boxes.primary(
             "Request a clearance",
             () ->

@@ -4,7 +4,10 @@ import jakarta.inject.Inject;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.countersign.app.Service;
 import org.countersign.app.git.Change;
@@ -106,7 +109,22 @@ public final class Gate {
         gateFiles,
         trustRoots,
         List.copyOf(waivers),
-        unmet);
+        unmet,
+        filesDeleted(site));
+  }
+
+  private static int filesDeleted(Site site) {
+    Map<String, String> after = site.git().files(site.commit());
+    Map<String, String> before = site.git().files(site.base());
+    Set<String> moved =
+        after.entrySet().stream()
+            .filter(file -> !before.containsKey(file.getKey()))
+            .map(Map.Entry::getValue)
+            .collect(Collectors.toSet());
+    return (int)
+        before.entrySet().stream()
+            .filter(file -> !after.containsKey(file.getKey()) && !moved.contains(file.getValue()))
+            .count();
   }
 
   /** An instruction file may be a link, and so change with a file of any name. */

@@ -47,7 +47,7 @@ final class MergeAuthority {
     List<RecordedEntry> entries = ledger.chain(team.tx(), task.team(), chain);
     Submitted.requireUnchanged(task, entries);
     TaskChain signed = new TaskChain(entries);
-    if (signed.crossesTeams()
+    if (signed.needsClearance(head)
         && !Spent.onMerge(team.standing(), task.row().name(), head, team.decisions().now())) {
       clearance(team.decisions(), team.standing(), signed, head)
           .ifPresent(use -> team.record(Authority.SERVER, use));

@@ -120,7 +120,7 @@ public final class TaskApprovals {
 
   /** The merge would be refused for this too, but only after the approval. */
   private Optional<Refusal> uncleared(Standing standing, TaskChain chain, CommitId head) {
-    if (!chain.crossesTeams()
+    if (!chain.needsClearance(head)
         || Spent.onMerge(standing, chain.subject().task(), head, decisions.now())) {
       return Optional.empty();
     }

@@ -208,6 +208,34 @@ class FourEyesTest {
   }
 
   @Test
+  void deletingInBulkNeedsAClearanceAndMovingDoesNot() {
+    team.worker =
+        "if [ -d docs/b ]; then rm -r docs/b; elif [ -d docs/a ]; then mv docs/a docs/b; else mkdir docs/a; for i in $(seq 100); do echo $i > docs/a/$i; done; fi";
+    team.apply();
+    for (int i = 0; i < 2; i++) {
+      String id = team.drain(team.submit(BRIEF)).id();
+      team.approve(team.first, id);
+      team.merged(id);
+    }
+    String id = team.drain(team.submit(BRIEF)).id();
+
+    refuses("clearance-needed", () -> team.approve(team.first, id));
+    team.allow(
+        team.first,
+        get(Clearances.class)
+            .request(
+                team.first,
+                team.name,
+                new ClearanceForm(id, null, null, null, null, "Obsolete.", null))
+            .id());
+    team.approve(team.first, id);
+
+    assertThat(team.merged(id).story())
+        .anyMatch(line -> line.endsWith("deletes 100 files."))
+        .anyMatch(line -> line.contains("approved clearance"));
+  }
+
+  @Test
   void anApproverWhoHasLostTheRoleGetsNoMerge() {
     Caller second = team.join(TeamRole.APPROVER);
     String id = team.drain(team.submit(BRIEF)).id();

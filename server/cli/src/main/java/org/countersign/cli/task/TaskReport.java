@@ -123,7 +123,9 @@ final class TaskReport {
     if (task.state() == TaskState.HALTED) {
       return Stream.of(invocation.command("halt list --team " + ShellWord.quote(task.team())));
     }
-    return task.state() == TaskState.READY && task.grant() != null
+    return task.state() == TaskState.READY
+            && (task.grant() != null
+                || (task.gate() != null && task.gate().filesDeleted() >= GateResult.BULK))
         ? Stream.of(invocation.command("clearance request" + of + " --reason TEXT"))
         : Stream.empty();
   }

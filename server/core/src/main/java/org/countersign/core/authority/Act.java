@@ -65,7 +65,7 @@ public sealed interface Act {
    *
    * @param gaps what the task's signed entries lack for this merge
    * @param waivers the id of the waiver by which each check was passed
-   * @param crossesTeams whether the repository is another team's, so that it needs a clearance
+   * @param needsClearance whether the repository is another team's, or it deletes in bulk
    */
   record Merge(
       Subject subject,
@@ -73,7 +73,7 @@ public sealed interface Act {
       String approver,
       Approve approval,
       List<Waived> waivers,
-      boolean crossesTeams)
+      boolean needsClearance)
       implements Work {}
 
   /** Go on with a task that has spent a use of this grant, and that touches these paths. */

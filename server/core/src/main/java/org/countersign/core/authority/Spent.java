@@ -37,7 +37,7 @@ public final class Spent {
   public static Refusal clearanceNeeded(@Nullable String task, CommitId head) {
     return Refusal.refused(
         "clearance-needed",
-        "A merge into another team's repository needs a clearance for commit %s."
+        "Commit %s needs a clearance, as does any that deletes in bulk or goes into another team's repository."
             .formatted(head.shortId()),
         "Request one with `countersign clearance request --task %s`.".formatted(task));
   }

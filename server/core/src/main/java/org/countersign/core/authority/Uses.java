@@ -83,7 +83,7 @@ record Uses(Case at) {
             "Ask for changes, so that the check runs again.");
       }
     }
-    if (merge.crossesTeams() && !Spent.onMerge(at.standing(), task, head, at.now())) {
+    if (merge.needsClearance() && !Spent.onMerge(at.standing(), task, head, at.now())) {
       throw Spent.clearanceNeeded(task, head);
     }
   }

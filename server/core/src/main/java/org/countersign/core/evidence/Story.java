@@ -103,6 +103,9 @@ final class Story {
           outcome,
           merge.commit().shortId());
     }
+    if (gate.data().path("bulk").booleanValue(false)) {
+      say(gate, "The change deletes %s files.", gate.data().path("files_deleted"));
+    }
     touches(gate, "gate_files_changed", "files that define the gate");
     touches(gate, "trust_roots_changed", "files from which bots take instructions");
   }

@@ -34,6 +34,14 @@ public record TaskChain(List<? extends org.countersign.core.ledger.Act> entries)
     return !Acts.text(entries.getFirst(), "grant").isEmpty();
   }
 
+  /** A merge into another team's repository needs one, and so does one that deletes in bulk. */
+  public boolean needsClearance(CommitId head) {
+    return crossesTeams()
+        || entries.stream()
+            .filter(Acts.ofKind("gate", head.hex()))
+            .anyMatch(gate -> gate.data().path("bulk").booleanValue(false));
+  }
+
   /** The approval that would come next in the chain. */
   public Act.Approve approval(CommitId head, @Nullable String signature) {
     return approval(head, signature, false);
@@ -91,7 +99,7 @@ public record TaskChain(List<? extends org.countersign.core.ledger.Act> entries)
         approved.map(entry -> entry.actor()).orElse(Authority.SERVER),
         approval,
         weighed.grounds().stream().flatMap(TaskChain::waivers).distinct().toList(),
-        crossesTeams());
+        needsClearance(head));
   }
 
   static Stream<Waived> waivers(org.countersign.core.ledger.Act ground) {

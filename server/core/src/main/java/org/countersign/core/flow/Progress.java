@@ -71,7 +71,8 @@ public record Progress(
                 gate.gateFilesChanged(),
                 gate.trustRootsChanged(),
                 gate.waivers(),
-                null);
+                null,
+                gate.filesDeleted());
     return new Progress(
         state,
         step,

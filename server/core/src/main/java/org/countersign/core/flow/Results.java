@@ -108,7 +108,11 @@ record Results(Course course) {
             "trust_roots_changed",
             fitting(result.trustRootsChanged()),
             "waivers",
-            result.waivers()),
+            result.waivers(),
+            "files_deleted",
+            result.filesDeleted(),
+            "bulk",
+            result.filesDeleted() >= GateResult.BULK),
         Map.of("findings", String.join("\n", result.findings())));
   }
 

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param gateFilesChanged the changed files that define the gate itself
  * @param trustRootsChanged the changed files from which harnesses take instructions
  * @param unmet why it is red, if a waiver could lift that
+ * @param filesDeleted those that were only moved are not counted
  */
 public record GateResult(
     CommitId commit,
@@ -21,9 +22,13 @@ public record GateResult(
     List<String> gateFilesChanged,
     List<String> trustRootsChanged,
     List<Waived> waivers,
-    @Nullable Unmet unmet) {
+    @Nullable Unmet unmet,
+    int filesDeleted) {
+  /** A commit that deletes so many files needs a clearance. */
+  public static final int BULK = 100;
+
   public GateResult(
       CommitId commit, boolean green, List<String> findings, List<String> gateFilesChanged) {
-    this(commit, green, findings, gateFilesChanged, List.of(), List.of(), null);
+    this(commit, green, findings, gateFilesChanged, List.of(), List.of(), null, 0);
   }
 }

@@ -161,7 +161,7 @@ class InterpreterTest {
         {"state":"ready","step":"approval","reason":"","base":"BASE","head":"HEAD","worker":"coder",
          "summary":"s","flags":[{"bot":"coder","text":"f"}],
          "gate":{"commit":"HEAD","green":true,"findings":[],"gate_files_changed":[],
-         "trust_roots_changed":[],"waivers":[],"unmet":null},
+         "trust_roots_changed":[],"waivers":[],"unmet":null,"files_deleted":0},
          "reviews":[{"bot":"checker","commit":"HEAD","verdict":"approve","findings":[]}],
          "instructions":[],"findings":[],"conflicts":[],
          "counts":{"loops":{"gate":1},"approvals":1,"misses":0},"authorised":null,"delivery":null,
