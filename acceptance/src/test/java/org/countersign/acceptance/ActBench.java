@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Clock;
 import java.util.Arrays;
 import java.util.List;
@@ -27,11 +28,12 @@ import org.countersign.core.Home;
 import org.countersign.core.Json;
 import org.countersign.core.ledger.Chains;
 import org.countersign.runner.Folders;
+import tools.jackson.databind.JsonNode;
 
 /**
- * A task's step with and without its ledger entry, on the embedded PostgreSQL with fsync on. Both
- * take the team's lock, read and change a row, and queue a job. The entry adds its signature, its
- * text, and the checkpoint that is signed and flushed outside the database.
+ * The least that a transaction can do, with and without a ledger entry, on the embedded PostgreSQL
+ * with fsync on. Both take the team's lock, read and change a row, and queue a job. The entry adds
+ * its signature, its text, and the checkpoint that is signed and flushed outside the database.
  */
 final class ActBench {
   private static final int ROUNDS = 9;
@@ -61,12 +63,40 @@ final class ActBench {
       ActBench bench = new ActBench(database, home);
       bench.createTeam();
       return List.of(
-          Bench.Row.of("an act's time with its entry, one writer", bench.slowdown(1), 2, "x"),
-          Bench.Row.of("an act's time with its entry, four writers", bench.slowdown(4), 2, "x"));
+          realAct(),
+          Bench.Row.of(
+              "a bare transaction's time with an entry, one writer", bench.slowdown(1), 2, "x"),
+          Bench.Row.of(
+              "a bare transaction's time with an entry, four writers", bench.slowdown(4), 2, "x"));
     } finally {
       postgres.stop();
       Folders.delete(home.root());
     }
+  }
+
+  /** In a JVM of its own, since it needs the services' own tests. */
+  private static Bench.Row realAct() throws IOException {
+    Path built = Installation.CHECKOUT.resolve("server/app/target");
+    String classes = "test-classes:classes:" + Files.readString(built.resolve("classpath")).strip();
+    String java = Path.of(System.getProperty("java.home"), "bin/java").toString();
+    JsonNode rates =
+        Ran.program(
+                built,
+                Map.of(),
+                List.of(
+                    java,
+                    "-XX:+UseSerialGC",
+                    "-XX:TieredStopAtLevel=1",
+                    "-cp",
+                    classes,
+                    "org.countersign.app.task.StepBench"))
+            .exits(0)
+            .json();
+    double without = rates.path("without").asDouble();
+    double with = rates.path("with").asDouble();
+    System.err.printf(
+        Locale.ROOT, "Real acts a second: %.0f without their entry, %.0f with%n", without, with);
+    return Bench.Row.of("a real act's time with its entry", without / with, 2, "x");
   }
 
   private void createTeam() {

@@ -38,7 +38,7 @@ public final class Bench {
       for (Row row : rows) {
         System.out.printf(
             Locale.ROOT,
-            "%-52s %8.2f %-3s  target %5.0f  %s%n",
+            "%-54s %8.2f %-3s  target %5.0f  %s%n",
             row.name(),
             row.ours(),
             row.unit(),
