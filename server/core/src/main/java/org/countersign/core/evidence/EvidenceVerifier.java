@@ -128,6 +128,8 @@ public final class EvidenceVerifier {
   private static Stream<String> unjudged(List<Entry> authority) {
     return authority.stream()
         .filter(entry -> !KeyHistory.isKeyEntry(entry) && !Entries.knows(entry.kind()))
+        // An erasure changes no standing, and the use of its clearance has been judged.
+        .filter(Acts.ofKind("erased").negate())
         .map(Entry::kind)
         .distinct()
         .map(
