@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import org.countersign.core.Json;
 
 /**
  * What an entry costs an act. It is measured in a JVM of its own, with the fixtures of the
@@ -29,9 +30,11 @@ final class ActBench {
             classes,
             "org.countersign.app.task.EntryBench");
     List<Bench.Row> rows = new ArrayList<>();
-    Ran.program(built, Map.of(), command)
-        .exits(0)
-        .json()
+    // The container adds a line as it stops.
+    String printed =
+        Ran.program(built, Map.of(), command).exits(0).out().lines().findFirst().orElseThrow();
+    Json.MAPPER
+        .readTree(printed)
         .forEachEntry((name, rates) -> {
           double without = rates.path("without").asDouble();
           double with = rates.path("with").asDouble();
