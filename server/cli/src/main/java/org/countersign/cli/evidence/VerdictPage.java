@@ -11,6 +11,7 @@ import org.countersign.core.evidence.Verification;
 
 /** A verdict as one printable page, which loads nothing and runs nothing. */
 final class VerdictPage {
+  @SuppressWarnings("InlineFormatString") // The page is easier to read in one piece.
   private static final String PAGE =
       """
       <!doctype html>
@@ -38,6 +39,7 @@ final class VerdictPage {
       whose SHA-256 is %4$s.</footer>
       </html>
       """;
+
   private static final Pattern DATED = Pattern.compile("(\\d{4}-\\S+)T(\\S+)Z  (.*)");
 
   private VerdictPage() {}

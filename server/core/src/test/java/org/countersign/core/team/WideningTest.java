@@ -59,7 +59,7 @@ class WideningTest {
   @Test
   void aBotsOwnLimitsNarrowUntilTheyAreLifted() {
     String file =
-        "name: t\nrepositories: [{name: a, url: /a, gate: x}]\nbots: [{name: b, role: worker, harness: command, command: [x]%s}]";
+        "name: t\nrepositories: [{name: a, url: /a, gate: x}]\nbots: [{name: b, role: worker, harness: command, command: [x]";
     for (List<String> narrowing :
         List.of(
             List.of("", ", until: 2030-01-31", ", until: 2030-01-30"),
@@ -67,7 +67,7 @@ class WideningTest {
                 "", ", budget: {per_month: {tokens: 9}}", ", budget: {per_month: {tokens: 8}}"))) {
       List<TeamSpec> steps =
           narrowing.stream()
-              .map(keys -> TeamFile.parse(file.formatted(keys), "team.yaml", null))
+              .map(keys -> TeamFile.parse(file + keys + "}]", "team.yaml", null))
               .toList();
       for (int i = 1; i < steps.size(); i++) {
         assertThat(Widening.between(steps.get(i - 1), steps.get(i))).isEmpty();
