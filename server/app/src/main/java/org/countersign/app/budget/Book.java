@@ -91,7 +91,7 @@ public record Book(Tx tx, TeamId team) {
             """
             select coalesce(sum(tokens) filter (where settled), 0), coalesce(sum(cost) filter (where settled), 0),
               coalesce(sum(tokens) filter (where not settled), 0), coalesce(sum(cost) filter (where not settled), 0)
-            from model_call where\s\
+            from model_call where
             """
                 + where,
             row -> new Account(period, name, cap, spend(row, 1), spend(row, 3)),
