@@ -66,7 +66,8 @@ class ContainmentIT {
           .contains("ANTHROPIC_API_KEY=" + secret, "the key " + secret);
 
       team.provider(model.url()).apply().secret("MAIN_KEY", secret);
-      assertThat(inside(probe)).contains("An answer").doesNotContain(secret);
+      // The log would show a key that got into the sandbox by its name.
+      assertThat(inside(probe)).contains("An answer").doesNotContain(secret, "[secret MAIN_KEY]");
     }
     assertThat(installation.api("GET", "/teams/" + team.name, "").body())
         .contains("MAIN_KEY")

@@ -63,10 +63,11 @@ final class ModelProxy {
     bodies.acquireUninterruptibly();
     try {
       ModelRequest request =
-          ModelRequest.of(readBody(client, head), endpoint, access.model())
+          ModelRequest.of(readBody(client, head), endpoint, access)
               .orElseThrow(() ->
                   errors.refused(
                       400, "The body must be one JSON object, with no member repeated."));
+      screen(request);
       Target provider = provider();
       HttpHeaders headers = headers(head, provider);
       Bill bill = endpoint == Endpoint.COUNT_TOKENS ? Bill.free() : admit(request);
@@ -85,6 +86,15 @@ final class ModelProxy {
     } finally {
       bodies.release();
     }
+  }
+
+  private void screen(ModelRequest request) throws Declined {
+    String refusal = request.refusal().orElse(null);
+    if (refusal != null) {
+      events.withheld(refusal);
+      throw errors.refused(400, refusal);
+    }
+    request.removal().ifPresent(events::withheld);
   }
 
   private Bill admit(ModelRequest request) throws Declined {

@@ -7,7 +7,6 @@ import java.util.Optional;
 import org.countersign.core.Json;
 import org.countersign.core.Sha256;
 import org.countersign.core.text.Printable;
-import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.ObjectReader;
@@ -16,6 +15,7 @@ import tools.jackson.databind.node.ObjectNode;
 /** The body of a model call, as it goes to the provider. */
 final class ModelRequest {
   private static final int LONGEST_MODEL = 200;
+  private static final int MOST_NAMED = 10;
   private static final ObjectReader EXACT =
       Json.MAPPER
           .reader()
@@ -29,25 +29,30 @@ final class ModelRequest {
 
   private final ObjectNode request;
   private final OutputCaps caps;
+  private final List<String> removed;
   private byte[] body;
 
-  private ModelRequest(ObjectNode request, Endpoint endpoint, byte[] body) {
+  private ModelRequest(ObjectNode request, Endpoint endpoint, List<String> removed, byte[] body) {
     this.request = request;
     this.caps = new OutputCaps(request, endpoint);
+    this.removed = removed;
     this.body = body;
   }
 
   /** Empty unless the body is one JSON object without a repeated member. */
-  static Optional<ModelRequest> of(byte[] sent, Endpoint endpoint, @Nullable String heldTo) {
+  static Optional<ModelRequest> of(byte[] sent, Endpoint endpoint, ModelAccess access) {
     try {
       if (!(EXACT.readTree(sent) instanceof ObjectNode request)) {
         return Optional.empty();
       }
-      boolean changed = heldTo != null && hold(request, heldTo);
+      List<String> removed = ProviderTools.remove(request, endpoint, access.webSearch());
+      String heldTo = access.model();
+      boolean changed = !removed.isEmpty();
+      changed |= heldTo != null && hold(request, heldTo);
       changed |= endpoint == Endpoint.CHAT && askForUsage(request);
       return Optional.of(
           new ModelRequest(
-              request, endpoint, changed ? Json.MAPPER.writeValueAsBytes(request) : sent));
+              request, endpoint, removed, changed ? Json.MAPPER.writeValueAsBytes(request) : sent));
     } catch (JacksonException e) {
       return Optional.empty();
     }
@@ -78,6 +83,28 @@ final class ModelRequest {
             : request.putObject("stream_options");
     options.put("include_usage", true);
     return true;
+  }
+
+  /** Why it must not go out, if it points to content instead of holding it. */
+  Optional<String> refusal() {
+    return ProviderContent.in(request)
+        .map(content ->
+            "A model call was refused, since it asks the provider to fetch %s. Send the content in the call itself."
+                .formatted(content));
+  }
+
+  /** Which tools were taken out of it. */
+  Optional<String> removal() {
+    if (removed.isEmpty()) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        "Removed from a model call, since a bot's tools must run in its sandbox: %s.%s"
+            .formatted(
+                String.join(", ", removed.stream().limit(MOST_NAMED).toList()),
+                removed.stream().anyMatch(type -> type.startsWith("web_search"))
+                    ? " `web_search: true` in the team file allows this bot the provider's search."
+                    : ""));
   }
 
   /** No token is shorter than a byte. */

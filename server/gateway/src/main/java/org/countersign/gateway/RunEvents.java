@@ -10,4 +10,7 @@ public interface RunEvents {
 
   /** Asked before each model call that is paid for. It may wait for other calls to end. */
   Admission admit(ModelCall call);
+
+  /** A sentence on what a model call was not allowed to ask of the provider. */
+  default void withheld(String note) {}
 }

@@ -11,6 +11,7 @@ import java.util.function.Supplier;
 final class RecordedEvents implements RunEvents {
   final List<String> decisions = new CopyOnWriteArrayList<>();
   final BlockingQueue<Map.Entry<String, Usage>> usage = new LinkedBlockingQueue<>();
+  final List<String> notes = new CopyOnWriteArrayList<>();
   final List<ModelCall> calls = new CopyOnWriteArrayList<>();
   volatile Long outputCap;
   volatile Supplier<Optional<String>> refusal = Optional::empty;
@@ -27,6 +28,11 @@ final class RecordedEvents implements RunEvents {
         .get()
         .<Admission>map(Admission.Refused::new)
         .orElse(new Admission.Reserved(outputCap, (used, _) -> settle(call.model(), used)));
+  }
+
+  @Override
+  public void withheld(String note) {
+    notes.add(note);
   }
 
   private void settle(String model, Usage used) {

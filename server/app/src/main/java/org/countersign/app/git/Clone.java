@@ -15,6 +15,7 @@ import java.util.stream.Collectors;
 import org.countersign.core.CommitId;
 import org.countersign.core.Refusal;
 import org.countersign.core.brief.PathRules;
+import org.countersign.core.mask.SecretMask;
 import org.countersign.core.task.Diff;
 import org.eclipse.jgit.errors.MissingObjectException;
 import org.eclipse.jgit.internal.storage.pack.PackWriter;
@@ -138,8 +139,20 @@ public final class Clone implements AutoCloseable {
    */
   public Tree collect(
       Path folder, CommitId checkedOut, CommitId base, Set<String> skip, long maxBytes) {
+    return collect(folder, checkedOut, base, skip, maxBytes, SecretMask.NONE, base);
+  }
+
+  /** Also refuses, with {@code secret-in-result}, a tree that adds a secret to shownBase. */
+  public Tree collect(
+      Path folder,
+      CommitId checkedOut,
+      CommitId base,
+      Set<String> skip,
+      long maxBytes,
+      SecretMask secrets,
+      CommitId shownBase) {
     return mending(
-        List.of(checkedOut, base),
+        List.of(checkedOut, base, shownBase),
         repository -> {
           // One pack: quick for many files, and a refused result leaves nothing behind.
           try (Trees trees = new Trees(repository);
@@ -147,6 +160,10 @@ public final class Clone implements AutoCloseable {
             Tree tree =
                 new Collector(trees, inserter, skip, maxBytes)
                     .collect(folder, trees.of(checkedOut), trees.of(base));
+            try (Trees collected = new Trees(inserter.newReader())) {
+              new SecretScreen(collected, secrets)
+                  .requireNoneAdded(trees.of(shownBase), ObjectId.fromString(tree.id()));
+            }
             inserter.flush();
             return tree;
           }

@@ -63,7 +63,12 @@ final class Trees implements AutoCloseable {
   private int visited;
 
   Trees(Repository repository) {
-    reader = repository.newObjectReader();
+    this(repository.newObjectReader());
+  }
+
+  /** Closes the reader when it is closed. */
+  Trees(ObjectReader reader) {
+    this.reader = reader;
     // Git knows the empty tree without storing it.
     parsed.put(ObjectId.fromString("4b825dc642cb6eb9a060e54bf8d69288fbee4904"), Map.of());
   }

@@ -11,6 +11,7 @@ import org.countersign.app.Service;
 import org.countersign.app.git.Tree;
 import org.countersign.app.harness.HarnessCatalogue;
 import org.countersign.app.store.TeamId;
+import org.countersign.app.team.Secrets;
 import org.countersign.core.Home;
 import org.countersign.core.Refusal;
 import org.countersign.core.brief.PathRules;
@@ -49,6 +50,7 @@ public final class BotRuns {
   private final Supervisor supervisor;
   private final HarnessCatalogue harnesses;
   private final Providers providers;
+  private final Secrets secrets;
   private final Clock clock;
 
   @Inject
@@ -58,6 +60,7 @@ public final class BotRuns {
       Supervisor supervisor,
       HarnessCatalogue harnesses,
       Providers providers,
+      Secrets secrets,
       Clock clock) {
     this.clock = clock;
     this.home = home;
@@ -65,6 +68,7 @@ public final class BotRuns {
     this.supervisor = supervisor;
     this.harnesses = harnesses;
     this.providers = providers;
+    this.secrets = secrets;
   }
 
   /** Refuses if the bot's CLI or key is missing, or its last day is over. */
@@ -80,14 +84,15 @@ public final class BotRuns {
       Set<String> fromSetup = new HashSet<>(prepare(site, folder));
       Transcript transcript = Harnesses.adapter(cast.bot().harness()).transcript();
       RunOutcome outcome = run(site, cast, pack, prompt, folder, transcript);
-      byte[] result = folder.readResult();
+      MaskedReports masked = new MaskedReports(secrets.mask(site.lease().team()));
+      byte[] result = masked.written(folder.readResult());
       String limit = limitReached(cast, outcome);
       WorkerReport report =
           limit == null
               ? transcript.worker(outcome.ending().exitCode(), result)
               : new WorkerReport(WorkerReport.Status.LIMITED, limit, Transcript.flagsIn(result));
       if (paths == null || outcome.ending().kind() == Ending.Kind.RESULT_LIMIT) {
-        return new Work(report, null);
+        return masked.work(report, null);
       }
       // What setup made is no part of the work, unless the brief allows it and the worker wrote to
       // it.
@@ -97,15 +102,21 @@ public final class BotRuns {
         Tree tree =
             site.git()
                 .collect(
-                    folder.workspace(), site.shown(site.commit()), site.base(), fromSetup, most);
+                    folder.workspace(),
+                    site.shown(site.commit()),
+                    site.base(),
+                    fromSetup,
+                    most,
+                    masked.mask(),
+                    site.shown(site.base()));
         PathRules granted = site.granted();
-        return new Work(
+        return masked.work(
             report, granted == null ? tree : site.git().widen(tree, site.base(), granted));
       } catch (Refusal refusal) {
         boolean tooLarge = refusal.code().equals("result-too-large");
         WorkerReport.Status status =
             tooLarge ? WorkerReport.Status.LIMITED : WorkerReport.Status.FAILED;
-        return new Work(new WorkerReport(status, refusal.getMessage(), report.flags()), null);
+        return masked.work(new WorkerReport(status, refusal.getMessage(), report.flags()), null);
       }
     }
   }
@@ -116,9 +127,10 @@ public final class BotRuns {
       site.git().export(site.shown(site.base()), folder.base());
       Transcript transcript = Harnesses.adapter(cast.bot().harness()).transcript();
       RunOutcome outcome = run(site, cast, pack, prompt, folder, transcript);
-      byte[] result = folder.readResult();
+      MaskedReports masked = new MaskedReports(secrets.mask(site.lease().team()));
+      byte[] result = masked.written(folder.readResult());
       String limit = limitReached(cast, outcome);
-      return new Judgement(
+      return masked.judgement(
           limit == null
               ? transcript.review(outcome.ending().exitCode(), result)
               : new ReviewReport.Limited(limit),

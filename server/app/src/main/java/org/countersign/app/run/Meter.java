@@ -1,8 +1,10 @@
 package org.countersign.app.run;
 
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.countersign.app.budget.Purse;
 import org.countersign.core.task.RunView;
 import org.countersign.core.text.Printable;
@@ -14,18 +16,24 @@ import org.jspecify.annotations.Nullable;
 /** Hears from the gateway what one run asks for. */
 final class Meter implements RunEvents {
   private static final int MOST_HOSTS = 200;
+  private static final int MOST_NOTES = 10;
 
   private final Map<String, RunView.Host> hosts = new LinkedHashMap<>();
+  private final Set<String> withheld = new HashSet<>();
+  private final RunLog log;
 
   /** Setup and gate have none. */
   private final @Nullable Purse purse;
 
-  Meter(@Nullable Purse purse) {
+  Meter(RunLog log, @Nullable Purse purse) {
+    this.log = log;
     this.purse = purse;
   }
 
   @Override
-  public synchronized void decided(String hostAndPort, boolean allowed, String reason) {
+  public synchronized void decided(String asked, boolean allowed, String why) {
+    String hostAndPort = log.mask().in(asked);
+    String reason = log.mask().in(why);
     boolean room = hosts.size() < MOST_HOSTS || hosts.containsKey(allowed + hostAndPort);
     String host = room ? Printable.clip(Printable.line(hostAndPort), 300) : "(further hosts)";
     hosts.merge(
@@ -39,6 +47,13 @@ final class Meter implements RunEvents {
     return purse == null ? new Admission.Refused("This run has no model.") : purse.admit(call);
   }
 
+  @Override
+  public synchronized void withheld(String note) {
+    if (withheld.size() < MOST_NOTES && withheld.add(note)) {
+      log.say(note);
+    }
+  }
+
   synchronized List<RunView.Host> hosts() {
     return List.copyOf(hosts.values());
   }
@@ -48,6 +63,7 @@ final class Meter implements RunEvents {
   }
 
   @Nullable String budgetReached() {
-    return purse == null ? null : purse.refusal();
+    String refusal = purse == null ? null : purse.refusal();
+    return refusal == null ? null : log.mask().in(refusal);
   }
 }

@@ -32,6 +32,7 @@ final class Providers {
       return null;
     }
     String key = secrets.keyOf(team, provider);
-    return new ModelAccess(provider.api(), URI.create(provider.baseUrl()), key, cast.model());
+    return new ModelAccess(
+        provider.api(), URI.create(provider.baseUrl()), key, cast.model(), cast.bot().webSearch());
   }
 }

@@ -1,44 +1,82 @@
 package org.countersign.app.run;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.List;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.countersign.app.store.Tx;
 import org.countersign.core.harness.Transcript;
+import org.countersign.core.mask.MaskedStream;
+import org.countersign.core.mask.SecretMask;
 import org.countersign.core.sandbox.Output;
 import org.countersign.core.task.LogPage;
 import org.countersign.core.text.Printable;
 
-/** A run's output on its way into the database. The runner caps how much there is. */
+/**
+ * A run's output on its way into the database. The runner caps how much there is.
+ *
+ * <p>It is masked twice: as printed, since a transcript cuts long lines and so might cut a secret,
+ * and as shown, since a transcript undoes escapes.
+ */
 public final class RunLog implements Output {
   private static final int CHUNK_CHARS = 32_768;
   private static final int CHUNKS_A_PAGE = 32;
   private static final int TAIL_CHARS = 4_000;
 
   private final Transcript transcript;
+  private final SecretMask mask;
+  private final MaskedStream out;
+  private final MaskedStream err;
+  private final MaskedStream shown;
   private final StringBuilder unsaved = new StringBuilder();
   private String tail = "";
+  private boolean withinLine;
 
-  RunLog(Transcript transcript) {
+  RunLog(Transcript transcript, SecretMask mask) {
     this.transcript = transcript;
+    this.mask = mask;
+    out = mask.stream();
+    err = mask.stream();
+    shown = mask.stream();
+  }
+
+  SecretMask mask() {
+    return mask;
   }
 
   @Override
   public synchronized void write(Stream stream, byte[] bytes) {
-    add(transcript.accept(stream, bytes));
+    String text = transcript.accept(stream, (stream == Stream.OUT ? out : err).next(bytes));
+    add(shown.next(storable(text)));
   }
 
   synchronized void finish() {
-    add(transcript.flush());
+    String text =
+        transcript.accept(Stream.OUT, out.last(new byte[0]))
+            + transcript.accept(Stream.ERR, err.last(new byte[0]))
+            + transcript.flush();
+    add(shown.last(storable(text)));
+  }
+
+  private static byte[] storable(String text) {
+    return Printable.storable(text).getBytes(UTF_8);
   }
 
   /** A line of the server's own. */
   synchronized void say(String line) {
-    unsaved.append("countersign: ").append(Printable.storable(line)).append('\n');
+    unsaved.append(withinLine ? "\n" : "").append("countersign: ");
+    unsaved.append(mask.in(Printable.storable(line))).append('\n');
+    withinLine = false;
   }
 
-  private void add(String text) {
-    unsaved.append(Printable.storable(text));
+  private void add(byte[] masked) {
+    if (masked.length == 0) {
+      return;
+    }
+    String text = new String(masked, UTF_8);
+    unsaved.append(text);
+    withinLine = !text.endsWith("\n");
     String joined = tail + text;
     tail = joined.substring(Math.max(0, joined.length() - TAIL_CHARS));
   }

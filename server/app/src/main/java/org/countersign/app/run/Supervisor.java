@@ -22,6 +22,7 @@ import org.countersign.app.ledger.Ledger;
 import org.countersign.app.ledger.LockedLedger;
 import org.countersign.app.store.Database;
 import org.countersign.app.store.Tx;
+import org.countersign.app.team.Secrets;
 import org.countersign.core.Refusal;
 import org.countersign.core.egress.EgressRules;
 import org.countersign.core.sandbox.Ending;
@@ -47,6 +48,7 @@ final class Supervisor {
   private final Runner runner;
   private final Gateway gateway;
   private final Providers providers;
+  private final Secrets secrets;
   private final Jobs jobs;
   private final Clock clock;
   private final LeaseWatch leases;
@@ -59,6 +61,7 @@ final class Supervisor {
       Runner runner,
       Gateway gateway,
       Providers providers,
+      Secrets secrets,
       Jobs jobs,
       Clock clock,
       LeaseWatch leases) {
@@ -68,6 +71,7 @@ final class Supervisor {
     this.runner = runner;
     this.gateway = gateway;
     this.providers = providers;
+    this.secrets = secrets;
     this.jobs = jobs;
     this.clock = clock;
     this.leases = leases;
@@ -89,17 +93,19 @@ final class Supervisor {
     RunAccess access =
         new RunAccess(hosts, providers.access(lease.team(), site.policy(), order.cast()));
     Cast cast = order.cast();
+    RunLog log = new RunLog(order.transcript(), secrets.mask(lease.team()));
     Live live =
         new Live(
             id,
             lease,
-            new RunLog(order.transcript()),
+            log,
             new Meter(
+                log,
                 cast == null
                     ? null
                     : new Purse(database, clock, lease, id, site.policy(), cast.bot())));
 
-    List<String> notes = new ArrayList<>(order.notes());
+    List<String> notes = new ArrayList<>(log.mask().in(order.notes()));
     notes.addAll(runner.unheldLimits(order.limits()));
     notes.forEach(live.log()::say);
     database.run(

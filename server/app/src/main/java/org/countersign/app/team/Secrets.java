@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import jakarta.inject.Inject;
 import java.time.Clock;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -17,12 +18,16 @@ import org.countersign.app.store.Database;
 import org.countersign.app.store.TeamId;
 import org.countersign.app.store.Tx;
 import org.countersign.core.Refusal;
+import org.countersign.core.mask.SecretMask;
 import org.countersign.core.team.ProviderSpec;
 import org.countersign.core.team.RepositorySpec;
 import org.countersign.core.team.TeamSpec;
 import org.jspecify.annotations.Nullable;
 
-/** Provider keys and git credentials. People write them; only the gateway and git read them. */
+/**
+ * Provider keys and git credentials. People write them; only the gateway, git and the mask read
+ * them.
+ */
 @Service
 public final class Secrets {
   private record Stored(KeyPurpose purpose, Wrapped wrapped) {}
@@ -68,6 +73,33 @@ public final class Secrets {
                 policy.repositories().stream()
                     .anyMatch(now ->
                         name.equals(now.credentialSecret()) && now.url().equals(repository.url())));
+  }
+
+  /** Knows each secret that the team has now, whether in use, unused or awaiting approval. */
+  public SecretMask mask(TeamId team) {
+    return new SecretMask(
+        database.call(
+            team.organisation(),
+            tx ->
+                tx
+                    .list(
+                        "select name from secret where team_id = ? order by name",
+                        row -> row.getString(1),
+                        team.team())
+                    .stream()
+                    .flatMap(name -> known(tx, team, name).stream())
+                    .toList()));
+  }
+
+  private Optional<Map.Entry<String, String>> known(Tx tx, TeamId team, String name) {
+    try {
+      return find(tx, team, name)
+          .map(stored -> keys.unwrap(stored.purpose(), stored.wrapped(), context(team, name)))
+          .map(value -> Map.entry(name.replaceFirst("@.*", ""), new String(value, UTF_8)));
+    } catch (Refusal unreadable) {
+      // Whatever needs this secret reports the fault. It must not stop the runs that do not.
+      return Optional.empty();
+    }
   }
 
   /** A task keeps an old policy but gets today's value, which must not go to an old address. */

@@ -213,6 +213,7 @@ class ClaudeCodeTest {
               .exitCode();
       log.append(transcript.flush());
       calls = model.calls();
+      assertThat(events.withheld).isEmpty();
       return exit;
     }
   }
@@ -256,6 +257,7 @@ class ClaudeCodeTest {
 
   private static final class Events implements RunEvents {
     final List<String> hosts = new CopyOnWriteArrayList<>();
+    final List<String> withheld = new CopyOnWriteArrayList<>();
     final List<Usage> usage = new CopyOnWriteArrayList<>();
     final List<Optional<String>> asked = new CopyOnWriteArrayList<>();
     volatile Optional<String> refusal = Optional.empty();
@@ -271,6 +273,11 @@ class ClaudeCodeTest {
       return refusal
           .<Admission>map(Admission.Refused::new)
           .orElse(new Admission.Reserved(null, (used, _) -> note(used)));
+    }
+
+    @Override
+    public void withheld(String note) {
+      withheld.add(note);
     }
 
     private void note(Usage used) {

@@ -26,6 +26,7 @@ final class BotReader {
           "tier",
           "command",
           "network",
+          "web_search",
           "toolchain",
           "limits",
           "timeout",
@@ -58,6 +59,7 @@ final class BotReader {
             keys.optional("tier", value -> value.oneOf(Tier.class)),
             keys.find("command").map(BotReader::command).orElse(List.of()),
             keys.list("network", Addresses::host),
+            keys.find("web_search").map(Value::yesOrNo).orElse(false),
             keys.list("toolchain", addresses::folder),
             limits(keys),
             // Left empty, either is refused: taken as absent, it would lift a limit.
@@ -66,6 +68,9 @@ final class BotReader {
     switch (bot.harness()) {
       case CLAUDE -> checkClaude(bot, provider, keys);
       case COMMAND -> checkCommand(bot, keys);
+    }
+    if (provider == null && bot.webSearch()) {
+      throw keys.missing("provider", "web_search is a provider's tool: name one, or remove it.");
     }
     if (provider != null && bot.capsCost(budget)) {
       checkPrices(bot, provider, keys);

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A bot of the team file.
  *
+ * @param webSearch whether it may use its provider's web search
  * @param toolchain read-only folders, beside those of the repository
  * @param until its last day, in UTC
  */
@@ -25,6 +26,7 @@ public record BotSpec(
     @Nullable Tier tier,
     List<String> command,
     List<String> network,
+    @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean webSearch,
     List<String> toolchain,
     BotLimits limits,
     @Nullable Budget budget,

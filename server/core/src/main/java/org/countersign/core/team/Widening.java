@@ -87,6 +87,7 @@ public final class Widening {
         old.tier(),
         old.command(),
         fewer(old.network(), now.network()),
+        old.webSearch() && now.webSearch(),
         fewer(old.toolchain(), now.toolchain()),
         new BotLimits(
             lower(was.time(), is.time()),

@@ -1,6 +1,7 @@
 package org.countersign.core.team;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -54,6 +55,23 @@ class WideningTest {
     TeamSpec now = Samples.parse(FILE.replace(was, is));
     assertThat(now).isNotEqualTo(old);
     assertThat(!Widening.between(old, now).isEmpty()).isEqualTo(widens);
+  }
+
+  @Test
+  void webSearchWidensAndNeedsAProvider() {
+    String file =
+        """
+        name: t
+        repositories: [{name: a, url: /a, gate: x}]
+        providers: [{name: p, api: openai, base_url: 'https://p.test'}]
+        bots: [{name: b, role: worker, harness: command, command: [x], %s}]
+        """;
+    TeamSpec without = Samples.parse(file.formatted("provider: p"));
+    TeamSpec with = Samples.parse(file.formatted("provider: p, web_search: true"));
+    assertThat(Widening.between(without, with)).containsExactly("+ bots.b.web_search: true");
+    assertThat(Widening.between(with, without)).isEmpty();
+    assertThatThrownBy(() -> Samples.parse(file.formatted("web_search: true")))
+        .hasMessageContaining("needs provider");
   }
 
   @Test

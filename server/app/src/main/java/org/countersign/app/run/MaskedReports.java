@@ -1,0 +1,37 @@
+package org.countersign.app.run;
+
+import java.util.List;
+import org.countersign.app.git.Tree;
+import org.countersign.app.run.BotRuns.Judgement;
+import org.countersign.app.run.BotRuns.Work;
+import org.countersign.core.harness.ReviewReport;
+import org.countersign.core.harness.WorkerReport;
+import org.countersign.core.mask.SecretMask;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Masks what a bot returns twice: as written, since reading it cuts long texts and so might cut a
+ * secret, and as read, since reading it undoes escapes.
+ */
+record MaskedReports(SecretMask mask) {
+  byte @Nullable [] written(byte @Nullable [] resultFile) {
+    return resultFile == null ? null : mask.in(resultFile);
+  }
+
+  Work work(WorkerReport report, @Nullable Tree tree) {
+    return new Work(
+        new WorkerReport(report.status(), mask.in(report.summary()), mask.in(report.flags())),
+        tree == null ? null : new Tree(tree.id(), mask.in(tree.notes())));
+  }
+
+  Judgement judgement(ReviewReport report, List<String> flags) {
+    return new Judgement(
+        switch (report) {
+          case ReviewReport.Given(var verdict, var commit, var findings, var raised) ->
+              new ReviewReport.Given(verdict, mask.in(commit), mask.in(findings), mask.in(raised));
+          case ReviewReport.Missing(var why) -> new ReviewReport.Missing(mask.in(why));
+          case ReviewReport.Limited(var why) -> new ReviewReport.Limited(mask.in(why));
+        },
+        mask.in(flags));
+  }
+}
