@@ -16,7 +16,7 @@ import org.countersign.core.text.Printable;
 /** The harnesses that are programs of their own, and whether this installation has them. */
 @Service
 public final class HarnessCatalogue {
-  private static final List<Harness> INSTALLABLE = List.of(Harness.CLAUDE);
+  private static final List<Harness> INSTALLABLE = List.of(Harness.CLAUDE, Harness.CODEX);
 
   /** One harness, at the version that is pinned. */
   public record Entry(String name, String version, boolean installed) {}

@@ -52,13 +52,12 @@ public final class HarnessInstaller {
 
   /** The pinned version, or {@code built-in}. */
   public String version(Harness harness) {
-    return needsInstalling(harness) ? Harnesses.CLAUDE_VERSION : "built-in";
+    return Harnesses.version(harness).orElse("built-in");
   }
 
   /** The folder to mount, which every user can read. Empty if there is none. */
   public Optional<Path> installed(Harness harness) {
-    return Optional.of(folder(harness))
-        .filter(folder -> Files.isExecutable(folder.resolve(Harnesses.CLAUDE_PROGRAM)));
+    return Optional.of(folder(harness)).filter(Files::isDirectory).filter(folder -> Files.isExecutable(folder.resolve(Release.of(harness, architecture).program())));
   }
 
   /**
@@ -92,7 +91,7 @@ public final class HarnessInstaller {
   }
 
   private void installUnderLock(Harness harness) throws IOException, InterruptedException {
-    String name = "@anthropic-ai/claude-code-linux-" + npmArchitecture();
+    Release release = Release.of(harness, architecture);
     Files.createDirectories(harnesses);
     synchronized (ONE_AT_A_TIME) {
       try (FileChannel lock = FileChannel.open(harnesses.resolve(".lock"), CREATE, WRITE)) {
@@ -102,7 +101,7 @@ public final class HarnessInstaller {
         }
         try {
           Path staging = Files.createTempDirectory(harnesses, STAGING);
-          publish(npm.fetch(name, version(harness), staging), folder(harness));
+          publish(npm.fetch(release.name(), release.version(), staging).resolve(release.folder()), release, folder(harness));
         } finally {
           deleteStaging();
         }
@@ -110,21 +109,21 @@ public final class HarnessInstaller {
     }
   }
 
-  private static void publish(Path fetched, Path folder) throws IOException {
-    Path program = fetched.resolve(Harnesses.CLAUDE_PROGRAM);
+  private static void publish(Path fetched, Release release, Path folder) throws IOException {
+    Path program = fetched.resolve(release.program());
     if (!Files.isRegularFile(program, NOFOLLOW_LINKS)) {
       throw Refusal.unavailable(
           "npm-failed",
           "npm finished, but the package holds no program named " + program.getFileName() + ".",
           "Check that npm's registry serves the package unchanged.");
     }
-    try (FileChannel written = FileChannel.open(program)) {
-      written.force(true);
-    }
-    // The sandbox may be another user, whatever the server's umask.
-    Files.setPosixFilePermissions(program, FOR_ALL);
-    Files.setPosixFilePermissions(fetched, FOR_ALL);
-    delete(folder);
+    try (Stream<Path> paths = Files.walk(fetched)) {
+for (Path path : paths.filter(each -> !Files.isSymbolicLink(each)).toList()) {
+// The sandbox may be another user, whatever the server's umask.
+Files.setPosixFilePermissions(path, FOR_ALL);
+try (FileChannel written = FileChannel.open(path)) { written.force(true); }
+}}
+delete(folder);
     Files.move(fetched, folder, ATOMIC_MOVE);
   }
 
@@ -152,15 +151,4 @@ public final class HarnessInstaller {
     return harnesses.resolve(harness.word() + "-" + version(harness));
   }
 
-  private String npmArchitecture() {
-    return switch (architecture) {
-      case "amd64", "x86_64" -> "x64";
-      case "aarch64", "arm64" -> "arm64";
-      default ->
-          throw Refusal.unavailable(
-              "harness-unsupported-machine",
-              "Claude Code has no build for " + architecture + ".",
-              "Use an x86-64 or ARM64 machine, or the command harness.");
-    };
-  }
 }

@@ -74,7 +74,7 @@ class ClaudeCodeTest {
   @BeforeAll
   static void findRealParts(@TempDir Path home) {
     RealParts.requireSandbox(new Home(home));
-    harness = RealParts.claudeCode();
+    harness = RealParts.installed(Harness.CLAUDE);
   }
 
   @BeforeEach

@@ -16,11 +16,11 @@ import org.countersign.runner.RunnerDoctor;
 final class RealParts {
   private RealParts() {}
 
-  /** Claude Code, installed once for each checkout. */
-  static Path claudeCode() {
+  /** Installed once for each checkout. */
+static Path installed(Harness harness) {
     Home cache = new Home(Path.of(System.getProperty("countersign.checkout"), "target"));
     try {
-      return new HarnessInstaller(cache).install(Harness.CLAUDE);
+      return new HarnessInstaller(cache).install(harness);
     } catch (Refusal refusal) {
       missing(refusal.getMessage());
       throw refusal;

@@ -73,7 +73,7 @@ record Message(
             usage));
   }
 
-  private static String event(String type, Map<String, ?> members) {
+  static String event(String type, Map<String, ?> members) {
     Map<String, Object> data = new HashMap<>(members);
     data.put("type", type);
     return "event: " + type + "\ndata: " + Json.write(data) + "\n\n";

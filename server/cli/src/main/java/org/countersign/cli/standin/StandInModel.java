@@ -21,7 +21,7 @@ import org.countersign.core.Refusal;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 
-/** Serves the Anthropic Messages API on 127.0.0.1, with answers from a script. */
+/** Serves Anthropic's Messages and OpenAI's streamed Responses on 127.0.0.1, with answers from a script. */
 public final class StandInModel implements AutoCloseable {
   /** The input tokens that each answer reports. */
   public static final int INPUT_TOKENS = 100;
@@ -85,7 +85,7 @@ public final class StandInModel implements AutoCloseable {
         return;
       }
       switch (exchange.getRequestMethod() + " " + exchange.getRequestURI().getPath()) {
-        case "POST /v1/messages" -> answer(exchange, body);
+        case "POST /v1/messages", "POST /v1/responses" -> answer(exchange, body);
         case "POST /v1/messages/count_tokens" ->
             send(exchange, 200, "application/json", "{\"input_tokens\":" + INPUT_TOKENS + "}");
         default -> fail(exchange, 404, "The stand-in model serves POST /v1/messages.");
@@ -111,7 +111,9 @@ public final class StandInModel implements AutoCloseable {
     long number = answers.incrementAndGet();
     boolean streaming = request.path("stream").asBoolean(false);
     switch (replyTo(call)) {
-      case Reply.Text text -> send(exchange, Message.of(number, call.model(), text), streaming);
+      case Reply.Text text when request.has("input") -> send(exchange, 200, "text/event-stream", Response.stream(number, text));
+case Reply.Tool tool when request.has("input") -> send(exchange, 200, "text/event-stream", Response.stream(number, tool));
+case Reply.Text text -> send(exchange, Message.of(number, call.model(), text), streaming);
       case Reply.Tool tool -> send(exchange, Message.of(number, call.model(), tool), streaming);
       case Reply.Failure failure -> fail(exchange, failure.status(), failure.message());
     }

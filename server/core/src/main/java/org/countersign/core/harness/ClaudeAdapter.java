@@ -27,27 +27,6 @@ final class ClaudeAdapter implements HarnessAdapter {
           "CLAUDE_CODE_MAX_RETRIES", "4",
           "DISABLE_AUTOUPDATER", "1");
 
-  private static final String WORKER_SCHEMA =
-      """
-      {"type": "object", "required": ["status", "summary"], "properties": {
-        "status": {"type": "string", "enum": ["done", "question", "blocked"]},
-        "summary": {"type": "string",
-          "description": "What you did, your one question, or what blocks you"},
-        "flags": {"type": "array", "items": {"type": "string"},
-          "description": "Anything that a person should know"}}}
-      """;
-
-  private static final String REVIEW_SCHEMA =
-      """
-      {"type": "object", "required": ["verdict", "commit"], "properties": {
-        "verdict": {"type": "string", "enum": ["approve", "changes"]},
-        "commit": {"type": "string", "description": "The full id of the commit that you reviewed"},
-        "findings": {"type": "array", "items": {"type": "string"},
-          "description": "Each thing that must change, with its file"},
-        "flags": {"type": "array", "items": {"type": "string"},
-          "description": "Anything that a person should know"}}}
-      """;
-
   @Override
   public Launch launch(Assignment assignment) {
     if (assignment.api() != Api.ANTHROPIC) {
@@ -75,9 +54,8 @@ final class ClaudeAdapter implements HarnessAdapter {
     String tools = assignment.isReview() ? "Bash,Read" : "Bash,Read,Edit,Write";
     command.addAll(
         List.of("--permission-mode", "acceptEdits", "--tools", tools, "--allowedTools", tools));
-    String schema = assignment.isReview() ? REVIEW_SCHEMA : WORKER_SCHEMA;
-    command.addAll(List.of("--json-schema", Json.MAPPER.readTree(schema).toString()));
-    return command;
+    command.addAll(List.of("--json-schema", ResultSchemas.of(assignment).toString()));
+return command;
   }
 
   @Override

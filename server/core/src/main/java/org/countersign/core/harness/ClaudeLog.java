@@ -9,7 +9,7 @@ import tools.jackson.databind.JsonNode;
 final class ClaudeLog {
   private static final int LONGEST_TEXT = 4000;
   private static final int LONGEST_LINE = 300;
-  private static final int RESULT_LINES = 8;
+  
 
   private ClaudeLog() {}
 
@@ -73,16 +73,10 @@ final class ClaudeLog {
         content.isString()
             ? Stream.of(content.asString())
             : content.valueStream().map(part -> text(part, "text"));
-    List<String> lines = parts.flatMap(String::lines).filter(line -> !line.isBlank()).toList();
-    String margin = block.path("is_error").asBoolean(false) ? "! " : "  ";
-    int more = lines.size() - RESULT_LINES;
-    return Stream.concat(
-            lines.stream().limit(RESULT_LINES).map(line -> BotText.cut(line, LONGEST_LINE)),
-            more > 0 ? Stream.of("… and %d more".formatted(more)) : Stream.empty())
-        .map(line -> margin + line);
-  }
+    return BotText.excerpt(parts.flatMap(String::lines), block.path("is_error").asBoolean(false));
+}
 
-  private static String result(JsonNode event) {
+private static String result(JsonNode event) {
     boolean failed = event.path("is_error").asBoolean(false);
     return "Claude Code %s in turn %d."
         .formatted(failed ? "stopped" : "finished", event.path("num_turns").asInt(0));

@@ -11,19 +11,22 @@ public final class Harnesses {
   /** The program's name in the folder that is mounted for Claude Code. */
   public static final String CLAUDE_PROGRAM = "claude";
 
-  private Harnesses() {}
+  public static final String CODEX_VERSION = "0.177.3";
+public static final String CODEX_PROGRAM = "bin/codex";
+
+private Harnesses() {}
 
   /** Empty for a command, which the policy and the base commit pin. */
   public static Optional<String> version(Harness harness) {
     return switch (harness) {
-      case CLAUDE -> Optional.of(CLAUDE_VERSION);
+      case CLAUDE -> Optional.of(CLAUDE_VERSION); case CODEX -> Optional.of(CODEX_VERSION);
       case COMMAND -> Optional.empty();
     };
   }
 
   public static HarnessAdapter adapter(Harness harness) {
     return switch (harness) {
-      case CLAUDE -> new ClaudeAdapter();
+      case CLAUDE -> new ClaudeAdapter(); case CODEX -> new CodexAdapter();
       case COMMAND -> new CommandAdapter();
     };
   }

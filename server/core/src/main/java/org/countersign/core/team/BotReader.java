@@ -34,7 +34,7 @@ final class BotReader {
           "until");
   static final List<String> LIMIT_KEYS = List.of("time", "memory", "processes", "result", "turns");
   private static final Set<String> LATER_ROLES = Set.of("lead", "security", "specialist", "scout");
-  private static final Set<String> LATER_HARNESSES = Set.of("codex");
+  
 
   private final Addresses addresses;
   private final List<ProviderSpec> providers;
@@ -53,7 +53,7 @@ final class BotReader {
         new BotSpec(
             Names.member(keys.required("name")),
             supported(keys.required("role"), Role.class, LATER_ROLES),
-            supported(keys.required("harness"), Harness.class, LATER_HARNESSES),
+            keys.required("harness").oneOf(Harness.class),
             provider == null ? null : provider.name(),
             keys.optional("model", Names::model),
             keys.optional("tier", value -> value.oneOf(Tier.class)),
@@ -66,7 +66,7 @@ final class BotReader {
             keys.mentioned("budget").map(TeamFile::budget).orElse(null),
             keys.mentioned("until").map(BotReader::day).orElse(null));
     switch (bot.harness()) {
-      case CLAUDE -> checkClaude(bot, provider, keys);
+      case CLAUDE -> checkCli(bot, Api.ANTHROPIC, provider, keys); case CODEX -> checkCli(bot, Api.OPENAI, provider, keys);
       case COMMAND -> checkCommand(bot, keys);
     }
     if (provider == null && bot.webSearch()) {
@@ -148,27 +148,30 @@ final class BotReader {
         keys.optional("turns", Quantities::count));
   }
 
-  private static void checkClaude(BotSpec bot, @Nullable ProviderSpec provider, Keys keys) {
+  private static void checkCli(BotSpec bot, Api api, @Nullable ProviderSpec provider, Keys keys) {
+String harness = bot.harness().word();
+if (bot.harness() == Harness.CODEX && bot.limits().turns() != null) {
+throw keys.required("limits").bad("has turns, which the harness codex cannot hold", "Remove that, and limit its time or its budget.");
+}
     if (!bot.command().isEmpty()) {
       throw keys.required("command")
           .bad("is only for the harness command", "Remove it, or write \"harness: command\".");
     }
     if (provider == null) {
-      throw keys.missing("provider", "The harness claude needs one with \"api: anthropic\".");
+      throw keys.missing("provider", "The harness %s needs one with \"api: %s\".".formatted(harness, api.word()));
     }
-    if (provider.api() != Api.ANTHROPIC) {
+    if (provider.api() != api) {
       throw keys.required("provider")
           .bad(
-              "%s has the api %s, which the harness claude does not speak"
-                  .formatted(provider.name(), provider.api().word()),
-              "Name a provider with \"api: anthropic\".");
+              "%s has the api %s, which the harness %s does not speak".formatted(provider.name(), provider.api().word(), harness),
+              "Name a provider with \"api: %s\".".formatted(api.word()));
     }
     if (bot.model() != null) {
       return;
     }
     Tier tier = bot.tier();
     if (tier == null) {
-      throw keys.missing("model", "The harness claude needs a model, or a tier of its provider.");
+      throw keys.missing("model", "The harness %s needs a model, or a tier of its provider.".formatted(harness));
     }
     if (!provider.tiers().containsKey(tier)) {
       throw keys.required("tier")

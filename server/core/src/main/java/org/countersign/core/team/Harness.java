@@ -4,6 +4,6 @@ import org.countersign.core.Named;
 
 /** The program that a bot runs. */
 public enum Harness implements Named {
-  CLAUDE,
+  CLAUDE, CODEX,
   COMMAND
 }

@@ -75,7 +75,7 @@ class ClaudeHarnessTest {
   @Test
   void anEndlessLineIsLeftOut() {
     Transcript transcript = ADAPTER.transcript();
-    assertThat(transcript.accept(OUT, new byte[ClaudeTranscript.LONGEST_EVENT + 1])).isEmpty();
+    assertThat(transcript.accept(OUT, new byte[EventLines.LONGEST_EVENT + 1])).isEmpty();
     assertThat(transcript.flush()).isEqualTo("(An event of 4 MiB or more was left out.)\n");
   }
 

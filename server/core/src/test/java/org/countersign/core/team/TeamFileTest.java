@@ -96,7 +96,7 @@ class TeamFileTest {
           model: large¶    tier: strong | tier: mid    | 29 | bad-value         | tiers: {mid: MODEL}
           model: large¶    tier: strong | §§           | 25 | missing-key       | a model, or a tier
           model: large       | command: [x]            | 29 | bad-value         | harness: command
-          harness: claude    | harness: codex          | 27 | not-supported     | not yet supported
+          harness: claude    | harness: codex          | 33 | bad-value         | codex cannot hold
           role: worker       | role: lead              | 26 | not-supported     | not yet supported
           role: review       | role: reviewer          | 35 | bad-value         | worker, review
           [sh, -c, 'exit 0'] | ./review.sh             | 37 | wrong-type        | [sh, -c,

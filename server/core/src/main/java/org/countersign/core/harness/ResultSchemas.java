@@ -1,0 +1,38 @@
+package org.countersign.core.harness;
+import org.countersign.core.Json;
+import tools.jackson.databind.node.ObjectNode;
+
+/** What a harness asks its model to answer in. */
+final class ResultSchemas {
+  private static final String WORKER = """
+      {"type": "object", "required": ["status", "summary"], "properties": {
+        "status": {"type": "string", "enum": ["done", "question", "blocked"]},
+        "summary": {"type": "string",
+          "description": "What you did, your one question, or what blocks you"},
+        "flags": {"type": "array", "items": {"type": "string"},
+          "description": "Anything that a person should know"}}}
+      """;
+
+  private static final String REVIEW = """
+      {"type": "object", "required": ["verdict", "commit"], "properties": {
+        "verdict": {"type": "string", "enum": ["approve", "changes"]},
+        "commit": {"type": "string", "description": "The full id of the commit that you reviewed"},
+        "findings": {"type": "array", "items": {"type": "string"},
+          "description": "Each thing that must change, with its file"},
+        "flags": {"type": "array", "items": {"type": "string"},
+          "description": "Anything that a person should know"}}}
+      """;
+
+  private ResultSchemas() {}
+
+  static ObjectNode of(Assignment assignment) {
+    return Json.MAPPER.readTree(assignment.isReview() ? REVIEW : WORKER).asObject();
+  }
+
+  /** OpenAI's strict mode wants each member required, and no other allowed. */
+  static ObjectNode strict(Assignment assignment) {
+    ObjectNode schema = of(assignment).put("additionalProperties", false);
+    schema.path("properties").propertyNames().forEach(schema.putArray("required")::add);
+    return schema;
+  }
+}
