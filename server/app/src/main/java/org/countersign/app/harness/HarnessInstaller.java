@@ -57,7 +57,10 @@ public final class HarnessInstaller {
 
   /** The folder to mount, which every user can read. Empty if there is none. */
   public Optional<Path> installed(Harness harness) {
-    return Optional.of(folder(harness)).filter(Files::isDirectory).filter(folder -> Files.isExecutable(folder.resolve(Release.of(harness, architecture).program())));
+    return Optional.of(folder(harness))
+        .filter(Files::isDirectory)
+        .filter(folder ->
+            Files.isExecutable(folder.resolve(Release.of(harness, architecture).program())));
   }
 
   /**
@@ -101,7 +104,10 @@ public final class HarnessInstaller {
         }
         try {
           Path staging = Files.createTempDirectory(harnesses, STAGING);
-          publish(npm.fetch(release.name(), release.version(), staging).resolve(release.folder()), release, folder(harness));
+          publish(
+              npm.fetch(release.name(), release.version(), staging).resolve(release.folder()),
+              release,
+              folder(harness));
         } finally {
           deleteStaging();
         }
@@ -118,12 +124,15 @@ public final class HarnessInstaller {
           "Check that npm's registry serves the package unchanged.");
     }
     try (Stream<Path> paths = Files.walk(fetched)) {
-for (Path path : paths.filter(each -> !Files.isSymbolicLink(each)).toList()) {
-// The sandbox may be another user, whatever the server's umask.
-Files.setPosixFilePermissions(path, FOR_ALL);
-try (FileChannel written = FileChannel.open(path)) { written.force(true); }
-}}
-delete(folder);
+      for (Path path : paths.filter(each -> !Files.isSymbolicLink(each)).toList()) {
+        // The sandbox may be another user, whatever the server's umask.
+        Files.setPosixFilePermissions(path, FOR_ALL);
+        try (FileChannel written = FileChannel.open(path)) {
+          written.force(true);
+        }
+      }
+    }
+    delete(folder);
     Files.move(fetched, folder, ATOMIC_MOVE);
   }
 
@@ -150,5 +159,4 @@ delete(folder);
   private Path folder(Harness harness) {
     return harnesses.resolve(harness.word() + "-" + version(harness));
   }
-
 }

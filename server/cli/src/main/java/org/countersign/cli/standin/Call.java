@@ -30,9 +30,13 @@ public record Call(
       }
     }
     for (JsonNode item : request.path("input")) {
-if (item.has("output")) { results.add(String.join("\n", texts(item.path("output")))); } else { prompt.addAll(texts(item.path("content"))); }
-}
-return new Call(
+      if (item.has("output")) {
+        results.add(String.join("\n", texts(item.path("output"))));
+      } else {
+        prompt.addAll(texts(item.path("content")));
+      }
+    }
+    return new Call(
         request.path("model").asString(""),
         String.join("\n", prompt),
         results.size(),

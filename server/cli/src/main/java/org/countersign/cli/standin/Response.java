@@ -1,4 +1,5 @@
 package org.countersign.cli.standin;
+
 import java.util.List;
 import java.util.Map;
 import org.countersign.core.Json;
@@ -8,17 +9,43 @@ final class Response {
   private Response() {}
 
   static String stream(long number, Reply.Text reply) {
-    return stream(number, Map.of("type", "message", "role", "assistant", "content", List.of(Map.of("type", "output_text", "text", reply.text()))));
+    return stream(
+        number,
+        Map.of(
+            "type",
+            "message",
+            "role",
+            "assistant",
+            "content",
+            List.of(Map.of("type", "output_text", "text", reply.text()))));
   }
 
   static String stream(long number, Reply.Tool reply) {
-    return stream(number, Map.of("type", "function_call", "call_id", "call_" + number, "name", reply.name(), "arguments", Json.write(reply.input())));
+    return stream(
+        number,
+        Map.of(
+            "type",
+            "function_call",
+            "call_id",
+            "call_" + number,
+            "name",
+            reply.name(),
+            "arguments",
+            Json.write(reply.input())));
   }
 
   private static String stream(long number, Map<String, ?> item) {
-    Map<String, Integer> usage = Map.of("input_tokens", StandInModel.INPUT_TOKENS, "output_tokens", StandInModel.OUTPUT_TOKENS,
-        "total_tokens", StandInModel.INPUT_TOKENS + StandInModel.OUTPUT_TOKENS);
+    Map<String, Integer> usage =
+        Map.of(
+            "input_tokens",
+            StandInModel.INPUT_TOKENS,
+            "output_tokens",
+            StandInModel.OUTPUT_TOKENS,
+            "total_tokens",
+            StandInModel.INPUT_TOKENS + StandInModel.OUTPUT_TOKENS);
     return Message.event("response.output_item.done", Map.of("item", item))
-        + Message.event("response.completed", Map.of("response", Map.of("id", "resp_" + number, "usage", usage)));
+        + Message.event(
+            "response.completed",
+            Map.of("response", Map.of("id", "resp_" + number, "usage", usage)));
   }
 }

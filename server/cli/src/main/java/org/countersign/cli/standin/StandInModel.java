@@ -21,7 +21,10 @@ import org.countersign.core.Refusal;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 
-/** Serves Anthropic's Messages and OpenAI's streamed Responses on 127.0.0.1, with answers from a script. */
+/**
+ * Serves Anthropic's Messages and OpenAI's streamed Responses on 127.0.0.1, with answers from a
+ * script.
+ */
 public final class StandInModel implements AutoCloseable {
   /** The input tokens that each answer reports. */
   public static final int INPUT_TOKENS = 100;
@@ -111,9 +114,11 @@ public final class StandInModel implements AutoCloseable {
     long number = answers.incrementAndGet();
     boolean streaming = request.path("stream").asBoolean(false);
     switch (replyTo(call)) {
-      case Reply.Text text when request.has("input") -> send(exchange, 200, "text/event-stream", Response.stream(number, text));
-case Reply.Tool tool when request.has("input") -> send(exchange, 200, "text/event-stream", Response.stream(number, tool));
-case Reply.Text text -> send(exchange, Message.of(number, call.model(), text), streaming);
+      case Reply.Text text when request.has("input") ->
+          send(exchange, 200, "text/event-stream", Response.stream(number, text));
+      case Reply.Tool tool when request.has("input") ->
+          send(exchange, 200, "text/event-stream", Response.stream(number, tool));
+      case Reply.Text text -> send(exchange, Message.of(number, call.model(), text), streaming);
       case Reply.Tool tool -> send(exchange, Message.of(number, call.model(), tool), streaming);
       case Reply.Failure failure -> fail(exchange, failure.status(), failure.message());
     }

@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import org.countersign.core.Json;
 import org.countersign.core.Refusal;
 import org.countersign.core.sandbox.SandboxPaths;
 import org.countersign.core.team.Api;
@@ -55,7 +54,7 @@ final class ClaudeAdapter implements HarnessAdapter {
     command.addAll(
         List.of("--permission-mode", "acceptEdits", "--tools", tools, "--allowedTools", tools));
     command.addAll(List.of("--json-schema", ResultSchemas.of(assignment).toString()));
-return command;
+    return command;
   }
 
   @Override

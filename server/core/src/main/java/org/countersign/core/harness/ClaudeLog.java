@@ -1,6 +1,5 @@
 package org.countersign.core.harness;
 
-import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
@@ -9,7 +8,6 @@ import tools.jackson.databind.JsonNode;
 final class ClaudeLog {
   private static final int LONGEST_TEXT = 4000;
   private static final int LONGEST_LINE = 300;
-  
 
   private ClaudeLog() {}
 
@@ -74,9 +72,9 @@ final class ClaudeLog {
             ? Stream.of(content.asString())
             : content.valueStream().map(part -> text(part, "text"));
     return BotText.excerpt(parts.flatMap(String::lines), block.path("is_error").asBoolean(false));
-}
+  }
 
-private static String result(JsonNode event) {
+  private static String result(JsonNode event) {
     boolean failed = event.path("is_error").asBoolean(false);
     return "Claude Code %s in turn %d."
         .formatted(failed ? "stopped" : "finished", event.path("num_turns").asInt(0));

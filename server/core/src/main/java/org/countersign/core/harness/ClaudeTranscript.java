@@ -1,23 +1,16 @@
 package org.countersign.core.harness;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.io.ByteArrayOutputStream;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Predicate;
-import org.countersign.core.Json;
 import org.countersign.core.harness.BotResult.Parsed;
 import org.countersign.core.harness.WorkerReport.Status;
 import org.countersign.core.sandbox.Output;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.MissingNode;
 
 /** Reads Claude Code's stream-json: one event a line, and last of all the result. */
 final class ClaudeTranscript implements Transcript {
-  
 
   private static final int LONGEST_QUOTE = 1000;
   private static final String OUT_OF_TURNS =
@@ -30,9 +23,9 @@ final class ClaudeTranscript implements Transcript {
   @Override
   public String accept(Output.Stream stream, byte[] bytes) {
     return stream == Output.Stream.ERR ? err.accept(bytes) : out.accept(bytes);
-}
+  }
 
-@Override
+  @Override
   public String flush() {
     return out.endLine() + err.flush();
   }
@@ -46,10 +39,12 @@ final class ClaudeTranscript implements Transcript {
     if (failure.isPresent()) {
       return WorkerReport.failed(failure.get());
     }
-    return structured().map(BotResult::asWorker).orElseGet(() -> FinalText.worker(finalText(), resultFile));
-}
+    return structured()
+        .map(BotResult::asWorker)
+        .orElseGet(() -> FinalText.worker(finalText(), resultFile));
+  }
 
-@Override
+  @Override
   public ReviewReport review(int exitCode, byte @Nullable [] resultFile) {
     if (outOfTurns()) {
       return new ReviewReport.Limited(OUT_OF_TURNS);
@@ -58,12 +53,18 @@ final class ClaudeTranscript implements Transcript {
     if (failure.isPresent()) {
       return new ReviewReport.Missing(failure.get());
     }
-    return structured().map(BotResult::asReview).orElseGet(() -> FinalText.review(finalText(), resultFile));
-}
+    return structured()
+        .map(BotResult::asReview)
+        .orElseGet(() -> FinalText.review(finalText(), resultFile));
+  }
 
-private Optional<BotResult> structured() { return Optional.of(result.path("structured_output")).filter(JsonNode::isObject).map(Parsed::new); }
+  private Optional<BotResult> structured() {
+    return Optional.of(result.path("structured_output"))
+        .filter(JsonNode::isObject)
+        .map(Parsed::new);
+  }
 
-private boolean outOfTurns() {
+  private boolean outOfTurns() {
     return result.path("subtype").asString("").equals("error_max_turns");
   }
 
@@ -87,8 +88,10 @@ private boolean outOfTurns() {
     return result.path("result").asString("");
   }
 
-private String read(JsonNode event) {
-if (event.path("type").asString("").equals("result")) { result = event; }
-return ClaudeLog.describe(event);
-}
+  private String read(JsonNode event) {
+    if (event.path("type").asString("").equals("result")) {
+      result = event;
+    }
+    return ClaudeLog.describe(event);
+  }
 }

@@ -1,22 +1,32 @@
 package org.countersign.core.harness;
-import org.countersign.core.sandbox.SandboxPaths;
-import java.util.List;
+
 import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
-import org.countersign.core.team.Api;
 import org.countersign.core.Refusal;
+import org.countersign.core.sandbox.SandboxPaths;
+import org.countersign.core.team.Api;
 
 /** Runs Codex without a terminal. Its own sandbox cannot nest in ours, which is the boundary. */
 final class CodexAdapter implements HarnessAdapter {
   private static final String HOME = SandboxPaths.HOME + "/.codex";
   private static final String SCHEMA = HOME + "/result.schema.json";
 
-  /** Codex takes its settings and the schema only from files. A setup's snapshot may have left others there. */
+  /**
+   * Codex takes its settings and the schema only from files. A setup's snapshot may have left
+   * others there.
+   */
   private static final String WITH_FILES =
-      "rm -rf \"$CODEX_HOME\" && mkdir \"$CODEX_HOME\" && printf %s \"$1\" > \"$CODEX_HOME/config.toml\" && printf %s \"$2\" > " + SCHEMA + " && shift 2 && exec \"$@\"";
+      "rm -rf \"$CODEX_HOME\" && mkdir \"$CODEX_HOME\" && printf %s \"$1\" > \"$CODEX_HOME/config.toml\" && printf %s \"$2\" > "
+          + SCHEMA
+          + " && shift 2 && exec \"$@\"";
 
-  /** The built-in provider would try a WebSocket first. An untrusted project loads none of its own settings. */
-  private static final String CONFIG = """
+  /**
+   * The built-in provider would try a WebSocket first. An untrusted project loads none of its own
+   * settings.
+   */
+  private static final String CONFIG =
+      """
       model_provider = "gateway"
       approval_policy = "never"
       web_search = "disabled"
@@ -29,16 +39,35 @@ final class CodexAdapter implements HarnessAdapter {
       features = {plugins = false, apps = false, hooks = false, unbounded_connection_retries = false}
       projects."%s".trust_level = "untrusted"
       model_providers.gateway = {name = "gateway", base_url = "%s/v1", env_key = "OPENAI_API_KEY", wire_api = "responses"}
-      """.formatted(SandboxPaths.WORKSPACE, SandboxPaths.GATEWAY_URL);
+      """
+          .formatted(SandboxPaths.WORKSPACE, SandboxPaths.GATEWAY_URL);
 
   @Override
   public Launch launch(Assignment assignment) {
     if (assignment.api() != Api.OPENAI) {
-      throw Refusal.badInput("harness-needs-provider", "The codex harness needs a provider with api: openai.", "Give the bot such a provider in the team file.");
+      throw Refusal.badInput(
+          "harness-needs-provider",
+          "The codex harness needs a provider with api: openai.",
+          "Give the bot such a provider in the team file.");
     }
-    List<String> command = new ArrayList<>(List.of("/bin/sh", "-c", WITH_FILES, "codex", CONFIG, ResultSchemas.strict(assignment).toString()));
+    List<String> command =
+        new ArrayList<>(
+            List.of(
+                "/bin/sh",
+                "-c",
+                WITH_FILES,
+                "codex",
+                CONFIG,
+                ResultSchemas.strict(assignment).toString()));
     command.add(SandboxPaths.HARNESS + "/" + Harnesses.CODEX_PROGRAM);
-    command.addAll(List.of("exec", "--json", "--strict-config", "--ephemeral", "--ignore-rules", "--skip-git-repo-check"));
+    command.addAll(
+        List.of(
+            "exec",
+            "--json",
+            "--strict-config",
+            "--ephemeral",
+            "--ignore-rules",
+            "--skip-git-repo-check"));
     command.addAll(List.of("--sandbox=danger-full-access", "--output-schema=" + SCHEMA));
     if (assignment.model() != null) {
       // One word, so that a model's name can never be read as a flag.

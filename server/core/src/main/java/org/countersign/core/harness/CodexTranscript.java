@@ -1,11 +1,15 @@
 package org.countersign.core.harness;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import org.countersign.core.sandbox.Output;
-import tools.jackson.databind.JsonNode;
+
 import static java.util.stream.Collectors.joining;
 
-/** Reads Codex's events. Its answer is its last message, which it does not check against the schema. */
+import java.util.Optional;
+import org.countersign.core.sandbox.Output;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * Reads Codex's events. Its answer is its last message, which it does not check against the schema.
+ */
 final class CodexTranscript implements Transcript {
   private static final int LONGEST_TEXT = 4000;
   private static final int LONGEST_LINE = 300;
@@ -28,12 +32,16 @@ final class CodexTranscript implements Transcript {
 
   @Override
   public WorkerReport worker(int exitCode, byte @Nullable [] resultFile) {
-    return failure(exitCode).map(WorkerReport::failed).orElseGet(() -> FinalText.worker(lastMessage, resultFile));
+    return failure(exitCode)
+        .map(WorkerReport::failed)
+        .orElseGet(() -> FinalText.worker(lastMessage, resultFile));
   }
 
   @Override
   public ReviewReport review(int exitCode, byte @Nullable [] resultFile) {
-    return failure(exitCode).<ReviewReport>map(ReviewReport.Missing::new).orElseGet(() -> FinalText.review(lastMessage, resultFile));
+    return failure(exitCode)
+        .<ReviewReport>map(ReviewReport.Missing::new)
+        .orElseGet(() -> FinalText.review(lastMessage, resultFile));
   }
 
   private Optional<String> failure(int exitCode) {
@@ -47,20 +55,24 @@ final class CodexTranscript implements Transcript {
   }
 
   private String read(JsonNode event) {
-    String text = switch (text(event, "/type")) {
-      case "item.started" -> text(event, "/item/type").equals("command_execution") ? BotText.line("> " + text(event, "/item/command"), LONGEST_LINE) : "";
-      case "item.completed" -> finished(event.path("item"));
-      case "error" -> BotText.line(text(event, "/message"), LONGEST_LINE);
-      case "turn.completed" -> {
-        completed = true;
-        yield "Codex finished.";
-      }
-      case "turn.failed" -> {
-        failed = BotText.line(text(event, "/error/message"), LONGEST_TEXT);
-        yield "Codex stopped.";
-      }
-      default -> "";
-    };
+    String text =
+        switch (text(event, "/type")) {
+          case "item.started" ->
+              text(event, "/item/type").equals("command_execution")
+                  ? BotText.line("> " + text(event, "/item/command"), LONGEST_LINE)
+                  : "";
+          case "item.completed" -> finished(event.path("item"));
+          case "error" -> BotText.line(text(event, "/message"), LONGEST_LINE);
+          case "turn.completed" -> {
+            completed = true;
+            yield "Codex finished.";
+          }
+          case "turn.failed" -> {
+            failed = BotText.line(text(event, "/error/message"), LONGEST_TEXT);
+            yield "Codex stopped.";
+          }
+          default -> "";
+        };
     return text.isEmpty() ? "" : text + "\n";
   }
 
@@ -70,8 +82,18 @@ final class CodexTranscript implements Transcript {
         lastMessage = text(item, "/text");
         yield BotText.cut(lastMessage, LONGEST_TEXT);
       }
-      case "command_execution" -> BotText.excerpt(text(item, "/aggregated_output").lines(), item.path("exit_code").asInt(0) != 0).collect(joining("\n"));
-      case "file_change" -> BotText.line("> Edit: " + item.path("changes").valueStream().map(change -> text(change, "/path")).collect(joining(", ")), LONGEST_LINE);
+      case "command_execution" ->
+          BotText.excerpt(
+                  text(item, "/aggregated_output").lines(), item.path("exit_code").asInt(0) != 0)
+              .collect(joining("\n"));
+      case "file_change" ->
+          BotText.line(
+              "> Edit: "
+                  + item.path("changes")
+                      .valueStream()
+                      .map(change -> text(change, "/path"))
+                      .collect(joining(", ")),
+              LONGEST_LINE);
       case "error" -> BotText.line(text(item, "/message"), LONGEST_LINE);
       default -> "";
     };

@@ -1,8 +1,10 @@
 package org.countersign.core.harness;
-import java.io.ByteArrayOutputStream;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
-import org.countersign.core.Json;
+
+import java.io.ByteArrayOutputStream;
 import java.util.function.Function;
+import org.countersign.core.Json;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 

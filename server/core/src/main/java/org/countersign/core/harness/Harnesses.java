@@ -12,21 +12,23 @@ public final class Harnesses {
   public static final String CLAUDE_PROGRAM = "claude";
 
   public static final String CODEX_VERSION = "0.177.3";
-public static final String CODEX_PROGRAM = "bin/codex";
+  public static final String CODEX_PROGRAM = "bin/codex";
 
-private Harnesses() {}
+  private Harnesses() {}
 
   /** Empty for a command, which the policy and the base commit pin. */
   public static Optional<String> version(Harness harness) {
     return switch (harness) {
-      case CLAUDE -> Optional.of(CLAUDE_VERSION); case CODEX -> Optional.of(CODEX_VERSION);
+      case CLAUDE -> Optional.of(CLAUDE_VERSION);
+      case CODEX -> Optional.of(CODEX_VERSION);
       case COMMAND -> Optional.empty();
     };
   }
 
   public static HarnessAdapter adapter(Harness harness) {
     return switch (harness) {
-      case CLAUDE -> new ClaudeAdapter(); case CODEX -> new CodexAdapter();
+      case CLAUDE -> new ClaudeAdapter();
+      case CODEX -> new CodexAdapter();
       case COMMAND -> new CommandAdapter();
     };
   }

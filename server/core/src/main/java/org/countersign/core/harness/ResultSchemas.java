@@ -1,10 +1,12 @@
 package org.countersign.core.harness;
+
 import org.countersign.core.Json;
 import tools.jackson.databind.node.ObjectNode;
 
 /** What a harness asks its model to answer in. */
 final class ResultSchemas {
-  private static final String WORKER = """
+  private static final String WORKER =
+      """
       {"type": "object", "required": ["status", "summary"], "properties": {
         "status": {"type": "string", "enum": ["done", "question", "blocked"]},
         "summary": {"type": "string",
@@ -13,7 +15,8 @@ final class ResultSchemas {
           "description": "Anything that a person should know"}}}
       """;
 
-  private static final String REVIEW = """
+  private static final String REVIEW =
+      """
       {"type": "object", "required": ["verdict", "commit"], "properties": {
         "verdict": {"type": "string", "enum": ["approve", "changes"]},
         "commit": {"type": "string", "description": "The full id of the commit that you reviewed"},

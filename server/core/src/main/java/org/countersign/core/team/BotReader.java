@@ -34,7 +34,6 @@ final class BotReader {
           "until");
   static final List<String> LIMIT_KEYS = List.of("time", "memory", "processes", "result", "turns");
   private static final Set<String> LATER_ROLES = Set.of("lead", "security", "specialist", "scout");
-  
 
   private final Addresses addresses;
   private final List<ProviderSpec> providers;
@@ -66,7 +65,8 @@ final class BotReader {
             keys.mentioned("budget").map(TeamFile::budget).orElse(null),
             keys.mentioned("until").map(BotReader::day).orElse(null));
     switch (bot.harness()) {
-      case CLAUDE -> checkCli(bot, Api.ANTHROPIC, provider, keys); case CODEX -> checkCli(bot, Api.OPENAI, provider, keys);
+      case CLAUDE -> checkCli(bot, Api.ANTHROPIC, provider, keys);
+      case CODEX -> checkCli(bot, Api.OPENAI, provider, keys);
       case COMMAND -> checkCommand(bot, keys);
     }
     if (provider == null && bot.webSearch()) {
@@ -149,21 +149,26 @@ final class BotReader {
   }
 
   private static void checkCli(BotSpec bot, Api api, @Nullable ProviderSpec provider, Keys keys) {
-String harness = bot.harness().word();
-if (bot.harness() == Harness.CODEX && bot.limits().turns() != null) {
-throw keys.required("limits").bad("has turns, which the harness codex cannot hold", "Remove that, and limit its time or its budget.");
-}
+    String harness = bot.harness().word();
+    if (bot.harness() == Harness.CODEX && bot.limits().turns() != null) {
+      throw keys.required("limits")
+          .bad(
+              "has turns, which the harness codex cannot hold",
+              "Remove that, and limit its time or its budget.");
+    }
     if (!bot.command().isEmpty()) {
       throw keys.required("command")
           .bad("is only for the harness command", "Remove it, or write \"harness: command\".");
     }
     if (provider == null) {
-      throw keys.missing("provider", "The harness %s needs one with \"api: %s\".".formatted(harness, api.word()));
+      throw keys.missing(
+          "provider", "The harness %s needs one with \"api: %s\".".formatted(harness, api.word()));
     }
     if (provider.api() != api) {
       throw keys.required("provider")
           .bad(
-              "%s has the api %s, which the harness %s does not speak".formatted(provider.name(), provider.api().word(), harness),
+              "%s has the api %s, which the harness %s does not speak"
+                  .formatted(provider.name(), provider.api().word(), harness),
               "Name a provider with \"api: %s\".".formatted(api.word()));
     }
     if (bot.model() != null) {
@@ -171,7 +176,8 @@ throw keys.required("limits").bad("has turns, which the harness codex cannot hol
     }
     Tier tier = bot.tier();
     if (tier == null) {
-      throw keys.missing("model", "The harness %s needs a model, or a tier of its provider.".formatted(harness));
+      throw keys.missing(
+          "model", "The harness %s needs a model, or a tier of its provider.".formatted(harness));
     }
     if (!provider.tiers().containsKey(tier)) {
       throw keys.required("tier")

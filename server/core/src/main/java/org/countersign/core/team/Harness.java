@@ -4,6 +4,7 @@ import org.countersign.core.Named;
 
 /** The program that a bot runs. */
 public enum Harness implements Named {
-  CLAUDE, CODEX,
+  CLAUDE,
+  CODEX,
   COMMAND
 }

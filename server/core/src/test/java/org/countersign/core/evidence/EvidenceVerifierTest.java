@@ -17,6 +17,7 @@ import java.io.InputStream;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.regex.MatchResult;
@@ -27,7 +28,9 @@ import net.jqwik.api.constraints.IntRange;
 import org.countersign.core.Json;
 import org.countersign.core.ledger.Chains;
 import org.countersign.core.ledger.Entry;
+import org.countersign.core.ledger.TrustedKeys;
 import org.countersign.core.signature.SigningKey;
+import org.countersign.core.signature.SshKey;
 import org.countersign.core.signature.VerifierKey;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.node.ArrayNode;
@@ -67,6 +70,23 @@ class EvidenceVerifierTest {
     Verification verification = EvidenceVerifier.verify(resource("evidence-1.json"), key);
     assertThat(verification.problems()).isEmpty();
     assertThat(verification.commit()).isEqualTo(MERGE);
+  }
+
+  /**
+   * A server of the first release wrote these, with a rotation, a halt, a waiver and SSH
+   * signatures.
+   */
+  @Test
+  void soDoesEvidenceThatRestsOnItsAuthority() throws IOException {
+    Verification verification =
+        EvidenceVerifier.verify(
+            resource("evidence-1-waived.json"),
+            TrustedKeys.parse(new String(resource("evidence-1-waived.key"), UTF_8)),
+            Set.of(SshKey.parse(new String(resource("evidence-1-waived.pub"), UTF_8))));
+
+    assertThat(verification.problems()).isEmpty();
+    assertThat(String.join("\n", verification.story()))
+        .contains("retracted halt", "approved waiver", "signing with the SSH key", "AGENTS.md");
   }
 
   @Test
