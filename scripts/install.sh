@@ -21,7 +21,7 @@ package() {
     *:sshd) echo openssh ;;
     apt-get:softhsm) echo softhsm2 opensc ;;
     dnf:softhsm | pacman:softhsm) echo softhsm opensc ;;
-    conda:chromium | conda:softhsm) ;;
+    conda:chromium | conda:softhsm | conda:squid) ;;
     # See in_system.
     conda:bubblewrap | conda:socat | conda:util-linux) ;;
     *) echo "$2" ;;
@@ -96,18 +96,31 @@ install_from_system() {
   fi
 }
 
-# Debian's packages would make a system-wide PostgreSQL cluster, and start an SSH server.
+# Debian's packages would make a system-wide PostgreSQL cluster, and start an SSH server and Squid.
 install_with_apt() (
   local no_cluster=/etc/postgresql-common/createcluster.d/countersign.conf
+  local no_start=/usr/sbin/policy-rc.d temporary=()
+  trap 'rm -f "${temporary[@]}"' EXIT
   if [[ " $* " == *" postgresql "* ]]; then
     mkdir -p "${no_cluster%/*}"
-    trap 'rm -f "$no_cluster"' EXIT
+    temporary+=("$no_cluster")
     echo 'create_main_cluster = false' >"$no_cluster"
   fi
   if [[ " $* " == *" openssh-server "* && ! -e /usr/sbin/sshd ]]; then
     say "The SSH server stays off while /etc/ssh/sshd_not_to_be_run exists."
     mkdir -p /etc/ssh
     : >/etc/ssh/sshd_not_to_be_run
+  fi
+  if [[ " $* " == *" squid "* && ! -e /usr/sbin/squid ]]; then
+    if [[ ! -e $no_start ]]; then
+      temporary+=("$no_start")
+      printf '#!/bin/sh\nexit 101\n' >"$no_start"
+      chmod +x "$no_start"
+    fi
+    if [[ -d /run/systemd/system ]]; then
+      say "Squid stays off until you run: systemctl unmask squid"
+      systemctl --quiet mask squid.service
+    fi
   fi
   DEBIAN_FRONTEND=noninteractive apt-get -qq --yes --no-install-recommends \
     -o DPkg::Lock::Timeout=300 -o Dpkg::Use-Pty=0 install "$@"

@@ -32,6 +32,7 @@ public final class Bench {
     List<Row> rows = new ArrayList<>(measure());
     rows.addAll(ExportBench.measure());
     rows.addAll(ActBench.measure());
+    rows.addAll(TunnelBench.measure());
     if (List.of(arguments).contains("--json")) {
       System.out.println(Json.write(rows));
     } else {

@@ -49,8 +49,8 @@ public final class Views {
         "",
         List.of("No memory limit is held."),
         List.of(
-            new RunView.Host("files.test:443", false, "Not listed.", 2),
-            new RunView.Host("portal.test:443", true, "Listed.", 1)),
+            new RunView.Host("files.test:443", false, "Not listed.", 2, 0, 0),
+            new RunView.Host("portal.test:443", true, "Listed.", 1, 812, 20_480)),
         0,
         Instant.EPOCH,
         null);

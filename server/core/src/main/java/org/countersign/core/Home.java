@@ -14,6 +14,11 @@ public record Home(Path root) {
     return root.resolve("database.properties");
   }
 
+  /** The operator's proxy and certificate authorities. */
+  public Path networkSettings() {
+    return root.resolve("network.conf");
+  }
+
   /** The first person's API token, which the server writes when it starts. */
   public Path token() {
     return root.resolve("token");

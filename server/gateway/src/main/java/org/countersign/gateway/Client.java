@@ -110,13 +110,12 @@ final class Client {
   }
 
   /** Accepts a CONNECT, and joins the two connections until both have ended. */
-  void tunnelTo(Connection origin) throws IOException {
+  void tunnelTo(Tunnel tunnel) throws IOException {
     answering = true;
     keepAlive = false;
     wire.readBody();
     connection.out().write("HTTP/1.1 200 Connection established\r\n\r\n".getBytes(US_ASCII));
-    origin.out().write(wire.undecoded());
-    Tunnel.join(connection, origin);
+    tunnel.join(connection, wire.undecoded());
   }
 
   boolean staysOpen() {

@@ -1,5 +1,6 @@
 package org.countersign.gateway;
 
+import io.netty.handler.codec.http.HttpMethod;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.InetSocketAddress;
@@ -7,36 +8,74 @@ import java.net.Proxy;
 import java.net.Socket;
 import java.net.SocketTimeoutException;
 import java.security.cert.CertificateException;
-import java.util.function.Supplier;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.UnaryOperator;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLParameters;
 import javax.net.ssl.SSLSocket;
+import org.countersign.core.egress.EgressDecision;
 import org.countersign.core.egress.EgressDecision.Allow;
+import org.countersign.core.egress.EgressRules;
 import org.countersign.core.egress.Target;
 
-/** Connects to the addresses that a decision checked. It cannot look a name up. */
+/** Connects as a decision says: to the addresses that it checked, or through the proxy. */
 final class Dialer {
   private static final int CONNECT_MILLIS = 10_000;
   private static final int HANDSHAKE_MILLIS = 30_000;
 
   private final OpenSockets sockets;
-  private final Supplier<SSLContext> tls;
+  private final Uplink uplink;
+  private final int silenceMillis;
 
-  Dialer(OpenSockets sockets, Supplier<SSLContext> tls) {
-    this.sockets = sockets;
-    this.tls = tls;
+  /** No pause ends its connections. */
+  Dialer(OpenSockets sockets, Uplink uplink) {
+    this(sockets, uplink, 0);
   }
 
-  Connection plain(Allow allow) throws IOException {
-    Socket socket = connect(allow);
+  Dialer(OpenSockets sockets, Uplink uplink, int silenceMillis) {
+    this.sockets = sockets;
+    this.uplink = uplink;
+    this.silenceMillis = silenceMillis;
+  }
+
+  EgressDecision decide(EgressRules rules, Target target) {
+    return rules.decide(target, uplink.resolver(), uplink.proxy());
+  }
+
+  /** For a provider or a repository, which the operator named. */
+  EgressDecision decideNamed(Target target) {
+    return EgressRules.decideProvider(target, uplink.resolver(), uplink.proxy());
+  }
+
+  Connection tunnel(Allow allow) throws IOException {
+    Socket socket = reach(allow);
     return connection(socket, socket);
   }
 
+  Origin request(Allow allow, Target target, boolean tls, HttpMethod method) throws IOException {
+    return tls
+        ? new Origin(withTls(allow, target), method, null)
+        : plainRequest(allow, target, method, UnaryOperator.identity());
+  }
+
+  Origin plainRequest(
+      Allow allow, Target target, HttpMethod method, UnaryOperator<Connection> counted)
+      throws IOException {
+    // A proxy forwards by the URL's host, so only a tunnel can hold it to a checked address.
+    if (!allow.askProxyFor().contains(target)) {
+      return new Origin(counted.apply(tunnel(allow)), method, null);
+    }
+    Socket socket = reachProxy();
+    return new Origin(
+        counted.apply(connection(socket, socket)), method, new Forwarding(upstream(), target));
+  }
+
   /** Verifies that the certificate is trusted and names the target. */
-  Connection withTls(Allow allow, Target target) throws IOException {
-    SSLContext context = tls.get();
-    Socket socket = connect(allow);
+  private Connection withTls(Allow allow, Target target) throws IOException {
+    SSLContext context = uplink.tls();
+    Socket socket = reach(allow);
     try {
       String name = target.host().text().replaceAll("[\\[\\]]", "");
       SSLSocket secured =
@@ -46,7 +85,6 @@ final class Dialer {
       secured.setSSLParameters(parameters);
       secured.setSoTimeout(HANDSHAKE_MILLIS);
       secured.startHandshake();
-      secured.setSoTimeout(0);
       return connection(secured, socket);
     } catch (IOException e) {
       sockets.close(socket);
@@ -59,38 +97,82 @@ final class Dialer {
     if (failure instanceof SocketTimeoutException) {
       return "it did not answer in time";
     }
-    if (failure.getCause() instanceof CertificateException) {
-      Throwable root = failure;
-      while (root.getCause() != null) {
-        root = root.getCause();
-      }
-      return "its certificate was not accepted (%s); the gateway trusts the server JDK's cacerts"
-          .formatted(root.getMessage());
+    if (failure.getCause() instanceof CertificateException refused) {
+      return "its certificate was not accepted (%s); ca_bundle in network.conf adds an authority"
+          .formatted(refused.getMessage());
     }
     String detail = failure.getMessage() == null ? "the connection ended" : failure.getMessage();
     return failure instanceof SSLException ? "TLS failed (" + detail + ")" : detail;
   }
 
-  private Socket connect(Allow allow) throws IOException {
+  private Socket reach(Allow allow) throws IOException {
+    return allow.isProxied()
+        ? first(allow.askProxyFor(), this::throughProxy)
+        : first(allow.checked(), this::connect);
+  }
+
+  private Socket throughProxy(Target target) throws IOException {
+    Socket socket = reachProxy();
+    try {
+      socket.setSoTimeout(HANDSHAKE_MILLIS);
+      upstream().tunnel(socket, target);
+      return socket;
+    } catch (IOException e) {
+      sockets.close(socket);
+      throw e;
+    }
+  }
+
+  private Socket reachProxy() throws IOException {
+    Target proxy = upstream().proxy().address();
+    try {
+      return first(
+          EgressRules.decideProvider(proxy, uplink.resolver(), null) instanceof Allow allow
+              ? allow.checked()
+              : List.of(),
+          this::connect);
+    } catch (IOException e) {
+      throw upstream().failure("is out of reach (%s)".formatted(cause(e)));
+    }
+  }
+
+  private Upstream upstream() {
+    return new Upstream(Objects.requireNonNull(uplink.proxy()));
+  }
+
+  private interface Attempt<T> {
+    Socket at(T place) throws IOException;
+  }
+
+  private static <T> Socket first(List<T> places, Attempt<T> attempt) throws IOException {
     IOException first = null;
-    for (InetSocketAddress address : allow.checked()) {
-      Socket socket = new Socket(Proxy.NO_PROXY);
-      sockets.add(socket);
+    for (T place : places) {
       try {
-        socket.setTcpNoDelay(true);
-        socket.setKeepAlive(true);
-        socket.connect(address, CONNECT_MILLIS);
-        return socket;
+        return attempt.at(place);
       } catch (IOException e) {
-        sockets.close(socket);
         first = first == null ? e : first;
       }
     }
     throw first == null ? new ConnectException("it has no address") : first;
   }
 
+  private Socket connect(InetSocketAddress address) throws IOException {
+    Socket socket = new Socket(Proxy.NO_PROXY);
+    sockets.add(socket);
+    try {
+      socket.setTcpNoDelay(true);
+      socket.setKeepAlive(true);
+      socket.connect(address, CONNECT_MILLIS);
+      return socket;
+    } catch (IOException e) {
+      sockets.close(socket);
+      throw e;
+    }
+  }
+
   // Closing a TLS socket may wait for the other side, so a cut closes the one below it.
   private Connection connection(Socket socket, Socket below) throws IOException {
+    socket.setSoTimeout(silenceMillis);
     return new Connection(
         socket.getInputStream(),
         socket.getOutputStream(),

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.netty.handler.codec.http.HttpHeaders;
+import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpResponse;
 import io.netty.handler.codec.http.HttpUtil;
@@ -16,7 +17,6 @@ import org.countersign.core.egress.EgressDecision.Allow;
 import org.countersign.core.egress.EgressDecision.Cause;
 import org.countersign.core.egress.EgressDecision.Deny;
 import org.countersign.core.egress.EgressRules;
-import org.countersign.core.egress.Resolver;
 import org.countersign.core.egress.Target;
 
 /** Takes a run's tunnels and plain HTTP requests to the hosts on its list. */
@@ -24,20 +24,21 @@ final class EgressProxy {
   private static final Pattern HTTP_URL = Pattern.compile("(?is)http://([^/?#]+)([/?][^#]*)?");
 
   private final EgressRules rules;
-  private final Resolver resolver;
   private final Dialer dialer;
+  private final Traffic traffic;
   private final RunEvents events;
 
-  EgressProxy(EgressRules rules, Resolver resolver, Dialer dialer, RunEvents events) {
+  EgressProxy(EgressRules rules, Dialer dialer, Traffic traffic, RunEvents events) {
     this.rules = rules;
-    this.resolver = resolver;
     this.dialer = dialer;
+    this.traffic = traffic;
     this.events = events;
   }
 
   void tunnel(Client client, String authority) throws IOException, Declined {
-    try (Connection origin = connect(require(Target.parse(authority, 443)))) {
-      client.tunnelTo(origin);
+    Target target = require(Target.parse(authority, 443));
+    try (Connection origin = dial(target, dialer::tunnel)) {
+      client.tunnelTo(new Tunnel(traffic.counted(origin, target), target, events));
     }
   }
 
@@ -47,7 +48,7 @@ final class EgressProxy {
       throw new Declined(403, "The gateway forwards http:// URLs. For all else, use CONNECT.");
     }
     Target target = require(Target.ofUrl(request.uri()));
-    try (Origin origin = new Origin(connect(target), request.method())) {
+    try (Origin origin = dial(target, allow -> startPlain(allow, target, request.method()))) {
       origin.startRequest(path(url), headers(request, target));
       for (byte[] piece = client.readBody(); piece != null; piece = client.readBody()) {
         origin.write(piece);
@@ -56,7 +57,15 @@ final class EgressProxy {
     }
   }
 
-  private static void relayAnswer(Origin origin, Client client, Target target) throws Declined {
+  private Origin startPlain(Allow allow, Target target, HttpMethod method)
+      throws IOException, Declined {
+    if (allow.isProxied() && method.name().equalsIgnoreCase("TRACE")) {
+      throw new Declined(403, "TRACE is not sent to the proxy: the answer repeats the request.");
+    }
+    return dialer.plainRequest(allow, target, method, origin -> traffic.counted(origin, target));
+  }
+
+  private void relayAnswer(Origin origin, Client client, Target target) throws Declined {
     try {
       HttpResponse answer = origin.awaitAnswer();
       client.startAnswer(
@@ -68,7 +77,7 @@ final class EgressProxy {
       }
       client.endAnswer();
     } catch (IOException e) {
-      throw unreachable(target, e);
+      throw traffic.isOverLimit() ? new Declined(403, traffic.refusal()) : unreachable(target, e);
     }
   }
 
@@ -90,12 +99,20 @@ final class EgressProxy {
     return headers;
   }
 
-  private Connection connect(Target target) throws Declined {
-    EgressDecision decision = rules.decide(target, resolver);
+  private interface Dial<T> {
+    T as(Allow allow) throws IOException, Declined;
+  }
+
+  private <T> T dial(Target target, Dial<T> dial) throws Declined {
+    if (traffic.isOverLimit()) {
+      events.decided(target.toString(), false, traffic.refusal());
+      throw new Declined(403, traffic.refusal());
+    }
+    EgressDecision decision = dialer.decide(rules, target);
     events.decided(target.toString(), decision instanceof Allow, decision.reason());
     try {
       return switch (decision) {
-        case Allow allow -> dialer.plain(allow);
+        case Allow allow -> dial.as(allow);
         case Deny deny ->
             throw new Declined(deny.cause() == Cause.UNKNOWN_NAME ? 502 : 403, deny.reason());
       };

@@ -1,37 +1,32 @@
 package org.countersign.gateway;
 
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.UnknownHostException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Supplier;
-import javax.net.ssl.SSLContext;
 import org.countersign.core.Refusal;
+import org.countersign.core.egress.CompanyNetwork;
 import org.countersign.core.egress.Resolver;
 
 /** Opens a door for each run. It holds no thread, file or socket until the first is opened. */
 public final class Gateway implements AutoCloseable {
-  private final Resolver resolver;
-  private final Supplier<SSLContext> tls;
+  private final Uplink uplink;
   private final SocketFolder folder;
   private final Set<Door> doors = ConcurrentHashMap.newKeySet();
   private boolean closed;
 
-  /** Uses the machine's DNS. */
-  public Gateway() {
-    this(Gateway::lookUp);
-  }
-
+  /** Dials directly, and trusts the public authorities. */
   public Gateway(Resolver resolver) {
-    this(resolver, new JdkTrust(), Path.of(System.getProperty("java.io.tmpdir")));
+    this(new Uplink(CompanyNetwork.NONE, resolver));
   }
 
-  Gateway(Resolver resolver, Supplier<SSLContext> tls, Path temporaryFolder) {
-    this.resolver = resolver;
-    this.tls = tls;
+  public Gateway(Uplink uplink) {
+    this(uplink, Path.of(System.getProperty("java.io.tmpdir")));
+  }
+
+  Gateway(Uplink uplink, Path temporaryFolder) {
+    this.uplink = uplink;
     this.folder = new SocketFolder(temporaryFolder);
   }
 
@@ -42,12 +37,12 @@ public final class Gateway implements AutoCloseable {
           "gateway-closed", "The server is stopping.", "Try again once it is up.");
     }
     OpenSockets sockets = new OpenSockets();
-    Dialer dialer = new Dialer(sockets, tls);
+    Dialer dialer = new Dialer(sockets, uplink);
     ModelAccess model = access.model();
     Router router =
         new Router(
-            new EgressProxy(access.hosts(), resolver, dialer, events),
-            model == null ? null : new ModelProxy(model, resolver, dialer, events));
+            new EgressProxy(access.hosts(), dialer, new Traffic(access.upload(), events), events),
+            model == null ? null : new ModelProxy(model, dialer, events));
     try {
       Door door = new Door(folder.newSocketPath(), sockets, router, doors::remove);
       doors.add(door);
@@ -69,13 +64,5 @@ public final class Gateway implements AutoCloseable {
     closed = true;
     List.copyOf(doors).forEach(Door::close);
     folder.close();
-  }
-
-  private static List<InetAddress> lookUp(String name) {
-    try {
-      return List.of(InetAddress.getAllByName(name));
-    } catch (UnknownHostException e) {
-      return List.of();
-    }
   }
 }

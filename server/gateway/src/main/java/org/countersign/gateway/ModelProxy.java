@@ -11,8 +11,6 @@ import java.util.concurrent.Semaphore;
 import java.util.regex.Pattern;
 import org.countersign.core.egress.EgressDecision.Allow;
 import org.countersign.core.egress.EgressDecision.Deny;
-import org.countersign.core.egress.EgressRules;
-import org.countersign.core.egress.Resolver;
 import org.countersign.core.egress.Target;
 
 /** Takes a run's model calls to its provider, and adds the key on the way. */
@@ -33,15 +31,13 @@ final class ModelProxy {
   private static final Pattern HEADER_VALUE = Pattern.compile("[ -~]+");
 
   private final ModelAccess access;
-  private final Resolver resolver;
   private final Dialer dialer;
   private final RunEvents events;
   private final ApiErrors errors;
   private final Semaphore bodies = new Semaphore(BODIES_AT_ONCE, true);
 
-  ModelProxy(ModelAccess access, Resolver resolver, Dialer dialer, RunEvents events) {
+  ModelProxy(ModelAccess access, Dialer dialer, RunEvents events) {
     this.access = access;
-    this.resolver = resolver;
     this.dialer = dialer;
     this.events = events;
     errors = new ApiErrors(access.api());
@@ -73,7 +69,7 @@ final class ModelProxy {
       Bill bill = endpoint == Endpoint.COUNT_TOKENS ? Bill.free() : admit(request);
       Origin origin;
       try {
-        origin = new Origin(connect(provider), HttpMethod.POST);
+        origin = connect(provider);
       } catch (Declined | RuntimeException e) {
         bill.cancel();
         throw e;
@@ -161,11 +157,11 @@ final class ModelProxy {
             () -> errors.misconfigured("The provider's base_url is not an http or https URL."));
   }
 
-  private Connection connect(Target provider) throws Declined {
+  private Origin connect(Target provider) throws Declined {
     boolean tls = "https".equalsIgnoreCase(access.baseUrl().getScheme());
     try {
-      return switch (EgressRules.decideProvider(provider, resolver)) {
-        case Allow allow -> tls ? dialer.withTls(allow, provider) : dialer.plain(allow);
+      return switch (dialer.decideNamed(provider)) {
+        case Allow allow -> dialer.request(allow, provider, tls, HttpMethod.POST);
         case Deny deny -> throw errors.outage("The provider cannot be reached. " + deny.reason());
       };
     } catch (IOException e) {

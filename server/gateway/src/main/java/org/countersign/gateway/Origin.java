@@ -21,9 +21,13 @@ final class Origin implements AutoCloseable {
   private final Connection connection;
   private final HttpMethod method;
   private final HttpWire wire;
+  private final @Nullable Forwarding forwarding;
   private boolean listening = true;
+  private byte @Nullable [] replacedPage;
+  private boolean replaced;
 
-  Origin(Connection connection, HttpMethod method) {
+  Origin(Connection connection, HttpMethod method, @Nullable Forwarding forwarding) {
+    this.forwarding = forwarding;
     this.connection = connection;
     this.method = method;
     wire = new HttpWire(connection, new ResponseDecoder(method), new HttpRequestEncoder());
@@ -31,7 +35,8 @@ final class Origin implements AutoCloseable {
 
   void startRequest(String path, HttpHeaders headers) {
     headers.set("Connection", "close");
-    send(() -> wire.writeHead(new DefaultHttpRequest(HttpVersion.HTTP_1_1, method, path, headers)));
+    String uri = forwarding == null ? path : forwarding.address(path, headers);
+    send(() -> wire.writeHead(new DefaultHttpRequest(HttpVersion.HTTP_1_1, method, uri, headers)));
   }
 
   void write(byte[] bytes) {
@@ -43,6 +48,8 @@ final class Origin implements AutoCloseable {
     send(wire::writeEnd);
     while (wire.readHead() instanceof HttpResponse head) {
       if (head.status().code() >= 200) {
+        replacedPage = forwarding == null ? null : forwarding.replacePage(head);
+        replaced = replacedPage != null;
         return head;
       }
       wire.readBody();
@@ -52,11 +59,13 @@ final class Origin implements AutoCloseable {
 
   /** The next piece of the answer's body, or null after the last. */
   byte @Nullable [] readBody() throws IOException {
-    return wire.readBody();
+    byte[] page = replacedPage;
+    replacedPage = null;
+    return replaced ? page : wire.readBody();
   }
 
   boolean bodyEnded() {
-    return wire.bodyEnded();
+    return replaced ? replacedPage == null : wire.bodyEnded();
   }
 
   /** The length that a message states for its body, or -1. */

@@ -2,11 +2,14 @@ package org.countersign.gateway;
 
 /**
  * What the gateway tells and asks the server about one run. Calls come from several virtual threads
- * at once . If one throws, the request goes no further.
+ * at once. If one throws, the request goes no further.
  */
 public interface RunEvents {
   /** Called for each tunnel and each plain request, before anything is dialled. */
   void decided(String hostAndPort, boolean allowed, String reason);
+
+  /** Called as bytes pass to or from a host that was allowed. */
+  default void carried(String hostAndPort, long sent, long received) {}
 
   /** Asked before each model call that is paid for. It may wait for other calls to end. */
   Admission admit(ModelCall call);

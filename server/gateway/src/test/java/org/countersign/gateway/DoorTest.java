@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.countersign.core.Refusal;
+import org.countersign.core.egress.CompanyNetwork;
 import org.countersign.core.egress.EgressRules;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -27,7 +28,7 @@ class DoorTest {
 
   @BeforeEach
   void start() {
-    gateway = new Gateway(_ -> List.of(), new JdkTrust(), temporary);
+    gateway = new Gateway(new Uplink(CompanyNetwork.NONE, _ -> List.of()), temporary);
   }
 
   @AfterEach

@@ -8,12 +8,14 @@ import static org.countersign.gateway.Peer.message;
 import java.net.URI;
 import java.nio.file.Path;
 import java.security.KeyStore;
+import java.security.cert.X509Certificate;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
+import org.countersign.core.egress.CompanyNetwork;
 import org.countersign.core.egress.EgressRules;
 import org.countersign.core.egress.Resolver;
 import org.countersign.core.sandbox.SandboxPaths;
@@ -345,12 +347,13 @@ class ModelProxyTest {
     keys.init(store, "password".toCharArray());
     SSLContext serving = SSLContext.getInstance("TLS");
     serving.init(keys.getKeyManagers(), null, null);
-    SSLContext trust = JdkTrust.trusting(store);
+    X509Certificate own = (X509Certificate) store.getCertificate(store.aliases().nextElement());
     try (Site provider = new Site(serving.getServerSocketFactory(), Site.answer(OK));
-        Gateway trusting = new Gateway(DNS, () -> trust, folder)) {
+        Gateway trusting =
+            new Gateway(new Uplink(new CompanyNetwork(null, List.of(own)), DNS), folder)) {
       String named = "https://api.test:" + provider.port();
       assertThat(ask(open(gateway, Api.ANTHROPIC, named), CALL))
-          .contains("certificate was not accepted");
+          .contains("certificate was not accepted", "issued by CN=", "ca_bundle");
       assertThat(ask(open(trusting, Api.ANTHROPIC, named.replace("api", "other")), CALL))
           .contains("certificate was not accepted", "other.test");
       assertThat(provider.requests).isEmpty();

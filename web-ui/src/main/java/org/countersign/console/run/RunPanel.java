@@ -48,7 +48,8 @@ final class RunPanel {
               .formatted(
                   host.allowed() ? "Allowed" : "Refused",
                   host.host(),
-                  Texts.count(host.requests(), "request"),
+                  Texts.count(host.requests(), "request")
+                      + (host.allowed() ? "; " + host.traffic() : ""),
                   host.reason()));
     }
     notes.show(facts.isEmpty() ? null : facts);

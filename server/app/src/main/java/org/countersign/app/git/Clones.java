@@ -5,6 +5,8 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import org.countersign.core.Sha256;
+import org.countersign.core.egress.CompanyNetwork;
+import org.countersign.gateway.Uplink;
 
 /** The server's caches of repositories. One process owns the folder, through one instance. */
 public final class Clones {
@@ -13,7 +15,11 @@ public final class Clones {
   private final Map<Path, Cache> caches = new ConcurrentHashMap<>();
 
   public Clones(Path folder) {
-    this(folder, Surroundings.standard());
+    this(folder, new Uplink(CompanyNetwork.NONE));
+  }
+
+  public Clones(Path folder, Uplink uplink) {
+    this(folder, Surroundings.standard(uplink));
   }
 
   Clones(Path folder, Surroundings surroundings) {

@@ -5,10 +5,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
+import java.net.HttpURLConnection;
 import java.net.Proxy;
 import java.net.SocketException;
 import java.net.URI;
 import java.net.URL;
+import java.net.URLConnection;
+import java.net.URLStreamHandler;
 import java.security.GeneralSecurityException;
 import java.util.Base64;
 import java.util.Objects;
@@ -17,6 +20,7 @@ import java.util.regex.Pattern;
 import javax.net.ssl.SSLException;
 import javax.net.ssl.TrustManager;
 import org.countersign.core.Refusal;
+import org.countersign.gateway.ProxiedRequests;
 import org.eclipse.jgit.lib.Repository;
 import org.eclipse.jgit.transport.Transport;
 import org.eclipse.jgit.transport.TransportHttp;
@@ -65,7 +69,8 @@ final class HttpAccess implements Access {
   @Override
   public Session open(Repository cache) throws IOException {
     TransportHttp transport = (TransportHttp) Transport.open(cache, uri);
-    transport.setHttpConnectionFactory(new Connections());
+    ProxiedRequests requests = surroundings.uplink().requests();
+    transport.setHttpConnectionFactory(new Connections(requests));
     return new Session() {
       @Override
       public Transport transport() {
@@ -80,6 +85,7 @@ final class HttpAccess implements Access {
       @Override
       public void close() {
         transport.close();
+        requests.close();
       }
     };
   }
@@ -98,7 +104,7 @@ final class HttpAccess implements Access {
         return Optional.of(
             problems.unreachable(
                 "TLS failed: " + cause.getMessage(),
-                "Check the host's name, and add your certificate authority to the trust store of the server's Java."));
+                "Check the host's name, and add your certificate authority as ca_bundle in the home's network.conf."));
       }
       if (cause instanceof SocketException || cause instanceof InterruptedIOException) {
         return Optional.empty();
@@ -109,9 +115,9 @@ final class HttpAccess implements Access {
 
   /** A server in that format just hangs up on JGit, but says so in its greeting. */
   private boolean advertisesSha256() {
-    try {
+    try (ProxiedRequests requests = surroundings.uplink().requests()) {
       String url = uri.toString().replaceFirst("/$", "") + "/info/refs?service=git-upload-pack";
-      HttpConnection connection = new Connections().create(URI.create(url).toURL());
+      HttpConnection connection = new Connections(requests).create(URI.create(url).toURL());
       connection.setInstanceFollowRedirects(false);
       connection.setConnectTimeout((int) surroundings.timeout().toMillis());
       connection.setReadTimeout((int) surroundings.timeout().toMillis());
@@ -125,6 +131,12 @@ final class HttpAccess implements Access {
 
   /** Every request passes here, those after a redirect too. */
   private final class Connections implements HttpConnectionFactory {
+    private final ProxiedRequests requests;
+
+    Connections(ProxiedRequests requests) {
+      this.requests = requests;
+    }
+
     @Override
     public HttpConnection create(URL url) throws IOException {
       return create(url, null);
@@ -141,21 +153,38 @@ final class HttpAccess implements Access {
                 .formatted(url.getProtocol(), url.getHost(), port),
             "If the repository has moved, put its new url in the team file.");
       }
-      boolean loopback = LOOPBACK.matcher(url.getHost()).matches();
-      HttpConnection connection =
-          new JDKHttpConnectionFactory().create(url, loopback ? Proxy.NO_PROXY : proxy);
-      TrustManager trust = surroundings.trust();
-      if (trust != null && url.getProtocol().equals("https")) {
-        try {
-          connection.configure(null, new TrustManager[] {trust}, null);
-        } catch (GeneralSecurityException e) {
-          throw new SSLException(e);
-        }
-      }
+      HttpURLConnection proxied = requests.open(url).orElse(null);
+      HttpConnection connection = proxied == null ? direct(url) : adapted(url, proxied);
       if (authorization != null) {
         connection.setRequestProperty("Authorization", authorization);
       }
       return connection;
+    }
+
+    private HttpConnection direct(URL url) throws IOException {
+      HttpConnection connection = new JDKHttpConnectionFactory().create(url, Proxy.NO_PROXY);
+      if (url.getProtocol().equals("https")) {
+        try {
+          connection.configure(
+              null, new TrustManager[] {surroundings.uplink().trustManager()}, null);
+        } catch (GeneralSecurityException e) {
+          throw new SSLException(e);
+        }
+      }
+      return connection;
+    }
+
+    /** JGit wraps only what a URL opens. */
+    private static HttpConnection adapted(URL url, HttpURLConnection request) throws IOException {
+      URLStreamHandler handler =
+          new URLStreamHandler() {
+            @Override
+            protected URLConnection openConnection(URL ignored) {
+              return request;
+            }
+          };
+      return new JDKHttpConnectionFactory()
+          .create(URL.of(URI.create(url.getProtocol() + "://proxied"), handler));
     }
   }
 }

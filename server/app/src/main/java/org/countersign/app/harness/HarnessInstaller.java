@@ -19,6 +19,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.countersign.core.Home;
 import org.countersign.core.Refusal;
+import org.countersign.core.egress.CompanyNetwork;
 import org.countersign.core.harness.Harnesses;
 import org.countersign.core.team.Harness;
 
@@ -36,7 +37,11 @@ public final class HarnessInstaller {
   private final String architecture;
 
   public HarnessInstaller(Home home) {
-    this(home, new Npm(List.of("npm")), System.getProperty("os.arch"));
+    this(home, CompanyNetwork.NONE);
+  }
+
+  public HarnessInstaller(Home home, CompanyNetwork network) {
+    this(home, new Npm(List.of("npm"), network), System.getProperty("os.arch"));
   }
 
   HarnessInstaller(Home home, Npm npm, String architecture) {

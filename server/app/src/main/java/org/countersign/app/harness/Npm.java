@@ -8,12 +8,17 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.countersign.core.Refusal;
+import org.countersign.core.egress.CompanyNetwork;
+import org.countersign.core.egress.UpstreamProxy;
+import org.countersign.gateway.SandboxTrust;
 
-/** The machine's npm, with the machine's own registry, proxy and certificate settings. */
-record Npm(List<String> program) {
+/** The machine's npm, with its own settings except where the company's network has others. */
+record Npm(List<String> program, CompanyNetwork network) {
   private static final Duration PATIENCE = Duration.ofMinutes(15);
   private static final int QUOTED_LINES = 3;
   private static final Pattern ERROR_PREFIX = Pattern.compile("^npm (error|ERR!) ?");
@@ -33,7 +38,9 @@ record Npm(List<String> program) {
       npm.destroyForcibly();
     }
     if (npm.exitValue() != 0) {
-      throw failure(spec, new String(Files.readAllBytes(log), UTF_8));
+      String said = new String(Files.readAllBytes(log), UTF_8);
+      UpstreamProxy proxy = network.proxy();
+      throw failure(spec, proxy == null ? said : proxy.masked(said));
     }
     return folder.resolve("node_modules").resolve(name);
   }
@@ -42,10 +49,12 @@ record Npm(List<String> program) {
     List<String> command = new ArrayList<>(program);
     command.addAll(List.of("install", "--ignore-scripts", "--no-audit", "--no-fund", "--no-save"));
     command.addAll(List.of("--no-update-notifier", "--loglevel=error", "--prefix=" + folder, spec));
+    ProcessBuilder builder = new ProcessBuilder(command);
+    joinNetwork(builder.environment(), folder);
     Process npm;
     try {
       npm =
-          new ProcessBuilder(command)
+          builder
               .directory(folder.toFile())
               .redirectErrorStream(true)
               .redirectOutput(log.toFile())
@@ -59,6 +68,23 @@ record Npm(List<String> program) {
     }
     npm.getOutputStream().close();
     return npm;
+  }
+
+  // Every user of the machine can read a program's arguments, but not its variables.
+  private void joinNetwork(Map<String, String> environment, Path folder) throws IOException {
+    UpstreamProxy proxy = network.proxy();
+    if (proxy != null) {
+      environment.keySet().removeIf(name -> name.toLowerCase(Locale.ROOT).endsWith("proxy"));
+      environment.put("npm_config_proxy", proxy.urlWithPassword());
+      environment.put("npm_config_https_proxy", proxy.urlWithPassword());
+      environment.put("npm_config_noproxy", String.join(",", proxy.directHosts()));
+      environment.put("npm_config_logs_max", "0");
+    }
+    if (!network.authorities().isEmpty()) {
+      Path bundle = folder.resolve("ca-bundle.pem");
+      Files.writeString(bundle, SandboxTrust.pem(network.authorities()));
+      environment.put("NODE_EXTRA_CA_CERTS", bundle.toString());
+    }
   }
 
   private static Refusal failure(String spec, String log) {
@@ -81,6 +107,6 @@ record Npm(List<String> program) {
     return Refusal.unavailable(
         "npm-registry-unreachable",
         "npm could not reach its registry for %s (%s).".formatted(spec, said),
-        "As the server's user, name your mirror or proxy with npm config set, then try again.");
+        "Name your proxy in the home's network.conf, or your mirror with npm config set as the server's user, then try again.");
   }
 }

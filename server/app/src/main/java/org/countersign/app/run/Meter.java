@@ -31,15 +31,36 @@ final class Meter implements RunEvents {
   }
 
   @Override
-  public synchronized void decided(String asked, boolean allowed, String why) {
-    String hostAndPort = log.mask().in(asked);
-    String reason = log.mask().in(why);
-    boolean room = hosts.size() < MOST_HOSTS || hosts.containsKey(allowed + hostAndPort);
-    String host = room ? Printable.clip(Printable.line(hostAndPort), 300) : "(further hosts)";
+  public synchronized void decided(String hostAndPort, boolean allowed, String reason) {
+    add(hostAndPort, allowed, Printable.clip(Printable.line(log.mask().in(reason)), 1000), 1, 0, 0);
+  }
+
+  @Override
+  public synchronized void carried(String hostAndPort, long sent, long received) {
+    add(hostAndPort, true, "", 0, sent, received);
+  }
+
+  private void add(
+      String hostAndPort, boolean allowed, String reason, int requests, long sent, long received) {
+    boolean known = hosts.containsKey(allowed + hostAndPort);
+    String host = known ? hostAndPort : newName(hostAndPort);
     hosts.merge(
         allowed + host,
-        new RunView.Host(host, allowed, Printable.clip(Printable.line(reason), 1000), 1),
-        (old, _) -> new RunView.Host(host, allowed, old.reason(), old.requests() + 1));
+        new RunView.Host(host, allowed, reason, requests, sent, received),
+        (old, _) ->
+            new RunView.Host(
+                host,
+                allowed,
+                old.reason(),
+                old.requests() + requests,
+                old.bytesSent() + sent,
+                old.bytesReceived() + received));
+  }
+
+  private String newName(String hostAndPort) {
+    return hosts.size() < MOST_HOSTS
+        ? Printable.clip(Printable.line(log.mask().in(hostAndPort)), 300)
+        : "(further hosts)";
   }
 
   @Override

@@ -2,6 +2,7 @@ package org.countersign.app.run;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import org.countersign.core.harness.Launch;
 import org.countersign.core.harness.Transcript;
 import org.countersign.core.sandbox.Limits;
@@ -26,4 +27,18 @@ record RunOrder(
     List<String> toolchain,
     List<String> network,
     Limits limits,
-    List<String> notes) {}
+    List<String> notes) {
+
+  /** The most bytes that it may send to its hosts, if there is a limit. */
+  @Nullable Long upload() {
+    return cast == null ? null : cast.bot().limits().upload();
+  }
+
+  /** Says which hosts it may reach, if any. */
+  Optional<String> reach() {
+    String who = cast == null ? "The " + kind.word() : "The bot " + cast.bot().name();
+    return network.isEmpty()
+        ? Optional.empty()
+        : Optional.of("%s may reach %s.".formatted(who, String.join(", ", network)));
+  }
+}

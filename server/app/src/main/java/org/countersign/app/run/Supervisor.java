@@ -35,6 +35,7 @@ import org.countersign.core.team.Casting.Cast;
 import org.countersign.gateway.Door;
 import org.countersign.gateway.Gateway;
 import org.countersign.gateway.RunAccess;
+import org.countersign.gateway.SandboxTrust;
 import org.jspecify.annotations.Nullable;
 
 /** Sees one run through: on record before it starts, and alive only while its lease is held. */
@@ -47,6 +48,7 @@ final class Supervisor {
   private final RunRecords records;
   private final Runner runner;
   private final Gateway gateway;
+  private final SandboxTrust trust;
   private final Providers providers;
   private final Secrets secrets;
   private final Jobs jobs;
@@ -60,6 +62,7 @@ final class Supervisor {
       RunRecords records,
       Runner runner,
       Gateway gateway,
+      SandboxTrust trust,
       Providers providers,
       Secrets secrets,
       Jobs jobs,
@@ -70,6 +73,7 @@ final class Supervisor {
     this.records = records;
     this.runner = runner;
     this.gateway = gateway;
+    this.trust = trust;
     this.providers = providers;
     this.secrets = secrets;
     this.jobs = jobs;
@@ -91,7 +95,8 @@ final class Supervisor {
     // Only the operator can apply a team file, so each host in it was named by the operator.
     EgressRules hosts = EgressRules.of(order.network(), true);
     RunAccess access =
-        new RunAccess(hosts, providers.access(lease.team(), site.policy(), order.cast()));
+        new RunAccess(
+            hosts, providers.access(lease.team(), site.policy(), order.cast()), order.upload());
     Cast cast = order.cast();
     RunLog log = new RunLog(order.transcript(), secrets.mask(lease.team()));
     Live live =
@@ -107,13 +112,15 @@ final class Supervisor {
 
     List<String> notes = new ArrayList<>(log.mask().in(order.notes()));
     notes.addAll(runner.unheldLimits(order.limits()));
+    order.reach().ifPresent(notes::add);
     notes.forEach(live.log()::say);
     database.run(
         lease.team().organisation(), tx -> records.started(tx, id, site, order, runner, notes));
 
     Ending ending;
     try (Door door = gateway.open(access, live.meter())) {
-      ending = watch(runner.start(spec(id, order, door, hosts), live.log()), door, live);
+      ending =
+          watch(runner.start(trust.addTo(spec(id, order, door, hosts)), live.log()), door, live);
     } catch (JobAbandoned e) {
       throw e;
     } catch (RuntimeException e) {

@@ -2,6 +2,7 @@ package org.countersign.app.server;
 
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import org.countersign.app.Service;
@@ -9,7 +10,10 @@ import org.countersign.app.git.Clones;
 import org.countersign.app.harness.HarnessInstaller;
 import org.countersign.app.snapshot.Snapshots;
 import org.countersign.core.Home;
+import org.countersign.core.egress.CompanyNetwork;
 import org.countersign.gateway.Gateway;
+import org.countersign.gateway.SandboxTrust;
+import org.countersign.gateway.Uplink;
 import org.countersign.runner.LocalRunner;
 
 /** Makes the plain classes injectable. */
@@ -39,14 +43,32 @@ class Parts {
 
   @Produces
   @Singleton
-  Gateway gateway() {
-    return new Gateway();
+  CompanyNetwork network(Home home) {
+    return CompanyNetwork.of(home, Files::readAllBytes);
   }
 
   @Produces
   @Singleton
-  Clones clones(Home home) {
-    return new Clones(home.cache().resolve("git"));
+  Uplink uplink(CompanyNetwork network) {
+    return new Uplink(network);
+  }
+
+  @Produces
+  @Singleton
+  SandboxTrust sandboxTrust(Home home, CompanyNetwork network) {
+    return new SandboxTrust(network, home.cache().resolve("trust"));
+  }
+
+  @Produces
+  @Singleton
+  Gateway gateway(Uplink uplink) {
+    return new Gateway(uplink);
+  }
+
+  @Produces
+  @Singleton
+  Clones clones(Home home, Uplink uplink) {
+    return new Clones(home.cache().resolve("git"), uplink);
   }
 
   @Produces
@@ -57,7 +79,7 @@ class Parts {
 
   @Produces
   @Singleton
-  HarnessInstaller harnessInstaller(Home home) {
-    return new HarnessInstaller(home);
+  HarnessInstaller harnessInstaller(Home home, CompanyNetwork network) {
+    return new HarnessInstaller(home, network);
   }
 }

@@ -20,15 +20,15 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import javax.net.ssl.SSLContext;
 
 /** The real git http-backend on a loopback port, behind a token. */
-final class GitHttpServer implements AutoCloseable {
-  final List<String> authorizations = new CopyOnWriteArrayList<>();
+public final class GitHttpServer implements AutoCloseable {
+  public final List<String> authorizations = new CopyOnWriteArrayList<>();
   volatile String redirectTo = "";
   private final HttpServer server;
   private final Path root;
   private final String token;
 
   /** Plain HTTP if there is no TLS context. */
-  GitHttpServer(Path root, String token, SSLContext tls) throws IOException {
+  public GitHttpServer(Path root, String token, SSLContext tls) throws IOException {
     this.root = root;
     this.token = token;
     InetSocketAddress address = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
@@ -40,7 +40,7 @@ final class GitHttpServer implements AutoCloseable {
     server.start();
   }
 
-  String url() {
+  public String url() {
     return (server instanceof HttpsServer ? "https" : "http")
         + "://127.0.0.1:"
         + server.getAddress().getPort();

@@ -9,14 +9,15 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Path;
 import java.security.KeyStore;
+import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.util.List;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
-import javax.net.ssl.TrustManager;
-import javax.net.ssl.TrustManagerFactory;
 import org.countersign.core.CommitId;
 import org.countersign.core.Refusal;
+import org.countersign.core.egress.CompanyNetwork;
+import org.countersign.gateway.Uplink;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -26,7 +27,7 @@ import org.junit.jupiter.api.io.TempDir;
 class HttpsTest {
   private static final String TOKEN = "tok-3f9a+c1/7e";
   private static SSLContext tls;
-  private static TrustManager trust;
+  private static CompanyNetwork trust;
 
   @TempDir Path dir;
   private GitHttpServer server;
@@ -40,9 +41,7 @@ class HttpsTest {
     KeyStore store = KeyStore.getInstance(keys.resolve("store").toFile(), "changeit".toCharArray());
     KeyManagerFactory own = KeyManagerFactory.getInstance("PKIX");
     own.init(store, "changeit".toCharArray());
-    TrustManagerFactory trusted = TrustManagerFactory.getInstance("PKIX");
-    trusted.init(store);
-    trust = trusted.getTrustManagers()[0];
+    trust = new CompanyNetwork(null, List.of((X509Certificate) store.getCertificate("mykey")));
     tls = SSLContext.getInstance("TLS");
     tls.init(own.getKeyManagers(), null, null);
   }
@@ -64,9 +63,9 @@ class HttpsTest {
     return open(url, credential, trust, 30);
   }
 
-  private Clone open(String url, String credential, TrustManager trusted, int seconds) {
+  private Clone open(String url, String credential, CompanyNetwork trusted, int seconds) {
     Surroundings surroundings =
-        new Surroundings(dir, trusted, Duration.ofSeconds(seconds), () -> {});
+        new Surroundings(dir, new Uplink(trusted), Duration.ofSeconds(seconds), () -> {});
     return new Clones(dir.resolve("cache"), surroundings)
         .open(Fixture.TEAM, "app", new Remote(url, credential, null));
   }
@@ -162,8 +161,8 @@ class HttpsTest {
 
   @Test
   void anUntrustedCertificateGetsNoToken() {
-    assertThat(refusalToFetch(open(server.url() + "/r.git", TOKEN, null, 30)).remedy())
-        .contains("trust store");
+    assertThat(refusalToFetch(open(server.url() + "/r.git", TOKEN, CompanyNetwork.NONE, 30)))
+        .hasMessageContainingAll("issued by CN=test", "ca_bundle");
     assertThat(server.authorizations).isEmpty();
   }
 

@@ -15,6 +15,8 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import org.countersign.core.CommitId;
+import org.countersign.core.egress.CompanyNetwork;
+import org.countersign.gateway.Uplink;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -213,7 +215,8 @@ class LocalPushTest {
             crashes.add(f.fresh());
             sh(dir, "cp -a repo " + crashes.getLast());
           };
-      Surroundings copying = new Surroundings(dir, null, Duration.ofSeconds(1), copy);
+      Surroundings copying =
+          new Surroundings(dir, new Uplink(CompanyNetwork.NONE), Duration.ofSeconds(1), copy);
       try (Clone clone =
           new Clones(f.fresh(), copying)
               .open(Fixture.TEAM, "app", new Remote(f.repo.toString(), null, null))) {

@@ -15,6 +15,8 @@ import java.util.Arrays;
 import java.util.Map;
 import org.countersign.core.CommitId;
 import org.countersign.core.Refusal;
+import org.countersign.core.egress.CompanyNetwork;
+import org.countersign.gateway.Uplink;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -87,7 +89,11 @@ class SshTest {
         "ssh://%s@127.0.0.1:%d%s"
             .formatted(System.getProperty("user.name"), at, dir.resolve(folder));
     Surroundings surroundings =
-        new Surroundings(dir.resolve("known_hosts"), null, Duration.ofSeconds(seconds), () -> {});
+        new Surroundings(
+            dir.resolve("known_hosts"),
+            new Uplink(CompanyNetwork.NONE),
+            Duration.ofSeconds(seconds),
+            () -> {});
     return new Clones(dir.resolve("cache"), surroundings)
         .open(Fixture.TEAM, "app", new Remote(url, credential, hostKey));
   }

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.net.httpserver.HttpServer;
+import com.sun.net.httpserver.HttpsConfigurator;
+import com.sun.net.httpserver.HttpsServer;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
@@ -14,9 +16,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.countersign.app.network.Company;
+import org.countersign.app.network.Squid;
 import org.countersign.core.Home;
 import org.countersign.core.Json;
 import org.countersign.core.Refusal;
+import org.countersign.core.egress.CompanyNetwork;
 import org.countersign.core.harness.Harnesses;
 import org.countersign.core.team.Harness;
 import org.junit.jupiter.api.AfterEach;
@@ -82,7 +87,7 @@ class HarnessInstallerTest {
 
   @Test
   void saysWhenThereIsNoNpmOrNoBuild() {
-    Npm absent = new Npm(List.of(folder.resolve("npm").toString()));
+    Npm absent = new Npm(List.of(folder.resolve("npm").toString()), CompanyNetwork.NONE);
     assertRefused(new HarnessInstaller(home, absent, "amd64"), "npm-missing");
     assertRefused(new HarnessInstaller(home, absent, "riscv64"), "harness-unsupported-machine");
   }
@@ -94,7 +99,31 @@ class HarnessInstallerTest {
     assertThat(home.harnesses()).isDirectoryNotContaining("glob:**/.installing-*");
   }
 
+  @Test
+  void installsThroughTheCompanysProxy(@TempDir Path premises) throws Exception {
+    RealParts.requireNpm();
+    try (Company company = new Company(premises)) {
+      HttpsServer secure =
+          HttpsServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+      secure.setHttpsConfigurator(new HttpsConfigurator(company.serving));
+      registry.stop(0);
+      registry = secure;
+      registry.start();
+      publish("true");
+
+      assertThatThrownBy(() -> installer(company.network("hunter2", "")).install(Harness.CLAUDE))
+          .hasMessageContaining("407")
+          .hasMessageNotContaining("hunter2");
+      assertThat(installer(company.network()).install(Harness.CLAUDE).resolve("claude"))
+          .hasContent("a program");
+    }
+  }
+
   private HarnessInstaller installer() {
+    return installer(CompanyNetwork.NONE);
+  }
+
+  private HarnessInstaller installer(CompanyNetwork network) {
     List<String> npm =
         List.of(
             "npm",
@@ -102,7 +131,7 @@ class HarnessInstallerTest {
             "--noproxy=127.0.0.1",
             "--fetch-retries=0",
             "--cache=" + folder.resolve("npm-cache"));
-    return new HarnessInstaller(home, new Npm(npm), "aarch64");
+    return new HarnessInstaller(home, new Npm(npm, network), "aarch64");
   }
 
   private void publish(String script) throws Exception {
@@ -137,6 +166,8 @@ class HarnessInstallerTest {
   }
 
   private String url() {
-    return "http://127.0.0.1:" + registry.getAddress().getPort();
+    return (registry instanceof HttpsServer ? "https://" + Squid.HOST : "http://127.0.0.1")
+        + ":"
+        + registry.getAddress().getPort();
   }
 }

@@ -13,7 +13,7 @@ import org.countersign.core.team.Harness;
 import org.countersign.runner.RunnerDoctor;
 
 /** Skips a test whose real part is missing, or fails it if all tests were asked for. */
-final class RealParts {
+public final class RealParts {
   private RealParts() {}
 
   /** Installed once for each checkout. */
@@ -27,20 +27,20 @@ final class RealParts {
     }
   }
 
-  static void requireSandbox(Home home) {
+  public static void requireSandbox(Home home) {
     RunnerDoctor.checks(home).stream()
         .filter(check -> check.outcome() == Check.Outcome.FAIL)
         .forEach(check -> missing(check.detail()));
   }
 
-  static void requireNpm() {
+  public static void requireNpm() {
     if (Stream.of(System.getenv("PATH").split(File.pathSeparator, -1))
         .noneMatch(folder -> Files.isExecutable(Path.of(folder, "npm")))) {
       missing("npm is not installed.");
     }
   }
 
-  private static void missing(String why) {
+  public static void missing(String why) {
     if ("1".equals(System.getenv("COUNTERSIGN_TEST_ALL"))) {
       throw new AssertionError(why);
     }

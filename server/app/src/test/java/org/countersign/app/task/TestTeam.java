@@ -49,6 +49,7 @@ public final class TestTeam {
   public String reviewer = APPROVE;
   public final Map<String, Object> repository =
       new HashMap<>(Map.of("name", "app", "gate", "true"));
+  public final Map<String, Object> workerKeys = new HashMap<>();
   public final Map<String, Object> authority = new HashMap<>();
   private final Path folder;
 
@@ -94,15 +95,7 @@ public final class TestTeam {
             authority,
             "bots",
             List.of(
-                Map.of(
-                    "name",
-                    "coder",
-                    "role",
-                    "worker",
-                    "harness",
-                    "command",
-                    "command",
-                    List.of("sh", "-c", worker)),
+                workerBot(),
                 Map.of(
                     "name",
                     "checker",
@@ -113,6 +106,13 @@ public final class TestTeam {
                     "command",
                     List.of("sh", "-c", reviewer))));
     return get(TeamChanges.class).apply(first, Json.write(file), "team.yaml", null, false);
+  }
+
+  private Map<String, Object> workerBot() {
+    Map<String, Object> bot = new HashMap<>(workerKeys);
+    bot.putAll(Map.of("name", "coder", "role", "worker", "harness", "command"));
+    bot.put("command", List.of("sh", "-c", worker));
+    return bot;
   }
 
   /** Joins a team of one. */

@@ -13,9 +13,10 @@ public final class RunReport {
     return "%s%s on %s".formatted(run.kind().word(), bot, run.commit().shortId());
   }
 
-  /** The runs, then the hosts that they were refused, then their notes. */
+  /** The runs, the hosts that they reached and were refused, then their notes. */
   public static void print(Output output, List<RunView> runs) {
     output.section("Runs", runs.stream().map(RunReport::outcome).toList());
+    output.section("Hosts reached", runs.stream().flatMap(run -> reached(run).stream()).toList());
     output.section(
         "Refused hosts (to allow one, add it to `network` in the team file)",
         runs.stream().flatMap(run -> refusals(run).stream()).distinct().toList());
@@ -30,11 +31,21 @@ public final class RunReport {
         + (run.detail().isBlank() ? "" : ". " + run.detail());
   }
 
+  private static String asker(RunView run) {
+    return run.bot() == null ? run.kind().word() : run.bot();
+  }
+
+  private static List<String> reached(RunView run) {
+    return run.hosts().stream()
+        .filter(RunView.Host::allowed)
+        .map(host -> "%s, by %s: %s".formatted(host.host(), asker(run), host.traffic()))
+        .toList();
+  }
+
   private static List<String> refusals(RunView run) {
-    String asker = run.bot() == null ? run.kind().word() : run.bot();
     return run.hosts().stream()
         .filter(host -> !host.allowed())
-        .map(host -> "%s, asked for by %s: %s".formatted(host.host(), asker, host.reason()))
+        .map(host -> "%s, asked for by %s: %s".formatted(host.host(), asker(run), host.reason()))
         .toList();
   }
 }

@@ -12,6 +12,7 @@ import org.countersign.core.Home;
 import org.countersign.core.Refusal;
 import org.countersign.core.doctor.Check;
 import org.countersign.core.doctor.Check.Outcome;
+import org.countersign.core.egress.CompanyNetwork;
 import org.countersign.runner.RunnerDoctor;
 
 /** What the embedded default needs of the machine. A start is refused while one of them fails. */
@@ -44,6 +45,9 @@ public final class Prerequisites {
     checks.add(space(home.root()));
     checks.add(attempt("postgresql", () -> describe(PostgresInstallation.forHome(home))));
     checks.add(attempt("build", () -> Build.ofCheckout().war().toString()));
+    if (Files.exists(home.networkSettings())) {
+      checks.add(attempt("network", () -> CompanyNetwork.of(home, Files::readAllBytes).describe()));
+    }
     checks.addAll(RunnerDoctor.checks(home));
     return checks;
   }

@@ -34,6 +34,17 @@ class DoctorCommandTest {
   }
 
   @Test
+  void readsTheNetworkSettings() throws IOException {
+    Path file = folder.resolve("network.conf");
+    Files.writeString(file, "proxy=proxy.test:3128\nno_proxy=localhost,::1,2001:db8::/32");
+    assertThat(run("doctor", "--home", ".").check("network"))
+        .isEqualTo("pass through the proxy at proxy.test:3128");
+
+    Files.writeString(file, "no_proxy=10.*");
+    assertThat(run("doctor", "--home", ".").check("network")).startsWith("fail").contains("10.*");
+  }
+
+  @Test
   void seesAnInstalledHarnessAndAnOpenHome() throws IOException {
     Path harness = folder.resolve("harnesses/claude-" + Harnesses.CLAUDE_VERSION);
     Path program = Files.createDirectories(harness).resolve(Harnesses.CLAUDE_PROGRAM);

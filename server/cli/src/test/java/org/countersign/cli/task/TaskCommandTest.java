@@ -114,7 +114,9 @@ class TaskCommandTest extends ServedTest {
         .contains("coder: Größe", "pom.xml", "(an earlier commit)", "No test.", "No memory limit")
         .contains("files.test:443", "task approve T-1 --team shop --commit " + Views.HEAD)
         .containsOnlyOnce("\nNext:")
-        .doesNotContain("portal.test", "\u001b", "\u009b", "\u202e");
+        .contains("Hosts reached:\n  - portal.test:443, by gate")
+        .containsOnlyOnce("portal.test")
+        .doesNotContain("\u001b", "\u009b", "\u202e");
     Cli.Result json = cli.run("task", "show", "T-1", "--json");
     assertThat(json.out()).doesNotContain("\u001b", "\u009b", "\u202e");
     assertThat(json.json().get("summary").asString()).isEqualTo(hostile);

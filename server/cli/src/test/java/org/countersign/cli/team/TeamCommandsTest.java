@@ -85,7 +85,10 @@ class TeamCommandsTest extends ServedTest {
         .on("GET " + path + "/logs?after=1", Views.log(1));
     Cli.Result result = cli.run("repo", "check").exits(status);
     assertThat(result.err()).contains("Tests run: 3");
-    assertThat(result.out()).contains("files.test:443, asked for by gate");
+    assertThat(result.out())
+        .contains(
+            "files.test:443, asked for by gate",
+            "portal.test:443, by gate: 812 bytes sent, 20,480 received");
   }
 
   @Test

@@ -40,16 +40,16 @@ enum AddressKind {
           "ffff0000" /* ::ffff:0:0:0/96 */,
           "64ff9b0000000000000000" /* 64:ff9b::/96 */);
 
-  private static final Range SIX_TO_FOUR = Range.parse("2002::/16");
+  private static final AddressRange SIX_TO_FOUR = AddressRange.parse("2002::/16");
 
   private final String description;
 
   @SuppressWarnings("ImmutableEnumChecker") // Stream.toList is unmodifiable.
-  private final List<Range> ranges;
+  private final List<AddressRange> ranges;
 
   AddressKind(String description, String... ranges) {
     this.description = description;
-    this.ranges = Arrays.stream(ranges).map(Range::parse).toList();
+    this.ranges = Arrays.stream(ranges).map(AddressRange::parse).toList();
   }
 
   static AddressKind of(InetAddress address) {
@@ -74,17 +74,8 @@ enum AddressKind {
     return description;
   }
 
-  private record Range(int length, BigInteger prefix, int hostBits) {
-    static Range parse(String cidr) {
-      int slash = cidr.indexOf('/');
-      byte[] first = InetAddress.ofLiteral(cidr.substring(0, slash)).getAddress();
-      int hostBits = first.length * 8 - Integer.parseInt(cidr.substring(slash + 1));
-      return new Range(first.length, new BigInteger(1, first).shiftRight(hostBits), hostBits);
-    }
-
-    boolean holds(byte[] address) {
-      return address.length == length
-          && new BigInteger(1, address).shiftRight(hostBits).equals(prefix);
-    }
+  /** Whether it means the same host on other machines of the network. */
+  boolean isRouted() {
+    return this == PUBLIC || this == PRIVATE;
   }
 }

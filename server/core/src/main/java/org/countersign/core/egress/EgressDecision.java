@@ -7,8 +7,17 @@ import java.util.List;
 public sealed interface EgressDecision {
   String reason();
 
-  /** Dial these addresses, in order, and no others: a second look-up could answer differently. */
-  record Allow(List<InetSocketAddress> checked, String reason) implements EgressDecision {}
+  /**
+   * Dial the checked addresses, in order, and no others: a second look-up could answer differently.
+   *
+   * @param askProxyFor if it has any, ask the company's proxy for these instead, in order
+   */
+  record Allow(List<InetSocketAddress> checked, List<Target> askProxyFor, String reason)
+      implements EgressDecision {
+    public boolean isProxied() {
+      return !askProxyFor.isEmpty();
+    }
+  }
 
   /** The reason ends with what would lift the denial, where something would. */
   record Deny(Cause cause, String reason) implements EgressDecision {}

@@ -9,6 +9,7 @@ import org.countersign.core.Refusal;
 import org.countersign.core.egress.EgressDecision.Allow;
 import org.countersign.core.egress.EgressDecision.Cause;
 import org.countersign.core.egress.EgressDecision.Deny;
+import org.jspecify.annotations.Nullable;
 
 /** The hosts that one run may reach, and the decision on each request. */
 public final class EgressRules {
@@ -39,11 +40,16 @@ public final class EgressRules {
   }
 
   /** The decision on a provider that the operator named: whatever it resolves to is permitted. */
-  public static EgressDecision decideProvider(Target provider, Resolver resolver) {
+  public static EgressDecision decideProvider(
+      Target provider, Resolver resolver, @Nullable UpstreamProxy proxy) {
     List<InetAddress> addresses = addressesOf(provider.host(), resolver);
-    return addresses.isEmpty()
-        ? unknown(provider)
-        : allow(addresses, provider, provider + " is the bot's provider.");
+    String reason = provider + " is the bot's provider.";
+    if (proxy != null
+        && proxy.carries(provider)
+        && addresses.stream().allMatch(address -> AddressKind.of(address).isRouted())) {
+      return new Allow(List.of(), List.of(provider), reason);
+    }
+    return addresses.isEmpty() ? unknown(provider) : allow(addresses, provider, reason);
   }
 
   /** The ports of the server's own 127.0.0.1 that are permitted, in ascending order. */
@@ -77,6 +83,15 @@ public final class EgressRules {
 
   /** Decides on a request. A name that is not listed is never looked up: a query carries data. */
   public EgressDecision decide(Target target, Resolver resolver) {
+    return decide(target, resolver, null);
+  }
+
+  /**
+   * The same, behind a proxy. The proxy is given a name only if the operator wrote that very name,
+   * and the server finds nothing wrong with it. Otherwise it is given the checked addresses.
+   */
+  public EgressDecision decide(Target target, Resolver resolver, @Nullable UpstreamProxy proxy) {
+    boolean proxied = proxy != null && proxy.carries(target);
     Optional<Deny> denial = denialByName(target);
     if (denial.isPresent()) {
       return denial.get();
@@ -87,19 +102,45 @@ public final class EgressRules {
               .flatMap(rule -> addressesOf(rule.host(), resolver).stream())
               .distinct()
               .toList();
-      return allow(named, target, listed(target));
+      return proxied ? byName(target) : allow(named, target, listed(target));
     }
     List<InetAddress> addresses = resolver.resolve(target.host().text());
+    boolean written = rulesFor(target).stream().anyMatch(this::isPermit);
     if (addresses.isEmpty()) {
-      return unknown(target);
+      if (!proxied) {
+        return unknown(target);
+      }
+      return written ? byName(target) : unchecked(target);
     }
     boolean privatePermitted =
         rulesFor(target).stream().anyMatch(rule -> isPermit(rule) && rule.hasPort());
     List<InetAddress> admitted =
         addresses.stream().filter(address -> admits(address, privatePermitted)).toList();
-    return admitted.isEmpty()
-        ? resolvesInside(target, addresses.getFirst())
-        : allow(admitted, target, listed(target));
+    if (admitted.isEmpty()) {
+      return resolvesInside(target, addresses.getFirst());
+    }
+    if (!proxied) {
+      return allow(admitted, target, listed(target));
+    }
+    return written && admitted.equals(addresses)
+        ? byName(target)
+        : new Allow(
+            List.of(),
+            admitted.stream().map(address -> new Target(Host.of(address), target.port())).toList(),
+            listed(target));
+  }
+
+  private Allow byName(Target target) {
+    return new Allow(List.of(), List.of(target), listed(target));
+  }
+
+  private static Deny unchecked(Target target) {
+    return new Deny(
+        Cause.UNKNOWN_NAME,
+        "The server cannot resolve %s to check its address, and a wildcard leaves no name to the"
+                .formatted(target.host())
+            + " proxy. To allow it, add %s to network in the team file."
+                .formatted(HostPattern.admitting(target)));
   }
 
   private static boolean admits(InetAddress address, boolean privatePermitted) {
@@ -128,7 +169,7 @@ public final class EgressRules {
                     isAddress && couldBeService ? permit(target) : "")));
   }
 
-  private static AddressKind kindByName(Host host) {
+  static AddressKind kindByName(Host host) {
     InetAddress address = host.address();
     if (address != null) {
       return AddressKind.of(address);
@@ -196,6 +237,7 @@ public final class EgressRules {
   private static Allow allow(List<InetAddress> addresses, Target target, String reason) {
     return new Allow(
         addresses.stream().map(address -> new InetSocketAddress(address, target.port())).toList(),
+        List.of(),
         reason);
   }
 

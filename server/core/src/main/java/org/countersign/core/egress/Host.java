@@ -54,6 +54,19 @@ public record Host(String text, @Nullable InetAddress address) {
         address);
   }
 
+  /** Whether every TLS client names it. None names an address, and Java no name without a dot. */
+  public boolean isNamedInTls() {
+    return address == null && text.contains(".");
+  }
+
+  /** Whether this name, in ASCII, is a spelling of it. */
+  public boolean isCalled(String name) {
+    return name.chars().allMatch(c -> c < 128)
+        && parse(name.contains(":") && !name.startsWith("[") ? "[" + name + "]" : name)
+            .filter(other -> other.equals(this) || (other.isLocalhost() && isLocalhost()))
+            .isPresent();
+  }
+
   /** Whether this is {@code localhost} or 127.0.0.1, which stand for each other. */
   boolean isLocalhost() {
     return text.equals("localhost") || text.equals("127.0.0.1");

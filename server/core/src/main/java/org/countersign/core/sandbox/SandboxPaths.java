@@ -17,6 +17,9 @@ public final class SandboxPaths {
   public static final String RESULT = RESULT_FOLDER + "/result.json";
   public static final String HARNESS = "/countersign/harness";
 
+  /** The authorities to trust, where the company has its own. */
+  public static final String TRUST = "/countersign/trust";
+
   /** On the sandbox's own loopback. */
   public static final int GATEWAY_PORT = 31280;
 

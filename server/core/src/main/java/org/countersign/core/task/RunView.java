@@ -2,6 +2,7 @@ package org.countersign.core.task;
 
 import java.time.Instant;
 import java.util.List;
+import java.util.Locale;
 import java.util.UUID;
 import org.countersign.core.CommitId;
 import org.countersign.core.Named;
@@ -48,6 +49,16 @@ public record RunView(
     LOST
   }
 
-  /** The gateway's decision on {@code host:port}, and how often it was asked. */
-  public record Host(String host, boolean allowed, String reason, int requests) {}
+  /** The gateway's decision on {@code host:port}, how often it was asked, and what it carried. */
+  public record Host(
+      String host,
+      boolean allowed,
+      String reason,
+      int requests,
+      long bytesSent,
+      long bytesReceived) {
+    public String traffic() {
+      return String.format(Locale.ROOT, "%,d bytes sent, %,d received", bytesSent, bytesReceived);
+    }
+  }
 }

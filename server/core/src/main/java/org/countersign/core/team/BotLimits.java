@@ -11,6 +11,7 @@ public record BotLimits(
     @Nullable Long memory,
     @Nullable Integer processes,
     @Nullable Long result,
-    @Nullable Integer turns) {
-  public static final BotLimits NONE = new BotLimits(null, null, null, null, null);
+    @Nullable Integer turns,
+    @Nullable Long upload) {
+  public static final BotLimits NONE = new BotLimits(null, null, null, null, null, null);
 }

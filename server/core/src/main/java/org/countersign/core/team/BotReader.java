@@ -32,7 +32,8 @@ final class BotReader {
           "timeout",
           "budget",
           "until");
-  static final List<String> LIMIT_KEYS = List.of("time", "memory", "processes", "result", "turns");
+  static final List<String> LIMIT_KEYS =
+      List.of("time", "memory", "processes", "result", "turns", "upload");
   private static final Set<String> LATER_ROLES = Set.of("lead", "security", "specialist", "scout");
 
   private final Addresses addresses;
@@ -134,7 +135,7 @@ final class BotReader {
     Duration timeout = bot.optional("timeout", Quantities::duration);
     Keys keys = bot.optional("limits", value -> new Keys(value, "limits", LIMIT_KEYS));
     if (keys == null) {
-      return new BotLimits(timeout, null, null, null, null);
+      return new BotLimits(timeout, null, null, null, null, null);
     }
     if (timeout != null && keys.find("time").isPresent()) {
       throw bot.required("timeout")
@@ -145,7 +146,8 @@ final class BotReader {
         keys.optional("memory", Quantities::size),
         keys.optional("processes", Quantities::count),
         keys.optional("result", Quantities::size),
-        keys.optional("turns", Quantities::count));
+        keys.optional("turns", Quantities::count),
+        keys.optional("upload", Quantities::size));
   }
 
   private static void checkCli(BotSpec bot, Api api, @Nullable ProviderSpec provider, Keys keys) {

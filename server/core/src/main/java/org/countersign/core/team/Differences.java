@@ -15,7 +15,7 @@ import tools.jackson.databind.JsonNode;
 final class Differences {
   private static final List<String> NAMED_LISTS = List.of("repositories", "providers", "bots");
   private static final Set<String> DURATIONS = Set.of("gate_timeout", "time");
-  private static final Set<String> SIZES = Set.of("memory", "result");
+  private static final Set<String> SIZES = Set.of("memory", "result", "upload");
 
   private Differences() {}
 

@@ -74,7 +74,9 @@ public final class Widening {
         old.gateLimits());
   }
 
-  /** A limit that nobody had set has a default, so that setting it may raise it. */
+  /**
+   * A limit that nobody had set has a default, so that setting it may raise it. Upload has none.
+   */
   private static BotSpec bot(BotSpec old, BotSpec now) {
     BotLimits was = old.limits();
     BotLimits is = now.limits();
@@ -94,7 +96,8 @@ public final class Widening {
             lower(was.memory(), is.memory()),
             lower(was.processes(), is.processes()),
             lower(was.result(), is.result()),
-            lower(was.turns(), is.turns())),
+            lower(was.turns(), is.turns()),
+            was.upload() == null ? is.upload() : lower(was.upload(), is.upload())),
         old.budget() == null
             ? now.budget()
             : budget(old.budget(), Objects.requireNonNullElse(now.budget(), Budget.NONE)),

@@ -30,6 +30,7 @@ class EgressRulesTest {
         .isEqualTo(
             new Allow(
                 List.of(at("203.0.113.9", 443)),
+                List.of(),
                 "repo.test:443 is allowed by the rule repo.test."));
   }
 
@@ -153,9 +154,10 @@ class EgressRulesTest {
 
   @Test
   void aProviderMayResolveToAnything() {
-    assertThat(EgressRules.decideProvider(target("gpu.test:8000"), answering("127.0.1.1")))
+    assertThat(EgressRules.decideProvider(target("gpu.test:8000"), answering("127.0.1.1"), null))
         .isInstanceOf(Allow.class);
-    denial(EgressRules.decideProvider(target("gpu.test:8000"), answering()), Cause.UNKNOWN_NAME);
+    denial(
+        EgressRules.decideProvider(target("gpu.test:8000"), answering(), null), Cause.UNKNOWN_NAME);
   }
 
   @ParameterizedTest

@@ -80,6 +80,7 @@ class WideningTest {
         "name: t\nrepositories: [{name: a, url: /a, gate: x}]\nbots: [{name: b, role: worker, harness: command, command: [x]";
     for (List<String> narrowing :
         List.of(
+            List.of("", ", limits: {upload: 2MiB}", ", limits: {upload: 1MiB}"),
             List.of("", ", until: 2030-01-31", ", until: 2030-01-30"),
             List.of(
                 "", ", budget: {per_month: {tokens: 9}}", ", budget: {per_month: {tokens: 8}}"))) {
