@@ -1,4 +1,6 @@
 package org.countersign.app.harness;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -68,7 +70,7 @@ class ClaudeCodeTest {
   private final StringBuilder log = new StringBuilder();
   private Consumer<List<String>> editCommand = _ -> {};
   private String storedKey = KEY;
-  private Integer turns;
+  private Integer turns; private boolean webSearch;
   private List<Call> calls;
 
   @BeforeAll
@@ -157,8 +159,14 @@ class ClaudeCodeTest {
     assertThat(calls.getFirst().prompt()).contains("pelican");
   }
 
-  @Test
-  void theTurnCapEndsItAsLimited() throws IOException {
+  @ParameterizedTest @ValueSource(booleans = {true, false})
+void itOffersSearchOnlyToABotThatMaySearch(boolean allowed) throws IOException {
+webSearch = allowed;
+run(Role.WORKER, Reply.text("Done."));
+assertThat(calls.getFirst().tools().contains("WebSearch")).isEqualTo(allowed);
+}
+
+@Test void theTurnCapEndsItAsLimited() throws IOException {
     turns = 2;
     int exit = run(Role.WORKER, bash("true"));
     assertThat(transcript.worker(exit, null).status()).isEqualTo(Status.LIMITED);
@@ -220,7 +228,7 @@ class ClaudeCodeTest {
 
   private SandboxSpec spec(Role role, Door door) {
     Launch launch =
-        ADAPTER.launch(new Assignment(role, List.of(), Api.ANTHROPIC, MODEL, COMMIT, turns));
+        ADAPTER.launch(new Assignment(role, List.of(), Api.ANTHROPIC, MODEL, COMMIT, turns, webSearch));
     List<String> command = new ArrayList<>(launch.command());
     editCommand.accept(command);
     Map<String, String> environment = new HashMap<>(SandboxNetwork.environment());

@@ -10,7 +10,7 @@ import tools.jackson.databind.JsonNode;
  * @param prompt the text of the user's messages, without the system prompt and tool results
  * @param toolResults how many tool results the conversation holds so far
  * @param lastToolResult the newest of them; empty if there is none
- * @param tools the names of the tools on offer
+ * @param tools the names of the tools on offer, or the type of one that has none
  */
 public record Call(
     String model, String prompt, int toolResults, String lastToolResult, List<String> tools) {
@@ -41,7 +41,7 @@ public record Call(
         String.join("\n", prompt),
         results.size(),
         results.isEmpty() ? "" : results.getLast(),
-        request.path("tools").valueStream().map(tool -> tool.path("name").asString("")).toList());
+        request.path("tools").valueStream().map(tool -> tool.path(tool.has("name") ? "name" : "type").asString("")).toList());
   }
 
   private static List<String> texts(JsonNode content) {

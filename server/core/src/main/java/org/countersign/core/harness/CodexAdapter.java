@@ -29,7 +29,6 @@ final class CodexAdapter implements HarnessAdapter {
       """
       model_provider = "gateway"
       approval_policy = "never"
-      web_search = "disabled"
       check_for_update_on_startup = false
       project_doc_max_bytes = 0
       analytics.enabled = false
@@ -69,7 +68,8 @@ final class CodexAdapter implements HarnessAdapter {
             "--ignore-rules",
             "--skip-git-repo-check"));
     command.addAll(List.of("--sandbox=danger-full-access", "--output-schema=" + SCHEMA));
-    if (assignment.model() != null) {
+    command.add("--config=web_search=" + (assignment.webSearch() ? "live" : "disabled"));
+if (assignment.model() != null) {
       // One word, so that a model's name can never be read as a flag.
       command.add("--model=" + assignment.model());
     }

@@ -29,7 +29,7 @@ class ClaudeHarnessTest {
 
   @Test
   void aModelsNameIsNeverAFlag() {
-    Assignment odd = new Assignment(Role.WORKER, List.of(), Api.ANTHROPIC, "--bare", COMMIT, 7);
+    Assignment odd = new Assignment(Role.WORKER, List.of(), Api.ANTHROPIC, "--bare", COMMIT, 7, false);
     assertThat(ADAPTER.launch(odd).command())
         .contains("--model=--bare", "--max-turns=7")
         .doesNotContain("--bare");
@@ -37,7 +37,7 @@ class ClaudeHarnessTest {
 
   @Test
   void needsAnAnthropicProvider() {
-    Assignment other = new Assignment(Role.WORKER, List.of(), Api.OPENAI, "m", COMMIT, null);
+    Assignment other = new Assignment(Role.WORKER, List.of(), Api.OPENAI, "m", COMMIT, null, false);
     assertThatThrownBy(() -> ADAPTER.launch(other)).isInstanceOf(Refusal.class);
   }
 
