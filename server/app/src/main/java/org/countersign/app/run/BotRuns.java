@@ -162,7 +162,8 @@ public final class BotRuns {
                     Providers.of(site.policy(), cast).map(ProviderSpec::api).orElse(null),
                     cast.model(),
                     site.commit(),
-                    bot.limits().turns(), bot.webSearch()));
+                    bot.limits().turns(),
+                    bot.webSearch()));
     folder.writeInput(SandboxPaths.BRIEF, prompt.briefWithFindings());
     Path whole = folder.writeInput(SandboxPaths.PROMPT, prompt.whole(pack));
     List<Mount> mounts = folder.botMounts(reviewer);

@@ -1,6 +1,4 @@
 package org.countersign.app.harness;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -52,6 +50,8 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * The real Claude Code, in a real sandbox, through the real gateway. Only the model is scripted.
@@ -70,7 +70,8 @@ class ClaudeCodeTest {
   private final StringBuilder log = new StringBuilder();
   private Consumer<List<String>> editCommand = _ -> {};
   private String storedKey = KEY;
-  private Integer turns; private boolean webSearch;
+  private Integer turns;
+  private boolean webSearch;
   private List<Call> calls;
 
   @BeforeAll
@@ -159,14 +160,16 @@ class ClaudeCodeTest {
     assertThat(calls.getFirst().prompt()).contains("pelican");
   }
 
-  @ParameterizedTest @ValueSource(booleans = {true, false})
-void itOffersSearchOnlyToABotThatMaySearch(boolean allowed) throws IOException {
-webSearch = allowed;
-run(Role.WORKER, Reply.text("Done."));
-assertThat(calls.getFirst().tools().contains("WebSearch")).isEqualTo(allowed);
-}
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void itOffersSearchOnlyToABotThatMaySearch(boolean allowed) throws IOException {
+    webSearch = allowed;
+    run(Role.WORKER, Reply.text("Done."));
+    assertThat(calls.getFirst().tools().contains("WebSearch")).isEqualTo(allowed);
+  }
 
-@Test void theTurnCapEndsItAsLimited() throws IOException {
+  @Test
+  void theTurnCapEndsItAsLimited() throws IOException {
     turns = 2;
     int exit = run(Role.WORKER, bash("true"));
     assertThat(transcript.worker(exit, null).status()).isEqualTo(Status.LIMITED);
@@ -228,7 +231,8 @@ assertThat(calls.getFirst().tools().contains("WebSearch")).isEqualTo(allowed);
 
   private SandboxSpec spec(Role role, Door door) {
     Launch launch =
-        ADAPTER.launch(new Assignment(role, List.of(), Api.ANTHROPIC, MODEL, COMMIT, turns, webSearch));
+        ADAPTER.launch(
+            new Assignment(role, List.of(), Api.ANTHROPIC, MODEL, COMMIT, turns, webSearch));
     List<String> command = new ArrayList<>(launch.command());
     editCommand.accept(command);
     Map<String, String> environment = new HashMap<>(SandboxNetwork.environment());

@@ -38,7 +38,8 @@ class CodexTest {
   private static final String KEY = "dummy-key-4711";
   private static final Pattern COMMIT = Pattern.compile("commit=([0-9a-f]{40})");
 
-  private TestTeam team; private boolean webSearch;
+  private TestTeam team;
+  private boolean webSearch;
   private final Map<String, Object> file = new HashMap<>();
 
   @BeforeAll
@@ -73,7 +74,9 @@ class CodexTest {
       assertThat(task.state()).as(task.reason() + log(task)).isEqualTo(TaskState.READY);
       assertThat(task.summary()).isEqualTo("Noted.");
       assertThat(task.flags()).map(flag -> flag.text()).containsExactly("No test.");
-      assertThat(log(task)).contains("> ", "docs/note.md", "Read-only file system").doesNotContain("web_search");
+      assertThat(log(task))
+          .contains("> ", "docs/note.md", "Read-only file system")
+          .doesNotContain("web_search");
       assertThat(task.runs()).flatMap(RunView::hosts).isEmpty();
       assertThat(task.runs().getFirst().tokens())
           .isEqualTo(2L * (StandInModel.INPUT_TOKENS + StandInModel.OUTPUT_TOKENS));
@@ -92,15 +95,17 @@ class CodexTest {
   }
 
   @Test
-void aBotThatMaySearchIsOfferedTheProvidersSearch() {
-webSearch = true;
-try (StandInModel model = start(CodexTest::script)) {
- team.submit(TestTeam.BRIEF);
- team.step();
- assertThat(model.calls().getFirst().tools()).contains("web_search");
-}}
+  void aBotThatMaySearchIsOfferedTheProvidersSearch() {
+    webSearch = true;
+    try (StandInModel model = start(CodexTest::script)) {
+      team.submit(TestTeam.BRIEF);
+      team.step();
+      assertThat(model.calls().getFirst().tools()).contains("web_search");
+    }
+  }
 
-@Test void aSpentBudgetStopsItAtOnce() {
+  @Test
+  void aSpentBudgetStopsItAtOnce() {
     file.put("budget", Map.of("per_run", Map.of("tokens", 1000)));
     try (StandInModel model = start(CodexTest::script)) {
       TaskView task = team.drain(team.submit(TestTeam.BRIEF));
@@ -177,7 +182,18 @@ try (StandInModel model = start(CodexTest::script)) {
 
   private Map<String, ?> bot(String name, String role, String model) {
     return Map.of(
-        "name", name, "role", role, "harness", "codex", "provider", "main", "model", model, "web_search", webSearch);
+        "name",
+        name,
+        "role",
+        role,
+        "harness",
+        "codex",
+        "provider",
+        "main",
+        "model",
+        model,
+        "web_search",
+        webSearch);
   }
 
   private String log(TaskView task) {

@@ -41,7 +41,11 @@ public record Call(
         String.join("\n", prompt),
         results.size(),
         results.isEmpty() ? "" : results.getLast(),
-        request.path("tools").valueStream().map(tool -> tool.path(tool.has("name") ? "name" : "type").asString("")).toList());
+        request
+            .path("tools")
+            .valueStream()
+            .map(tool -> tool.path(tool.has("name") ? "name" : "type").asString(""))
+            .toList());
   }
 
   private static List<String> texts(JsonNode content) {

@@ -20,7 +20,8 @@ public record Assignment(
     @Nullable Api api,
     @Nullable String model,
     CommitId commit,
-    @Nullable Integer turns, boolean webSearch) {
+    @Nullable Integer turns,
+    boolean webSearch) {
   public Assignment {
     command = List.copyOf(command);
   }

@@ -50,7 +50,9 @@ final class ClaudeAdapter implements HarnessAdapter {
       command.add("--model=" + assignment.model());
     }
     command.add("--max-turns=" + Objects.requireNonNullElse(assignment.turns(), DEFAULT_TURNS));
-    String tools = (assignment.isReview() ? "Bash,Read" : "Bash,Read,Edit,Write") + (assignment.webSearch() ? ",WebSearch" : "");
+    String tools =
+        (assignment.isReview() ? "Bash,Read" : "Bash,Read,Edit,Write")
+            + (assignment.webSearch() ? ",WebSearch" : "");
     command.addAll(
         List.of("--permission-mode", "acceptEdits", "--tools", tools, "--allowedTools", tools));
     command.addAll(List.of("--json-schema", ResultSchemas.of(assignment).toString()));

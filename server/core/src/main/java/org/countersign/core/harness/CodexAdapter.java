@@ -69,7 +69,7 @@ final class CodexAdapter implements HarnessAdapter {
             "--skip-git-repo-check"));
     command.addAll(List.of("--sandbox=danger-full-access", "--output-schema=" + SCHEMA));
     command.add("--config=web_search=" + (assignment.webSearch() ? "live" : "disabled"));
-if (assignment.model() != null) {
+    if (assignment.model() != null) {
       // One word, so that a model's name can never be read as a flag.
       command.add("--model=" + assignment.model());
     }

@@ -29,7 +29,8 @@ class ClaudeHarnessTest {
 
   @Test
   void aModelsNameIsNeverAFlag() {
-    Assignment odd = new Assignment(Role.WORKER, List.of(), Api.ANTHROPIC, "--bare", COMMIT, 7, false);
+    Assignment odd =
+        new Assignment(Role.WORKER, List.of(), Api.ANTHROPIC, "--bare", COMMIT, 7, false);
     assertThat(ADAPTER.launch(odd).command())
         .contains("--model=--bare", "--max-turns=7")
         .doesNotContain("--bare");

@@ -33,7 +33,9 @@ class CommandHarnessTest {
 
   @Test
   void aWorkerWithoutAProviderGetsFourVariables() {
-    assertThat(ADAPTER.launch(new Assignment(Role.WORKER, List.of("w"), null, null, COMMIT, null, false)))
+    assertThat(
+            ADAPTER.launch(
+                new Assignment(Role.WORKER, List.of("w"), null, null, COMMIT, null, false)))
         .isEqualTo(
             new Launch(
                 List.of("w"),
@@ -47,7 +49,8 @@ class CommandHarnessTest {
 
   @Test
   void aReviewerGetsTheBaseAndItsProvider() {
-    Assignment review = new Assignment(Role.REVIEW, List.of("r"), Api.OPENAI, "m", COMMIT, null, false);
+    Assignment review =
+        new Assignment(Role.REVIEW, List.of("r"), Api.OPENAI, "m", COMMIT, null, false);
     assertThat(ADAPTER.launch(review).environment())
         .containsEntry("COUNTERSIGN_BASE", SandboxPaths.BASE)
         .containsEntry("COUNTERSIGN_MODEL", "m")
