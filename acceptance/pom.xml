@@ -58,6 +58,13 @@
       <artifactId>jakarta.jakartaee-web-api</artifactId>
     </dependency>
     <dependency>
+      <!-- For Hibernate outside Payara, which otherwise provides it. -->
+      <groupId>jakarta.xml.bind</groupId>
+      <artifactId>jakarta.xml.bind-api</artifactId>
+      <version>4.0.2</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.jboss.arquillian.junit5</groupId>
       <artifactId>arquillian-junit5-container</artifactId>
       <scope>test</scope>

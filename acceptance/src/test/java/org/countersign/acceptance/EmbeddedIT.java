@@ -19,10 +19,10 @@ import org.countersign.core.task.RunView;
 import org.countersign.core.task.TaskState;
 import org.countersign.core.task.TaskView;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 import tools.jackson.databind.JsonNode;
 
 /** The embedded default's life: demo, up, down, and being killed. */
+@Slow
 class EmbeddedIT {
   /** The server, the database, and all that they have started. */
   private static List<ProcessHandle> processesOf(Installation installation) throws IOException {
@@ -50,10 +50,6 @@ class EmbeddedIT {
   }
 
   @Test
-  @EnabledIfEnvironmentVariable(
-      named = "COUNTERSIGN_TEST_ALL",
-      matches = "1",
-      disabledReason = "A fault run. Use --all.")
   void aTaskOutlivesKillsAndADownAndIsMergedOnce() throws IOException {
     try (Installation installation = new Installation()) {
       installation.up();

@@ -33,6 +33,7 @@ import tools.jackson.databind.JsonNode;
  * Real input: this project's own repository, the Maven tests of its core as the gate, and the real
  * Claude Code CLI as worker and reviewer. Only the model's answers are scripted.
  */
+@Slow
 class OwnRepositoryIT {
   private static final String KEY = "dummy-provider-key";
   private static final String FILE = "server/core/src/main/java/org/countersign/core/CommitId.java";

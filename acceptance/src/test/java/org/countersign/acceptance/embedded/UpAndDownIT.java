@@ -14,21 +14,18 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
+import org.countersign.acceptance.Slow;
 import org.countersign.core.Json;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
 
 /** Starts, kills and stops the real server through the launcher, as a user with LANG=C would. */
 @Timeout(value = 900, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
-@EnabledIfEnvironmentVariable(
-    named = "COUNTERSIGN_TEST_ALL",
-    matches = "1",
-    disabledReason = "Its many starts are slow. Use --all.")
+@Slow
 class UpAndDownIT {
   private static final Path CHECKOUT = Path.of(System.getProperty("countersign.checkout"));
 

@@ -1,0 +1,16 @@
+package org.countersign.acceptance;
+
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
+
+/** Tests that take minutes, and so run only with {@code ./countersign test --all}. */
+@Target(ElementType.TYPE)
+@Retention(RetentionPolicy.RUNTIME)
+@EnabledIfEnvironmentVariable(
+    named = "COUNTERSIGN_TEST_ALL",
+    matches = "1",
+    disabledReason = "It is slow. Use --all.")
+public @interface Slow {}
