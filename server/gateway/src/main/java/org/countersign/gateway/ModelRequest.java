@@ -1,7 +1,6 @@
 package org.countersign.gateway;
 
 import java.net.URI;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import org.countersign.core.Json;
@@ -114,7 +113,7 @@ final class ModelRequest {
         (long) body.length + (request.has("tools") ? TOOL_TEMPLATE_TOKENS : TEMPLATE_TOKENS),
         caps.cap(),
         caps.answers(),
-        HexFormat.of().formatHex(Sha256.of(body)));
+        Sha256.hex(body));
   }
 
   void capOutput(long cap, URI provider) {

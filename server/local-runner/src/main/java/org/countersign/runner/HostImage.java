@@ -5,7 +5,6 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
-import java.util.HexFormat;
 import java.util.List;
 import org.countersign.core.Sha256;
 
@@ -48,7 +47,7 @@ final class HostImage {
       if (!stamp.contentEquals(now)) {
         StringBuilder sums = new StringBuilder();
         for (String name : present) {
-          sums.append(HexFormat.of().formatHex(Sha256.of(Files.readAllBytes(root.resolve(name)))))
+          sums.append(Sha256.hex(Files.readAllBytes(root.resolve(name))))
               .append("  ")
               .append(name)
               .append('\n');

@@ -2,7 +2,6 @@ package org.countersign.cli.evidence;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.util.HexFormat;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
@@ -81,7 +80,7 @@ public final class VerifyCommand implements Callable<Integer> {
     byte[] evidence = evidence(files, file);
     Verification verification = EvidenceVerifier.verify(evidence, key, signers);
     if (page != null) {
-      String html = VerdictPage.of(verification, HexFormat.of().formatHex(Sha256.of(evidence)));
+      String html = VerdictPage.of(verification, Sha256.hex(evidence));
       if (page.equals("-")) {
         output.exact(html);
         return verification.valid() ? 0 : 1;
