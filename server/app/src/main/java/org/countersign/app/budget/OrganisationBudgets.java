@@ -8,14 +8,12 @@ import org.countersign.app.Service;
 import org.countersign.app.authority.Decisions;
 import org.countersign.app.authority.LockedTeam;
 import org.countersign.app.people.Caller;
-import org.countersign.app.people.People;
+import org.countersign.app.people.Operators;
 import org.countersign.app.store.Database;
 import org.countersign.app.store.Tx;
 import org.countersign.app.team.Access;
 import org.countersign.core.Json;
 import org.countersign.core.Refusal;
-import org.countersign.core.authority.Act;
-import org.countersign.core.authority.Authority;
 import org.countersign.core.budget.Account;
 import org.countersign.core.budget.Spend;
 import org.countersign.core.ledger.Chains;
@@ -33,11 +31,13 @@ public final class OrganisationBudgets {
 
   private final Database database;
   private final Decisions decisions;
+  private final Operators operators;
 
   @Inject
-  OrganisationBudgets(Database database, Decisions decisions) {
+  OrganisationBudgets(Database database, Decisions decisions, Operators operators) {
     this.database = database;
     this.decisions = decisions;
+    this.operators = operators;
   }
 
   public Budget get(Caller caller) {
@@ -61,7 +61,7 @@ public final class OrganisationBudgets {
     return database.call(
         caller.organisation(),
         tx -> {
-          Authority.require(new Act.Operate(People.find(tx, caller.person()).operator()));
+          operators.require(tx, caller);
           Access.lockTeams(tx);
           String budget =
               Json.write(period.set(read(tx), tokens == null && cost == null ? null : cap));
