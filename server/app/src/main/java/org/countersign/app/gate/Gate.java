@@ -22,6 +22,7 @@ import org.countersign.core.authority.TrustRoots;
 import org.countersign.core.authority.Waived;
 import org.countersign.core.brief.PathRules;
 import org.countersign.core.pack.Prompt;
+import org.countersign.core.task.Diff;
 import org.countersign.core.task.GateResult;
 import org.countersign.core.task.Unmet;
 
@@ -48,8 +49,8 @@ public final class Gate {
    * @param conflicts the paths in which the worker was handed conflict markers
    */
   public GateResult judge(Site site, PathRules paths, List<String> conflicts, Excuse excuse) {
-    List<String> touched =
-        site.git().changes(site.base(), site.commit()).stream().map(Change::path).toList();
+    List<Change> changes = site.git().changes(site.base(), site.commit());
+    List<String> touched = changes.stream().map(Change::path).toList();
     List<String> gateFiles =
         touched.stream().filter(PathRules.of(site.repository().gateFiles())::allows).toList();
     List<String> trustRoots =
@@ -110,10 +111,13 @@ public final class Gate {
         trustRoots,
         List.copyOf(waivers),
         unmet,
-        filesDeleted(site));
+        filesDeleted(site, changes));
   }
 
-  private static int filesDeleted(Site site) {
+  private static int filesDeleted(Site site, List<Change> changes) {
+    if (changes.stream().noneMatch(change -> change.kind() == Diff.Change.DELETED)) {
+      return 0;
+    }
     Map<String, String> after = site.git().files(site.commit());
     Map<String, String> before = site.git().files(site.base());
     Set<String> moved =
