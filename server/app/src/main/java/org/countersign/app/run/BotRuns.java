@@ -3,16 +3,13 @@ package org.countersign.app.run;
 import jakarta.inject.Inject;
 import java.nio.file.Path;
 import java.time.Clock;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.countersign.app.Service;
 import org.countersign.app.git.Tree;
 import org.countersign.app.harness.HarnessCatalogue;
 import org.countersign.app.store.TeamId;
 import org.countersign.app.team.Secrets;
-import org.countersign.core.Home;
 import org.countersign.core.Refusal;
 import org.countersign.core.brief.PathRules;
 import org.countersign.core.harness.Assignment;
@@ -23,6 +20,7 @@ import org.countersign.core.harness.Transcript;
 import org.countersign.core.harness.WorkerReport;
 import org.countersign.core.pack.Pack;
 import org.countersign.core.pack.Prompt;
+import org.countersign.core.sandbox.Confinement;
 import org.countersign.core.sandbox.Ending;
 import org.countersign.core.sandbox.Limits;
 import org.countersign.core.sandbox.Mount;
@@ -45,8 +43,7 @@ public final class BotRuns {
   /** What a reviewer left. Its flags count even where it gave no verdict. */
   public record Judgement(ReviewReport report, List<String> flags) {}
 
-  private final Home home;
-  private final CommandRuns commands;
+  private final BotWorkspaces workspaces;
   private final Supervisor supervisor;
   private final HarnessCatalogue harnesses;
   private final Providers providers;
@@ -55,16 +52,14 @@ public final class BotRuns {
 
   @Inject
   BotRuns(
-      Home home,
-      CommandRuns commands,
+      BotWorkspaces workspaces,
       Supervisor supervisor,
       HarnessCatalogue harnesses,
       Providers providers,
       Secrets secrets,
       Clock clock) {
     this.clock = clock;
-    this.home = home;
-    this.commands = commands;
+    this.workspaces = workspaces;
     this.supervisor = supervisor;
     this.harnesses = harnesses;
     this.providers = providers;
@@ -80,12 +75,12 @@ public final class BotRuns {
 
   /** With no Paths, the files that the worker leaves are discarded. */
   public Work work(Site site, Cast cast, Pack pack, Prompt prompt, @Nullable PathRules paths) {
-    try (RunFolder folder = new RunFolder(home)) {
-      Set<String> fromSetup = new HashSet<>(prepare(site, folder));
+    try (BotWorkspace workspace = workspaces.open(site, cast.bot())) {
+
       Transcript transcript = Harnesses.adapter(cast.bot().harness()).transcript();
-      RunOutcome outcome = run(site, cast, pack, prompt, folder, transcript);
+      RunOutcome outcome = run(site, cast, pack, prompt, workspace, transcript);
       MaskedReports masked = new MaskedReports(secrets.mask(site.lease().team()));
-      byte[] result = masked.written(folder.readResult());
+      byte[] result = masked.written(workspace.folder().readResult());
       String limit = limitReached(cast, outcome);
       WorkerReport report =
           limit == null
@@ -94,24 +89,9 @@ public final class BotRuns {
       if (paths == null || outcome.ending().kind() == Ending.Kind.RESULT_LIMIT) {
         return masked.work(report, null);
       }
-      // What setup made is no part of the work, unless the brief allows it and the worker wrote to
-      // it.
-      fromSetup.removeIf(path -> paths.allows(path) && folder.wasWritten(path));
       long most = limits(cast.bot()).resultBytes();
       try {
-        Tree tree =
-            site.git()
-                .collect(
-                    folder.workspace(),
-                    site.shown(site.commit()),
-                    site.base(),
-                    fromSetup,
-                    most,
-                    masked.mask(),
-                    site.shown(site.base()));
-        PathRules granted = site.granted();
-        return masked.work(
-            report, granted == null ? tree : site.git().widen(tree, site.base(), granted));
+        return masked.work(report, workspace.collect(paths, most, masked.mask()));
       } catch (Refusal refusal) {
         boolean tooLarge = refusal.code().equals("result-too-large");
         WorkerReport.Status status =
@@ -122,13 +102,12 @@ public final class BotRuns {
   }
 
   public Judgement review(Site site, Cast cast, Pack pack, Prompt prompt) {
-    try (RunFolder folder = new RunFolder(home)) {
-      prepare(site, folder);
-      site.git().export(site.shown(site.base()), folder.base());
+    try (BotWorkspace workspace = workspaces.open(site, cast.bot())) {
+
       Transcript transcript = Harnesses.adapter(cast.bot().harness()).transcript();
-      RunOutcome outcome = run(site, cast, pack, prompt, folder, transcript);
+      RunOutcome outcome = run(site, cast, pack, prompt, workspace, transcript);
       MaskedReports masked = new MaskedReports(secrets.mask(site.lease().team()));
-      byte[] result = masked.written(folder.readResult());
+      byte[] result = masked.written(workspace.folder().readResult());
       String limit = limitReached(cast, outcome);
       return masked.judgement(
           limit == null
@@ -138,21 +117,18 @@ public final class BotRuns {
     }
   }
 
-  /** Under a grant a bot gets no snapshot, since setup has read the whole repository. */
-  private Set<String> prepare(Site site, RunFolder folder) {
-    if (site.granted() == null) {
-      return commands.prepare(site, folder);
-    }
-    site.git().checkout(site.shown(site.commit()), site.shown(site.base()), folder.workspace());
-    folder.furnishHome();
-    return Set.of();
-  }
-
   private RunOutcome run(
-      Site site, Cast cast, Pack pack, Prompt prompt, RunFolder folder, Transcript transcript) {
+      Site site,
+      Cast cast,
+      Pack pack,
+      Prompt prompt,
+      BotWorkspace workspace,
+      Transcript transcript) {
     BotSpec bot = cast.bot();
     requireInService(bot);
     boolean reviewer = bot.role() == Role.REVIEW;
+    RunFolder folder = workspace.folder();
+    Confinement sandbox = workspace.confine(bot.network());
     Launch launch =
         Harnesses.adapter(bot.harness())
             .launch(
@@ -163,27 +139,30 @@ public final class BotRuns {
                     cast.model(),
                     site.commit(),
                     bot.limits().turns(),
-                    bot.webSearch()));
+                    sandbox.webSearch()));
     folder.writeInput(SandboxPaths.BRIEF, prompt.briefWithFindings());
     Path whole = folder.writeInput(SandboxPaths.PROMPT, prompt.whole(pack));
-    List<Mount> mounts = folder.botMounts(reviewer);
+    List<Mount> mounts = workspace.mounts();
     harnesses
         .require(bot.harness())
         .ifPresent(programs -> mounts.add(new Mount(programs, SandboxPaths.HARNESS, false)));
-    return supervisor.run(
-        site,
-        new RunOrder(
-            reviewer ? RunView.Kind.REVIEW : RunView.Kind.WORKER,
-            cast,
-            launch,
-            transcript,
-            mounts,
-            launch.promptOnStandardInput() ? whole : null,
-            Stream.concat(site.repository().toolchain().stream(), bot.toolchain().stream())
-                .toList(),
-            bot.network(),
-            limits(bot),
-            prompt.notes()));
+    RunOutcome outcome =
+        supervisor.run(
+            site,
+            new RunOrder(
+                reviewer ? RunView.Kind.REVIEW : RunView.Kind.WORKER,
+                cast,
+                launch,
+                transcript,
+                mounts,
+                launch.promptOnStandardInput() ? whole : null,
+                Stream.concat(site.repository().toolchain().stream(), bot.toolchain().stream())
+                    .toList(),
+                sandbox,
+                limits(bot),
+                prompt.notes()));
+    workspace.ran(outcome);
+    return outcome;
   }
 
   private void requireInService(BotSpec bot) {

@@ -144,7 +144,10 @@ public final class CommandRuns {
             folder.commandMounts(),
             null,
             repository.toolchain(),
-            repository.network(),
+            site.ceilings()
+                .ofCommand(
+                    repository.network(),
+                    kind == RunView.Kind.GATE ? repository.services() : List.of()),
             limits(repository),
             site.git().notes(site.commit())));
   }

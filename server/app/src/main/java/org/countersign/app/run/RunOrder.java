@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import org.countersign.core.harness.Launch;
 import org.countersign.core.harness.Transcript;
+import org.countersign.core.sandbox.Confinement;
 import org.countersign.core.sandbox.Limits;
 import org.countersign.core.sandbox.Mount;
 import org.countersign.core.task.RunView;
@@ -25,9 +26,13 @@ record RunOrder(
     List<Mount> mounts,
     @Nullable Path standardInput,
     List<String> toolchain,
-    List<String> network,
+    Confinement sandbox,
     Limits limits,
     List<String> notes) {
+
+  List<String> network() {
+    return sandbox.network();
+  }
 
   /** The most bytes that it may send to its hosts, if there is a limit. */
   @Nullable Long upload() {
@@ -37,8 +42,8 @@ record RunOrder(
   /** Says which hosts it may reach, if any. */
   Optional<String> reach() {
     String who = cast == null ? "The " + kind.word() : "The bot " + cast.bot().name();
-    return network.isEmpty()
+    return network().isEmpty()
         ? Optional.empty()
-        : Optional.of("%s may reach %s.".formatted(who, String.join(", ", network)));
+        : Optional.of("%s may reach %s.".formatted(who, String.join(", ", network())));
   }
 }

@@ -4,6 +4,7 @@ import org.countersign.app.git.Clone;
 import org.countersign.app.jobs.Lease;
 import org.countersign.core.CommitId;
 import org.countersign.core.brief.PathRules;
+import org.countersign.core.sandbox.Ceilings;
 import org.countersign.core.team.RepositorySpec;
 import org.countersign.core.team.TeamSpec;
 import org.jspecify.annotations.Nullable;
@@ -22,11 +23,31 @@ public record Site(
     Clone git,
     CommitId commit,
     CommitId base,
-    @Nullable PathRules granted) {
+    @Nullable PathRules granted,
+    Ceilings ceilings) {
+  /** Under the ceiling of its policy alone. */
+  public Site(
+      Lease lease,
+      TeamSpec policy,
+      RepositorySpec repository,
+      Clone git,
+      CommitId commit,
+      CommitId base,
+      @Nullable PathRules granted) {
+    this(
+        lease,
+        policy,
+        repository,
+        git,
+        commit,
+        base,
+        granted,
+        Ceilings.NONE.and(Ceilings.Owner.TEAM, policy.ceiling()));
+  }
 
   /** The same site with another commit, on another base. */
   public Site at(CommitId otherCommit, CommitId otherBase) {
-    return new Site(lease, policy, repository, git, otherCommit, otherBase, granted);
+    return new Site(lease, policy, repository, git, otherCommit, otherBase, granted, ceilings);
   }
 
   /** What bots see of one of its two commits: under a grant, a stand-in with those paths alone. */

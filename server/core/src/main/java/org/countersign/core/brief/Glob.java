@@ -49,6 +49,11 @@ public final class Glob {
         && regex.matches(String.join("/", segments));
   }
 
+  /** Whether it plainly matches every path that the other does. */
+  boolean covers(Glob other) {
+    return GlobCover.covers(pattern, other.pattern);
+  }
+
   @JsonValue
   public String pattern() {
     return pattern;

@@ -3,6 +3,7 @@ package org.countersign.core.brief;
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The paths that match any of some globs. Without globs, nothing is allowed. */
@@ -25,6 +26,34 @@ public final class PathRules {
 
   public boolean allows(String path) {
     return globs.stream().anyMatch(glob -> glob.matches(path));
+  }
+
+  /** Whether it allows the path, or names a folder in which the path lies. */
+  public boolean allowsItOrAFolderOf(String path) {
+    for (int end = path.length(); end > 0; end = path.lastIndexOf('/', end - 1)) {
+      if (allows(path.substring(0, end))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** What either allows. */
+  public PathRules and(PathRules more) {
+    return new PathRules(Stream.concat(globs.stream(), more.globs.stream()).toList());
+  }
+
+  /** Whether it plainly allows all that the others do. */
+  public boolean covers(PathRules others) {
+    return uncovered(others).isEmpty();
+  }
+
+  /** Those globs of the others that no single one of its own plainly covers. */
+  public List<String> uncovered(PathRules others) {
+    return others.globs.stream()
+        .filter(other -> globs.stream().noneMatch(glob -> glob.covers(other)))
+        .map(Glob::pattern)
+        .toList();
   }
 
   /** Those of the paths that are not allowed, as given and in their order. */

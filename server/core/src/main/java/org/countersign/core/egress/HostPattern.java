@@ -98,6 +98,37 @@ public final class HostPattern {
     return matchesHost(target.host()) && ports().contains(target.port());
   }
 
+  /** Whether the others admit every host and port that this does. */
+  public boolean isWithin(List<HostPattern> others) {
+    return ports().stream()
+        .allMatch(each ->
+            others.stream()
+                .anyMatch(other -> other.coversHostOf(this) && other.ports().contains(each)));
+  }
+
+  /** The patterns for what both this one and any of the bounds admit. */
+  public static List<String> within(String written, List<String> bounds) {
+    HostPattern asked = parse(written);
+    List<HostPattern> most = bounds.stream().map(HostPattern::parse).toList();
+    if (asked.isWithin(most)) {
+      return List.of(written);
+    }
+    // An exact entry with a port permits an internal address, which the wildcard did not.
+    return most.stream()
+        .filter(bound ->
+            asked.subdomains
+                && (bound.subdomains || !bound.hasPort())
+                && bound.isWithin(List.of(asked)))
+        .map(HostPattern::toString)
+        .toList();
+  }
+
+  private boolean coversHostOf(HostPattern other) {
+    return other.subdomains
+        ? subdomains && (host.equals(other.host) || matchesHost(other.host))
+        : matchesHost(other.host);
+  }
+
   boolean matchesHost(Host asked) {
     if (subdomains) {
       return asked.address() == null && asked.text().endsWith("." + host.text());

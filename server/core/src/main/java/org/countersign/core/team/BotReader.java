@@ -31,7 +31,8 @@ final class BotReader {
           "limits",
           "timeout",
           "budget",
-          "until");
+          "until",
+          "sandbox");
   static final List<String> LIMIT_KEYS =
       List.of("time", "memory", "processes", "result", "turns", "upload");
   private static final Set<String> LATER_ROLES = Set.of("lead", "security", "specialist", "scout");
@@ -39,11 +40,14 @@ final class BotReader {
   private final Addresses addresses;
   private final List<ProviderSpec> providers;
   private final Budget budget;
+  private final SandboxReader sandboxes;
 
-  BotReader(Addresses addresses, List<ProviderSpec> providers, Budget budget) {
+  BotReader(
+      Addresses addresses, List<ProviderSpec> providers, Budget budget, SandboxReader sandboxes) {
     this.addresses = addresses;
     this.providers = providers;
     this.budget = budget;
+    this.sandboxes = sandboxes;
   }
 
   BotSpec read(Value entry) {
@@ -64,7 +68,8 @@ final class BotReader {
             limits(keys),
             // Left empty, either is refused: taken as absent, it would lift a limit.
             keys.mentioned("budget").map(TeamFile::budget).orElse(null),
-            keys.mentioned("until").map(BotReader::day).orElse(null));
+            keys.mentioned("until").map(BotReader::day).orElse(null),
+            sandboxes.ofBot(keys));
     switch (bot.harness()) {
       case CLAUDE -> checkCli(bot, Api.ANTHROPIC, provider, keys);
       case CODEX -> checkCli(bot, Api.OPENAI, provider, keys);

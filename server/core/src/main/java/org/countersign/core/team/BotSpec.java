@@ -7,6 +7,7 @@ import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Optional;
 import org.countersign.core.Refusal;
+import org.countersign.core.sandbox.BotSandbox;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,11 +31,35 @@ public record BotSpec(
     List<String> toolchain,
     BotLimits limits,
     @Nullable Budget budget,
-    @Nullable LocalDate until) {
+    @Nullable LocalDate until,
+    @Nullable BotSandbox sandbox) {
   public BotSpec {
     command = List.copyOf(command);
     network = List.copyOf(network);
     toolchain = List.copyOf(toolchain);
+  }
+
+  public BotSpec(
+      String name,
+      Role role,
+      Harness harness,
+      @Nullable String provider,
+      @Nullable String model,
+      @Nullable Tier tier,
+      List<String> command,
+      List<String> network,
+      boolean webSearch,
+      List<String> toolchain,
+      BotLimits limits,
+      @Nullable Budget budget,
+      @Nullable LocalDate until) {
+    this(
+        name, role, harness, provider, model, tier, command, network, webSearch, toolchain, limits,
+        budget, until, null);
+  }
+
+  public BotSandbox sandboxOrDefault() {
+    return sandbox == null ? BotSandbox.DEFAULT : sandbox;
   }
 
   /** Whether its own budget or the team's has a cap in money. */

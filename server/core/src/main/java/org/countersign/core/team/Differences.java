@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.countersign.core.Json;
 import org.countersign.core.text.Printable;
 import org.jspecify.annotations.Nullable;
@@ -15,7 +16,12 @@ import tools.jackson.databind.JsonNode;
 final class Differences {
   private static final List<String> NAMED_LISTS = List.of("repositories", "providers", "bots");
   private static final Set<String> DURATIONS = Set.of("gate_timeout", "time");
-  private static final Set<String> SIZES = Set.of("memory", "result", "upload");
+
+  /** Lists that say something by being empty, since they are then not the default. */
+  private static final Pattern BOUNDS =
+      Pattern.compile("ceiling\\.\\w+|bots\\..*\\.sandbox\\.(read|write|deny_read)");
+
+  private static final Set<String> SIZES = Set.of("memory", "result", "upload", "size", "storage");
 
   private Differences() {}
 
@@ -66,8 +72,10 @@ final class Differences {
         collect(path + "." + name(item), "", rest, values);
       }
     } else if (node.isObject()) {
-      node.forEachEntry((member, value) -> collect(path + "." + member, member, value, values));
-    } else if (!node.isArray() || !node.isEmpty()) {
+      // A variable may be named like a key with a unit.
+      node.forEachEntry((member, value) ->
+          collect(path + "." + member, key.equals("env") ? "" : member, value, values));
+    } else if (!node.isArray() || !node.isEmpty() || BOUNDS.matcher(path).matches()) {
       values.put(path, asTyped(key, node));
     }
   }

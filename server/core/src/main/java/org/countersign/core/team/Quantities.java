@@ -89,7 +89,7 @@ final class Quantities {
 
   static String spellSize(long bytes) {
     int unit = Math.min(Long.numberOfTrailingZeros(bytes) / 10, UNITS.size() - 1);
-    return (bytes >> (10 * unit)) + UNITS.get(unit);
+    return bytes == 0 ? "none" : (bytes >> (10 * unit)) + UNITS.get(unit);
   }
 
   private static long part(Matcher parts, int group) {

@@ -21,12 +21,14 @@ final class RepositoryReader {
           "gate",
           "gate_files",
           "gate_timeout",
-          "gate_limits");
+          "gate_limits",
+          "services");
   static final List<String> LIMIT_KEYS = List.of("memory", "processes", "output");
 
   private RepositoryReader() {}
 
-  static RepositorySpec read(Value entry, Addresses addresses, Set<String> providerSecrets) {
+  static RepositorySpec read(
+      Value entry, Addresses addresses, Set<String> providerSecrets, SandboxReader sandboxes) {
     Keys keys = new Keys(entry, "a repository", KEYS);
     String name = Names.member(keys.required("name"));
     String url = addresses.repository(keys.required("url"));
@@ -54,7 +56,8 @@ final class RepositoryReader {
         keys.find("gate_timeout")
             .map(Quantities::duration)
             .orElse(RepositorySpec.DEFAULT_GATE_TIMEOUT),
-        keys.optional("gate_limits", RepositoryReader::limits));
+        keys.optional("gate_limits", RepositoryReader::limits),
+        sandboxes.ofRepository(keys));
   }
 
   private static GateLimits limits(Value value) {

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import java.time.Duration;
 import java.util.List;
+import org.countersign.core.sandbox.NamedService;
 import org.countersign.core.task.Delivery;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param hostKey lines as in known_hosts, with or without the host's name
  * @param branch null for the remote's own default
  * @param gateTimeout for the setup command too
+ * @param services for the gate command
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record RepositorySpec(
@@ -29,13 +31,46 @@ public record RepositorySpec(
     String gate,
     List<String> gateFiles,
     Duration gateTimeout,
-    @Nullable GateLimits gateLimits) {
+    @Nullable GateLimits gateLimits,
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) List<NamedService> services) {
   public static final Duration DEFAULT_GATE_TIMEOUT = Duration.ofMinutes(20);
 
   public RepositorySpec {
     toolchain = List.copyOf(toolchain);
     network = List.copyOf(network);
     gateFiles = List.copyOf(gateFiles);
+    services = services == null ? List.of() : List.copyOf(services);
+  }
+
+  public RepositorySpec(
+      String name,
+      String url,
+      @Nullable String credentialSecret,
+      @Nullable String hostKey,
+      @Nullable String branch,
+      Delivery.Mode deliver,
+      List<String> toolchain,
+      @Nullable String setup,
+      List<String> network,
+      String gate,
+      List<String> gateFiles,
+      Duration gateTimeout,
+      @Nullable GateLimits gateLimits) {
+    this(
+        name,
+        url,
+        credentialSecret,
+        hostKey,
+        branch,
+        deliver,
+        toolchain,
+        setup,
+        network,
+        gate,
+        gateFiles,
+        gateTimeout,
+        gateLimits,
+        List.of());
   }
 
   /** Whether it is a folder on the server's own machine. */
@@ -58,6 +93,7 @@ public record RepositorySpec(
         gate,
         gateFiles,
         gateTimeout,
-        gateLimits);
+        gateLimits,
+        services);
   }
 }

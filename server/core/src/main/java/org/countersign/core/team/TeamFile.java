@@ -20,7 +20,15 @@ public final class TeamFile {
   public static final int MAX_BYTES = 256 * 1024;
 
   static final List<String> KEYS =
-      List.of("name", "repositories", "providers", "bots", "budget", "authority");
+      List.of(
+          "name",
+          "repositories",
+          "providers",
+          "bots",
+          "budget",
+          "authority",
+          "services",
+          "ceiling");
   static final List<String> AUTHORITY_KEYS = List.of("four_eyes", "signatures", "open_relaxations");
   static final List<String> BUDGET_KEYS = List.of("per_run", "per_task", "per_day", "per_month");
   static final List<String> CAP_KEYS = List.of("tokens", "cost");
@@ -37,6 +45,7 @@ public final class TeamFile {
     Keys keys = new Keys(document(TextFile.normalise(text), fileName), "a team", KEYS);
     Addresses addresses = new Addresses(directory);
     String name = Names.team(keys.required("name"));
+    SandboxReader sandboxes = new SandboxReader(keys);
     List<ProviderSpec> providers =
         members(keys, "providers", ProviderReader::read, ProviderSpec::name);
     Set<String> providerSecrets =
@@ -47,21 +56,26 @@ public final class TeamFile {
         members(
             keys,
             "repositories",
-            entry -> RepositoryReader.read(entry, addresses, providerSecrets),
+            entry -> RepositoryReader.read(entry, addresses, providerSecrets, sandboxes),
             RepositorySpec::name);
     if (repositories.isEmpty()) {
       throw keys.missing("repositories", "List at least one repository, with name, url and gate.");
     }
     Budget budget = keys.find("budget").map(TeamFile::budget).orElse(Budget.NONE);
     List<BotSpec> bots =
-        members(keys, "bots", new BotReader(addresses, providers, budget)::read, BotSpec::name);
+        members(
+            keys,
+            "bots",
+            new BotReader(addresses, providers, budget, sandboxes)::read,
+            BotSpec::name);
     return new TeamSpec(
         name,
         repositories,
         providers,
         bots,
         budget,
-        keys.find("authority").map(TeamFile::rules).orElse(Rules.DEFAULT));
+        keys.find("authority").map(TeamFile::rules).orElse(Rules.DEFAULT),
+        sandboxes.ceiling());
   }
 
   // A key that was left empty is refused: taken as absent, it could lift a rule.
@@ -77,7 +91,7 @@ public final class TeamFile {
             .orElse(Rules.DEFAULT.openRelaxations()));
   }
 
-  private static Value document(String text, String fileName) {
+  static Value document(String text, String fileName) {
     Place file = new Place(fileName, 0);
     if (TextFile.exceeds(text, MAX_BYTES)) {
       throw file.refusal(
@@ -95,7 +109,7 @@ public final class TeamFile {
     return new Value("a team file", root.place(), root);
   }
 
-  private static <T> List<T> members(
+  static <T> List<T> members(
       Keys keys, String key, Function<Value, T> reader, Function<T, String> nameOf) {
     Map<String, Place> seen = new HashMap<>();
     return keys.list(

@@ -1,5 +1,6 @@
 package org.countersign.core.team;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
@@ -9,6 +10,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.countersign.core.Refusal;
 import org.countersign.core.authority.Rules;
+import org.countersign.core.sandbox.Ceiling;
 import org.countersign.core.text.Printable;
 import org.countersign.core.text.Spelling;
 import org.jspecify.annotations.Nullable;
@@ -20,11 +22,22 @@ public record TeamSpec(
     List<ProviderSpec> providers,
     List<BotSpec> bots,
     Budget budget,
-    Rules authority) {
+    Rules authority,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Ceiling ceiling) {
   public TeamSpec {
     repositories = List.copyOf(repositories);
     providers = List.copyOf(providers);
     bots = List.copyOf(bots);
+  }
+
+  public TeamSpec(
+      String name,
+      List<RepositorySpec> repositories,
+      List<ProviderSpec> providers,
+      List<BotSpec> bots,
+      Budget budget,
+      Rules authority) {
+    this(name, repositories, providers, bots, budget, authority, null);
   }
 
   /** The repository of this name, or without a name the team's only one. */
@@ -45,7 +58,7 @@ public record TeamSpec(
   }
 
   public TeamSpec withOnly(RepositorySpec repository) {
-    return new TeamSpec(name, List.of(repository), providers, bots, budget, authority);
+    return new TeamSpec(name, List.of(repository), providers, bots, budget, authority, ceiling);
   }
 
   public ProviderSpec provider(String name) {

@@ -35,7 +35,8 @@ public final class Widening {
                 Widening::bot,
                 bot -> !now.botsWith(bot.role()).isEmpty()),
             budget(old.budget(), now.budget()),
-            now.authority().isLooserThan(old.authority()) ? old.authority() : now.authority());
+            now.authority().isLooserThan(old.authority()) ? old.authority() : now.authority(),
+            SandboxWidening.ceiling(old.ceiling(), now.ceiling()));
     return TeamSpec.differences(narrowed, now);
   }
 
@@ -71,7 +72,8 @@ public final class Widening {
         old.gate(),
         now.gateFiles().containsAll(old.gateFiles()) ? now.gateFiles() : old.gateFiles(),
         Collections.min(List.of(old.gateTimeout(), now.gateTimeout())),
-        old.gateLimits());
+        old.gateLimits(),
+        SandboxWidening.services(old.services(), now.services()));
   }
 
   /**
@@ -103,7 +105,8 @@ public final class Widening {
             : budget(old.budget(), Objects.requireNonNullElse(now.budget(), Budget.NONE)),
         old.until() == null || (now.until() != null && now.until().isBefore(old.until()))
             ? now.until()
-            : old.until());
+            : old.until(),
+        SandboxWidening.sandbox(old, now));
   }
 
   private static Budget budget(Budget old, Budget now) {
