@@ -3,9 +3,12 @@ package org.countersign.gateway;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayOutputStream;
+import java.util.List;
+import java.util.stream.Stream;
 import org.countersign.core.Json;
 import org.countersign.core.team.Api;
 import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonPointer;
 import tools.jackson.databind.JsonNode;
 
 /** Reads the usage out of one answer as it passes, streamed or plain. */
@@ -15,6 +18,12 @@ final class Meter {
 
   /** The most that one figure is believed, so that sums cannot overflow. */
   private static final long MOST_TOKENS = Integer.MAX_VALUE;
+
+  /** Where the APIs name an error, the most exact last. */
+  private static final List<JsonPointer> ERRORS =
+      Stream.of("/error/type", "/error/code", "/code", "/response/error/code")
+          .map(JsonPointer::compile)
+          .toList();
 
   private final Api api;
   private final boolean streamed;
@@ -27,6 +36,7 @@ final class Meter {
   private boolean begun;
   private boolean lastChoiceSeen;
   private boolean ended;
+  private String error = "";
 
   Meter(Api api, boolean streamed) {
     this.api = api;
@@ -49,6 +59,11 @@ final class Meter {
   /** Whether the stream's closing event has passed. */
   boolean ended() {
     return ended;
+  }
+
+  /** The type or code of the error with which the stream ended; empty if there was none. */
+  String error() {
+    return error;
   }
 
   /** Whether this is one of the API's streams, and it has not reached its end. */
@@ -95,6 +110,9 @@ final class Meter {
       document = Json.MAPPER.readTree(json);
     } catch (JacksonException e) {
       return;
+    }
+    for (JsonPointer place : ERRORS) {
+      error = document.at(place).stringValue(error);
     }
     switch (document.path("type").asString("")) {
       case "message_start" -> {

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.util.Locale;
 import java.util.Map;
 import org.countersign.core.egress.Target;
+import org.countersign.core.outage.Trouble;
 import org.jspecify.annotations.Nullable;
 
 /** A provider's answer on its way to the bot: masked, metered, and never held back. */
@@ -22,11 +23,13 @@ final class ModelAnswer implements AutoCloseable {
   private final ModelAccess access;
   private final Bill bill;
   private final ApiErrors errors;
+  private final RunEvents events;
 
   /** Null once the usage is reported, and for a call that the provider turned down. */
   private @Nullable Meter meter;
 
-  ModelAnswer(Origin origin, Target provider, ModelAccess access, Bill bill) {
+  ModelAnswer(Origin origin, Target provider, ModelAccess access, Bill bill, RunEvents events) {
+    this.events = events;
     this.origin = origin;
     this.provider = provider;
     this.access = access;
@@ -45,6 +48,7 @@ final class ModelAnswer implements AutoCloseable {
     } else {
       bill.cancel();
     }
+    events.answered(Troubles.ofHead(head, provider));
     requireReadable(head);
     String key = access.key();
     KeyMask mask =
@@ -57,7 +61,7 @@ final class ModelAnswer implements AutoCloseable {
         meterTheRest();
       }
       settle();
-      String reason = "The answer from %s was cut: %s.".formatted(provider, Dialer.cause(e));
+      String reason = cut(e);
       if (streamed) {
         client.write(errors.streamError(reason).getBytes(UTF_8));
       }
@@ -66,21 +70,45 @@ final class ModelAnswer implements AutoCloseable {
   }
 
   private void relayBody(Client client, KeyMask mask, boolean endsByClosing) throws IOException {
-    for (byte[] piece = origin.readBody(); piece != null; piece = origin.readBody()) {
-      if (meter != null) {
-        meter.accept(piece);
-        if (origin.bodyEnded() && endsByClosing && meter.unfinished()) {
-          throw new EOFException("the connection ended before the stream did");
-        }
-        // The bot may make its next call as soon as it has this piece.
-        if (origin.bodyEnded() || meter.ended()) {
-          settle();
-        }
-      }
+    for (byte[] piece = read(endsByClosing); piece != null; piece = read(endsByClosing)) {
       client.write(mask.next(piece));
     }
     client.write(mask.rest());
     client.endAnswer();
+  }
+
+  /** Meters the next piece. A failure here is the provider's, unlike one in writing to the bot. */
+  private byte @Nullable [] read(boolean endsByClosing) throws IOException {
+    try {
+      byte[] piece = origin.readBody();
+      if (piece == null || meter == null) {
+        return piece;
+      }
+      meter.accept(piece);
+      if (!meter.error().isEmpty()) {
+        events.answered(Troubles.ofEvent(meter.error(), provider));
+      } else if (origin.bodyEnded() && meter.unfinished()) {
+        if (endsByClosing) {
+          throw new EOFException("the connection ended before the stream did");
+        }
+        events.answered(
+            Trouble.unavailable("The answer from %s ended unfinished.".formatted(provider)));
+      }
+      // The bot may make its next call as soon as it has this piece.
+      if (origin.bodyEnded() || meter.ended()) {
+        settle();
+      }
+      return piece;
+    } catch (IOException e) {
+      if (meter != null) {
+        events.answered(Trouble.unavailable(cut(e)));
+      }
+      throw e;
+    }
+  }
+
+  private String cut(IOException cause) {
+    return "The answer from %s was cut: %s.".formatted(provider, Dialer.cause(cause));
   }
 
   /** A plain answer is paid for in full, even if the bot has hung up. */
@@ -100,8 +128,9 @@ final class ModelAnswer implements AutoCloseable {
     try {
       return origin.awaitAnswer();
     } catch (IOException e) {
-      throw errors.outage(
-          "The provider at %s gave no answer: %s.".formatted(provider, Dialer.cause(e)));
+      String reason = "The provider at %s gave no answer: %s.".formatted(provider, Dialer.cause(e));
+      events.answered(Trouble.unavailable(reason));
+      throw errors.outage(reason);
     }
   }
 
@@ -133,8 +162,9 @@ final class ModelAnswer implements AutoCloseable {
       headers.add(mask.in(header.getKey()), mask.in(header.getValue()));
     }
     headers.remove("set-cookie");
-    if (head.status().code() == 401) {
-      // Claude Code would try a wrong key again for minutes.
+    if (head.status().code() == 401 || head.status().code() == 429) {
+      // Claude Code would try a wrong key again for minutes, and the flow deals with a rate limit.
+
       headers.set("x-should-retry", "false");
     }
     return headers;

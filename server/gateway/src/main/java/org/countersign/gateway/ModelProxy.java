@@ -6,12 +6,16 @@ import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpRequest;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.security.cert.CertificateException;
 import java.util.Map;
 import java.util.concurrent.Semaphore;
 import java.util.regex.Pattern;
+import org.countersign.core.egress.EgressDecision;
 import org.countersign.core.egress.EgressDecision.Allow;
 import org.countersign.core.egress.EgressDecision.Deny;
 import org.countersign.core.egress.Target;
+import org.countersign.core.outage.Trouble;
+import org.jspecify.annotations.Nullable;
 
 /** Takes a run's model calls to its provider, and adds the key on the way. */
 final class ModelProxy {
@@ -78,7 +82,7 @@ final class ModelProxy {
           endpoint.at(access.baseUrl(), path),
           headers.set("Content-Length", request.body().length));
       origin.write(request.body());
-      return new ModelAnswer(origin, provider, access, bill);
+      return new ModelAnswer(origin, provider, access, bill, events);
     } finally {
       bodies.release();
     }
@@ -162,12 +166,27 @@ final class ModelProxy {
     try {
       return switch (dialer.decideNamed(provider)) {
         case Allow allow -> dialer.request(allow, provider, tls, HttpMethod.POST);
-        case Deny deny -> throw errors.outage("The provider cannot be reached. " + deny.reason());
+        case Deny deny ->
+            throw unreachable(
+                "The provider cannot be reached. " + deny.reason(),
+                deny.cause() == EgressDecision.Cause.UNKNOWN_NAME);
       };
     } catch (IOException e) {
-      throw errors.outage(
+      throw unreachable(
           "The provider at %s cannot be reached: %s. Check its base_url, and that it is up."
-              .formatted(provider, Dialer.cause(e)));
+              .formatted(provider, Dialer.cause(e)),
+          !isUntrusted(e));
     }
+  }
+
+  /** A refused address or certificate is a fault of the settings, which no waiting mends. */
+  private Declined unreachable(String reason, boolean mayPass) {
+    events.answered(mayPass ? Trouble.unavailable(reason) : null);
+    return errors.outage(reason);
+  }
+
+  private static boolean isUntrusted(@Nullable Throwable failure) {
+    return failure != null
+        && (failure instanceof CertificateException || isUntrusted(failure.getCause()));
   }
 }

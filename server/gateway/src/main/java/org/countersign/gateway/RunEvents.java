@@ -1,5 +1,8 @@
 package org.countersign.gateway;
 
+import org.countersign.core.outage.Trouble;
+import org.jspecify.annotations.Nullable;
+
 /**
  * What the gateway tells and asks the server about one run. Calls come from several virtual threads
  * at once. If one throws, the request goes no further.
@@ -16,4 +19,7 @@ public interface RunEvents {
 
   /** A sentence on what a model call was not allowed to ask of the provider. */
   default void withheld(String note) {}
+
+  /** How the provider dealt with a call: null if it served it, or turned it down for good. */
+  default void answered(@Nullable Trouble trouble) {}
 }

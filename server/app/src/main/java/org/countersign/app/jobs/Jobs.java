@@ -8,6 +8,7 @@ import com.github.kagkarlsson.scheduler.task.helper.Tasks;
 import jakarta.inject.Inject;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -36,14 +37,18 @@ public final class Jobs {
     this.clock = clock;
   }
 
-  /** Writes the scheduler's row itself, since its client would use a transaction of its own. */
   public void queue(Tx tx, Job.Kind kind, Job job) {
+    queue(tx, kind, job, clock.instant());
+  }
+
+  /** Writes the scheduler's row itself, since its client would use a transaction of its own. */
+  public void queue(Tx tx, Job.Kind kind, Job job, Instant due) {
     tx.update(
         "insert into %s (task_name, task_instance, execution_time, picked, version) values (?, ?, ?, false, 1)"
             .formatted(kind.lane.table),
         kind.word(),
         job.id(),
-        clock.instant());
+        due);
     tx.afterCommit(() -> {
       Scheduler scheduler = schedulers.get(kind.lane);
       if (scheduler != null) {

@@ -42,6 +42,9 @@ final class Transitions {
         case Command.Authorise(var merge) -> mergeAuthority.authorise(team, task, merge);
         case Command.Start(var activity) ->
             jobs.queue(tx, kindOf(activity), new Job(task.team(), row.id(), row.await(activity)));
+        case Command.StartAt(var activity, var due) ->
+            jobs.queue(
+                tx, kindOf(activity), new Job(task.team(), row.id(), row.await(activity)), due);
       }
     }
     if (transition.progress().state() == TaskState.MERGED) {

@@ -42,6 +42,7 @@ record Acts(Course course) {
                   && task.authorised == null);
       case RETRY ->
           stopped
+              || task.before.parkedUntil().isPresent()
               || task.state == TaskState.CANCELLED
               || (task.state == TaskState.HALTED && task.held == null);
     };

@@ -1,5 +1,6 @@
 package org.countersign.core.flow;
 
+import java.time.Instant;
 import java.util.Map;
 
 /** What the interpreter asks of the server. */
@@ -14,6 +15,9 @@ public sealed interface Command {
 
   /** Ask the authority for this merge, and append {@code merge-authorised}. */
   record Authorise(Progress.Merge merge) implements Command {}
+
+  /** Queue a job that is not due yet. */
+  record StartAt(Activity activity, Instant due) implements Command {}
 
   /** Queue a job. */
   record Start(Activity activity) implements Command {}

@@ -9,6 +9,7 @@ import java.util.Objects;
 import java.util.TreeMap;
 import org.countersign.core.CommitId;
 import org.countersign.core.authority.Waived;
+import org.countersign.core.outage.Outage;
 import org.countersign.core.task.Delivery;
 import org.countersign.core.task.Flag;
 import org.countersign.core.task.GateResult;
@@ -38,6 +39,12 @@ final class Draft {
   Progress.@Nullable Held held;
   @Nullable Unmet unmet;
   List<Waived> waivers;
+
+  /** It lasts only through the events that set it again. */
+  @Nullable Outage outage;
+
+  boolean strong;
+  final Progress before;
   final List<Review> reviews;
   final List<String> instructions;
   final Map<String, Integer> loops;
@@ -45,6 +52,8 @@ final class Draft {
   private final List<Command> commands = new ArrayList<>();
 
   Draft(Progress from) {
+    before = from;
+    strong = from.strong();
     state = from.state();
     step = from.step();
     reason = from.reason();
@@ -116,7 +125,9 @@ final class Draft {
             delivery,
             held,
             unmet,
-            waivers),
+            waivers,
+            outage,
+            strong),
         List.copyOf(commands));
   }
 }

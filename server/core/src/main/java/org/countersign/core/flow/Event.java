@@ -1,10 +1,12 @@
 package org.countersign.core.flow;
 
+import java.time.Instant;
 import java.util.List;
 import org.countersign.core.CommitId;
 import org.countersign.core.Named;
 import org.countersign.core.authority.FourEyes;
 import org.countersign.core.authority.Waived;
+import org.countersign.core.outage.Trouble;
 import org.countersign.core.task.GateResult;
 import org.countersign.core.task.Review;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +31,9 @@ public sealed interface Event {
   /** A waiver, with these paths, lifts the refusal at which it stopped. */
   record Excused(Waived waived, List<String> paths) implements Ruling {}
 
+  /** A person has allowed these hosts to a task that has stopped. */
+  record HostsAllowed(String access, List<String> hosts) implements Ruling {}
+
   /** A job has taken up the activity that was queued. */
   record Began() implements Result {}
 
@@ -44,6 +49,25 @@ public sealed interface Event {
       LIMITED
     }
   }
+
+  /**
+   * A bot's attempt failed because its provider did. A worker's work so far is kept.
+   *
+   * @param routes how many providers the bot may use for this task
+   */
+  record Unserved(
+      String bot,
+      Trouble trouble,
+      int routes,
+      Instant at,
+      @Nullable CommitId head,
+      List<String> flags)
+      implements Result {}
+
+  /**
+   * The worker failed on a lower tier, and the team has a strong one. What it left is discarded.
+   */
+  record Outgrown(String bot, String why, List<String> flags) implements Result {}
 
   /** The gate ran on the head. */
   record Gated(GateResult result) implements Result {}

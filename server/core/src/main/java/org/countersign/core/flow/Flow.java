@@ -1,9 +1,11 @@
 package org.countersign.core.flow;
 
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import org.countersign.core.Named;
+import org.countersign.core.team.Harness;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,7 +33,15 @@ public record Flow(String name, String start, Map<String, Integer> loops, Map<St
   }
 
   /** One step, and where each of its outcomes leads. */
-  public record Step(Kind kind, Map<Outcome, Edge> next) {}
+  public record Step(Kind kind, Map<Outcome, Edge> next, Asks asks) {
+    public Step(Kind kind, Map<Outcome, Edge> next) {
+      this(kind, next, new Asks(false, false, Map.of()));
+    }
+  }
+
+  /** What a bot's step turns on, and adds to each harness's command line. */
+  public record Asks(
+      boolean skills, boolean backgroundTasks, Map<Harness, List<String>> arguments) {}
 
   /** The way to a step, counted against a loop if it names one. */
   public record Edge(String to, @Nullable String loop) {}

@@ -2,6 +2,7 @@ package org.countersign.core.flow;
 
 import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.countersign.core.Json;
@@ -11,6 +12,8 @@ import org.countersign.core.flow.Flow.Edge;
 import org.countersign.core.flow.Flow.Kind;
 import org.countersign.core.flow.Flow.Outcome;
 import org.countersign.core.flow.Flow.Step;
+import org.countersign.core.team.ExtraArguments;
+import org.countersign.core.team.Harness;
 import org.snakeyaml.engine.v2.api.Load;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import tools.jackson.databind.JsonNode;
@@ -46,7 +49,26 @@ public final class FlowFile {
                 edge.isObject()
                     ? new Edge(edge.path("to").asString(), edge.path("loop").asString())
                     : new Edge(edge.asString(), null)));
-    return new Step(word(Kind.class, step.path("kind").asString()), Map.copyOf(next));
+    return new Step(word(Kind.class, step.path("kind").asString()), Map.copyOf(next), asks(step));
+  }
+
+  private static Flow.Asks asks(JsonNode step) {
+    Map<Harness, List<String>> arguments = new EnumMap<>(Harness.class);
+    JsonNode lists = step.path("arguments");
+    require(lists.isMissingNode() || lists.isObject(), "arguments must name each harness");
+    lists.forEachEntry((name, list) -> {
+      require(
+          list.isArray() && list.valueStream().allMatch(JsonNode::isValueNode),
+          "the arguments of " + name + " are not a list of words");
+      Harness harness = word(Harness.class, name);
+      arguments.put(
+          harness,
+          ExtraArguments.checked(harness, list.valueStream().map(JsonNode::asString).toList()));
+    });
+    return new Flow.Asks(
+        step.path("skills").booleanValue(false),
+        step.path("background_tasks").booleanValue(false),
+        Map.copyOf(arguments));
   }
 
   private static void check(Flow flow, String id, Step step) {

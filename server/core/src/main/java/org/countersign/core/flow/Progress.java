@@ -1,10 +1,13 @@
 package org.countersign.core.flow;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.countersign.core.CommitId;
 import org.countersign.core.authority.Waived;
+import org.countersign.core.outage.Outage;
 import org.countersign.core.task.Delivery;
 import org.countersign.core.task.Flag;
 import org.countersign.core.task.GateResult;
@@ -24,6 +27,8 @@ import org.jspecify.annotations.Nullable;
  * @param authorised a merge that is on the ledger, and whose outcome is not yet known
  * @param unmet the last refusal that a waiver could lift
  * @param waivers those by which the head passed a check
+ * @param outage while the step's attempts fail for want of a provider
+ * @param strong whether work has failed, so that the strong tier does the rest
  */
 public record Progress(
     TaskState state,
@@ -44,7 +49,55 @@ public record Progress(
     @Nullable Delivery delivery,
     @Nullable Held held,
     @Nullable Unmet unmet,
-    List<Waived> waivers) {
+    List<Waived> waivers,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Outage outage,
+    @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean strong) {
+
+  /** With no outage, on the tier that was asked for. */
+  public Progress(
+      TaskState state,
+      String step,
+      String reason,
+      CommitId base,
+      @Nullable CommitId head,
+      @Nullable String worker,
+      @Nullable String summary,
+      List<Flag> flags,
+      @Nullable GateResult gate,
+      List<Review> reviews,
+      List<String> instructions,
+      List<String> findings,
+      List<String> conflicts,
+      Counts counts,
+      @Nullable Merge authorised,
+      @Nullable Delivery delivery,
+      @Nullable Held held,
+      @Nullable Unmet unmet,
+      List<Waived> waivers) {
+    this(
+        state,
+        step,
+        reason,
+        base,
+        head,
+        worker,
+        summary,
+        flags,
+        gate,
+        reviews,
+        instructions,
+        findings,
+        conflicts,
+        counts,
+        authorised,
+        delivery,
+        held,
+        unmet,
+        waivers,
+        null,
+        false);
+  }
+
   /** Where the task stood when a halt, which still covers it, stopped it. */
   public record Held(TaskState state, String reason) {}
 
@@ -95,6 +148,13 @@ public record Progress(
         null,
         null,
         waivers);
+  }
+
+  /** When it goes on by itself, if it is parked. */
+  public Optional<Instant> parkedUntil() {
+    return Optional.ofNullable(outage)
+        .filter(last -> state == TaskState.QUEUED && last.next() == Outage.Next.PARK)
+        .map(Outage::at);
   }
 
   /** The commit that the next run's workspace holds. */

@@ -14,6 +14,7 @@ import org.countersign.core.task.Review;
 import org.countersign.core.task.TaskState;
 import org.countersign.core.task.Unmet;
 import org.countersign.core.text.Printable;
+import org.jspecify.annotations.Nullable;
 
 /** What the result of a job does to a task. */
 record Results(Course course) {
@@ -25,7 +26,12 @@ record Results(Course course) {
     require(task.state.isMoving(), event);
     task.state = TaskState.RUNNING;
     switch (event) {
-      case Event.Began _ -> task.reason = course.doing(task);
+      case Event.Began _ -> {
+        task.reason = course.doing(task);
+        task.outage = task.before.outage();
+      }
+      case Event.Unserved unserved -> unserved(task, unserved);
+      case Event.Outgrown outgrown -> outgrown(task, outgrown);
       case Event.Worked worked -> worked(task, worked);
       case Event.Gated gated -> gated(task, gated);
       case Event.Reviewed reviewed -> reviewed(task, reviewed);
@@ -39,14 +45,35 @@ record Results(Course course) {
     }
   }
 
-  private void worked(Draft task, Event.Worked event) {
-    require(course.kindOf(task) == Kind.AGENT, event);
-    task.head = event.head();
-    task.worker = event.bot();
-    task.summary = event.summary();
+  private void unserved(Draft task, Event.Unserved event) {
+    if (course.kindOf(task) == Kind.AGENT) {
+      take(task, event.bot(), event.head());
+    } else {
+      require(course.kindOf(task) == Kind.EVALUATOR, event);
+    }
+    new Outages(course).apply(task, task.before.outage(), event);
+  }
+
+  private void outgrown(Draft task, Event.Outgrown event) {
+    require(course.kindOf(task) == Kind.AGENT && !task.strong, event);
+    task.strong = true;
+    task.flag(event.bot(), event.flags());
+    task.append("redone-on-strong", Map.of("bot", event.bot()), Map.of("reason", event.why()));
+    course.enter(task);
+  }
+
+  private static void take(Draft task, String worker, @Nullable CommitId head) {
+    task.head = head;
+    task.worker = worker;
     task.gate = null;
     task.approvals = 0;
     task.waivers = List.of();
+  }
+
+  private void worked(Draft task, Event.Worked event) {
+    require(course.kindOf(task) == Kind.AGENT, event);
+    take(task, event.bot(), event.head());
+    task.summary = event.summary();
     Map<String, String> summary = Map.of("summary", event.summary());
     boolean done = event.status() == Event.Worked.Status.DONE;
     // A worker that gives up on the gate's refusal leaves it open to a waiver.
@@ -91,6 +118,7 @@ record Results(Course course) {
       course.follow(task, Outcome.GREEN);
     } else {
       task.findings = result.findings();
+      task.strong = true;
       course.follow(task, Outcome.RED, "The gate was red again: " + Course.gist(result.findings()));
     }
   }
@@ -146,6 +174,7 @@ record Results(Course course) {
         Map.of("findings", String.join("\n", event.findings())));
     task.misses = 0;
     if (event.verdict() == Review.Verdict.CHANGES) {
+      task.strong = true;
       task.findings = event.findings();
       course.follow(
           task,

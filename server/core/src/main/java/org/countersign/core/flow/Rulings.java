@@ -17,6 +17,7 @@ record Rulings(Course course) {
       case Event.Halted halted -> halt(task, halted);
       case Event.Released _ -> release(task);
       case Event.Excused excused -> excuse(task, excused);
+      case Event.HostsAllowed allowed -> goOnWith(task, allowed);
     }
   }
 
@@ -60,8 +61,7 @@ record Rulings(Course course) {
   private void excuse(Draft task, Event.Excused event) {
     Waived waived = event.waived();
     Unmet unmet =
-        task.finish()
-            .progress()
+        task.before
             .waivable()
             .filter(each -> each.check() == waived.check())
             .orElseThrow(() -> new IllegalStateException("The task does not wait for " + event));
@@ -84,6 +84,17 @@ record Rulings(Course course) {
     // The gate runs again, and spends the use itself.
     task.append("resumed", data, Map.of());
     task.step = course.flow().first(Kind.CHECKS).orElseThrow();
+    course.enter(task);
+  }
+
+  private void goOnWith(Draft task, Event.HostsAllowed event) {
+    if (task.state != TaskState.BLOCKED && task.state != TaskState.QUESTION) {
+      throw new IllegalStateException("The task does not wait for " + event);
+    }
+    task.instructions.add("A person has allowed these hosts: " + String.join(", ", event.hosts()));
+    task.append("hosts-allowed", Map.of("access", event.access()), Map.of());
+    task.loops.clear();
+    task.misses = 0;
     course.enter(task);
   }
 }

@@ -21,7 +21,19 @@ public record Assignment(
     @Nullable String model,
     CommitId commit,
     @Nullable Integer turns,
-    boolean webSearch) {
+    boolean webSearch,
+    Options options) {
+  public Assignment(
+      Role role,
+      List<String> command,
+      @Nullable Api api,
+      @Nullable String model,
+      CommitId commit,
+      @Nullable Integer turns,
+      boolean webSearch) {
+    this(role, command, api, model, commit, turns, webSearch, Options.NONE);
+  }
+
   public Assignment {
     command = List.copyOf(command);
   }

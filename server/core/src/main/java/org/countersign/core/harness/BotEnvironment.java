@@ -3,6 +3,7 @@ package org.countersign.core.harness;
 import java.util.HashMap;
 import java.util.Map;
 import org.countersign.core.sandbox.SandboxPaths;
+import org.countersign.core.team.Effort;
 
 /** The variables that every bot gets. Bots' scripts rely on the names. */
 final class BotEnvironment {
@@ -21,6 +22,10 @@ final class BotEnvironment {
     }
     if (assignment.model() != null) {
       variables.put("COUNTERSIGN_MODEL", assignment.model());
+    }
+    Effort effort = assignment.options().effort();
+    if (effort != null) {
+      variables.put("COUNTERSIGN_EFFORT", effort.word());
     }
     if (assignment.api() != null) {
       variables.putAll(

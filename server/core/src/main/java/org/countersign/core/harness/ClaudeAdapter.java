@@ -7,6 +7,8 @@ import java.util.Objects;
 import org.countersign.core.Refusal;
 import org.countersign.core.sandbox.SandboxPaths;
 import org.countersign.core.team.Api;
+import org.countersign.core.team.ExtraArguments;
+import org.countersign.core.team.Harness;
 
 /** Runs Claude Code without a terminal. The sandbox is the boundary, so its tools do not ask. */
 final class ClaudeAdapter implements HarnessAdapter {
@@ -16,14 +18,18 @@ final class ClaudeAdapter implements HarnessAdapter {
   private static final List<String> NOTHING_FROM_THE_REPOSITORY =
       List.of("--setting-sources", "", "--strict-mcp-config", "--disable-slash-commands");
 
+  private static final String WITH_CONVERSATION =
+      "rm -rf \"$CLAUDE_CONFIG_DIR\" && mkdir \"$CLAUDE_CONFIG_DIR\" && ln -s "
+          + SandboxPaths.CONVERSATION
+          + " \"$CLAUDE_CONFIG_DIR/projects\" && exec \"$@\"";
+
   private static final Map<String, String> SETTINGS =
       Map.of(
           "BASH_DEFAULT_TIMEOUT_MS", "600000",
           "CLAUDE_CONFIG_DIR", SandboxPaths.HOME + "/.claude",
           "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1",
-          "CLAUDE_CODE_DISABLE_BACKGROUND_TASKS", "1",
           "CLAUDE_CODE_MAX_OUTPUT_TOKENS", "32000",
-          "CLAUDE_CODE_MAX_RETRIES", "4",
+          "CLAUDE_CODE_MAX_RETRIES", "2",
           "DISABLE_AUTOUPDATER", "1");
 
   @Override
@@ -36,14 +42,28 @@ final class ClaudeAdapter implements HarnessAdapter {
     }
     Map<String, String> environment = BotEnvironment.of(assignment);
     environment.putAll(SETTINGS);
+    if (!assignment.options().backgroundTasks()) {
+      environment.put("CLAUDE_CODE_DISABLE_BACKGROUND_TASKS", "1");
+    }
     return new Launch(command(assignment), environment, true);
   }
 
   private static List<String> command(Assignment assignment) {
+    Options options = assignment.options();
     List<String> command = new ArrayList<>();
+    if (options.conversation() != Options.Conversation.DISCARDED) {
+      command.addAll(List.of("/bin/sh", "-c", WITH_CONVERSATION, "claude"));
+    }
     command.add(SandboxPaths.HARNESS + "/" + Harnesses.CLAUDE_PROGRAM);
-    command.addAll(
-        List.of("-p", "--output-format", "stream-json", "--verbose", "--no-session-persistence"));
+    command.addAll(List.of("-p", "--output-format", "stream-json", "--verbose"));
+    switch (options.conversation()) {
+      case DISCARDED -> command.add("--no-session-persistence");
+      case KEPT -> {}
+      case RESUMED -> command.add("--continue");
+    }
+    if (options.effort() != null) {
+      command.add("--effort=" + options.effort().word());
+    }
     command.addAll(NOTHING_FROM_THE_REPOSITORY);
     if (assignment.model() != null) {
       // One word, so that a model's name can never be read as a flag.
@@ -56,6 +76,8 @@ final class ClaudeAdapter implements HarnessAdapter {
     command.addAll(
         List.of("--permission-mode", "acceptEdits", "--tools", tools, "--allowedTools", tools));
     command.addAll(List.of("--json-schema", ResultSchemas.of(assignment).toString()));
+    // Last, so that a flag which lacks its value cannot swallow one of ours.
+    command.addAll(ExtraArguments.checked(Harness.CLAUDE, options.arguments()));
     return command;
   }
 

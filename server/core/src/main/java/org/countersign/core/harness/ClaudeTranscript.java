@@ -31,6 +31,11 @@ final class ClaudeTranscript implements Transcript {
   }
 
   @Override
+  public boolean hasResult() {
+    return !result.isMissingNode();
+  }
+
+  @Override
   public WorkerReport worker(int exitCode, byte @Nullable [] resultFile) {
     if (outOfTurns()) {
       return new WorkerReport(Status.LIMITED, OUT_OF_TURNS, List.of());

@@ -6,6 +6,8 @@ import java.util.Map;
 import org.countersign.core.Refusal;
 import org.countersign.core.sandbox.SandboxPaths;
 import org.countersign.core.team.Api;
+import org.countersign.core.team.ExtraArguments;
+import org.countersign.core.team.Harness;
 
 /** Runs Codex without a terminal. Its own sandbox cannot nest in ours, which is the boundary. */
 final class CodexAdapter implements HarnessAdapter {
@@ -19,11 +21,15 @@ final class CodexAdapter implements HarnessAdapter {
   private static final String WITH_FILES =
       "rm -rf \"$CODEX_HOME\" && mkdir \"$CODEX_HOME\" && printf %s \"$1\" > \"$CODEX_HOME/config.toml\" && printf %s \"$2\" > "
           + SCHEMA
-          + " && shift 2 && exec \"$@\"";
+          + " && { [ ! -d "
+          + SandboxPaths.CONVERSATION
+          + " ] || ln -s "
+          + SandboxPaths.CONVERSATION
+          + " \"$CODEX_HOME/sessions\"; } && shift 2 && exec \"$@\"";
 
   /**
    * The built-in provider would try a WebSocket first. An untrusted project loads none of its own
-   * settings.
+   * settings. With retries of a stream, it would sit out a rate limit of any length.
    */
   private static final String CONFIG =
       """
@@ -37,7 +43,7 @@ final class CodexAdapter implements HarnessAdapter {
       skills.include_instructions = false
       features = {plugins = false, apps = false, hooks = false, unbounded_connection_retries = false}
       projects."%s".trust_level = "untrusted"
-      model_providers.gateway = {name = "gateway", base_url = "%s/v1", env_key = "OPENAI_API_KEY", wire_api = "responses"}
+      model_providers.gateway = {name = "gateway", base_url = "%s/v1", env_key = "OPENAI_API_KEY", wire_api = "responses", request_max_retries = 2, stream_max_retries = 0}
       """
           .formatted(SandboxPaths.WORKSPACE, SandboxPaths.GATEWAY_URL);
 
@@ -60,18 +66,25 @@ final class CodexAdapter implements HarnessAdapter {
                 ResultSchemas.strict(assignment).toString()));
     command.add(SandboxPaths.HARNESS + "/" + Harnesses.CODEX_PROGRAM);
     command.addAll(
-        List.of(
-            "exec",
-            "--json",
-            "--strict-config",
-            "--ephemeral",
-            "--ignore-rules",
-            "--skip-git-repo-check"));
+        List.of("exec", "--json", "--strict-config", "--ignore-rules", "--skip-git-repo-check"));
+
     command.addAll(List.of("--sandbox=danger-full-access", "--output-schema=" + SCHEMA));
     command.add("--config=web_search=" + (assignment.webSearch() ? "live" : "disabled"));
     if (assignment.model() != null) {
       // One word, so that a model's name can never be read as a flag.
       command.add("--model=" + assignment.model());
+    }
+    Options options = assignment.options();
+    if (options.effort() != null) {
+      command.add("--config=model_reasoning_effort=" + options.effort().word());
+    }
+    if (options.conversation() == Options.Conversation.DISCARDED) {
+      command.add("--ephemeral");
+    }
+    // After ours, so that a flag which lacks its value cannot swallow one of those.
+    command.addAll(ExtraArguments.checked(Harness.CODEX, options.arguments()));
+    if (options.conversation() == Options.Conversation.RESUMED) {
+      command.addAll(List.of("resume", "--last"));
     }
     command.add("-");
     Map<String, String> environment = BotEnvironment.of(assignment);

@@ -31,6 +31,11 @@ final class CodexTranscript implements Transcript {
   }
 
   @Override
+  public boolean hasResult() {
+    return completed || failed != null;
+  }
+
+  @Override
   public WorkerReport worker(int exitCode, byte @Nullable [] resultFile) {
     return failure(exitCode)
         .map(WorkerReport::failed)

@@ -17,6 +17,11 @@ public interface Transcript {
    */
   String flush();
 
+  /** Whether a CLI has given its last word, so that only its exit is still to come. */
+  default boolean hasResult() {
+    return false;
+  }
+
   WorkerReport worker(int exitCode, byte @Nullable [] resultFile);
 
   ReviewReport review(int exitCode, byte @Nullable [] resultFile);

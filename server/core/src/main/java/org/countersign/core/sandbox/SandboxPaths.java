@@ -17,6 +17,9 @@ public final class SandboxPaths {
   public static final String RESULT = RESULT_FOLDER + "/result.json";
   public static final String HARNESS = "/countersign/harness";
 
+  /** Where a CLI keeps a conversation that a later run may resume. */
+  public static final String CONVERSATION = "/countersign/conversation";
+
   /** The authorities to trust, where the company has its own. */
   public static final String TRUST = "/countersign/trust";
 

@@ -3,6 +3,7 @@ package org.countersign.core.flow;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.countersign.core.flow.Flows.commit;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,6 +19,8 @@ import org.countersign.core.Refusal;
 import org.countersign.core.authority.Waived;
 import org.countersign.core.evidence.MergeRules;
 import org.countersign.core.ledger.Act;
+import org.countersign.core.outage.Outage;
+import org.countersign.core.outage.Trouble;
 import org.countersign.core.task.Delivery;
 import org.countersign.core.task.GateResult;
 import org.countersign.core.task.Review;
@@ -37,6 +40,7 @@ class InterpreterPropertiesTest {
     Progress task;
     Activity pending;
     boolean halted;
+    Instant now = Instant.EPOCH;
     int workerRunsSinceAPerson;
 
     Walk(long seed, int reviews) {
@@ -66,6 +70,13 @@ class InterpreterPropertiesTest {
                           merge.onto(),
                           Delivery.Mode.MERGE))
                   .isEmpty();
+          case Command.StartAt(var activity, var due) -> {
+            assertThat(pending).isNull();
+            assertThat(due)
+                .isBetween(now, task.outage().since().plus(Outage.LONGEST).plusSeconds(90));
+            pending = activity;
+            now = due;
+          }
           case Command.Start(var activity) -> {
             assertThat(pending).isNull();
             pending = activity;
@@ -106,6 +117,20 @@ class InterpreterPropertiesTest {
 
     void step() {
       if (ruling()) {
+        return;
+      }
+      if ((pending == Activity.WORK || pending == Activity.REVIEW) && rarely()) {
+        Trouble trouble =
+            new Trouble(
+                any(List.of(Trouble.Cause.values())),
+                Duration.ofSeconds(random.nextInt(1 << random.nextInt(16))),
+                "r");
+        take(
+            interpreter.next(
+                task,
+                new Event.Unserved(
+                    "coder", trouble, 2, now, rarely() ? fresh() : task.head(), List.of())),
+            "server");
         return;
       }
       if (pending != null && random.nextInt(12) > 0) {
