@@ -1,6 +1,7 @@
 package org.countersign.core.egress;
 
 import java.net.Inet4Address;
+import java.util.Collections;
 import java.util.List;
 import java.util.regex.Matcher;
 import org.countersign.core.Refusal;
@@ -121,6 +122,12 @@ public final class HostPattern {
                 && bound.isWithin(List.of(asked)))
         .map(HostPattern::toString)
         .toList();
+  }
+
+  /** Whether some host and port is admitted by both. */
+  public boolean overlaps(HostPattern other) {
+    return (coversHostOf(other) || other.coversHostOf(this))
+        && !Collections.disjoint(ports(), other.ports());
   }
 
   private boolean coversHostOf(HostPattern other) {

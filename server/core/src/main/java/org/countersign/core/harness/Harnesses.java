@@ -1,7 +1,10 @@
 package org.countersign.core.harness;
 
 import java.util.Optional;
+import org.countersign.core.Refusal;
+import org.countersign.core.team.BotSpec;
 import org.countersign.core.team.Harness;
+import org.countersign.core.text.Printable;
 
 /** The adapter of each harness. */
 public final class Harnesses {
@@ -23,6 +26,22 @@ public final class Harnesses {
       case CODEX -> Optional.of(CODEX_VERSION);
       case COMMAND -> Optional.empty();
     };
+  }
+
+  /** The release that this bot runs. */
+  public static Optional<String> version(BotSpec bot) {
+    return Optional.ofNullable(bot.handling().version()).or(() -> version(bot.harness()));
+  }
+
+  /** Returns the text if it names one exact release, since npm would take a range or a URL too. */
+  public static String checkedVersion(String text) {
+    if (!text.matches("[0-9]{1,9}(\\.[0-9]{1,9}){2}")) {
+      throw Refusal.badInput(
+          "bad-version",
+          "%s is not one exact version.".formatted(Printable.quoted(text)),
+          "Write three numbers, such as " + CLAUDE_VERSION + ".");
+    }
+    return text;
   }
 
   public static HarnessAdapter adapter(Harness harness) {

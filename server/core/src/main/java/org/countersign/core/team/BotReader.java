@@ -32,7 +32,15 @@ final class BotReader {
           "timeout",
           "budget",
           "until",
-          "sandbox");
+          "sandbox",
+          "fallback",
+          "effort",
+          "version",
+          "arguments",
+          "resume",
+          "ask_at_turn_cap",
+          "skills",
+          "background_tasks");
   static final List<String> LIMIT_KEYS =
       List.of("time", "memory", "processes", "result", "turns", "upload");
   private static final Set<String> LATER_ROLES = Set.of("lead", "security", "specialist", "scout");
@@ -53,11 +61,14 @@ final class BotReader {
   BotSpec read(Value entry) {
     Keys keys = new Keys(entry, "a bot", KEYS);
     ProviderSpec provider = keys.optional("provider", this::provider);
+    String name = Names.member(keys.required("name"));
+    Role role = supported(keys.required("role"), Role.class, LATER_ROLES);
+    Harness harness = keys.required("harness").oneOf(Harness.class);
     BotSpec bot =
         new BotSpec(
-            Names.member(keys.required("name")),
-            supported(keys.required("role"), Role.class, LATER_ROLES),
-            keys.required("harness").oneOf(Harness.class),
+            name,
+            role,
+            harness,
             provider == null ? null : provider.name(),
             keys.optional("model", Names::model),
             keys.optional("tier", value -> value.oneOf(Tier.class)),
@@ -69,7 +80,8 @@ final class BotReader {
             // Left empty, either is refused: taken as absent, it would lift a limit.
             keys.mentioned("budget").map(TeamFile::budget).orElse(null),
             keys.mentioned("until").map(BotReader::day).orElse(null),
-            sandboxes.ofBot(keys));
+            sandboxes.ofBot(keys),
+            new HandlingReader(keys, role, harness).read(this::provider));
     switch (bot.harness()) {
       case CLAUDE -> checkCli(bot, Api.ANTHROPIC, provider, keys);
       case CODEX -> checkCli(bot, Api.OPENAI, provider, keys);
@@ -79,9 +91,33 @@ final class BotReader {
       throw keys.missing("provider", "web_search is a provider's tool: name one, or remove it.");
     }
     if (provider != null && bot.capsCost(budget)) {
-      checkPrices(bot, provider, keys);
+      checkPrices(bot, provider, keys.find("model").orElse(keys.required("provider")));
     }
+    bot.onFallback().ifPresent(there -> checkFallback(there, keys.required("fallback")));
     return bot;
+  }
+
+  private void checkFallback(BotSpec bot, Value fallback) {
+    ProviderSpec provider =
+        providers.stream()
+            .filter(each -> each.name().equals(bot.provider()))
+            .findFirst()
+            .orElseThrow();
+    Tier tier = bot.tier();
+    if (bot.harness() != Harness.COMMAND && tier != null && !provider.tiers().containsKey(tier)) {
+      throw fallback.bad(
+          "has no model, and the provider %s has none for the tier %s"
+              .formatted(provider.name(), tier.word()),
+          "Write \"fallback: {provider: %s, model: MODEL}\".".formatted(provider.name()));
+    }
+    if (bot.harness() == Harness.CODEX && bot.limits().turns() != null) {
+      throw fallback.bad(
+          "runs the harness codex, which cannot hold the bot's limit on turns",
+          "Remove that limit, and limit its time or its budget.");
+    }
+    if (bot.capsCost(budget)) {
+      checkPrices(bot, provider, fallback);
+    }
   }
 
   private ProviderSpec provider(Value value) {
@@ -203,7 +239,7 @@ final class BotReader {
     }
   }
 
-  private static void checkPrices(BotSpec bot, ProviderSpec provider, Keys keys) {
+  private static void checkPrices(BotSpec bot, ProviderSpec provider, Value blamed) {
     // A bot without a model of its own can be cast with that of any tier.
     Collection<String> models =
         bot.model() != null ? List.of(bot.model()) : provider.tiers().values();
@@ -213,8 +249,7 @@ final class BotReader {
             .findFirst()
             .orElse(null);
     if (unpriced != null || provider.prices().isEmpty()) {
-      throw keys.find("model")
-          .orElse(keys.required("provider"))
+      throw blamed
           .place()
           .refusal(
               "no-price",

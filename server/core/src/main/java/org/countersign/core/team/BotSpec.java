@@ -1,11 +1,14 @@
 package org.countersign.core.team;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.countersign.core.Refusal;
 import org.countersign.core.sandbox.BotSandbox;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +35,8 @@ public record BotSpec(
     BotLimits limits,
     @Nullable Budget budget,
     @Nullable LocalDate until,
-    @Nullable BotSandbox sandbox) {
+    @Nullable BotSandbox sandbox,
+    @JsonUnwrapped Handling handling) {
   public BotSpec {
     command = List.copyOf(command);
     network = List.copyOf(network);
@@ -54,8 +58,48 @@ public record BotSpec(
       @Nullable Budget budget,
       @Nullable LocalDate until) {
     this(
-        name, role, harness, provider, model, tier, command, network, webSearch, toolchain, limits,
-        budget, until, null);
+        name,
+        role,
+        harness,
+        provider,
+        model,
+        tier,
+        command,
+        network,
+        webSearch,
+        toolchain,
+        limits,
+        budget,
+        until,
+        null,
+        Handling.DEFAULT);
+  }
+
+  /** The same bot, at its fallback provider. */
+  public Optional<BotSpec> onFallback() {
+    return Optional.ofNullable(handling.fallback())
+        .map(to ->
+            new BotSpec(
+                name,
+                role,
+                to.harness(),
+                to.provider(),
+                to.model(),
+                to.model() != null ? null : Objects.requireNonNullElse(tier, Tier.STRONG),
+                command,
+                network,
+                webSearch,
+                toolchain,
+                limits,
+                budget,
+                until,
+                sandbox,
+                handling.onFallback(to.harness() == harness)));
+  }
+
+  /** Itself, and then itself at its fallback provider. */
+  public List<BotSpec> routes() {
+    return Stream.concat(Stream.of(this), onFallback().stream()).toList();
   }
 
   public BotSandbox sandboxOrDefault() {

@@ -3,6 +3,8 @@ package org.countersign.core.team;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import org.countersign.core.Refusal;
 import org.jspecify.annotations.Nullable;
 
@@ -13,7 +15,11 @@ public final class Casting {
    *
    * @param tier the model's tier as far as the team file tells, and otherwise the wanted one
    */
-  public record Cast(BotSpec bot, Tier tier, @Nullable String model) {}
+  public record Cast(BotSpec bot, Tier tier, @Nullable String model, @Nullable Effort effort) {
+    public Cast(BotSpec bot, Tier tier, @Nullable String model) {
+      this(bot, tier, model, null);
+    }
+  }
 
   private Casting() {}
 
@@ -25,6 +31,45 @@ public final class Casting {
    */
   public static Cast of(
       TeamSpec team, Role role, Tier wanted, int ordinal, @Nullable String notThisBot) {
+    return routes(
+            team,
+            new Part(role, wanted, Tier.LIGHT, null, DataClass.PUBLIC, notThisBot, Set.of()),
+            ordinal)
+        .getFirst();
+  }
+
+  /** The bot that fits best, at each of its providers that may serve: its own first. */
+  public static List<Cast> routes(TeamSpec team, Part part, int ordinal) {
+    List<List<Cast>> ranked =
+        ranked(team, part.role(), part.tier(), part.notThisBot()).stream()
+            .map(bot -> bot.routes().stream().map(route -> cast(team, route, part)).toList())
+            .toList();
+    List<List<Cast>> able =
+        ranked.stream()
+            .map(casts ->
+                casts.stream().filter(cast -> part.objection(team, cast).isEmpty()).toList())
+            .filter(casts -> !casts.isEmpty())
+            .toList();
+    if (able.isEmpty()) {
+      throw part.objection(team, ranked.getFirst().getFirst()).orElseThrow();
+    }
+    return able.get(Math.floorMod(ordinal, able.size()));
+  }
+
+  private static Cast cast(TeamSpec team, BotSpec bot, Part part) {
+    Cast cast = cast(bot, models(team, bot), part.tier());
+    Effort effort =
+        Optional.ofNullable(part.effort())
+            .or(() -> Optional.ofNullable(bot.handling().effort()))
+            .or(() ->
+                Optional.ofNullable(bot.provider())
+                    .map(provider -> team.provider(provider).efforts().get(cast.tier())))
+            .orElse(null);
+    return new Cast(bot, cast.tier(), cast.model(), effort);
+  }
+
+  private static List<BotSpec> ranked(
+      TeamSpec team, Role role, Tier wanted, @Nullable String notThisBot) {
     List<BotSpec> bots =
         team.botsWith(role).stream()
             .filter(bot -> !bot.name().equals(notThisBot))
@@ -37,8 +82,7 @@ public final class Casting {
           "Team %s has no bot with the role %s%s.".formatted(team.name(), role.word(), besides),
           "Add a bot with \"role: %s\" to the team file, and apply it.".formatted(role.word()));
     }
-    BotSpec bot = bots.get(Math.floorMod(ordinal, bots.size()));
-    return cast(bot, models(team, bot), wanted);
+    return bots;
   }
 
   private static int misfit(BotSpec bot, Map<Tier, String> models, Tier wanted) {

@@ -5,11 +5,12 @@ import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 
 /** Reads one entry of providers. */
 final class ProviderReader {
   static final List<String> KEYS =
-      List.of("name", "api", "base_url", "key_secret", "prices", "tiers");
+      List.of("name", "api", "base_url", "key_secret", "prices", "tiers", "efforts", "receives");
   static final List<String> PRICE_KEYS = List.of("input", "output", "cache_read", "cache_write");
   static final List<String> TIER_KEYS = Arrays.stream(Tier.values()).map(Tier::word).toList();
 
@@ -23,7 +24,11 @@ final class ProviderReader {
         Addresses.baseUrl(keys.required("base_url")),
         keys.optional("key_secret", Names::secret),
         keys.find("prices").map(ProviderReader::prices).orElse(Map.of()),
-        keys.find("tiers").map(ProviderReader::tiers).orElse(Map.of()));
+        keys.find("tiers").map(value -> byTier(value, Names::model)).orElse(Map.of()),
+        keys.find("efforts")
+            .map(value -> byTier(value, effort -> effort.oneOf(Effort.class)))
+            .orElse(Map.of()),
+        keys.mentioned("receives").map(value -> value.oneOf(DataClass.class)).orElse(null));
   }
 
   private static Map<String, Price> prices(Value value) {
@@ -43,11 +48,11 @@ final class ProviderReader {
     return prices;
   }
 
-  private static Map<Tier, String> tiers(Value value) {
-    Keys keys = new Keys(value, "tiers", TIER_KEYS);
-    Map<Tier, String> tiers = new EnumMap<>(Tier.class);
+  private static <T> Map<Tier, T> byTier(Value value, Function<Value, T> reader) {
+    Keys keys = new Keys(value, value.key(), TIER_KEYS);
+    Map<Tier, T> tiers = new EnumMap<>(Tier.class);
     for (Tier tier : Tier.values()) {
-      keys.find(tier.word()).ifPresent(model -> tiers.put(tier, Names.model(model)));
+      keys.find(tier.word()).ifPresent(found -> tiers.put(tier, reader.apply(found)));
     }
     return tiers;
   }

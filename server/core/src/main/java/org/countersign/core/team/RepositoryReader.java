@@ -22,7 +22,8 @@ final class RepositoryReader {
           "gate_files",
           "gate_timeout",
           "gate_limits",
-          "services");
+          "services",
+          "data_class");
   static final List<String> LIMIT_KEYS = List.of("memory", "processes", "output");
 
   private RepositoryReader() {}
@@ -57,7 +58,9 @@ final class RepositoryReader {
             .map(Quantities::duration)
             .orElse(RepositorySpec.DEFAULT_GATE_TIMEOUT),
         keys.optional("gate_limits", RepositoryReader::limits),
-        sandboxes.ofRepository(keys));
+        sandboxes.ofRepository(keys),
+        // Left empty it is refused: taken as absent, it could lower the class.
+        keys.mentioned("data_class").map(value -> value.oneOf(DataClass.class)).orElse(null));
   }
 
   private static GateLimits limits(Value value) {

@@ -32,7 +32,8 @@ public record RepositorySpec(
     List<String> gateFiles,
     Duration gateTimeout,
     @Nullable GateLimits gateLimits,
-    @JsonInclude(JsonInclude.Include.NON_EMPTY) List<NamedService> services) {
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) List<NamedService> services,
+    @Nullable DataClass dataClass) {
   public static final Duration DEFAULT_GATE_TIMEOUT = Duration.ofMinutes(20);
 
   public RepositorySpec {
@@ -70,7 +71,8 @@ public record RepositorySpec(
         gateFiles,
         gateTimeout,
         gateLimits,
-        List.of());
+        List.of(),
+        null);
   }
 
   /** Whether it is a folder on the server's own machine. */
@@ -94,6 +96,7 @@ public record RepositorySpec(
         gateFiles,
         gateTimeout,
         gateLimits,
-        services);
+        services,
+        dataClass);
   }
 }

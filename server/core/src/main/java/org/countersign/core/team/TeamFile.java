@@ -28,7 +28,10 @@ public final class TeamFile {
           "budget",
           "authority",
           "services",
-          "ceiling");
+          "ceiling",
+          "network",
+          "host_classes",
+          "review_on_other_provider");
   static final List<String> AUTHORITY_KEYS = List.of("four_eyes", "signatures", "open_relaxations");
   static final List<String> BUDGET_KEYS = List.of("per_run", "per_task", "per_day", "per_month");
   static final List<String> CAP_KEYS = List.of("tokens", "cost");
@@ -75,7 +78,19 @@ public final class TeamFile {
         bots,
         budget,
         keys.find("authority").map(TeamFile::rules).orElse(Rules.DEFAULT),
-        sandboxes.ceiling());
+        sandboxes.ceiling(),
+        keys.list("network", Addresses::host),
+        keys.find("host_classes").map(TeamFile::hostClasses).orElse(Map.of()),
+        keys.mentioned("review_on_other_provider").map(Value::yesOrNo).orElse(false));
+  }
+
+  private static Map<String, DataClass> hostClasses(Value value) {
+    Map<String, DataClass> classes = new HashMap<>();
+    for (Yaml.Entry entry : value.mapping().entries()) {
+      String host = Addresses.host(new Value("a host", entry.key().place(), entry.key()));
+      classes.put(host, new Value(host, entry.key().place(), entry.value()).oneOf(DataClass.class));
+    }
+    return classes;
   }
 
   // A key that was left empty is refused: taken as absent, it could lift a rule.

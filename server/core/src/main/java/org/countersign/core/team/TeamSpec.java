@@ -3,7 +3,9 @@ package org.countersign.core.team;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -23,11 +25,18 @@ public record TeamSpec(
     List<BotSpec> bots,
     Budget budget,
     Rules authority,
-    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Ceiling ceiling) {
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Ceiling ceiling,
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> network,
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, DataClass> hostClasses,
+    @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean reviewOnOtherProvider) {
   public TeamSpec {
     repositories = List.copyOf(repositories);
     providers = List.copyOf(providers);
     bots = List.copyOf(bots);
+    network = network == null ? List.of() : List.copyOf(network);
+    // Sorted, because the JSON is digested.
+    hostClasses =
+        hostClasses == null ? Map.of() : Collections.unmodifiableMap(new TreeMap<>(hostClasses));
   }
 
   public TeamSpec(
@@ -37,7 +46,7 @@ public record TeamSpec(
       List<BotSpec> bots,
       Budget budget,
       Rules authority) {
-    this(name, repositories, providers, bots, budget, authority, null);
+    this(name, repositories, providers, bots, budget, authority, null, List.of(), Map.of(), false);
   }
 
   /** The repository of this name, or without a name the team's only one. */
@@ -58,7 +67,32 @@ public record TeamSpec(
   }
 
   public TeamSpec withOnly(RepositorySpec repository) {
-    return new TeamSpec(name, List.of(repository), providers, bots, budget, authority, ceiling);
+    return new TeamSpec(
+        name,
+        List.of(repository),
+        providers,
+        bots,
+        budget,
+        authority,
+        ceiling,
+        network,
+        hostClasses,
+        reviewOnOtherProvider);
+  }
+
+  /** In another team's repository, that team says which hosts may receive its data. */
+  public TeamSpec withHostClassesOf(TeamSpec owner) {
+    return new TeamSpec(
+        name,
+        repositories,
+        providers,
+        bots,
+        budget,
+        authority,
+        ceiling,
+        network,
+        owner.hostClasses,
+        reviewOnOtherProvider);
   }
 
   public ProviderSpec provider(String name) {

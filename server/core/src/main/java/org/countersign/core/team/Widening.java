@@ -26,7 +26,12 @@ public final class Widening {
                 RepositorySpec::name,
                 Widening::repository,
                 _ -> false),
-            kept(old.providers(), now.providers(), ProviderSpec::name, (was, _) -> was, _ -> false),
+            kept(
+                old.providers(),
+                now.providers(),
+                ProviderSpec::name,
+                (was, is) -> was.receiving(DataWidening.receiver(was.receives(), is.receives())),
+                _ -> false),
             // Without its first reviewer, a team's work goes to the next, who may be milder.
             kept(
                 old.bots(),
@@ -36,7 +41,10 @@ public final class Widening {
                 bot -> !now.botsWith(bot.role()).isEmpty()),
             budget(old.budget(), now.budget()),
             now.authority().isLooserThan(old.authority()) ? old.authority() : now.authority(),
-            SandboxWidening.ceiling(old.ceiling(), now.ceiling()));
+            SandboxWidening.ceiling(old.ceiling(), now.ceiling()),
+            fewer(old.network(), now.network()),
+            DataWidening.hosts(old.hostClasses(), now.hostClasses()),
+            old.reviewOnOtherProvider() || now.reviewOnOtherProvider());
     return TeamSpec.differences(narrowed, now);
   }
 
@@ -73,7 +81,8 @@ public final class Widening {
         now.gateFiles().containsAll(old.gateFiles()) ? now.gateFiles() : old.gateFiles(),
         Collections.min(List.of(old.gateTimeout(), now.gateTimeout())),
         old.gateLimits(),
-        SandboxWidening.services(old.services(), now.services()));
+        SandboxWidening.services(old.services(), now.services()),
+        DataWidening.work(old.dataClass(), now.dataClass()));
   }
 
   /**
@@ -106,7 +115,8 @@ public final class Widening {
         old.until() == null || (now.until() != null && now.until().isBefore(old.until()))
             ? now.until()
             : old.until(),
-        SandboxWidening.sandbox(old, now));
+        SandboxWidening.sandbox(old, now),
+        old.handling().narrowedAs(now.handling()));
   }
 
   private static Budget budget(Budget old, Budget now) {

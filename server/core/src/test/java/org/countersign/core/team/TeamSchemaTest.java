@@ -62,11 +62,20 @@ class TeamSchemaTest {
   @Test
   void theSchemaHasTheSameWords() {
     Map.<String, Named[]>of(
-            "repository/properties/deliver", Delivery.Mode.values(),
-            "provider/properties/api", Api.values(),
-            "bot/properties/role", Role.values(),
-            "bot/properties/harness", Harness.values(),
-            "bot/properties/tier", Tier.values())
+            "repository/properties/deliver",
+            Delivery.Mode.values(),
+            "provider/properties/api",
+            Api.values(),
+            "bot/properties/role",
+            Role.values(),
+            "bot/properties/harness",
+            Harness.values(),
+            "bot/properties/tier",
+            Tier.values(),
+            "effort",
+            Effort.values(),
+            "data_class",
+            DataClass.values())
         .forEach((pointer, words) ->
             assertThat(schema.at("/$defs/" + pointer + "/enum"))
                 .hasToString(Json.write(Arrays.asList(words))));
