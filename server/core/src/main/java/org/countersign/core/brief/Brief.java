@@ -1,6 +1,7 @@
 package org.countersign.core.brief;
 
 import java.util.List;
+import org.countersign.core.sandbox.Ceiling;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,10 +25,46 @@ public record Brief(
     @Nullable String constraints,
     @Nullable String expectedOutput,
     @Nullable String threatModel,
-    List<String> notes) {
+    List<String> notes,
+    @Nullable Ceiling ceiling) {
   public Brief {
     acceptanceCriteria = List.copyOf(acceptanceCriteria);
     egress = List.copyOf(egress);
     notes = List.copyOf(notes);
+  }
+
+  public Brief(
+      String text,
+      BriefClass briefClass,
+      PathRules paths,
+      @Nullable String repository,
+      String objective,
+      List<String> acceptanceCriteria,
+      List<String> egress,
+      @Nullable String title,
+      @Nullable String scope,
+      @Nullable String outOfScope,
+      @Nullable String inputs,
+      @Nullable String constraints,
+      @Nullable String expectedOutput,
+      @Nullable String threatModel,
+      List<String> notes) {
+    this(
+        text,
+        briefClass,
+        paths,
+        repository,
+        objective,
+        acceptanceCriteria,
+        egress,
+        title,
+        scope,
+        outOfScope,
+        inputs,
+        constraints,
+        expectedOutput,
+        threatModel,
+        notes,
+        null);
   }
 }

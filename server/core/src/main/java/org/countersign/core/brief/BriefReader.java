@@ -58,7 +58,8 @@ final class BriefReader {
         prose(Field.CONSTRAINTS),
         prose(Field.EXPECTED_OUTPUT),
         prose(Field.THREAT_MODEL),
-        notes(briefClass, paths));
+        notes(briefClass, paths),
+        outline.get(Field.SANDBOX_CEILING).map(CeilingField::read).orElse(null));
   }
 
   private static void check(Line line) {
@@ -145,7 +146,7 @@ final class BriefReader {
           .ifPresent(
               why -> notes.add("%s has no effect in this release: %s.".formatted(label, why)));
     }
-    for (Field field : List.of(Field.CLASS, Field.REPOSITORY)) {
+    for (Field field : List.of(Field.CLASS, Field.REPOSITORY, Field.SANDBOX_CEILING)) {
       outline.nested(field).ifPresent(place -> notes.add(readAsText(field, place)));
     }
     if (!briefClass.writes() && !paths.patterns().isEmpty()) {

@@ -20,6 +20,7 @@ enum Field {
   CONSTRAINTS(Shape.PROSE),
   EXPECTED_OUTPUT(Shape.PROSE),
   THREAT_MODEL(Shape.PROSE),
+  SANDBOX_CEILING(Shape.PROSE),
   TITLE(Shape.VALUE),
   TASK(Shape.VALUE, "the server gives each task its id"),
   SCOUT(Shape.VALUE, "no scout runs before the worker"),
@@ -45,7 +46,8 @@ enum Field {
           OUT_OF_SCOPE,
           CONSTRAINTS,
           EXPECTED_OUTPUT,
-          THREAT_MODEL);
+          THREAT_MODEL,
+          SANDBOX_CEILING);
 
   private final Shape shape;
   private final @Nullable String withoutEffect;

@@ -21,10 +21,15 @@ public final class Glob {
 
   private final String pattern;
   private final Pattern regex;
+  private final String beginning;
+  private final String ending;
 
   private Glob(String pattern) {
     this.pattern = pattern;
     this.regex = Pattern.compile(toRegex(pattern), Pattern.DOTALL);
+    String[] literals = pattern.split("[*?]", -1);
+    this.beginning = literals[0];
+    this.ending = literals[literals.length - 1].replaceFirst("^/", "");
   }
 
   @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
@@ -42,11 +47,19 @@ public final class Glob {
 
   /** A path that is empty, absolute or goes through {@code ..} matches no glob. */
   public boolean matches(String path) {
+    String plain = plain(path);
+    return !plain.isEmpty() && matchesPlain(plain);
+  }
+
+  /** The path in its one spelling, or empty if no glob can match it. */
+  static String plain(String path) {
     List<String> segments = segments(path);
-    return !path.startsWith("/")
-        && !segments.isEmpty()
-        && !segments.contains("..")
-        && regex.matches(String.join("/", segments));
+    return path.startsWith("/") || segments.contains("..") ? "" : String.join("/", segments);
+  }
+
+  // Every file of a repository is held against the denied reads, so most must fail cheaply.
+  boolean matchesPlain(String path) {
+    return path.startsWith(beginning) && path.endsWith(ending) && regex.matches(path);
   }
 
   /** Whether it plainly matches every path that the other does. */

@@ -57,7 +57,7 @@ final class ListValue {
     return !Quotes.opens(text.charAt(0)) && PROSE.matcher(text).find();
   }
 
-  private static List<Line> split(Line line) {
+  static List<Line> split(Line line) {
     String text = line.text();
     if (text.startsWith("[") && text.indexOf(']') == text.length() - 1) {
       text = text.substring(1, text.length() - 1);

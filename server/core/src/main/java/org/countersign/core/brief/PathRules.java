@@ -30,9 +30,12 @@ public final class PathRules {
 
   /** Whether it allows the path, or names a folder in which the path lies. */
   public boolean allowsItOrAFolderOf(String path) {
-    for (int end = path.length(); end > 0; end = path.lastIndexOf('/', end - 1)) {
-      if (allows(path.substring(0, end))) {
-        return true;
+    String plain = Glob.plain(path);
+    for (int end = plain.length(); end > 0; end = plain.lastIndexOf('/', end - 1)) {
+      for (Glob glob : globs) {
+        if (glob.matchesPlain(plain.substring(0, end))) {
+          return true;
+        }
       }
     }
     return false;
@@ -52,6 +55,25 @@ public final class PathRules {
   public List<String> uncovered(PathRules others) {
     return others.globs.stream()
         .filter(other -> globs.stream().noneMatch(glob -> glob.covers(other)))
+        .map(Glob::pattern)
+        .toList();
+  }
+
+  /** Like {@link #covers}, where a glob that names a folder stands for all that is in it. */
+  public boolean coversWithFolders(PathRules others) {
+    return coveredWithFolders(others).size() == others.globs.size();
+  }
+
+  /**
+   * Those globs of the others for all of whose paths {@link #allowsItOrAFolderOf} plainly holds.
+   */
+  public List<String> coveredWithFolders(PathRules others) {
+    return others.globs.stream()
+        .filter(other ->
+            globs.stream()
+                .anyMatch(glob ->
+                    glob.covers(other)
+                        || GlobCover.covers(glob.pattern() + "/**", other.pattern())))
         .map(Glob::pattern)
         .toList();
   }

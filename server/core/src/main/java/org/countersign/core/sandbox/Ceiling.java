@@ -25,9 +25,18 @@ public record Ceiling(
     @Nullable Long storage) {
   public static final Ceiling NONE = new Ceiling(null, null, null, null, null, null, null, null);
 
+  /** What the profile exclusive leaves a bot, paths aside. */
+  public static final Ceiling MODEL_ONLY =
+      new Ceiling(null, List.of(), List.of(), false, null, null, null, 0L);
+
   public Ceiling {
     network = network == null ? null : List.copyOf(network);
     services = services == null ? null : List.copyOf(services);
+  }
+
+  /** One that bounds these two, and nothing else. */
+  public static Ceiling reaching(List<String> network, List<String> services) {
+    return new Ceiling(null, network, services, null, null, null, null, null);
   }
 
   public boolean admitsHost(String pattern) {

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -65,8 +66,8 @@ public record Ceilings(List<Level> levels) {
     if (exclusive != null && paths.read().isEmpty()) {
       throw Refusal.refused(
           "paths-not-named",
-          "A bot sees only the paths that are named under %s, and none is.".formatted(exclusive),
-          "List them under read in the bot's sandbox or in the ceiling, and submit the task again.");
+          "Under %s, a bot sees only the paths that are named, and none is.".formatted(exclusive),
+          "List them under read, in the bot's sandbox or in a ceiling.");
     }
     Sieve sieve = new Sieve(this, exclusive);
     return new Confinement(
@@ -81,18 +82,19 @@ public record Ceilings(List<Level> levels) {
         sieve.withheld);
   }
 
-  /** The sandbox of setup or gate. A task has no say in it, as a brief must not alter its judge. */
+  /**
+   * The sandbox of setup or gate, which see the whole commit. Neither a task nor the holder of a
+   * grant has a say in it, as they must not alter their judge.
+   */
   public Confinement ofCommand(List<String> hosts, List<NamedService> services) {
+    boolean granted = levels.stream().anyMatch(level -> level.owner() == Owner.GRANTING_TEAM);
+    Set<Owner> owners = Set.of(Owner.ORGANISATION, granted ? Owner.GRANTING_TEAM : Owner.TEAM);
     Ceilings above =
-        new Ceilings(levels.stream().filter(level -> level.owner() != Owner.TASK).toList());
-    PathView paths = PathView.WHOLE;
-    for (Level level : above.levels) {
-      paths = paths.within(null, null, level.ceiling().denyRead());
-    }
+        new Ceilings(levels.stream().filter(level -> owners.contains(level.owner())).toList());
     Sieve sieve = new Sieve(above, null);
     return new Confinement(
         Profile.CONFINED,
-        paths,
+        PathView.WHOLE,
         sieve.hosts(hosts),
         sieve.services(services),
         false,

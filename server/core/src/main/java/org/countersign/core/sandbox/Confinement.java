@@ -1,9 +1,15 @@
 package org.countersign.core.sandbox;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.SortedMap;
+import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.countersign.core.brief.PathRules;
+import org.countersign.core.text.Sizes;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,7 +24,7 @@ public record Confinement(
     List<String> network,
     List<NamedService> services,
     boolean webSearch,
-    SortedMap<String, String> env,
+    Map<String, String> env,
     @Nullable KeptStorage storage,
     List<String> withheld) {
   public Confinement {
@@ -26,5 +32,69 @@ public record Confinement(
     services = List.copyOf(services);
     env = Collections.unmodifiableSortedMap(new TreeMap<>(env));
     withheld = List.copyOf(withheld);
+  }
+
+  /** Without its kept storage. */
+  public Confinement withoutStorage(String why) {
+    return new Confinement(profile, paths, network, services, webSearch, env, null, withheld)
+        .withholding("Kept storage is withheld, " + why);
+  }
+
+  public Confinement withholding(String sentence) {
+    return new Confinement(
+        profile,
+        paths,
+        network,
+        services,
+        webSearch,
+        env,
+        storage,
+        Stream.concat(withheld.stream(), Stream.of(sentence)).toList());
+  }
+
+  public Confinement seeing(PathView others) {
+    return new Confinement(profile, others, network, services, webSearch, env, storage, withheld);
+  }
+
+  /** For people, by subject. It leaves out what the run does not have. */
+  public Map<String, String> describe() {
+    Map<String, String> parts = new LinkedHashMap<>();
+    parts.put("profile", profile.word());
+    parts.put("reads", spell(paths.read(), "all"));
+    parts.put("denied", paths.denyRead().toString());
+    parts.put("writes", spell(paths.write(), ""));
+    parts.put("hosts", network.isEmpty() ? "none" : String.join(", ", network));
+    parts.put(
+        "services",
+        services.stream()
+            .map(each -> "%s (%s)".formatted(each.name(), each.address()))
+            .collect(joining(", ")));
+    parts.put("web search", webSearch ? "on" : "");
+    parts.put("variables", String.join(", ", env.keySet()));
+    if (storage != null) {
+      parts.put(
+          "kept storage",
+          "%s, up to %s"
+              .formatted(
+                  storage.shared() == null ? "its own" : "shared as " + storage.shared(),
+                  Sizes.rounded(storage.size())));
+    }
+    parts.values().removeIf(String::isEmpty);
+    return parts;
+  }
+
+  /** {@link #describe}, on one line. */
+  public String summary() {
+    return describe().entrySet().stream()
+        .map(part -> part.getKey() + ": " + part.getValue())
+        .collect(joining("; "));
+  }
+
+  private static String spell(List<PathRules> lists, String unbounded) {
+    return lists.isEmpty()
+        ? unbounded
+        : lists.stream()
+            .map(rules -> rules.patterns().isEmpty() ? "nothing" : rules.toString())
+            .collect(joining(", within "));
   }
 }

@@ -39,6 +39,12 @@ public record PathView(List<PathRules> read, List<PathRules> write, PathRules de
     return shows(path) && write.stream().allMatch(rules -> rules.allows(path));
   }
 
+  /** Whether it plainly shows all that the other does. */
+  public boolean showsAllOf(PathView other) {
+    return other.denyRead.coversWithFolders(denyRead)
+        && read.stream().allMatch(rules -> other.read.stream().anyMatch(rules::covers));
+  }
+
   private static List<PathRules> plus(List<PathRules> lists, @Nullable PathRules more) {
     return Stream.concat(lists.stream(), Stream.ofNullable(more)).toList();
   }

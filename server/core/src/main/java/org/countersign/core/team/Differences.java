@@ -9,6 +9,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import org.countersign.core.Json;
 import org.countersign.core.text.Printable;
+import org.countersign.core.text.Sizes;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -85,7 +86,7 @@ final class Differences {
       return Quantities.spell(Duration.parse(value.asString()));
     }
     if (SIZES.contains(key)) {
-      return Quantities.spellSize(value.asLong());
+      return Sizes.exact(value.asLong());
     }
     return value.isNumber()
         ? value.decimalValue().stripTrailingZeros().toPlainString()

@@ -2,7 +2,6 @@ package org.countersign.core.team;
 
 import java.math.BigDecimal;
 import java.time.Duration;
-import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -22,7 +21,6 @@ final class Quantities {
   private static final Pattern SIZE =
       Pattern.compile("(\\d{1,12}(?:\\.\\d{1,2})?) ?(?:([kmgt])(ib?|b)|b)");
   private static final BigDecimal LARGEST = BigDecimal.valueOf(1L << 50);
-  private static final List<String> UNITS = List.of("B", "KiB", "MiB", "GiB", "TiB");
 
   private Quantities() {}
 
@@ -85,11 +83,6 @@ final class Quantities {
 
   static String spell(Duration duration) {
     return duration.toString().substring("PT".length()).toLowerCase(Locale.ROOT);
-  }
-
-  static String spellSize(long bytes) {
-    int unit = Math.min(Long.numberOfTrailingZeros(bytes) / 10, UNITS.size() - 1);
-    return bytes == 0 ? "none" : (bytes >> (10 * unit)) + UNITS.get(unit);
   }
 
   private static long part(Matcher parts, int group) {
