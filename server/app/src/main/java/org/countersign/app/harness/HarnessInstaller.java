@@ -61,11 +61,12 @@ public final class HarnessInstaller {
   }
 
   /** The folder to mount, which every user can read. Empty if there is none. */
-  public Optional<Path> installed(Harness harness) {
-    return Optional.of(folder(harness))
+  public Optional<Path> installed(Harness harness) { return installed(harness, version(harness)); }
+
+Optional<Path> installed(Harness harness, String version) { return Optional.of(folder(harness, version))
         .filter(Files::isDirectory)
         .filter(folder ->
-            Files.isExecutable(folder.resolve(Release.of(harness, architecture).program())));
+            Files.isExecutable(folder.resolve(Release.of(harness, version, architecture).program())));
   }
 
   /**
@@ -73,7 +74,9 @@ public final class HarnessInstaller {
    *
    * @throws Refusal if it cannot
    */
-  public Path install(Harness harness) {
+  public Path install(Harness harness) { return install(harness, version(harness)); }
+
+Path install(Harness harness, String version) {
     if (!needsInstalling(harness)) {
       throw Refusal.badInput(
           "harness-built-in",
@@ -81,10 +84,10 @@ public final class HarnessInstaller {
           "Make the bot's own program available through the repository's toolchain.");
     }
     try {
-      if (installed(harness).isEmpty()) {
-        installUnderLock(harness);
+      if (installed(harness, version).isEmpty()) {
+        installUnderLock(harness, version);
       }
-      return folder(harness);
+      return folder(harness, version);
     } catch (IOException e) {
       throw Refusal.unavailable(
           "harness-not-installed",
@@ -98,13 +101,13 @@ public final class HarnessInstaller {
     }
   }
 
-  private void installUnderLock(Harness harness) throws IOException, InterruptedException {
-    Release release = Release.of(harness, architecture);
+  private void installUnderLock(Harness harness, String version) throws IOException, InterruptedException {
+    Release release = Release.of(harness, version, architecture);
     Files.createDirectories(harnesses);
     synchronized (ONE_AT_A_TIME) {
       try (FileChannel lock = FileChannel.open(harnesses.resolve(".lock"), CREATE, WRITE)) {
         lock.lock();
-        if (installed(harness).isPresent()) {
+        if (installed(harness, version).isPresent()) {
           return;
         }
         try {
@@ -112,7 +115,7 @@ public final class HarnessInstaller {
           publish(
               npm.fetch(release.name(), release.version(), staging).resolve(release.folder()),
               release,
-              folder(harness));
+              folder(harness, version));
         } finally {
           deleteStaging();
         }
@@ -161,7 +164,6 @@ public final class HarnessInstaller {
     }
   }
 
-  private Path folder(Harness harness) {
-    return harnesses.resolve(harness.word() + "-" + version(harness));
+  private Path folder(Harness harness, String version) { return harnesses.resolve(harness.word() + "-" + version);
   }
 }

@@ -11,7 +11,7 @@ import org.countersign.core.team.Harness;
  * @param program its path in that folder
  */
 record Release(String name, String version, String folder, String program) {
-  static Release of(Harness harness, String architecture) {
+  static Release of(Harness harness, String version, String architecture) {
     boolean arm =
         switch (architecture) {
           case "amd64", "x86_64" -> false;
@@ -27,13 +27,13 @@ record Release(String name, String version, String folder, String program) {
       case CLAUDE ->
           new Release(
               "@anthropic-ai/claude-code" + platform,
-              Harnesses.CLAUDE_VERSION,
+              version,
               "",
               Harnesses.CLAUDE_PROGRAM);
       case CODEX ->
           new Release(
               "@openai/codex",
-              Harnesses.CODEX_VERSION + platform,
+              version + platform,
               "vendor/%s-unknown-linux-musl".formatted(arm ? "aarch64" : "x86_64"),
               Harnesses.CODEX_PROGRAM);
       case COMMAND -> throw new IllegalArgumentException("It is built in.");

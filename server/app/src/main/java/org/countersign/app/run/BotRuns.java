@@ -1,4 +1,8 @@
 package org.countersign.app.run;
+import java.util.HashMap;
+import org.countersign.core.outage.Trouble;
+import java.util.Map;
+import org.countersign.core.harness.Options.Conversation;
 
 import jakarta.inject.Inject;
 import java.nio.file.Path;
@@ -37,18 +41,27 @@ import org.jspecify.annotations.Nullable;
 /** Runs a bot, and reads what it returns as data. */
 @Service
 public final class BotRuns {
-  /** What a worker left. There is no tree where its files are not wanted, or filled the disk. */
-  public record Work(WorkerReport report, @Nullable Tree tree) {}
+  /**
+ * What a worker left. There is no tree where its files are not wanted, or filled the disk.
+ *
+ * @param outage set if it failed, and its provider had failed its last call
+ */
+public record Work(WorkerReport report, @Nullable Tree tree, @Nullable Trouble outage) {
+public Work(WorkerReport report, @Nullable Tree tree) { this(report, tree, null); }
+}
 
   /** What a reviewer left. Its flags count even where it gave no verdict. */
-  public record Judgement(ReviewReport report, List<String> flags) {}
+  public record Judgement(ReviewReport report, List<String> flags, @Nullable Trouble outage) {
+public Judgement(ReviewReport report, List<String> flags) { this(report, flags, null); }
+}
 
   private final BotWorkspaces workspaces;
   private final Supervisor supervisor;
   private final HarnessCatalogue harnesses;
   private final Providers providers;
   private final Secrets secrets;
-  private final Clock clock;
+  private final Conversations conversations;
+private final Clock clock;
 
   @Inject
   BotRuns(
@@ -57,7 +70,7 @@ public final class BotRuns {
       HarnessCatalogue harnesses,
       Providers providers,
       Secrets secrets,
-      Clock clock) {
+      Conversations conversations, Clock clock) { this.conversations = conversations;
     this.clock = clock;
     this.workspaces = workspaces;
     this.supervisor = supervisor;
@@ -69,66 +82,74 @@ public final class BotRuns {
   /** Refuses if the bot's CLI or key is missing, or its last day is over. */
   public void requireReady(TeamId team, TeamSpec policy, Cast cast) {
     requireInService(cast.bot());
-    harnesses.require(cast.bot().harness());
+    harnesses.require(cast.bot());
     providers.access(team, policy, cast);
   }
 
   /** With no Paths, the files that the worker leaves are discarded. */
-  public Work work(Site site, Cast cast, Pack pack, Prompt prompt, @Nullable PathRules paths) {
-    try (BotWorkspace workspace = workspaces.open(site, cast.bot())) {
-
-      Transcript transcript = Harnesses.adapter(cast.bot().harness()).transcript();
-      RunOutcome outcome = run(site, cast, pack, prompt, workspace, transcript);
-      MaskedReports masked = new MaskedReports(secrets.mask(site.lease().team()));
+  public Work work(Site site, Attempt attempt, @Nullable PathRules paths) {
+Cast cast = attempt.cast();
+try (BotWorkspace workspace = workspaces.open(site, cast.bot())) { Transcript transcript = Harnesses.adapter(cast.bot().harness()).transcript();
+Path talk = Conversations.folderIn(workspace.folder());
+Conversation conversation = !cast.bot().handling().resume() ? Conversation.DISCARDED : conversations.restore(site, cast, talk) ? Conversation.RESUMED : Conversation.KEPT;
+RunOutcome outcome = run(site, attempt, conversation, workspace, transcript);
+if (conversation == Conversation.RESUMED && !outcome.calledModel() && limitReached(cast, outcome) == null) {
+// The CLI could not take the conversation up.
+conversations.forget(site);
+return work(site, attempt, paths);
+}
+MaskedReports masked = new MaskedReports(secrets.mask(site.lease().team()));
+if (conversation != Conversation.DISCARDED) { conversations.keep(site, cast, talk, masked.mask()); }
       byte[] result = masked.written(workspace.folder().readResult());
       String limit = limitReached(cast, outcome);
       WorkerReport report =
           limit == null
-              ? transcript.worker(outcome.ending().exitCode(), result)
+              ? atTurnCap(cast.bot(), transcript.worker(outcome.ending().exitCode(), result))
               : new WorkerReport(WorkerReport.Status.LIMITED, limit, Transcript.flagsIn(result));
-      if (paths == null || outcome.ending().kind() == Ending.Kind.RESULT_LIMIT) {
-        return masked.work(report, null);
+Trouble outage = report.status() == WorkerReport.Status.FAILED ? outcome.trouble() : null;
+if (paths == null || outcome.ending().kind() == Ending.Kind.RESULT_LIMIT) { return masked.work(report, null, outage);
       }
       long most = limits(cast.bot()).resultBytes();
       try {
-        return masked.work(report, workspace.collect(paths, most, masked.mask()));
-      } catch (Refusal refusal) {
+        return masked.work(report, workspace.collect(paths, most, masked.mask()), outage); } catch (Refusal refusal) {
         boolean tooLarge = refusal.code().equals("result-too-large");
         WorkerReport.Status status =
             tooLarge ? WorkerReport.Status.LIMITED : WorkerReport.Status.FAILED;
-        return masked.work(new WorkerReport(status, refusal.getMessage(), report.flags()), null);
+        return masked.work(new WorkerReport(status, refusal.getMessage(), report.flags()), null, null);
       }
     }
   }
 
-  public Judgement review(Site site, Cast cast, Pack pack, Prompt prompt) {
+  /** A transcript knows of no limit but that on turns. */
+private static WorkerReport atTurnCap(BotSpec bot, WorkerReport report) {
+return report.status() == WorkerReport.Status.LIMITED && bot.handling().askAtTurnCap()
+? new WorkerReport(WorkerReport.Status.QUESTION, "The bot %s has used all its turns, and its work so far is kept. Shall it go on? Any answer gives it as many again; cancel the task to stop.".formatted(bot.name()), report.flags())
+: report;
+}
+
+public Judgement review(Site site, Attempt attempt) { Cast cast = attempt.cast();
     try (BotWorkspace workspace = workspaces.open(site, cast.bot())) {
 
       Transcript transcript = Harnesses.adapter(cast.bot().harness()).transcript();
-      RunOutcome outcome = run(site, cast, pack, prompt, workspace, transcript);
+      RunOutcome outcome = run(site, attempt, Conversation.DISCARDED, workspace, transcript);
       MaskedReports masked = new MaskedReports(secrets.mask(site.lease().team()));
       byte[] result = masked.written(workspace.folder().readResult());
       String limit = limitReached(cast, outcome);
       return masked.judgement(
           limit == null
               ? transcript.review(outcome.ending().exitCode(), result)
-              : new ReviewReport.Limited(limit),
-          Transcript.flagsIn(result));
+              : new ReviewReport.Limited(limit), Transcript.flagsIn(result), outcome.trouble());
     }
   }
 
   private RunOutcome run(
       Site site,
-      Cast cast,
-      Pack pack,
-      Prompt prompt,
-      BotWorkspace workspace,
-      Transcript transcript) {
+      Attempt attempt, Conversation conversation, BotWorkspace workspace, Transcript transcript) { Cast cast = attempt.cast(); Prompt prompt = attempt.prompt();
     BotSpec bot = cast.bot();
     requireInService(bot);
     boolean reviewer = bot.role() == Role.REVIEW;
     RunFolder folder = workspace.folder();
-    Confinement sandbox = workspace.confine(bot.network());
+    Confinement sandbox = site.classified(workspace.confine(site.hostsWith(bot.network())));
     Launch launch =
         Harnesses.adapter(bot.harness())
             .launch(
@@ -139,12 +160,18 @@ public final class BotRuns {
                     cast.model(),
                     site.commit(),
                     bot.limits().turns(),
-                    sandbox.webSearch()));
+                    sandbox.webSearch(), attempt.options(conversation)));
     folder.writeInput(SandboxPaths.BRIEF, prompt.briefWithFindings());
-    Path whole = folder.writeInput(SandboxPaths.PROMPT, prompt.whole(pack));
+    String told = conversation == Conversation.RESUMED ? prompt.sequel() : prompt.whole(attempt.pack());
+Path whole = folder.writeInput(SandboxPaths.PROMPT, told);
     List<Mount> mounts = workspace.mounts();
-    harnesses
-        .require(bot.harness())
+    Map<String, Object> facts = new HashMap<>();
+harnesses.acceptedBy(bot).ifPresent(person -> facts.put("untested_accepted_by", person));
+if (conversation != Conversation.DISCARDED) {
+mounts.add(new Mount(Conversations.folderIn(folder), SandboxPaths.CONVERSATION, true));
+facts.put("resumed", conversation == Conversation.RESUMED);
+}
+harnesses.require(bot)
         .ifPresent(programs -> mounts.add(new Mount(programs, SandboxPaths.HARNESS, false)));
     RunOutcome outcome =
         supervisor.run(
@@ -160,7 +187,7 @@ public final class BotRuns {
                     .toList(),
                 sandbox,
                 limits(bot),
-                prompt.notes()));
+                prompt.notes(), told, facts));
     workspace.ran(outcome);
     return outcome;
   }

@@ -70,7 +70,8 @@ public final class CommandRuns {
       folder.furnishHome();
       return Set.of();
     }
-    Site base = site.at(site.base(), site.base());
+    // Its result serves other tasks too, so it gets nothing of this one.
+Site base = site.at(site.base(), site.base()).on(Errand.in(repository));
     Map<String, String> tracked = site.git().files(site.base());
     var team = site.lease().team().team();
     String key =
@@ -144,11 +145,11 @@ public final class CommandRuns {
             folder.commandMounts(),
             null,
             repository.toolchain(),
-            site.ceilings()
-                .ofCommand(
-                    repository.network(),
-                    kind == RunView.Kind.GATE ? repository.services() : List.of()),
+            site.classified(site.ceilings().ofCommand(
+// In another team's repository, these commands are the owner's.
+site.granted() == null ? site.hostsWith(repository.network()) : repository.network(),
+                    kind == RunView.Kind.GATE ? repository.services() : List.of())),
             limits(repository),
-            site.git().notes(site.commit())));
+            site.git().notes(site.commit()), "", Map.of()));
   }
 }

@@ -1,4 +1,5 @@
 package org.countersign.app.run;
+import org.countersign.core.outage.Trouble;
 
 import java.util.List;
 import org.countersign.app.git.Tree;
@@ -18,13 +19,13 @@ record MaskedReports(SecretMask mask) {
     return resultFile == null ? null : mask.in(resultFile);
   }
 
-  Work work(WorkerReport report, @Nullable Tree tree) {
+  Work work(WorkerReport report, @Nullable Tree tree, @Nullable Trouble outage) {
     return new Work(
         new WorkerReport(report.status(), mask.in(report.summary()), mask.in(report.flags())),
-        tree == null ? null : new Tree(tree.id(), mask.in(tree.notes())));
+        tree == null ? null : new Tree(tree.id(), mask.in(tree.notes())), outage);
   }
 
-  Judgement judgement(ReviewReport report, List<String> flags) {
+  Judgement judgement(ReviewReport report, List<String> flags, @Nullable Trouble trouble) {
     return new Judgement(
         switch (report) {
           case ReviewReport.Given(var verdict, var commit, var findings, var raised) ->
@@ -32,6 +33,6 @@ record MaskedReports(SecretMask mask) {
           case ReviewReport.Missing(var why) -> new ReviewReport.Missing(mask.in(why));
           case ReviewReport.Limited(var why) -> new ReviewReport.Limited(mask.in(why));
         },
-        mask.in(flags));
+        mask.in(flags), report instanceof ReviewReport.Missing ? trouble : null);
   }
 }

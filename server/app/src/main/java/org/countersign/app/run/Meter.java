@@ -1,4 +1,5 @@
 package org.countersign.app.run;
+import org.countersign.core.outage.Trouble;
 
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -21,6 +22,8 @@ final class Meter implements RunEvents {
   private final Map<String, RunView.Host> hosts = new LinkedHashMap<>();
   private final Set<String> withheld = new HashSet<>();
   private final RunLog log;
+private @Nullable Trouble trouble;
+private long answers;
 
   /** Setup and gate have none. */
   private final @Nullable Purse purse;
@@ -75,7 +78,17 @@ final class Meter implements RunEvents {
     }
   }
 
-  synchronized List<RunView.Host> hosts() {
+  @Override
+public synchronized void answered(@Nullable Trouble last) {
+trouble = last == null ? null : new Trouble(last.cause(), last.retryAfter(), Printable.storable(log.mask().in(last.reason())));
+answers++;
+}
+
+synchronized @Nullable Trouble trouble() { return trouble; }
+
+synchronized long answers() { return answers; }
+
+synchronized List<RunView.Host> hosts() {
     return List.copyOf(hosts.values());
   }
 

@@ -1,4 +1,5 @@
 package org.countersign.app.run;
+import java.util.Map;
 
 import java.nio.file.Path;
 import java.util.List;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param cast the bot; setup and gate have none, and so no model and no key
  * @param notes what a person should know of the workspace
+ * @param facts more for its first entry in the ledger
  */
 record RunOrder(
     RunView.Kind kind,
@@ -28,7 +30,7 @@ record RunOrder(
     List<String> toolchain,
     Confinement sandbox,
     Limits limits,
-    List<String> notes) {
+    List<String> notes, String prompt, Map<String, Object> facts) {
 
   List<String> network() {
     return sandbox.network();

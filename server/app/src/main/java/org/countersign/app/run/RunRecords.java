@@ -1,4 +1,6 @@
 package org.countersign.app.run;
+import org.countersign.core.task.LaunchView;
+import java.util.Set;
 
 import jakarta.inject.Inject;
 import java.time.Clock;
@@ -33,14 +35,18 @@ public final class RunRecords {
   }
 
   /** The sandbox starts only after this has committed. */
-  void started(Tx tx, UUID run, Site site, RunOrder order, Runner runner, List<String> notes) {
+  void started(Tx tx, UUID run, Site site, RunOrder order, Runner runner, List<String> notes, LaunchView launch) {
     Lease lease = site.lease();
     String image = runner.image();
     LockedLedger locked = ledger.lock(tx, lease.team());
     lease.require(tx);
     Cast cast = order.cast();
     tx.em().persist(new RunRow(run, site, order.kind(), cast, notes, clock.instant()));
-    Map<String, Object> data = new HashMap<>();
+    tx.em().flush();
+Providers.of(site.policy(), cast).ifPresent(provider -> tx.update("update run set provider = ? where id = ?", provider.authority(), run));
+Map<String, Object> data = new HashMap<>(order.facts());
+data.put("data_class", site.errand().data().word());
+if (!site.errand().access().isEmpty()) { data.put("access", List.copyOf(site.errand().access().keySet())); }
     data.put("run", run.toString());
     data.put("kind", order.kind().word());
     data.put("commit", site.commit().hex());
@@ -49,12 +55,13 @@ public final class RunRecords {
     if (cast != null) {
       data.put("bot", cast.bot().name());
       data.put("harness", cast.bot().harness().word());
-      Harnesses.version(cast.bot().harness())
+      Harnesses.version(cast.bot())
           .ifPresent(version -> data.put("harness_version", version));
       Providers.of(site.policy(), cast)
           .ifPresent(provider -> data.put("provider", provider.baseUrl().toString()));
       data.put("tier", cast.tier().word());
-      if (cast.model() != null) {
+      if (cast.effort() != null) { data.put("effort", cast.effort().word()); }
+if (cast.model() != null) {
         data.put("model", cast.model());
       }
     }
@@ -63,7 +70,7 @@ public final class RunRecords {
         "run-started",
         Authority.SERVER,
         data,
-        Map.of("notes", String.join("\n", notes)));
+        Map.of("notes", String.join("\n", notes), "launch", Launches.keep(tx, lease.owner(), run, launch)));
   }
 
   /** Does nothing if the run was already given up. */
@@ -132,4 +139,10 @@ public final class RunRecords {
         .map(RunRow::view)
         .toList();
   }
+
+
+/** The providers that have served a task's work, by host and port. */
+public static Set<String> workedAt(Tx tx, UUID task) {
+return Set.copyOf(tx.list("select provider from run where owner_id = ? and kind = 'WORKER' and provider is not null and (tokens > 0 or status = 'SUCCEEDED')", row -> row.getString(1), task));
+}
 }

@@ -1,4 +1,8 @@
 package org.countersign.app.run;
+import java.util.stream.Stream;
+import org.countersign.core.sandbox.Confinement;
+import java.util.List;
+import org.countersign.core.team.Receivers;
 
 import org.countersign.app.git.Clone;
 import org.countersign.app.jobs.Lease;
@@ -24,7 +28,7 @@ public record Site(
     CommitId commit,
     CommitId base,
     @Nullable PathRules granted,
-    Ceilings ceilings) {
+    Ceilings ceilings, Errand errand) {
   /** Under the ceiling of its policy alone. */
   public Site(
       Lease lease,
@@ -42,13 +46,22 @@ public record Site(
         commit,
         base,
         granted,
-        Ceilings.NONE.and(Ceilings.Owner.TEAM, policy.ceiling()));
+        Ceilings.NONE.and(Ceilings.Owner.TEAM, policy.ceiling()), Errand.in(repository));
   }
 
   /** The same site with another commit, on another base. */
   public Site at(CommitId otherCommit, CommitId otherBase) {
-    return new Site(lease, policy, repository, git, otherCommit, otherBase, granted, ceilings);
-  }
+    return new Site(lease, policy, repository, git, otherCommit, otherBase, granted, ceilings, errand); }
+
+public Site on(Errand other) { return new Site(lease, policy, repository, git, commit, base, granted, ceilings, other); }
+
+/** A run's own hosts, then the team's, then those that a person has allowed the task. */
+List<String> hostsWith(List<String> own) {
+return Stream.concat(Stream.of(own, policy.network()), errand.access().values().stream()).flatMap(List::stream).distinct().toList();
+}
+
+/** The sandbox without the hosts and services that may not receive this work's data. */
+Confinement classified(Confinement sandbox) { return new Receivers(policy.hostClasses()).narrow(sandbox, errand.data()); }
 
   /** What bots see of one of its two commits: under a grant, a stand-in with those paths alone. */
   public CommitId shown(CommitId real) {

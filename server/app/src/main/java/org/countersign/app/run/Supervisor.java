@@ -1,4 +1,6 @@
 package org.countersign.app.run;
+import org.countersign.core.outage.Trouble;
+import org.countersign.core.task.LaunchView;
 
 import jakarta.inject.Inject;
 import java.nio.file.Path;
@@ -114,13 +116,17 @@ final class Supervisor {
     notes.addAll(runner.unheldLimits(order.limits()));
     order.reach().ifPresent(notes::add);
     notes.forEach(live.log()::say);
+LaunchView launch = new LaunchView(log.mask().in(order.launch().command()), log.mask().in(order.prompt()));
     database.run(
-        lease.team().organisation(), tx -> records.started(tx, id, site, order, runner, notes));
+        lease.team().organisation(), tx -> records.started(tx, id, site, order, runner, notes, launch));
 
     Ending ending;
-    try (Door door = gateway.open(access, live.meter())) {
+Trouble trouble;
+try (Door door = gateway.open(access, live.meter())) {
       ending =
           watch(runner.start(trust.addTo(spec(id, order, door, hosts)), live.log()), door, live);
+// Before the door closes, which cuts what the bot left open.
+trouble = live.meter().trouble();
     } catch (JobAbandoned e) {
       throw e;
     } catch (RuntimeException e) {
@@ -144,7 +150,7 @@ final class Supervisor {
             .map(RunView.Host::host)
             .limit(10)
             .toList();
-    return new RunOutcome(ending, live.log().tail(), refused, budgetReached);
+    return new RunOutcome(ending, live.log().tail(), refused, budgetReached, trouble, live.meter().answers() > 0);
   }
 
   private static SandboxSpec spec(UUID id, RunOrder order, Door door, EgressRules hosts) {
@@ -171,7 +177,8 @@ final class Supervisor {
           door.cut();
           sandbox.stop();
         };
-    try (LeaseWatch.Watched lease = leases.watch(live.lease(), cutOff)) {
+    Lingering lingering = new Lingering(clock);
+try (LeaseWatch.Watched lease = leases.watch(live.lease(), cutOff)) {
       while (true) {
         // At once too, for news of a cut that came while the sandbox was starting.
         confirm(live, lease);
@@ -182,7 +189,7 @@ final class Supervisor {
           }
           return ended;
         } catch (TimeoutException stillRunning) {
-          // Look again.
+          if (lingering.isOver(live.log().hasResult(), live.log().writes() + live.meter().answers())) { return Lingering.ENDING; }
         }
       }
     } catch (InterruptedException e) {

@@ -1,4 +1,7 @@
 package org.countersign.app.task;
+import org.countersign.app.run.Attempt;
+import org.countersign.app.store.Database;
+import java.time.Clock;
 
 import jakarta.inject.Inject;
 import java.util.ArrayList;
@@ -28,25 +31,33 @@ final class BotSteps {
 
   private final BotRuns runs;
   private final TaskCommits commits;
+private final Database database;
+private final Clock clock;
 
   @Inject
-  BotSteps(BotRuns runs, TaskCommits commits) {
+  BotSteps(BotRuns runs, TaskCommits commits, Database database, Clock clock) { this.database = database; this.clock = clock;
     this.runs = runs;
     this.commits = commits;
   }
 
   Event.Result work(Task task, Site site) {
     Progress progress = task.row().progress();
-    Cast cast = task.worker(site.policy());
+    List<Cast> routes = task.worker(site.policy());
+Cast cast = current(routes, progress);
     String bot = cast.bot().name();
-    Prompt prompt = prompt(task, site, cast, progress.findings());
+    Attempt attempt = Briefing.of(task, site, cast, progress.findings());
     BotRuns.Work work =
         runs.work(
-            site, cast, task.pack(), prompt, task.flow().publishes() ? task.row().paths() : null);
+            site, attempt, task.flow().publishes() ? task.row().paths() : null);
     WorkerReport report = work.report();
     List<String> flags = new ArrayList<>(report.flags());
     @Nullable CommitId head = progress.head();
     Tree tree = work.tree();
+boolean idle = report.status() == WorkerReport.Status.DONE && tree != null && site.git().sameTree(tree, site.base());
+boolean failed = idle || report.status() == WorkerReport.Status.FAILED || report.status() == WorkerReport.Status.BLOCKED;
+if (failed && work.outage() == null && !progress.strong() && task.lineup(site.policy()).hasStrongerThan(cast)) {
+return new Event.Outgrown(bot, idle ? "It changed nothing." : report.summary(), flags);
+}
     if (tree != null) {
       flags.addAll(tree.notes());
       if (site.git().sameTree(tree, site.base())) {
@@ -55,7 +66,8 @@ final class BotSteps {
         head = commits.commitWork(task, site.git(), tree, site.base(), bot);
       }
     }
-    return switch (report.status()) {
+    if (work.outage() != null) { return new Event.Unserved(bot, work.outage(), routes.size(), clock.instant(), head, flags); }
+return switch (report.status()) {
       case DONE -> new Event.Worked(bot, Event.Worked.Status.DONE, head, report.summary(), flags);
       case QUESTION ->
           new Event.Worked(bot, Event.Worked.Status.QUESTION, head, report.summary(), flags);
@@ -81,10 +93,12 @@ final class BotSteps {
 
   Event.Result review(Task task, Site site) {
     Progress progress = task.row().progress();
-    Cast cast = task.reviewer(site.policy());
+    List<Cast> routes = database.call(task.team().organisation(), tx -> task.reviewer(tx, site.policy()));
+Cast cast = current(routes, progress);
     String bot = cast.bot().name();
     BotRuns.Judgement judged =
-        runs.review(site, cast, task.pack(), prompt(task, site, cast, earlierFindings(progress)));
+        runs.review(site, Briefing.of(task, site, cast, earlierFindings(progress)));
+if (judged.outage() != null) { return new Event.Unserved(bot, judged.outage(), routes.size(), clock.instant(), null, judged.flags()); }
     return switch (judged.report()) {
       case ReviewReport.Given given ->
           new Event.Reviewed(bot, given.commit(), given.verdict(), given.findings(), given.flags());
@@ -108,34 +122,7 @@ final class BotSteps {
         .orElse(List.of());
   }
 
-  private static Prompt prompt(Task task, Site site, Cast cast, List<String> findings) {
-    List<String> notes = new ArrayList<>(site.git().notes(site.shown(site.commit())));
-    if (site.granted() != null) {
-      notes.add(
-          "This is another team's repository, and the workspace holds only %s. Its commits are stand-ins with other ids: the change so far is `git diff HEAD^`."
-              .formatted(site.granted()));
-    }
-    CommitId base = site.shown(site.base());
-    SortedMap<String, String> guidance = new TreeMap<>();
-    for (String name : Prompt.GUIDANCE_FILES) {
-      try {
-        site.git()
-            .read(base, name, Prompt.LARGEST_GUIDANCE)
-            .map(bytes -> Printable.storable(TextFile.decode(bytes, name)))
-            .filter(text -> !guidance.containsValue(text))
-            .ifPresent(text -> guidance.put(name, text));
-      } catch (Refusal unreadable) {
-        notes.add("%s is left out of the prompt. %s".formatted(name, unreadable.reason()));
-      }
-    }
-    return new Prompt(
-        cast.bot().role(),
-        task.row().brief(),
-        task.row().progress().instructions(),
-        findings,
-        guidance,
-        notes,
-        site.commit(),
-        site.base());
-  }
+private static Cast current(List<Cast> routes, Progress progress) {
+return routes.get(progress.outage() == null ? 0 : Math.min(progress.outage().route(), routes.size() - 1));
+}
 }

@@ -1,4 +1,5 @@
 package org.countersign.app.task;
+import org.countersign.core.brief.Choices;
 
 import java.util.HashMap;
 import java.util.List;
@@ -36,8 +37,8 @@ final class Submitted {
                 Sha256.hex(task.pack().flowText(task.treatment().flow())),
                 "policy",
                 row.frozen().policy()));
-    task.reach()
-        .ifPresent(reach ->
+    if (!row.choices().equals(Choices.NONE)) { data.put("choices", Json.MAPPER.valueToTree(row.choices())); }
+task.reach().ifPresent(reach ->
             data.putAll(Map.of("grant", reach.grant(), "owner", reach.owner().team().toString())));
     return data;
   }
@@ -105,7 +106,8 @@ final class Submitted {
             .orElse(first);
     return says(first, "repository", row.repository())
         && says(first, "class", row.briefClass().word())
-        && says(first, "pack", row.frozen().pack())
+        && row.choices().equals(first.data().has("choices") ? Json.MAPPER.treeToValue(first.data().get("choices"), Choices.class) : Choices.NONE)
+&& says(first, "pack", row.frozen().pack())
         && says(withPolicy, "policy", row.frozen().policy());
   }
 

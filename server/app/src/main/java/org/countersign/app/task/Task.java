@@ -1,4 +1,6 @@
 package org.countersign.app.task;
+import org.countersign.core.pack.Lineup;
+import org.countersign.app.run.RunRecords;
 
 import java.util.List;
 import java.util.Locale;
@@ -111,17 +113,18 @@ record Task(TeamId team, TaskRow row, Pack pack, Pack.Treatment treatment, Flow 
     return head;
   }
 
-  Casting.Cast worker(TeamSpec policy) {
-    return Casting.of(policy, treatment.role(), treatment.tier(), 0, null);
-  }
+  Lineup lineup(TeamSpec policy) {
+return new Lineup(policy, policy.repository(row.repository()), treatment, row.briefClass(), row.choices());
+}
 
-  Casting.Cast reviewer(TeamSpec policy) {
-    Progress progress = row.progress();
-    return Casting.of(
-        policy, Role.REVIEW, Tier.STRONG, progress.counts().approvals(), progress.worker());
-  }
+List<Casting.Cast> worker(TeamSpec policy) { return lineup(policy).worker(row.progress().strong()); }
 
-  /** The bot that the task's job will run, or else that of the step at which it has stopped. */
+List<Casting.Cast> reviewer(Tx tx, TeamSpec policy) {
+Progress progress = row.progress();
+return lineup(policy).reviewer(progress.counts().approvals(), progress.worker(), RunRecords.workedAt(tx, row.id()));
+}
+
+/** The bot that the task's job will run, or else that of the step at which it has stopped. */
   Optional<String> nextBot(Tx tx) {
     Flow.Kind kind =
         switch (row.activity()) {
@@ -131,8 +134,8 @@ record Task(TeamId team, TaskRow row, Pack pack, Pack.Treatment treatment, Flow 
         };
     try {
       return switch (kind) {
-        case AGENT -> Optional.of(worker(policy(tx)).bot().name());
-        case EVALUATOR -> Optional.of(reviewer(policy(tx)).bot().name());
+        case AGENT -> Optional.of(worker(policy(tx)).getFirst().bot().name());
+        case EVALUATOR -> Optional.of(reviewer(tx, policy(tx)).getFirst().bot().name());
         case CHECKS, PERSON, PUBLISH -> Optional.empty();
       };
     } catch (Refusal noBot) {

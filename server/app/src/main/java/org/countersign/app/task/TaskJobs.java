@@ -1,4 +1,7 @@
 package org.countersign.app.task;
+import org.countersign.app.run.Conversations;
+import org.countersign.app.run.Errand;
+import java.util.TreeMap;
 
 import jakarta.inject.Inject;
 import java.util.List;
@@ -148,7 +151,7 @@ public final class TaskJobs {
               git,
               progress.current(),
               progress.base(),
-              bounds.granted());
+              bounds.granted()).on(new Errand(task.row().choices().dataIn(repository), new TreeMap<>()));
       return switch (claim.activity()) {
         case WORK -> bots.work(task, site);
         case GATE -> new Event.Gated(gating.judge(task, site, progress.conflicts()));
@@ -192,6 +195,7 @@ public final class TaskJobs {
           transitions.apply(team, task, actorOf(result), result);
           Lease.end(tx, lease.owner());
           Progress next = task.row().progress();
+if (next.state().isFinal()) { Conversations.forget(tx, lease.owner()); }
           // A halt that came too late for a push that then failed holds from here on.
           if (claim.activity() == Activity.PUSH
               && next.authorised() == null

@@ -1,4 +1,5 @@
 package org.countersign.app.task;
+import org.countersign.core.brief.Choices;
 
 import jakarta.persistence.Column;
 import jakarta.persistence.Entity;
@@ -50,6 +51,7 @@ public class TaskRow {
 
   private String objective;
   private String paths;
+private String choices;
   private String pack;
   private String policy;
   private String progress;
@@ -89,7 +91,8 @@ public class TaskRow {
     this.briefClass = brief.briefClass();
     this.objective = brief.objective();
     this.paths = Json.write(brief.paths().patterns());
-    this.pack = frozen.pack();
+    this.choices = Json.write(Choices.NONE);
+this.pack = frozen.pack();
     this.policy = frozen.policy();
     this.progress = Json.write(first);
     this.state = first.state();
@@ -146,7 +149,9 @@ public class TaskRow {
     return PathRules.of(List.of(Json.read(paths, String[].class)));
   }
 
-  Digests frozen() {
+  Choices choices() { return Json.read(choices, Choices.class); }
+
+Digests frozen() {
     return new Digests(pack, policy);
   }
 

@@ -43,9 +43,7 @@ final class Warnings {
         .flatMap(List::stream)
         .filter(folder -> !Files.isDirectory(Path.of(folder)))
         .forEach(folder -> found.add("The toolchain folder %s does not exist.".formatted(folder)));
-    for (BotSpec bot : policy.bots()) {
-      try {
-        harnesses.require(bot.harness());
+    for (BotSpec bot : policy.bots().stream().flatMap(each -> each.routes().stream()).toList()) { try { harnesses.require(bot);
       } catch (Refusal missing) {
         found.add(missing.getMessage());
       }

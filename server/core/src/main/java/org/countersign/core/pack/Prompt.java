@@ -47,7 +47,16 @@ public record Prompt(
         new StringBuilder(pack.constitution()).append('\n').append(pack.role(role));
     guidance.forEach((name, content) ->
         text.append("\n# The repository's ").append(name).append("\n\n").append(framed(content)));
-    text.append("\n# The workspace\n\n");
+    return text.append(order()).toString();
+}
+
+/** For a conversation that has had the whole of it. */
+public String sequel() {
+return "You go on with this task in a new sandbox. Of your files, only the commit below is left.\n" + order();
+}
+
+private String order() {
+StringBuilder text = new StringBuilder("\n# The workspace\n\n");
     text.append("Commit: ").append(commit).append("\nBase: ").append(base).append('\n');
     notes.forEach(note -> text.append(note).append('\n'));
     return text.append("\n# The brief\n\n").append(briefWithFindings()).toString();

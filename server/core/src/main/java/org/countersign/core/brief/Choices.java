@@ -1,0 +1,19 @@
+package org.countersign.core.brief;
+import org.countersign.core.team.Effort;
+import org.countersign.core.team.Tier;
+import org.countersign.core.team.DataClass;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import org.countersign.core.team.RepositorySpec;
+import org.jspecify.annotations.Nullable;
+
+/** What a brief chooses in place of the defaults of its class and its repository. */
+@JsonInclude(JsonInclude.Include.NON_NULL)
+public record Choices(@Nullable Tier tier, @Nullable Effort effort, @Nullable DataClass dataClass) {
+  public static final Choices NONE = new Choices(null, null, null);
+
+  /** A brief can raise its repository's class, and never lower it. */
+  public DataClass dataIn(RepositorySpec repository) {
+    DataClass least = DataClass.orDefault(repository.dataClass());
+    return dataClass != null && dataClass.isAbove(least) ? dataClass : least;
+  }
+}
