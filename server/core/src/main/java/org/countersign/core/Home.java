@@ -47,6 +47,11 @@ public record Home(Path root) {
     return root.resolve("cache");
   }
 
+  /** What bots keep between runs. */
+  public Path storage() {
+    return root.resolve("storage");
+  }
+
   /** One folder for each run in progress. */
   public Path runs() {
     return root.resolve("runs");

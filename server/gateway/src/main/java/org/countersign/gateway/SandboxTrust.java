@@ -75,7 +75,8 @@ public final class SandboxTrust {
         spec.standardInput(),
         spec.gatewaySocket(),
         spec.loopbackServices(),
-        spec.limits());
+        spec.limits(),
+        spec.relays());
   }
 
   public static String pem(List<X509Certificate> authorities) {

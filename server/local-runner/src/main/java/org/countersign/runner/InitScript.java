@@ -39,6 +39,15 @@ final class InitScript {
           "relay %s PROXY:127.0.0.1:127.0.0.1:%s,proxyport=%s,nodelay"
               .formatted(port, port, SandboxPaths.GATEWAY_PORT));
     }
+    spec.relays()
+        .forEach((port, service) ->
+            relays.add(
+                "relay %s %s"
+                    .formatted(
+                        port,
+                        Shell.quote(
+                            "PROXY:127.0.0.1:%s,proxyport=%s,nodelay"
+                                .formatted(service.address(), SandboxPaths.GATEWAY_PORT)))));
     Map<String, String> environment = environment(spec, toolchains);
     List<String> command = new ArrayList<>();
     environment.forEach((name, value) -> command.add(name + "=" + value));

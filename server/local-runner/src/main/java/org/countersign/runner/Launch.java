@@ -35,7 +35,10 @@ record Launch(List<String> command, Path info) {
 
   /** The run's limit, with room for bubblewrap, the first process and the listening relays. */
   static long allowedProcesses(SandboxSpec spec) {
-    return spec.limits().processes().value() + 3L + spec.loopbackServices().size();
+    return spec.limits().processes().value()
+        + 3L
+        + spec.loopbackServices().size()
+        + spec.relays().size();
   }
 
   static Launch prepare(

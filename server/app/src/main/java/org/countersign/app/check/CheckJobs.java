@@ -16,6 +16,7 @@ import org.countersign.app.run.CommandRuns;
 import org.countersign.app.run.RunOutcome;
 import org.countersign.app.run.RunRecords;
 import org.countersign.app.run.Site;
+import org.countersign.app.sandbox.OrganisationCeilings;
 import org.countersign.app.store.Database;
 import org.countersign.app.store.Tx;
 import org.countersign.app.team.Repositories;
@@ -24,6 +25,7 @@ import org.countersign.core.Refusal;
 import org.countersign.core.authority.Act;
 import org.countersign.core.authority.Authority;
 import org.countersign.core.authority.Subject;
+import org.countersign.core.sandbox.Ceilings;
 import org.countersign.core.task.RepositoryCheckView.State;
 import org.countersign.core.task.RunView;
 import org.countersign.core.team.RepositorySpec;
@@ -34,7 +36,7 @@ import org.jspecify.annotations.Nullable;
 /** Carries a repository check out. */
 @Service
 public final class CheckJobs {
-  private record Claim(Lease lease, TeamSpec policy, String repository) {}
+  private record Claim(Lease lease, TeamSpec policy, String repository, Ceilings ceilings) {}
 
   private record Result(State state, String reason, @Nullable CommitId commit) {}
 
@@ -98,7 +100,12 @@ public final class CheckJobs {
     }
     runs.giveUp(tx, team.ledger(), row.chain(), row.id(), RunView.Status.LOST);
     Lease lease = Lease.take(tx, job.team(), row.id(), row.chain());
-    return Optional.of(new Claim(lease, team.policy(), row.repository()));
+    return Optional.of(
+        new Claim(
+            lease,
+            team.policy(),
+            row.repository(),
+            OrganisationCeilings.overTeams(tx).and(Ceilings.Owner.TEAM, team.policy().ceiling())));
   }
 
   private Result check(Claim claim) {
@@ -106,7 +113,16 @@ public final class CheckJobs {
     try (Clone git = repositories.open(claim.lease().team(), repository)) {
       CommitId base = git.fetch(repository.branch()).commit();
       RunOutcome outcome =
-          commands.gate(new Site(claim.lease(), claim.policy(), repository, git, base, base, null));
+          commands.gate(
+              new Site(
+                  claim.lease(),
+                  claim.policy(),
+                  repository,
+                  git,
+                  base,
+                  base,
+                  null,
+                  claim.ceilings()));
       return outcome.ending().succeeded()
           ? new Result(State.GREEN, "The gate is green on " + base.shortId() + ".", base)
           : new Result(

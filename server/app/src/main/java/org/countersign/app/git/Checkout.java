@@ -66,19 +66,33 @@ final class Checkout {
     writeIndex(leaves, root, git.resolve("index"));
   }
 
+  /** Lets git take the real ids for their stand-ins, as in {@code git show $COUNTERSIGN_COMMIT}. */
+  static void alias(Sight sight, Path root) throws IOException {
+    Path refs = Files.createDirectories(root.resolve(".git/refs/replace"));
+    Files.writeString(refs.resolve(sight.realBase().hex()), sight.base() + "\n");
+    Files.writeString(refs.resolve(sight.realCommit().hex()), sight.commit() + "\n");
+  }
+
+  /** The commits that a workspace holds. */
+  static Set<RevCommit> history(RevWalk walk, CommitId head, CommitId base) throws IOException {
+    RevCommit first = walk.parseCommit(Trees.id(base));
+    RevCommit last = walk.parseCommit(Trees.id(head));
+    Set<RevCommit> commits = new LinkedHashSet<>(List.of(last, first));
+    walk.markStart(last);
+    walk.markUninteresting(first);
+    for (RevCommit next = walk.next();
+        next != null && commits.size() < MOST_COMMITS;
+        next = walk.next()) {
+      commits.add(next);
+    }
+    return commits;
+  }
+
   private static void writeHistory(Trees trees, CommitId head, CommitId base, Path git)
       throws IOException {
     try (RevWalk walk = new RevWalk(trees.reader())) {
+      Set<RevCommit> commits = history(walk, head, base);
       RevCommit first = walk.parseCommit(Trees.id(base));
-      RevCommit last = walk.parseCommit(Trees.id(head));
-      Set<RevCommit> commits = new LinkedHashSet<>(List.of(last, first));
-      walk.markStart(last);
-      walk.markUninteresting(first);
-      for (RevCommit next = walk.next();
-          next != null && commits.size() < MOST_COMMITS;
-          next = walk.next()) {
-        commits.add(next);
-      }
       Set<RevObject> objects = new LinkedHashSet<>(commits);
       List<String> shallow = new ArrayList<>();
       for (RevCommit commit : commits) {

@@ -5,10 +5,12 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -16,6 +18,7 @@ import org.countersign.core.CommitId;
 import org.countersign.core.Refusal;
 import org.countersign.core.brief.PathRules;
 import org.countersign.core.mask.SecretMask;
+import org.countersign.core.sandbox.PathView;
 import org.countersign.core.task.Diff;
 import org.eclipse.jgit.errors.MissingObjectException;
 import org.eclipse.jgit.internal.storage.pack.PackWriter;
@@ -39,6 +42,9 @@ public final class Clone implements AutoCloseable {
   private final Cache cache;
   private final Origin origin;
   private final AtomicBoolean closed = new AtomicBoolean();
+
+  /** By the sight of the real commits, whether it hides something of them. */
+  private final Map<Sight, Boolean> hiding = new ConcurrentHashMap<>();
 
   Clone(String name, Cache cache, Origin origin) {
     this.name = name;
@@ -181,7 +187,7 @@ public final class Clone implements AutoCloseable {
   public CommitId narrow(CommitId commit, CommitId base, PathRules paths) {
     return inserting(
         List.of(commit, base),
-        (trees, inserter) -> new Narrower(trees, inserter, paths).standIn(commit, base));
+        (trees, inserter) -> new Narrower(trees, inserter, paths::allows).standIn(commit, base));
   }
 
   /**
@@ -189,9 +195,66 @@ public final class Clone implements AutoCloseable {
    * that the stand-in was made with. All else stays as in the base, and what is left out is noted.
    */
   public Tree widen(Tree narrowed, CommitId base, PathRules paths) {
+    return widen(narrowed, new Sight(base, base, base, base, PathView.WHOLE, paths));
+  }
+
+  /**
+   * What a sandbox with this view gets. Outside a grant, the commits keep their ids unless the
+   * history that a checkout holds has a path that the view does not show.
+   */
+  public Sight sight(CommitId commit, CommitId base, PathView paths, @Nullable PathRules granted) {
+    Sight real = new Sight(commit, base, commit, base, paths, granted);
+    if (granted == null && paths.showsAllOf(PathView.WHOLE)) {
+      return real;
+    }
     return inserting(
-        List.of(base),
-        (trees, inserter) -> new Widener(trees, inserter, paths).widen(narrowed, trees.of(base)));
+        List.of(commit, base),
+        (trees, inserter) -> {
+          Narrower narrower = new Narrower(trees, inserter, real::shows);
+          Boolean known = hiding.get(real);
+          boolean hides =
+              known != null ? known : granted != null || narrower.hidesAnyOf(commit, base);
+          hiding.put(real, hides);
+          return hides
+              ? new Sight(
+                  narrower.standIn(commit, base),
+                  narrower.standIn(base, base),
+                  commit,
+                  base,
+                  paths,
+                  granted)
+              : real;
+        });
+  }
+
+  /** Checks out what the sight shows. Git there takes the real ids for their stand-ins. */
+  public void checkout(Sight sight, Path folder) {
+    withTrees(
+        List.of(sight.commit(), sight.base()),
+        trees -> {
+          Checkout.write(trees, sight.commit(), sight.base(), folder);
+          if (sight.standsIn()) {
+            Checkout.alias(sight, folder);
+          }
+          return folder;
+        });
+  }
+
+  /**
+   * Makes a whole tree of one that was collected from the sight's checkout. What the sight does not
+   * let change stays as it was, and what is left out is noted.
+   */
+  public Tree widen(Tree collected, Sight sight) {
+    return inserting(
+        List.of(sight.realCommit(), sight.realBase()),
+        (trees, inserter) -> new Widener(trees, inserter, sight).widen(collected));
+  }
+
+  /** Masks the lines and values of the files whose reading the sight denies. */
+  public SecretMask denied(Sight sight) {
+    return sight.standsIn()
+        ? withTrees(List.of(sight.realCommit()), trees -> DeniedTexts.of(trees, sight))
+        : SecretMask.NONE;
   }
 
   public boolean sameTree(Tree tree, CommitId commit) {

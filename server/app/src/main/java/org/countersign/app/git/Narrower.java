@@ -5,12 +5,14 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.countersign.core.CommitId;
-import org.countersign.core.brief.PathRules;
 import org.eclipse.jgit.lib.CommitBuilder;
 import org.eclipse.jgit.lib.ObjectId;
 import org.eclipse.jgit.lib.ObjectInserter;
 import org.eclipse.jgit.lib.PersonIdent;
+import org.eclipse.jgit.revwalk.RevCommit;
+import org.eclipse.jgit.revwalk.RevWalk;
 
 /** Makes stand-ins: commits that hold some paths of a real one, and tell nothing else of it. */
 final class Narrower {
@@ -19,13 +21,31 @@ final class Narrower {
 
   private final Trees trees;
   private final ObjectInserter inserter;
-  private final PathRules paths;
+  private final Predicate<String> shows;
   private int visited;
 
-  Narrower(Trees trees, ObjectInserter inserter, PathRules paths) {
+  Narrower(Trees trees, ObjectInserter inserter, Predicate<String> shows) {
     this.trees = trees;
     this.inserter = inserter;
-    this.paths = paths;
+    this.shows = shows;
+  }
+
+  /**
+   * Whether a checkout of the real commits would hold, in any of them, a path that is not shown.
+   */
+  boolean hidesAnyOf(CommitId commit, CommitId base) throws IOException {
+    ObjectId before = null;
+    try (RevWalk walk = new RevWalk(trees.reader())) {
+      for (RevCommit next : Checkout.history(walk, commit, base)) {
+        for (Trees.Difference path : trees.differences(before, next.getTree())) {
+          if (!shows.test(Names.shown(path.path()))) {
+            return true;
+          }
+        }
+        before = next.getTree();
+      }
+    }
+    return false;
   }
 
   CommitId standIn(CommitId commit, CommitId base) throws IOException {
@@ -56,7 +76,7 @@ final class Narrower {
         if (!inner.isEmpty()) {
           kept.put(name, new Entry(Entry.FOLDER, Trees.write(inserter, inner)));
         }
-      } else if (paths.allows(Names.shown(path))) {
+      } else if (shows.test(Names.shown(path))) {
         kept.put(name, entry);
       }
     }

@@ -48,6 +48,15 @@ final class RunFolder implements AutoCloseable {
     return root.resolve("base");
   }
 
+  /** The run's copy of its kept storage. */
+  Path storage() {
+    try {
+      return Files.createDirectories(root.resolve("storage"));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
   private Path input() {
     return root.resolve("input");
   }

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.UUID;
 import org.countersign.core.CommitId;
 import org.countersign.core.Json;
+import org.countersign.core.sandbox.Confinement;
 import org.countersign.core.task.RunView;
 import org.countersign.core.team.Casting.Cast;
 import org.hibernate.annotations.DynamicUpdate;
@@ -44,6 +45,7 @@ public class RunRow {
   private String detail;
   private String notes;
   private String hosts;
+  private @Nullable String sandbox;
   private long tokens;
   private Instant startedAt;
   private @Nullable Instant endedAt;
@@ -67,6 +69,11 @@ public class RunRow {
     this.notes = Json.write(notes);
     this.hosts = "[]";
     this.startedAt = now;
+  }
+
+  RunRow in(Confinement given) {
+    sandbox = Json.write(given);
+    return this;
   }
 
   void meter(List<RunView.Host> asked, long used) {
@@ -96,6 +103,7 @@ public class RunRow {
         List.of(Json.read(hosts, RunView.Host[].class)),
         tokens,
         startedAt,
-        endedAt);
+        endedAt,
+        sandbox == null ? null : Json.read(sandbox, Confinement.class));
   }
 }

@@ -24,9 +24,11 @@ import java.util.UUID;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.countersign.core.Json;
 import org.countersign.core.Refusal;
 import org.countersign.core.Sha256;
 import org.countersign.runner.Folders;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps each team's setup snapshots, as {@code snapshots/TEAM/KEY} in the cache. A snapshot gets
@@ -47,8 +49,14 @@ public final class Snapshots {
    * The folders in which a setup has ended well. They stay the caller's to delete.
    *
    * @param tracked whether the base commit holds a file at this relative path
+   * @param seen the paths of the files that it was given, if they are known
    */
-  public record Built(Path home, Path workspace, Predicate<String> tracked) {}
+  public record Built(
+      Path home, Path workspace, Predicate<String> tracked, @Nullable Set<String> seen) {
+    public Built(Path home, Path workspace, Predicate<String> tracked) {
+      this(home, workspace, tracked, null);
+    }
+  }
 
   private final Path root;
   private final Clock clock;
@@ -157,8 +165,12 @@ public final class Snapshots {
           Files.createDirectories(scratch.resolve(Snapshot.WORKSPACE)),
           path -> isGit(path) || built.tracked().test(path),
           Instant.MAX);
+      Set<String> seen = built.seen();
+      if (seen != null) {
+        Files.writeString(scratch.resolve(Snapshot.SEEN), Json.write(seen));
+      }
       Files.setLastModifiedTime(scratch, FileTime.from(clock.instant()));
-      flush(scratch);
+      TreeCopy.flush(scratch);
       Files.move(scratch, folder, StandardCopyOption.ATOMIC_MOVE);
     } catch (IOException e) {
       throw Refusal.unavailable(
@@ -168,19 +180,6 @@ public final class Snapshots {
           e);
     } finally {
       discard(scratch);
-    }
-  }
-
-  /** One call for the whole file system: a sync of each file of node_modules takes minutes. */
-  private static void flush(Path folder) throws IOException {
-    Process sync =
-        new ProcessBuilder("sync", "-f", folder.toAbsolutePath().toString())
-            .redirectErrorStream(true)
-            .redirectOutput(ProcessBuilder.Redirect.DISCARD)
-            .start();
-    sync.getOutputStream().close();
-    if (sync.onExit().join().exitValue() != 0) {
-      throw new IOException("it could not be flushed to disk");
     }
   }
 

@@ -20,7 +20,7 @@ import java.util.function.Predicate;
  * Copies files, links and folders from one tree into another. It follows no link in either, and
  * replaces nothing. Pipes and sockets are left out.
  */
-final class TreeCopy {
+public final class TreeCopy {
   private final Predicate<String> leftOut;
   private final Instant newest;
   private final Set<String> added = new HashSet<>();
@@ -30,7 +30,7 @@ final class TreeCopy {
     this.newest = newest;
   }
 
-  static void whole(Path source, Path target) throws IOException {
+  public static void whole(Path source, Path target) throws IOException {
     copy(source, target, path -> false, Instant.MAX);
   }
 
@@ -45,6 +45,19 @@ final class TreeCopy {
     TreeCopy copy = new TreeCopy(leftOut, newest);
     copy.fill(source, target, "", Files.isDirectory(target, NOFOLLOW_LINKS));
     return copy.added;
+  }
+
+  /** One call for the whole file system: a sync of each file of node_modules takes minutes. */
+  public static void flush(Path folder) throws IOException {
+    Process sync =
+        new ProcessBuilder("sync", "-f", folder.toAbsolutePath().toString())
+            .redirectErrorStream(true)
+            .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+            .start();
+    sync.getOutputStream().close();
+    if (sync.onExit().join().exitValue() != 0) {
+      throw new IOException("it could not be flushed to disk");
+    }
   }
 
   /** Folders are made only when something goes into them, or when they were empty. */

@@ -2,10 +2,12 @@ package org.countersign.app.task;
 
 import jakarta.inject.Inject;
 import java.time.Clock;
+import java.util.Set;
 import org.countersign.app.Service;
 import org.countersign.app.authority.LockedTeam;
 import org.countersign.app.jobs.Job;
 import org.countersign.app.jobs.Jobs;
+import org.countersign.app.sandbox.TeamSandboxes;
 import org.countersign.app.store.Tx;
 import org.countersign.core.flow.Activity;
 import org.countersign.core.flow.Command;
@@ -18,10 +20,12 @@ import org.countersign.core.task.TaskState;
 final class Transitions {
   private final Jobs jobs;
   private final MergeAuthority mergeAuthority;
+  private final TeamSandboxes sandboxes;
   private final Clock clock;
 
   @Inject
-  Transitions(Jobs jobs, MergeAuthority mergeAuthority, Clock clock) {
+  Transitions(Jobs jobs, MergeAuthority mergeAuthority, TeamSandboxes sandboxes, Clock clock) {
+    this.sandboxes = sandboxes;
     this.jobs = jobs;
     this.mergeAuthority = mergeAuthority;
     this.clock = clock;
@@ -46,6 +50,9 @@ final class Transitions {
             jobs.queue(
                 tx, kindOf(activity), new Job(task.team(), row.id(), row.await(activity)), due);
       }
+    }
+    if (Set.of(TaskState.MERGED, TaskState.CANCELLED).contains(transition.progress().state())) {
+      sandboxes.taskEnded(tx, task.team(), row.id());
     }
     if (transition.progress().state() == TaskState.MERGED) {
       StoredCommits.pruneAllBut(tx, row.id(), transition.progress().current());

@@ -34,6 +34,15 @@ public record Confinement(
     withheld = List.copyOf(withheld);
   }
 
+  /** Those that were assigned, and the one that says where kept storage is. */
+  public Map<String, String> variables() {
+    Map<String, String> variables = new TreeMap<>(env);
+    if (storage != null) {
+      variables.put("COUNTERSIGN_STORAGE", KeptStorage.PATH);
+    }
+    return variables;
+  }
+
   /** Without its kept storage. */
   public Confinement withoutStorage(String why) {
     return new Confinement(profile, paths, network, services, webSearch, env, null, withheld)

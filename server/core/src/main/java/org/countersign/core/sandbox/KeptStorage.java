@@ -11,5 +11,8 @@ import org.jspecify.annotations.Nullable;
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record KeptStorage(@Nullable String shared, long size) {
+  /** Where it is inside a sandbox. */
+  public static final String PATH = "/countersign/storage";
+
   public static final long DEFAULT_SIZE = 1L << 30;
 }

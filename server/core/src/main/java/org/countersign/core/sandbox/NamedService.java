@@ -12,4 +12,8 @@ public record NamedService(String name, String host, int port) {
   public String variable() {
     return "COUNTERSIGN_SERVICE_" + name.toUpperCase(Locale.ROOT).replaceAll("[^A-Z0-9]", "_");
   }
+
+  boolean onLoopback() {
+    return host.equals("localhost") || host.equals("127.0.0.1");
+  }
 }

@@ -1,9 +1,13 @@
 package org.countersign.core.sandbox;
 
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.stream.IntStream;
 import org.countersign.core.Refusal;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param gatewaySocket the run's unix socket, reached inside at {@link SandboxPaths#GATEWAY_URL}
  * @param loopbackServices ports of the sandbox's loopback that ask the gateway for a tunnel to the
  *     same port of the host's
+ * @param relays the same, with the service to which each port leads
  */
 public record SandboxSpec(
     UUID run,
@@ -27,8 +32,12 @@ public record SandboxSpec(
     @Nullable Path standardInput,
     Path gatewaySocket,
     List<Integer> loopbackServices,
-    Limits limits) {
+    Limits limits,
+    Map<Integer, NamedService> relays) {
+  private static final int FIRST_UNPRIVILEGED_PORT = 1024;
+
   public SandboxSpec {
+    relays = Map.copyOf(relays);
     command = List.copyOf(command);
     environment = Map.copyOf(environment);
     mounts = List.copyOf(mounts);
@@ -55,6 +64,68 @@ public record SandboxSpec(
                 .formatted(SandboxPaths.GATEWAY_PORT));
       }
     }
+  }
+
+  public SandboxSpec(
+      UUID run,
+      List<String> command,
+      Map<String, String> environment,
+      List<Mount> mounts,
+      List<Path> toolchain,
+      @Nullable Path standardInput,
+      Path gatewaySocket,
+      List<Integer> loopbackServices,
+      Limits limits) {
+    this(
+        run,
+        command,
+        environment,
+        mounts,
+        toolchain,
+        standardInput,
+        gatewaySocket,
+        loopbackServices,
+        limits,
+        Map.of());
+  }
+
+  /**
+   * With a port for each service, and variables that name it. That is the service's own port where
+   * the sandbox can listen on it, and else a free one above the gateway's.
+   */
+  public SandboxSpec reaching(List<NamedService> services) {
+    List<Integer> others = new ArrayList<>(loopbackServices);
+    services.stream()
+        .filter(NamedService::onLoopback)
+        .forEach(service -> others.remove(Integer.valueOf(service.port())));
+    Map<Integer, NamedService> ports = new HashMap<>();
+    Map<String, String> variables = new HashMap<>(environment);
+    // Those on the host's loopback choose first, as `network` may promise the same port.
+    for (NamedService service :
+        services.stream().sorted(Comparator.comparing(each -> !each.onLoopback())).toList()) {
+      int port =
+          IntStream.concat(
+                  IntStream.of(service.port()),
+                  IntStream.iterate(SandboxPaths.GATEWAY_PORT, last -> last + 1))
+              .filter(each -> each >= FIRST_UNPRIVILEGED_PORT && each != SandboxPaths.GATEWAY_PORT)
+              .filter(each -> !others.contains(each) && !ports.containsKey(each))
+              .findFirst()
+              .orElseThrow();
+      ports.put(port, service);
+      variables.put(service.variable() + "_HOST", "127.0.0.1");
+      variables.put(service.variable() + "_PORT", Integer.toString(port));
+    }
+    return new SandboxSpec(
+        run,
+        command,
+        variables,
+        mounts,
+        toolchain,
+        standardInput,
+        gatewaySocket,
+        others,
+        limits,
+        ports);
   }
 
   private static Refusal bad(String reason, String remedy) {

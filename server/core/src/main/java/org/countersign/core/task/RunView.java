@@ -6,6 +6,7 @@ import java.util.Locale;
 import java.util.UUID;
 import org.countersign.core.CommitId;
 import org.countersign.core.Named;
+import org.countersign.core.sandbox.Confinement;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param notes what was said at the start, such as a limit that the host cannot hold
  * @param hosts each host that the run asked the gateway for
+ * @param sandbox what it was given; null once erased, and for a run of an older release
  */
 public record RunView(
     UUID id,
@@ -28,7 +30,27 @@ public record RunView(
     List<Host> hosts,
     long tokens,
     Instant startedAt,
-    @Nullable Instant endedAt) {
+    @Nullable Instant endedAt,
+    @Nullable Confinement sandbox) {
+  public RunView(
+      UUID id,
+      Kind kind,
+      @Nullable String bot,
+      @Nullable String harness,
+      @Nullable String model,
+      CommitId commit,
+      Status status,
+      @Nullable Integer exitCode,
+      String detail,
+      List<String> notes,
+      List<Host> hosts,
+      long tokens,
+      Instant startedAt,
+      @Nullable Instant endedAt) {
+    this(
+        id, kind, bot, harness, model, commit, status, exitCode, detail, notes, hosts, tokens,
+        startedAt, endedAt, null);
+  }
 
   /** What ran. */
   public enum Kind implements Named {
