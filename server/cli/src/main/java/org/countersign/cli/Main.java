@@ -34,7 +34,9 @@ import org.countersign.cli.invocation.Invocation;
 import org.countersign.cli.invocation.Output;
 import org.countersign.cli.invocation.Terminals;
 import org.countersign.cli.ledger.EraseCommand;
+import org.countersign.cli.people.OrganisationCommand;
 import org.countersign.cli.people.PeopleCommand;
+import org.countersign.cli.people.TokenCommand;
 import org.countersign.cli.task.TaskCommand;
 import org.countersign.cli.team.ApplyCommand;
 import org.countersign.cli.team.BudgetCommand;
@@ -72,7 +74,9 @@ public final class Main {
           InitCommand.class,
           ApplyCommand.class,
           TeamCommand.class,
+          OrganisationCommand.class,
           PeopleCommand.class,
+          TokenCommand.class,
           RosterCommand.class,
           SecretCommand.class,
           HarnessCommand.class,

@@ -14,7 +14,9 @@ import java.util.List;
 import java.util.Optional;
 import org.countersign.app.budget.Spending;
 import org.countersign.app.people.Caller;
+import org.countersign.app.people.OrganisationRole;
 import org.countersign.app.people.People;
+import org.countersign.app.people.Roles;
 import org.countersign.app.task.Tasks;
 import org.countersign.app.team.TeamView;
 import org.countersign.app.team.Teams;
@@ -42,9 +44,11 @@ public final class BoardPage extends Page {
   private final Tasks tasks;
   private final People people;
   private final Spending spending;
+  private final Roles roles;
 
   @Inject
-  BoardPage(Teams teams, Tasks tasks, People people, Spending spending) {
+  BoardPage(Teams teams, Tasks tasks, People people, Spending spending, Roles roles) {
+    this.roles = roles;
     this.spending = spending;
     this.people = people;
     this.teams = teams;
@@ -63,7 +67,7 @@ public final class BoardPage extends Page {
             .or(() -> teams.list(caller).stream().findFirst());
     if (found.isEmpty()) {
       People.Person me = people.me(caller);
-      add(me.operator() ? noTeam() : onNoRoster(me));
+      add(me.has(OrganisationRole.ADMIN) ? noTeam() : onNoRoster(me));
       keepFresh(() ->
           teams.list(caller).stream()
               .findFirst()
@@ -78,17 +82,21 @@ public final class BoardPage extends Page {
                     kind, (after, limit) -> tasks.list(caller, team, kind.states(), after, limit)))
             .toList();
     Div board = Boxes.div("board", columns.toArray(Component[]::new));
+    Anchor write = Links.button(Links.newBrief(team), "Write a brief");
+    Anchor writeFirst = Links.button(Links.newBrief(team), "Write the first brief");
+    write.setVisible(roles.of(caller).maySubmitTo(team));
+    writeFirst.setVisible(write.isVisible());
     Div noTask =
         Boxes.empty(
             "No tasks yet",
             "Say in a brief what you want done. A bot does the work, the gate and a reviewer check"
                 + " it, and nothing is merged until you approve it.",
-            Links.button(Links.newBrief(team), "Write the first brief"));
+            writeFirst);
     add(
         Boxes.div(
             "row spread",
             Boxes.heading(team, "Tasks move across the board as the bots work."),
-            Links.button(Links.newBrief(team), "Write a brief")));
+            write));
     missingSecrets(found.get()).ifPresent(this::add);
     Live<SpendReport.Standing> warnings =
         new Live<>(

@@ -20,6 +20,7 @@ import org.countersign.app.audit.LedgerBrowser;
 import org.countersign.app.authority.Halts;
 import org.countersign.app.authority.Rosters;
 import org.countersign.app.people.Caller;
+import org.countersign.app.people.OrganisationRole;
 import org.countersign.app.people.People;
 import org.countersign.console.page.Boxes;
 import org.countersign.console.page.Confirmation;
@@ -122,7 +123,7 @@ public final class HaltsPage extends Page {
     if (halt.retracted() != null) {
       row.add(Deeds.of(team, "Retracted", halt.retracted()));
     } else if (organisation
-        ? people.me(caller).operator()
+        ? people.me(caller).has(OrganisationRole.ADMIN)
         : SignedIn.has(TeamRole.APPROVER, roster)) {
       Button retract = new Button("Retract", click -> confirmRetraction(caller, roster, halt));
       retract.setAriaLabel("Retract " + halt.id());
@@ -130,7 +131,9 @@ public final class HaltsPage extends Page {
     } else {
       title.add(
           Texts.hint(
-              organisation ? "The operator can retract it." : "An approver can retract it."));
+              organisation
+                  ? "An admin of the organisation can retract it."
+                  : "An approver can retract it."));
     }
     return row;
   }

@@ -25,7 +25,11 @@ import java.util.stream.Stream;
 import org.countersign.app.authority.Halts;
 import org.countersign.app.authority.Inbox;
 import org.countersign.app.people.Caller;
+import org.countersign.app.people.OrganisationRole;
+import org.countersign.app.people.Organisations;
 import org.countersign.app.people.People;
+import org.countersign.app.people.Rights;
+import org.countersign.app.people.Roles;
 import org.countersign.app.team.TeamView;
 import org.countersign.app.team.Teams;
 import org.countersign.console.signin.SignedIn;
@@ -42,7 +46,7 @@ public final class Frame extends Div implements RouterLayout, AfterNavigationObs
   private final Teams teams;
   private final Halts halts;
   private final Inbox inbox;
-  private final People.Person me;
+  private final Roles roles;
   private final Select<String> switcher = new Select<>();
   private final Nav ownPages = new Nav();
   private final Nav teamPages = new Nav();
@@ -50,17 +54,26 @@ public final class Frame extends Div implements RouterLayout, AfterNavigationObs
   private final Span waiting = Texts.span("waiting", "");
   private final Button halt = new Button("Halt");
   private final HaltBanner banner = new HaltBanner();
+  private final Span readOnly = Tone.PLAIN.badge("Read-only");
   private final Problem problem = new Problem();
   private final Main content = new Main();
+  private Rights rights;
   private boolean onTeamPage;
   private int polls;
 
   @Inject
-  Frame(Teams teams, People people, Halts halts, Inbox inbox) {
+  Frame(
+      Teams teams,
+      People people,
+      Halts halts,
+      Inbox inbox,
+      Roles roles,
+      Organisations organisations) {
     this.teams = teams;
     this.halts = halts;
     this.inbox = inbox;
-    this.me = people.me(SignedIn.caller());
+    this.roles = roles;
+    this.rights = roles.of(SignedIn.caller());
 
     Anchor brand = new Anchor(".", new Image("styles/mark.svg", ""), new Span("Countersign"));
     brand.addClassName("brand");
@@ -88,9 +101,12 @@ public final class Frame extends Div implements RouterLayout, AfterNavigationObs
                 .toList()));
     Button signOut = new Button("Sign out", click -> SignedIn.end(UI.getCurrent()));
     signOut.addThemeVariants(ButtonVariant.LUMO_TERTIARY, ButtonVariant.LUMO_SMALL);
-    Div person = Boxes.div("person", Texts.span("hint", me.name()), signOut, halt);
+    Span me = Texts.span("hint", people.me(SignedIn.caller()).name());
+    me.setTitle(organisations.of(SignedIn.caller()).name());
+    Div person = Boxes.div("person", me, signOut, halt);
 
     addClassName("frame");
+    teamBar.add(readOnly);
     add(new Header(Boxes.div("bar", brand, ownPages, person), teamBar), banner, problem, content);
     addAttachListener(attach -> {
       attach.getUI().setPollInterval(POLL_MILLIS);
@@ -111,6 +127,7 @@ public final class Frame extends Div implements RouterLayout, AfterNavigationObs
   @Override
   public void afterNavigation(AfterNavigationEvent event) {
     List<String> names = teams.list(SignedIn.caller()).stream().map(TeamView::name).toList();
+    rights = roles.of(SignedIn.caller());
     String path = event.getLocation().getPath();
     // The root address shows the first team's board.
     Optional<String> shown =
@@ -127,12 +144,17 @@ public final class Frame extends Div implements RouterLayout, AfterNavigationObs
     onTeamPage = shown.isPresent();
     switcher.setItems(names);
     teamBar.setVisible(team.isPresent());
-    halt.setVisible(team.isPresent());
+    halt.setVisible(team.filter(name -> !rights.in(name).isEmpty()).isPresent());
 
+    readOnly.setVisible(!halt.isVisible());
     ownPages.removeAll();
     link(ownPages, "Inbox", Links.INBOX, path.equals(Links.INBOX)).add(waiting);
     link(ownPages, "People", Links.PEOPLE, path.equals(Links.PEOPLE));
-    if (me.operator()) {
+    link(ownPages, "Tokens", Links.TOKENS, path.equals(Links.TOKENS));
+    if (rights.has(OrganisationRole.OPERATOR)) {
+      link(ownPages, "Organisations", Links.ORGANISATIONS, path.equals(Links.ORGANISATIONS));
+    }
+    if (rights.has(OrganisationRole.ADMIN)) {
       link(ownPages, "New team", Links.NEW_TEAM, path.equals(Links.NEW_TEAM));
     }
     teamPages.removeAll();
@@ -154,6 +176,13 @@ public final class Frame extends Div implements RouterLayout, AfterNavigationObs
   void update(boolean withInbox) {
     problem.attempt(() -> {
       Caller caller = SignedIn.caller();
+      Rights earlier = rights;
+      rights = roles.of(caller);
+      if (!rights.include(earlier)) {
+        // Nothing that was drawn for the lost role may stay, not even an open dialog.
+        UI.getCurrent().getPage().reload();
+        return;
+      }
       if (withInbox) {
         int count = inbox.of(caller).items().size();
         waiting.setText(Integer.toString(count));
@@ -172,7 +201,9 @@ public final class Frame extends Div implements RouterLayout, AfterNavigationObs
         "Board",
         Links.board(team),
         onTeamPage && (section.isEmpty() || section.equals("tasks")));
-    page.accept("New brief", Links.newBrief(team));
+    if (rights.maySubmitTo(team)) {
+      page.accept("New brief", Links.newBrief(team));
+    }
     page.accept("Requests", Links.requests(team));
     page.accept("Halts", Links.halts(team));
     page.accept("Roster", Links.roster(team));

@@ -27,7 +27,7 @@ public record HaltTarget(Halt.Scope scope, @Nullable String name) {
       case BOT -> "Stops each task that this bot has worked on, or is about to.";
       case REPOSITORY -> "Stops each task in this repository, also those of other teams.";
       case TEAM -> "Stops all the team's tasks and checks.";
-      case ORGANISATION -> "Stops every team. Only the operator can retract it.";
+      case ORGANISATION -> "Stops every team. Only an admin of the organisation can retract it.";
     };
   }
 }

@@ -17,6 +17,8 @@ import org.countersign.core.task.TaskView;
 public final class Links {
   public static final String NEW_TEAM = "new-team";
   public static final String PEOPLE = "people";
+  public static final String TOKENS = "tokens";
+  public static final String ORGANISATIONS = "organisations";
   public static final String INBOX = "inbox";
 
   private Links() {}

@@ -3,6 +3,9 @@ package org.countersign.console.page;
 import com.vaadin.flow.component.html.Div;
 import com.vaadin.flow.component.html.NativeLabel;
 import com.vaadin.flow.dom.Element;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** A box to tick, with what that means. */
 public final class Tick extends Div {
@@ -23,5 +26,13 @@ public final class Tick extends Div {
 
   public boolean isTicked() {
     return box.getProperty("checked", false);
+  }
+
+  /** The keys whose boxes are ticked. */
+  public static <T> Set<T> ticked(Map<T, Tick> ticks) {
+    return ticks.entrySet().stream()
+        .filter(each -> each.getValue().isTicked())
+        .map(Map.Entry::getKey)
+        .collect(Collectors.toSet());
   }
 }

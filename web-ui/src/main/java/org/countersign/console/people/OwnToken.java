@@ -26,7 +26,7 @@ final class OwnToken extends Div {
     removeAll();
     add(
         Texts.hint(
-            "A token lets the command line and the REST API act as you. With it, you also get your own sign-in links, and need not ask the operator."));
+            "This token has no limits and does not expire. With it you get your own sign-in links, and need not ask an admin. Give a program a named token instead, from the page Tokens."));
     if (credentials.hasToken(caller)) {
       add(
           Boxes.div(

@@ -2,8 +2,8 @@ package org.countersign.console.people;
 
 import com.vaadin.flow.component.Component;
 import com.vaadin.flow.component.Key;
+import com.vaadin.flow.component.button.Button;
 import com.vaadin.flow.component.html.Div;
-import com.vaadin.flow.component.html.Paragraph;
 import com.vaadin.flow.component.html.Span;
 import com.vaadin.flow.component.textfield.TextField;
 import com.vaadin.flow.data.value.ValueChangeMode;
@@ -12,16 +12,21 @@ import com.vaadin.flow.router.Route;
 import jakarta.enterprise.context.Dependent;
 import jakarta.inject.Inject;
 import java.time.Instant;
+import java.util.EnumMap;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import org.countersign.app.people.Caller;
 import org.countersign.app.people.Credentials;
 import org.countersign.app.people.Invitations;
 import org.countersign.app.people.Invitations.Invitation;
 import org.countersign.app.people.Invitations.OpenLink;
+import org.countersign.app.people.OrganisationRole;
 import org.countersign.app.people.People;
 import org.countersign.app.people.People.Person;
+import org.countersign.app.people.PeopleRecord;
+import org.countersign.app.people.Roles;
 import org.countersign.console.page.Boxes;
 import org.countersign.console.page.Confirmation;
 import org.countersign.console.page.Frame;
@@ -30,25 +35,37 @@ import org.countersign.console.page.Live;
 import org.countersign.console.page.Page;
 import org.countersign.console.page.Problem;
 import org.countersign.console.page.Texts;
+import org.countersign.console.page.Tick;
 import org.countersign.console.page.Times;
 import org.countersign.console.page.Tone;
 import org.countersign.console.signin.SignedIn;
 import org.jspecify.annotations.Nullable;
 
-/** Who can sign in. The operator invites and disables here, and everybody makes their token. */
+/** Who can sign in. Admins invite, give roles and disable here, and everybody makes their token. */
 @Dependent
 @Route(value = Links.PEOPLE, layout = Frame.class)
 public final class PeoplePage extends Page {
   private static final long serialVersionUID = 1L;
+
+  private static final int LINES_SHOWN = 20;
 
   private record Line(Person person, @Nullable Instant linkExpiry) {}
 
   private final People people;
   private final Invitations invitations;
   private final Credentials credentials;
+  private final Roles roles;
+  private final PeopleRecord record;
 
   @Inject
-  PeoplePage(People people, Invitations invitations, Credentials credentials) {
+  PeoplePage(
+      People people,
+      Invitations invitations,
+      Credentials credentials,
+      Roles roles,
+      PeopleRecord record) {
+    this.roles = roles;
+    this.record = record;
     this.people = people;
     this.invitations = invitations;
     this.credentials = credentials;
@@ -64,13 +81,36 @@ public final class PeoplePage extends Page {
     add(
         Boxes.heading(
             "People", "Who can sign in. What a person may do in a team is up to its roster."));
-    if (me.operator()) {
+    if (me.has(OrganisationRole.ADMIN)) {
       add(inviteForm(caller));
     }
     add(
         Boxes.panel("Everybody", lines),
         Boxes.panel("Your API token", new OwnToken(credentials, caller)));
+    Live<PeopleRecord.Line> recorded =
+        new Live<>(
+            "rows",
+            line ->
+                Boxes.div(
+                    "row spread",
+                    Texts.span("", line.text()),
+                    Boxes.div("facts", Times.of(line.at()))));
+    AtomicInteger shown = new AtomicInteger(LINES_SHOWN);
+    Button more =
+        Boxes.action(
+            "Show more",
+            "Record",
+            () -> {
+              shown.addAndGet(LINES_SHOWN);
+              refresh();
+            });
+    Component history = Boxes.panel("Record", recorded, Boxes.row(more));
+    add(history);
     keepFresh(() -> {
+      PeopleRecord.Lines newest = record.read(caller, null, shown.get());
+      recorded.showAll(newest.lines());
+      more.setVisible(newest.next() != null);
+      history.setVisible(recorded.isVisible());
       Map<UUID, Instant> links =
           invitations.open(caller).stream()
               .collect(Collectors.toMap(OpenLink::person, OpenLink::expiresAt));
@@ -112,9 +152,7 @@ public final class PeoplePage extends Page {
     if (person.id().equals(me.id())) {
       facts.add(new Span("you"));
     }
-    if (person.operator()) {
-      facts.add(new Span("operator"));
-    }
+    person.roles().forEach(role -> facts.add(new Span(role.word())));
     Instant expiry = line.linkExpiry();
     if (expiry != null) {
       facts.add(new Span(new Span("link open until "), Times.of(expiry)));
@@ -126,8 +164,14 @@ public final class PeoplePage extends Page {
                 Texts.span("strong", person.name()),
                 tone.badge(Texts.label(person.state())),
                 facts));
-    if (me.operator() && !person.disabled() && !person.id().equals(me.id())) {
-      row.add(actions(caller, person, expiry != null));
+    if (me.has(OrganisationRole.ADMIN)
+        && !person.disabled()
+        && (me.operator() || !person.operator())) {
+      Div actions =
+          person.id().equals(me.id()) ? Boxes.row() : actions(caller, person, expiry != null);
+      actions.addComponentAsFirst(
+          Boxes.action("Roles", person.name(), () -> changeRoles(caller, me, person)));
+      row.add(actions);
     }
     return row;
   }
@@ -151,6 +195,34 @@ public final class PeoplePage extends Page {
     return actions;
   }
 
+  private void changeRoles(Caller caller, Person me, Person person) {
+    Map<OrganisationRole, Tick> ticks = new EnumMap<>(OrganisationRole.class);
+    for (OrganisationRole role : OrganisationRole.values()) {
+      String meaning =
+          switch (role) {
+            case OPERATOR ->
+                "Makes organisations, and may name this server's folders and addresses.";
+            case ADMIN -> "Invites people, gives these roles, makes teams and sets the budget.";
+            case AUDITOR -> "Reads every team and downloads evidence. Changes nothing.";
+          };
+      if (role != OrganisationRole.OPERATOR || me.operator()) {
+        ticks.put(role, new Tick(Texts.label(role), meaning, person.has(role)));
+      }
+    }
+    Runnable save =
+        () -> {
+          roles.set(caller, person.id().toString(), Tick.ticked(ticks));
+          refresh();
+        };
+    new Confirmation(
+            "Roles of %s".formatted(Texts.line(person.name())),
+            "Save the roles",
+            save,
+            Boxes.div("stack tight", ticks.values().toArray(Component[]::new)),
+            Texts.hint("Roles in a team are given on its roster."))
+        .open();
+  }
+
   private void confirmDisabling(Caller caller, Person person) {
     Runnable disable =
         () -> {
@@ -169,15 +241,6 @@ public final class PeoplePage extends Page {
 
   private void show(Invitation invitation) {
     refresh();
-    ShownOnce.open(
-        "Link for " + Texts.line(invitation.person().name()),
-        address ->
-            Boxes.stack(
-                Texts.prose("Give it to them alone: whoever uses it acts as them."),
-                Boxes.copyable("the link", address + invitation.path()),
-                new Paragraph(
-                    new Span("It is shown only now, and works once, until "),
-                    Times.of(invitation.expiresAt()),
-                    new Span("."))));
+    ShownOnce.link(invitation);
   }
 }

@@ -4,7 +4,11 @@ import com.vaadin.flow.component.Component;
 import com.vaadin.flow.component.UI;
 import com.vaadin.flow.component.dialog.Dialog;
 import java.util.function.Function;
+import org.countersign.app.people.Invitations.Invitation;
 import org.countersign.console.page.Boxes;
+import org.countersign.console.page.Members;
+import org.countersign.console.page.Texts;
+import org.countersign.console.page.Times;
 
 /** Shows a secret that the server cannot show again, so a stray click does not close it. */
 final class ShownOnce {
@@ -14,7 +18,7 @@ final class ShownOnce {
   static void open(String title, Function<String, Component> content) {
     UI.getCurrent()
         .getPage()
-        .executeJs("return location.origin")
+        .executeJs("return document.baseURI.replace(/[/]$/, '')")
         .then(
             String.class,
             address -> {
@@ -26,5 +30,16 @@ final class ShownOnce {
               dialog.getFooter().add(Boxes.primary("Done", dialog::close));
               dialog.open();
             });
+  }
+
+  static void link(Invitation invitation) {
+    open(
+        "Link for %s".formatted(Texts.line(invitation.person().name())),
+        address ->
+            Boxes.stack(
+                Texts.prose(
+                    "Give it to them alone: whoever uses it acts as them. It is shown only now, and works once."),
+                Boxes.copyable("the link", address + invitation.path()),
+                new Members().with("Expires", Times.of(invitation.expiresAt()))));
   }
 }

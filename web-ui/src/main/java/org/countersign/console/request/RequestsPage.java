@@ -180,7 +180,7 @@ public final class RequestsPage extends Page {
                   GrantDialog.open(
                       team.repositories(), form -> show(grants.request(caller, name, form)))));
     }
-    buttons.setVisible(tab != Tab.CHANGES);
+    buttons.setVisible(tab != Tab.CHANGES && SignedIn.isOnRosterOf(team.name()));
     return buttons;
   }
 

@@ -7,8 +7,6 @@ import com.vaadin.flow.component.textfield.TextArea;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.stream.Collectors;
 import org.countersign.app.authority.Rosters;
 import org.countersign.app.people.Caller;
 import org.countersign.app.people.People;
@@ -31,17 +29,17 @@ record RosterDesk(Caller caller, String team, Rosters rosters, Runnable afterAct
   void add(List<People.Person> outsiders) {
     Select<People.Person> person = Fields.choice("Person", outsiders, People.Person::name);
     person.clear();
-    person.setHelperText("The operator invites others, on the page People.");
+    person.setHelperText("An admin of the organisation invites others, on the page People.");
     Map<TeamRole, Tick> ticks = ticks(List.of());
     Runnable add =
         () -> {
-          if (person.isEmpty() || ticked(ticks).isEmpty()) {
+          if (person.isEmpty() || Tick.ticked(ticks).isEmpty()) {
             throw Refusal.badInput(
                 "terms-invalid",
                 "The person or the role is missing.",
                 "Choose a person, and at least one role.");
           }
-          tell(rosters.set(caller, team, person.getValue().id().toString(), ticked(ticks)));
+          tell(rosters.set(caller, team, person.getValue().id().toString(), Tick.ticked(ticks)));
         };
     new Confirmation("Add a person", "Add to the roster", add, person, stacked(ticks)).open();
   }
@@ -51,7 +49,7 @@ record RosterDesk(Caller caller, String team, Rosters rosters, Runnable afterAct
     new Confirmation(
             "Roles of " + Texts.line(member.name()),
             "Save the roles",
-            () -> tell(rosters.set(caller, team, member.id().toString(), ticked(ticks))),
+            () -> tell(rosters.set(caller, team, member.id().toString(), Tick.ticked(ticks))),
             stacked(ticks),
             Texts.hint(
                 "A new role needs approval. Taking one away does not, and without any they leave the team."))
@@ -100,6 +98,7 @@ record RosterDesk(Caller caller, String team, Rosters rosters, Runnable afterAct
       String meaning =
           switch (role) {
             case ADMIN -> "Changes the roster, the secrets and the keys.";
+            case MEMBER -> "Submits briefs, and steers their own tasks.";
             case LEAD -> "Submits briefs, answers questions, and steers tasks.";
             case APPROVER -> "Approves commits and requests, and retracts halts.";
           };
@@ -110,12 +109,5 @@ record RosterDesk(Caller caller, String team, Rosters rosters, Runnable afterAct
 
   private static Component stacked(Map<TeamRole, Tick> ticks) {
     return Boxes.div("stack tight", ticks.values().toArray(Component[]::new));
-  }
-
-  private static Set<TeamRole> ticked(Map<TeamRole, Tick> ticks) {
-    return ticks.entrySet().stream()
-        .filter(each -> each.getValue().isTicked())
-        .map(Map.Entry::getKey)
-        .collect(Collectors.toSet());
   }
 }

@@ -90,6 +90,7 @@ public final class RosterPage extends Page {
       buttons.add(new Button("Add a person", click -> desk.add(outsiders(desk.caller(), roster))));
     }
     buttons.add(new Button("Add your SSH key", click -> desk.addKey()));
+    buttons.setVisible(SignedIn.isOnRosterOf(roster.team()));
     return Boxes.panel("Members", rows, buttons);
   }
 

@@ -11,7 +11,7 @@ final class SignInPage {
       """
       <pre>countersign console</pre>
       <p>Away from the server's machine, add <code>--server</code> and use your API token.
-      If you have none, ask the operator for a new link.</p>
+      If you have none, ask an admin for a new link.</p>
       """;
 
   static final SignInPage NEEDED =

@@ -8,6 +8,7 @@ import jakarta.servlet.http.HttpSession;
 import java.util.Objects;
 import org.countersign.app.people.Caller;
 import org.countersign.app.people.People;
+import org.countersign.app.people.Roles;
 import org.countersign.core.authority.TeamRole;
 import org.countersign.core.request.RosterView;
 
@@ -27,6 +28,11 @@ public final class SignedIn {
   public static boolean has(TeamRole role, RosterView roster) {
     return roster.members().stream()
         .anyMatch(member -> member.id().equals(caller().person()) && member.roles().contains(role));
+  }
+
+  /** False for an auditor, who reads the team from outside. A hint, like {@link #has}. */
+  public static boolean isOnRosterOf(String team) {
+    return !CDI.current().select(Roles.class).get().of(caller()).in(team).isEmpty();
   }
 
   public static void end(UI ui) {

@@ -10,6 +10,7 @@ import jakarta.inject.Inject;
 import org.countersign.app.budget.OrganisationBudgets;
 import org.countersign.app.budget.Spending;
 import org.countersign.app.people.Caller;
+import org.countersign.app.people.OrganisationRole;
 import org.countersign.app.people.People;
 import org.countersign.console.page.Boxes;
 import org.countersign.console.page.Frame;
@@ -59,7 +60,7 @@ public final class SpendPage extends Page {
             "row spread",
             Texts.hint(
                 "Days and months are those of UTC. The team file sets the team's caps and its bots'."));
-    if (people.me(caller).operator()) {
+    if (people.me(caller).has(OrganisationRole.ADMIN)) {
       change.add(
           new Button(
               "Set the organisation's cap",

@@ -31,6 +31,7 @@ import org.countersign.core.authority.TeamRole;
 import org.countersign.core.brief.BriefClass;
 import org.countersign.core.request.ApprovalView;
 import org.countersign.core.request.RequestView;
+import org.countersign.core.request.RosterView;
 import org.countersign.core.task.Delivery;
 import org.countersign.core.task.TaskAction;
 import org.countersign.core.task.TaskState;
@@ -79,7 +80,14 @@ public final class TaskDetailPage extends Page {
     String team = opened.team();
     String id = opened.id();
     TaskDesk desk = new TaskDesk(caller, team, id, acts, this::refreshAll);
-    boolean lead = SignedIn.has(TeamRole.LEAD, rosters.get(caller, team));
+    RosterView roster = rosters.get(caller, team);
+    boolean lead =
+        SignedIn.has(TeamRole.LEAD, roster)
+            || (SignedIn.has(TeamRole.MEMBER, roster)
+                && roster.members().stream()
+                    .anyMatch(one ->
+                        one.id().equals(caller.person())
+                            && one.name().equals(opened.submittedBy())));
     haltTargets =
         List.of(
             new HaltTarget(Halt.Scope.TASK, id),

@@ -14,6 +14,7 @@ import jakarta.enterprise.context.Dependent;
 import jakarta.inject.Inject;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.countersign.app.authority.Requests;
 import org.countersign.app.check.RepositoryChecks;
 import org.countersign.app.harness.HarnessCatalogue;
@@ -108,6 +109,10 @@ public final class SettingsPage extends Page {
           }
         };
 
+    TeamFileEditor editor = new TeamFileEditor(changes, teams.definition(caller, team), afterApply);
+    boolean mayAct = SignedIn.isOnRosterOf(team);
+    Stream.of(repositories, bots, secretRows, installs, editor)
+        .forEach(part -> part.setEnabled(mayAct));
     addClassName("narrow");
     add(
         Boxes.heading(
@@ -129,8 +134,7 @@ public final class SettingsPage extends Page {
             "Harnesses",
             Texts.hint("Installed once for all teams, from npm, at a pinned version."),
             installs),
-        Boxes.panel(
-            "Team file", new TeamFileEditor(changes, teams.definition(caller, team), afterApply)),
+        Boxes.panel("Team file", editor),
         Boxes.panel(
             "Ledger key",
             Texts.hint(

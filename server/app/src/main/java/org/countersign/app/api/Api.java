@@ -15,6 +15,8 @@ public class Api extends Application {
       List.of(
           InstallationResource.class,
           PeopleResource.class,
+          OrganisationResource.class,
+          TokenResource.class,
           TeamResource.class,
           KeyResource.class,
           ErasureResource.class,
@@ -29,7 +31,7 @@ public class Api extends Application {
   @Override
   public Set<Class<?>> getClasses() {
     Set<Class<?>> classes = new HashSet<>(RESOURCES);
-    classes.addAll(List.of(SignIn.class, JsonBodies.class, Problems.class));
+    classes.addAll(List.of(SignIn.class, Scopes.class, JsonBodies.class, Problems.class));
     return classes;
   }
 

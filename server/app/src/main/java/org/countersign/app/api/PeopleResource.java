@@ -3,8 +3,10 @@ package org.countersign.app.api;
 import static org.countersign.app.api.SignIn.caller;
 
 import jakarta.inject.Inject;
+import jakarta.ws.rs.DefaultValue;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
+import jakarta.ws.rs.PUT;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.PathParam;
 import jakarta.ws.rs.Produces;
@@ -20,8 +22,11 @@ import org.countersign.app.Service;
 import org.countersign.app.people.Caller;
 import org.countersign.app.people.Invitations;
 import org.countersign.app.people.Invitations.Invitation;
+import org.countersign.app.people.OrganisationRole;
 import org.countersign.app.people.People;
 import org.countersign.app.people.People.Person;
+import org.countersign.app.people.PeopleRecord;
+import org.countersign.app.people.Roles;
 import org.jspecify.annotations.Nullable;
 
 /** People and their invitations. A path names a person by id or by name. */
@@ -33,11 +38,17 @@ public final class PeopleResource {
 
   public record NewPerson(String name) {}
 
+  public record OrganisationRoles(List<OrganisationRole> roles) {}
+
   private final People people;
+  private final Roles roles;
+  private final PeopleRecord record;
   private final Invitations invitations;
 
   @Inject
-  PeopleResource(People people, Invitations invitations) {
+  PeopleResource(People people, Invitations invitations, Roles roles, PeopleRecord record) {
+    this.roles = roles;
+    this.record = record;
     this.people = people;
     this.invitations = invitations;
   }
@@ -81,5 +92,25 @@ public final class PeopleResource {
   public Person disablePerson(
       @Context SecurityContext context, @PathParam("person") String person) {
     return invitations.disable(caller(context), person);
+  }
+
+  @PUT
+  @Path("{person}/roles")
+  @Summary("Gives a person exactly these roles in the organisation.")
+  public Person setOrganisationRoles(
+      @Context SecurityContext context,
+      @PathParam("person") String person,
+      OrganisationRoles body) {
+    return roles.set(caller(context), person, Set.copyOf(body.roles()));
+  }
+
+  @GET
+  @Path("record")
+  @Summary("Who was let in, given a role or a token, or shut out, newest first.")
+  public PeopleRecord.Lines getPeopleRecord(
+      @Context SecurityContext context,
+      @QueryParam("after") @Nullable Long after,
+      @QueryParam("limit") @DefaultValue("100") int limit) {
+    return record.read(caller(context), after, limit);
   }
 }

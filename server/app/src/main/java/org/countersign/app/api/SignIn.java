@@ -9,6 +9,7 @@ import jakarta.ws.rs.core.SecurityContext;
 import java.security.Principal;
 import java.util.Optional;
 import org.countersign.app.Service;
+import org.countersign.app.people.ApiTokens;
 import org.countersign.app.people.Caller;
 import org.countersign.app.people.Credentials;
 import org.countersign.core.Refusal;
@@ -20,9 +21,11 @@ public final class SignIn implements ContainerRequestFilter {
   private static final String SCHEME = "Bearer ";
 
   private final Credentials credentials;
+  private final ApiTokens tokens;
 
   @Inject
-  SignIn(Credentials credentials) {
+  SignIn(Credentials credentials, ApiTokens tokens) {
+    this.tokens = tokens;
     this.credentials = credentials;
   }
 
@@ -34,14 +37,22 @@ public final class SignIn implements ContainerRequestFilter {
     Caller caller =
         Optional.ofNullable(request.getHeaderString(HttpHeaders.AUTHORIZATION))
             .filter(header -> header.regionMatches(true, 0, SCHEME, 0, SCHEME.length()))
-            .flatMap(header -> credentials.holderOf(header.substring(SCHEME.length()).strip()))
+            .flatMap(header -> holderOf(header.substring(SCHEME.length()).strip()))
             .orElseThrow(() ->
                 new Refusal(
                     Refusal.Kind.NOT_SIGNED_IN,
                     "not-signed-in",
                     "The request has no valid token.",
-                    "Send `Authorization: Bearer TOKEN`, with a token from the console's page People, or from the file `token` in the server's home."));
+                    "Send `Authorization: Bearer TOKEN`, with a token from the console's page Tokens, or from the file `token` in the server's home."));
     request.setSecurityContext(new SignedIn(caller, request.getSecurityContext().isSecure()));
+  }
+
+  private Optional<Caller> holderOf(String token) {
+    return credentials.holderOf(token).or(() -> tokens.holderOf(token));
+  }
+
+  static boolean isSignedIn(SecurityContext context) {
+    return context.getUserPrincipal() instanceof SignedIn;
   }
 
   static Caller caller(SecurityContext context) {

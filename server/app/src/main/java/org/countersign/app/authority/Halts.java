@@ -11,7 +11,8 @@ import org.countersign.app.Service;
 import org.countersign.app.check.CheckJobs;
 import org.countersign.app.jobs.Lease;
 import org.countersign.app.people.Caller;
-import org.countersign.app.people.Operators;
+import org.countersign.app.people.OrganisationRole;
+import org.countersign.app.people.Roles;
 import org.countersign.app.store.Database;
 import org.countersign.app.store.TeamId;
 import org.countersign.app.store.Tx;
@@ -33,20 +34,13 @@ public final class Halts {
   private final Decisions decisions;
   private final HaltedTasks tasks;
   private final CheckJobs checks;
-  private final Operators operators;
 
   @Inject
-  Halts(
-      Database database,
-      Decisions decisions,
-      HaltedTasks tasks,
-      CheckJobs checks,
-      Operators operators) {
+  Halts(Database database, Decisions decisions, HaltedTasks tasks, CheckJobs checks) {
     this.database = database;
     this.decisions = decisions;
     this.tasks = tasks;
     this.checks = checks;
-    this.operators = operators;
   }
 
   /** The open ones, or all. Newest first. */
@@ -105,7 +99,8 @@ public final class Halts {
                   .isPresent();
           Reached reached = lock(tx, team, everywhere);
           LockedTeam own = decisions.lock(tx, team);
-          Act.RetractHalt retract = new Act.RetractHalt(id, operators.includes(tx, caller));
+          Act.RetractHalt retract =
+              new Act.RetractHalt(id, Roles.has(tx, caller, OrganisationRole.ADMIN));
           own.record(caller.actor(), retract, texts);
           for (LockedTeam each : reached.teams()) {
             if (everywhere && each.standing().halt(id).filter(Halt::isOpen).isPresent()) {

@@ -6,7 +6,8 @@ import java.util.Comparator;
 import java.util.List;
 import org.countersign.app.Service;
 import org.countersign.app.people.Caller;
-import org.countersign.app.people.People;
+import org.countersign.app.people.OrganisationRole;
+import org.countersign.app.people.Roles;
 import org.countersign.app.store.Database;
 import org.countersign.app.store.TeamId;
 import org.countersign.app.task.Tasks;
@@ -47,7 +48,7 @@ public final class Inbox {
               items.addAll(
                   Tasks.waiting(tx, team, name, views.standing(), caller.actor(), views.now()));
               addRequests(items, name, views);
-              addHalts(items, name, views, People.find(tx, caller.person()).operator());
+              addHalts(items, name, views, Roles.has(tx, caller, OrganisationRole.ADMIN));
             } catch (Refusal broken) {
               problems.add(name + ": " + broken.getMessage());
             }
@@ -81,12 +82,12 @@ public final class Inbox {
   }
 
   private static void addHalts(
-      List<InboxItem> items, String team, RequestViews views, boolean operator) {
+      List<InboxItem> items, String team, RequestViews views, boolean admin) {
     for (Halt halt : views.standing().openHalts()) {
       if (Authority.decide(
                   views.standing(),
                   views.viewer(),
-                  new Act.RetractHalt(halt.id(), operator),
+                  new Act.RetractHalt(halt.id(), admin),
                   views.now())
               .isEmpty()
           && items.stream().noneMatch(item -> item.id().equals(halt.id()))) {

@@ -10,6 +10,7 @@ import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import org.countersign.app.Service;
 import org.countersign.app.people.Caller;
+import org.countersign.app.people.Scope;
 import org.countersign.app.store.Database;
 import org.countersign.app.store.TeamId;
 import org.countersign.app.store.Tx;
@@ -182,7 +183,7 @@ public final class Requests {
     Standing standing = team.standing();
     Act.Allow allow =
         allowing(standing, standing.request(id).orElseThrow(), caller.actor(), 0, null);
-    boolean alone = team.decide(caller.actor(), allow).isEmpty();
+    boolean alone = caller.may(Scope.APPROVE) && team.decide(caller.actor(), allow).isEmpty();
     if (alone) {
       allow(team, caller.actor(), allow, Map.of());
     }

@@ -8,7 +8,7 @@ import org.countersign.app.Service;
 import org.countersign.app.authority.Decisions;
 import org.countersign.app.authority.LockedTeam;
 import org.countersign.app.people.Caller;
-import org.countersign.app.people.Operators;
+import org.countersign.app.people.Roles;
 import org.countersign.app.store.Database;
 import org.countersign.app.store.Tx;
 import org.countersign.app.team.Access;
@@ -21,7 +21,7 @@ import org.countersign.core.team.Budget;
 import org.countersign.core.team.Cap;
 
 /**
- * The caps over all of an organisation's teams. They lift no team's own, so the operator sets them
+ * The caps over all of an organisation's teams. They lift no team's own, so an admin sets them
  * alone.
  */
 @Service
@@ -31,13 +31,11 @@ public final class OrganisationBudgets {
 
   private final Database database;
   private final Decisions decisions;
-  private final Operators operators;
 
   @Inject
-  OrganisationBudgets(Database database, Decisions decisions, Operators operators) {
+  OrganisationBudgets(Database database, Decisions decisions) {
     this.database = database;
     this.decisions = decisions;
-    this.operators = operators;
   }
 
   public Budget get(Caller caller) {
@@ -61,7 +59,7 @@ public final class OrganisationBudgets {
     return database.call(
         caller.organisation(),
         tx -> {
-          operators.require(tx, caller);
+          Roles.requireAdmin(tx, caller);
           Access.lockTeams(tx);
           String budget =
               Json.write(period.set(read(tx), tokens == null && cost == null ? null : cap));

@@ -14,6 +14,7 @@ import org.countersign.app.ledger.RecordedEntry;
 import org.countersign.app.people.Caller;
 import org.countersign.app.people.Operators;
 import org.countersign.app.people.People;
+import org.countersign.app.people.Roles;
 import org.countersign.app.store.Tx;
 import org.countersign.app.task.TaskCopies;
 import org.countersign.app.task.Tasks;
@@ -130,8 +131,11 @@ final class Plans {
   /** A person is the organisation's, so no team may erase one by itself. */
   private Plan person(LockedTeam team, Caller caller, String name) {
     Tx tx = team.tx();
-    operators.require(tx, caller);
+    Roles.requireAdmin(tx, caller);
     People.Person person = People.named(tx, name);
+    if (person.operator()) {
+      operators.require(tx, caller);
+    }
     People.requireErasable(tx, person);
     Lockouts.requireSpare(tx, team.decisions(), person.id());
     return new Plan(

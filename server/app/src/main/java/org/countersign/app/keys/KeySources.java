@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Properties;
 import java.util.Set;
+import java.util.UUID;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
@@ -28,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 public final class KeySources {
   private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9_-]{0,63}");
   private static final String SUFFIX = ".properties";
+  private static final String OWNER = "organisation";
   private static final Set<String> OF_FILE = Set.of("file");
   private static final Set<String> OF_TOKEN = Set.of("module", "token", "label", "pin_file");
 
@@ -47,9 +49,18 @@ public final class KeySources {
         .toList();
   }
 
-  /** The key that the source holds now, for the ledger of this origin. It has signed once. */
-  public SigningKey open(String source, String origin) {
-    List<String> names = names();
+  /** Those that name this organisation, and for the first also those that name none. */
+  public List<String> namesFor(UUID organisation, boolean first) {
+    return names().stream()
+        .filter(source -> {
+          String owner = ownerOf(source);
+          return owner.isEmpty() ? first : owner.equalsIgnoreCase(organisation.toString());
+        })
+        .toList();
+  }
+
+  /** Another organisation's source gets the same answer as one that does not exist. */
+  public static void requireAmong(List<String> names, String source) {
     if (!names.contains(source)) {
       throw Refusal.notFound(
           "key-source-unknown",
@@ -57,6 +68,22 @@ public final class KeySources {
           (names.isEmpty() ? "" : "There are: " + String.join(", ", names) + ". ")
               + "The operator adds one as key-sources/NAME.properties in the home.");
     }
+  }
+
+  private String ownerOf(String source) {
+    Properties settings = new Properties();
+    try {
+      settings.load(new StringReader(SourceFiles.text(folder.resolve(source + SUFFIX))));
+      return settings.getProperty(OWNER, "").strip();
+    } catch (IOException | IllegalArgumentException | SourceFault unreadable) {
+      // Whoever tries it is told why it cannot be used.
+      return "";
+    }
+  }
+
+  /** The key that the source holds now, for the ledger of this origin. It has signed once. */
+  public SigningKey open(String source, String origin) {
+    requireAmong(names(), source);
     VerifierKey key =
         using(
             source,
@@ -109,7 +136,7 @@ public final class KeySources {
       Function<String, Path> path = name -> folder.resolve(value.apply(name));
       Set<String> given =
           settings.stringPropertyNames().stream()
-              .filter(name -> !value.apply(name).isEmpty())
+              .filter(name -> !name.equals(OWNER) && !value.apply(name).isEmpty())
               .collect(Collectors.toSet());
       if (given.equals(OF_FILE)) {
         return new KeyFile(path.apply("file"));

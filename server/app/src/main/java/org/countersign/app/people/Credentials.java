@@ -31,13 +31,17 @@ public final class Credentials {
   private static final Duration INVITATION_LIFE = Duration.ofDays(7);
   private static final String PATH = "/sign-in?code=";
 
+  private static final String UNNAMED = "without a name";
+
   enum Kind {
     /** The first person's token in the home, which outlives a token that they make themselves. */
     HOME_TOKEN,
     TOKEN,
+    /** One of {@link ApiTokens}, which is nothing without its limits. */
+    NAMED_TOKEN,
     /** A link that a person made for themselves. */
     LINK,
-    /** A link that the operator made for a person. */
+    /** A link that an admin made for a person. */
     INVITATION
   }
 
@@ -65,6 +69,15 @@ public final class Credentials {
         token);
   }
 
+  Optional<Caller> holderOfNamed(String token) {
+    return lookUp(
+"""
+select organisation_id, person_id, kind, expires_at, seal from directory.credential
+where hash = ? and kind = 'NAMED_TOKEN' and expires_at > ?
+""",
+        token);
+  }
+
   /** Whom the code invites, if it is that of an open invitation. Nothing is spent. */
   public Optional<Caller> invitedBy(String code) {
     return lookUp(
@@ -77,6 +90,7 @@ public final class Credentials {
 
   /** Spends the code of a sign-in link or an invitation. */
   public Optional<Caller> redeem(String code) {
+    boolean invited = invitedBy(code).isPresent();
     Optional<Caller> holder =
         lookUp(
             """
@@ -88,10 +102,14 @@ public final class Credentials {
     holder.ifPresent(caller ->
         database.run(
             caller.organisation(),
-            tx ->
-                tx.update(
-                    "update person set state = 'ACTIVE' where id = ? and state = 'INVITED'",
-                    caller.person())));
+            tx -> {
+              tx.update(
+                  "update person set state = 'ACTIVE' where id = ? and state = 'INVITED'",
+                  caller.person());
+              if (invited) {
+                note(tx, caller, PeopleRecord.Kind.INVITATION_USED, "");
+              }
+            }));
     return holder;
   }
 
@@ -107,12 +125,25 @@ public final class Credentials {
 
   /** A new API token, which ends the one that the person made before. */
   public String replaceToken(Caller caller) {
-    return database.call(caller.organisation(), tx -> issue(tx, caller.person(), Kind.TOKEN, null));
+    return database.call(
+        caller.organisation(),
+        tx -> {
+          note(tx, caller, PeopleRecord.Kind.TOKEN_MADE, UNNAMED);
+          return issue(tx, caller.person(), Kind.TOKEN, null);
+        });
   }
 
   /** Returns whether the person had made a token. */
   public boolean revokeToken(Caller caller) {
-    return database.call(caller.organisation(), tx -> end(tx, caller.person(), Kind.TOKEN) > 0);
+    return database.call(
+        caller.organisation(),
+        tx -> {
+          boolean had = end(tx, caller.person(), Kind.TOKEN) > 0;
+          if (had) {
+            note(tx, caller, PeopleRecord.Kind.TOKEN_REVOKED, UNNAMED);
+          }
+          return had;
+        });
   }
 
   public boolean hasToken(Caller caller) {
@@ -152,10 +183,10 @@ public final class Credentials {
         kind.name());
   }
 
-  /** A person may have several links of their own, and of each other kind the newest alone. */
-  private String issue(Tx tx, UUID person, Kind kind, @Nullable Instant expiry) {
+  /** A person may have several links of their own and named tokens, and else the newest alone. */
+  String issue(Tx tx, UUID person, Kind kind, @Nullable Instant expiry) {
     People.holdEnabled(tx, person);
-    if (kind != Kind.LINK) {
+    if (kind != Kind.LINK && kind != Kind.NAMED_TOKEN) {
       end(tx, person, kind);
     }
     byte[] bytes = new byte[32];
@@ -173,6 +204,10 @@ public final class Credentials {
         expiry,
         seals.of(claim(secret, kind.name(), new Caller(tx.organisation(), person), expiry)));
     return secret;
+  }
+
+  private void note(Tx tx, Caller caller, PeopleRecord.Kind kind, String detail) {
+    PeopleRecord.add(tx, clock.instant(), caller.actor(), kind, caller.person(), detail);
   }
 
   private Optional<Caller> lookUp(String sql, String secret) {
@@ -203,7 +238,7 @@ public final class Credentials {
     return new Caller(row.getObject(1, UUID.class), row.getObject(2, UUID.class));
   }
 
-  private static byte[] hash(String secret) {
+  static byte[] hash(String secret) {
     return Sha256.of(secret.getBytes(UTF_8));
   }
 }

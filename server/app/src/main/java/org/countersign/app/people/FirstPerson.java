@@ -21,10 +21,17 @@ public final class FirstPerson {
   private final Home home;
   private final Clock clock;
   private final Operators operators;
+  private final Organisations organisations;
 
   @Inject
   FirstPerson(
-      Database database, Credentials credentials, Home home, Clock clock, Operators operators) {
+      Database database,
+      Credentials credentials,
+      Home home,
+      Clock clock,
+      Operators operators,
+      Organisations organisations) {
+    this.organisations = organisations;
     this.database = database;
     this.credentials = credentials;
     this.home = home;
@@ -37,6 +44,14 @@ public final class FirstPerson {
     String sql = "select organisation_id, person_id from directory.first_person";
     Caller first =
         database.inDirectory(tx -> tx.first(sql, Credentials::caller)).orElseGet(this::create);
+    database.run(
+        first.organisation(),
+        tx -> {
+          // The row that names the first person has no seal, but that person has.
+          if (Operators.areAtHome(tx)) {
+            organisations.enter(tx, Organisations.FIRST);
+          }
+        });
     try {
       if (!Files.exists(home.token())
           || credentials.holderOf(Files.readString(home.token()).strip()).isEmpty()) {
@@ -57,7 +72,9 @@ public final class FirstPerson {
         first.organisation(),
         tx -> {
           tx.update(
-              "insert into organisation (name, created_at) values ('default', ?)", clock.instant());
+              "insert into organisation (name, created_at) values (?, ?)",
+              Organisations.FIRST,
+              clock.instant());
           operators.add(tx, first.person(), System.getProperty("user.name"));
           tx.update(
               "insert into directory.first_person (organisation_id, person_id) values (?, ?)",

@@ -14,23 +14,29 @@ import org.countersign.app.store.Tx;
 import org.countersign.core.Refusal;
 import org.countersign.core.text.Printable;
 
-/** How the operator lets people in, and shuts them out. */
+/** How an admin lets people in, and shuts them out. */
 @Service
 public final class Invitations {
   /** A link that signs the person in once. Its path is relative to the server's address. */
   public record Invitation(Person person, String path, Instant expiresAt) {}
 
-  /** A link that the operator has issued, and that is neither spent nor expired. */
+  /** A link that an admin has issued, and that is neither spent nor expired. */
   public record OpenLink(UUID person, Instant expiresAt) {}
 
   private final Database database;
   private final Credentials credentials;
   private final Operators operators;
   private final Decisions decisions;
+  private final PeopleRecord record;
 
   @Inject
   Invitations(
-      Database database, Credentials credentials, Operators operators, Decisions decisions) {
+      Database database,
+      Credentials credentials,
+      Operators operators,
+      Decisions decisions,
+      PeopleRecord record) {
+    this.record = record;
     this.database = database;
     this.credentials = credentials;
     this.operators = operators;
@@ -39,17 +45,26 @@ public final class Invitations {
 
   /** Adds a person, who is in no team yet. */
   public Invitation invite(Caller caller, String name) {
-    return asOperator(caller, tx -> issue(tx, People.add(tx, name)));
+    return asAdmin(
+        caller,
+        tx -> issue(tx, caller.actor(), PeopleRecord.Kind.INVITED, People.add(tx, name).id()));
   }
 
   /** A new link, which ends the one that was issued before. */
   public Invitation link(Caller caller, String nameOrId) {
-    return asOperator(caller, tx -> issue(tx, People.named(tx, nameOrId)));
+    return asAdmin(
+        caller,
+        tx ->
+            issue(
+                tx,
+                caller.actor(),
+                PeopleRecord.Kind.LINK_ISSUED,
+                within(tx, caller, nameOrId).id()));
   }
 
   /** Refuses if no link is open, so that a link which somebody has used does not go unnoticed. */
   public Person withdraw(Caller caller, String nameOrId) {
-    return asOperator(
+    return asAdmin(
         caller,
         tx -> {
           Person person = People.named(tx, nameOrId);
@@ -60,19 +75,21 @@ public final class Invitations {
                     .formatted(Printable.quoted(person.name())),
                 "If the wrong person used it, run `countersign people disable PERSON`.");
           }
+          record.add(tx, caller.actor(), PeopleRecord.Kind.LINK_WITHDRAWN, person.id(), "");
           return person;
         });
   }
 
   /** Ends the person's tokens, links and console sessions, for good. */
   public Person disable(Caller caller, String nameOrId) {
-    return asOperator(
+    return asAdmin(
         caller,
         tx -> {
-          UUID id = People.named(tx, nameOrId).id();
+          UUID id = within(tx, caller, nameOrId).id();
           Lockouts.lockTeams(tx, decisions);
           Lockouts.requireSpare(tx, decisions, id);
           People.disable(tx, id);
+          record.add(tx, caller.actor(), PeopleRecord.Kind.DISABLED, id, "");
           return People.find(tx, id);
         });
   }
@@ -82,16 +99,26 @@ public final class Invitations {
     return database.call(caller.organisation(), credentials::openInvitations);
   }
 
-  private Invitation issue(Tx tx, Person person) {
-    Credentials.SignInLink link = credentials.replaceInvitation(tx, person.id());
-    return new Invitation(person, link.path(), link.expiresAt());
+  Invitation issue(Tx tx, String actor, PeopleRecord.Kind kind, UUID person) {
+    Credentials.SignInLink link = credentials.replaceInvitation(tx, person);
+    record.add(tx, actor, kind, person, "");
+    return new Invitation(People.find(tx, person), link.path(), link.expiresAt());
   }
 
-  private <T> T asOperator(Caller caller, Function<Tx, T> work) {
+  /** An admin who could sign in as an operator would be one. */
+  private Person within(Tx tx, Caller caller, String nameOrId) {
+    Person person = People.named(tx, nameOrId);
+    if (person.operator()) {
+      operators.require(tx, caller);
+    }
+    return person;
+  }
+
+  private <T> T asAdmin(Caller caller, Function<Tx, T> work) {
     return database.call(
         caller.organisation(),
         tx -> {
-          operators.require(tx, caller);
+          Roles.requireAdmin(tx, caller);
           return work.apply(tx);
         });
   }

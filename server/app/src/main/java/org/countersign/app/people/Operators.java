@@ -8,7 +8,7 @@ import org.countersign.app.store.Tx;
 import org.countersign.core.authority.Act;
 import org.countersign.core.authority.Authority;
 
-/** Who runs the installation. An operator can sign in as anybody, so a row alone makes none. */
+/** Who runs the installation. A row alone makes no operator. */
 @Service
 public final class Operators {
   private final Seals seals;
@@ -18,6 +18,7 @@ public final class Operators {
     this.seals = seals;
   }
 
+  /** Adds a person who stays operator, and admin of their organisation. */
   public void add(Tx tx, UUID person, String name) {
     tx.update(
         "insert into person (id, name, operator, operator_seal) values (?, ?, true, ?)",
@@ -27,18 +28,22 @@ public final class Operators {
   }
 
   public boolean includes(Tx tx, Caller caller) {
-    return tx.first(
-            "select operator_seal from person where id = ? and operator",
-            row -> seals.vouches(row.getString(1), claim(tx, caller.person())),
-            caller.person())
-        .orElse(false);
+    return Roles.has(tx, caller, OrganisationRole.OPERATOR);
+  }
+
+  /** Whether this is the installation's first organisation, which is the operator's own. */
+  public static boolean areAtHome(Tx tx) {
+    return tx.list(
+            "select id, operator_seal from person where operator",
+            row -> tx.vouches(row.getString(2), claim(tx, row.getObject(1, UUID.class))))
+        .contains(true);
   }
 
   public void require(Tx tx, Caller caller) {
     Authority.require(new Act.Operate(includes(tx, caller)));
   }
 
-  private static String claim(Tx tx, UUID person) {
+  static String claim(Tx tx, UUID person) {
     return "operator/%s/%s".formatted(tx.organisation(), person);
   }
 }

@@ -22,7 +22,12 @@ import org.countersign.core.text.Spelling;
 public final class People {
   static final String ACTOR_PREFIX = "person:";
 
-  private static final String SELECT = "select id, name, operator, state from person";
+  private static final String SELECT =
+"""
+select id, name, case when operator then operator_seal end, state,
+  array(select role || ' ' || seal from organisation_role where person_id = person.id)
+from person\
+""";
 
   /** A person is invited until they first sign in. Disabling is final. */
   public enum State implements Named {
@@ -32,7 +37,26 @@ public final class People {
   }
 
   /** An operator runs the installation, and so may name its local paths and internal hosts. */
-  public record Person(UUID id, String name, boolean operator, State state) {
+  public record Person(
+      UUID id, String name, boolean operator, State state, List<OrganisationRole> roles) {
+    public Person(UUID id, String name, boolean operator, State state) {
+      this(
+          id,
+          name,
+          operator,
+          state,
+          operator ? List.of(OrganisationRole.OPERATOR, OrganisationRole.ADMIN) : List.of());
+    }
+
+    public boolean has(OrganisationRole role) {
+      return roles.contains(role);
+    }
+
+    /** Whether they see everybody's tokens, and the whole record of people. */
+    public boolean oversees() {
+      return has(OrganisationRole.ADMIN) || has(OrganisationRole.AUDITOR);
+    }
+
     public boolean disabled() {
       return state == State.DISABLED;
     }
@@ -59,7 +83,7 @@ public final class People {
   }
 
   public static Person find(Tx tx, UUID id) {
-    return tx.one(SELECT + " where id = ?", People::person, id);
+    return tx.one(SELECT + " where id = ?", row -> person(tx, row), id);
   }
 
   /** The person with this id, or this name in any letter case. They may be disabled. */
@@ -73,12 +97,13 @@ public final class People {
                 Spelling.closest(nameOrId, people.stream().map(Person::name).toList())
                         .map("Did you mean \"%s\"? "::formatted)
                         .orElse("")
-                    + "`countersign people list` shows everybody, and the operator adds a person with `countersign people invite NAME`."));
+                    + "`countersign people list` shows everybody, and an admin adds a person with `countersign people invite NAME`."));
   }
 
   /** Refuses what {@link #erase} would. */
   public static void requireErasable(Tx tx, Person person) {
     requireNotFirst(tx, person.id());
+    Roles.requireAnotherAdmin(tx, person);
     if (person.name().equals(PersonNames.erased(person.id()))) {
       throw Refusal.refused(
           "nothing-to-erase",
@@ -102,7 +127,7 @@ public final class People {
   /** A ledger's actor, as a name to show. */
   public static String nameOf(Tx tx, String actor) {
     return idOf(actor)
-        .map(id -> find(tx, id).name())
+        .map(id -> tx.one("select name from person where id = ?", row -> row.getString(1), id))
         .orElse(actor.substring(actor.indexOf(':') + 1));
   }
 
@@ -113,10 +138,17 @@ public final class People {
         : Optional.empty();
   }
 
+  /**
+   * Orders changes to names and roles. Take it after any team's lock, and before a person's row.
+   */
+  public static void lock(Tx tx) {
+    tx.lock("people/" + tx.organisation());
+  }
+
   static Person add(Tx tx, String typedName) {
     String name = PersonNames.checked(typedName);
     // The database's own lower() knows only ASCII, so a lock stands in for a unique index.
-    tx.lock("people/" + tx.organisation());
+    lock(tx);
     Person namesake = match(all(tx), name).orElse(null);
     if (namesake != null) {
       throw Refusal.refused(
@@ -144,41 +176,52 @@ public final class People {
 
   static void disable(Tx tx, UUID id) {
     requireNotFirst(tx, id);
+    lock(tx);
+    Roles.requireAnotherAdmin(tx, find(tx, id));
     tx.update("update person set state = 'DISABLED' where id = ?", id);
-    for (Credentials.Kind kind : Credentials.Kind.values()) {
+    tx.update("delete from organisation_role where person_id = ?", id);
+    endCredentials(tx, id, Credentials.Kind.values());
+  }
+
+  static void endCredentials(Tx tx, UUID id, Credentials.Kind... kinds) {
+    for (Credentials.Kind kind : kinds) {
       Credentials.end(tx, id, kind);
     }
   }
 
   /** Refuses a disabled person, and keeps any other from being disabled until the commit. */
   public static void holdEnabled(Tx tx, UUID id) {
-    Person person = tx.one(SELECT + " where id = ? for no key update", People::person, id);
+    Person person = tx.one(SELECT + " where id = ? for no key update", row -> person(tx, row), id);
     if (person.disabled()) {
       throw Refusal.refused(
           "person-disabled",
           "%s is disabled, and that is final.".formatted(Printable.quoted(person.name())),
-          "The operator can invite them anew, under another name.");
+          "An admin can invite them anew, under another name.");
     }
   }
 
-  private static List<Person> all(Tx tx) {
-    return tx.list(SELECT, People::person).stream()
+  static List<Person> all(Tx tx) {
+    return tx.list(SELECT, row -> person(tx, row)).stream()
         .sorted(Comparator.comparing(Person::name, Collator.getInstance(Locale.ROOT)))
         .toList();
   }
 
-  private static Optional<Person> match(List<Person> people, String nameOrId) {
+  static Optional<Person> match(List<Person> people, String nameOrId) {
     String key = PersonNames.key(nameOrId);
     return people.stream()
         .filter(one -> key.equals(one.id().toString()) || key.equals(PersonNames.key(one.name())))
         .findFirst();
   }
 
-  private static Person person(ResultSet row) throws SQLException {
+  private static Person person(Tx tx, ResultSet row) throws SQLException {
+    UUID id = row.getObject(1, UUID.class);
+    List<OrganisationRole> roles =
+        Roles.sealed(tx, id, row.getString(3), (String[]) row.getArray(5).getArray());
     return new Person(
-        row.getObject(1, UUID.class),
+        id,
         row.getString(2),
-        row.getBoolean(3),
-        State.valueOf(row.getString(4)));
+        roles.contains(OrganisationRole.OPERATOR),
+        State.valueOf(row.getString(4)),
+        roles);
   }
 }

@@ -13,6 +13,8 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import javax.sql.DataSource;
 import org.countersign.app.Service;
+import org.countersign.app.keys.Seals;
+import org.countersign.app.keys.WrappingKeys;
 import org.countersign.core.Home;
 import org.hibernate.SessionFactory;
 import org.jspecify.annotations.Nullable;
@@ -28,10 +30,12 @@ public final class Database implements AutoCloseable {
 
   private final HikariDataSource pool;
   private final SessionFactory sessions;
+  private final Seals seals;
 
   @Inject
   public Database(Home home) {
     DatabaseSettings settings = DatabaseSettings.of(home);
+    seals = new Seals(new WrappingKeys(home));
     HikariConfig config = new HikariConfig();
     config.setPoolName("countersign");
     config.setDriverClassName(org.postgresql.Driver.class.getName());
@@ -102,7 +106,11 @@ public final class Database implements AutoCloseable {
     // The pool rolls back whatever was not committed when the connection returns to it.
     try (Connection connection = pool.getConnection()) {
       connection.setAutoCommit(false);
-      tx = new Tx(connection, () -> sessions.withOptions().connection(connection).openSession());
+      tx =
+          new Tx(
+              connection,
+              () -> sessions.withOptions().connection(connection).openSession(),
+              seals::vouches);
       try {
         if (organisation != null) {
           tx.enter(organisation);

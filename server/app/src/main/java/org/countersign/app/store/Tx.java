@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.BiPredicate;
 import java.util.function.Supplier;
 import java.util.logging.Level;
 import java.util.logging.Logger;
@@ -31,13 +32,15 @@ public final class Tx {
 
   private final Connection connection;
   private final Supplier<Session> opener;
+  private final BiPredicate<@Nullable String, String> seals;
   private final List<Runnable> beforeCommit = new ArrayList<>();
   private final List<Runnable> afterCommit = new ArrayList<>();
   private final Map<Object, Object> held = new HashMap<>();
   private @Nullable UUID organisation;
   private @Nullable Session session;
 
-  Tx(Connection connection, Supplier<Session> opener) {
+  Tx(Connection connection, Supplier<Session> opener, BiPredicate<@Nullable String, String> seals) {
+    this.seals = seals;
     this.connection = connection;
     this.opener = opener;
   }
@@ -83,6 +86,11 @@ public final class Tx {
   /** For a query that always has a row. */
   public <T> T one(String sql, Row<T> reader, @Nullable Object... parameters) {
     return first(sql, reader, parameters).orElseThrow();
+  }
+
+  /** Whether the server made this seal of a row, for this claim. */
+  public boolean vouches(@Nullable String seal, String claim) {
+    return seals.test(seal, claim);
   }
 
   /** Waits for a lock of this name, and holds it until the transaction ends. */

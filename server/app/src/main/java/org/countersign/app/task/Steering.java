@@ -13,6 +13,7 @@ import org.countersign.app.store.Database;
 import org.countersign.app.store.Tx;
 import org.countersign.app.team.Frozen;
 import org.countersign.core.authority.Act;
+import org.countersign.core.authority.Subject;
 import org.countersign.core.authority.TeamRole;
 import org.countersign.core.flow.Event;
 import org.countersign.core.task.RunView;
@@ -21,7 +22,7 @@ import org.countersign.core.team.RepositorySpec;
 import org.countersign.core.team.TeamSpec;
 import org.countersign.core.text.Words;
 
-/** What a lead does to a task. */
+/** What a lead does to a task, and a member to their own. */
 @Service
 public final class Steering {
   private final Database database;
@@ -63,8 +64,10 @@ public final class Steering {
         caller.organisation(),
         tx -> {
           LockedTeam team = decisions.lock(tx, caller, teamName);
-          team.require(caller.actor(), new Act.Hold(TeamRole.LEAD));
-          return apply(team, Task.find(tx, team.id(), id), caller, new Event.Cancelled());
+          Task task = Task.find(tx, team.id(), id);
+          team.require(
+              caller.actor(), new Act.Hold(isOwn(task, caller) ? TeamRole.MEMBER : TeamRole.LEAD));
+          return apply(team, task, caller, new Event.Cancelled());
         });
   }
 
@@ -101,9 +104,16 @@ public final class Steering {
           LockedTeam team = decisions.lock(tx, caller, teamName);
           Task task = Task.find(tx, team.id(), id);
           halts.requireNone(team, task);
-          team.require(caller.actor(), new Act.Direct(halts.subject(team, task)));
+          Subject subject = halts.subject(team, task);
+          team.require(
+              caller.actor(),
+              isOwn(task, caller) ? new Act.Submit(subject) : new Act.Direct(subject));
           return apply(team, task, caller, event.apply(tx, task));
         });
+  }
+
+  private static boolean isOwn(Task task, Caller caller) {
+    return task.row().submittedBy().equals(caller.person());
   }
 
   private TaskView apply(LockedTeam team, Task task, Caller caller, Event.Act event) {

@@ -73,7 +73,7 @@ public final class Submissions {
             tx -> {
               TeamId team = Access.team(tx, caller, teamName);
               decisions.require(
-                  decisions.standing(tx, team), caller.actor(), new Act.Direct(Subject.TEAM));
+                  decisions.standing(tx, team), caller.actor(), new Act.Submit(Subject.TEAM));
               Reach reach = reaches.choose(tx, team, brief).orElse(null);
               return new Addressee(team, reaches.policy(tx, team, reach), reach);
             });
@@ -106,7 +106,7 @@ public final class Submissions {
     Pack.Treatment treatment = pack.treatment(brief.briefClass());
     String worker =
         Casting.of(to.policy(), treatment.role(), treatment.tier(), 0, null).bot().name();
-    locked.require(caller.actor(), new Act.Direct(Subject.ofRepository(repository).with(worker)));
+    locked.require(caller.actor(), new Act.Submit(Subject.ofRepository(repository).with(worker)));
     String flow = pack.flowText(treatment.flow());
     Transition first =
         new Interpreter(FlowFile.parse(flow), treatment.reviews()).start(base, brief.notes());

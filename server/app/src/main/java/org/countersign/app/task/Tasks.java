@@ -156,12 +156,18 @@ public final class Tasks {
       boolean theirs =
           need == InboxItem.Need.APPROVE_TASK
               ? mayApprove(standing, person, team, row)
-              : standing.roster().has(person, TeamRole.LEAD) && !awaitsWaiver(standing, row, now);
+              : steers(standing, person, row) && !awaitsWaiver(standing, row, now);
       if (need != null && theirs) {
         items.add(new InboxItem(need, teamName, row.name(), row.objective(), row.updatedAt()));
       }
     }
     return items;
+  }
+
+  private static boolean steers(Standing standing, String person, TaskRow row) {
+    return standing.roster().has(person, TeamRole.LEAD)
+        || (standing.roster().has(person, TeamRole.MEMBER)
+            && People.idOf(person).filter(row.submittedBy()::equals).isPresent());
   }
 
   private static boolean mayApprove(Standing standing, String person, TeamId team, TaskRow row) {

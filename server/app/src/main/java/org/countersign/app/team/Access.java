@@ -5,6 +5,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import org.countersign.app.people.Caller;
+import org.countersign.app.people.OrganisationRole;
+import org.countersign.app.people.Roles;
 import org.countersign.app.store.TeamId;
 import org.countersign.app.store.Tx;
 import org.countersign.core.Refusal;
@@ -66,7 +68,10 @@ public final class Access {
   }
 
   public static List<TeamId> readable(Tx tx, Caller caller) {
-    return all(tx).stream().filter(team -> mayRead(tx, caller, team)).toList();
+    boolean audits = audits(tx, caller);
+    return all(tx).stream()
+        .filter(team -> caller.reaches(team.team()) && (audits || isOnRoster(tx, caller, team)))
+        .toList();
   }
 
   static List<TeamRow> visible(Tx tx, Caller caller) {
@@ -74,6 +79,15 @@ public final class Access {
   }
 
   private static boolean mayRead(Tx tx, Caller caller, TeamId team) {
+    return caller.reaches(team.team()) && (isOnRoster(tx, caller, team) || audits(tx, caller));
+  }
+
+  private static boolean audits(Tx tx, Caller caller) {
+    return Authority.decide(new Act.Audit(Roles.has(tx, caller, OrganisationRole.AUDITOR)))
+        .isEmpty();
+  }
+
+  private static boolean isOnRoster(Tx tx, Caller caller, TeamId team) {
     return Authority.decide(new Act.Read(roles(tx, team, caller.person()))).isEmpty();
   }
 }

@@ -19,6 +19,7 @@ import org.countersign.app.ledger.Ledger;
 import org.countersign.app.ledger.PublishedLedger;
 import org.countersign.app.ledger.RecordedEntry;
 import org.countersign.app.people.Caller;
+import org.countersign.app.people.Operators;
 import org.countersign.app.store.Database;
 import org.countersign.app.store.TeamId;
 import org.countersign.app.store.Tx;
@@ -139,6 +140,9 @@ public final class KeyChanges {
   private SigningKey next(LockedTeam team, @Nullable String source) {
     KeyHistory history = team.ledger().keys();
     String origin = history.current().name();
+    if (source != null) {
+      KeySources.requireAmong(sourcesOf(team.tx()), source);
+    }
     SigningKey next = source == null ? SigningKey.generate(origin) : sources.open(source, origin);
     String id = next.verifierKey().id();
     if (history.keys().stream().anyMatch(used -> used.key().id().equals(id))) {
@@ -197,6 +201,10 @@ public final class KeyChanges {
         decisions
             .decide(decisions.standing(tx, team), caller.actor(), new Act.Hold(TeamRole.ADMIN))
             .isEmpty();
-    return new KeyList(views, admin ? sources.names() : List.of(), admin);
+    return new KeyList(views, admin ? sourcesOf(tx) : List.of(), admin);
+  }
+
+  private List<String> sourcesOf(Tx tx) {
+    return sources.namesFor(tx.organisation(), Operators.areAtHome(tx));
   }
 }

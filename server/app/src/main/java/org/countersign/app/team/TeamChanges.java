@@ -37,6 +37,9 @@ import org.jspecify.annotations.Nullable;
 public final class TeamChanges {
   private static final String TEAM_FILE = "team_file";
 
+  private static final List<TeamRole> FOUNDER =
+      List.of(TeamRole.ADMIN, TeamRole.LEAD, TeamRole.APPROVER);
+
   private final Database database;
   private final Ledger ledger;
   private final Decisions decisions;
@@ -120,9 +123,7 @@ public final class TeamChanges {
     TeamId id = new TeamId(caller.organisation(), row.id());
     ledger.create(tx, id, caller.actor());
     LockedTeam team = decisions.lock(tx, id);
-    team.record(
-        caller.actor(),
-        new Act.Enact(new Terms.Roles(caller.actor(), List.of(TeamRole.values())), null));
+    team.record(caller.actor(), new Act.Enact(new Terms.Roles(caller.actor(), FOUNDER), null));
     team.record(caller.actor(), new Act.Enact(terms(team, policy, true), null));
     OrganisationHalts.inherit(team);
   }

@@ -53,7 +53,7 @@ public final class TestDatabase {
         DriverManager.getConnection(settings.url(), settings.owner(), settings.ownerPassword())) {
       connection.setSchema(Migrations.SCHEMA);
       connection.setAutoCommit(false);
-      Tx tx = new Tx(connection, () -> null);
+      Tx tx = new Tx(connection, () -> null, (_, _) -> false);
       tx.enter(organisation);
       int changed = tx.update(sql, parameters);
       tx.commit();

@@ -199,7 +199,14 @@ class FourEyesTest {
         () -> get(Erasures.class).preview(team.first, team.name, "person/" + second));
 
     team.allow(
-        approver, rosters.set(team.first, team.name, first, Set.of(TeamRole.values())).request());
+        approver,
+        rosters
+            .set(
+                team.first,
+                team.name,
+                first,
+                Set.of(TeamRole.ADMIN, TeamRole.LEAD, TeamRole.APPROVER))
+            .request());
     invitations.disable(team.first, second);
     refuses(
         "roster-unworkable",

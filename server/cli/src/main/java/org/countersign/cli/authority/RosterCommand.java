@@ -94,7 +94,7 @@ public final class RosterCommand {
         required = true,
         split = ",",
         paramLabel = "ROLE",
-        description = "admin, lead or approver.")
+        description = "admin, lead, approver or member.")
     private List<String> roles = List.of();
 
     SetRoles(Invocation invocation) {

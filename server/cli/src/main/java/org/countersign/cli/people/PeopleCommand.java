@@ -3,11 +3,17 @@ package org.countersign.cli.people;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.countersign.cli.client.ApiClient;
+import org.countersign.cli.invocation.Choice;
 import org.countersign.cli.invocation.Invocation;
 import org.countersign.cli.invocation.Output;
+import org.countersign.core.Named;
+import org.countersign.core.Refusal;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -16,17 +22,31 @@ import tools.jackson.databind.JsonNode;
 /** {@code people}. */
 @Command(
     name = "people",
-    description = "Invite, list and disable people, and make your API token.",
+    description = "Invite, list and disable people, and set their roles in the organisation.",
     subcommands = {
       PeopleCommand.Invite.class,
       PeopleCommand.ListPeople.class,
       PeopleCommand.Link.class,
       PeopleCommand.Withdraw.class,
       PeopleCommand.Disable.class,
+      PeopleCommand.SetRoles.class,
+      PeopleCommand.ShowRecord.class,
       PeopleCommand.Token.class
     })
 public final class PeopleCommand {
-  record Person(String id, String name, boolean operator, String state) {}
+  enum Role implements Named {
+    OPERATOR,
+    ADMIN,
+    AUDITOR
+  }
+
+  /** An earlier release's server sends no roles. */
+  record Person(
+      String id, String name, boolean operator, String state, @Nullable List<String> roles) {
+    List<String> held() {
+      return roles != null ? roles : operator ? List.of("operator") : List.of();
+    }
+  }
 
   record OpenLink(String person, String expiresAt) {}
 
@@ -48,7 +68,8 @@ public final class PeopleCommand {
     @Override
     public Integer call() {
       ApiClient api = ApiClient.of(invocation);
-      return print(invocation, api.post("/people", Map.of("name", name), Invitation.class));
+      return print(
+          invocation, api.post("/people", Map.of("name", name), Invitation.class), Map.of());
     }
   }
 
@@ -69,7 +90,9 @@ public final class PeopleCommand {
       List<List<String>> rows = new ArrayList<>();
       rows.add(List.of("NAME", "STATE", "LINK OPEN UNTIL", "ID"));
       for (Person person : list.people()) {
-        String state = person.state() + (person.operator() ? ", operator" : "");
+        String state =
+            Stream.concat(Stream.of(person.state()), person.held().stream())
+                .collect(Collectors.joining(", "));
         rows.add(List.of(person.name(), state, links.getOrDefault(person.id(), "-"), person.id()));
       }
       invocation.output().result(list, () -> invocation.output().table(rows));
@@ -82,7 +105,7 @@ public final class PeopleCommand {
     final Invocation invocation;
 
     @Parameters(paramLabel = "PERSON", description = "A name or an id.")
-    private String person = "";
+    String person = "";
 
     OnPerson(Invocation invocation) {
       this.invocation = invocation;
@@ -110,7 +133,7 @@ public final class PeopleCommand {
 
     @Override
     public Integer call() {
-      return print(invocation, post("link", Invitation.class));
+      return print(invocation, post("link", Invitation.class), Map.of());
     }
   }
 
@@ -150,6 +173,90 @@ public final class PeopleCommand {
     }
   }
 
+  @Command(name = "roles", description = "Give a person exactly these roles in the organisation.")
+  static final class SetRoles extends OnPerson {
+    @Option(
+        names = "--role",
+        paramLabel = "ROLE",
+        split = ",",
+        description = "admin, auditor or operator.")
+    private List<String> roles = new ArrayList<>();
+
+    @Option(names = "--none", description = "Take all away. Their places on rosters stay.")
+    private boolean none;
+
+    SetRoles(Invocation invocation) {
+      super(invocation);
+    }
+
+    @Override
+    public Integer call() {
+      if (none != roles.isEmpty()) {
+        throw Refusal.badInput(
+            "usage",
+            "Either --role or --none is needed.",
+            "Run `countersign people roles --help`.");
+      }
+      List<Role> wanted =
+          roles.stream().map(word -> Choice.of(Role.class, word, "a role")).toList();
+      ApiClient api = ApiClient.of(invocation);
+      Person changed =
+          api.put(
+              ApiClient.path("/people/%s/roles", idOf(api, person)),
+              Map.of("roles", wanted),
+              Person.class);
+      Output output = invocation.output();
+      output.result(
+          changed,
+          () ->
+              output.line(
+                  changed.held().isEmpty()
+                      ? "%s has no role in the organisation.".formatted(changed.name())
+                      : "%s is now: %s."
+                          .formatted(changed.name(), String.join(", ", changed.held()))));
+      return 0;
+    }
+  }
+
+  @Command(
+      name = "record",
+      description = "Show who was let in, given a role or a token, or shut out.")
+  static final class ShowRecord implements Callable<Integer> {
+    private final Invocation invocation;
+
+    @Option(names = "--after", paramLabel = "N", description = "Start below this line.")
+    private long after = Long.MAX_VALUE;
+
+    ShowRecord(Invocation invocation) {
+      this.invocation = invocation;
+    }
+
+    @Override
+    public Integer call() {
+      JsonNode page = ApiClient.of(invocation).get("/people/record?after=" + after, JsonNode.class);
+      List<List<String>> rows =
+          page.path("lines")
+              .valueStream()
+              .map(line ->
+                  List.of(
+                      line.path("position").asString(),
+                      line.path("at").asString().replaceFirst("\\.\\d+", ""),
+                      line.path("text").asString()))
+              .toList();
+      Output output = invocation.output();
+      output.result(
+          page,
+          () -> {
+            output.table(List.of("LINE", "WHEN", "WHAT"), rows, "Nothing is on record.");
+            if (page.path("next").isNumber()) {
+              output.commands(
+                  List.of(invocation.command("people record --after " + page.path("next"))));
+            }
+          });
+      return 0;
+    }
+  }
+
   @Command(name = "token", description = "Print a new API token of yours. It ends the earlier one.")
   static final class Token implements Callable<Integer> {
     private final Invocation invocation;
@@ -183,11 +290,15 @@ public final class PeopleCommand {
     }
   }
 
-  private static int print(Invocation invocation, Invitation invitation) {
+  /** {@code more} holds further members of the JSON. */
+  static int print(Invocation invocation, Invitation invitation, Map<String, Object> more) {
     String url = ApiClient.of(invocation).url() + invitation.path();
     Output output = invocation.output();
+    Map<String, Object> document = new TreeMap<>(more);
+    document.putAll(
+        Map.of("person", invitation.person(), "url", url, "expires_at", invitation.expiresAt()));
     output.result(
-        Map.of("person", invitation.person(), "url", url, "expires_at", invitation.expiresAt()),
+        document,
         () -> {
           output.line(url);
           output.progress(

@@ -35,10 +35,19 @@ public sealed interface Act {
   /** Touch the installation itself: name its folders and addresses, or install a harness. */
   record Operate(boolean operator) implements Plain {}
 
+  /** Manage the organisation: its people, its list of teams and its budget. */
+  record Administer(boolean admin) implements Plain {}
+
+  /** See every team, without a place on its roster. */
+  record Audit(boolean auditor) implements Plain {}
+
   /** What needs a role, and sets nothing going: cancel a task, or revoke a key. */
   record Hold(TeamRole role) implements Act {}
 
-  /** Submit a brief, check a repository, or answer, send back or retry a task. */
+  /** Submit a brief, or answer, send back or retry a task that one has submitted. */
+  record Submit(Subject subject) implements Work {}
+
+  /** Check a repository, or answer, send back or retry anybody's task. */
   record Direct(Subject subject) implements Work {}
 
   /** The server takes the next step of a task or a check. */
@@ -94,7 +103,9 @@ public sealed interface Act {
     }
   }
 
-  /** End the halt with exactly this id. */
+  /**
+   * End the halt with exactly this id. {@code operator} is true of any admin of the organisation.
+   */
   record RetractHalt(String id, boolean operator) implements Recorded {}
 
   /** Ask for something that relaxes a rule. */

@@ -46,6 +46,10 @@ public final class Authority {
       case Act.Read(var roles) -> Case.entitled(!roles.isEmpty(), "You are not in this team.");
       case Act.Operate(var operator) ->
           Case.entitled(operator, "Only the installation's operator may do this.");
+      case Act.Administer(var admin) ->
+          Case.entitled(admin, "Only an admin of the organisation may do this.");
+      case Act.Audit(var auditor) -> Case.entitled(auditor, "You are not in this team.");
+      case Act.Submit _ -> at.needs(TeamRole.MEMBER);
       case Act.Hold(var role) -> at.needs(role);
       case Act.Direct _ -> at.needs(TeamRole.LEAD);
       case Act.Proceed _ -> {}
@@ -108,8 +112,7 @@ public final class Authority {
                     "The team has no halt %s.".formatted(Printable.quoted(retract.id())),
                     "Give its whole id, as `countersign halt list` prints it."));
     if (halt.scope() == Halt.Scope.ORGANISATION) {
-      Case.entitled(
-          retract.operator(), "Only the installation's operator retracts an organisation's halt.");
+      Case.entitled(retract.operator(), "Only an admin of the organisation retracts its halt.");
     } else {
       at.needs(TeamRole.APPROVER);
     }

@@ -21,6 +21,12 @@ record Case(Standing standing, String actor, Instant now) {
   }
 
   void needs(TeamRole role) {
+    if (role == TeamRole.MEMBER) {
+      entitled(
+          roster().has(actor, role) || roster().has(actor, TeamRole.LEAD),
+          "This needs the team's role lead or member.");
+      return;
+    }
     entitled(roster().has(actor, role), "This needs the team's role " + role.word() + ".");
   }
 

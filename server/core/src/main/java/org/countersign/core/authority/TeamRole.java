@@ -6,5 +6,7 @@ import org.countersign.core.Named;
 public enum TeamRole implements Named {
   ADMIN,
   LEAD,
-  APPROVER
+  APPROVER,
+  /** Submits briefs, and steers their own tasks. A lead may do all that a member may. */
+  MEMBER
 }

@@ -1,0 +1,104 @@
+package org.countersign.console.people;
+
+import com.vaadin.flow.component.Component;
+import com.vaadin.flow.component.html.Div;
+import com.vaadin.flow.component.textfield.TextField;
+import com.vaadin.flow.router.BeforeEnterEvent;
+import com.vaadin.flow.router.Route;
+import jakarta.enterprise.context.Dependent;
+import jakarta.inject.Inject;
+import org.countersign.app.people.Caller;
+import org.countersign.app.people.Organisations;
+import org.countersign.app.people.Organisations.Organisation;
+import org.countersign.console.page.Boxes;
+import org.countersign.console.page.Confirmation;
+import org.countersign.console.page.Fields;
+import org.countersign.console.page.Frame;
+import org.countersign.console.page.Links;
+import org.countersign.console.page.Live;
+import org.countersign.console.page.Page;
+import org.countersign.console.page.Texts;
+import org.countersign.console.page.Times;
+import org.countersign.console.page.Tone;
+import org.countersign.console.signin.SignedIn;
+
+/** The installation's organisations, for its operator. */
+@Dependent
+@Route(value = Links.ORGANISATIONS, layout = Frame.class)
+public final class OrganisationsPage extends Page {
+  private static final long serialVersionUID = 1L;
+
+  private final Organisations organisations;
+
+  @Inject
+  OrganisationsPage(Organisations organisations) {
+    this.organisations = organisations;
+  }
+
+  @Override
+  protected String open(BeforeEnterEvent event) {
+    Caller caller = SignedIn.caller();
+    Live<Organisation> rows = new Live<>("rows", one -> draw(caller, one));
+    Runnable update = () -> rows.showAll(organisations.list(caller));
+    update.run();
+    addClassName("narrow");
+    add(
+        Boxes.div(
+            "row spread",
+            Boxes.heading(
+                "Organisations",
+                "Each has its own people, teams and budget. You see only the content of your own."),
+            Boxes.primary("New organisation", () -> create(caller, update))),
+        Boxes.panel("On this installation", rows));
+    return "Organisations";
+  }
+
+  private Component draw(Caller caller, Organisation organisation) {
+    Div facts = Boxes.div("facts", Times.of(organisation.createdAt()));
+    Div row = Boxes.div("row spread", Boxes.row(Texts.span("strong", organisation.name()), facts));
+    row.add(
+        organisation.id().equals(caller.organisation())
+            ? Tone.PLAIN.badge("Yours")
+            : Boxes.action(
+                "Invite an admin", organisation.name(), () -> invite(caller, organisation)));
+    return row;
+  }
+
+  private void create(Caller caller, Runnable update) {
+    TextField name =
+        Fields.line(
+            "Name", "", "Letters, digits and hyphens, as in tax-office. It cannot be changed.");
+    TextField admin =
+        Fields.line(
+            "First admin",
+            "",
+            "You get a link for the person of this name. Leave it empty to name one later.");
+    name.setAutofocus(true);
+    Runnable create =
+        () -> {
+          Organisations.Founded founded =
+              organisations.create(
+                  caller, name.getValue(), admin.getValue().isBlank() ? null : admin.getValue());
+          update.run();
+          if (founded.invitation() != null) {
+            ShownOnce.link(founded.invitation());
+          }
+        };
+    new Confirmation("New organisation", "Make the organisation", create, name, admin).open();
+  }
+
+  private void invite(Caller caller, Organisation organisation) {
+    TextField name = Fields.line("Name", "", "An admin who has not signed in yet gets a new link.");
+    name.setAutofocus(true);
+    new Confirmation(
+            "Invite an admin to %s".formatted(organisation.name()),
+            "Invite",
+            () ->
+                ShownOnce.link(
+                    organisations.inviteAdmin(caller, organisation.name(), name.getValue())),
+            Texts.prose(
+                "This goes on the organisation's record, where its admins and auditors see it."),
+            name)
+        .open();
+  }
+}
