@@ -37,6 +37,9 @@ import org.countersign.cli.ledger.EraseCommand;
 import org.countersign.cli.people.OrganisationCommand;
 import org.countersign.cli.people.PeopleCommand;
 import org.countersign.cli.people.TokenCommand;
+import org.countersign.cli.sandbox.CeilingCommand;
+import org.countersign.cli.sandbox.SandboxCommand;
+import org.countersign.cli.sandbox.StorageCommand;
 import org.countersign.cli.task.TaskCommand;
 import org.countersign.cli.team.ApplyCommand;
 import org.countersign.cli.team.BudgetCommand;
@@ -85,6 +88,9 @@ public final class Main {
           TaskCommand.class,
           SpendCommand.class,
           BudgetCommand.class,
+          SandboxCommand.class,
+          CeilingCommand.class,
+          StorageCommand.class,
           InboxCommand.class,
           HaltCommand.class,
           RequestCommand.class,

@@ -208,6 +208,7 @@ public final class Frame extends Div implements RouterLayout, AfterNavigationObs
     page.accept("Halts", Links.halts(team));
     page.accept("Roster", Links.roster(team));
     page.accept("Spend", Links.spend(team));
+    page.accept("Sandboxes", Links.sandboxes(team));
     page.accept("Ledger", Links.ledger(team));
     page.accept("Settings", Links.settings(team));
   }

@@ -55,6 +55,10 @@ public final class Links {
     return board(team) + "/spend";
   }
 
+  public static String sandboxes(String team) {
+    return board(team) + "/sandboxes";
+  }
+
   public static String audit(String team) {
     return board(team) + "/audit";
   }

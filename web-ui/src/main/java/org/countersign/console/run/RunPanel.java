@@ -41,6 +41,9 @@ final class RunPanel {
     if (!run.detail().isBlank()) {
       facts.add(run.detail());
     }
+    if (run.sandbox() != null) {
+      facts.add("Sandbox (%s)".formatted(run.sandbox().summary()));
+    }
     facts.addAll(run.notes());
     for (RunView.Host host : run.hosts()) {
       facts.add(

@@ -23,6 +23,8 @@ public class Api extends Application {
           CheckResource.class,
           TaskResource.class,
           BudgetResource.class,
+          CeilingResource.class,
+          SandboxResource.class,
           HaltResource.class,
           RosterResource.class,
           RequestResource.class,

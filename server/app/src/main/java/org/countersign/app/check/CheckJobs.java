@@ -13,6 +13,7 @@ import org.countersign.app.jobs.Failures;
 import org.countersign.app.jobs.Job;
 import org.countersign.app.jobs.Lease;
 import org.countersign.app.run.CommandRuns;
+import org.countersign.app.run.Errand;
 import org.countersign.app.run.RunOutcome;
 import org.countersign.app.run.RunRecords;
 import org.countersign.app.run.Site;
@@ -122,7 +123,8 @@ public final class CheckJobs {
                   base,
                   base,
                   null,
-                  claim.ceilings()));
+                  claim.ceilings(),
+                  Errand.in(repository)));
       return outcome.ending().succeeded()
           ? new Result(State.GREEN, "The gate is green on " + base.shortId() + ".", base)
           : new Result(

@@ -1,13 +1,11 @@
 package org.countersign.app.run;
-import java.util.HashMap;
-import org.countersign.core.outage.Trouble;
-import java.util.Map;
-import org.countersign.core.harness.Options.Conversation;
 
 import jakarta.inject.Inject;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.countersign.app.Service;
 import org.countersign.app.git.Tree;
@@ -19,10 +17,11 @@ import org.countersign.core.brief.PathRules;
 import org.countersign.core.harness.Assignment;
 import org.countersign.core.harness.Harnesses;
 import org.countersign.core.harness.Launch;
+import org.countersign.core.harness.Options.Conversation;
 import org.countersign.core.harness.ReviewReport;
 import org.countersign.core.harness.Transcript;
 import org.countersign.core.harness.WorkerReport;
-import org.countersign.core.pack.Pack;
+import org.countersign.core.outage.Trouble;
 import org.countersign.core.pack.Prompt;
 import org.countersign.core.sandbox.Confinement;
 import org.countersign.core.sandbox.Ending;
@@ -42,18 +41,22 @@ import org.jspecify.annotations.Nullable;
 @Service
 public final class BotRuns {
   /**
- * What a worker left. There is no tree where its files are not wanted, or filled the disk.
- *
- * @param outage set if it failed, and its provider had failed its last call
- */
-public record Work(WorkerReport report, @Nullable Tree tree, @Nullable Trouble outage) {
-public Work(WorkerReport report, @Nullable Tree tree) { this(report, tree, null); }
-}
+   * What a worker left. There is no tree where its files are not wanted, or filled the disk.
+   *
+   * @param outage set if it failed, and its provider had failed its last call
+   */
+  public record Work(WorkerReport report, @Nullable Tree tree, @Nullable Trouble outage) {
+    public Work(WorkerReport report, @Nullable Tree tree) {
+      this(report, tree, null);
+    }
+  }
 
   /** What a reviewer left. Its flags count even where it gave no verdict. */
   public record Judgement(ReviewReport report, List<String> flags, @Nullable Trouble outage) {
-public Judgement(ReviewReport report, List<String> flags) { this(report, flags, null); }
-}
+    public Judgement(ReviewReport report, List<String> flags) {
+      this(report, flags, null);
+    }
+  }
 
   private final BotWorkspaces workspaces;
   private final Supervisor supervisor;
@@ -61,7 +64,7 @@ public Judgement(ReviewReport report, List<String> flags) { this(report, flags, 
   private final Providers providers;
   private final Secrets secrets;
   private final Conversations conversations;
-private final Clock clock;
+  private final Clock clock;
 
   @Inject
   BotRuns(
@@ -70,7 +73,9 @@ private final Clock clock;
       HarnessCatalogue harnesses,
       Providers providers,
       Secrets secrets,
-      Conversations conversations, Clock clock) { this.conversations = conversations;
+      Conversations conversations,
+      Clock clock) {
+    this.conversations = conversations;
     this.clock = clock;
     this.workspaces = workspaces;
     this.supervisor = supervisor;
@@ -88,46 +93,64 @@ private final Clock clock;
 
   /** With no Paths, the files that the worker leaves are discarded. */
   public Work work(Site site, Attempt attempt, @Nullable PathRules paths) {
-Cast cast = attempt.cast();
-try (BotWorkspace workspace = workspaces.open(site, cast.bot())) { Transcript transcript = Harnesses.adapter(cast.bot().harness()).transcript();
-Path talk = Conversations.folderIn(workspace.folder());
-Conversation conversation = !cast.bot().handling().resume() ? Conversation.DISCARDED : conversations.restore(site, cast, talk) ? Conversation.RESUMED : Conversation.KEPT;
-RunOutcome outcome = run(site, attempt, conversation, workspace, transcript);
-if (conversation == Conversation.RESUMED && !outcome.calledModel() && limitReached(cast, outcome) == null) {
-// The CLI could not take the conversation up.
-conversations.forget(site);
-return work(site, attempt, paths);
-}
-MaskedReports masked = new MaskedReports(secrets.mask(site.lease().team()));
-if (conversation != Conversation.DISCARDED) { conversations.keep(site, cast, talk, masked.mask()); }
+    Cast cast = attempt.cast();
+    try (BotWorkspace workspace = workspaces.open(site, cast.bot())) {
+      Transcript transcript = Harnesses.adapter(cast.bot().harness()).transcript();
+      Path talk = Conversations.folderIn(workspace.folder());
+      Conversation conversation =
+          !cast.bot().handling().resume()
+              ? Conversation.DISCARDED
+              : conversations.restore(site, cast, talk) ? Conversation.RESUMED : Conversation.KEPT;
+      RunOutcome outcome = run(site, attempt, conversation, workspace, transcript);
+      if (conversation == Conversation.RESUMED
+          && !outcome.calledModel()
+          && limitReached(cast, outcome) == null) {
+        // The CLI could not take the conversation up.
+        conversations.forget(site);
+        return work(site, attempt, paths);
+      }
+      MaskedReports masked = new MaskedReports(secrets.mask(site.lease().team()));
+      if (conversation != Conversation.DISCARDED) {
+        conversations.keep(site, cast, talk, masked.mask());
+      }
       byte[] result = masked.written(workspace.folder().readResult());
       String limit = limitReached(cast, outcome);
       WorkerReport report =
-          limit == null
-              ? atTurnCap(cast.bot(), transcript.worker(outcome.ending().exitCode(), result))
-              : new WorkerReport(WorkerReport.Status.LIMITED, limit, Transcript.flagsIn(result));
-Trouble outage = report.status() == WorkerReport.Status.FAILED ? outcome.trouble() : null;
-if (paths == null || outcome.ending().kind() == Ending.Kind.RESULT_LIMIT) { return masked.work(report, null, outage);
+          workspace.flagged(
+              limit == null
+                  ? atTurnCap(cast.bot(), transcript.worker(outcome.ending().exitCode(), result))
+                  : new WorkerReport(
+                      WorkerReport.Status.LIMITED, limit, Transcript.flagsIn(result)));
+      Trouble outage = report.status() == WorkerReport.Status.FAILED ? outcome.trouble() : null;
+      if (paths == null || outcome.ending().kind() == Ending.Kind.RESULT_LIMIT) {
+        return masked.work(report, null, outage);
       }
       long most = limits(cast.bot()).resultBytes();
       try {
-        return masked.work(report, workspace.collect(paths, most, masked.mask()), outage); } catch (Refusal refusal) {
+        return masked.work(report, workspace.collect(paths, most, masked.mask()), outage);
+      } catch (Refusal refusal) {
         boolean tooLarge = refusal.code().equals("result-too-large");
         WorkerReport.Status status =
             tooLarge ? WorkerReport.Status.LIMITED : WorkerReport.Status.FAILED;
-        return masked.work(new WorkerReport(status, refusal.getMessage(), report.flags()), null, null);
+        return masked.work(
+            new WorkerReport(status, refusal.getMessage(), report.flags()), null, null);
       }
     }
   }
 
   /** A transcript knows of no limit but that on turns. */
-private static WorkerReport atTurnCap(BotSpec bot, WorkerReport report) {
-return report.status() == WorkerReport.Status.LIMITED && bot.handling().askAtTurnCap()
-? new WorkerReport(WorkerReport.Status.QUESTION, "The bot %s has used all its turns, and its work so far is kept. Shall it go on? Any answer gives it as many again; cancel the task to stop.".formatted(bot.name()), report.flags())
-: report;
-}
+  private static WorkerReport atTurnCap(BotSpec bot, WorkerReport report) {
+    return report.status() == WorkerReport.Status.LIMITED && bot.handling().askAtTurnCap()
+        ? new WorkerReport(
+            WorkerReport.Status.QUESTION,
+            "The bot %s has used all its turns, and its work so far is kept. Shall it go on? Any answer gives it as many again; cancel the task to stop."
+                .formatted(bot.name()),
+            report.flags())
+        : report;
+  }
 
-public Judgement review(Site site, Attempt attempt) { Cast cast = attempt.cast();
+  public Judgement review(Site site, Attempt attempt) {
+    Cast cast = attempt.cast();
     try (BotWorkspace workspace = workspaces.open(site, cast.bot())) {
 
       Transcript transcript = Harnesses.adapter(cast.bot().harness()).transcript();
@@ -137,19 +160,26 @@ public Judgement review(Site site, Attempt attempt) { Cast cast = attempt.cast()
       String limit = limitReached(cast, outcome);
       return masked.judgement(
           limit == null
-              ? transcript.review(outcome.ending().exitCode(), result)
-              : new ReviewReport.Limited(limit), Transcript.flagsIn(result), outcome.trouble());
+              ? workspace.onRealCommit(transcript.review(outcome.ending().exitCode(), result))
+              : new ReviewReport.Limited(limit),
+          Transcript.flagsIn(result),
+          outcome.trouble());
     }
   }
 
   private RunOutcome run(
       Site site,
-      Attempt attempt, Conversation conversation, BotWorkspace workspace, Transcript transcript) { Cast cast = attempt.cast(); Prompt prompt = attempt.prompt();
+      Attempt attempt,
+      Conversation conversation,
+      BotWorkspace workspace,
+      Transcript transcript) {
+    Cast cast = attempt.cast();
     BotSpec bot = cast.bot();
     requireInService(bot);
     boolean reviewer = bot.role() == Role.REVIEW;
     RunFolder folder = workspace.folder();
     Confinement sandbox = site.classified(workspace.confine(site.hostsWith(bot.network())));
+    Prompt prompt = attempt.prompt().noting(sandbox.advice());
     Launch launch =
         Harnesses.adapter(bot.harness())
             .launch(
@@ -160,18 +190,21 @@ public Judgement review(Site site, Attempt attempt) { Cast cast = attempt.cast()
                     cast.model(),
                     site.commit(),
                     bot.limits().turns(),
-                    sandbox.webSearch(), attempt.options(conversation)));
+                    sandbox.webSearch(),
+                    attempt.options(conversation)));
     folder.writeInput(SandboxPaths.BRIEF, prompt.briefWithFindings());
-    String told = conversation == Conversation.RESUMED ? prompt.sequel() : prompt.whole(attempt.pack());
-Path whole = folder.writeInput(SandboxPaths.PROMPT, told);
+    String told =
+        conversation == Conversation.RESUMED ? prompt.sequel() : prompt.whole(attempt.pack());
+    Path whole = folder.writeInput(SandboxPaths.PROMPT, told);
     List<Mount> mounts = workspace.mounts();
     Map<String, Object> facts = new HashMap<>();
-harnesses.acceptedBy(bot).ifPresent(person -> facts.put("untested_accepted_by", person));
-if (conversation != Conversation.DISCARDED) {
-mounts.add(new Mount(Conversations.folderIn(folder), SandboxPaths.CONVERSATION, true));
-facts.put("resumed", conversation == Conversation.RESUMED);
-}
-harnesses.require(bot)
+    harnesses.acceptedBy(bot).ifPresent(person -> facts.put("untested_accepted_by", person));
+    if (conversation != Conversation.DISCARDED) {
+      mounts.add(new Mount(Conversations.folderIn(folder), SandboxPaths.CONVERSATION, true));
+      facts.put("resumed", conversation == Conversation.RESUMED);
+    }
+    harnesses
+        .require(bot)
         .ifPresent(programs -> mounts.add(new Mount(programs, SandboxPaths.HARNESS, false)));
     RunOutcome outcome =
         supervisor.run(
@@ -187,7 +220,9 @@ harnesses.require(bot)
                     .toList(),
                 sandbox,
                 limits(bot),
-                prompt.notes(), told, facts));
+                attempt.prompt().notes(),
+                told,
+                facts));
     workspace.ran(outcome);
     return outcome;
   }

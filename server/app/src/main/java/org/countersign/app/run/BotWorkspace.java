@@ -1,45 +1,106 @@
 package org.countersign.app.run;
 
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.countersign.app.git.Sight;
 import org.countersign.app.git.Tree;
+import org.countersign.app.sandbox.KeptFolders;
 import org.countersign.core.brief.PathRules;
+import org.countersign.core.harness.ReviewReport;
+import org.countersign.core.harness.WorkerReport;
 import org.countersign.core.mask.SecretMask;
 import org.countersign.core.sandbox.Confinement;
+import org.countersign.core.sandbox.Ending;
+import org.countersign.core.sandbox.KeptStorage;
 import org.countersign.core.sandbox.Mount;
 import org.countersign.core.team.BotSpec;
 import org.countersign.core.team.Role;
+import org.jspecify.annotations.Nullable;
 
 /** The files of one bot's run: what it is shown, and what is taken back. */
 final class BotWorkspace implements AutoCloseable {
   private final Site site;
   private final BotSpec bot;
+  private final Sight sight;
   private final RunFolder folder;
-  private final Set<String> fromSetup;
+  private final List<String> flags = new ArrayList<>();
+  private Set<String> fromSetup = Set.of();
+  private UnaryOperator<Confinement> withholding = UnaryOperator.identity();
+  private KeptFolders.@Nullable Copy storage;
+  private long storageSize;
 
-  BotWorkspace(Site site, BotSpec bot, RunFolder folder, Set<String> fromSetup) {
+  BotWorkspace(Site site, BotSpec bot, Sight sight, RunFolder folder) {
     this.site = site;
     this.bot = bot;
+    this.sight = sight;
     this.folder = folder;
-    this.fromSetup = fromSetup;
   }
 
   RunFolder folder() {
     return folder;
   }
 
+  void gotFromSetup(Set<String> paths) {
+    fromSetup = paths;
+  }
+
+  void gotStorage(KeptFolders.Copy copy, long size) {
+    storage = copy;
+    storageSize = size;
+  }
+
+  /** Has the run's record say that it lacks something which the ceilings would allow. */
+  void lacks(UnaryOperator<Confinement> without) {
+    UnaryOperator<Confinement> earlier = withholding;
+    withholding = sandbox -> without.apply(earlier.apply(sandbox));
+  }
+
   /** The effective sandbox of a run that asks for these hosts. Ask once, with all of them. */
   Confinement confine(List<String> hosts) {
-    return site.ceilings().ofBot(bot.sandboxOrDefault(), hosts, bot.webSearch());
+    Confinement sandbox =
+        withholding.apply(site.ceilings().ofBot(bot.sandboxOrDefault(), hosts, bot.webSearch()));
+    return sandbox.seeing(sandbox.paths().within(site.granted(), null, null));
   }
 
   List<Mount> mounts() {
-    return folder.botMounts(bot.role() == Role.REVIEW);
+    List<Mount> mounts = folder.botMounts(bot.role() == Role.REVIEW);
+    if (storage != null) {
+      mounts.add(new Mount(folder.storage(), KeptStorage.PATH, true));
+    }
+    return mounts;
   }
 
-  /** Call it when a run has ended, and its result is to count. */
-  void ran(RunOutcome outcome) {}
+  /** Keeps its storage, unless the run was cut short and may have left it half written. */
+  void ran(RunOutcome outcome) {
+    if (storage != null && outcome.ending().kind() == Ending.Kind.EXITED) {
+      storage
+          .keep(storageSize, sight.paths(), site.errand().data())
+          .ifPresent(why ->
+              flags.add(
+                  "What the bot %s wrote to its storage in this run was not kept: %s."
+                      .formatted(bot.name(), why)));
+    }
+  }
+
+  /** The report, with what a person should know of the workspace. */
+  WorkerReport flagged(WorkerReport report) {
+    return new WorkerReport(
+        report.status(),
+        report.summary(),
+        Stream.concat(report.flags().stream(), flags.stream()).toList());
+  }
+
+  /** A reviewer that asked git for the commit's id may have got that of a stand-in. */
+  ReviewReport onRealCommit(ReviewReport report) {
+    return report instanceof ReviewReport.Given given
+        ? new ReviewReport.Given(
+            given.verdict(), sight.real(given.commit()), given.findings(), given.flags())
+        : report;
+  }
 
   /** The whole tree with the worker's change in it. Refuses a change that cannot be kept. */
   Tree collect(PathRules paths, long maxBytes, SecretMask mask) {
@@ -51,18 +112,20 @@ final class BotWorkspace implements AutoCloseable {
         site.git()
             .collect(
                 folder.workspace(),
-                site.shown(site.commit()),
+                sight.commit(),
                 site.base(),
                 skipped,
                 maxBytes,
                 mask,
-                site.shown(site.base()));
-    PathRules granted = site.granted();
-    return granted == null ? tree : site.git().widen(tree, site.base(), granted);
+                sight.base());
+    return site.git().widen(tree, sight);
   }
 
   @Override
   public void close() {
+    if (storage != null) {
+      storage.close();
+    }
     folder.close();
   }
 }

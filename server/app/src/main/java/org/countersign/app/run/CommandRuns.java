@@ -4,18 +4,23 @@ import jakarta.inject.Inject;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.countersign.app.Service;
+import org.countersign.app.git.Sight;
+import org.countersign.app.snapshot.Snapshot;
 import org.countersign.app.snapshot.Snapshots;
 import org.countersign.core.Home;
+import org.countersign.core.Json;
 import org.countersign.core.Refusal;
 import org.countersign.core.brief.PathRules;
 import org.countersign.core.harness.Harnesses;
 import org.countersign.core.harness.Launch;
 import org.countersign.core.sandbox.Ending;
 import org.countersign.core.sandbox.Limits;
+import org.countersign.core.sandbox.PathView;
 import org.countersign.core.task.RunView;
 import org.countersign.core.team.GateLimits;
 import org.countersign.core.team.Harness;
@@ -26,6 +31,8 @@ import org.countersign.core.team.RepositorySpec;
 public final class CommandRuns {
   /** The code of the refusal when the gate command was ended before it could give a verdict. */
   public static final String GATE_LIMITED = "gate-limited";
+
+  static final String SETUP_FAILED = "setup-failed";
 
   private final Home home;
   private final Snapshots snapshots;
@@ -43,8 +50,10 @@ public final class CommandRuns {
    */
   public RunOutcome gate(Site site) {
     try (RunFolder folder = new RunFolder(home)) {
-      prepare(site, folder);
-      RunOutcome outcome = run(site, folder, RunView.Kind.GATE, site.repository().gate());
+      site.git().checkout(site.commit(), site.base(), folder.workspace());
+      addSnapshot(site, PathView.WHOLE, folder);
+      RunOutcome outcome =
+          run(site, PathView.WHOLE, folder, RunView.Kind.GATE, site.repository().gate());
       Ending ending = outcome.ending();
       if (ending.kind() != Ending.Kind.EXITED && ending.kind() != Ending.Kind.TIME_LIMIT) {
         throw Refusal.refused(
@@ -57,41 +66,62 @@ public final class CommandRuns {
   }
 
   /**
-   * Fills the workspace with the commit, and both it and the home with a throw-away copy of what
-   * setup left on the base.
+   * Adds a throw-away copy of what setup left on the base to the home and the checked-out
+   * workspace.
    *
    * @return the paths in the workspace that came from setup
    */
-  Set<String> prepare(Site site, RunFolder folder) {
-    site.git().checkout(site.commit(), site.base(), folder.workspace());
-    RepositorySpec repository = site.repository();
-    String setup = repository.setup();
-    if (setup == null) {
+  Set<String> addSnapshot(Site site, PathView view, RunFolder folder) {
+    Optional<Snapshot> snapshot = snapshot(site, view);
+    if (snapshot.isEmpty()) {
       folder.furnishHome();
       return Set.of();
     }
+    return snapshot.get().copyInto(folder.home(), folder.workspace(), view::shows);
+  }
+
+  /** One whose setup saw nothing that the view hides, since it may have copied what it saw. */
+  Optional<Snapshot> snapshot(Site site, PathView view) {
+    String setup = site.repository().setup();
+    if (setup == null) {
+      return Optional.empty();
+    }
     // Its result serves other tasks too, so it gets nothing of this one.
-Site base = site.at(site.base(), site.base()).on(Errand.in(repository));
-    Map<String, String> tracked = site.git().files(site.base());
-    var team = site.lease().team().team();
+    Site base = site.at(site.base(), site.base()).on(Errand.in(site.repository()));
+    PathView reading = new PathView(view.read(), List.of(), view.denyRead());
+    Sight sight = site.git().sight(site.base(), site.base(), reading, null);
+    if (!sight.standsIn()) {
+      Snapshot common =
+          obtain(base, site.git().sight(site.base(), site.base(), PathView.WHOLE, null), setup);
+      // It may come from an earlier base, which had other files.
+      if (reading.showsAllOf(PathView.WHOLE) || common.sawOnly(view::shows)) {
+        return Optional.of(common);
+      }
+    }
+    return Optional.of(obtain(base, sight, setup));
+  }
+
+  private Snapshot obtain(Site base, Sight sight, String setup) {
+    RepositorySpec repository = base.repository();
+    Map<String, String> tracked = base.git().files(sight.base());
+    var team = base.lease().team().team();
     String key =
         Snapshots.key(
             team,
-            repository.name(),
+            repository.name()
+                + (sight.paths().equals(PathView.WHOLE) ? "" : Json.write(sight.paths())),
             setup,
             repository.toolchain(),
             lockFiles(tracked, repository, setup));
     try (RunFolder scratch = new RunFolder(home)) {
-      return snapshots
-          .obtain(
-              team,
-              key,
-              () -> {
-                setUp(base, scratch, setup);
-                return new Snapshots.Built(
-                    scratch.home(), scratch.workspace(), tracked::containsKey);
-              })
-          .copyInto(folder.home(), folder.workspace());
+      return snapshots.obtain(
+          team,
+          key,
+          () -> {
+            setUp(base, sight, scratch, setup);
+            return new Snapshots.Built(
+                scratch.home(), scratch.workspace(), tracked::containsKey, tracked.keySet());
+          });
     }
   }
 
@@ -111,13 +141,13 @@ Site base = site.at(site.base(), site.base()).on(Errand.in(repository));
     return found;
   }
 
-  private void setUp(Site base, RunFolder folder, String setup) {
-    base.git().checkout(base.base(), base.base(), folder.workspace());
+  private void setUp(Site base, Sight sight, RunFolder folder, String setup) {
+    base.git().checkout(sight, folder.workspace());
     folder.furnishHome();
-    RunOutcome outcome = run(base, folder, RunView.Kind.SETUP, setup);
+    RunOutcome outcome = run(base, sight.paths(), folder, RunView.Kind.SETUP, setup);
     if (!outcome.ending().succeeded()) {
       throw Refusal.refused(
-          "setup-failed",
+          SETUP_FAILED,
           "The repository's setup failed on the base %s. %s\n"
               .formatted(base.base().shortId(), outcome.explanation()),
           "Mend it, and try it with `countersign repo check`.");
@@ -130,7 +160,8 @@ Site base = site.at(site.base(), site.base()).on(Errand.in(repository));
     return set.output() == null ? limits : limits.withLogBytes(set.output());
   }
 
-  private RunOutcome run(Site site, RunFolder folder, RunView.Kind kind, String command) {
+  private RunOutcome run(
+      Site site, PathView seen, RunFolder folder, RunView.Kind kind, String command) {
     RepositorySpec repository = site.repository();
     return supervisor.run(
         site,
@@ -145,11 +176,18 @@ Site base = site.at(site.base(), site.base()).on(Errand.in(repository));
             folder.commandMounts(),
             null,
             repository.toolchain(),
-            site.classified(site.ceilings().ofCommand(
-// In another team's repository, these commands are the owner's.
-site.granted() == null ? site.hostsWith(repository.network()) : repository.network(),
-                    kind == RunView.Kind.GATE ? repository.services() : List.of())),
+            site.classified(
+                site.ceilings()
+                    .ofCommand(
+                        // In another team's repository, these commands are the owner's.
+                        site.granted() == null
+                            ? site.hostsWith(repository.network())
+                            : repository.network(),
+                        kind == RunView.Kind.GATE ? repository.services() : List.of())
+                    .seeing(seen)),
             limits(repository),
-            site.git().notes(site.commit()), "", Map.of()));
+            site.git().notes(site.commit()),
+            "",
+            Map.of()));
   }
 }

@@ -1,9 +1,10 @@
 package org.countersign.app.run;
+
+import java.util.List;
 import java.util.SortedMap;
+import java.util.TreeMap;
 import org.countersign.core.brief.Choices;
 import org.countersign.core.team.DataClass;
-import java.util.List;
-import java.util.TreeMap;
 import org.countersign.core.team.RepositorySpec;
 
 /**
@@ -13,7 +14,7 @@ import org.countersign.core.team.RepositorySpec;
  */
 public record Errand(DataClass data, SortedMap<String, List<String>> access) {
   /** For a run that knows of no task. */
-  static Errand in(RepositorySpec repository) {
+  public static Errand in(RepositorySpec repository) {
     return new Errand(Choices.NONE.dataIn(repository), new TreeMap<>());
   }
 }

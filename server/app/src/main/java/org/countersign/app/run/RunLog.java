@@ -32,7 +32,7 @@ public final class RunLog implements Output {
   private final StringBuilder unsaved = new StringBuilder();
   private String tail = "";
   private boolean withinLine;
-private long writes;
+  private long writes;
 
   RunLog(Transcript transcript, SecretMask mask) {
     this.transcript = transcript;
@@ -47,16 +47,21 @@ private long writes;
   }
 
   @Override
-  public synchronized void write(Stream stream, byte[] bytes) { writes++;
+  public synchronized void write(Stream stream, byte[] bytes) {
+    writes++;
     String text = transcript.accept(stream, (stream == Stream.OUT ? out : err).next(bytes));
     add(shown.next(storable(text)));
   }
 
-  synchronized long writes() { return writes; }
+  synchronized long writes() {
+    return writes;
+  }
 
-synchronized boolean hasResult() { return transcript.hasResult(); }
+  synchronized boolean hasResult() {
+    return transcript.hasResult();
+  }
 
-synchronized void finish() {
+  synchronized void finish() {
     String text =
         transcript.accept(Stream.OUT, out.last(new byte[0]))
             + transcript.accept(Stream.ERR, err.last(new byte[0]))
@@ -131,9 +136,11 @@ synchronized void finish() {
   public static void erase(Tx tx, UUID owner) {
     tx.lock("output/" + owner);
     tx.update("delete from run_output where owner_id = ?", owner);
-Launches.erase(tx, owner);
-Conversations.forget(tx, owner);
-    tx.update("update run set (detail, notes, hosts) = ('', '[]', '[]') where owner_id = ?", owner);
+    Launches.erase(tx, owner);
+    Conversations.forget(tx, owner);
+    tx.update(
+        "update run set (detail, notes, hosts, sandbox) = ('', '[]', '[]', null) where owner_id = ?",
+        owner);
   }
 
   /** The output of a task's or a check's runs, after a position. */

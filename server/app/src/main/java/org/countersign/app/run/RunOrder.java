@@ -1,14 +1,16 @@
 package org.countersign.app.run;
-import java.util.Map;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.countersign.core.harness.Launch;
 import org.countersign.core.harness.Transcript;
 import org.countersign.core.sandbox.Confinement;
 import org.countersign.core.sandbox.Limits;
 import org.countersign.core.sandbox.Mount;
+import org.countersign.core.sandbox.NamedService;
 import org.countersign.core.task.RunView;
 import org.countersign.core.team.Casting.Cast;
 import org.jspecify.annotations.Nullable;
@@ -30,10 +32,15 @@ record RunOrder(
     List<String> toolchain,
     Confinement sandbox,
     Limits limits,
-    List<String> notes, String prompt, Map<String, Object> facts) {
+    List<String> notes,
+    String prompt,
+    Map<String, Object> facts) {
 
+  /** Its hosts, and the addresses of its services. */
   List<String> network() {
-    return sandbox.network();
+    return Stream.concat(
+            sandbox.network().stream(), sandbox.services().stream().map(NamedService::address))
+        .toList();
   }
 
   /** The most bytes that it may send to its hosts, if there is a limit. */

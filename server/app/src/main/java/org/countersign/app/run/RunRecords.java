@@ -1,12 +1,11 @@
 package org.countersign.app.run;
-import org.countersign.core.task.LaunchView;
-import java.util.Set;
 
 import jakarta.inject.Inject;
 import java.time.Clock;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import org.countersign.app.Service;
 import org.countersign.app.budget.Book;
@@ -14,10 +13,12 @@ import org.countersign.app.jobs.Lease;
 import org.countersign.app.ledger.Ledger;
 import org.countersign.app.ledger.LockedLedger;
 import org.countersign.app.store.Tx;
+import org.countersign.core.Json;
 import org.countersign.core.authority.Authority;
 import org.countersign.core.budget.Spend;
 import org.countersign.core.harness.Harnesses;
 import org.countersign.core.sandbox.Runner;
+import org.countersign.core.task.LaunchView;
 import org.countersign.core.task.RunView;
 import org.countersign.core.team.Casting.Cast;
 import org.jspecify.annotations.Nullable;
@@ -35,33 +36,48 @@ public final class RunRecords {
   }
 
   /** The sandbox starts only after this has committed. */
-  void started(Tx tx, UUID run, Site site, RunOrder order, Runner runner, List<String> notes, LaunchView launch) {
+  void started(
+      Tx tx,
+      UUID run,
+      Site site,
+      RunOrder order,
+      Runner runner,
+      List<String> notes,
+      LaunchView launch) {
     Lease lease = site.lease();
     String image = runner.image();
     LockedLedger locked = ledger.lock(tx, lease.team());
     lease.require(tx);
     Cast cast = order.cast();
-    tx.em().persist(new RunRow(run, site, order.kind(), cast, notes, clock.instant()));
+    tx.em()
+        .persist(
+            new RunRow(run, site, order.kind(), cast, notes, clock.instant()).in(order.sandbox()));
     tx.em().flush();
-Providers.of(site.policy(), cast).ifPresent(provider -> tx.update("update run set provider = ? where id = ?", provider.authority(), run));
-Map<String, Object> data = new HashMap<>(order.facts());
-data.put("data_class", site.errand().data().word());
-if (!site.errand().access().isEmpty()) { data.put("access", List.copyOf(site.errand().access().keySet())); }
+    Providers.of(site.policy(), cast)
+        .ifPresent(provider ->
+            tx.update("update run set provider = ? where id = ?", provider.authority(), run));
+    Map<String, Object> data = new HashMap<>(order.facts());
+    data.put("data_class", site.errand().data().word());
+    if (!site.errand().access().isEmpty()) {
+      data.put("access", List.copyOf(site.errand().access().keySet()));
+    }
     data.put("run", run.toString());
     data.put("kind", order.kind().word());
     data.put("commit", site.commit().hex());
     data.put("runner", runner.name());
     data.put("image", image);
+    data.put("profile", order.sandbox().profile().word());
     if (cast != null) {
       data.put("bot", cast.bot().name());
       data.put("harness", cast.bot().harness().word());
-      Harnesses.version(cast.bot())
-          .ifPresent(version -> data.put("harness_version", version));
+      Harnesses.version(cast.bot()).ifPresent(version -> data.put("harness_version", version));
       Providers.of(site.policy(), cast)
           .ifPresent(provider -> data.put("provider", provider.baseUrl().toString()));
       data.put("tier", cast.tier().word());
-      if (cast.effort() != null) { data.put("effort", cast.effort().word()); }
-if (cast.model() != null) {
+      if (cast.effort() != null) {
+        data.put("effort", cast.effort().word());
+      }
+      if (cast.model() != null) {
         data.put("model", cast.model());
       }
     }
@@ -70,7 +86,13 @@ if (cast.model() != null) {
         "run-started",
         Authority.SERVER,
         data,
-        Map.of("notes", String.join("\n", notes), "launch", Launches.keep(tx, lease.owner(), run, launch)));
+        Map.of(
+            "notes",
+            String.join("\n", notes),
+            "sandbox",
+            Json.write(order.sandbox()),
+            "launch",
+            Launches.keep(tx, lease.owner(), run, launch)));
   }
 
   /** Does nothing if the run was already given up. */
@@ -140,9 +162,12 @@ if (cast.model() != null) {
         .toList();
   }
 
-
-/** The providers that have served a task's work, by host and port. */
-public static Set<String> workedAt(Tx tx, UUID task) {
-return Set.copyOf(tx.list("select provider from run where owner_id = ? and kind = 'WORKER' and provider is not null and (tokens > 0 or status = 'SUCCEEDED')", row -> row.getString(1), task));
-}
+  /** The providers that have served a task's work, by host and port. */
+  public static Set<String> workedAt(Tx tx, UUID task) {
+    return Set.copyOf(
+        tx.list(
+            "select provider from run where owner_id = ? and kind = 'WORKER' and provider is not null and (tokens > 0 or status = 'SUCCEEDED')",
+            row -> row.getString(1),
+            task));
+  }
 }

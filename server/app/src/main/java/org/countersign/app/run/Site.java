@@ -1,14 +1,16 @@
 package org.countersign.app.run;
-import java.util.stream.Stream;
-import org.countersign.core.sandbox.Confinement;
-import java.util.List;
-import org.countersign.core.team.Receivers;
 
+import java.util.List;
+import java.util.stream.Stream;
 import org.countersign.app.git.Clone;
+import org.countersign.app.git.Sight;
 import org.countersign.app.jobs.Lease;
 import org.countersign.core.CommitId;
 import org.countersign.core.brief.PathRules;
 import org.countersign.core.sandbox.Ceilings;
+import org.countersign.core.sandbox.Confinement;
+import org.countersign.core.team.BotSpec;
+import org.countersign.core.team.Receivers;
 import org.countersign.core.team.RepositorySpec;
 import org.countersign.core.team.TeamSpec;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +30,8 @@ public record Site(
     CommitId commit,
     CommitId base,
     @Nullable PathRules granted,
-    Ceilings ceilings, Errand errand) {
+    Ceilings ceilings,
+    Errand errand) {
   /** Under the ceiling of its policy alone. */
   public Site(
       Lease lease,
@@ -46,24 +49,39 @@ public record Site(
         commit,
         base,
         granted,
-        Ceilings.NONE.and(Ceilings.Owner.TEAM, policy.ceiling()), Errand.in(repository));
+        Ceilings.NONE.and(Ceilings.Owner.TEAM, policy.ceiling()),
+        Errand.in(repository));
   }
 
   /** The same site with another commit, on another base. */
   public Site at(CommitId otherCommit, CommitId otherBase) {
-    return new Site(lease, policy, repository, git, otherCommit, otherBase, granted, ceilings, errand); }
+    return new Site(
+        lease, policy, repository, git, otherCommit, otherBase, granted, ceilings, errand);
+  }
 
-public Site on(Errand other) { return new Site(lease, policy, repository, git, commit, base, granted, ceilings, other); }
+  public Site on(Errand other) {
+    return new Site(lease, policy, repository, git, commit, base, granted, ceilings, other);
+  }
 
-/** A run's own hosts, then the team's, then those that a person has allowed the task. */
-List<String> hostsWith(List<String> own) {
-return Stream.concat(Stream.of(own, policy.network()), errand.access().values().stream()).flatMap(List::stream).distinct().toList();
-}
+  /** A run's own hosts, then the team's, then those that a person has allowed the task. */
+  List<String> hostsWith(List<String> own) {
+    return Stream.concat(Stream.of(own, policy.network()), errand.access().values().stream())
+        .flatMap(List::stream)
+        .distinct()
+        .toList();
+  }
 
-/** The sandbox without the hosts and services that may not receive this work's data. */
-Confinement classified(Confinement sandbox) { return new Receivers(policy.hostClasses()).narrow(sandbox, errand.data()); }
+  /** The sandbox without the hosts and services that may not receive this work's data. */
+  Confinement classified(Confinement sandbox) {
+    return new Receivers(policy.hostClasses()).narrow(sandbox, errand.data());
+  }
 
-  /** What bots see of one of its two commits: under a grant, a stand-in with those paths alone. */
+  /** What a bot gets of the two commits. */
+  public Sight sightOf(BotSpec bot) {
+    return git.sight(commit, base, ceilings.paths(bot.sandboxOrDefault()), granted);
+  }
+
+  /** What a grant leaves of one of its two commits: a stand-in with those paths alone. */
   public CommitId shown(CommitId real) {
     return granted == null ? real : git.narrow(real, base, granted);
   }

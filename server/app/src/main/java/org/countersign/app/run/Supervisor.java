@@ -1,6 +1,4 @@
 package org.countersign.app.run;
-import org.countersign.core.outage.Trouble;
-import org.countersign.core.task.LaunchView;
 
 import jakarta.inject.Inject;
 import java.nio.file.Path;
@@ -27,11 +25,13 @@ import org.countersign.app.store.Tx;
 import org.countersign.app.team.Secrets;
 import org.countersign.core.Refusal;
 import org.countersign.core.egress.EgressRules;
+import org.countersign.core.outage.Trouble;
 import org.countersign.core.sandbox.Ending;
 import org.countersign.core.sandbox.Runner;
 import org.countersign.core.sandbox.Sandbox;
 import org.countersign.core.sandbox.SandboxNetwork;
 import org.countersign.core.sandbox.SandboxSpec;
+import org.countersign.core.task.LaunchView;
 import org.countersign.core.task.RunView;
 import org.countersign.core.team.Casting.Cast;
 import org.countersign.gateway.Door;
@@ -115,18 +115,22 @@ final class Supervisor {
     List<String> notes = new ArrayList<>(log.mask().in(order.notes()));
     notes.addAll(runner.unheldLimits(order.limits()));
     order.reach().ifPresent(notes::add);
+    notes.addAll(order.sandbox().withheld());
+    log.say("Sandbox (%s)".formatted(order.sandbox().summary()));
     notes.forEach(live.log()::say);
-LaunchView launch = new LaunchView(log.mask().in(order.launch().command()), log.mask().in(order.prompt()));
+    LaunchView launch =
+        new LaunchView(log.mask().in(order.launch().command()), log.mask().in(order.prompt()));
     database.run(
-        lease.team().organisation(), tx -> records.started(tx, id, site, order, runner, notes, launch));
+        lease.team().organisation(),
+        tx -> records.started(tx, id, site, order, runner, notes, launch));
 
     Ending ending;
-Trouble trouble;
-try (Door door = gateway.open(access, live.meter())) {
+    Trouble trouble;
+    try (Door door = gateway.open(access, live.meter())) {
       ending =
           watch(runner.start(trust.addTo(spec(id, order, door, hosts)), live.log()), door, live);
-// Before the door closes, which cuts what the bot left open.
-trouble = live.meter().trouble();
+      // Before the door closes, which cuts what the bot left open.
+      trouble = live.meter().trouble();
     } catch (JobAbandoned e) {
       throw e;
     } catch (RuntimeException e) {
@@ -150,22 +154,25 @@ trouble = live.meter().trouble();
             .map(RunView.Host::host)
             .limit(10)
             .toList();
-    return new RunOutcome(ending, live.log().tail(), refused, budgetReached, trouble, live.meter().answers() > 0);
+    return new RunOutcome(
+        ending, live.log().tail(), refused, budgetReached, trouble, live.meter().answers() > 0);
   }
 
   private static SandboxSpec spec(UUID id, RunOrder order, Door door, EgressRules hosts) {
-    Map<String, String> environment = new HashMap<>(SandboxNetwork.environment());
+    Map<String, String> environment = new HashMap<>(order.sandbox().variables());
+    environment.putAll(SandboxNetwork.environment());
     environment.putAll(order.launch().environment());
     return new SandboxSpec(
-        id,
-        order.launch().command(),
-        environment,
-        order.mounts(),
-        order.toolchain().stream().distinct().map(Path::of).toList(),
-        order.standardInput(),
-        door.socket(),
-        hosts.loopbackPorts(),
-        order.limits());
+            id,
+            order.launch().command(),
+            environment,
+            order.mounts(),
+            order.toolchain().stream().distinct().map(Path::of).toList(),
+            order.standardInput(),
+            door.socket(),
+            hosts.loopbackPorts(),
+            order.limits())
+        .reaching(order.sandbox().services());
   }
 
   /** However this returns, no process of the run is left. */
@@ -178,7 +185,7 @@ trouble = live.meter().trouble();
           sandbox.stop();
         };
     Lingering lingering = new Lingering(clock);
-try (LeaseWatch.Watched lease = leases.watch(live.lease(), cutOff)) {
+    try (LeaseWatch.Watched lease = leases.watch(live.lease(), cutOff)) {
       while (true) {
         // At once too, for news of a cut that came while the sandbox was starting.
         confirm(live, lease);
@@ -189,7 +196,10 @@ try (LeaseWatch.Watched lease = leases.watch(live.lease(), cutOff)) {
           }
           return ended;
         } catch (TimeoutException stillRunning) {
-          if (lingering.isOver(live.log().hasResult(), live.log().writes() + live.meter().answers())) { return Lingering.ENDING; }
+          if (lingering.isOver(
+              live.log().hasResult(), live.log().writes() + live.meter().answers())) {
+            return Lingering.ENDING;
+          }
         }
       }
     } catch (InterruptedException e) {

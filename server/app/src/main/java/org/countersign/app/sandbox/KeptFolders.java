@@ -25,6 +25,7 @@ import org.countersign.core.Json;
 import org.countersign.core.Refusal;
 import org.countersign.core.Sha256;
 import org.countersign.core.sandbox.PathView;
+import org.countersign.core.team.DataClass;
 import org.countersign.core.text.Printable;
 import org.countersign.core.text.Sizes;
 import org.countersign.runner.Folders;
@@ -63,8 +64,9 @@ public final class KeptFolders {
    * What is kept under a key.
    *
    * @param seen what the run that wrote it saw of the repository
+   * @param data the class of that run's work
    */
-  public record About(Key key, long bytes, PathView seen, Instant keptAt) {}
+  public record About(Key key, long bytes, PathView seen, DataClass data, Instant keptAt) {}
 
   /** One run's copy. */
   public final class Copy implements AutoCloseable {
@@ -80,7 +82,7 @@ public final class KeptFolders {
     }
 
     /** No process of the run may be left. Returns why it was not kept, if it was not. */
-    public Optional<String> keep(long mostBytes, PathView seen) {
+    public Optional<String> keep(long mostBytes, PathView seen, DataClass data) {
       try {
         long bytes = FolderSize.of(files);
         if (bytes > mostBytes) {
@@ -94,7 +96,7 @@ public final class KeptFolders {
               if (cleared) {
                 return Optional.of("it was cleared during the run");
               }
-              replace(place, files, new About(key, bytes, seen, clock.instant()));
+              replace(place, files, new About(key, bytes, seen, data, clock.instant()));
               return Optional.empty();
             });
       } catch (FolderSize.Unwieldy e) {

@@ -44,6 +44,7 @@ public final class Submissions {
   private final Decisions decisions;
   private final Reaches reaches;
   private final TaskCommits commits;
+  private final TaskCeilings ceilings;
 
   @Inject
   Submissions(
@@ -53,7 +54,8 @@ public final class Submissions {
       Clock clock,
       Decisions decisions,
       Reaches reaches,
-      TaskCommits commits) {
+      TaskCommits commits,
+      TaskCeilings ceilings) {
     this.database = database;
     this.bots = bots;
     this.transitions = transitions;
@@ -61,6 +63,7 @@ public final class Submissions {
     this.decisions = decisions;
     this.reaches = reaches;
     this.commits = commits;
+    this.ceilings = ceilings;
   }
 
   private record Addressee(TeamId team, TeamSpec policy, @Nullable Reach reach) {}
@@ -75,7 +78,9 @@ public final class Submissions {
               decisions.require(
                   decisions.standing(tx, team), caller.actor(), new Act.Submit(Subject.TEAM));
               Reach reach = reaches.choose(tx, team, brief).orElse(null);
-              return new Addressee(team, reaches.policy(tx, team, reach), reach);
+              TeamSpec policy = reaches.policy(tx, team, reach);
+              ceilings.requireAdmit(tx, team, reach, policy, brief);
+              return new Addressee(team, policy, reach);
             });
     RepositorySpec repository =
         to.policy().repository(to.reach() == null ? brief.repository() : null);

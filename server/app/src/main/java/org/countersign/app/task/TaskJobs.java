@@ -1,11 +1,9 @@
 package org.countersign.app.task;
-import org.countersign.app.run.Conversations;
-import org.countersign.app.run.Errand;
-import java.util.TreeMap;
 
 import jakarta.inject.Inject;
 import java.util.List;
 import java.util.Optional;
+import java.util.TreeMap;
 import org.countersign.app.Service;
 import org.countersign.app.authority.Decisions;
 import org.countersign.app.authority.LockedTeam;
@@ -16,6 +14,8 @@ import org.countersign.app.jobs.Job;
 import org.countersign.app.jobs.Lease;
 import org.countersign.app.ledger.Ledger;
 import org.countersign.app.run.CommandRuns;
+import org.countersign.app.run.Conversations;
+import org.countersign.app.run.Errand;
 import org.countersign.app.run.RunRecords;
 import org.countersign.app.run.Site;
 import org.countersign.app.store.Database;
@@ -26,6 +26,7 @@ import org.countersign.core.brief.PathRules;
 import org.countersign.core.flow.Activity;
 import org.countersign.core.flow.Event;
 import org.countersign.core.flow.Progress;
+import org.countersign.core.sandbox.Ceilings;
 import org.countersign.core.task.RunView;
 import org.countersign.core.task.TaskState;
 import org.countersign.core.team.RepositorySpec;
@@ -59,6 +60,7 @@ public final class TaskJobs {
   private final HaltedTasks halts;
   private final Reaches reaches;
   private final Excuses excuses;
+  private final TaskCeilings ceilings;
 
   @Inject
   TaskJobs(
@@ -74,7 +76,8 @@ public final class TaskJobs {
       Decisions decisions,
       HaltedTasks halts,
       Reaches reaches,
-      Excuses excuses) {
+      Excuses excuses,
+      TaskCeilings ceilings) {
     this.database = database;
     this.ledger = ledger;
     this.transitions = transitions;
@@ -88,6 +91,7 @@ public final class TaskJobs {
     this.halts = halts;
     this.reaches = reaches;
     this.excuses = excuses;
+    this.ceilings = ceilings;
   }
 
   /** Returns whether the job still had something to do, and its result counted. */
@@ -151,7 +155,9 @@ public final class TaskJobs {
               git,
               progress.current(),
               progress.base(),
-              bounds.granted()).on(new Errand(task.row().choices().dataIn(repository), new TreeMap<>()));
+              bounds.granted(),
+              bounds.ceilings(),
+              new Errand(task.row().choices().dataIn(repository), new TreeMap<>()));
       return switch (claim.activity()) {
         case WORK -> bots.work(task, site);
         case GATE -> new Event.Gated(gating.judge(task, site, progress.conflicts()));
@@ -162,17 +168,21 @@ public final class TaskJobs {
     }
   }
 
-  private record Bounds(TeamSpec policy, @Nullable PathRules granted) {}
+  private record Bounds(TeamSpec policy, @Nullable PathRules granted, Ceilings ceilings) {}
 
   /** An authorised merge is settled whatever has become of its grant. */
   private Bounds boundsOf(Tx tx, Task task) {
     Submitted.requireUnchanged(task, ledger.chain(tx, task.team(), task.row().chain()));
+    TeamSpec policy = task.policy(tx);
     return new Bounds(
-        task.policy(tx),
+        policy,
         task.reach()
             .filter(_ -> task.row().progress().authorised() == null)
             .map(reach -> reaches.require(tx, task, reach, List.of()))
-            .orElse(null));
+            .orElse(null),
+        task.row().progress().authorised() == null
+            ? ceilings.over(tx, task, policy)
+            : Ceilings.NONE);
   }
 
   private static Event.Result stopped(Refusal refusal) {
@@ -195,7 +205,9 @@ public final class TaskJobs {
           transitions.apply(team, task, actorOf(result), result);
           Lease.end(tx, lease.owner());
           Progress next = task.row().progress();
-if (next.state().isFinal()) { Conversations.forget(tx, lease.owner()); }
+          if (next.state().isFinal()) {
+            Conversations.forget(tx, lease.owner());
+          }
           // A halt that came too late for a push that then failed holds from here on.
           if (claim.activity() == Activity.PUSH
               && next.authorised() == null

@@ -16,6 +16,7 @@ import org.countersign.app.authority.Requests;
 import org.countersign.app.ledger.Ledger;
 import org.countersign.app.people.Caller;
 import org.countersign.app.people.Operators;
+import org.countersign.app.sandbox.OrganisationCeilings;
 import org.countersign.app.store.Database;
 import org.countersign.app.store.TeamId;
 import org.countersign.app.store.Tx;
@@ -25,6 +26,7 @@ import org.countersign.core.authority.TeamRole;
 import org.countersign.core.authority.Terms;
 import org.countersign.core.request.Changed;
 import org.countersign.core.team.Applied;
+import org.countersign.core.team.CeilingFile;
 import org.countersign.core.team.TeamFile;
 import org.countersign.core.team.TeamSpec;
 import org.countersign.core.team.Widening;
@@ -81,6 +83,7 @@ public final class TeamChanges {
           // A team file names the server's own folders and addresses.
           operators.require(tx, caller);
           Access.lockTeams(tx);
+          CeilingFile.requireWithin(text, fileName, OrganisationCeilings.overTeams(tx));
           LockedTeam team =
               Access.find(tx, policy.name()).map(id -> decisions.lock(tx, id)).orElse(null);
           TeamSpec old = null;

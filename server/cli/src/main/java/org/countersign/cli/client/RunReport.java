@@ -1,6 +1,7 @@
 package org.countersign.cli.client;
 
 import java.util.List;
+import java.util.stream.Stream;
 import org.countersign.cli.invocation.Output;
 import org.countersign.core.task.RunView;
 
@@ -16,6 +17,7 @@ public final class RunReport {
   /** The runs, the hosts that they reached and were refused, then their notes. */
   public static void print(Output output, List<RunView> runs) {
     output.section("Runs", runs.stream().map(RunReport::outcome).toList());
+    output.section("Sandboxes", runs.stream().flatMap(RunReport::sandbox).distinct().toList());
     output.section("Hosts reached", runs.stream().flatMap(run -> reached(run).stream()).toList());
     output.section(
         "Refused hosts (to allow one, add it to `network` in the team file)",
@@ -29,6 +31,11 @@ public final class RunReport {
         + run.status().word()
         + (run.tokens() > 0 ? ", " + run.tokens() + " tokens" : "")
         + (run.detail().isBlank() ? "" : ". " + run.detail());
+  }
+
+  private static Stream<String> sandbox(RunView run) {
+    return Stream.ofNullable(run.sandbox())
+        .map(sandbox -> "%s (%s)".formatted(asker(run), sandbox.summary()));
   }
 
   private static String asker(RunView run) {

@@ -2,6 +2,7 @@ package org.countersign.core.pack;
 
 import java.util.List;
 import java.util.SortedMap;
+import java.util.stream.Stream;
 import org.countersign.core.CommitId;
 import org.countersign.core.Sha256;
 import org.countersign.core.team.Role;
@@ -28,6 +29,18 @@ public record Prompt(
 
   public static final int LARGEST_GUIDANCE = 256 * 1024;
 
+  public Prompt noting(List<String> more) {
+    return new Prompt(
+        role,
+        brief,
+        instructions,
+        findings,
+        guidance,
+        Stream.concat(notes.stream(), more.stream()).toList(),
+        commit,
+        base);
+  }
+
   /** The brief, with what people added and the findings of the last round. */
   public String briefWithFindings() {
     StringBuilder text = new StringBuilder(brief.stripTrailing()).append('\n');
@@ -48,15 +61,16 @@ public record Prompt(
     guidance.forEach((name, content) ->
         text.append("\n# The repository's ").append(name).append("\n\n").append(framed(content)));
     return text.append(order()).toString();
-}
+  }
 
-/** For a conversation that has had the whole of it. */
-public String sequel() {
-return "You go on with this task in a new sandbox. Of your files, only the commit below is left.\n" + order();
-}
+  /** For a conversation that has had the whole of it. */
+  public String sequel() {
+    return "You go on with this task in a new sandbox. Of your files, only the commit below is left.\n"
+        + order();
+  }
 
-private String order() {
-StringBuilder text = new StringBuilder("\n# The workspace\n\n");
+  private String order() {
+    StringBuilder text = new StringBuilder("\n# The workspace\n\n");
     text.append("Commit: ").append(commit).append("\nBase: ").append(base).append('\n');
     notes.forEach(note -> text.append(note).append('\n'));
     return text.append("\n# The brief\n\n").append(briefWithFindings()).toString();

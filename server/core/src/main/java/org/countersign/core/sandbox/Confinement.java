@@ -2,6 +2,7 @@ package org.countersign.core.sandbox;
 
 import static java.util.stream.Collectors.joining;
 
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -90,6 +91,34 @@ public record Confinement(
     }
     parts.values().removeIf(String::isEmpty);
     return parts;
+  }
+
+  /** What a bot has to know of it to make use of it. */
+  public List<String> advice() {
+    List<String> advice = new ArrayList<>();
+    if (!paths.read().isEmpty()) {
+      advice.add("The workspace holds only: %s.".formatted(spell(paths.read(), "")));
+    }
+    if (!paths.write().isEmpty()) {
+      advice.add("Changes are kept only in: %s.".formatted(spell(paths.write(), "")));
+    }
+    if (!paths.denyRead().patterns().isEmpty()) {
+      advice.add(
+          "Files at these paths are neither shown nor kept: %s.".formatted(paths.denyRead()));
+    }
+    for (NamedService service : services) {
+      advice.add(
+          "The service %s answers at $%s_HOST, port $%s_PORT."
+              .formatted(service.name(), service.variable(), service.variable()));
+    }
+    if (storage != null) {
+      advice.add(
+          "$COUNTERSIGN_STORAGE is a folder of up to %s that is kept for %s."
+              .formatted(
+                  Sizes.rounded(storage.size()),
+                  storage.shared() == null ? "your later runs" : "later runs of this task"));
+    }
+    return advice;
   }
 
   /** {@link #describe}, on one line. */

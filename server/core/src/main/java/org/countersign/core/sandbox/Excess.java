@@ -50,7 +50,7 @@ public record Excess(String key, String what, Ceilings.Owner owner) {
     return Refusal.badInput(
         "above-ceiling",
         "%s asks for %s, which %s does not allow.".formatted(who, what, owner.ceiling()),
-        "Ask for less, or have that ceiling raised. `countersign ceiling show` prints the ceilings.");
+        "Ask for less, or have that ceiling raised. `countersign ceiling show` prints the organisation's.");
   }
 
   private static final class Search {

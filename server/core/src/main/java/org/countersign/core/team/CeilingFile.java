@@ -97,6 +97,18 @@ public final class CeilingFile {
     return entries;
   }
 
+  /** As {@link #parse} reads them. */
+  public static List<String> lines(Ceiling ceiling) {
+    return entries(ceiling).entrySet().stream()
+        .map(bound ->
+            bound.getKey()
+                + ": "
+                + (SINGLE.contains(bound.getKey())
+                    ? bound.getValue().getFirst()
+                    : Json.write(bound.getValue())))
+        .toList();
+  }
+
   // A key that was left empty is refused: taken as absent, it would lift a bound.
   static Ceiling read(Value value, Function<Value, String> service) {
     Keys keys = new Keys(value, "a ceiling", KEYS);
