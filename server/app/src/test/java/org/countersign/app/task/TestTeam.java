@@ -1,6 +1,7 @@
 package org.countersign.app.task;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.countersign.app.task.Services.get;
@@ -11,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.UUID;
 import java.util.stream.Stream;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.countersign.app.authority.Halts;
@@ -33,6 +35,8 @@ import org.countersign.core.request.HaltView;
 import org.countersign.core.request.RequestView;
 import org.countersign.core.signature.VerifierKey;
 import org.countersign.core.task.Delivery;
+import org.countersign.core.task.LogPage;
+import org.countersign.core.task.RunView;
 import org.countersign.core.task.StepView;
 import org.countersign.core.task.TaskState;
 import org.countersign.core.task.TaskView;
@@ -50,6 +54,8 @@ public final class TestTeam {
   public final Map<String, Object> repository =
       new HashMap<>(Map.of("name", "app", "gate", "true"));
   public final Map<String, Object> workerKeys = new HashMap<>();
+  public final Map<String, Object> reviewerKeys = new HashMap<>();
+  public final Map<String, Object> teamKeys = new HashMap<>();
   public final Map<String, Object> authority = new HashMap<>();
   private final Path folder;
 
@@ -85,34 +91,49 @@ public final class TestTeam {
   }
 
   public Applied apply() {
-    Map<String, Object> file =
-        Map.of(
-            "name",
-            name,
-            "repositories",
-            List.of(repository),
-            "authority",
-            authority,
-            "bots",
-            List.of(
-                workerBot(),
-                Map.of(
-                    "name",
-                    "checker",
-                    "role",
-                    "review",
-                    "harness",
-                    "command",
-                    "command",
-                    List.of("sh", "-c", reviewer))));
+    Map<String, Object> file = new HashMap<>(teamKeys);
+    file.putAll(Map.of("name", name, "repositories", List.of(repository), "authority", authority));
+    file.put(
+        "bots",
+        List.of(
+            bot("coder", "worker", worker, workerKeys),
+            bot("checker", "review", reviewer, reviewerKeys)));
     return get(TeamChanges.class).apply(first, Json.write(file), "team.yaml", null, false);
   }
 
-  private Map<String, Object> workerBot() {
-    Map<String, Object> bot = new HashMap<>(workerKeys);
-    bot.putAll(Map.of("name", "coder", "role", "worker", "harness", "command"));
-    bot.put("command", List.of("sh", "-c", worker));
+  private static Map<String, Object> bot(
+      String name, String role, String script, Map<String, Object> keys) {
+    Map<String, Object> bot = new HashMap<>(keys);
+    bot.putAll(Map.of("name", name, "role", role, "harness", "command"));
+    bot.put("command", List.of("sh", "-c", script));
     return bot;
+  }
+
+  /** Pushes what the script changes to the remote, on top of all that is there. */
+  public void push(String script) {
+    run(
+        folder.resolve("seed"),
+        "sh",
+        "-ec",
+        "git pull -q ../remote.git main; %s; git add -Af; git -c user.name=t -c user.email=t@example.org commit -qm More; git push -q ../remote.git main"
+            .formatted(script));
+  }
+
+  /** What the task's runs of one kind have printed. */
+  public String log(String id, RunView.Kind kind) {
+    List<UUID> runs =
+        task(id).runs().stream().filter(run -> run.kind() == kind).map(RunView::id).toList();
+    return get(Tasks.class).logs(first, name, id, 0).chunks().stream()
+        .filter(chunk -> runs.contains(chunk.run()))
+        .map(LogPage.Chunk::text)
+        .collect(joining());
+  }
+
+  /** Requires that the task gets ready. */
+  public String ready(String brief) {
+    TaskView task = drain(submit(brief));
+    assertThat(task.state()).as(task.reason()).isEqualTo(TaskState.READY);
+    return task.id();
   }
 
   /** Joins a team of one. */
