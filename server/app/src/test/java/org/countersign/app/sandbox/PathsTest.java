@@ -127,8 +127,9 @@ class PathsTest {
   @Test
   void aBotsSnapshotComesFromASetupThatSawNoMoreThanTheBot() {
     addDeniedFiles();
+    // A file that the command spells out would be part of the key.
     team.repository.put(
-        "setup", "mkdir out; cat .e* p* | tee out/copy > ~/copy; echo medlar > out/.env");
+        "setup", "mkdir out; cat .e* p* | tee out/copy > ~/copy; echo medlar > out/.e''nv");
     team.repository.put("gate", "grep -q quince out/copy");
     team.worker = PROBE + "echo x > docs/note.md";
     team.apply();
