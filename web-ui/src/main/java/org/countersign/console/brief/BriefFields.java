@@ -1,4 +1,9 @@
 package org.countersign.console.brief;
+import java.util.stream.Stream;
+import org.countersign.core.team.Effort;
+import org.countersign.core.Named;
+import org.countersign.core.team.DataClass;
+import org.countersign.core.team.Tier;
 
 import com.vaadin.flow.component.button.Button;
 import com.vaadin.flow.component.html.Div;
@@ -38,7 +43,11 @@ final class BriefFields extends Div {
   private final TextArea scope = field("Scope", 2, "What to work on, and what to leave alone.");
   private final TextArea inputs = field("Inputs", 2, "Files, examples and facts to start from.");
   private final TextArea output = field("Expected output", 2, "What should exist at the end.");
-  private final Select<BriefClass> briefClass = new Select<>();
+  private final TextArea egress = field("Hosts", 1, "Those that the work needs beside the team's. They open once an approver has said yes.");
+private final Select<String> tier = choice("Tier", "As its class has it", Tier.values());
+private final Select<String> effort = choice("Reasoning effort", "As the team has it", Effort.values());
+private final Select<String> dataClass = choice("Data class", "As the repository has it", DataClass.values());
+private final Select<BriefClass> briefClass = new Select<>();
   private final Select<String> repository = new Select<>();
 
   BriefFields(List<String> repositories, Consumer<String> submit) {
@@ -69,6 +78,7 @@ final class BriefFields extends Div {
         new Fold(
             new Span("Scope, inputs and expected output (optional)"),
             () -> Boxes.div("stack padded", scope, inputs, output)),
+new Fold(new Span("Model, data class and hosts (optional)"), () -> Boxes.div("stack padded", Boxes.div("pair", tier, effort), dataClass, egress)),
         problem,
         Boxes.row(send));
   }
@@ -87,7 +97,7 @@ final class BriefFields extends Div {
                   repository.isVisible() ? repository.getValue() : "",
                   scope.getValue(),
                   inputs.getValue(),
-                  output.getValue())));
+                  output.getValue(), egress.getValue(), tier.getValue(), effort.getValue(), dataClass.getValue())));
     } catch (Refusal refusal) {
       // A line number would point into a text that the person has never seen.
       String reason = Texts.sentence(PLACE.matcher(refusal.reason()).replaceFirst(""));
@@ -115,7 +125,16 @@ final class BriefFields extends Div {
     return field;
   }
 
-  private static String meaning(BriefClass briefClass) {
+  private static Select<String> choice(String label, String unset, Named[] words) {
+Select<String> choice = new Select<>();
+choice.setLabel(label);
+choice.setItems(Stream.concat(Stream.of(""), Stream.of(words).map(Named::word)).toList());
+choice.setItemLabelGenerator(word -> word.isEmpty() ? unset : Texts.sentence(word));
+choice.setValue("");
+return choice;
+}
+
+private static String meaning(BriefClass briefClass) {
     return switch (briefClass) {
       case MECHANICAL -> "A routine change. The light model, and one review.";
       case STANDARD -> "An ordinary change. The strong model, and one review.";

@@ -91,7 +91,7 @@ private String choices;
     this.briefClass = brief.briefClass();
     this.objective = brief.objective();
     this.paths = Json.write(brief.paths().patterns());
-    this.choices = Json.write(Choices.NONE);
+    this.choices = Json.write(brief.choices());
 this.pack = frozen.pack();
     this.policy = frozen.policy();
     this.progress = Json.write(first);

@@ -44,12 +44,7 @@ class CodexTest {
 
   @BeforeAll
   static void install() throws IOException {
-    RealParts.requireSandbox(TestDatabase.home());
-    Path installed = RealParts.installed(Harness.CODEX);
-    Files.createSymbolicLink(
-        Files.createDirectories(TestDatabase.home().harnesses()).resolve(installed.getFileName()),
-        installed);
-  }
+    CliTeam.install(Harness.CODEX);}
 
   @BeforeEach
   void makeTeam(@TempDir Path folder) {

@@ -1,4 +1,6 @@
 package org.countersign.app.task;
+import java.time.Clock;
+import jakarta.inject.Singleton;
 
 import java.util.List;
 import java.util.UUID;
@@ -27,7 +29,8 @@ public final class Services {
                     type.veto();
                   }
                 }))
-        .initialize();
+        .addContainerLifecycleObserver(ContainerLifecycleObserver.afterBeanDiscovery(found -> found.addBean().beanClass(TestClock.class).types(Clock.class).scope(Singleton.class).alternative(true).priority(1).createWith(_ -> TestClock.CLOCK)))
+.initialize();
   }
 
   public static <T> T get(Class<T> service) {

@@ -1,4 +1,8 @@
 package org.countersign.cli.brief;
+import java.util.Objects;
+import org.countersign.core.team.Effort;
+import org.countersign.core.team.DataClass;
+import org.countersign.core.team.Tier;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import java.util.ArrayList;
@@ -67,32 +71,35 @@ public final class BriefCommand {
               brief.paths().outside(tried),
               brief.repository(),
               brief.acceptanceCriteria(),
-              brief.notes());
-      invocation.output().result(explained, () -> print(explained));
+              brief.notes(), brief.hosts(), brief.choices().tier(), brief.choices().effort(), brief.choices().dataClass());
+ invocation.output().result(explained, () -> print(explained));
       return explained.outside().isEmpty() ? 0 : 1;
     }
 
     private void print(Explained brief) {
       Output output = invocation.output();
       output.line(
-          "Class: %s. %s".formatted(brief.briefClass().word(), meaning(brief.briefClass())));
+          "Class: %s. %s".formatted(brief.briefClass().word(), meaning(brief)));
       if (brief.repository() != null) {
         output.line("Repository: " + brief.repository());
       }
-      output.section("Objective", List.of(brief.objective()));
+      if (brief.effort() != null) { output.line("Effort: " + brief.effort().word()); }
+if (brief.dataClass() != null) { output.line("Data class: " + brief.dataClass().word()); }
+output.section("Objective", List.of(brief.objective()));
       output.section("Acceptance criteria", brief.acceptanceCriteria());
       output.section("Paths that may change", brief.paths());
-      output.section("Notes", brief.notes());
+      output.section("Hosts that it asks for", brief.egress());
+output.section("Notes", brief.notes());
       output.section("Allowed", tried.stream().filter(p -> !brief.outside().contains(p)).toList());
       output.section("Outside Paths, which the gate refuses", brief.outside());
     }
 
-    private static String meaning(BriefClass briefClass) {
+    private static String meaning(Explained brief) { BriefClass briefClass = brief.briefClass();
       Pack.Treatment treatment =
           Pack.shipped(BriefCommand.class::getResourceAsStream).treatment(briefClass);
       String bot =
           "A %s bot does the work, on the %s tier. "
-              .formatted(treatment.role().word(), treatment.tier().word());
+              .formatted(treatment.role().word(), Objects.requireNonNullElse(brief.tier(), treatment.tier()).word());
       String reviews = treatment.reviews() == 1 ? "a review" : treatment.reviews() + " reviews";
       return bot
           + (briefClass.writes()
@@ -108,5 +115,5 @@ public final class BriefCommand {
       List<String> outside,
       @Nullable String repository,
       List<String> acceptanceCriteria,
-      List<String> notes) {}
+      List<String> notes, List<String> egress, @Nullable Tier tier, @Nullable Effort effort, @Nullable DataClass dataClass) {}
 }

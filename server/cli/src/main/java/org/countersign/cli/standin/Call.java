@@ -11,9 +11,12 @@ import tools.jackson.databind.JsonNode;
  * @param toolResults how many tool results the conversation holds so far
  * @param lastToolResult the newest of them; empty if there is none
  * @param tools the names of the tools on offer, or the type of one that has none
+ * @param effort the reasoning effort that it asks for; empty if it names none
  */
 public record Call(
-    String model, String prompt, int toolResults, String lastToolResult, List<String> tools) {
+    String model, String prompt, int toolResults, String lastToolResult, List<String> tools, String effort) {
+public Call(String model, String prompt, int toolResults, String lastToolResult, List<String> tools) { this(model, prompt, toolResults, lastToolResult, tools, ""); }
+
 
   static Call of(JsonNode request) {
     List<String> prompt = new ArrayList<>();
@@ -44,11 +47,9 @@ public record Call(
         request
             .path("tools")
             .valueStream()
-            .map(tool -> tool.path(tool.has("name") ? "name" : "type").asString(""))
-            .toList());
-  }
+            .map(tool -> tool.path(tool.has("name") ? "name" : "type").asString("")).toList(), request.at(request.has("input") ? "/reasoning/effort" : "/output_config/effort").asString("")); }
 
-  private static List<String> texts(JsonNode content) {
+ private static List<String> texts(JsonNode content) {
     if (content.isString()) {
       return List.of(content.asString());
     }

@@ -11,7 +11,7 @@ import picocli.CommandLine.Command;
       ListCommand.class,
       ShowCommand.class,
       WaitCommand.class,
-      LogsCommand.class,
+      LogsCommand.class, PromptCommand.class,
       DiffCommand.class,
       CheckoutCommand.class,
       AnswerCommand.class,

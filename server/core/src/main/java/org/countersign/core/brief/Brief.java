@@ -26,7 +26,7 @@ public record Brief(
     @Nullable String expectedOutput,
     @Nullable String threatModel,
     List<String> notes,
-    @Nullable Ceiling ceiling) {
+    @Nullable Ceiling ceiling, Choices choices) {
   public Brief {
     acceptanceCriteria = List.copyOf(acceptanceCriteria);
     egress = List.copyOf(egress);
@@ -64,7 +64,8 @@ public record Brief(
         constraints,
         expectedOutput,
         threatModel,
-        notes,
-        null);
-  }
+        notes, null, Choices.NONE); }
+
+/** The entries of Egress that name hosts. */
+public List<String> hosts() { return egress.stream().filter(BriefReader::isHost).distinct().toList(); }
 }

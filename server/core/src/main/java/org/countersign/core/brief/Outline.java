@@ -1,4 +1,5 @@
 package org.countersign.core.brief;
+import java.util.Locale;
 
 import java.util.ArrayList;
 import java.util.Collection;
@@ -114,8 +115,8 @@ final class Outline {
       }
       return false;
     }
-    if (field != null) {
-      start(field, line, label);
+    if ((field == Field.TIER || field == Field.EFFORT) && isEverydayWord(field, label)) { return false; }
+if (field != null) { start(field, line, label);
       return true;
     }
     if (label.colon() && !label.isHeading() && (inFrontMatter || !inProse) && !isPath(label)) {
@@ -134,10 +135,16 @@ final class Outline {
         && opener == null
         && heading.level() == 1
         && !heading.isMisspelt()
-        && heading.field().map(field -> field.withoutEffect().isPresent()).orElse(true);
+        && heading.field().map(Field::mayBeTitle).orElse(true);
   }
 
-  // In prose, bullets, indented lines and the last word of a wrapped sentence are prose too.
+  // Tickets say "Effort: 3 days", which is for the bots to read.
+private boolean isEverydayWord(Field field, Label label) {
+String value = Quotes.strip(Markdown.withoutTrailingComment(label.value())).toLowerCase(Locale.ROOT);
+return inProse && !inFrontMatter && !label.isHeading() && !field.words().contains(value);
+}
+
+// In prose, bullets, indented lines and the last word of a wrapped sentence are prose too.
   private boolean standsOut(Label label) {
     if (label.isHeading() || !inProse || opener == null) {
       return true;
@@ -174,7 +181,8 @@ final class Outline {
     open = new Section(field, new ArrayList<>(List.of(line.with(value))));
     sections.put(field, open);
     opener = label;
-    inProse = field.isProse();
+    // What follows one of these stays the prose that it would be without it.
+inProse = field.isProse() || (!field.words().isEmpty() && (inProse || label.isHeading()));
   }
 
   /** Returns false for a subheading, which stays in the field above it. */

@@ -29,7 +29,9 @@ final class Particulars {
     all.add(
         "Policy, SHA-256",
         Stream.concat(all.values("task-submitted", "policy"), all.values("retried", "policy")));
-    all.add("Grant", all.values("task-submitted", "grant"));
+    all.add("Data class", all.values("run-started", "data_class"));
+all.add("Access to hosts", all.of("run-started").flatMap(run -> run.data().path("access").valueStream()).map(id -> id.stringValue("")));
+all.add("Grant", all.values("task-submitted", "grant"));
     all.add(
         "Sandbox image",
         all.of("run-started").map(run -> (text(run, "runner") + " " + text(run, "image")).strip()));
@@ -65,7 +67,7 @@ final class Particulars {
   private static String bot(Entry run) {
     return "harness "
         + (text(run, "harness") + " " + text(run, "harness_version")).strip()
-        + (text(run, "model").isEmpty() ? "" : ", model " + text(run, "model"))
+        + (text(run, "untested_accepted_by").isEmpty() ? "" : " (untested)") + (text(run, "model").isEmpty() ? "" : ", model " + text(run, "model"))
         + (text(run, "provider").isEmpty() ? "" : ", through " + text(run, "provider"));
   }
 

@@ -18,7 +18,11 @@ final class ClaudeTranscript implements Transcript {
 
   private final EventLines out = new EventLines(this::read);
   private final PlainOutput err = new PlainOutput();
-  private JsonNode result = MissingNode.getInstance();
+  private final BackgroundWork background = new BackgroundWork();
+private JsonNode result = MissingNode.getInstance();
+
+/** It takes another turn when a background task ends after its result. */
+private boolean working = true;
 
   @Override
   public String accept(Output.Stream stream, byte[] bytes) {
@@ -32,8 +36,7 @@ final class ClaudeTranscript implements Transcript {
 
   @Override
   public boolean hasResult() {
-    return !result.isMissingNode();
-  }
+    return !working && background.isEmpty(); }
 
   @Override
   public WorkerReport worker(int exitCode, byte @Nullable [] resultFile) {
@@ -85,8 +88,7 @@ final class ClaudeTranscript implements Transcript {
       return Optional.of(err.failure("Claude Code", exitCode));
     }
     return result.isMissingNode()
-        ? Optional.of("Claude Code ended without a result.")
-        : Optional.empty();
+        ? Optional.of("Claude Code ended without a result.") : background.lost("Claude Code");
   }
 
   private String finalText() {
@@ -95,8 +97,17 @@ final class ClaudeTranscript implements Transcript {
 
   private String read(JsonNode event) {
     if (event.path("type").asString("").equals("result")) {
-      result = event;
-    }
+      result = event; working = false; }
+String task = event.path("task_id").stringValue("");
+switch (event.path("subtype").stringValue("")) {
+case "init" -> working = true;
+case "task_started" -> background.started(task, event.path("description").stringValue(""));
+case "task_notification" -> {
+// One that is stopped after the result was given up by the CLI, and not by the model.
+if (working || event.path("status").stringValue("").matches("completed|failed")) { background.ended(task); }
+}
+default -> {}
+}
     return ClaudeLog.describe(event);
   }
 }

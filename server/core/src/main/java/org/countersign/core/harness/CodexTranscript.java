@@ -16,7 +16,8 @@ final class CodexTranscript implements Transcript {
 
   private final EventLines out = new EventLines(this::read);
   private final PlainOutput err = new PlainOutput();
-  private String lastMessage = "";
+  private final BackgroundWork background = new BackgroundWork();
+private String lastMessage = "";
   private boolean completed;
   private @Nullable String failed;
 
@@ -56,18 +57,15 @@ final class CodexTranscript implements Transcript {
     if (exitCode != 0) {
       return Optional.of(err.failure("Codex", exitCode));
     }
-    return completed ? Optional.empty() : Optional.of("Codex ended without a result.");
+    return completed ? background.lost("Codex") : Optional.of("Codex ended without a result.");
   }
 
   private String read(JsonNode event) {
     String text =
         switch (text(event, "/type")) {
-          case "item.started" ->
-              text(event, "/item/type").equals("command_execution")
-                  ? BotText.line("> " + text(event, "/item/command"), LONGEST_LINE)
-                  : "";
-          case "item.completed" -> finished(event.path("item"));
-          case "error" -> BotText.line(text(event, "/message"), LONGEST_LINE);
+          case "item.started" -> started(event.path("item"));
+case "item.completed" -> finished(event.path("item"));
+case "error" -> BotText.line(text(event, "/message"), LONGEST_LINE);
           case "turn.completed" -> {
             completed = true;
             yield "Codex finished.";
@@ -81,7 +79,14 @@ final class CodexTranscript implements Transcript {
     return text.isEmpty() ? "" : text + "\n";
   }
 
-  private String finished(JsonNode item) {
+  private String started(JsonNode item) {
+if (!text(item, "/type").equals("command_execution")) { return ""; }
+background.started(text(item, "/id"), text(item, "/command"));
+return BotText.line("> " + text(item, "/command"), LONGEST_LINE);
+}
+
+private String finished(JsonNode item) {
+if (!completed) { background.ended(text(item, "/id")); }
     return switch (text(item, "/type")) {
       case "agent_message" -> {
         lastMessage = text(item, "/text");
