@@ -1,4 +1,5 @@
 package org.countersign.cli;
+import org.countersign.cli.authority.AccessCommand;
 
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -96,7 +97,7 @@ public final class Main {
           RequestCommand.class,
           WaiverCommand.class,
           ClearanceCommand.class,
-          GrantCommand.class,
+          GrantCommand.class, AccessCommand.class,
           ConsoleCommand.class,
           LedgerCommand.class,
           EraseCommand.class,

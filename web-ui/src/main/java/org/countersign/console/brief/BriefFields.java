@@ -43,7 +43,7 @@ final class BriefFields extends Div {
   private final TextArea scope = field("Scope", 2, "What to work on, and what to leave alone.");
   private final TextArea inputs = field("Inputs", 2, "Files, examples and facts to start from.");
   private final TextArea output = field("Expected output", 2, "What should exist at the end.");
-  private final TextArea egress = field("Hosts", 1, "Those that the work needs beside the team's. They open once an approver has said yes.");
+  private final TextArea egress = field("Hosts", 1, "Those that the work needs beside the team's. The task starts once an approver has said yes to them.");
 private final Select<String> tier = choice("Tier", "As its class has it", Tier.values());
 private final Select<String> effort = choice("Reasoning effort", "As the team has it", Effort.values());
 private final Select<String> dataClass = choice("Data class", "As the repository has it", DataClass.values());

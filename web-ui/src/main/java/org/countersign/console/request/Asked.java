@@ -33,7 +33,8 @@ public final class Asked {
   public static Optional<String> task(Terms terms) {
     return switch (terms) {
       case Terms.Waiver waiver -> Optional.ofNullable(waiver.task());
-      case Terms.Clearance clearance when clearance.act() == Effect.MERGE ->
+      case Terms.Access access -> Optional.of(access.task());
+case Terms.Clearance clearance when clearance.act() == Effect.MERGE ->
           Optional.of(clearance.target()).filter(TASK.asMatchPredicate());
       default -> Optional.empty();
     };
@@ -42,13 +43,14 @@ public final class Asked {
   static Optional<String> task(RequestView request) {
     return switch (request.kind()) {
       case WAIVER -> task(terms(request, Terms.Waiver.class));
-      case CLEARANCE -> task(terms(request, Terms.Clearance.class));
+      case ACCESS -> task(terms(request, Terms.Access.class));
+case CLEARANCE -> task(terms(request, Terms.Clearance.class));
       default -> Optional.empty();
     };
   }
 
   /** The one commit that a request about a task is for, in full. */
-  public static Optional<String> commit(RequestView request) {
+  public static Optional<String> commit(RequestView request) { if (request.kind() == Terms.Kind.ACCESS) { return Optional.empty(); }
     return request.kind() == Terms.Kind.WAIVER
         ? Optional.ofNullable(terms(request, Terms.Waiver.class).commit()).map(CommitId::hex)
         : Optional.of(terms(request, Terms.Clearance.class).digest());
@@ -60,7 +62,8 @@ public final class Asked {
       case WAIVER -> waiver(members, terms(request, Terms.Waiver.class));
       case CLEARANCE -> clearance(members, terms(request, Terms.Clearance.class));
       case GRANT -> grant(members, terms(request, Terms.Grant.class));
-      case SECRET ->
+      case ACCESS -> members.with("Hosts", paths(terms(request, Terms.Access.class).hosts())).with("Risk", "Each can be sent whatever the task's bots can read.");
+case SECRET ->
           members.with("Value", "Nobody can read it. Ask the requester where it comes from.");
       case SIGNER -> members.with("Key", Texts.code(terms(request, Terms.Signer.class).key()));
       case POLICY, ROSTER, ROTATION -> {}

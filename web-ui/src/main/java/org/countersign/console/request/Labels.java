@@ -25,7 +25,7 @@ public final class Labels {
   static String title(RequestView request) {
     String kind =
         switch (request.kind()) {
-          case WAIVER, CLEARANCE, GRANT -> Texts.label(request.kind());
+          case WAIVER, CLEARANCE, GRANT, ACCESS -> Texts.label(request.kind());
           case POLICY, ROSTER, SECRET, SIGNER, ROTATION -> "Change";
         };
     return kind + " " + request.id();

@@ -34,7 +34,7 @@ import org.countersign.core.request.RequestView;
 /** A team's requests, of all kinds or of one. */
 @Dependent
 @Route(
-    value = "teams/:team/requests/:tab?(waivers|clearances|grants|changes)",
+    value = "teams/:team/requests/:tab?(waivers|clearances|grants|access|changes)",
     layout = Frame.class)
 public final class RequestsPage extends Page {
   private static final long serialVersionUID = 1L;
@@ -48,8 +48,8 @@ public final class RequestsPage extends Page {
     GRANTS(
         Terms.Grant.class,
         "A grant lets another team's bots read or write named paths in a repository."),
-    CHANGES(
-        Terms.Change.class,
+    ACCESS(Terms.Access.class, "An access lets one task reach more hosts. Ask for one in its brief, or on its page."),
+CHANGES( Terms.Change.class,
         "A wider team file, a new role, a secret or a key takes effect when it is approved. Ask for one in Settings or on the Roster.");
 
     private final Class<? extends Terms> type;

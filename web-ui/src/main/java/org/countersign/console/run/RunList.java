@@ -1,4 +1,7 @@
 package org.countersign.console.run;
+import org.jspecify.annotations.Nullable;
+import org.countersign.core.task.LaunchView;
+import java.util.function.Function;
 
 import com.vaadin.flow.component.html.Div;
 import java.util.HashMap;
@@ -18,7 +21,8 @@ public final class RunList extends Div {
   private final LongFunction<LogPage> logs;
   private final String wholeLog;
   private final Map<UUID, RunPanel> panels = new HashMap<>();
-  private long read;
+  private final @Nullable Function<UUID, LaunchView> launches;
+private long read;
 
   /**
    * Starts empty.
@@ -26,8 +30,10 @@ public final class RunList extends Div {
    * @param logs reads the page of output after a position
    * @param wholeLog a sentence on where to find a log that is too long to show
    */
-  public RunList(LongFunction<LogPage> logs, String wholeLog) {
-    this.logs = logs;
+  public RunList(LongFunction<LogPage> logs, String wholeLog) { this(logs, wholeLog, null); }
+
+/** {@code launches} reads what a run was started with. */
+public RunList(LongFunction<LogPage> logs, String wholeLog, @Nullable Function<UUID, LaunchView> launches) { this.launches = launches; this.logs = logs;
     this.wholeLog = wholeLog;
     addClassNames("stack", "tight", "runs");
   }
@@ -69,6 +75,6 @@ public final class RunList extends Div {
 
   // Output can arrive before its run is listed.
   private RunPanel panel(UUID run) {
-    return panels.computeIfAbsent(run, id -> new RunPanel(wholeLog));
+    return panels.computeIfAbsent(run, id -> new RunPanel(wholeLog, () -> launches == null ? new Div() : LaunchFold.of(() -> launches.apply(id))));
   }
 }

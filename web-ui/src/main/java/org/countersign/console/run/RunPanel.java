@@ -1,4 +1,5 @@
 package org.countersign.console.run;
+import java.util.function.Supplier;
 
 import com.vaadin.flow.component.Component;
 import com.vaadin.flow.component.html.Div;
@@ -22,9 +23,9 @@ final class RunPanel {
   private final LogTail log;
   private final Fold fold;
 
-  RunPanel(String wholeLog) {
+  RunPanel(String wholeLog, Supplier<Component> launch) {
     log = new LogTail(wholeLog);
-    fold = new Fold(title, () -> new Div(notes, log));
+    fold = new Fold(title, () -> new Div(notes, log, launch.get()));
   }
 
   Fold fold() {

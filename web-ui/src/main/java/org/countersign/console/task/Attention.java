@@ -24,7 +24,7 @@ import org.countersign.core.task.TaskView;
 /** What a person should see before anything else. */
 final class Attention extends Div {
   private static final long serialVersionUID = 1L;
-  private static final int HOSTS_LISTED = 10;
+  
 
   private final TaskDesk desk;
   private final Live<String> question = new Live<>("question", this::question);
@@ -32,12 +32,12 @@ final class Attention extends Div {
   private final Live<List<String>> trustRoots = new Live<>("trust-roots", Attention::trustRoots);
   private final Live<Waived> waivers = new Live<>("stack tight waived", this::waived);
   private final Live<Flag> flags = new Live<>("stack tight", Attention::flag);
-  private final Live<List<String>> hosts = new Live<>("hosts", Attention::hosts);
+  
 
   Attention(TaskDesk desk) {
     this.desk = desk;
     addClassNames("stack", "tight");
-    add(question, trustRoots, gateFiles, waivers, flags, hosts);
+    add(question, trustRoots, gateFiles, waivers, flags);
   }
 
   void show(TaskView task) {
@@ -51,14 +51,6 @@ final class Attention extends Div {
     trustRoots.show(roots.isEmpty() ? null : roots);
     waivers.showAll(task.waivers());
     flags.showAll(task.flags());
-    List<String> refused =
-        task.runs().stream()
-            .flatMap(run -> run.hosts().stream())
-            .filter(host -> !host.allowed())
-            .map(host -> host.host() + ": " + host.reason())
-            .distinct()
-            .toList();
-    hosts.show(refused.isEmpty() ? null : refused);
     setVisible(getChildren().anyMatch(Component::isVisible));
   }
 
@@ -102,14 +94,4 @@ final class Attention extends Div {
     return Tone.WARNING.notice("Flag from " + flag.bot(), Texts.prose(flag.text()));
   }
 
-  private static Component hosts(List<String> refused) {
-    Div notice =
-        Tone.PLAIN.notice(
-            "The gateway refused " + Texts.count(refused.size(), "host"),
-            Texts.bullets(refused.subList(0, Math.min(refused.size(), HOSTS_LISTED))));
-    notice.add(
-        Texts.hint(
-            "Each run below lists its hosts. If the work needs one, add it to “network” in the team file."));
-    return notice;
-  }
 }

@@ -1,4 +1,6 @@
 package org.countersign.console.task;
+import org.countersign.app.task.Accesses;
+import org.countersign.core.request.AccessForm;
 
 import org.countersign.app.authority.Clearances;
 import org.countersign.app.people.Caller;
@@ -16,7 +18,7 @@ import org.countersign.core.request.WaiverForm;
  */
 record TaskDesk(Caller caller, String team, String id, Acts acts, Runnable afterAct) {
   /** The services that act on a task. */
-  record Acts(Steering steering, TaskApprovals approvals, Waivers waivers, Clearances clearances) {}
+  record Acts(Steering steering, TaskApprovals approvals, Waivers waivers, Clearances clearances, Accesses accesses) {}
 
   void approve(CommitId commit, String signature) {
     acts.approvals().approve(caller, team, id, commit.hex(), signature);
@@ -48,7 +50,9 @@ record TaskDesk(Caller caller, String team, String id, Acts acts, Runnable after
     afterAct.run();
   }
 
-  void requestClearance(ClearanceForm form) {
+  void requestAccess(AccessForm form) { acts.accesses().request(caller, team, form); afterAct.run(); }
+
+void requestClearance(ClearanceForm form) {
     acts.clearances().request(caller, team, form);
     afterAct.run();
   }

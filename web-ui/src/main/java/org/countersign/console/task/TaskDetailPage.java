@@ -1,4 +1,6 @@
 package org.countersign.console.task;
+import org.countersign.app.task.Accesses;
+import org.countersign.app.task.Attempts;
 
 import com.vaadin.flow.component.html.Section;
 import com.vaadin.flow.router.BeforeEnterEvent;
@@ -50,6 +52,7 @@ public final class TaskDetailPage extends Page {
   private final TaskCommits commits;
   private final Requests requests;
   private final Rosters rosters;
+private final Attempts attempts;
   private final TaskDesk.Acts acts;
   private List<HaltTarget> haltTargets = List.of();
 
@@ -63,13 +66,13 @@ public final class TaskDetailPage extends Page {
       Steering steering,
       TaskApprovals approvals,
       Waivers waivers,
-      Clearances clearances) {
+      Clearances clearances, Accesses accesses, Attempts attempts) { this.attempts = attempts;
     this.teams = teams;
     this.tasks = tasks;
     this.commits = commits;
     this.requests = requests;
     this.rosters = rosters;
-    acts = new TaskDesk.Acts(steering, approvals, waivers, clearances);
+    acts = new TaskDesk.Acts(steering, approvals, waivers, clearances, accesses);
   }
 
   @Override
@@ -96,6 +99,7 @@ public final class TaskDetailPage extends Page {
     TaskHeading heading = new TaskHeading(opened);
     WayOn wayOn = new WayOn(desk, lead);
     Attention attention = new Attention(desk);
+HostsNotice hosts = new HostsNotice(desk);
     ShownCommit shown = new ShownCommit(() -> commits.diff(caller, team, id), this::refresh);
     Live<String> summary =
         new Live<>("summary", text -> Boxes.panel("Worker's summary", Texts.prose(text)));
@@ -103,7 +107,7 @@ public final class TaskDetailPage extends Page {
     RunList runs =
         new RunList(
             after -> tasks.logs(caller, team, id, after),
-            "For all of it, run: " + desk.command("logs"));
+            "For all of it, run: " + desk.command("logs"), run -> attempts.launch(caller, team, id, run.toString()));
     Section runsPanel = Boxes.panel("Runs and logs", runs);
     boolean endsInCommit =
         Named.parse(BriefClass.class, opened.briefClass()).map(BriefClass::writes).orElse(true);
@@ -124,8 +128,7 @@ public final class TaskDetailPage extends Page {
     add(
         heading,
         shown.notice(),
-        wayOn,
-        attention,
+        wayOn, attention, hosts,
         Boxes.div(
             "task",
             Boxes.div(
@@ -143,7 +146,9 @@ public final class TaskDetailPage extends Page {
               ? acts.approvals().terms(caller, team, id)
               : null;
       heading.show(task);
-      wayOn.show(task, approval, requestsAbout(caller, task));
+      List<RequestView> about = requestsAbout(caller, task);
+wayOn.show(task, approval, about);
+hosts.show(task, about);
       attention.show(task);
       summary.show(summaryOf(task));
       shown.follow(task.head());
@@ -163,7 +168,7 @@ public final class TaskDetailPage extends Page {
   }
 
   private List<RequestView> requestsAbout(Caller caller, TaskView task) {
-    if (task.waivable() == null && task.grant() == null) {
+    if (task.state().isFinal()) {
       return List.of();
     }
     return requests

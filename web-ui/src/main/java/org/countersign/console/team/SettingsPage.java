@@ -99,7 +99,7 @@ public final class SettingsPage extends Page {
         new Live<>(
             "stack tight", id -> Labels.waiting("A new team file waits for approval", team, id));
     Paragraph noSecret = Texts.hint("The team file names no secret.");
-    Live<HarnessInstalls.Status> installs = new Live<>("rows", status -> harness(caller, status));
+    Live<HarnessRow> installs = new Live<>("rows", row -> row.show(harnesses, caller, this::refresh));
     Consumer<Applied> afterApply =
         applied -> {
           if (applied.team().equals(team)) {
@@ -151,7 +151,7 @@ public final class SettingsPage extends Page {
       waitingFiles.showAll(
           waiting(caller, team, Terms.Kind.POLICY).stream().map(RequestView::id).toList());
       noSecret.setVisible(view.secrets().isEmpty());
-      installs.showAll(harnesses.list());
+      installs.showAll(harnesses.list().stream().map(status -> new HarnessRow(status, view.bots())).toList());
     });
     return "Settings · " + team;
   }
@@ -187,34 +187,4 @@ public final class SettingsPage extends Page {
         halt(Halt.Scope.BOT, bot.name()));
   }
 
-  private Component harness(Caller caller, HarnessInstalls.Status status) {
-    HarnessCatalogue.Entry entry = status.entry();
-    Div title =
-        Boxes.div(
-            "row spread",
-            Boxes.row(Texts.span("strong", entry.name()), Texts.span("hint", entry.version())));
-    Div row = Boxes.div("stack tight", title);
-    if (entry.installed()) {
-      title.add(Tone.GOOD.badge("Installed"));
-    } else if (status.installing()) {
-      ProgressBar progress = new ProgressBar();
-      progress.setIndeterminate(true);
-      progress.getElement().setAttribute("aria-label", "Installing " + entry.name());
-      title.add(Tone.BUSY.badge("Installing"));
-      row.add(
-          progress, Texts.hint("This takes about a minute, and goes on if you leave the page."));
-    } else {
-      title.add(
-          new Button(
-              "Install " + entry.name(),
-              click -> {
-                harnesses.start(caller, entry.name());
-                refresh();
-              }));
-      if (status.failure() != null) {
-        row.add(Tone.BAD.notice("It was not installed", Texts.prose(status.failure())));
-      }
-    }
-    return row;
-  }
 }

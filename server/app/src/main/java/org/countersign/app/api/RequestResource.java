@@ -1,4 +1,6 @@
 package org.countersign.app.api;
+import org.countersign.app.task.Accesses;
+import org.countersign.core.request.AccessForm;
 
 import static org.countersign.app.api.SignIn.caller;
 
@@ -50,9 +52,10 @@ public final class RequestResource {
   private final Waivers waivers;
   private final Clearances clearances;
   private final Grants grants;
+private final Accesses accesses;
 
   @Inject
-  RequestResource(Requests requests, Waivers waivers, Clearances clearances, Grants grants) {
+  RequestResource(Requests requests, Waivers waivers, Clearances clearances, Grants grants, Accesses accesses) { this.accesses = accesses;
     this.requests = requests;
     this.waivers = waivers;
     this.clearances = clearances;
@@ -100,8 +103,14 @@ public final class RequestResource {
     return grants.request(caller(context), team, body);
   }
 
-  @GET
-  @Path("grants/held")
+  @POST
+@Path("access")
+@Summary("Requests that a task may reach more hosts: without `hosts`, those that it was refused.")
+public RequestView requestAccess(@Context SecurityContext context, @PathParam("team") String team, AccessForm body) {
+return accesses.request(caller(context), team, body);
+}
+
+@GET @Path("grants/held")
   @Summary("The grants that other teams have issued to this one.")
   public RequestList listHeldGrants(
       @Context SecurityContext context, @PathParam("team") String team) {
@@ -158,7 +167,7 @@ public final class RequestResource {
 
   @POST
   @Path("{id}/revoke")
-  @Summary("Ends a waiver, clearance or grant.")
+  @Summary("Ends a waiver, clearance, grant or access.")
   public RequestView revokeInstrument(
       @Context SecurityContext context,
       @PathParam("team") String team,

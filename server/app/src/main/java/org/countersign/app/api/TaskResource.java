@@ -1,4 +1,6 @@
 package org.countersign.app.api;
+import org.countersign.app.task.Attempts;
+import org.countersign.core.task.LaunchView;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.countersign.app.api.SignIn.caller;
@@ -43,8 +45,10 @@ import org.jspecify.annotations.Nullable;
 @Produces(MediaType.APPLICATION_JSON)
 public final class TaskResource {
 
-  /** {@code file} names the brief in errors. */
-  public record Submission(String brief, @Nullable String file) {}
+  /** {@code file} names the brief in errors. With {@code awaitAccess}, it waits for its Egress. */
+public record Submission(String brief, @Nullable String file, @Nullable Boolean awaitAccess) {
+public Submission(String brief, @Nullable String file) { this(brief, file, null); }
+}
 
   public record StepList(List<StepView> steps) {}
 
@@ -59,6 +63,7 @@ public final class TaskResource {
   private final Steering steering;
   private final TaskCommits commits;
   private final TaskApprovals approvals;
+private final Attempts attempts;
 
   @Inject
   TaskResource(
@@ -66,7 +71,7 @@ public final class TaskResource {
       Submissions submissions,
       Steering steering,
       TaskCommits commits,
-      TaskApprovals approvals) {
+      TaskApprovals approvals, Attempts attempts) { this.attempts = attempts;
     this.tasks = tasks;
     this.submissions = submissions;
     this.steering = steering;
@@ -79,7 +84,7 @@ public final class TaskResource {
   public TaskView submitTask(
       @Context SecurityContext context, @PathParam("team") String team, Submission body) {
     return submissions.submit(
-        caller(context), team, body.brief(), Objects.requireNonNullElse(body.file(), "brief"));
+        caller(context), team, body.brief(), Objects.requireNonNullElse(body.file(), "brief"), Boolean.TRUE.equals(body.awaitAccess()));
   }
 
   @GET
@@ -137,7 +142,13 @@ public final class TaskResource {
   }
 
   @GET
-  @Path("{id}/diff")
+@Path("{id}/runs/{run}/launch")
+@Summary("The arguments and the prompt that a run was started with, masked.")
+public LaunchView getLaunch(@Context SecurityContext context, @PathParam("team") String team, @PathParam("id") String id, @PathParam("run") String run) {
+return attempts.launch(caller(context), team, id, run);
+}
+
+@GET @Path("{id}/diff")
   @Summary("What the head changes against the base.")
   public Diff getDiff(
       @Context SecurityContext context,

@@ -1,4 +1,5 @@
 package org.countersign.app.authority;
+import java.util.Objects;
 
 import java.time.Instant;
 import java.util.ArrayList;
@@ -141,6 +142,7 @@ record RequestViews(Deeds deeds, Standing standing, String viewer, Instant now) 
           "%s at %s".formatted(waiver.subject().task(), waiver.commit().shortId());
       case Act.UseClearance clearance -> clearance.act().word() + " " + clearance.target();
       case Act.UseGrant grant -> grant.task();
+case Act.UseAccess access -> Objects.requireNonNullElse(access.subject().task(), "");
     };
   }
 }

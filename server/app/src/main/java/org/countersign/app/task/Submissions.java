@@ -1,4 +1,8 @@
 package org.countersign.app.task;
+import org.countersign.core.pack.Lineup;
+import org.countersign.core.authority.Authority;
+import java.util.Objects;
+import org.countersign.core.flow.Event;
 
 import jakarta.inject.Inject;
 import java.time.Clock;
@@ -45,6 +49,7 @@ public final class Submissions {
   private final Reaches reaches;
   private final TaskCommits commits;
   private final TaskCeilings ceilings;
+private final Accesses accesses;
 
   @Inject
   Submissions(
@@ -55,7 +60,7 @@ public final class Submissions {
       Decisions decisions,
       Reaches reaches,
       TaskCommits commits,
-      TaskCeilings ceilings) {
+      TaskCeilings ceilings, Accesses accesses) { this.accesses = accesses;
     this.database = database;
     this.bots = bots;
     this.transitions = transitions;
@@ -68,7 +73,10 @@ public final class Submissions {
 
   private record Addressee(TeamId team, TeamSpec policy, @Nullable Reach reach) {}
 
-  public TaskView submit(Caller caller, String teamName, String text, String fileName) {
+  public TaskView submit(Caller caller, String teamName, String text, String fileName) { return submit(caller, teamName, text, fileName, false); }
+
+/** With {@code awaitAccess}, a brief that names hosts starts only once they are approved. */
+public TaskView submit(Caller caller, String teamName, String text, String fileName, boolean awaitAccess) {
     Brief brief = Briefs.parse(Printable.storable(text), fileName);
     Addressee to =
         database.call(
@@ -84,35 +92,36 @@ public final class Submissions {
             });
     RepositorySpec repository =
         to.policy().repository(to.reach() == null ? brief.repository() : null);
-    requireBots(to, pack.treatment(brief.briefClass()));
+    List<Cast> casts = new Lineup(to.policy(), repository, pack.treatment(brief.briefClass()), brief.briefClass(), brief.choices()).all();
+casts.forEach(cast -> bots.requireReady(to.team(), to.policy(), cast));
+Subject subject = Subject.ofRepository(repository.name()).with(casts.getFirst().bot().name());
     CommitId base;
     try (Clone git = commits.open(to.team(), to.reach(), repository)) {
       base = git.fetch(repository.branch()).commit();
     }
     return database.call(
-        caller.organisation(), tx -> create(tx, caller, to, brief, repository.name(), base));
-  }
+        caller.organisation(), tx -> {
+Task task = create(tx, caller, to, brief, subject, base);
+if (!brief.hosts().isEmpty()) { requestHosts(decisions.lock(tx, to.team()), caller, task, brief, awaitAccess); }
+return TaskViews.of(tx, task);
+}); }
 
-  private void requireBots(Addressee to, Pack.Treatment treatment) {
-    Cast worker = Casting.of(to.policy(), treatment.role(), treatment.tier(), 0, null);
-    bots.requireReady(to.team(), to.policy(), worker);
-    for (int i = 0; i < treatment.reviews(); i++) {
-      Cast reviewer = Casting.of(to.policy(), Role.REVIEW, Tier.STRONG, i, worker.bot().name());
-      bots.requireReady(to.team(), to.policy(), reviewer);
-    }
-  }
+private void requestHosts(LockedTeam team, Caller caller, Task task, Brief brief, boolean await) {
+String request = accesses.requestForBrief(team, caller, task, brief.hosts());
+if (await) {
+transitions.apply(team, task, Authority.SERVER, new Event.Stopped(false, "It starts when the access %s to its hosts is approved. Retry, to start without them.".formatted(request)));
+}
+}
 
-  private TaskView create(
-      Tx tx, Caller caller, Addressee to, Brief brief, String repository, CommitId base) {
-    TeamId team = to.team();
+private Task create(Tx tx, Caller caller, Addressee to, Brief brief, Subject subject, CommitId base) {
+String repository = Objects.requireNonNull(subject.repository());
+TeamId team = to.team();
     Reach reach = to.reach();
     decisions.lockAll(tx, reach == null ? List.of(team) : List.of(team, reach.owner()));
     LockedTeam locked = decisions.lock(tx, team);
     Pack.Treatment treatment = pack.treatment(brief.briefClass());
-    String worker =
-        Casting.of(to.policy(), treatment.role(), treatment.tier(), 0, null).bot().name();
-    locked.require(caller.actor(), new Act.Submit(Subject.ofRepository(repository).with(worker)));
-    String flow = pack.flowText(treatment.flow());
+    locked.require(caller.actor(), new Act.Submit(subject));
+String flow = pack.flowText(treatment.flow());
     Transition first =
         new Interpreter(FlowFile.parse(flow), treatment.reviews()).start(base, brief.notes());
     TaskRow.Digests frozen =
@@ -135,7 +144,6 @@ public final class Submissions {
             caller.actor(),
             Submitted.data(task, base),
             Submitted.texts(row));
-    transitions.store(locked, task, caller.actor(), first);
-    return TaskViews.of(tx, task);
+    transitions.store(locked, task, caller.actor(), first); return task;
   }
 }

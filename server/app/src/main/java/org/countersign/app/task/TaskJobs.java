@@ -1,4 +1,5 @@
 package org.countersign.app.task;
+import java.util.SortedMap;
 
 import jakarta.inject.Inject;
 import java.util.List;
@@ -45,7 +46,7 @@ public final class TaskJobs {
    */
   private static final int MOST_ATTEMPTS = 5;
 
-  private record Claim(Task task, Activity activity, Lease lease, int attempt) {}
+  private record Claim(Task task, Activity activity, Lease lease, int attempt, SortedMap<String, List<String>> access) {}
 
   private final Database database;
   private final Ledger ledger;
@@ -60,6 +61,7 @@ public final class TaskJobs {
   private final HaltedTasks halts;
   private final Reaches reaches;
   private final Excuses excuses;
+private final Accesses accesses;
   private final TaskCeilings ceilings;
 
   @Inject
@@ -76,7 +78,7 @@ public final class TaskJobs {
       Decisions decisions,
       HaltedTasks halts,
       Reaches reaches,
-      Excuses excuses,
+      Excuses excuses, Accesses accesses,
       TaskCeilings ceilings) {
     this.database = database;
     this.ledger = ledger;
@@ -90,7 +92,7 @@ public final class TaskJobs {
     this.decisions = decisions;
     this.halts = halts;
     this.reaches = reaches;
-    this.excuses = excuses;
+    this.excuses = excuses; this.accesses = accesses;
     this.ceilings = ceilings;
   }
 
@@ -127,7 +129,7 @@ public final class TaskJobs {
       transitions.apply(team, task, Authority.SERVER, new Event.Began());
     }
     Lease lease = Lease.take(tx, job.team(), row.id(), row.chain());
-    return Optional.of(new Claim(task, activity, lease, row.attempt()));
+    return Optional.of(new Claim(task, activity, lease, row.attempt(), activity == Activity.PUSH ? new TreeMap<>() : accesses.open(team, task)));
   }
 
   private Event.Result work(Claim claim) {
@@ -157,7 +159,7 @@ public final class TaskJobs {
               progress.base(),
               bounds.granted(),
               bounds.ceilings(),
-              new Errand(task.row().choices().dataIn(repository), new TreeMap<>()));
+              new Errand(task.row().choices().dataIn(repository), claim.access()));
       return switch (claim.activity()) {
         case WORK -> bots.work(task, site);
         case GATE -> new Event.Gated(gating.judge(task, site, progress.conflicts()));
@@ -214,8 +216,8 @@ public final class TaskJobs {
               && !next.state().isFinal()) {
             halts.stop(team, task);
           } else if (claim.activity() == Activity.REVIEW) {
-            excuses.goOn(team, task);
-          }
+            excuses.goOn(team, task); }
+accesses.follow(team, task);
           return true;
         });
   }

@@ -1,4 +1,6 @@
 package org.countersign.app.harness;
+import org.countersign.core.task.RunView;
+import org.countersign.app.task.Steering;
 import org.junit.jupiter.api.BeforeEach;
 import org.countersign.app.task.TestTeam;
 import org.countersign.core.task.LaunchView;
@@ -99,8 +101,18 @@ class UntestedVersionTest {
     cli.drainTo(TaskState.READY, id);
   }
 
-  @ParameterizedTest
-  @CsvSource({"completed, READY", "stopped, BLOCKED"})
+  @Test
+void oneThatCannotResumeStartsAfresh() throws IOException {
+cli.worker.put("resume", true);
+String id = submitAccepted("case \"$*\" in *--continue*) exit 1;; esac; echo %s > $CLAUDE_CONFIG_DIR/projects/a.jsonl; ln -s /etc/passwd $CLAUDE_CONFIG_DIR/projects/b.jsonl; %s".formatted(CliTeam.KEY, RESULT));
+cli.drainTo(TaskState.READY, id);
+assertThat(TestDatabase.database().<List<String>>call(team.first.organisation(), tx -> tx.list("select path || convert_from(content, 'UTF8') from conversation", row -> row.getString(1)))).containsExactly("a.jsonl***\n");
+
+get(Steering.class).requestChanges(team.first, team.name, id, "Again.");
+assertThat(cli.drainTo(TaskState.READY, id).runs()).filteredOn(run -> run.kind() == RunView.Kind.WORKER).map(RunView::exitCode).containsExactly(0, 1, 0);
+}
+
+@ParameterizedTest @CsvSource({"completed, READY", "stopped, BLOCKED"})
   void backgroundWorkThatIsCutOffFailsTheAttempt(String status, TaskState state) throws IOException {
     String event = "echo '{\"type\": \"system\", \"subtype\": \"%s\", \"task_id\": \"b1\", \"status\": \"%s\"}'";
     cli.drainTo(state, submitAccepted(String.join("\n", event.formatted("task_started", ""), RESULT, event.formatted("task_notification", status))));

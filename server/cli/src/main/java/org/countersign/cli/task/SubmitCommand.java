@@ -1,4 +1,7 @@
 package org.countersign.cli.task;
+import java.util.Map;
+import java.util.HashMap;
+import picocli.CommandLine.Option;
 
 import java.util.concurrent.Callable;
 import org.countersign.cli.client.ApiClient;
@@ -22,7 +25,10 @@ final class SubmitCommand implements Callable<Integer> {
   @Parameters(paramLabel = "BRIEF", description = "The brief's file, or - for standard input.")
   private String file = "";
 
-  @Mixin private final TeamOption team = new TeamOption();
+  @Option(names = "--await-access", description = "Start only once the hosts under Egress are approved.")
+private boolean awaitAccess;
+
+@Mixin private final TeamOption team = new TeamOption();
   @Mixin private final WaitOption waiting = new WaitOption();
 
   SubmitCommand(Invocation invocation) {
@@ -34,7 +40,9 @@ final class SubmitCommand implements Callable<Integer> {
     String text = new UserFiles(invocation).text(file, Briefs.MAX_BYTES);
     Briefs.parse(text, UserFiles.label(file));
     ApiClient api = ApiClient.of(invocation);
-    TaskView task = RemoteTask.submit(api, team.resolve(api), UserFiles.label(file), text);
+    Map<String, Object> submission = new HashMap<>(Map.of("brief", text, "file", UserFiles.label(file)));
+if (awaitAccess) { submission.put("await_access", true); }
+TaskView task = RemoteTask.submit(api, team.resolve(api), submission);
     if (!waiting.wanted) {
       TaskReport.print(invocation, task);
       return 0;

@@ -1,4 +1,5 @@
 package org.countersign.cli.task;
+import org.countersign.core.task.RefusedHosts;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -59,7 +60,7 @@ final class TaskReport {
     }
     output.section("Reviews", task.reviews().stream().map(this::review).toList());
     RunReport.print(output, task.runs());
-    output.commands(Stream.concat(next().stream(), leaveToAskFor()).toList());
+    output.commands(Stream.of(next().stream(), leaveToAskFor(), accessToAskFor()).flatMap(each -> each).toList());
   }
 
   private List<List<String>> facts() {
@@ -130,7 +131,12 @@ final class TaskReport {
         : Stream.empty();
   }
 
-  private List<String> waysOn() {
+  private Stream<String> accessToAskFor() {
+return task.state().isFinal() || RefusedHosts.of(task.runs()).isEmpty() ? Stream.empty()
+: Stream.of(invocation.command("access request --task %s --team %s --reason TEXT".formatted(ShellWord.quote(task.id()), ShellWord.quote(task.team()))));
+}
+
+private List<String> waysOn() {
     List<String> commands = new ArrayList<>(List.of(command("logs", "")));
     if (task.actions().contains(TaskAction.CHANGES)) {
       commands.add(command("changes", " --message TEXT"));

@@ -141,7 +141,13 @@ public sealed interface Act {
   record UseGrant(String id, UUID holder, String task, Subject subject, boolean write)
       implements Use {}
 
-  /** Let the holder's task push this commit, which orders its merge with the owner's halts. */
+  /** Open an access's hosts to its task. */
+record UseAccess(String id, Subject subject) implements Use {}
+
+/** Start a run with the hosts of an access that its task has spent. */
+record KeepAccess(String id, Subject subject) implements Work {}
+
+/** Let the holder's task push this commit, which orders its merge with the owner's halts. */
   record MergeUnderGrant(String id, UUID holder, String task, Subject subject, CommitId commit)
       implements OnRequest, Work {}
 

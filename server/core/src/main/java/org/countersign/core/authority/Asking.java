@@ -1,4 +1,5 @@
 package org.countersign.core.authority;
+import org.countersign.core.egress.HostPattern;
 
 import com.google.re2j.Pattern;
 import java.time.Duration;
@@ -12,6 +13,7 @@ record Asking(Case at) {
   private static final int MOST_PENDING = 200;
   private static final int MOST_USES = 1000;
   private static final int MOST_PATHS = 50;
+private static final int MOST_HOSTS = 50;
   private static final Pattern TARGET = Pattern.compile("[A-Za-z0-9][A-Za-z0-9._:/@+=-]{0,199}");
   private static final Pattern DIGEST = Pattern.compile("[0-9a-f]{40}|[0-9a-f]{64}|[0-9a-f]{128}");
 
@@ -25,7 +27,8 @@ record Asking(Case at) {
         limits(grant, 366);
         paths(grant.paths());
       }
-      case Terms.Change change -> new Changes(at).propose(change);
+      case Terms.Access access -> access(access);
+case Terms.Change change -> new Changes(at).propose(change);
     }
     long pending =
         at.standing().requests().stream()
@@ -40,7 +43,9 @@ record Asking(Case at) {
   }
 
   void decline(Act.Decline decline) {
-    if (!at.pending(decline.id()).requester().equals(at.actor())) {
+    Request request = at.pending(decline.id());
+boolean tidying = at.actor().equals(Authority.SERVER) && request.terms() instanceof Terms.Access;
+if (!tidying && !request.requester().equals(at.actor())) {
       at.needs(TeamRole.APPROVER);
     }
   }
@@ -56,7 +61,7 @@ record Asking(Case at) {
           "request-closed",
           "The %s cannot be revoked: it is %s."
               .formatted(request.label(), request.state(at.now()).word()),
-          "Only an approved waiver, clearance or grant can. Decline a request that waits.");
+          "Only an approved waiver, clearance, grant or access can. Decline a request that waits.");
     }
   }
 
@@ -77,7 +82,15 @@ record Asking(Case at) {
     }
   }
 
-  private void clearance(Terms.Clearance clearance) {
+  private void access(Terms.Access access) {
+limits(access, 30);
+if (access.hosts().isEmpty() || access.hosts().size() > MOST_HOSTS) {
+throw bad("It must name 1 to %d hosts, and names %d.".formatted(MOST_HOSTS, access.hosts().size()), "Write each as example.org, example.org:8443 or *.example.org.");
+}
+access.hosts().forEach(HostPattern::parse);
+}
+
+private void clearance(Terms.Clearance clearance) {
     limits(clearance, 30);
     if (!TARGET.matcher(clearance.target()).matches()) {
       throw bad(

@@ -19,7 +19,8 @@ public sealed interface Terms {
     ROSTER("R", Roles.class),
     SECRET("R", Secret.class),
     SIGNER("R", Signer.class),
-    ROTATION("R", Rotation.class);
+    ROTATION("R", Rotation.class),
+ACCESS("A", Access.class);
 
     private final String letter;
     private final Class<? extends Terms> type;
@@ -90,8 +91,14 @@ public sealed interface Terms {
       int maxUses)
       implements Instrument {}
 
-  /**
-   * A policy in place of another, each by its digest.
+  /** Leave for one task's runs to reach these hosts. Its one use lasts until it expires. */
+record Access(String task, List<String> hosts, Instant expiresAt) implements Instrument {
+@Override
+public int maxUses() { return 1; }
+}
+
+/**
+ * A policy in place of another, each by its digest.
    *
    * @param widens whether anything in it is not plainly narrower
    */

@@ -30,7 +30,7 @@ final class Particulars {
         "Policy, SHA-256",
         Stream.concat(all.values("task-submitted", "policy"), all.values("retried", "policy")));
     all.add("Data class", all.values("run-started", "data_class"));
-all.add("Access to hosts", all.of("run-started").flatMap(run -> run.data().path("access").valueStream()).map(id -> id.stringValue("")));
+
 all.add("Grant", all.values("task-submitted", "grant"));
     all.add(
         "Sandbox image",

@@ -39,7 +39,7 @@ record Replay(Standing standing, Act.Merge decided, List<org.countersign.core.le
         : decided.gaps();
   }
 
-  /** The waivers and the clearance that the merge rests on. */
+  /** The waivers and the clearance that the merge rests on, and the accesses that its runs had. */
   List<Request> instruments() {
     Stream<Request> waivers =
         decided.waivers().stream().flatMap(waived -> standing.request(waived.waiver()).stream());
@@ -47,7 +47,8 @@ record Replay(Standing standing, Act.Merge decided, List<org.countersign.core.le
         standing.requests().stream()
             .filter(request ->
                 !usesOf(request).isEmpty() && request.terms() instanceof Terms.Clearance);
-    return Stream.concat(waivers, clearances).distinct().toList();
+    Stream<Request> accesses = standing.requests().stream().filter(request -> request.uses() > 0 && request.terms() instanceof Terms.Access access && access.task().equals(decided.subject().task()));
+return Stream.of(waivers, clearances, accesses).flatMap(each -> each).distinct().toList();
   }
 
   /** The instrument's uses for the merged head. */
@@ -61,7 +62,7 @@ record Replay(Standing standing, Act.Merge decided, List<org.countersign.core.le
               case Act.UseWaiver use -> use.commit().equals(head);
               case Act.UseClearance use ->
                   use.act() == Effect.MERGE && use.digest().equals(head.hex());
-              case Act.UseGrant _ -> false;
+              case Act.UseGrant _, Act.UseAccess _ -> false;
             })
         .toList();
   }

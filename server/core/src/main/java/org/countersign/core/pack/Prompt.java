@@ -60,21 +60,14 @@ public record Prompt(
         new StringBuilder(pack.constitution()).append('\n').append(pack.role(role));
     guidance.forEach((name, content) ->
         text.append("\n# The repository's ").append(name).append("\n\n").append(framed(content)));
-    return text.append(order()).toString();
-  }
-
-  /** For a conversation that has had the whole of it. */
-  public String sequel() {
-    return "You go on with this task in a new sandbox. Of your files, only the commit below is left.\n"
-        + order();
-  }
-
-  private String order() {
-    StringBuilder text = new StringBuilder("\n# The workspace\n\n");
+    text.append("\n# The workspace\n\n");
     text.append("Commit: ").append(commit).append("\nBase: ").append(base).append('\n');
     notes.forEach(note -> text.append(note).append('\n'));
     return text.append("\n# The brief\n\n").append(briefWithFindings()).toString();
   }
+
+/** For a resumed conversation. It repeats all, since a CLI that cannot resume silently starts anew. */
+public String sequel(Pack pack) { return "You go on with this task in a new sandbox. Of your files, only the commit named below is left.\n\n" + whole(pack); }
 
   /** The frame's mark comes from the hash of the text, so the text cannot close its own frame. */
   private static String framed(String text) {
