@@ -1,5 +1,4 @@
 package org.countersign.cli;
-import org.countersign.cli.authority.AccessCommand;
 
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -13,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import org.countersign.cli.authority.AccessCommand;
 import org.countersign.cli.authority.ClearanceCommand;
 import org.countersign.cli.authority.GrantCommand;
 import org.countersign.cli.authority.HaltCommand;
@@ -97,7 +97,8 @@ public final class Main {
           RequestCommand.class,
           WaiverCommand.class,
           ClearanceCommand.class,
-          GrantCommand.class, AccessCommand.class,
+          GrantCommand.class,
+          AccessCommand.class,
           ConsoleCommand.class,
           LedgerCommand.class,
           EraseCommand.class,

@@ -1,9 +1,4 @@
 package org.countersign.console.brief;
-import java.util.stream.Stream;
-import org.countersign.core.team.Effort;
-import org.countersign.core.Named;
-import org.countersign.core.team.DataClass;
-import org.countersign.core.team.Tier;
 
 import com.vaadin.flow.component.button.Button;
 import com.vaadin.flow.component.html.Div;
@@ -13,14 +8,19 @@ import com.vaadin.flow.component.textfield.TextArea;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.countersign.console.page.Boxes;
 import org.countersign.console.page.Fold;
 import org.countersign.console.page.Problem;
 import org.countersign.console.page.Texts;
+import org.countersign.core.Named;
 import org.countersign.core.Refusal;
 import org.countersign.core.brief.BriefClass;
 import org.countersign.core.brief.BriefForm;
 import org.countersign.core.brief.Briefs;
+import org.countersign.core.team.DataClass;
+import org.countersign.core.team.Effort;
+import org.countersign.core.team.Tier;
 
 /**
  * The form for a brief. The server judges what was typed, and its refusal is shown at the field.
@@ -43,11 +43,17 @@ final class BriefFields extends Div {
   private final TextArea scope = field("Scope", 2, "What to work on, and what to leave alone.");
   private final TextArea inputs = field("Inputs", 2, "Files, examples and facts to start from.");
   private final TextArea output = field("Expected output", 2, "What should exist at the end.");
-  private final TextArea egress = field("Hosts", 1, "Those that the work needs beside the team's. The task starts once an approver has said yes to them.");
-private final Select<String> tier = choice("Tier", "As its class has it", Tier.values());
-private final Select<String> effort = choice("Reasoning effort", "As the team has it", Effort.values());
-private final Select<String> dataClass = choice("Data class", "As the repository has it", DataClass.values());
-private final Select<BriefClass> briefClass = new Select<>();
+  private final TextArea egress =
+      field(
+          "Hosts",
+          1,
+          "Those that the work needs beside the team's. The task starts once an approver has said yes to them.");
+  private final Select<String> tier = choice("Tier", "As its class has it", Tier.values());
+  private final Select<String> effort =
+      choice("Reasoning effort", "As the team has it", Effort.values());
+  private final Select<String> dataClass =
+      choice("Data class", "As the repository has it", DataClass.values());
+  private final Select<BriefClass> briefClass = new Select<>();
   private final Select<String> repository = new Select<>();
 
   BriefFields(List<String> repositories, Consumer<String> submit) {
@@ -78,7 +84,9 @@ private final Select<BriefClass> briefClass = new Select<>();
         new Fold(
             new Span("Scope, inputs and expected output (optional)"),
             () -> Boxes.div("stack padded", scope, inputs, output)),
-new Fold(new Span("Model, data class and hosts (optional)"), () -> Boxes.div("stack padded", Boxes.div("pair", tier, effort), dataClass, egress)),
+        new Fold(
+            new Span("Model, data class and hosts (optional)"),
+            () -> Boxes.div("stack padded", Boxes.div("pair", tier, effort), dataClass, egress)),
         problem,
         Boxes.row(send));
   }
@@ -97,7 +105,11 @@ new Fold(new Span("Model, data class and hosts (optional)"), () -> Boxes.div("st
                   repository.isVisible() ? repository.getValue() : "",
                   scope.getValue(),
                   inputs.getValue(),
-                  output.getValue(), egress.getValue(), tier.getValue(), effort.getValue(), dataClass.getValue())));
+                  output.getValue(),
+                  egress.getValue(),
+                  tier.getValue(),
+                  effort.getValue(),
+                  dataClass.getValue())));
     } catch (Refusal refusal) {
       // A line number would point into a text that the person has never seen.
       String reason = Texts.sentence(PLACE.matcher(refusal.reason()).replaceFirst(""));
@@ -126,15 +138,15 @@ new Fold(new Span("Model, data class and hosts (optional)"), () -> Boxes.div("st
   }
 
   private static Select<String> choice(String label, String unset, Named[] words) {
-Select<String> choice = new Select<>();
-choice.setLabel(label);
-choice.setItems(Stream.concat(Stream.of(""), Stream.of(words).map(Named::word)).toList());
-choice.setItemLabelGenerator(word -> word.isEmpty() ? unset : Texts.sentence(word));
-choice.setValue("");
-return choice;
-}
+    Select<String> choice = new Select<>();
+    choice.setLabel(label);
+    choice.setItems(Stream.concat(Stream.of(""), Stream.of(words).map(Named::word)).toList());
+    choice.setItemLabelGenerator(word -> word.isEmpty() ? unset : Texts.sentence(word));
+    choice.setValue("");
+    return choice;
+  }
 
-private static String meaning(BriefClass briefClass) {
+  private static String meaning(BriefClass briefClass) {
     return switch (briefClass) {
       case MECHANICAL -> "A routine change. The light model, and one review.";
       case STANDARD -> "An ordinary change. The strong model, and one review.";

@@ -53,7 +53,8 @@ public final class NewBriefPage extends Page {
             UI.getCurrent()
                 .navigate(
                     Links.task(
-                        submissions.submit(caller, team.name(), brief, BriefFields.FILE_NAME, true)));
+                        submissions.submit(
+                            caller, team.name(), brief, BriefFields.FILE_NAME, true)));
     TabSheet ways = new TabSheet();
     ways.addClassName("panel");
     ways.add("Form", new BriefFields(repositories(caller, team), submit));

@@ -34,7 +34,7 @@ public final class Asked {
     return switch (terms) {
       case Terms.Waiver waiver -> Optional.ofNullable(waiver.task());
       case Terms.Access access -> Optional.of(access.task());
-case Terms.Clearance clearance when clearance.act() == Effect.MERGE ->
+      case Terms.Clearance clearance when clearance.act() == Effect.MERGE ->
           Optional.of(clearance.target()).filter(TASK.asMatchPredicate());
       default -> Optional.empty();
     };
@@ -44,13 +44,16 @@ case Terms.Clearance clearance when clearance.act() == Effect.MERGE ->
     return switch (request.kind()) {
       case WAIVER -> task(terms(request, Terms.Waiver.class));
       case ACCESS -> task(terms(request, Terms.Access.class));
-case CLEARANCE -> task(terms(request, Terms.Clearance.class));
+      case CLEARANCE -> task(terms(request, Terms.Clearance.class));
       default -> Optional.empty();
     };
   }
 
   /** The one commit that a request about a task is for, in full. */
-  public static Optional<String> commit(RequestView request) { if (request.kind() == Terms.Kind.ACCESS) { return Optional.empty(); }
+  public static Optional<String> commit(RequestView request) {
+    if (request.kind() == Terms.Kind.ACCESS) {
+      return Optional.empty();
+    }
     return request.kind() == Terms.Kind.WAIVER
         ? Optional.ofNullable(terms(request, Terms.Waiver.class).commit()).map(CommitId::hex)
         : Optional.of(terms(request, Terms.Clearance.class).digest());
@@ -62,8 +65,11 @@ case CLEARANCE -> task(terms(request, Terms.Clearance.class));
       case WAIVER -> waiver(members, terms(request, Terms.Waiver.class));
       case CLEARANCE -> clearance(members, terms(request, Terms.Clearance.class));
       case GRANT -> grant(members, terms(request, Terms.Grant.class));
-      case ACCESS -> members.with("Hosts", paths(terms(request, Terms.Access.class).hosts())).with("Risk", "Each can be sent whatever the task's bots can read.");
-case SECRET ->
+      case ACCESS ->
+          members
+              .with("Hosts", paths(terms(request, Terms.Access.class).hosts()))
+              .with("Risk", "Each can be sent whatever the task's bots can read.");
+      case SECRET ->
           members.with("Value", "Nobody can read it. Ask the requester where it comes from.");
       case SIGNER -> members.with("Key", Texts.code(terms(request, Terms.Signer.class).key()));
       case POLICY, ROSTER, ROTATION -> {}

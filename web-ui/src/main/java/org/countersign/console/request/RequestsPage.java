@@ -48,8 +48,11 @@ public final class RequestsPage extends Page {
     GRANTS(
         Terms.Grant.class,
         "A grant lets another team's bots read or write named paths in a repository."),
-    ACCESS(Terms.Access.class, "An access lets one task reach more hosts. Ask for one in its brief, or on its page."),
-CHANGES( Terms.Change.class,
+    ACCESS(
+        Terms.Access.class,
+        "An access lets one task reach more hosts. Ask for one in its brief, or on its page."),
+    CHANGES(
+        Terms.Change.class,
         "A wider team file, a new role, a secret or a key takes effect when it is approved. Ask for one in Settings or on the Roster.");
 
     private final Class<? extends Terms> type;

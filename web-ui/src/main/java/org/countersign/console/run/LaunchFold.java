@@ -1,13 +1,14 @@
 package org.countersign.console.run;
+
 import com.vaadin.flow.component.Component;
-import org.countersign.core.task.LaunchView;
 import com.vaadin.flow.component.html.Div;
+import com.vaadin.flow.component.html.Span;
 import java.util.function.Supplier;
 import org.countersign.console.page.Boxes;
 import org.countersign.console.page.Fold;
-import org.countersign.core.Refusal;
-import com.vaadin.flow.component.html.Span;
 import org.countersign.console.page.Texts;
+import org.countersign.core.Refusal;
+import org.countersign.core.task.LaunchView;
 
 /** What a run was started with. It is read only when opened. */
 final class LaunchFold {
@@ -24,7 +25,11 @@ final class LaunchFold {
     } catch (Refusal refusal) {
       return Boxes.div("padded", Texts.hint(refusal.getMessage()));
     }
-    Div content = Boxes.div("stack padded", Texts.hint("One argument on each line. Secrets are masked."), Texts.block(String.join("\n", launch.arguments())));
+    Div content =
+        Boxes.div(
+            "stack padded",
+            Texts.hint("One argument on each line. Secrets are masked."),
+            Texts.block(String.join("\n", launch.arguments())));
     if (!launch.prompt().isEmpty()) {
       content.add(Texts.block(launch.prompt()));
     }

@@ -1,17 +1,17 @@
 package org.countersign.console.run;
-import org.jspecify.annotations.Nullable;
-import org.countersign.core.task.LaunchView;
-import java.util.function.Function;
 
 import com.vaadin.flow.component.html.Div;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.Function;
 import java.util.function.LongFunction;
 import java.util.stream.Collectors;
+import org.countersign.core.task.LaunchView;
 import org.countersign.core.task.LogPage;
 import org.countersign.core.task.RunView;
+import org.jspecify.annotations.Nullable;
 
 /** Runs in the order of their start, each with its log as it grows. */
 public final class RunList extends Div {
@@ -22,7 +22,7 @@ public final class RunList extends Div {
   private final String wholeLog;
   private final Map<UUID, RunPanel> panels = new HashMap<>();
   private final @Nullable Function<UUID, LaunchView> launches;
-private long read;
+  private long read;
 
   /**
    * Starts empty.
@@ -30,10 +30,15 @@ private long read;
    * @param logs reads the page of output after a position
    * @param wholeLog a sentence on where to find a log that is too long to show
    */
-  public RunList(LongFunction<LogPage> logs, String wholeLog) { this(logs, wholeLog, null); }
+  public RunList(LongFunction<LogPage> logs, String wholeLog) {
+    this(logs, wholeLog, null);
+  }
 
-/** {@code launches} reads what a run was started with. */
-public RunList(LongFunction<LogPage> logs, String wholeLog, @Nullable Function<UUID, LaunchView> launches) { this.launches = launches; this.logs = logs;
+  /** {@code launches} reads what a run was started with. */
+  public RunList(
+      LongFunction<LogPage> logs, String wholeLog, @Nullable Function<UUID, LaunchView> launches) {
+    this.launches = launches;
+    this.logs = logs;
     this.wholeLog = wholeLog;
     addClassNames("stack", "tight", "runs");
   }
@@ -75,6 +80,11 @@ public RunList(LongFunction<LogPage> logs, String wholeLog, @Nullable Function<U
 
   // Output can arrive before its run is listed.
   private RunPanel panel(UUID run) {
-    return panels.computeIfAbsent(run, id -> new RunPanel(wholeLog, () -> launches == null ? new Div() : LaunchFold.of(() -> launches.apply(id))));
+    return panels.computeIfAbsent(
+        run,
+        id ->
+            new RunPanel(
+                wholeLog,
+                () -> launches == null ? new Div() : LaunchFold.of(() -> launches.apply(id))));
   }
 }

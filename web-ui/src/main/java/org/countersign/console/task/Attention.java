@@ -24,7 +24,6 @@ import org.countersign.core.task.TaskView;
 /** What a person should see before anything else. */
 final class Attention extends Div {
   private static final long serialVersionUID = 1L;
-  
 
   private final TaskDesk desk;
   private final Live<String> question = new Live<>("question", this::question);
@@ -32,7 +31,6 @@ final class Attention extends Div {
   private final Live<List<String>> trustRoots = new Live<>("trust-roots", Attention::trustRoots);
   private final Live<Waived> waivers = new Live<>("stack tight waived", this::waived);
   private final Live<Flag> flags = new Live<>("stack tight", Attention::flag);
-  
 
   Attention(TaskDesk desk) {
     this.desk = desk;
@@ -93,5 +91,4 @@ final class Attention extends Div {
   private static Component flag(Flag flag) {
     return Tone.WARNING.notice("Flag from " + flag.bot(), Texts.prose(flag.text()));
   }
-
 }

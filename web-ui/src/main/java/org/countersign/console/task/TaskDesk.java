@@ -1,13 +1,13 @@
 package org.countersign.console.task;
-import org.countersign.app.task.Accesses;
-import org.countersign.core.request.AccessForm;
 
 import org.countersign.app.authority.Clearances;
 import org.countersign.app.people.Caller;
+import org.countersign.app.task.Accesses;
 import org.countersign.app.task.Steering;
 import org.countersign.app.task.TaskApprovals;
 import org.countersign.app.task.Waivers;
 import org.countersign.core.CommitId;
+import org.countersign.core.request.AccessForm;
 import org.countersign.core.request.ClearanceForm;
 import org.countersign.core.request.WaiverForm;
 
@@ -18,7 +18,12 @@ import org.countersign.core.request.WaiverForm;
  */
 record TaskDesk(Caller caller, String team, String id, Acts acts, Runnable afterAct) {
   /** The services that act on a task. */
-  record Acts(Steering steering, TaskApprovals approvals, Waivers waivers, Clearances clearances, Accesses accesses) {}
+  record Acts(
+      Steering steering,
+      TaskApprovals approvals,
+      Waivers waivers,
+      Clearances clearances,
+      Accesses accesses) {}
 
   void approve(CommitId commit, String signature) {
     acts.approvals().approve(caller, team, id, commit.hex(), signature);
@@ -50,9 +55,12 @@ record TaskDesk(Caller caller, String team, String id, Acts acts, Runnable after
     afterAct.run();
   }
 
-  void requestAccess(AccessForm form) { acts.accesses().request(caller, team, form); afterAct.run(); }
+  void requestAccess(AccessForm form) {
+    acts.accesses().request(caller, team, form);
+    afterAct.run();
+  }
 
-void requestClearance(ClearanceForm form) {
+  void requestClearance(ClearanceForm form) {
     acts.clearances().request(caller, team, form);
     afterAct.run();
   }

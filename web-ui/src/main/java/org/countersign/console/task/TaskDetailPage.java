@@ -1,6 +1,4 @@
 package org.countersign.console.task;
-import org.countersign.app.task.Accesses;
-import org.countersign.app.task.Attempts;
 
 import com.vaadin.flow.component.html.Section;
 import com.vaadin.flow.router.BeforeEnterEvent;
@@ -12,6 +10,8 @@ import org.countersign.app.authority.Clearances;
 import org.countersign.app.authority.Requests;
 import org.countersign.app.authority.Rosters;
 import org.countersign.app.people.Caller;
+import org.countersign.app.task.Accesses;
+import org.countersign.app.task.Attempts;
 import org.countersign.app.task.Steering;
 import org.countersign.app.task.TaskApprovals;
 import org.countersign.app.task.TaskCommits;
@@ -52,7 +52,7 @@ public final class TaskDetailPage extends Page {
   private final TaskCommits commits;
   private final Requests requests;
   private final Rosters rosters;
-private final Attempts attempts;
+  private final Attempts attempts;
   private final TaskDesk.Acts acts;
   private List<HaltTarget> haltTargets = List.of();
 
@@ -66,7 +66,10 @@ private final Attempts attempts;
       Steering steering,
       TaskApprovals approvals,
       Waivers waivers,
-      Clearances clearances, Accesses accesses, Attempts attempts) { this.attempts = attempts;
+      Clearances clearances,
+      Accesses accesses,
+      Attempts attempts) {
+    this.attempts = attempts;
     this.teams = teams;
     this.tasks = tasks;
     this.commits = commits;
@@ -99,7 +102,7 @@ private final Attempts attempts;
     TaskHeading heading = new TaskHeading(opened);
     WayOn wayOn = new WayOn(desk, lead);
     Attention attention = new Attention(desk);
-HostsNotice hosts = new HostsNotice(desk);
+    HostsNotice hosts = new HostsNotice(desk);
     ShownCommit shown = new ShownCommit(() -> commits.diff(caller, team, id), this::refresh);
     Live<String> summary =
         new Live<>("summary", text -> Boxes.panel("Worker's summary", Texts.prose(text)));
@@ -107,7 +110,8 @@ HostsNotice hosts = new HostsNotice(desk);
     RunList runs =
         new RunList(
             after -> tasks.logs(caller, team, id, after),
-            "For all of it, run: " + desk.command("logs"), run -> attempts.launch(caller, team, id, run.toString()));
+            "For all of it, run: " + desk.command("logs"),
+            run -> attempts.launch(caller, team, id, run.toString()));
     Section runsPanel = Boxes.panel("Runs and logs", runs);
     boolean endsInCommit =
         Named.parse(BriefClass.class, opened.briefClass()).map(BriefClass::writes).orElse(true);
@@ -128,7 +132,9 @@ HostsNotice hosts = new HostsNotice(desk);
     add(
         heading,
         shown.notice(),
-        wayOn, attention, hosts,
+        wayOn,
+        attention,
+        hosts,
         Boxes.div(
             "task",
             Boxes.div(
@@ -147,8 +153,8 @@ HostsNotice hosts = new HostsNotice(desk);
               : null;
       heading.show(task);
       List<RequestView> about = requestsAbout(caller, task);
-wayOn.show(task, approval, about);
-hosts.show(task, about);
+      wayOn.show(task, approval, about);
+      hosts.show(task, about);
       attention.show(task);
       summary.show(summaryOf(task));
       shown.follow(task.head());

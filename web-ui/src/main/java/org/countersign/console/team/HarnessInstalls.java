@@ -32,19 +32,29 @@ final class HarnessInstalls {
         .toList();
   }
 
-  void start(Caller caller, String name) { start(name, () -> catalogue.install(caller, name)); }
+  void start(Caller caller, String name) {
+    start(name, () -> catalogue.install(caller, name));
+  }
 
-void accept(Caller caller, String name, String version) { start(name, () -> catalogue.accept(caller, name, version)); }
+  void accept(Caller caller, String name, String version) {
+    start(name, () -> catalogue.accept(caller, name, version));
+  }
 
-void withdraw(Caller caller, String name, String version) { catalogue.withdraw(caller, name, version); }
+  void withdraw(Caller caller, String name, String version) {
+    catalogue.withdraw(caller, name, version);
+  }
 
-private void start(String name, Runnable work) {
-if (installing.add(name)) { failures.remove(name); Thread.ofPlatform().daemon().name("install-" + name).start(() -> install(name, work)); }
-}
+  private void start(String name, Runnable work) {
+    if (installing.add(name)) {
+      failures.remove(name);
+      Thread.ofPlatform().daemon().name("install-" + name).start(() -> install(name, work));
+    }
+  }
 
-private void install(String name, Runnable work) {
-try { work.run();
-} catch (RuntimeException failure) {
+  private void install(String name, Runnable work) {
+    try {
+      work.run();
+    } catch (RuntimeException failure) {
       failures.put(name, Failures.explain(failure));
     } finally {
       installing.remove(name);

@@ -4,10 +4,8 @@ import com.vaadin.flow.component.Component;
 import com.vaadin.flow.component.UI;
 import com.vaadin.flow.component.button.Button;
 import com.vaadin.flow.component.button.ButtonVariant;
-import com.vaadin.flow.component.html.Div;
 import com.vaadin.flow.component.html.Paragraph;
 import com.vaadin.flow.component.html.Span;
-import com.vaadin.flow.component.progressbar.ProgressBar;
 import com.vaadin.flow.router.BeforeEnterEvent;
 import com.vaadin.flow.router.Route;
 import jakarta.enterprise.context.Dependent;
@@ -17,7 +15,6 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.countersign.app.authority.Requests;
 import org.countersign.app.check.RepositoryChecks;
-import org.countersign.app.harness.HarnessCatalogue;
 import org.countersign.app.people.Caller;
 import org.countersign.app.team.SecretChanges;
 import org.countersign.app.team.TeamChanges;
@@ -30,7 +27,6 @@ import org.countersign.console.page.Links;
 import org.countersign.console.page.Live;
 import org.countersign.console.page.Page;
 import org.countersign.console.page.Texts;
-import org.countersign.console.page.Tone;
 import org.countersign.console.request.Asked;
 import org.countersign.console.request.Labels;
 import org.countersign.console.signin.SignedIn;
@@ -99,7 +95,8 @@ public final class SettingsPage extends Page {
         new Live<>(
             "stack tight", id -> Labels.waiting("A new team file waits for approval", team, id));
     Paragraph noSecret = Texts.hint("The team file names no secret.");
-    Live<HarnessRow> installs = new Live<>("rows", row -> row.show(harnesses, caller, this::refresh));
+    Live<HarnessRow> installs =
+        new Live<>("rows", row -> row.show(harnesses, caller, this::refresh));
     Consumer<Applied> afterApply =
         applied -> {
           if (applied.team().equals(team)) {
@@ -151,7 +148,8 @@ public final class SettingsPage extends Page {
       waitingFiles.showAll(
           waiting(caller, team, Terms.Kind.POLICY).stream().map(RequestView::id).toList());
       noSecret.setVisible(view.secrets().isEmpty());
-      installs.showAll(harnesses.list().stream().map(status -> new HarnessRow(status, view.bots())).toList());
+      installs.showAll(
+          harnesses.list().stream().map(status -> new HarnessRow(status, view.bots())).toList());
     });
     return "Settings · " + team;
   }
@@ -186,5 +184,4 @@ public final class SettingsPage extends Page {
                 new Span("harness " + bot.harness().word()))),
         halt(Halt.Scope.BOT, bot.name()));
   }
-
 }

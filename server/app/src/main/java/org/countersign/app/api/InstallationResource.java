@@ -102,18 +102,23 @@ public final class InstallationResource {
     return harnesses.install(caller(context), name);
   }
 
+  @POST
+  @Path("harnesses/{name}/versions/{version}/accept")
+  @Summary("Installs an untested release of a harness, and lets bots name it.")
+  public HarnessCatalogue.Entry acceptHarnessVersion(
+      @Context SecurityContext context,
+      @PathParam("name") String name,
+      @PathParam("version") String version) {
+    return harnesses.accept(caller(context), name, version);
+  }
 
-@POST
-@Path("harnesses/{name}/versions/{version}/accept")
-@Summary("Installs an untested release of a harness, and lets bots name it.")
-public HarnessCatalogue.Entry acceptHarnessVersion(@Context SecurityContext context, @PathParam("name") String name, @PathParam("version") String version) {
-return harnesses.accept(caller(context), name, version);
-}
-
-@POST
-@Path("harnesses/{name}/versions/{version}/withdraw")
-@Summary("Ends the acceptance of an untested release.")
-public HarnessCatalogue.Entry withdrawHarnessVersion(@Context SecurityContext context, @PathParam("name") String name, @PathParam("version") String version) {
-return harnesses.withdraw(caller(context), name, version);
-}
+  @POST
+  @Path("harnesses/{name}/versions/{version}/withdraw")
+  @Summary("Ends the acceptance of an untested release.")
+  public HarnessCatalogue.Entry withdrawHarnessVersion(
+      @Context SecurityContext context,
+      @PathParam("name") String name,
+      @PathParam("version") String version) {
+    return harnesses.withdraw(caller(context), name, version);
+  }
 }

@@ -1,6 +1,4 @@
 package org.countersign.app.api;
-import org.countersign.app.task.Accesses;
-import org.countersign.core.request.AccessForm;
 
 import static org.countersign.app.api.SignIn.caller;
 
@@ -21,10 +19,12 @@ import org.countersign.app.Service;
 import org.countersign.app.authority.Clearances;
 import org.countersign.app.authority.Grants;
 import org.countersign.app.authority.Requests;
+import org.countersign.app.task.Accesses;
 import org.countersign.app.task.Waivers;
 import org.countersign.core.Named;
 import org.countersign.core.authority.Effect;
 import org.countersign.core.authority.Terms;
+import org.countersign.core.request.AccessForm;
 import org.countersign.core.request.ClearanceForm;
 import org.countersign.core.request.GrantForm;
 import org.countersign.core.request.RequestList;
@@ -52,10 +52,12 @@ public final class RequestResource {
   private final Waivers waivers;
   private final Clearances clearances;
   private final Grants grants;
-private final Accesses accesses;
+  private final Accesses accesses;
 
   @Inject
-  RequestResource(Requests requests, Waivers waivers, Clearances clearances, Grants grants, Accesses accesses) { this.accesses = accesses;
+  RequestResource(
+      Requests requests, Waivers waivers, Clearances clearances, Grants grants, Accesses accesses) {
+    this.accesses = accesses;
     this.requests = requests;
     this.waivers = waivers;
     this.clearances = clearances;
@@ -104,13 +106,15 @@ private final Accesses accesses;
   }
 
   @POST
-@Path("access")
-@Summary("Requests that a task may reach more hosts: without `hosts`, those that it was refused.")
-public RequestView requestAccess(@Context SecurityContext context, @PathParam("team") String team, AccessForm body) {
-return accesses.request(caller(context), team, body);
-}
+  @Path("access")
+  @Summary("Requests that a task may reach more hosts: without `hosts`, those that it was refused.")
+  public RequestView requestAccess(
+      @Context SecurityContext context, @PathParam("team") String team, AccessForm body) {
+    return accesses.request(caller(context), team, body);
+  }
 
-@GET @Path("grants/held")
+  @GET
+  @Path("grants/held")
   @Summary("The grants that other teams have issued to this one.")
   public RequestList listHeldGrants(
       @Context SecurityContext context, @PathParam("team") String team) {

@@ -1,6 +1,4 @@
 package org.countersign.app.api;
-import org.countersign.app.task.Attempts;
-import org.countersign.core.task.LaunchView;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.countersign.app.api.SignIn.caller;
@@ -23,6 +21,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.countersign.app.Service;
+import org.countersign.app.task.Attempts;
 import org.countersign.app.task.Steering;
 import org.countersign.app.task.Submissions;
 import org.countersign.app.task.TaskApprovals;
@@ -31,6 +30,7 @@ import org.countersign.app.task.Tasks;
 import org.countersign.core.Named;
 import org.countersign.core.request.ApprovalView;
 import org.countersign.core.task.Diff;
+import org.countersign.core.task.LaunchView;
 import org.countersign.core.task.LogPage;
 import org.countersign.core.task.StepView;
 import org.countersign.core.task.TaskPage;
@@ -46,9 +46,11 @@ import org.jspecify.annotations.Nullable;
 public final class TaskResource {
 
   /** {@code file} names the brief in errors. With {@code awaitAccess}, it waits for its Egress. */
-public record Submission(String brief, @Nullable String file, @Nullable Boolean awaitAccess) {
-public Submission(String brief, @Nullable String file) { this(brief, file, null); }
-}
+  public record Submission(String brief, @Nullable String file, @Nullable Boolean awaitAccess) {
+    public Submission(String brief, @Nullable String file) {
+      this(brief, file, null);
+    }
+  }
 
   public record StepList(List<StepView> steps) {}
 
@@ -63,7 +65,7 @@ public Submission(String brief, @Nullable String file) { this(brief, file, null)
   private final Steering steering;
   private final TaskCommits commits;
   private final TaskApprovals approvals;
-private final Attempts attempts;
+  private final Attempts attempts;
 
   @Inject
   TaskResource(
@@ -71,7 +73,9 @@ private final Attempts attempts;
       Submissions submissions,
       Steering steering,
       TaskCommits commits,
-      TaskApprovals approvals, Attempts attempts) { this.attempts = attempts;
+      TaskApprovals approvals,
+      Attempts attempts) {
+    this.attempts = attempts;
     this.tasks = tasks;
     this.submissions = submissions;
     this.steering = steering;
@@ -84,7 +88,11 @@ private final Attempts attempts;
   public TaskView submitTask(
       @Context SecurityContext context, @PathParam("team") String team, Submission body) {
     return submissions.submit(
-        caller(context), team, body.brief(), Objects.requireNonNullElse(body.file(), "brief"), Boolean.TRUE.equals(body.awaitAccess()));
+        caller(context),
+        team,
+        body.brief(),
+        Objects.requireNonNullElse(body.file(), "brief"),
+        Boolean.TRUE.equals(body.awaitAccess()));
   }
 
   @GET
@@ -142,13 +150,18 @@ private final Attempts attempts;
   }
 
   @GET
-@Path("{id}/runs/{run}/launch")
-@Summary("The arguments and the prompt that a run was started with, masked.")
-public LaunchView getLaunch(@Context SecurityContext context, @PathParam("team") String team, @PathParam("id") String id, @PathParam("run") String run) {
-return attempts.launch(caller(context), team, id, run);
-}
+  @Path("{id}/runs/{run}/launch")
+  @Summary("The arguments and the prompt that a run was started with, masked.")
+  public LaunchView getLaunch(
+      @Context SecurityContext context,
+      @PathParam("team") String team,
+      @PathParam("id") String id,
+      @PathParam("run") String run) {
+    return attempts.launch(caller(context), team, id, run);
+  }
 
-@GET @Path("{id}/diff")
+  @GET
+  @Path("{id}/diff")
   @Summary("What the head changes against the base.")
   public Diff getDiff(
       @Context SecurityContext context,

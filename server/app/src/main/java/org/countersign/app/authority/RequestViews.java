@@ -1,9 +1,9 @@
 package org.countersign.app.authority;
-import java.util.Objects;
 
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -142,7 +142,7 @@ record RequestViews(Deeds deeds, Standing standing, String viewer, Instant now) 
           "%s at %s".formatted(waiver.subject().task(), waiver.commit().shortId());
       case Act.UseClearance clearance -> clearance.act().word() + " " + clearance.target();
       case Act.UseGrant grant -> grant.task();
-case Act.UseAccess access -> Objects.requireNonNullElse(access.subject().task(), "");
+      case Act.UseAccess access -> Objects.requireNonNullElse(access.subject().task(), "");
     };
   }
 }

@@ -1,16 +1,20 @@
 package org.countersign.app.harness;
-import java.nio.file.Files;
+
 import java.io.IOException;
-import java.util.Optional;
-import java.util.stream.Stream;
-import java.util.List;
-import org.countersign.core.team.Harness;
-import org.countersign.core.harness.Harnesses;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.countersign.core.harness.Harnesses;
+import org.countersign.core.team.Harness;
 
-/** The untested releases that the operator has accepted. They are files, out of the database's reach. */
+/**
+ * The untested releases that the operator has accepted. They are files, out of the database's
+ * reach.
+ */
 record Acceptances(Path folder) {
   private static final String SUFFIX = ".accepted";
 
@@ -28,7 +32,8 @@ record Acceptances(Path folder) {
   List<String> versions(Harness harness) {
     String prefix = harness.word() + "-";
     try (Stream<Path> files = Files.list(folder)) {
-      return files.map(file -> file.getFileName().toString())
+      return files
+          .map(file -> file.getFileName().toString())
           .filter(name -> name.startsWith(prefix) && name.endsWith(SUFFIX))
           .map(name -> name.substring(prefix.length(), name.length() - SUFFIX.length()))
           .sorted()

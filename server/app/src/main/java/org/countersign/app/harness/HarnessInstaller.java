@@ -61,12 +61,16 @@ public final class HarnessInstaller {
   }
 
   /** The folder to mount, which every user can read. Empty if there is none. */
-  public Optional<Path> installed(Harness harness) { return installed(harness, version(harness)); }
+  public Optional<Path> installed(Harness harness) {
+    return installed(harness, version(harness));
+  }
 
-Optional<Path> installed(Harness harness, String version) { return Optional.of(folder(harness, version))
+  Optional<Path> installed(Harness harness, String version) {
+    return Optional.of(folder(harness, version))
         .filter(Files::isDirectory)
         .filter(folder ->
-            Files.isExecutable(folder.resolve(Release.of(harness, version, architecture).program())));
+            Files.isExecutable(
+                folder.resolve(Release.of(harness, version, architecture).program())));
   }
 
   /**
@@ -74,9 +78,11 @@ Optional<Path> installed(Harness harness, String version) { return Optional.of(f
    *
    * @throws Refusal if it cannot
    */
-  public Path install(Harness harness) { return install(harness, version(harness)); }
+  public Path install(Harness harness) {
+    return install(harness, version(harness));
+  }
 
-Path install(Harness harness, String version) {
+  Path install(Harness harness, String version) {
     if (!needsInstalling(harness)) {
       throw Refusal.badInput(
           "harness-built-in",
@@ -101,7 +107,8 @@ Path install(Harness harness, String version) {
     }
   }
 
-  private void installUnderLock(Harness harness, String version) throws IOException, InterruptedException {
+  private void installUnderLock(Harness harness, String version)
+      throws IOException, InterruptedException {
     Release release = Release.of(harness, version, architecture);
     Files.createDirectories(harnesses);
     synchronized (ONE_AT_A_TIME) {
@@ -164,6 +171,7 @@ Path install(Harness harness, String version) {
     }
   }
 
-  private Path folder(Harness harness, String version) { return harnesses.resolve(harness.word() + "-" + version);
+  private Path folder(Harness harness, String version) {
+    return harnesses.resolve(harness.word() + "-" + version);
   }
 }

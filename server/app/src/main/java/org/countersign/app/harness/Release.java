@@ -26,10 +26,7 @@ record Release(String name, String version, String folder, String program) {
     return switch (harness) {
       case CLAUDE ->
           new Release(
-              "@anthropic-ai/claude-code" + platform,
-              version,
-              "",
-              Harnesses.CLAUDE_PROGRAM);
+              "@anthropic-ai/claude-code" + platform, version, "", Harnesses.CLAUDE_PROGRAM);
       case CODEX ->
           new Release(
               "@openai/codex",

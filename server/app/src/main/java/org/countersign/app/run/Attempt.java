@@ -1,11 +1,12 @@
 package org.countersign.app.run;
-import org.countersign.core.harness.Options;
-import org.countersign.core.pack.Pack;
+
+import java.util.List;
 import java.util.stream.Stream;
 import org.countersign.core.flow.Flow;
-import org.countersign.core.team.BotSpec;
-import java.util.List;
+import org.countersign.core.harness.Options;
+import org.countersign.core.pack.Pack;
 import org.countersign.core.pack.Prompt;
+import org.countersign.core.team.BotSpec;
 import org.countersign.core.team.Casting.Cast;
 
 /** One bot's try at one step. */
@@ -14,7 +15,10 @@ public record Attempt(Cast cast, Pack pack, Prompt prompt, Flow.Asks asks) {
     BotSpec bot = cast.bot();
     return new Options(
         cast.effort(),
-        Stream.concat(bot.handling().arguments().stream(), asks.arguments().getOrDefault(bot.harness(), List.of()).stream()).toList(),
+        Stream.concat(
+                bot.handling().arguments().stream(),
+                asks.arguments().getOrDefault(bot.harness(), List.of()).stream())
+            .toList(),
         conversation,
         asks.backgroundTasks() || bot.handling().backgroundTasks());
   }

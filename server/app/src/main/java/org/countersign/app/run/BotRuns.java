@@ -194,7 +194,9 @@ public final class BotRuns {
                     attempt.options(conversation)));
     folder.writeInput(SandboxPaths.BRIEF, prompt.briefWithFindings());
     String told =
-        conversation == Conversation.RESUMED ? prompt.sequel(attempt.pack()) : prompt.whole(attempt.pack());
+        conversation == Conversation.RESUMED
+            ? prompt.sequel(attempt.pack())
+            : prompt.whole(attempt.pack());
     Path whole = folder.writeInput(SandboxPaths.PROMPT, told);
     List<Mount> mounts = workspace.mounts();
     Map<String, Object> facts = new HashMap<>();

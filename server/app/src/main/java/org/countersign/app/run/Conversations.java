@@ -1,36 +1,40 @@
 package org.countersign.app.run;
-import java.nio.file.Files;
-import java.util.regex.Pattern;
-import org.countersign.core.team.ProviderSpec;
-import java.io.InputStream;
-import java.util.Arrays;
+
+import jakarta.inject.Inject;
 import java.io.IOException;
-import org.countersign.app.jobs.Lease;
-import java.util.Map;
-import org.countersign.core.Json;
-import org.countersign.app.Service;
-import org.countersign.core.team.BotSpec;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.countersign.app.Service;
+import org.countersign.app.jobs.Lease;
+import org.countersign.app.store.Database;
+import org.countersign.app.store.Tx;
+import org.countersign.core.Json;
 import org.countersign.core.harness.Harnesses;
 import org.countersign.core.mask.SecretMask;
-import jakarta.inject.Inject;
-import org.countersign.app.store.Database;
-import java.util.stream.Stream;
-import org.countersign.app.store.Tx;
-import java.nio.file.Path;
-import java.util.UUID;
-import java.util.HashMap;
-import java.io.UncheckedIOException;
+import org.countersign.core.team.BotSpec;
 import org.countersign.core.team.Casting.Cast;
-import java.nio.file.LinkOption;
+import org.countersign.core.team.ProviderSpec;
 
-/** Keeps a worker's conversation between its runs on one task. The files are a bot's, and so data. */
+/**
+ * Keeps a worker's conversation between its runs on one task. The files are a bot's, and so data.
+ */
 @Service
 public final class Conversations {
   private static final int MOST_BYTES = 16 << 20;
   private static final int MOST_ENTRIES = 1000;
   private static final int DEEPEST = 5;
-  private static final Pattern PATH = Pattern.compile("(?:[\\w-]{1,100}/){0,4}[\\w-]{1,200}\\.jsonl");
+  private static final Pattern PATH =
+      Pattern.compile("(?:[\\w-]{1,100}/){0,4}[\\w-]{1,200}\\.jsonl");
 
   private final Database database;
 
@@ -40,15 +44,24 @@ public final class Conversations {
   }
 
   static Path folderIn(RunFolder run) {
-try { return Files.createDirectories(run.home().resolveSibling("conversation")); } catch (IOException e) { throw new UncheckedIOException(e); }
-}
+    try {
+      return Files.createDirectories(run.home().resolveSibling("conversation"));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
 
-/** Returns whether there was one. Another bot's, model's or provider's is never handed over. */
+  /** Returns whether there was one. Another bot's, model's or provider's is never handed over. */
   boolean restore(Site site, Cast cast, Path folder) {
     List<Map.Entry<String, byte[]>> files =
         database.call(
             site.lease().team().organisation(),
-            tx -> tx.list("select path, content from conversation where task_id = ? and speaker = ?", row -> Map.entry(row.getString(1), row.getBytes(2)), site.lease().owner(), speaker(site, cast)));
+            tx ->
+                tx.list(
+                    "select path, content from conversation where task_id = ? and speaker = ?",
+                    row -> Map.entry(row.getString(1), row.getBytes(2)),
+                    site.lease().owner(),
+                    speaker(site, cast)));
     try {
       for (Map.Entry<String, byte[]> file : files) {
         if (PATH.matcher(file.getKey()).matches()) {
@@ -76,7 +89,13 @@ try { return Files.createDirectories(run.home().resolveSibling("conversation"));
           tx.lock("output/" + lease.owner());
           if (lease.isHeld(tx)) {
             forget(tx, lease.owner());
-            files.forEach((path, content) -> tx.update("insert into conversation (task_id, speaker, path, content) values (?, ?, ?, ?)", lease.owner(), speaker(site, cast), path, content));
+            files.forEach((path, content) ->
+                tx.update(
+                    "insert into conversation (task_id, speaker, path, content) values (?, ?, ?, ?)",
+                    lease.owner(),
+                    speaker(site, cast),
+                    path,
+                    content));
           }
         });
   }
@@ -115,6 +134,11 @@ try { return Files.createDirectories(run.home().resolveSibling("conversation"));
   private static String speaker(Site site, Cast cast) {
     BotSpec bot = cast.bot();
     return Json.write(
-        Arrays.asList(bot.name(), bot.harness(), Harnesses.version(bot).orElse(""), Providers.of(site.policy(), cast).map(ProviderSpec::baseUrl).orElse(""), cast.model()));
+        Arrays.asList(
+            bot.name(),
+            bot.harness(),
+            Harnesses.version(bot).orElse(""),
+            Providers.of(site.policy(), cast).map(ProviderSpec::baseUrl).orElse(""),
+            cast.model()));
   }
 }

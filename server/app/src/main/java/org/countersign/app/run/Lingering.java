@@ -1,8 +1,9 @@
 package org.countersign.app.run;
-import org.countersign.core.sandbox.Ending;
-import java.time.Instant;
-import java.time.Duration;
+
 import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import org.countersign.core.sandbox.Ending;
 
 /** Notices a CLI that has given its result, and then neither works nor exits. */
 final class Lingering {
@@ -10,7 +11,11 @@ final class Lingering {
 
   /** How a run ends whose result is used without its exit. */
   static final Ending ENDING =
-      new Ending(Ending.Kind.EXITED, 0, "It was idle for %d s after its result, and was stopped. The result counts.".formatted(PATIENCE.toSeconds()));
+      new Ending(
+          Ending.Kind.EXITED,
+          0,
+          "It was idle for %d s after its result, and was stopped. The result counts."
+              .formatted(PATIENCE.toSeconds()));
 
   private final Clock clock;
   private long lastSigns = -1;

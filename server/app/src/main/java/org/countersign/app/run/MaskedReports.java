@@ -1,5 +1,4 @@
 package org.countersign.app.run;
-import org.countersign.core.outage.Trouble;
 
 import java.util.List;
 import org.countersign.app.git.Tree;
@@ -8,6 +7,7 @@ import org.countersign.app.run.BotRuns.Work;
 import org.countersign.core.harness.ReviewReport;
 import org.countersign.core.harness.WorkerReport;
 import org.countersign.core.mask.SecretMask;
+import org.countersign.core.outage.Trouble;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,7 +22,8 @@ record MaskedReports(SecretMask mask) {
   Work work(WorkerReport report, @Nullable Tree tree, @Nullable Trouble outage) {
     return new Work(
         new WorkerReport(report.status(), mask.in(report.summary()), mask.in(report.flags())),
-        tree == null ? null : new Tree(tree.id(), mask.in(tree.notes())), outage);
+        tree == null ? null : new Tree(tree.id(), mask.in(tree.notes())),
+        outage);
   }
 
   Judgement judgement(ReviewReport report, List<String> flags, @Nullable Trouble trouble) {
@@ -33,6 +34,7 @@ record MaskedReports(SecretMask mask) {
           case ReviewReport.Missing(var why) -> new ReviewReport.Missing(mask.in(why));
           case ReviewReport.Limited(var why) -> new ReviewReport.Limited(mask.in(why));
         },
-        mask.in(flags), report instanceof ReviewReport.Missing ? trouble : null);
+        mask.in(flags),
+        report instanceof ReviewReport.Missing ? trouble : null);
   }
 }

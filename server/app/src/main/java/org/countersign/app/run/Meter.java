@@ -1,5 +1,4 @@
 package org.countersign.app.run;
-import org.countersign.core.outage.Trouble;
 
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -7,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.countersign.app.budget.Purse;
+import org.countersign.core.outage.Trouble;
 import org.countersign.core.task.RunView;
 import org.countersign.core.text.Printable;
 import org.countersign.gateway.Admission;
@@ -22,8 +22,8 @@ final class Meter implements RunEvents {
   private final Map<String, RunView.Host> hosts = new LinkedHashMap<>();
   private final Set<String> withheld = new HashSet<>();
   private final RunLog log;
-private @Nullable Trouble trouble;
-private long answers;
+  private @Nullable Trouble trouble;
+  private long answers;
 
   /** Setup and gate have none. */
   private final @Nullable Purse purse;
@@ -79,16 +79,24 @@ private long answers;
   }
 
   @Override
-public synchronized void answered(@Nullable Trouble last) {
-trouble = last == null ? null : new Trouble(last.cause(), last.retryAfter(), Printable.storable(log.mask().in(last.reason())));
-answers++;
-}
+  public synchronized void answered(@Nullable Trouble last) {
+    trouble =
+        last == null
+            ? null
+            : new Trouble(
+                last.cause(), last.retryAfter(), Printable.storable(log.mask().in(last.reason())));
+    answers++;
+  }
 
-synchronized @Nullable Trouble trouble() { return trouble; }
+  synchronized @Nullable Trouble trouble() {
+    return trouble;
+  }
 
-synchronized long answers() { return answers; }
+  synchronized long answers() {
+    return answers;
+  }
 
-synchronized List<RunView.Host> hosts() {
+  synchronized List<RunView.Host> hosts() {
     return List.copyOf(hosts.values());
   }
 

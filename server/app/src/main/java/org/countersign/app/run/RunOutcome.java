@@ -1,7 +1,7 @@
 package org.countersign.app.run;
-import org.countersign.core.outage.Trouble;
 
 import java.util.List;
+import org.countersign.core.outage.Trouble;
 import org.countersign.core.sandbox.Ending;
 import org.jspecify.annotations.Nullable;
 
@@ -13,9 +13,16 @@ import org.jspecify.annotations.Nullable;
  * @param trouble what the provider did to its last model call, if it failed that
  */
 public record RunOutcome(
-    Ending ending, String tail, List<String> refusedHosts, @Nullable String budgetReached, @Nullable Trouble trouble, boolean calledModel) {
-public RunOutcome(Ending ending, String tail, List<String> refusedHosts, @Nullable String budgetReached) { this(ending, tail, refusedHosts, budgetReached, null, false); }
-
+    Ending ending,
+    String tail,
+    List<String> refusedHosts,
+    @Nullable String budgetReached,
+    @Nullable Trouble trouble,
+    boolean calledModel) {
+  public RunOutcome(
+      Ending ending, String tail, List<String> refusedHosts, @Nullable String budgetReached) {
+    this(ending, tail, refusedHosts, budgetReached, null, false);
+  }
 
   /** The ending, the refused hosts and the end of the log, for whoever has to mend the fault. */
   public String explanation() {

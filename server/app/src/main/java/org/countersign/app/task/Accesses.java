@@ -1,39 +1,40 @@
 package org.countersign.app.task;
-import org.countersign.core.request.RequestView;
-import org.countersign.app.Service;
-import org.countersign.core.pack.Lineup;
-import java.util.stream.Collectors;
-import org.countersign.core.Refusal;
-import org.countersign.core.team.DataClass;
-import org.countersign.core.request.Expiry;
-import jakarta.inject.Inject;
-import java.util.TreeMap;
-import org.countersign.core.task.RefusedHosts;
-import java.util.Objects;
-import org.countersign.app.run.RunRecords;
-import org.countersign.core.task.TaskState;
-import org.countersign.app.authority.Decisions;
-import java.util.List;
-import org.countersign.core.authority.Subject;
-import org.countersign.app.people.Caller;
-import org.countersign.app.store.Database;
-import org.countersign.core.authority.Standing;
-import org.countersign.app.authority.LockedTeam;
-import org.countersign.core.authority.Terms;
-import org.countersign.app.authority.Requests;
-import java.util.Map;
-import org.countersign.core.authority.Authority;
-import org.countersign.core.flow.Progress;
-import org.countersign.core.team.Receivers;
-import org.countersign.app.authority.Decided;
-import java.util.SortedMap;
-import org.countersign.core.request.AccessForm;
-import java.util.ArrayList;
-import org.countersign.core.egress.HostPattern;
+
 import jakarta.enterprise.event.Observes;
-import org.countersign.core.flow.Event;
+import jakarta.inject.Inject;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.countersign.app.Service;
+import org.countersign.app.authority.Decided;
+import org.countersign.app.authority.Decisions;
+import org.countersign.app.authority.LockedTeam;
+import org.countersign.app.authority.Requests;
+import org.countersign.app.people.Caller;
+import org.countersign.app.run.RunRecords;
+import org.countersign.app.store.Database;
+import org.countersign.core.Refusal;
 import org.countersign.core.authority.Act;
+import org.countersign.core.authority.Authority;
 import org.countersign.core.authority.Request;
+import org.countersign.core.authority.Standing;
+import org.countersign.core.authority.Subject;
+import org.countersign.core.authority.Terms;
+import org.countersign.core.egress.HostPattern;
+import org.countersign.core.flow.Event;
+import org.countersign.core.flow.Progress;
+import org.countersign.core.pack.Lineup;
+import org.countersign.core.request.AccessForm;
+import org.countersign.core.request.Expiry;
+import org.countersign.core.request.RequestView;
+import org.countersign.core.task.RefusedHosts;
+import org.countersign.core.task.TaskState;
+import org.countersign.core.team.DataClass;
+import org.countersign.core.team.Receivers;
 
 /** Leave for one task to reach more hosts: asked for in its brief or after a refusal. */
 @Service
@@ -61,31 +62,64 @@ public final class Accesses {
           LockedTeam team = decisions.lock(tx, caller, teamName);
           Task task = Task.find(tx, team.id(), form.task());
           if (task.row().progress().state().isFinal()) {
-            throw Refusal.refused("wrong-state", task.row().name() + " is merged, and has no more runs.", "Name the hosts under Egress in a new brief.");
+            throw Refusal.refused(
+                "wrong-state",
+                task.row().name() + " is merged, and has no more runs.",
+                "Name the hosts under Egress in a new brief.");
           }
-          List<String> hosts = form.hosts() == null || form.hosts().isEmpty() ? RefusedHosts.of(RunRecords.of(tx, task.row().id())) : form.hosts();
-          return requests.view(team, caller, ask(team, caller, task, hosts, Objects.requireNonNullElse(form.expires(), EXPIRY), texts));
+          List<String> hosts =
+              form.hosts() == null || form.hosts().isEmpty()
+                  ? RefusedHosts.of(RunRecords.of(tx, task.row().id()))
+                  : form.hosts();
+          return requests.view(
+              team,
+              caller,
+              ask(
+                  team,
+                  caller,
+                  task,
+                  hosts,
+                  Objects.requireNonNullElse(form.expires(), EXPIRY),
+                  texts));
         });
   }
 
   /** For the hosts that a brief names. Returns the request's id. */
   String requestForBrief(LockedTeam team, Caller caller, Task task, List<String> hosts) {
-    return ask(team, caller, task, hosts, EXPIRY, Requests.grounds("The brief names them under Egress.", null));
+    return ask(
+        team,
+        caller,
+        task,
+        hosts,
+        EXPIRY,
+        Requests.grounds("The brief names them under Egress.", null));
   }
 
-  private String ask(LockedTeam team, Caller caller, Task task, List<String> typed, String expires, Map<String, String> texts) {
-    List<String> hosts = typed.stream().map(host -> HostPattern.parse(host).toString()).distinct().toList();
+  private String ask(
+      LockedTeam team,
+      Caller caller,
+      Task task,
+      List<String> typed,
+      String expires,
+      Map<String, String> texts) {
+    List<String> hosts =
+        typed.stream().map(host -> HostPattern.parse(host).toString()).distinct().toList();
     Lineup lineup = task.lineup(task.policy(team.tx()));
     for (String host : hosts) {
       DataClass most = new Receivers(lineup.team().hostClasses()).of(host);
       if (lineup.data().isAbove(most)) {
         throw Refusal.refused(
             "data-class",
-            "This work is %s, but the host %s may receive %s data at most.".formatted(lineup.data().word(), host, most.word()),
+            "This work is %s, but the host %s may receive %s data at most."
+                .formatted(lineup.data().word(), host, most.word()),
             "No access lifts that. Give the host its class under host_classes in the team file.");
       }
     }
-    return requests.ask(team, caller, new Terms.Access(task.row().name(), hosts, Expiry.parse(expires, decisions.now())), texts);
+    return requests.ask(
+        team,
+        caller,
+        new Terms.Access(task.row().name(), hosts, Expiry.parse(expires, decisions.now())),
+        texts);
   }
 
   void onDecision(@Observes Decided decided) {
@@ -95,17 +129,23 @@ public final class Accesses {
     }
   }
 
-  /** A task that has stopped goes on with hosts that it has not had yet. A merged one asks no more. */
+  /**
+   * A task that has stopped goes on with hosts that it has not had yet. A merged one asks no more.
+   */
   void follow(LockedTeam team, Task task) {
     Progress progress = task.row().progress();
     if (progress.state().isFinal()) {
       for (Request request : of(team.standing(), task)) {
         if (request.state(decisions.now()) == Request.State.PENDING) {
-          team.record(Authority.SERVER, new Act.Decline(request.id()), Requests.reason("The task was merged without it."));
+          team.record(
+              Authority.SERVER,
+              new Act.Decline(request.id()),
+              Requests.reason("The task was merged without it."));
         }
       }
     }
-    boolean stopped = progress.state() == TaskState.BLOCKED || progress.state() == TaskState.QUESTION;
+    boolean stopped =
+        progress.state() == TaskState.BLOCKED || progress.state() == TaskState.QUESTION;
     if (stopped && progress.authorised() == null && !task.row().isErased()) {
       List<Request> fresh = spend(team, task);
       if (!fresh.isEmpty()) {
@@ -113,7 +153,9 @@ public final class Accesses {
             team,
             task,
             Authority.SERVER,
-            new Event.HostsAllowed(fresh.stream().map(Request::id).collect(Collectors.joining(", ")), fresh.stream().flatMap(access -> hostsOf(access).stream()).toList()));
+            new Event.HostsAllowed(
+                fresh.stream().map(Request::id).collect(Collectors.joining(", ")),
+                fresh.stream().flatMap(access -> hostsOf(access).stream()).toList()));
       }
     }
   }
@@ -143,7 +185,11 @@ public final class Accesses {
   }
 
   private static List<Request> of(Standing standing, Task task) {
-    return standing.requests().stream().filter(request -> request.terms() instanceof Terms.Access access && access.task().equals(task.row().name())).toList();
+    return standing.requests().stream()
+        .filter(request ->
+            request.terms() instanceof Terms.Access access
+                && access.task().equals(task.row().name()))
+        .toList();
   }
 
   private static List<String> hostsOf(Request access) {

@@ -1,11 +1,12 @@
 package org.countersign.app.task;
-import org.countersign.app.Service;
-import org.countersign.app.run.Launches;
-import org.countersign.core.task.LaunchView;
-import org.countersign.app.store.Database;
-import org.countersign.app.people.Caller;
+
 import jakarta.inject.Inject;
+import org.countersign.app.Service;
 import org.countersign.app.ledger.Ledger;
+import org.countersign.app.people.Caller;
+import org.countersign.app.run.Launches;
+import org.countersign.app.store.Database;
+import org.countersign.core.task.LaunchView;
 
 /** Reads what a task's runs were started with. */
 @Service
@@ -24,7 +25,8 @@ public final class Attempts {
         caller.organisation(),
         tx -> {
           Task task = Task.find(tx, caller, team, id);
-          return Launches.read(tx, task.row().id(), ledger.chain(tx, task.team(), task.row().chain()), run);
+          return Launches.read(
+              tx, task.row().id(), ledger.chain(tx, task.team(), task.row().chain()), run);
         });
   }
 }

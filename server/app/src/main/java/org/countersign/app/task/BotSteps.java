@@ -1,28 +1,22 @@
 package org.countersign.app.task;
-import org.countersign.app.run.Attempt;
-import org.countersign.app.store.Database;
-import java.time.Clock;
 
 import jakarta.inject.Inject;
+import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.SortedMap;
-import java.util.TreeMap;
 import org.countersign.app.Service;
 import org.countersign.app.git.Tree;
+import org.countersign.app.run.Attempt;
 import org.countersign.app.run.BotRuns;
 import org.countersign.app.run.Site;
+import org.countersign.app.store.Database;
 import org.countersign.core.CommitId;
-import org.countersign.core.Refusal;
 import org.countersign.core.flow.Event;
 import org.countersign.core.flow.Progress;
 import org.countersign.core.harness.ReviewReport;
 import org.countersign.core.harness.WorkerReport;
-import org.countersign.core.pack.Prompt;
 import org.countersign.core.task.Review;
 import org.countersign.core.team.Casting.Cast;
-import org.countersign.core.text.Printable;
-import org.countersign.core.text.TextFile;
 import org.jspecify.annotations.Nullable;
 
 /** The steps that a bot does: picks it, briefs it, and turns what it returns into an event. */
@@ -31,11 +25,13 @@ final class BotSteps {
 
   private final BotRuns runs;
   private final TaskCommits commits;
-private final Database database;
-private final Clock clock;
+  private final Database database;
+  private final Clock clock;
 
   @Inject
-  BotSteps(BotRuns runs, TaskCommits commits, Database database, Clock clock) { this.database = database; this.clock = clock;
+  BotSteps(BotRuns runs, TaskCommits commits, Database database, Clock clock) {
+    this.database = database;
+    this.clock = clock;
     this.runs = runs;
     this.commits = commits;
   }
@@ -43,21 +39,29 @@ private final Clock clock;
   Event.Result work(Task task, Site site) {
     Progress progress = task.row().progress();
     List<Cast> routes = task.worker(site.policy());
-Cast cast = current(routes, progress);
+    Cast cast = current(routes, progress);
     String bot = cast.bot().name();
     Attempt attempt = Briefing.of(task, site, cast, progress.findings());
     BotRuns.Work work =
-        runs.work(
-            site, attempt, task.flow().publishes() ? task.row().paths() : null);
+        runs.work(site, attempt, task.flow().publishes() ? task.row().paths() : null);
     WorkerReport report = work.report();
     List<String> flags = new ArrayList<>(report.flags());
     @Nullable CommitId head = progress.head();
     Tree tree = work.tree();
-boolean idle = report.status() == WorkerReport.Status.DONE && tree != null && site.git().sameTree(tree, site.base());
-boolean failed = idle || report.status() == WorkerReport.Status.FAILED || report.status() == WorkerReport.Status.BLOCKED;
-if (failed && work.outage() == null && !progress.strong() && task.lineup(site.policy()).hasStrongerThan(cast)) {
-return new Event.Outgrown(bot, idle ? "It changed nothing." : report.summary(), flags);
-}
+    boolean idle =
+        report.status() == WorkerReport.Status.DONE
+            && tree != null
+            && site.git().sameTree(tree, site.base());
+    boolean failed =
+        idle
+            || report.status() == WorkerReport.Status.FAILED
+            || report.status() == WorkerReport.Status.BLOCKED;
+    if (failed
+        && work.outage() == null
+        && !progress.strong()
+        && task.lineup(site.policy()).hasStrongerThan(cast)) {
+      return new Event.Outgrown(bot, idle ? "It changed nothing." : report.summary(), flags);
+    }
     if (tree != null) {
       flags.addAll(tree.notes());
       if (site.git().sameTree(tree, site.base())) {
@@ -66,8 +70,10 @@ return new Event.Outgrown(bot, idle ? "It changed nothing." : report.summary(), 
         head = commits.commitWork(task, site.git(), tree, site.base(), bot);
       }
     }
-    if (work.outage() != null) { return new Event.Unserved(bot, work.outage(), routes.size(), clock.instant(), head, flags); }
-return switch (report.status()) {
+    if (work.outage() != null) {
+      return new Event.Unserved(bot, work.outage(), routes.size(), clock.instant(), head, flags);
+    }
+    return switch (report.status()) {
       case DONE -> new Event.Worked(bot, Event.Worked.Status.DONE, head, report.summary(), flags);
       case QUESTION ->
           new Event.Worked(bot, Event.Worked.Status.QUESTION, head, report.summary(), flags);
@@ -93,12 +99,16 @@ return switch (report.status()) {
 
   Event.Result review(Task task, Site site) {
     Progress progress = task.row().progress();
-    List<Cast> routes = database.call(task.team().organisation(), tx -> task.reviewer(tx, site.policy()));
-Cast cast = current(routes, progress);
+    List<Cast> routes =
+        database.call(task.team().organisation(), tx -> task.reviewer(tx, site.policy()));
+    Cast cast = current(routes, progress);
     String bot = cast.bot().name();
     BotRuns.Judgement judged =
         runs.review(site, Briefing.of(task, site, cast, earlierFindings(progress)));
-if (judged.outage() != null) { return new Event.Unserved(bot, judged.outage(), routes.size(), clock.instant(), null, judged.flags()); }
+    if (judged.outage() != null) {
+      return new Event.Unserved(
+          bot, judged.outage(), routes.size(), clock.instant(), null, judged.flags());
+    }
     return switch (judged.report()) {
       case ReviewReport.Given given ->
           new Event.Reviewed(bot, given.commit(), given.verdict(), given.findings(), given.flags());
@@ -122,7 +132,8 @@ if (judged.outage() != null) { return new Event.Unserved(bot, judged.outage(), r
         .orElse(List.of());
   }
 
-private static Cast current(List<Cast> routes, Progress progress) {
-return routes.get(progress.outage() == null ? 0 : Math.min(progress.outage().route(), routes.size() - 1));
-}
+  private static Cast current(List<Cast> routes, Progress progress) {
+    return routes.get(
+        progress.outage() == null ? 0 : Math.min(progress.outage().route(), routes.size() - 1));
+  }
 }

@@ -78,7 +78,10 @@ final class Reaches {
     }
     TeamSpec owner = decisions.policy(tx, reach.owner());
     RepositorySpec repository = owner.repository(reach.repository());
-    return policy.withOnly(repository.named(owner.name() + "/" + reach.repository())).withHostClassesOf(owner); }
+    return policy
+        .withOnly(repository.named(owner.name() + "/" + reach.repository()))
+        .withHostClassesOf(owner);
+  }
 
   /** Returns the grant's paths, if it still holds for a task that touches these. */
   PathRules require(Tx tx, Task task, Reach reach, List<String> touched) {

@@ -37,9 +37,12 @@ record Steps(RecordedEntry entry) {
       case "no-verdict" ->
           "%s gave no verdict that counts. %s".formatted(data("bot"), gist("reason"));
       case "outage" -> gist("reason");
-case "redone-on-strong" -> "%s failed on a lower tier, so the strong one does it again. %s".formatted(data("bot"), gist("reason"));
-case "hosts-allowed" -> "It goes on, with the hosts of the access %s.".formatted(data("access"));
-case "question" -> "The worker asks: " + gist("reason");
+      case "redone-on-strong" ->
+          "%s failed on a lower tier, so the strong one does it again. %s"
+              .formatted(data("bot"), gist("reason"));
+      case "hosts-allowed" ->
+          "It goes on, with the hosts of the access %s.".formatted(data("access"));
+      case "question" -> "The worker asks: " + gist("reason");
       case "answered" -> "Answered: " + gist("answer");
       case "changes-requested" -> "Sent back: " + gist("message");
       case "blocked" -> "Blocked. " + gist("reason");

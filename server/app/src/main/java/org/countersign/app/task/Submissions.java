@@ -1,12 +1,9 @@
 package org.countersign.app.task;
-import org.countersign.core.pack.Lineup;
-import org.countersign.core.authority.Authority;
-import java.util.Objects;
-import org.countersign.core.flow.Event;
 
 import jakarta.inject.Inject;
 import java.time.Clock;
 import java.util.List;
+import java.util.Objects;
 import org.countersign.app.Service;
 import org.countersign.app.authority.Decisions;
 import org.countersign.app.authority.LockedTeam;
@@ -20,20 +17,20 @@ import org.countersign.app.team.Access;
 import org.countersign.app.team.Frozen;
 import org.countersign.core.CommitId;
 import org.countersign.core.authority.Act;
+import org.countersign.core.authority.Authority;
 import org.countersign.core.authority.Subject;
 import org.countersign.core.brief.Brief;
 import org.countersign.core.brief.Briefs;
+import org.countersign.core.flow.Event;
 import org.countersign.core.flow.FlowFile;
 import org.countersign.core.flow.Interpreter;
 import org.countersign.core.flow.Transition;
+import org.countersign.core.pack.Lineup;
 import org.countersign.core.pack.Pack;
 import org.countersign.core.task.TaskView;
-import org.countersign.core.team.Casting;
 import org.countersign.core.team.Casting.Cast;
 import org.countersign.core.team.RepositorySpec;
-import org.countersign.core.team.Role;
 import org.countersign.core.team.TeamSpec;
-import org.countersign.core.team.Tier;
 import org.countersign.core.text.Printable;
 import org.jspecify.annotations.Nullable;
 
@@ -49,7 +46,7 @@ public final class Submissions {
   private final Reaches reaches;
   private final TaskCommits commits;
   private final TaskCeilings ceilings;
-private final Accesses accesses;
+  private final Accesses accesses;
 
   @Inject
   Submissions(
@@ -60,7 +57,9 @@ private final Accesses accesses;
       Decisions decisions,
       Reaches reaches,
       TaskCommits commits,
-      TaskCeilings ceilings, Accesses accesses) { this.accesses = accesses;
+      TaskCeilings ceilings,
+      Accesses accesses) {
+    this.accesses = accesses;
     this.database = database;
     this.bots = bots;
     this.transitions = transitions;
@@ -73,10 +72,13 @@ private final Accesses accesses;
 
   private record Addressee(TeamId team, TeamSpec policy, @Nullable Reach reach) {}
 
-  public TaskView submit(Caller caller, String teamName, String text, String fileName) { return submit(caller, teamName, text, fileName, false); }
+  public TaskView submit(Caller caller, String teamName, String text, String fileName) {
+    return submit(caller, teamName, text, fileName, false);
+  }
 
-/** With {@code awaitAccess}, a brief that names hosts starts only once they are approved. */
-public TaskView submit(Caller caller, String teamName, String text, String fileName, boolean awaitAccess) {
+  /** With {@code awaitAccess}, a brief that names hosts starts only once they are approved. */
+  public TaskView submit(
+      Caller caller, String teamName, String text, String fileName, boolean awaitAccess) {
     Brief brief = Briefs.parse(Printable.storable(text), fileName);
     Addressee to =
         database.call(
@@ -92,36 +94,55 @@ public TaskView submit(Caller caller, String teamName, String text, String fileN
             });
     RepositorySpec repository =
         to.policy().repository(to.reach() == null ? brief.repository() : null);
-    List<Cast> casts = new Lineup(to.policy(), repository, pack.treatment(brief.briefClass()), brief.briefClass(), brief.choices()).all();
-casts.forEach(cast -> bots.requireReady(to.team(), to.policy(), cast));
-Subject subject = Subject.ofRepository(repository.name()).with(casts.getFirst().bot().name());
+    List<Cast> casts =
+        new Lineup(
+                to.policy(),
+                repository,
+                pack.treatment(brief.briefClass()),
+                brief.briefClass(),
+                brief.choices())
+            .all();
+    casts.forEach(cast -> bots.requireReady(to.team(), to.policy(), cast));
+    Subject subject = Subject.ofRepository(repository.name()).with(casts.getFirst().bot().name());
     CommitId base;
     try (Clone git = commits.open(to.team(), to.reach(), repository)) {
       base = git.fetch(repository.branch()).commit();
     }
     return database.call(
-        caller.organisation(), tx -> {
-Task task = create(tx, caller, to, brief, subject, base);
-if (!brief.hosts().isEmpty()) { requestHosts(decisions.lock(tx, to.team()), caller, task, brief, awaitAccess); }
-return TaskViews.of(tx, task);
-}); }
+        caller.organisation(),
+        tx -> {
+          Task task = create(tx, caller, to, brief, subject, base);
+          if (!brief.hosts().isEmpty()) {
+            requestHosts(decisions.lock(tx, to.team()), caller, task, brief, awaitAccess);
+          }
+          return TaskViews.of(tx, task);
+        });
+  }
 
-private void requestHosts(LockedTeam team, Caller caller, Task task, Brief brief, boolean await) {
-String request = accesses.requestForBrief(team, caller, task, brief.hosts());
-if (await) {
-transitions.apply(team, task, Authority.SERVER, new Event.Stopped(false, "It starts when the access %s to its hosts is approved. Retry, to start without them.".formatted(request)));
-}
-}
+  private void requestHosts(LockedTeam team, Caller caller, Task task, Brief brief, boolean await) {
+    String request = accesses.requestForBrief(team, caller, task, brief.hosts());
+    if (await) {
+      transitions.apply(
+          team,
+          task,
+          Authority.SERVER,
+          new Event.Stopped(
+              false,
+              "It starts when the access %s to its hosts is approved. Retry, to start without them."
+                  .formatted(request)));
+    }
+  }
 
-private Task create(Tx tx, Caller caller, Addressee to, Brief brief, Subject subject, CommitId base) {
-String repository = Objects.requireNonNull(subject.repository());
-TeamId team = to.team();
+  private Task create(
+      Tx tx, Caller caller, Addressee to, Brief brief, Subject subject, CommitId base) {
+    String repository = Objects.requireNonNull(subject.repository());
+    TeamId team = to.team();
     Reach reach = to.reach();
     decisions.lockAll(tx, reach == null ? List.of(team) : List.of(team, reach.owner()));
     LockedTeam locked = decisions.lock(tx, team);
     Pack.Treatment treatment = pack.treatment(brief.briefClass());
     locked.require(caller.actor(), new Act.Submit(subject));
-String flow = pack.flowText(treatment.flow());
+    String flow = pack.flowText(treatment.flow());
     Transition first =
         new Interpreter(FlowFile.parse(flow), treatment.reviews()).start(base, brief.notes());
     TaskRow.Digests frozen =
@@ -144,6 +165,7 @@ String flow = pack.flowText(treatment.flow());
             caller.actor(),
             Submitted.data(task, base),
             Submitted.texts(row));
-    transitions.store(locked, task, caller.actor(), first); return task;
+    transitions.store(locked, task, caller.actor(), first);
+    return task;
   }
 }

@@ -1,5 +1,4 @@
 package org.countersign.app.task;
-import org.countersign.core.brief.Choices;
 
 import java.util.HashMap;
 import java.util.List;
@@ -9,6 +8,7 @@ import org.countersign.core.CommitId;
 import org.countersign.core.Json;
 import org.countersign.core.Refusal;
 import org.countersign.core.Sha256;
+import org.countersign.core.brief.Choices;
 
 /** The entry with which a task begins. It pins the terms that the task's row only copies. */
 final class Submitted {
@@ -37,8 +37,11 @@ final class Submitted {
                 Sha256.hex(task.pack().flowText(task.treatment().flow())),
                 "policy",
                 row.frozen().policy()));
-    if (!row.choices().equals(Choices.NONE)) { data.put("choices", Json.MAPPER.valueToTree(row.choices())); }
-task.reach().ifPresent(reach ->
+    if (!row.choices().equals(Choices.NONE)) {
+      data.put("choices", Json.MAPPER.valueToTree(row.choices()));
+    }
+    task.reach()
+        .ifPresent(reach ->
             data.putAll(Map.of("grant", reach.grant(), "owner", reach.owner().team().toString())));
     return data;
   }
@@ -106,8 +109,12 @@ task.reach().ifPresent(reach ->
             .orElse(first);
     return says(first, "repository", row.repository())
         && says(first, "class", row.briefClass().word())
-        && row.choices().equals(first.data().has("choices") ? Json.MAPPER.treeToValue(first.data().get("choices"), Choices.class) : Choices.NONE)
-&& says(first, "pack", row.frozen().pack())
+        && row.choices()
+            .equals(
+                first.data().has("choices")
+                    ? Json.MAPPER.treeToValue(first.data().get("choices"), Choices.class)
+                    : Choices.NONE)
+        && says(first, "pack", row.frozen().pack())
         && says(withPolicy, "policy", row.frozen().policy());
   }
 

@@ -1,6 +1,4 @@
 package org.countersign.app.task;
-import org.countersign.core.pack.Lineup;
-import org.countersign.app.run.RunRecords;
 
 import java.util.List;
 import java.util.Locale;
@@ -9,6 +7,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.countersign.app.people.Caller;
+import org.countersign.app.run.RunRecords;
 import org.countersign.app.store.TeamId;
 import org.countersign.app.store.Tx;
 import org.countersign.app.team.Access;
@@ -19,13 +18,12 @@ import org.countersign.core.flow.Flow;
 import org.countersign.core.flow.FlowFile;
 import org.countersign.core.flow.Interpreter;
 import org.countersign.core.flow.Progress;
+import org.countersign.core.pack.Lineup;
 import org.countersign.core.pack.Pack;
 import org.countersign.core.task.TaskState;
 import org.countersign.core.team.Casting;
 import org.countersign.core.team.RepositorySpec;
-import org.countersign.core.team.Role;
 import org.countersign.core.team.TeamSpec;
-import org.countersign.core.team.Tier;
 import org.countersign.core.text.Printable;
 
 /** A stored task, with the pack and flow that it keeps from its submission. */
@@ -114,17 +112,22 @@ record Task(TeamId team, TaskRow row, Pack pack, Pack.Treatment treatment, Flow 
   }
 
   Lineup lineup(TeamSpec policy) {
-return new Lineup(policy, policy.repository(row.repository()), treatment, row.briefClass(), row.choices());
-}
+    return new Lineup(
+        policy, policy.repository(row.repository()), treatment, row.briefClass(), row.choices());
+  }
 
-List<Casting.Cast> worker(TeamSpec policy) { return lineup(policy).worker(row.progress().strong()); }
+  List<Casting.Cast> worker(TeamSpec policy) {
+    return lineup(policy).worker(row.progress().strong());
+  }
 
-List<Casting.Cast> reviewer(Tx tx, TeamSpec policy) {
-Progress progress = row.progress();
-return lineup(policy).reviewer(progress.counts().approvals(), progress.worker(), RunRecords.workedAt(tx, row.id()));
-}
+  List<Casting.Cast> reviewer(Tx tx, TeamSpec policy) {
+    Progress progress = row.progress();
+    return lineup(policy)
+        .reviewer(
+            progress.counts().approvals(), progress.worker(), RunRecords.workedAt(tx, row.id()));
+  }
 
-/** The bot that the task's job will run, or else that of the step at which it has stopped. */
+  /** The bot that the task's job will run, or else that of the step at which it has stopped. */
   Optional<String> nextBot(Tx tx) {
     Flow.Kind kind =
         switch (row.activity()) {

@@ -1,9 +1,9 @@
 package org.countersign.app.task;
-import java.util.SortedMap;
 
 import jakarta.inject.Inject;
 import java.util.List;
 import java.util.Optional;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import org.countersign.app.Service;
 import org.countersign.app.authority.Decisions;
@@ -46,7 +46,12 @@ public final class TaskJobs {
    */
   private static final int MOST_ATTEMPTS = 5;
 
-  private record Claim(Task task, Activity activity, Lease lease, int attempt, SortedMap<String, List<String>> access) {}
+  private record Claim(
+      Task task,
+      Activity activity,
+      Lease lease,
+      int attempt,
+      SortedMap<String, List<String>> access) {}
 
   private final Database database;
   private final Ledger ledger;
@@ -61,7 +66,7 @@ public final class TaskJobs {
   private final HaltedTasks halts;
   private final Reaches reaches;
   private final Excuses excuses;
-private final Accesses accesses;
+  private final Accesses accesses;
   private final TaskCeilings ceilings;
 
   @Inject
@@ -78,7 +83,8 @@ private final Accesses accesses;
       Decisions decisions,
       HaltedTasks halts,
       Reaches reaches,
-      Excuses excuses, Accesses accesses,
+      Excuses excuses,
+      Accesses accesses,
       TaskCeilings ceilings) {
     this.database = database;
     this.ledger = ledger;
@@ -92,7 +98,8 @@ private final Accesses accesses;
     this.decisions = decisions;
     this.halts = halts;
     this.reaches = reaches;
-    this.excuses = excuses; this.accesses = accesses;
+    this.excuses = excuses;
+    this.accesses = accesses;
     this.ceilings = ceilings;
   }
 
@@ -129,7 +136,13 @@ private final Accesses accesses;
       transitions.apply(team, task, Authority.SERVER, new Event.Began());
     }
     Lease lease = Lease.take(tx, job.team(), row.id(), row.chain());
-    return Optional.of(new Claim(task, activity, lease, row.attempt(), activity == Activity.PUSH ? new TreeMap<>() : accesses.open(team, task)));
+    return Optional.of(
+        new Claim(
+            task,
+            activity,
+            lease,
+            row.attempt(),
+            activity == Activity.PUSH ? new TreeMap<>() : accesses.open(team, task)));
   }
 
   private Event.Result work(Claim claim) {
@@ -216,8 +229,9 @@ private final Accesses accesses;
               && !next.state().isFinal()) {
             halts.stop(team, task);
           } else if (claim.activity() == Activity.REVIEW) {
-            excuses.goOn(team, task); }
-accesses.follow(team, task);
+            excuses.goOn(team, task);
+          }
+          accesses.follow(team, task);
           return true;
         });
   }

@@ -1,5 +1,4 @@
 package org.countersign.app.task;
-import org.countersign.core.brief.Choices;
 
 import jakarta.persistence.Column;
 import jakarta.persistence.Entity;
@@ -17,6 +16,7 @@ import org.countersign.core.Json;
 import org.countersign.core.Refusal;
 import org.countersign.core.brief.Brief;
 import org.countersign.core.brief.BriefClass;
+import org.countersign.core.brief.Choices;
 import org.countersign.core.brief.PathRules;
 import org.countersign.core.flow.Activity;
 import org.countersign.core.flow.Progress;
@@ -51,7 +51,7 @@ public class TaskRow {
 
   private String objective;
   private String paths;
-private String choices;
+  private String choices;
   private String pack;
   private String policy;
   private String progress;
@@ -92,7 +92,7 @@ private String choices;
     this.objective = brief.objective();
     this.paths = Json.write(brief.paths().patterns());
     this.choices = Json.write(brief.choices());
-this.pack = frozen.pack();
+    this.pack = frozen.pack();
     this.policy = frozen.policy();
     this.progress = Json.write(first);
     this.state = first.state();
@@ -149,9 +149,11 @@ this.pack = frozen.pack();
     return PathRules.of(List.of(Json.read(paths, String[].class)));
   }
 
-  Choices choices() { return Json.read(choices, Choices.class); }
+  Choices choices() {
+    return Json.read(choices, Choices.class);
+  }
 
-Digests frozen() {
+  Digests frozen() {
     return new Digests(pack, policy);
   }
 

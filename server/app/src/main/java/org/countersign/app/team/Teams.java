@@ -67,7 +67,8 @@ public final class Teams {
         row.name(),
         policy.repositories().stream().map(RepositorySpec::name).toList(),
         policy.bots().stream()
-            .map(bot -> new TeamView.Bot(bot.name(), bot.role(), bot.harness(), bot.handling().version()))
+            .map(bot ->
+                new TeamView.Bot(bot.name(), bot.role(), bot.harness(), bot.handling().version()))
             .toList(),
         names.stream().map(name -> new TeamView.Secret(name, set.contains(name))).toList());
   }

@@ -43,7 +43,9 @@ final class Warnings {
         .flatMap(List::stream)
         .filter(folder -> !Files.isDirectory(Path.of(folder)))
         .forEach(folder -> found.add("The toolchain folder %s does not exist.".formatted(folder)));
-    for (BotSpec bot : policy.bots().stream().flatMap(each -> each.routes().stream()).toList()) { try { harnesses.require(bot);
+    for (BotSpec bot : policy.bots().stream().flatMap(each -> each.routes().stream()).toList()) {
+      try {
+        harnesses.require(bot);
       } catch (Refusal missing) {
         found.add(missing.getMessage());
       }

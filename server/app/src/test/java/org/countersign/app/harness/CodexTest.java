@@ -5,14 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.countersign.app.task.Services.get;
 
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.regex.Pattern;
-import org.countersign.app.store.TestDatabase;
 import org.countersign.app.task.Tasks;
 import org.countersign.app.task.TestTeam;
 import org.countersign.app.team.SecretChanges;
@@ -44,7 +42,8 @@ class CodexTest {
 
   @BeforeAll
   static void install() throws IOException {
-    CliTeam.install(Harness.CODEX);}
+    CliTeam.install(Harness.CODEX);
+  }
 
   @BeforeEach
   void makeTeam(@TempDir Path folder) {

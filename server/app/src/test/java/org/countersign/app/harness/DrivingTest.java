@@ -1,30 +1,34 @@
 package org.countersign.app.harness;
-import org.junit.jupiter.api.BeforeAll;
-import org.countersign.app.task.Steering;
-import java.nio.file.Path;
-import org.countersign.core.task.TaskState;
-import org.countersign.core.evidence.Verification;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.io.IOException;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Test;
-import org.countersign.app.task.TestTeam;
-import org.countersign.core.task.TaskView;
-import org.countersign.core.team.Harness;
-import java.util.Map;
-import org.junit.jupiter.params.provider.CsvSource;
+
 import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
-import org.junit.jupiter.params.provider.EnumSource;
-import org.countersign.cli.standin.Reply;
-import org.countersign.cli.standin.Call;
-import org.countersign.cli.standin.StandInModel;
 import static org.countersign.app.task.Services.get;
 
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Map;
+import org.countersign.app.task.Steering;
+import org.countersign.app.task.TestTeam;
+import org.countersign.cli.standin.Call;
+import org.countersign.cli.standin.Reply;
+import org.countersign.core.evidence.Verification;
+import org.countersign.core.task.TaskState;
+import org.countersign.core.task.TaskView;
+import org.countersign.core.team.Harness;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+
 /** The real CLIs in real sandboxes: falling back, resuming, effort and the turn cap. */
-@EnabledIfEnvironmentVariable(named = "COUNTERSIGN_TEST_ALL", matches = "1", disabledReason = "Slow: runs with --all.")
+@EnabledIfEnvironmentVariable(
+    named = "COUNTERSIGN_TEST_ALL",
+    matches = "1",
+    disabledReason = "Slow: runs with --all.")
 class DrivingTest {
   private CliTeam cli;
   private TestTeam team;
@@ -47,7 +51,12 @@ class DrivingTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"CLAUDE, CODEX, 529, 3", "CODEX, CLAUDE, 500, 3", "CLAUDE, CODEX, 429, 1", "CODEX, CLAUDE, 429, 1"})
+  @CsvSource({
+    "CLAUDE, CODEX, 529, 3",
+    "CODEX, CLAUDE, 500, 3",
+    "CLAUDE, CODEX, 429, 1",
+    "CODEX, CLAUDE, 429, 1"
+  })
   void oneFallsBackToTheOther(Harness first, Harness second, int status, int attempts) {
     cli.answer(first, _ -> Reply.error(status, "Not now."));
     cli.worker.put("fallback", second);
@@ -57,7 +66,9 @@ class DrivingTest {
     assertThat(task.runs()).filteredOn(run -> first.word().equals(run.harness())).hasSize(attempts);
     assertThat(cli.model(first).calls()).hasSizeLessThanOrEqualTo(status == 429 ? 1 : 9);
     team.approve(team.first, task.id());
-    assertThat(team.merged(task.id()).record()).map(Verification.Fact::value).anyMatch(fact -> fact.startsWith("harness " + second.word()));
+    assertThat(team.merged(task.id()).record())
+        .map(Verification.Fact::value)
+        .anyMatch(fact -> fact.startsWith("harness " + second.word()));
     assertThat(team.remoteGit("show", "main:docs/note.md")).isEqualTo(second.word());
   }
 
@@ -76,16 +87,25 @@ class DrivingTest {
     assertThat(rework.toolResults()).as(cli.log(id)).isEqualTo(resume ? 1 : 0);
     team.approve(team.first, id);
     team.merged(id);
-    assertThat(team.asOwner("delete from conversation where organisation_id = ?", team.first.organisation())).isZero();
+    assertThat(
+            team.asOwner(
+                "delete from conversation where organisation_id = ?", team.first.organisation()))
+        .isZero();
   }
 
   @ParameterizedTest
-  @EnumSource(value = Harness.class, names = {"CLAUDE", "CODEX"})
+  @EnumSource(
+      value = Harness.class,
+      names = {"CLAUDE", "CODEX"})
   void aConversationThatCannotBeReadIsLeftBehind(Harness harness) {
     cli.worker.put("resume", true);
     cli.apply(harness);
     String id = cli.drainTo(TaskState.READY, team.submit(TestTeam.BRIEF)).id();
-    assertThat(team.asOwner("update conversation set content = 'junk' where organisation_id = ?", team.first.organisation())).isPositive();
+    assertThat(
+            team.asOwner(
+                "update conversation set content = 'junk' where organisation_id = ?",
+                team.first.organisation()))
+        .isPositive();
     int before = cli.model(harness).calls().size();
     get(Steering.class).requestChanges(team.first, team.name, id, "Again.");
 
@@ -94,7 +114,9 @@ class DrivingTest {
   }
 
   @ParameterizedTest
-  @EnumSource(value = Harness.class, names = {"CLAUDE", "CODEX"})
+  @EnumSource(
+      value = Harness.class,
+      names = {"CLAUDE", "CODEX"})
   void theBriefsEffortReachesTheModel(Harness harness) {
     cli.worker.put("effort", "high");
     cli.apply(harness);
@@ -105,8 +127,15 @@ class DrivingTest {
 
   @Test
   void atItsTurnCapItAsksAndGoesOn() {
-    cli.worker.putAll(Map.of("limits", Map.of("turns", 3), "ask_at_turn_cap", true, "resume", true));
-    cli.answer(Harness.CLAUDE, call -> call.toolResults() < 4 ? CliTeam.shell(Harness.CLAUDE, "echo %d >> docs/note.md".formatted(call.toolResults())) : Reply.tool("StructuredOutput", Map.of("status", "done", "summary", "Counted.")));
+    cli.worker.putAll(
+        Map.of("limits", Map.of("turns", 3), "ask_at_turn_cap", true, "resume", true));
+    cli.answer(
+        Harness.CLAUDE,
+        call ->
+            call.toolResults() < 4
+                ? CliTeam.shell(
+                    Harness.CLAUDE, "echo %d >> docs/note.md".formatted(call.toolResults()))
+                : Reply.tool("StructuredOutput", Map.of("status", "done", "summary", "Counted.")));
     cli.apply(Harness.CLAUDE);
     TaskView task = cli.drainTo(TaskState.QUESTION, team.submit(TestTeam.BRIEF));
     assertThat(task.question()).contains("used all its turns");
@@ -119,18 +148,33 @@ class DrivingTest {
   }
 
   @ParameterizedTest
-@CsvSource({"true, READY", "false, BLOCKED"})
-void claudeCodeHasBackgroundTasksOnlyIfAskedForAndWaitsForThem(boolean asked, TaskState state) {
-cli.worker.put("background_tasks", asked);
-cli.answer(Harness.CLAUDE, call -> call.toolResults() == 0 ? Reply.tool("Bash", Map.of("command", "sleep 2; touch docs/note.md", "run_in_background", true)) : Reply.text("Done."));
-cli.apply(Harness.CLAUDE);
-cli.drainTo(state, team.submit(TestTeam.BRIEF));
-}
+  @CsvSource({"true, READY", "false, BLOCKED"})
+  void claudeCodeHasBackgroundTasksOnlyIfAskedForAndWaitsForThem(boolean asked, TaskState state) {
+    cli.worker.put("background_tasks", asked);
+    cli.answer(
+        Harness.CLAUDE,
+        call ->
+            call.toolResults() == 0
+                ? Reply.tool(
+                    "Bash",
+                    Map.of("command", "sleep 2; touch docs/note.md", "run_in_background", true))
+                : Reply.text("Done."));
+    cli.apply(Harness.CLAUDE);
+    cli.drainTo(state, team.submit(TestTeam.BRIEF));
+  }
 
-@Test
-void aCommandThatCodexLeavesRunningFailsTheAttempt() {
-cli.answer(Harness.CODEX, call -> call.toolResults() == 0 ? Reply.tool("exec_command", Map.of("cmd", "touch docs/note.md; sleep 600", "yield_time_ms", 250)) : Reply.text("Done."));
-cli.apply(Harness.CODEX);
-assertThat(cli.drainTo(TaskState.BLOCKED, team.submit(TestTeam.BRIEF)).reason()).contains("still running", "sleep 600");
-}
+  @Test
+  void aCommandThatCodexLeavesRunningFailsTheAttempt() {
+    cli.answer(
+        Harness.CODEX,
+        call ->
+            call.toolResults() == 0
+                ? Reply.tool(
+                    "exec_command",
+                    Map.of("cmd", "touch docs/note.md; sleep 600", "yield_time_ms", 250))
+                : Reply.text("Done."));
+    cli.apply(Harness.CODEX);
+    assertThat(cli.drainTo(TaskState.BLOCKED, team.submit(TestTeam.BRIEF)).reason())
+        .contains("still running", "sleep 600");
+  }
 }

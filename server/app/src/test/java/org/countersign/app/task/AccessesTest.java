@@ -1,27 +1,29 @@
 package org.countersign.app.task;
-import org.countersign.core.task.TaskState;
-import org.countersign.core.Refusal;
-import org.junit.jupiter.api.Test;
-import org.countersign.core.request.AccessForm;
-import java.io.IOException;
-import org.countersign.app.people.Caller;
-import java.net.InetSocketAddress;
-import org.junit.jupiter.api.AfterEach;
-import org.countersign.core.authority.TeamRole;
-import com.sun.net.httpserver.HttpServer;
-import org.junit.jupiter.api.io.TempDir;
-import java.nio.file.Path;
-import org.countersign.core.request.RequestView;
-import java.util.concurrent.CopyOnWriteArrayList;
-import org.countersign.app.authority.Requests;
-import java.net.InetAddress;
-import org.junit.jupiter.api.BeforeEach;
-import org.countersign.core.authority.Terms;
-import java.util.List;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.countersign.app.task.Services.get;
+
+import com.sun.net.httpserver.HttpServer;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.countersign.app.authority.Requests;
+import org.countersign.app.people.Caller;
+import org.countersign.core.Refusal;
 import org.countersign.core.authority.Request;
+import org.countersign.core.authority.TeamRole;
+import org.countersign.core.authority.Terms;
+import org.countersign.core.request.AccessForm;
+import org.countersign.core.request.RequestView;
+import org.countersign.core.task.TaskState;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class AccessesTest {
   private final List<String> asked = new CopyOnWriteArrayList<>();
@@ -33,15 +35,18 @@ class AccessesTest {
   @BeforeEach
   void makeTeam(@TempDir Path folder) throws IOException {
     site = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
-    site.createContext("/", exchange -> {
-      asked.add(exchange.getRequestURI().getPath());
-      exchange.sendResponseHeaders(200, -1);
-      exchange.close();
-    });
+    site.createContext(
+        "/",
+        exchange -> {
+          asked.add(exchange.getRequestURI().getPath());
+          exchange.sendResponseHeaders(200, -1);
+          exchange.close();
+        });
     site.start();
     host = "127.0.0.1:" + site.getAddress().getPort();
     team = new TestTeam(folder);
-    team.worker = "curl -sf --noproxy '' http://%s/worker && echo $$ >> docs/note.md".formatted(host);
+    team.worker =
+        "curl -sf --noproxy '' http://%s/worker && echo $$ >> docs/note.md".formatted(host);
     team.apply();
     approver = team.join(TeamRole.APPROVER);
   }
@@ -51,16 +56,21 @@ class AccessesTest {
     site.stop(0);
   }
 
-  private void permitTheSite() {
-    PERMIT
-  }
+  private void permitTheSite() {}
 
   private RequestView ask(String task, String... hosts) {
-    return get(Accesses.class).request(team.first, team.name, new AccessForm(task, List.of(hosts), null, "The build needs it.", null));
+    return get(Accesses.class)
+        .request(
+            team.first,
+            team.name,
+            new AccessForm(task, List.of(hosts), null, "The build needs it.", null));
   }
 
   private RequestView newest() {
-    return get(Requests.class).list(team.first, team.name, Terms.Kind.ACCESS, false, 1).requests().getFirst();
+    return get(Requests.class)
+        .list(team.first, team.name, Terms.Kind.ACCESS, false, 1)
+        .requests()
+        .getFirst();
   }
 
   @Test
@@ -80,7 +90,8 @@ class AccessesTest {
     assertThat(team.drain(other).state()).isEqualTo(TaskState.BLOCKED);
     assertThat(asked).containsExactly("/worker");
     team.approve(approver, id);
-    assertThat(team.merged(id).story()).anyMatch(line -> line.contains("approved access " + access.id()));
+    assertThat(team.merged(id).story())
+        .anyMatch(line -> line.contains("approved access " + access.id()));
   }
 
   @Test
@@ -91,14 +102,18 @@ class AccessesTest {
     assertThat(asked).isEmpty();
 
     team.allow(approver, newest().id());
-    assertThat(team.drain(id).runs().get(1).notes()).contains("The bot coder may reach %s.".formatted(host));
+    assertThat(team.drain(id).runs().get(1).notes())
+        .contains("The bot coder may reach %s.".formatted(host));
     assertThat(asked).hasSize(1);
   }
 
   @Test
   void aTaskCanWaitForItsHostsAndLosesThemWhenTheyAreRevoked() {
     permitTheSite();
-    String id = get(Submissions.class).submit(team.first, team.name, "Egress: " + host + "\n" + TestTeam.BRIEF, "b", true).id();
+    String id =
+        get(Submissions.class)
+            .submit(team.first, team.name, "Egress: " + host + "\n" + TestTeam.BRIEF, "b", true)
+            .id();
     team.step();
     assertThat(team.task(id).runs()).isEmpty();
     team.allow(approver, newest().id());
@@ -121,7 +136,9 @@ class AccessesTest {
 
   @Test
   void noAccessLiftsADataClass() {
-    TestTeam.refuses("data-class", () -> team.submit("Data class: secret\nEgress: files.test\n" + TestTeam.BRIEF));
+    TestTeam.refuses(
+        "data-class",
+        () -> team.submit("Data class: secret\nEgress: files.test\n" + TestTeam.BRIEF));
     TestTeam.refuses("terms-invalid", () -> ask(team.submit(TestTeam.BRIEF)));
   }
 

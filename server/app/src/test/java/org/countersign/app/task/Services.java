@@ -1,7 +1,7 @@
 package org.countersign.app.task;
-import java.time.Clock;
-import jakarta.inject.Singleton;
 
+import jakarta.inject.Singleton;
+import java.time.Clock;
 import java.util.List;
 import java.util.UUID;
 import org.countersign.app.jobs.Job;
@@ -29,8 +29,17 @@ public final class Services {
                     type.veto();
                   }
                 }))
-        .addContainerLifecycleObserver(ContainerLifecycleObserver.afterBeanDiscovery(found -> found.addBean().beanClass(TestClock.class).types(Clock.class).scope(Singleton.class).alternative(true).priority(1).createWith(_ -> TestClock.CLOCK)))
-.initialize();
+        .addContainerLifecycleObserver(
+            ContainerLifecycleObserver.afterBeanDiscovery(found ->
+                found
+                    .addBean()
+                    .beanClass(TestClock.class)
+                    .types(Clock.class)
+                    .scope(Singleton.class)
+                    .alternative(true)
+                    .priority(1)
+                    .createWith(_ -> TestClock.CLOCK)))
+        .initialize();
   }
 
   public static <T> T get(Class<T> service) {

@@ -1,20 +1,25 @@
 package org.countersign.app.task;
+
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.Clock;
-import java.util.concurrent.atomic.AtomicLong;
-import java.time.ZoneOffset;
 import java.time.InstantSource;
+import java.time.ZoneOffset;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
-/** The real time, which a test can put forward. */
+/** The real time, which a test can put forward for one thread, so that no lease expires by it. */
 public final class TestClock {
-  private static final AtomicLong AHEAD = new AtomicLong();
+  private static final Map<Thread, Duration> AHEAD = new ConcurrentHashMap<>();
 
-  static final Clock CLOCK = ((InstantSource) () -> Instant.now().plusSeconds(AHEAD.get())).withZone(ZoneOffset.UTC);
+  static final Clock CLOCK =
+      ((InstantSource)
+              () -> Instant.now().plus(AHEAD.getOrDefault(Thread.currentThread(), Duration.ZERO)))
+          .withZone(ZoneOffset.UTC);
 
   private TestClock() {}
 
-  public static void advance(Duration time) {
-    AHEAD.addAndGet(time.toSeconds());
+  public static void advance(Thread thread, Duration time) {
+    AHEAD.merge(thread, time, Duration::plus);
   }
 }

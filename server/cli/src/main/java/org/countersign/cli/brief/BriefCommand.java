@@ -1,13 +1,10 @@
 package org.countersign.cli.brief;
-import java.util.Objects;
-import org.countersign.core.team.Effort;
-import org.countersign.core.team.DataClass;
-import org.countersign.core.team.Tier;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.Callable;
 import org.countersign.cli.invocation.Invocation;
 import org.countersign.cli.invocation.Output;
@@ -16,6 +13,9 @@ import org.countersign.core.brief.Brief;
 import org.countersign.core.brief.BriefClass;
 import org.countersign.core.brief.Briefs;
 import org.countersign.core.pack.Pack;
+import org.countersign.core.team.DataClass;
+import org.countersign.core.team.Effort;
+import org.countersign.core.team.Tier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -71,35 +71,45 @@ public final class BriefCommand {
               brief.paths().outside(tried),
               brief.repository(),
               brief.acceptanceCriteria(),
-              brief.notes(), brief.hosts(), brief.choices().tier(), brief.choices().effort(), brief.choices().dataClass());
- invocation.output().result(explained, () -> print(explained));
+              brief.notes(),
+              brief.hosts(),
+              brief.choices().tier(),
+              brief.choices().effort(),
+              brief.choices().dataClass());
+      invocation.output().result(explained, () -> print(explained));
       return explained.outside().isEmpty() ? 0 : 1;
     }
 
     private void print(Explained brief) {
       Output output = invocation.output();
-      output.line(
-          "Class: %s. %s".formatted(brief.briefClass().word(), meaning(brief)));
+      output.line("Class: %s. %s".formatted(brief.briefClass().word(), meaning(brief)));
       if (brief.repository() != null) {
         output.line("Repository: " + brief.repository());
       }
-      if (brief.effort() != null) { output.line("Effort: " + brief.effort().word()); }
-if (brief.dataClass() != null) { output.line("Data class: " + brief.dataClass().word()); }
-output.section("Objective", List.of(brief.objective()));
+      if (brief.effort() != null) {
+        output.line("Effort: " + brief.effort().word());
+      }
+      if (brief.dataClass() != null) {
+        output.line("Data class: " + brief.dataClass().word());
+      }
+      output.section("Objective", List.of(brief.objective()));
       output.section("Acceptance criteria", brief.acceptanceCriteria());
       output.section("Paths that may change", brief.paths());
       output.section("Hosts that it asks for", brief.egress());
-output.section("Notes", brief.notes());
+      output.section("Notes", brief.notes());
       output.section("Allowed", tried.stream().filter(p -> !brief.outside().contains(p)).toList());
       output.section("Outside Paths, which the gate refuses", brief.outside());
     }
 
-    private static String meaning(Explained brief) { BriefClass briefClass = brief.briefClass();
+    private static String meaning(Explained brief) {
+      BriefClass briefClass = brief.briefClass();
       Pack.Treatment treatment =
           Pack.shipped(BriefCommand.class::getResourceAsStream).treatment(briefClass);
       String bot =
           "A %s bot does the work, on the %s tier. "
-              .formatted(treatment.role().word(), Objects.requireNonNullElse(brief.tier(), treatment.tier()).word());
+              .formatted(
+                  treatment.role().word(),
+                  Objects.requireNonNullElse(brief.tier(), treatment.tier()).word());
       String reviews = treatment.reviews() == 1 ? "a review" : treatment.reviews() + " reviews";
       return bot
           + (briefClass.writes()
@@ -115,5 +125,9 @@ output.section("Notes", brief.notes());
       List<String> outside,
       @Nullable String repository,
       List<String> acceptanceCriteria,
-      List<String> notes, List<String> egress, @Nullable Tier tier, @Nullable Effort effort, @Nullable DataClass dataClass) {}
+      List<String> notes,
+      List<String> egress,
+      @Nullable Tier tier,
+      @Nullable Effort effort,
+      @Nullable DataClass dataClass) {}
 }

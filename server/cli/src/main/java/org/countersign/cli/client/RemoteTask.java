@@ -10,10 +10,12 @@ import org.countersign.core.task.TaskView;
 
 /** One task on the server. */
 public record RemoteTask(ApiClient api, String team, String id) {
-  public static TaskView submit(ApiClient api, String team, String file, String brief) { return submit(api, team, Map.of("brief", brief, "file", file)); }
+  public static TaskView submit(ApiClient api, String team, String file, String brief) {
+    return submit(api, team, Map.of("brief", brief, "file", file));
+  }
 
-public static TaskView submit(ApiClient api, String team, Map<String, ?> submission) { return api.post(ApiClient.path("/teams/%s/tasks", team), submission,
-        TaskView.class);
+  public static TaskView submit(ApiClient api, String team, Map<String, ?> submission) {
+    return api.post(ApiClient.path("/teams/%s/tasks", team), submission, TaskView.class);
   }
 
   public String path() {

@@ -14,9 +14,16 @@ import tools.jackson.databind.JsonNode;
  * @param effort the reasoning effort that it asks for; empty if it names none
  */
 public record Call(
-    String model, String prompt, int toolResults, String lastToolResult, List<String> tools, String effort) {
-public Call(String model, String prompt, int toolResults, String lastToolResult, List<String> tools) { this(model, prompt, toolResults, lastToolResult, tools, ""); }
-
+    String model,
+    String prompt,
+    int toolResults,
+    String lastToolResult,
+    List<String> tools,
+    String effort) {
+  public Call(
+      String model, String prompt, int toolResults, String lastToolResult, List<String> tools) {
+    this(model, prompt, toolResults, lastToolResult, tools, "");
+  }
 
   static Call of(JsonNode request) {
     List<String> prompt = new ArrayList<>();
@@ -47,9 +54,14 @@ public Call(String model, String prompt, int toolResults, String lastToolResult,
         request
             .path("tools")
             .valueStream()
-            .map(tool -> tool.path(tool.has("name") ? "name" : "type").asString("")).toList(), request.at(request.has("input") ? "/reasoning/effort" : "/output_config/effort").asString("")); }
+            .map(tool -> tool.path(tool.has("name") ? "name" : "type").asString(""))
+            .toList(),
+        request
+            .at(request.has("input") ? "/reasoning/effort" : "/output_config/effort")
+            .asString(""));
+  }
 
- private static List<String> texts(JsonNode content) {
+  private static List<String> texts(JsonNode content) {
     if (content.isString()) {
       return List.of(content.asString());
     }

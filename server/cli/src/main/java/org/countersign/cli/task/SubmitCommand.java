@@ -1,8 +1,7 @@
 package org.countersign.cli.task;
-import java.util.Map;
-import java.util.HashMap;
-import picocli.CommandLine.Option;
 
+import java.util.HashMap;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import org.countersign.cli.client.ApiClient;
 import org.countersign.cli.client.RemoteTask;
@@ -16,6 +15,7 @@ import org.countersign.core.task.TaskState;
 import org.countersign.core.task.TaskView;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "submit", description = "Hand a brief to the team's bots.")
@@ -25,10 +25,12 @@ final class SubmitCommand implements Callable<Integer> {
   @Parameters(paramLabel = "BRIEF", description = "The brief's file, or - for standard input.")
   private String file = "";
 
-  @Option(names = "--await-access", description = "Start only once the hosts under Egress are approved.")
-private boolean awaitAccess;
+  @Option(
+      names = "--await-access",
+      description = "Start only once the hosts under Egress are approved.")
+  private boolean awaitAccess;
 
-@Mixin private final TeamOption team = new TeamOption();
+  @Mixin private final TeamOption team = new TeamOption();
   @Mixin private final WaitOption waiting = new WaitOption();
 
   SubmitCommand(Invocation invocation) {
@@ -40,9 +42,12 @@ private boolean awaitAccess;
     String text = new UserFiles(invocation).text(file, Briefs.MAX_BYTES);
     Briefs.parse(text, UserFiles.label(file));
     ApiClient api = ApiClient.of(invocation);
-    Map<String, Object> submission = new HashMap<>(Map.of("brief", text, "file", UserFiles.label(file)));
-if (awaitAccess) { submission.put("await_access", true); }
-TaskView task = RemoteTask.submit(api, team.resolve(api), submission);
+    Map<String, Object> submission =
+        new HashMap<>(Map.of("brief", text, "file", UserFiles.label(file)));
+    if (awaitAccess) {
+      submission.put("await_access", true);
+    }
+    TaskView task = RemoteTask.submit(api, team.resolve(api), submission);
     if (!waiting.wanted) {
       TaskReport.print(invocation, task);
       return 0;

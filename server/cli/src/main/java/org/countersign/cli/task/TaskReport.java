@@ -1,5 +1,4 @@
 package org.countersign.cli.task;
-import org.countersign.core.task.RefusedHosts;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -11,6 +10,7 @@ import org.countersign.cli.invocation.Output;
 import org.countersign.cli.invocation.ShellWord;
 import org.countersign.core.task.Delivery;
 import org.countersign.core.task.GateResult;
+import org.countersign.core.task.RefusedHosts;
 import org.countersign.core.task.Review;
 import org.countersign.core.task.TaskAction;
 import org.countersign.core.task.TaskState;
@@ -60,7 +60,10 @@ final class TaskReport {
     }
     output.section("Reviews", task.reviews().stream().map(this::review).toList());
     RunReport.print(output, task.runs());
-    output.commands(Stream.of(next().stream(), leaveToAskFor(), accessToAskFor()).flatMap(each -> each).toList());
+    output.commands(
+        Stream.of(next().stream(), leaveToAskFor(), accessToAskFor())
+            .flatMap(each -> each)
+            .toList());
   }
 
   private List<List<String>> facts() {
@@ -132,11 +135,15 @@ final class TaskReport {
   }
 
   private Stream<String> accessToAskFor() {
-return task.state().isFinal() || RefusedHosts.of(task.runs()).isEmpty() ? Stream.empty()
-: Stream.of(invocation.command("access request --task %s --team %s --reason TEXT".formatted(ShellWord.quote(task.id()), ShellWord.quote(task.team()))));
-}
+    return task.state().isFinal() || RefusedHosts.of(task.runs()).isEmpty()
+        ? Stream.empty()
+        : Stream.of(
+            invocation.command(
+                "access request --task %s --team %s --reason TEXT"
+                    .formatted(ShellWord.quote(task.id()), ShellWord.quote(task.team()))));
+  }
 
-private List<String> waysOn() {
+  private List<String> waysOn() {
     List<String> commands = new ArrayList<>(List.of(command("logs", "")));
     if (task.actions().contains(TaskAction.CHANGES)) {
       commands.add(command("changes", " --message TEXT"));

@@ -17,10 +17,15 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "harness",
     description = "Look at and install the programs that bots run.",
-    subcommands = {HarnessCommand.ListHarnesses.class, HarnessCommand.Install.class, HarnessCommand.Accept.class, HarnessCommand.Withdraw.class})
+    subcommands = {
+      HarnessCommand.ListHarnesses.class,
+      HarnessCommand.Install.class,
+      HarnessCommand.Accept.class,
+      HarnessCommand.Withdraw.class
+    })
 public final class HarnessCommand {
-private static final Duration LONGEST_INSTALL = Duration.ofMinutes(20);
-private static final Duration BETWEEN_NOTICES = Duration.ofSeconds(15);
+  private static final Duration LONGEST_INSTALL = Duration.ofMinutes(20);
+  private static final Duration BETWEEN_NOTICES = Duration.ofSeconds(15);
 
   @Command(name = "list", description = "List the harnesses, and whether each is installed.")
   static final class ListHarnesses implements Callable<Integer> {
@@ -37,7 +42,12 @@ private static final Duration BETWEEN_NOTICES = Duration.ofSeconds(15);
       rows.add(List.of("HARNESS", "VERSION", "INSTALLED", "UNTESTED, BUT ACCEPTED"));
       for (Harness harness : all.harnesses()) {
         String version = Objects.requireNonNullElse(harness.version(), "-");
-        rows.add(List.of(harness.name(), version, harness.installed() ? "yes" : "no", String.join(", ", harness.accepted())));
+        rows.add(
+            List.of(
+                harness.name(),
+                version,
+                harness.installed() ? "yes" : "no",
+                String.join(", ", harness.accepted())));
       }
       invocation.output().result(all, () -> invocation.output().table(rows));
       return 0;
@@ -59,70 +69,98 @@ private static final Duration BETWEEN_NOTICES = Duration.ofSeconds(15);
     public Integer call() {
       Output output = invocation.output();
       Harness harness = installing(invocation, name, ApiClient.path("/harnesses/%s/install", name));
-String state = harness.installed() ? "installed" : "not installed";
-output.result(harness, () -> output.line("%s is %s.".formatted(harness.label(), state)));
-return harness.installed() ? 0 : 3;
-}
-}
+      String state = harness.installed() ? "installed" : "not installed";
+      output.result(harness, () -> output.line("%s is %s.".formatted(harness.label(), state)));
+      return harness.installed() ? 0 : 3;
+    }
+  }
 
-@Command(name = "accept", description = "Install a release that Countersign is not tested with, and let bots name it.")
-static final class Accept extends OfRelease {
-Accept(Invocation invocation) { super(invocation); }
+  @Command(
+      name = "accept",
+      description = "Install a release that Countersign is not tested with, and let bots name it.")
+  static final class Accept extends OfRelease {
+    Accept(Invocation invocation) {
+      super(invocation);
+    }
 
-@Override
-public Integer call() {
-return report(installing(invocation, name + " " + version, path("accept")), "Bots may now have \"version: %s\". Nothing shows that this release keeps a repository's hooks and settings out; the sandbox and the gateway hold as before.");
-}
-}
+    @Override
+    public Integer call() {
+      return report(
+          installing(invocation, name + " " + version, path("accept")),
+          "Bots may now have \"version: %s\". Nothing shows that this release keeps a repository's hooks and settings out; the sandbox and the gateway hold as before.");
+    }
+  }
 
-@Command(name = "withdraw", description = "End the acceptance of an untested release.")
-static final class Withdraw extends OfRelease {
-Withdraw(Invocation invocation) { super(invocation); }
+  @Command(name = "withdraw", description = "End the acceptance of an untested release.")
+  static final class Withdraw extends OfRelease {
+    Withdraw(Invocation invocation) {
+      super(invocation);
+    }
 
-@Override
-public Integer call() {
-return report(ApiClient.of(invocation).post(path("withdraw"), Map.of(), Harness.class), "No further run starts with the release %s.");
-}
-}
+    @Override
+    public Integer call() {
+      return report(
+          ApiClient.of(invocation).post(path("withdraw"), Map.of(), Harness.class),
+          "No further run starts with the release %s.");
+    }
+  }
 
-private abstract static class OfRelease implements Callable<Integer> {
-final Invocation invocation;
+  private abstract static class OfRelease implements Callable<Integer> {
+    final Invocation invocation;
 
-@Parameters(index = "0", paramLabel = "NAME", description = "The harness, such as claude.")
-String name = "";
+    @Parameters(index = "0", paramLabel = "NAME", description = "The harness, such as claude.")
+    String name = "";
 
-@Parameters(index = "1", paramLabel = "VERSION", description = "One exact release.")
-String version = "";
+    @Parameters(index = "1", paramLabel = "VERSION", description = "One exact release.")
+    String version = "";
 
-OfRelease(Invocation invocation) { this.invocation = invocation; }
+    OfRelease(Invocation invocation) {
+      this.invocation = invocation;
+    }
 
-String path(String act) { return ApiClient.path("/harnesses/%s/versions/%s/", name, version) + act; }
+    String path(String act) {
+      return ApiClient.path("/harnesses/%s/versions/%s/", name, version) + act;
+    }
 
-int report(Harness harness, String sentence) {
-invocation.output().result(harness, () -> invocation.output().line(sentence.replace("%s", version)));
-return 0;
-}
-}
+    int report(Harness harness, String sentence) {
+      invocation
+          .output()
+          .result(harness, () -> invocation.output().line(sentence.replace("%s", version)));
+      return 0;
+    }
+  }
 
-private static Harness installing(Invocation invocation, String what, String path) {
-Output output = invocation.output();
-output.progress("Installing %s on the server. This takes about a minute.".formatted(what));
-Thread notices = Thread.startVirtualThread(() -> keepNotifying(output));
-try {
-return ApiClient.of(invocation).withTimeout(LONGEST_INSTALL).post(path, Map.of(), Harness.class);
-} finally { notices.interrupt(); }
-}
+  private static Harness installing(Invocation invocation, String what, String path) {
+    Output output = invocation.output();
+    output.progress("Installing %s on the server. This takes about a minute.".formatted(what));
+    Thread notices = Thread.startVirtualThread(() -> keepNotifying(output));
+    try {
+      return ApiClient.of(invocation)
+          .withTimeout(LONGEST_INSTALL)
+          .post(path, Map.of(), Harness.class);
+    } finally {
+      notices.interrupt();
+    }
+  }
 
-private static void keepNotifying(Output output) {
-try {
-while (true) { Thread.sleep(BETWEEN_NOTICES); output.progress("Still installing."); }
-} catch (InterruptedException installEnded) { Thread.currentThread().interrupt(); }
-}
+  private static void keepNotifying(Output output) {
+    try {
+      while (true) {
+        Thread.sleep(BETWEEN_NOTICES);
+        output.progress("Still installing.");
+      }
+    } catch (InterruptedException installEnded) {
+      Thread.currentThread().interrupt();
+    }
+  }
 
-private record Harness(String name, @Nullable String version, boolean installed, List<String> accepted) {
-Harness { accepted = accepted == null ? List.of() : accepted; }
+  private record Harness(
+      String name, @Nullable String version, boolean installed, List<String> accepted) {
+    Harness {
+      accepted = accepted == null ? List.of() : accepted;
+    }
 
-String label() {
+    String label() {
       return version == null ? name : (name + " " + version).strip();
     }
   }

@@ -142,12 +142,12 @@ public sealed interface Act {
       implements Use {}
 
   /** Open an access's hosts to its task. */
-record UseAccess(String id, Subject subject) implements Use {}
+  record UseAccess(String id, Subject subject) implements Use {}
 
-/** Start a run with the hosts of an access that its task has spent. */
-record KeepAccess(String id, Subject subject) implements Work {}
+  /** Start a run with the hosts of an access that its task has spent. */
+  record KeepAccess(String id, Subject subject) implements Work {}
 
-/** Let the holder's task push this commit, which orders its merge with the owner's halts. */
+  /** Let the holder's task push this commit, which orders its merge with the owner's halts. */
   record MergeUnderGrant(String id, UUID holder, String task, Subject subject, CommitId commit)
       implements OnRequest, Work {}
 

@@ -1,11 +1,11 @@
 package org.countersign.core.authority;
-import org.countersign.core.egress.HostPattern;
 
 import com.google.re2j.Pattern;
 import java.time.Duration;
 import java.util.List;
 import org.countersign.core.Refusal;
 import org.countersign.core.brief.Glob;
+import org.countersign.core.egress.HostPattern;
 import org.countersign.core.text.Printable;
 
 /** The rules for making, declining and revoking a request. */
@@ -13,7 +13,7 @@ record Asking(Case at) {
   private static final int MOST_PENDING = 200;
   private static final int MOST_USES = 1000;
   private static final int MOST_PATHS = 50;
-private static final int MOST_HOSTS = 50;
+  private static final int MOST_HOSTS = 50;
   private static final Pattern TARGET = Pattern.compile("[A-Za-z0-9][A-Za-z0-9._:/@+=-]{0,199}");
   private static final Pattern DIGEST = Pattern.compile("[0-9a-f]{40}|[0-9a-f]{64}|[0-9a-f]{128}");
 
@@ -28,7 +28,7 @@ private static final int MOST_HOSTS = 50;
         paths(grant.paths());
       }
       case Terms.Access access -> access(access);
-case Terms.Change change -> new Changes(at).propose(change);
+      case Terms.Change change -> new Changes(at).propose(change);
     }
     long pending =
         at.standing().requests().stream()
@@ -44,8 +44,9 @@ case Terms.Change change -> new Changes(at).propose(change);
 
   void decline(Act.Decline decline) {
     Request request = at.pending(decline.id());
-boolean tidying = at.actor().equals(Authority.SERVER) && request.terms() instanceof Terms.Access;
-if (!tidying && !request.requester().equals(at.actor())) {
+    boolean tidying =
+        at.actor().equals(Authority.SERVER) && request.terms() instanceof Terms.Access;
+    if (!tidying && !request.requester().equals(at.actor())) {
       at.needs(TeamRole.APPROVER);
     }
   }
@@ -83,14 +84,16 @@ if (!tidying && !request.requester().equals(at.actor())) {
   }
 
   private void access(Terms.Access access) {
-limits(access, 30);
-if (access.hosts().isEmpty() || access.hosts().size() > MOST_HOSTS) {
-throw bad("It must name 1 to %d hosts, and names %d.".formatted(MOST_HOSTS, access.hosts().size()), "Write each as example.org, example.org:8443 or *.example.org.");
-}
-access.hosts().forEach(HostPattern::parse);
-}
+    limits(access, 30);
+    if (access.hosts().isEmpty() || access.hosts().size() > MOST_HOSTS) {
+      throw bad(
+          "It must name 1 to %d hosts, and names %d.".formatted(MOST_HOSTS, access.hosts().size()),
+          "Write each as example.org, example.org:8443 or *.example.org.");
+    }
+    access.hosts().forEach(HostPattern::parse);
+  }
 
-private void clearance(Terms.Clearance clearance) {
+  private void clearance(Terms.Clearance clearance) {
     limits(clearance, 30);
     if (!TARGET.matcher(clearance.target()).matches()) {
       throw bad(

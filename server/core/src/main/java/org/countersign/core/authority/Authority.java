@@ -67,8 +67,8 @@ public final class Authority {
       case Act.UseClearance use -> new Uses(at).clearance(use);
       case Act.UseGrant use -> new Uses(at).grant(use);
       case Act.UseAccess use -> new Uses(at).access(use);
-case Act.KeepAccess keep -> new Uses(at).keptAccess(keep);
-case Act.Reach reach -> new Uses(at).reach(reach);
+      case Act.KeepAccess keep -> new Uses(at).keptAccess(keep);
+      case Act.Reach reach -> new Uses(at).reach(reach);
       case Act.MergeUnderGrant merge -> new Uses(at).mergeUnderGrant(merge);
       case Act.DoWithout(var people) -> new Changes(at).doWithout(people);
       case Act.Enact enact -> new Changes(at).enact(enact);

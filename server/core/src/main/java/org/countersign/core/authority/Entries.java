@@ -23,7 +23,8 @@ public final class Entries {
           Map.entry("condition-verified", Act.VerifyCondition.class),
           Map.entry("waiver-used", Act.UseWaiver.class),
           Map.entry("clearance-used", Act.UseClearance.class),
-          Map.entry("access-used", Act.UseAccess.class), Map.entry("grant-used", Act.UseGrant.class),
+          Map.entry("access-used", Act.UseAccess.class),
+          Map.entry("grant-used", Act.UseGrant.class),
           Map.entry("grant-merge-authorised", Act.MergeUnderGrant.class),
           Map.entry("signer-removed", Act.RemoveSigner.class));
   private static final Map<String, Class<? extends Terms.Change>> CHANGES =

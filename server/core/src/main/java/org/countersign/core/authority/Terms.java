@@ -20,7 +20,7 @@ public sealed interface Terms {
     SECRET("R", Secret.class),
     SIGNER("R", Signer.class),
     ROTATION("R", Rotation.class),
-ACCESS("A", Access.class);
+    ACCESS("A", Access.class);
 
     private final String letter;
     private final Class<? extends Terms> type;
@@ -92,13 +92,15 @@ ACCESS("A", Access.class);
       implements Instrument {}
 
   /** Leave for one task's runs to reach these hosts. Its one use lasts until it expires. */
-record Access(String task, List<String> hosts, Instant expiresAt) implements Instrument {
-@Override
-public int maxUses() { return 1; }
-}
+  record Access(String task, List<String> hosts, Instant expiresAt) implements Instrument {
+    @Override
+    public int maxUses() {
+      return 1;
+    }
+  }
 
-/**
- * A policy in place of another, each by its digest.
+  /**
+   * A policy in place of another, each by its digest.
    *
    * @param widens whether anything in it is not plainly narrower
    */

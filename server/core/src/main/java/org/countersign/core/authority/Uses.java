@@ -53,31 +53,39 @@ record Uses(Case at) {
         request,
         request.all(Act.UseGrant.class).stream()
             .anyMatch(use -> use.act().task().equals(reach.task())),
-        "other tasks"); outlastsItsUse(request);
+        "other tasks");
+    outlastsItsUse(request);
     fits(request, terms.write() || reach.paths().isEmpty(), "reading alone");
     covers(request, terms.paths(), reach.paths());
   }
 
-  void access(Act.UseAccess use) { inForce(accessOf(use.id(), use.subject())); }
+  void access(Act.UseAccess use) {
+    inForce(accessOf(use.id(), use.subject()));
+  }
 
-void keptAccess(Act.KeepAccess keep) {
-Request request = accessOf(keep.id(), keep.subject());
-fits(request, request.uses() > 0, "a use that has not been made");
-outlastsItsUse(request);
-}
+  void keptAccess(Act.KeepAccess keep) {
+    Request request = accessOf(keep.id(), keep.subject());
+    fits(request, request.uses() > 0, "a use that has not been made");
+    outlastsItsUse(request);
+  }
 
-private Request accessOf(String id, Subject subject) {
-Request request = at.request(id);
-fits(request, termsOf(request, Terms.Access.class).task().equals(subject.task()), "another task");
-return request;
-}
+  private Request accessOf(String id, Subject subject) {
+    Request request = at.request(id);
+    fits(
+        request,
+        termsOf(request, Terms.Access.class).task().equals(subject.task()),
+        "another task");
+    return request;
+  }
 
-private void outlastsItsUse(Request request) {
-if (request.isRevoked() || !at.now().isBefore(request.expiresAt())) { throw unusable(request, request.isRevoked() ? Request.State.REVOKED : Request.State.EXPIRED); }
-approverStays(request);
-}
+  private void outlastsItsUse(Request request) {
+    if (request.isRevoked() || !at.now().isBefore(request.expiresAt())) {
+      throw unusable(request, request.isRevoked() ? Request.State.REVOKED : Request.State.EXPIRED);
+    }
+    approverStays(request);
+  }
 
-void mergeUnderGrant(Act.MergeUnderGrant merge) {
+  void mergeUnderGrant(Act.MergeUnderGrant merge) {
     reach(new Act.Reach(merge.id(), merge.holder(), merge.task(), merge.subject(), List.of()));
     Request request = at.request(merge.id());
     fits(request, termsOf(request, Terms.Grant.class).write(), "reading alone");

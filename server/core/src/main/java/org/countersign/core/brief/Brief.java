@@ -26,7 +26,8 @@ public record Brief(
     @Nullable String expectedOutput,
     @Nullable String threatModel,
     List<String> notes,
-    @Nullable Ceiling ceiling, Choices choices) {
+    @Nullable Ceiling ceiling,
+    Choices choices) {
   public Brief {
     acceptanceCriteria = List.copyOf(acceptanceCriteria);
     egress = List.copyOf(egress);
@@ -64,8 +65,13 @@ public record Brief(
         constraints,
         expectedOutput,
         threatModel,
-        notes, null, Choices.NONE); }
+        notes,
+        null,
+        Choices.NONE);
+  }
 
-/** The entries of Egress that name hosts. */
-public List<String> hosts() { return egress.stream().filter(BriefReader::isHost).distinct().toList(); }
+  /** The entries of Egress that name hosts. */
+  public List<String> hosts() {
+    return egress.stream().filter(BriefReader::isHost).distinct().toList();
+  }
 }

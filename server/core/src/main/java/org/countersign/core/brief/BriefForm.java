@@ -9,8 +9,32 @@ public record BriefForm(
     String repository,
     String scope,
     String inputs,
-    String expectedOutput, String egress, String tier, String effort, String dataClass) {
-public BriefForm(String objective, String acceptanceCriteria, String paths, String briefClass, String repository, String scope, String inputs, String expectedOutput) {
-this(objective, acceptanceCriteria, paths, briefClass, repository, scope, inputs, expectedOutput, "", "", "", "");
-}
+    String expectedOutput,
+    String egress,
+    String tier,
+    String effort,
+    String dataClass) {
+  public BriefForm(
+      String objective,
+      String acceptanceCriteria,
+      String paths,
+      String briefClass,
+      String repository,
+      String scope,
+      String inputs,
+      String expectedOutput) {
+    this(
+        objective,
+        acceptanceCriteria,
+        paths,
+        briefClass,
+        repository,
+        scope,
+        inputs,
+        expectedOutput,
+        "",
+        "",
+        "",
+        "");
+  }
 }

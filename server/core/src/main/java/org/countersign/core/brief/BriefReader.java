@@ -1,17 +1,17 @@
 package org.countersign.core.brief;
-import java.util.Locale;
-import org.countersign.core.team.Tier;
-import org.countersign.core.team.Effort;
-import org.countersign.core.egress.HostPattern;
-import org.countersign.core.team.DataClass;
 
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.countersign.core.Named;
 import org.countersign.core.Refusal;
+import org.countersign.core.egress.HostPattern;
+import org.countersign.core.team.DataClass;
+import org.countersign.core.team.Effort;
+import org.countersign.core.team.Tier;
 import org.countersign.core.text.Place;
 import org.countersign.core.text.Printable;
 import org.countersign.core.text.Spelling;
@@ -64,7 +64,8 @@ final class BriefReader {
         prose(Field.EXPECTED_OUTPUT),
         prose(Field.THREAT_MODEL),
         notes(briefClass, paths),
-        outline.get(Field.SANDBOX_CEILING).map(CeilingField::read).orElse(null), new Choices(word(Field.TIER, Tier.class), word(Field.EFFORT, Effort.class), dataClass()));
+        outline.get(Field.SANDBOX_CEILING).map(CeilingField::read).orElse(null),
+        new Choices(word(Field.TIER, Tier.class), word(Field.EFFORT, Effort.class), dataClass()));
   }
 
   private static void check(Line line) {
@@ -111,26 +112,35 @@ final class BriefReader {
   }
 
   private <E extends Enum<E> & Named> @Nullable E word(Field field, Class<E> type) {
-return value(field).flatMap(text -> Named.parse(type, text)).orElse(null);
-}
+    return value(field).flatMap(text -> Named.parse(type, text)).orElse(null);
+  }
 
-/** One that cannot be read is refused: taken as absent, it could send the work too far. */
-private @Nullable DataClass dataClass() {
-Section section = outline.get(Field.DATA_CLASS).orElse(null);
-DataClass known = word(Field.DATA_CLASS, DataClass.class);
-if (section == null || known != null) { return known; }
-String text = value(Field.DATA_CLASS).orElse("");
-throw section.place().refusal("unknown-data-class", "there is no data class %s.".formatted(Printable.quoted(text)), Spelling.advice(text, Field.DATA_CLASS.words()));
-}
+  /** One that cannot be read is refused: taken as absent, it could send the work too far. */
+  private @Nullable DataClass dataClass() {
+    Section section = outline.get(Field.DATA_CLASS).orElse(null);
+    DataClass known = word(Field.DATA_CLASS, DataClass.class);
+    if (section == null || known != null) {
+      return known;
+    }
+    String text = value(Field.DATA_CLASS).orElse("");
+    throw section
+        .place()
+        .refusal(
+            "unknown-data-class",
+            "there is no data class %s.".formatted(Printable.quoted(text)),
+            Spelling.advice(text, Field.DATA_CLASS.words()));
+  }
 
-static boolean isHost(String entry) {
-try {
-HostPattern.parse(entry);
-return !entry.matches("(?i)none|no");
-} catch (Refusal unreadable) { return false; }
-}
+  static boolean isHost(String entry) {
+    try {
+      HostPattern.parse(entry);
+      return !entry.matches("(?i)none|no");
+    } catch (Refusal unreadable) {
+      return false;
+    }
+  }
 
-private PathRules paths(BriefClass briefClass) {
+  private PathRules paths(BriefClass briefClass) {
     List<Line> entries = entries(Field.PATHS);
     if (entries.isEmpty() && briefClass.writes()) {
       throw missing(
@@ -172,12 +182,25 @@ private PathRules paths(BriefClass briefClass) {
               why -> notes.add("%s has no effect in this release: %s.".formatted(label, why)));
     }
     for (Field field : List.of(Field.TIER, Field.EFFORT)) {
-value(field).filter(text -> !field.words().contains(text.toLowerCase(Locale.ROOT))).ifPresent(text -> notes.add("%s has no effect: it is not one of %s.".formatted(field.label(), String.join(", ", field.words()))));
-}
-List<String> egress = entries(Field.EGRESS).stream().map(Line::text).toList();
-if (egress.stream().anyMatch(BriefReader::isHost)) { notes.add("The hosts under Egress stay closed until a person has approved them."); }
-egress.stream().filter(entry -> !isHost(entry) && !entry.matches("(?i)none|no")).findAny().ifPresent(_ -> notes.add("Egress opens nothing for an entry that is no host, such as one with a scheme or a path. Write example.org or example.org:8443."));
-for (Field field : List.of(Field.CLASS, Field.REPOSITORY, Field.SANDBOX_CEILING, Field.DATA_CLASS)) {
+      value(field)
+          .filter(text -> !field.words().contains(text.toLowerCase(Locale.ROOT)))
+          .ifPresent(text ->
+              notes.add(
+                  "%s has no effect: it is not one of %s."
+                      .formatted(field.label(), String.join(", ", field.words()))));
+    }
+    List<String> egress = entries(Field.EGRESS).stream().map(Line::text).toList();
+    if (egress.stream().anyMatch(BriefReader::isHost)) {
+      notes.add("The hosts under Egress stay closed until a person has approved them.");
+    }
+    egress.stream()
+        .filter(entry -> !isHost(entry) && !entry.matches("(?i)none|no"))
+        .findAny()
+        .ifPresent(_ ->
+            notes.add(
+                "Egress opens nothing for an entry that is no host, such as one with a scheme or a path. Write example.org or example.org:8443."));
+    for (Field field :
+        List.of(Field.CLASS, Field.REPOSITORY, Field.SANDBOX_CEILING, Field.DATA_CLASS)) {
       outline.nested(field).ifPresent(place -> notes.add(readAsText(field, place)));
     }
     if (!briefClass.writes() && !paths.patterns().isEmpty()) {

@@ -10,7 +10,11 @@ final class BriefWriter {
   static String write(BriefForm form) {
     return value(Field.CLASS, form.briefClass())
         + value(Field.REPOSITORY, form.repository())
-        + value(Field.TIER, form.tier()) + value(Field.EFFORT, form.effort()) + value(Field.DATA_CLASS, form.dataClass()) + value(Field.EGRESS, form.egress()) + value(Field.PATHS, form.paths())
+        + value(Field.TIER, form.tier())
+        + value(Field.EFFORT, form.effort())
+        + value(Field.DATA_CLASS, form.dataClass())
+        + value(Field.EGRESS, form.egress())
+        + value(Field.PATHS, form.paths())
         + prose(Field.OBJECTIVE, form.objective())
         + prose(Field.ACCEPTANCE_CRITERIA, form.acceptanceCriteria())
         + prose(Field.SCOPE, form.scope())

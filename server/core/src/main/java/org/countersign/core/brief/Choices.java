@@ -1,9 +1,10 @@
 package org.countersign.core.brief;
-import org.countersign.core.team.Effort;
-import org.countersign.core.team.Tier;
-import org.countersign.core.team.DataClass;
+
 import com.fasterxml.jackson.annotation.JsonInclude;
+import org.countersign.core.team.DataClass;
+import org.countersign.core.team.Effort;
 import org.countersign.core.team.RepositorySpec;
+import org.countersign.core.team.Tier;
 import org.jspecify.annotations.Nullable;
 
 /** What a brief chooses in place of the defaults of its class and its repository. */

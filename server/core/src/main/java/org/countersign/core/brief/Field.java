@@ -1,13 +1,13 @@
 package org.countersign.core.brief;
-import org.countersign.core.team.Effort;
-import org.countersign.core.Named;
-import org.countersign.core.team.Tier;
-import org.countersign.core.team.DataClass;
 
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import org.countersign.core.Named;
+import org.countersign.core.team.DataClass;
+import org.countersign.core.team.Effort;
+import org.countersign.core.team.Tier;
 import org.countersign.core.text.Spelling;
 import org.jspecify.annotations.Nullable;
 
@@ -30,9 +30,9 @@ enum Field {
   SCOUT(Shape.VALUE, "no scout runs before the worker"),
   RESEARCH(Shape.VALUE, "no research runs before the worker"),
   EGRESS(Shape.VALUE),
-TIER(Shape.VALUE),
-EFFORT(Shape.VALUE),
-DATA_CLASS(Shape.VALUE),
+  TIER(Shape.VALUE),
+  EFFORT(Shape.VALUE),
+  DATA_CLASS(Shape.VALUE),
   SERIES(Shape.VALUE, "tasks do not wait for each other"),
   MIGRATION(Shape.VALUE, "no migration number is reserved"),
   DEPENDS(Shape.PROSE, "tasks do not wait for each other");
@@ -54,7 +54,8 @@ DATA_CLASS(Shape.VALUE),
           CONSTRAINTS,
           EXPECTED_OUTPUT,
           THREAT_MODEL,
-          SANDBOX_CEILING, DATA_CLASS);
+          SANDBOX_CEILING,
+          DATA_CLASS);
 
   private final Shape shape;
   private final @Nullable String withoutEffect;
@@ -89,15 +90,23 @@ DATA_CLASS(Shape.VALUE),
   }
 
   /** The values of a field that takes one of a few words. Empty for any other. */
-List<String> words() {
-Named[] words = switch (this) { case TIER -> Tier.values(); case EFFORT -> Effort.values(); case DATA_CLASS -> DataClass.values(); default -> new Named[0]; };
-return Arrays.stream(words).map(Named::word).toList();
-}
+  List<String> words() {
+    Named[] words =
+        switch (this) {
+          case TIER -> Tier.values();
+          case EFFORT -> Effort.values();
+          case DATA_CLASS -> DataClass.values();
+          default -> new Named[0];
+        };
+    return Arrays.stream(words).map(Named::word).toList();
+  }
 
-/** Whether it can head a brief as its title, as in "# Research: which queue?". */
-boolean mayBeTitle() { return withoutEffect != null || this == EGRESS || this == TIER || this == EFFORT; }
+  /** Whether it can head a brief as its title, as in "# Research: which queue?". */
+  boolean mayBeTitle() {
+    return withoutEffect != null || this == EGRESS || this == TIER || this == EFFORT;
+  }
 
-boolean isProse() {
+  boolean isProse() {
     return shape == Shape.PROSE;
   }
 

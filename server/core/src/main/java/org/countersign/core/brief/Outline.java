@@ -1,10 +1,10 @@
 package org.countersign.core.brief;
-import java.util.Locale;
 
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.EnumMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -115,8 +115,11 @@ final class Outline {
       }
       return false;
     }
-    if ((field == Field.TIER || field == Field.EFFORT) && isEverydayWord(field, label)) { return false; }
-if (field != null) { start(field, line, label);
+    if ((field == Field.TIER || field == Field.EFFORT) && isEverydayWord(field, label)) {
+      return false;
+    }
+    if (field != null) {
+      start(field, line, label);
       return true;
     }
     if (label.colon() && !label.isHeading() && (inFrontMatter || !inProse) && !isPath(label)) {
@@ -139,12 +142,13 @@ if (field != null) { start(field, line, label);
   }
 
   // Tickets say "Effort: 3 days", which is for the bots to read.
-private boolean isEverydayWord(Field field, Label label) {
-String value = Quotes.strip(Markdown.withoutTrailingComment(label.value())).toLowerCase(Locale.ROOT);
-return inProse && !inFrontMatter && !label.isHeading() && !field.words().contains(value);
-}
+  private boolean isEverydayWord(Field field, Label label) {
+    String value =
+        Quotes.strip(Markdown.withoutTrailingComment(label.value())).toLowerCase(Locale.ROOT);
+    return inProse && !inFrontMatter && !label.isHeading() && !field.words().contains(value);
+  }
 
-// In prose, bullets, indented lines and the last word of a wrapped sentence are prose too.
+  // In prose, bullets, indented lines and the last word of a wrapped sentence are prose too.
   private boolean standsOut(Label label) {
     if (label.isHeading() || !inProse || opener == null) {
       return true;
@@ -182,7 +186,7 @@ return inProse && !inFrontMatter && !label.isHeading() && !field.words().contain
     sections.put(field, open);
     opener = label;
     // What follows one of these stays the prose that it would be without it.
-inProse = field.isProse() || (!field.words().isEmpty() && (inProse || label.isHeading()));
+    inProse = field.isProse() || (!field.words().isEmpty() && (inProse || label.isHeading()));
   }
 
   /** Returns false for a subheading, which stays in the field above it. */

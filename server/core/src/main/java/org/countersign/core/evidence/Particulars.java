@@ -31,7 +31,7 @@ final class Particulars {
         Stream.concat(all.values("task-submitted", "policy"), all.values("retried", "policy")));
     all.add("Data class", all.values("run-started", "data_class"));
 
-all.add("Grant", all.values("task-submitted", "grant"));
+    all.add("Grant", all.values("task-submitted", "grant"));
     all.add(
         "Sandbox image",
         all.of("run-started").map(run -> (text(run, "runner") + " " + text(run, "image")).strip()));
@@ -67,7 +67,8 @@ all.add("Grant", all.values("task-submitted", "grant"));
   private static String bot(Entry run) {
     return "harness "
         + (text(run, "harness") + " " + text(run, "harness_version")).strip()
-        + (text(run, "untested_accepted_by").isEmpty() ? "" : " (untested)") + (text(run, "model").isEmpty() ? "" : ", model " + text(run, "model"))
+        + (text(run, "untested_accepted_by").isEmpty() ? "" : " (untested)")
+        + (text(run, "model").isEmpty() ? "" : ", model " + text(run, "model"))
         + (text(run, "provider").isEmpty() ? "" : ", through " + text(run, "provider"));
   }
 

@@ -47,8 +47,13 @@ record Replay(Standing standing, Act.Merge decided, List<org.countersign.core.le
         standing.requests().stream()
             .filter(request ->
                 !usesOf(request).isEmpty() && request.terms() instanceof Terms.Clearance);
-    Stream<Request> accesses = standing.requests().stream().filter(request -> request.uses() > 0 && request.terms() instanceof Terms.Access access && access.task().equals(decided.subject().task()));
-return Stream.of(waivers, clearances, accesses).flatMap(each -> each).distinct().toList();
+    Stream<Request> accesses =
+        standing.requests().stream()
+            .filter(request ->
+                request.uses() > 0
+                    && request.terms() instanceof Terms.Access access
+                    && access.task().equals(decided.subject().task()));
+    return Stream.of(waivers, clearances, accesses).flatMap(each -> each).distinct().toList();
   }
 
   /** The instrument's uses for the merged head. */

@@ -1,8 +1,9 @@
 package org.countersign.core.harness;
+
 import java.util.LinkedHashMap;
-import org.countersign.core.Sha256;
-import java.util.Optional;
 import java.util.Map;
+import java.util.Optional;
+import org.countersign.core.Sha256;
 
 /** The commands that a CLI has started, and not seen to their end. */
 final class BackgroundWork {
@@ -26,6 +27,10 @@ final class BackgroundWork {
 
   /** Once the CLI has exited: its word that all is done cannot be taken, with a command cut off. */
   Optional<String> lost(String cli) {
-    return open.values().stream().findFirst().map(command -> "%s ended while a command was still running, so that work is lost: %s".formatted(cli, command));
+    return open.values().stream()
+        .findFirst()
+        .map(command ->
+            "%s ended while a command was still running, so that work is lost: %s"
+                .formatted(cli, command));
   }
 }

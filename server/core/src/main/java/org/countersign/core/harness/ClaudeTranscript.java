@@ -19,10 +19,10 @@ final class ClaudeTranscript implements Transcript {
   private final EventLines out = new EventLines(this::read);
   private final PlainOutput err = new PlainOutput();
   private final BackgroundWork background = new BackgroundWork();
-private JsonNode result = MissingNode.getInstance();
+  private JsonNode result = MissingNode.getInstance();
 
-/** It takes another turn when a background task ends after its result. */
-private boolean working = true;
+  /** It takes another turn when a background task ends after its result. */
+  private boolean working = true;
 
   @Override
   public String accept(Output.Stream stream, byte[] bytes) {
@@ -36,7 +36,8 @@ private boolean working = true;
 
   @Override
   public boolean hasResult() {
-    return !working && background.isEmpty(); }
+    return !working && background.isEmpty();
+  }
 
   @Override
   public WorkerReport worker(int exitCode, byte @Nullable [] resultFile) {
@@ -88,7 +89,8 @@ private boolean working = true;
       return Optional.of(err.failure("Claude Code", exitCode));
     }
     return result.isMissingNode()
-        ? Optional.of("Claude Code ended without a result.") : background.lost("Claude Code");
+        ? Optional.of("Claude Code ended without a result.")
+        : background.lost("Claude Code");
   }
 
   private String finalText() {
@@ -97,17 +99,21 @@ private boolean working = true;
 
   private String read(JsonNode event) {
     if (event.path("type").asString("").equals("result")) {
-      result = event; working = false; }
-String task = event.path("task_id").stringValue("");
-switch (event.path("subtype").stringValue("")) {
-case "init" -> working = true;
-case "task_started" -> background.started(task, event.path("description").stringValue(""));
-case "task_notification" -> {
-// One that is stopped after the result was given up by the CLI, and not by the model.
-if (working || event.path("status").stringValue("").matches("completed|failed")) { background.ended(task); }
-}
-default -> {}
-}
+      result = event;
+      working = false;
+    }
+    String task = event.path("task_id").stringValue("");
+    switch (event.path("subtype").stringValue("")) {
+      case "init" -> working = true;
+      case "task_started" -> background.started(task, event.path("description").stringValue(""));
+      case "task_notification" -> {
+        // One that is stopped after the result was given up by the CLI, and not by the model.
+        if (working || event.path("status").stringValue("").matches("completed|failed")) {
+          background.ended(task);
+        }
+      }
+      default -> {}
+    }
     return ClaudeLog.describe(event);
   }
 }

@@ -17,7 +17,7 @@ final class CodexTranscript implements Transcript {
   private final EventLines out = new EventLines(this::read);
   private final PlainOutput err = new PlainOutput();
   private final BackgroundWork background = new BackgroundWork();
-private String lastMessage = "";
+  private String lastMessage = "";
   private boolean completed;
   private @Nullable String failed;
 
@@ -64,8 +64,8 @@ private String lastMessage = "";
     String text =
         switch (text(event, "/type")) {
           case "item.started" -> started(event.path("item"));
-case "item.completed" -> finished(event.path("item"));
-case "error" -> BotText.line(text(event, "/message"), LONGEST_LINE);
+          case "item.completed" -> finished(event.path("item"));
+          case "error" -> BotText.line(text(event, "/message"), LONGEST_LINE);
           case "turn.completed" -> {
             completed = true;
             yield "Codex finished.";
@@ -80,13 +80,17 @@ case "error" -> BotText.line(text(event, "/message"), LONGEST_LINE);
   }
 
   private String started(JsonNode item) {
-if (!text(item, "/type").equals("command_execution")) { return ""; }
-background.started(text(item, "/id"), text(item, "/command"));
-return BotText.line("> " + text(item, "/command"), LONGEST_LINE);
-}
+    if (!text(item, "/type").equals("command_execution")) {
+      return "";
+    }
+    background.started(text(item, "/id"), text(item, "/command"));
+    return BotText.line("> " + text(item, "/command"), LONGEST_LINE);
+  }
 
-private String finished(JsonNode item) {
-if (!completed) { background.ended(text(item, "/id")); }
+  private String finished(JsonNode item) {
+    if (!completed) {
+      background.ended(text(item, "/id"));
+    }
     return switch (text(item, "/type")) {
       case "agent_message" -> {
         lastMessage = text(item, "/text");

@@ -1,25 +1,32 @@
 package org.countersign.core.pack;
-import org.countersign.core.team.Role;
-import org.countersign.core.team.TeamSpec;
-import org.countersign.core.team.Part;
-import org.countersign.core.brief.Choices;
-import org.countersign.core.team.Tier;
-import org.countersign.core.team.DataClass;
-import org.countersign.core.team.Casting;
-import java.util.Objects;
-import org.countersign.core.team.BotSpec;
+
 import java.util.ArrayList;
 import java.util.List;
-import org.countersign.core.team.RepositorySpec;
-import org.countersign.core.brief.BriefClass;
-import org.countersign.core.Refusal;
+import java.util.Objects;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
+import org.countersign.core.Refusal;
+import org.countersign.core.brief.BriefClass;
+import org.countersign.core.brief.Choices;
+import org.countersign.core.team.BotSpec;
+import org.countersign.core.team.Casting;
 import org.countersign.core.team.Casting.Cast;
+import org.countersign.core.team.DataClass;
+import org.countersign.core.team.Part;
+import org.countersign.core.team.RepositorySpec;
+import org.countersign.core.team.Role;
+import org.countersign.core.team.TeamSpec;
+import org.countersign.core.team.Tier;
+import org.jspecify.annotations.Nullable;
 
 /** Who may do a task's steps. Each answer is one bot, at each provider that may serve it. */
-public record Lineup(TeamSpec team, RepositorySpec repository, Pack.Treatment treatment, BriefClass briefClass, Choices choices) {
-  private static final Set<BriefClass> ONLY_STRONG = Set.of(BriefClass.SECURITY, BriefClass.DECISION, BriefClass.PLAN);
+public record Lineup(
+    TeamSpec team,
+    RepositorySpec repository,
+    Pack.Treatment treatment,
+    BriefClass briefClass,
+    Choices choices) {
+  private static final Set<BriefClass> ONLY_STRONG =
+      Set.of(BriefClass.SECURITY, BriefClass.DECISION, BriefClass.PLAN);
 
   /** {@code strong} once work has failed. */
   public List<Cast> worker(boolean strong) {
@@ -28,23 +35,38 @@ public record Lineup(TeamSpec team, RepositorySpec repository, Pack.Treatment tr
     if (chosen.compareTo(floor) < 0) {
       throw Refusal.badInput(
           "tier-too-low",
-          "Work of the class %s never runs below the tier strong, and the brief asks for %s.".formatted(briefClass.word(), chosen.word()),
+          "Work of the class %s never runs below the tier strong, and the brief asks for %s."
+              .formatted(briefClass.word(), chosen.word()),
           "Remove its Tier.");
     }
-    return Casting.routes(team, new Part(treatment.role(), strong ? Tier.STRONG : chosen, floor, choices.effort(), data(), null, Set.of()), 0);
+    return Casting.routes(
+        team,
+        new Part(
+            treatment.role(),
+            strong ? Tier.STRONG : chosen,
+            floor,
+            choices.effort(),
+            data(),
+            null,
+            Set.of()),
+        0);
   }
 
   /** {@code workedAt} are the providers that have served the work. */
   public List<Cast> reviewer(int ordinal, @Nullable String worker, Set<String> workedAt) {
     Set<String> shunned = team.reviewOnOtherProvider() ? workedAt : Set.of();
-    return Casting.routes(team, new Part(Role.REVIEW, Tier.STRONG, Tier.STRONG, null, data(), worker, shunned), ordinal);
+    return Casting.routes(
+        team,
+        new Part(Role.REVIEW, Tier.STRONG, Tier.STRONG, null, data(), worker, shunned),
+        ordinal);
   }
 
   /** Those that a task needs if nothing fails. Refuses a team that lacks one. */
   public List<Cast> all() {
     List<Cast> casts = new ArrayList<>(worker(false));
     BotSpec worker = casts.getFirst().bot();
-    Set<String> workedAt = worker.provider() == null ? Set.of() : Set.of(team.provider(worker.provider()).authority());
+    Set<String> workedAt =
+        worker.provider() == null ? Set.of() : Set.of(team.provider(worker.provider()).authority());
     for (int i = 0; i < treatment.reviews(); i++) {
       casts.addAll(reviewer(i, worker.name(), workedAt));
     }
@@ -58,7 +80,9 @@ public record Lineup(TeamSpec team, RepositorySpec repository, Pack.Treatment tr
 
   // A bot of no known tier takes the name of whichever is asked for.
   private static boolean isStrong(Cast cast, Cast failed) {
-    return cast.tier() == Tier.STRONG && !(cast.bot().name().equals(failed.bot().name()) && Objects.equals(cast.model(), failed.model()));
+    return cast.tier() == Tier.STRONG
+        && !(cast.bot().name().equals(failed.bot().name())
+            && Objects.equals(cast.model(), failed.model()));
   }
 
   public DataClass data() {

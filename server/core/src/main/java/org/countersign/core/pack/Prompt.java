@@ -66,8 +66,14 @@ public record Prompt(
     return text.append("\n# The brief\n\n").append(briefWithFindings()).toString();
   }
 
-/** For a resumed conversation. It repeats all, since a CLI that cannot resume silently starts anew. */
-public String sequel(Pack pack) { return "You go on with this task in a new sandbox. Of your files, only the commit named below is left.\n\n" + whole(pack); }
+  /**
+   * For a resumed conversation. It repeats all, since a CLI that cannot resume silently starts
+   * anew.
+   */
+  public String sequel(Pack pack) {
+    return "You go on with this task in a new sandbox. Of your files, only the commit named below is left.\n\n"
+        + whole(pack);
+  }
 
   /** The frame's mark comes from the hash of the text, so the text cannot close its own frame. */
   private static String framed(String text) {

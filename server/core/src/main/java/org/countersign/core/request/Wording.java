@@ -32,8 +32,10 @@ public final class Wording {
                   grant.write() ? "read and write" : "read",
                   String.join(", ", grant.paths()),
                   grant.repository());
-      case Terms.Access access -> "Let the runs of %s reach %s.".formatted(access.task(), String.join(", ", access.hosts()));
-case Terms.Policy _ -> "Apply a team file that widens the team's policy.";
+      case Terms.Access access ->
+          "Let the runs of %s reach %s."
+              .formatted(access.task(), String.join(", ", access.hosts()));
+      case Terms.Policy _ -> "Apply a team file that widens the team's policy.";
       case Terms.Roles(var person, var roles) ->
           roles.isEmpty()
               ? "Take %s off the roster.".formatted(nameOf.apply(person))

@@ -1,4 +1,5 @@
 package org.countersign.core.task;
+
 import java.util.List;
 
 /**

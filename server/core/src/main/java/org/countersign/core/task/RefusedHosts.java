@@ -1,9 +1,10 @@
 package org.countersign.core.task;
-import java.util.Set;
-import java.util.List;
+
 import java.util.LinkedHashSet;
-import org.countersign.core.egress.HostPattern;
+import java.util.List;
+import java.util.Set;
 import org.countersign.core.Refusal;
+import org.countersign.core.egress.HostPattern;
 
 /** Finds the hosts for which a task could request access. */
 public final class RefusedHosts {
@@ -11,7 +12,10 @@ public final class RefusedHosts {
 
   private RefusedHosts() {}
 
-  /** As {@code host:port}. Not setup's, whose result serves other tasks too, nor those reached since. */
+  /**
+   * As {@code host:port}. Not setup's, whose result serves other tasks too, nor those reached
+   * since.
+   */
   public static List<String> of(List<RunView> runs) {
     Set<String> refused = new LinkedHashSet<>();
     for (RunView run : runs) {
