@@ -44,9 +44,9 @@ final class Dialer {
     return rules.decide(target, uplink.resolver(), uplink.proxy());
   }
 
-  /** For a provider or a repository, which the operator named. */
-  EgressDecision decideNamed(Target target) {
-    return EgressRules.decideProvider(target, uplink.resolver(), uplink.proxy());
+  /** For a provider or a repository. */
+  EgressDecision decideService(Target target, boolean permitted) {
+    return uplink.decide(target, permitted);
   }
 
   Connection tunnel(Allow allow) throws IOException {

@@ -15,6 +15,7 @@ import org.countersign.core.egress.EgressDecision.Allow;
 import org.countersign.core.egress.EgressDecision.Deny;
 import org.countersign.core.egress.Target;
 import org.countersign.core.outage.Trouble;
+import org.countersign.core.team.Api;
 import org.jspecify.annotations.Nullable;
 
 /** Takes a run's model calls to its provider, and adds the key on the way. */
@@ -149,10 +150,9 @@ final class ModelProxy {
       throw errors.misconfigured(
           "The provider's key holds a line break or a character outside ASCII. Set it again.");
     }
-    return switch (access.api()) {
-      case ANTHROPIC -> headers.set("x-api-key", key);
-      case OPENAI -> headers.set("Authorization", "Bearer " + key);
-    };
+    return access.api() == Api.ANTHROPIC && !access.bearer()
+        ? headers.set("x-api-key", key)
+        : headers.set("Authorization", "Bearer " + key);
   }
 
   private Target provider() throws Declined {
@@ -164,7 +164,7 @@ final class ModelProxy {
   private Origin connect(Target provider) throws Declined {
     boolean tls = "https".equalsIgnoreCase(access.baseUrl().getScheme());
     try {
-      return switch (dialer.decideNamed(provider)) {
+      return switch (dialer.decideService(provider, access.permitted())) {
         case Allow allow -> dialer.request(allow, provider, tls, HttpMethod.POST);
         case Deny deny ->
             throw unreachable(

@@ -19,8 +19,8 @@ import org.countersign.core.egress.Target;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One request through the company's proxy. It follows no redirect. The JDK's own client gives a
- * proxy no password for a tunnel, unless the whole JVM is told to.
+ * One request, to a checked address or through the company's proxy. It follows no redirect. The
+ * JDK's own client gives a proxy no password for a tunnel, unless the whole JVM is told to.
  */
 final class ProxiedRequest extends HttpURLConnection {
   private final Target target;
@@ -153,6 +153,6 @@ final class ProxiedRequest extends HttpURLConnection {
 
   @Override
   public boolean usingProxy() {
-    return true;
+    return route.isProxied();
   }
 }

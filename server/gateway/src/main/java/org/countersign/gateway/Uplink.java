@@ -6,7 +6,10 @@ import java.util.List;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManager;
 import org.countersign.core.egress.CompanyNetwork;
+import org.countersign.core.egress.EgressDecision;
+import org.countersign.core.egress.EgressRules;
 import org.countersign.core.egress.Resolver;
+import org.countersign.core.egress.Target;
 import org.countersign.core.egress.UpstreamProxy;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +31,16 @@ public final class Uplink {
 
   public TrustManager trustManager() {
     return trust();
+  }
+
+  /** Resolves the service once, and says where to connect. */
+  public EgressDecision decide(Target service, boolean permitted) {
+    return EgressRules.decideService(service, permitted, resolver, network.proxy());
+  }
+
+  /** The same for a protocol that takes no proxy. */
+  public EgressDecision decideDirect(Target service, boolean permitted) {
+    return EgressRules.decideService(service, permitted, resolver, null);
   }
 
   /** For the server's own requests. Closing it ends those that are still open. */

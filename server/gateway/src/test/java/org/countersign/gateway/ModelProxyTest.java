@@ -362,6 +362,27 @@ class ModelProxyTest {
   }
 
   @Test
+  void aBearerTokenGoesToAnthropicInItsOwnHeader() throws Exception {
+    try (Site provider = Site.answering(OK)) {
+      ask(open(provider, true, true), CALL);
+
+      assertThat(provider.requests.getFirst())
+          .contains("Authorization: Bearer " + KEY)
+          .doesNotContain("x-api-key");
+    }
+  }
+
+  @Test
+  void aProviderWhoseNameLeadsInsideNeedsAPermit() throws Exception {
+    try (Site provider = Site.answering(OK)) {
+      assertThat(ask(open(provider, false, false), CALL))
+          .contains("resolves to 127.0.0.1, a loopback address");
+
+      assertThat(provider.requests).isEmpty();
+    }
+  }
+
+  @Test
   void theKeyIsNotPrinted() {
     assertThat(new ModelAccess(Api.OPENAI, URI.create("http://api.test"), KEY, null).toString())
         .doesNotContain(KEY);
@@ -374,6 +395,12 @@ class ModelProxyTest {
     command.command().addAll(List.of("-keystore", file.toString(), "-storepass", "password"));
     assertThat(command.start().waitFor()).isZero();
     return KeyStore.getInstance(file.toFile(), "password".toCharArray());
+  }
+
+  private Door open(Site provider, boolean bearer, boolean permitted) {
+    URI url = URI.create("http://api.test:" + provider.port());
+    ModelAccess model = new ModelAccess(Api.ANTHROPIC, url, KEY, "small", false, bearer, permitted);
+    return gateway.open(new RunAccess(EgressRules.of(List.of(), false), model), events);
   }
 
   private Door open(Api api, Site provider) {

@@ -1,6 +1,7 @@
 package org.countersign.console.people;
 
 import com.vaadin.flow.component.Component;
+import com.vaadin.flow.component.UI;
 import com.vaadin.flow.component.html.Div;
 import com.vaadin.flow.component.textfield.TextField;
 import com.vaadin.flow.router.BeforeEnterEvent;
@@ -57,10 +58,17 @@ public final class OrganisationsPage extends Page {
     Div facts = Boxes.div("facts", Times.of(organisation.createdAt()));
     Div row = Boxes.div("row spread", Boxes.row(Texts.span("strong", organisation.name()), facts));
     row.add(
-        organisation.id().equals(caller.organisation())
-            ? Tone.PLAIN.badge("Yours")
-            : Boxes.action(
-                "Invite an admin", organisation.name(), () -> invite(caller, organisation)));
+        Boxes.row(
+            organisation.id().equals(caller.organisation())
+                ? Tone.PLAIN.badge("Yours")
+                : Boxes.action(
+                    "Invite an admin", organisation.name(), () -> invite(caller, organisation)),
+            Boxes.action(
+                "Permits",
+                organisation.name(),
+                () ->
+                    UI.getCurrent()
+                        .navigate(Links.ORGANISATIONS + "/" + organisation.name() + "/permits"))));
     return row;
   }
 

@@ -23,6 +23,7 @@ public class Api extends Application {
           CheckResource.class,
           TaskResource.class,
           BudgetResource.class,
+          PermitResource.class,
           CeilingResource.class,
           SandboxResource.class,
           HaltResource.class,

@@ -12,14 +12,14 @@ import java.net.URI;
 import java.net.URL;
 import java.net.URLConnection;
 import java.net.URLStreamHandler;
-import java.security.GeneralSecurityException;
 import java.util.Base64;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import javax.net.ssl.SSLException;
-import javax.net.ssl.TrustManager;
 import org.countersign.core.Refusal;
+import org.countersign.core.egress.EgressDecision;
+import org.countersign.core.egress.Target;
 import org.countersign.gateway.ProxiedRequests;
 import org.eclipse.jgit.lib.Repository;
 import org.eclipse.jgit.transport.Transport;
@@ -28,6 +28,7 @@ import org.eclipse.jgit.transport.URIish;
 import org.eclipse.jgit.transport.http.HttpConnection;
 import org.eclipse.jgit.transport.http.HttpConnectionFactory;
 import org.eclipse.jgit.transport.http.JDKHttpConnectionFactory;
+import org.hibernate.Session;
 import org.jspecify.annotations.Nullable;
 
 /** HTTPS with a token, which goes to the configured scheme, host and port and nowhere else. */
@@ -68,9 +69,14 @@ final class HttpAccess implements Access {
 
   @Override
   public Session open(Repository cache) throws IOException {
+    Target target = problems.target(uri, uri.getScheme().equals("https") ? 443 : 80);
+    EgressDecision.Allow route =
+        problems.allowed(
+            surroundings.uplink().decide(target, problems.remote().permitted().test(target)));
     TransportHttp transport = (TransportHttp) Transport.open(cache, uri);
     ProxiedRequests requests = surroundings.uplink().requests();
-    transport.setHttpConnectionFactory(new Connections(requests));
+    Connections connections = new Connections(requests, target, route);
+    transport.setHttpConnectionFactory(connections);
     return new Session() {
       @Override
       public Transport transport() {
@@ -79,7 +85,7 @@ final class HttpAccess implements Access {
 
       @Override
       public Optional<Refusal> explain(IOException failure, String messages) {
-        return HttpAccess.this.explain(failure, messages);
+        return HttpAccess.this.explain(connections, failure, messages);
       }
 
       @Override
@@ -90,7 +96,7 @@ final class HttpAccess implements Access {
     };
   }
 
-  private Optional<Refusal> explain(IOException failure, String messages) {
+  private Optional<Refusal> explain(Connections connections, IOException failure, String messages) {
     if (DENIED.matcher(messages).find()) {
       return Optional.of(
           problems.denied(
@@ -110,14 +116,14 @@ final class HttpAccess implements Access {
         return Optional.empty();
       }
     }
-    return advertisesSha256() ? Optional.of(problems.sha256()) : Optional.empty();
+    return advertisesSha256(connections) ? Optional.of(problems.sha256()) : Optional.empty();
   }
 
   /** A server in that format just hangs up on JGit, but says so in its greeting. */
-  private boolean advertisesSha256() {
-    try (ProxiedRequests requests = surroundings.uplink().requests()) {
+  private boolean advertisesSha256(Connections connections) {
+    try {
       String url = uri.toString().replaceFirst("/$", "") + "/info/refs?service=git-upload-pack";
-      HttpConnection connection = new Connections(requests).create(URI.create(url).toURL());
+      HttpConnection connection = connections.create(URI.create(url).toURL());
       connection.setInstanceFollowRedirects(false);
       connection.setConnectTimeout((int) surroundings.timeout().toMillis());
       connection.setReadTimeout((int) surroundings.timeout().toMillis());
@@ -133,8 +139,13 @@ final class HttpAccess implements Access {
   private final class Connections implements HttpConnectionFactory {
     private final ProxiedRequests requests;
 
-    Connections(ProxiedRequests requests) {
+    private final Target target;
+    private final EgressDecision.Allow route;
+
+    Connections(ProxiedRequests requests, Target target, EgressDecision.Allow route) {
       this.requests = requests;
+      this.target = target;
+      this.route = route;
     }
 
     @Override
@@ -153,23 +164,9 @@ final class HttpAccess implements Access {
                 .formatted(url.getProtocol(), url.getHost(), port),
             "If the repository has moved, put its new url in the team file.");
       }
-      HttpURLConnection proxied = requests.open(url).orElse(null);
-      HttpConnection connection = proxied == null ? direct(url) : adapted(url, proxied);
+      HttpConnection connection = adapted(url, requests.open(url, target, route));
       if (authorization != null) {
         connection.setRequestProperty("Authorization", authorization);
-      }
-      return connection;
-    }
-
-    private HttpConnection direct(URL url) throws IOException {
-      HttpConnection connection = new JDKHttpConnectionFactory().create(url, Proxy.NO_PROXY);
-      if (url.getProtocol().equals("https")) {
-        try {
-          connection.configure(
-              null, new TrustManager[] {surroundings.uplink().trustManager()}, null);
-        } catch (GeneralSecurityException e) {
-          throw new SSLException(e);
-        }
       }
       return connection;
     }

@@ -1,6 +1,9 @@
 package org.countersign.app.git;
 
 import org.countersign.core.Refusal;
+import org.countersign.core.egress.EgressDecision;
+import org.countersign.core.egress.Target;
+import org.eclipse.jgit.transport.URIish;
 
 /** Words what went wrong with one remote, and keeps its credential out of the words. */
 record Problems(String name, Remote remote) {
@@ -22,6 +25,27 @@ record Problems(String name, Remote remote) {
 
   Refusal denied(String why, String remedy) {
     return refused("repository-denied", "cannot be used: " + why, remedy);
+  }
+
+  /** The host and port of the url, as the transport has read them. */
+  Target target(URIish uri, int defaultPort) {
+    return Target.parse(uri.getHost(), uri.getPort() > 0 ? uri.getPort() : defaultPort)
+        .orElseThrow(() -> badUrl("has no valid host"));
+  }
+
+  /** Returns the leave to connect, or refuses. */
+  EgressDecision.Allow allowed(EgressDecision decision) {
+    return switch (decision) {
+      case EgressDecision.Allow allow -> allow;
+      case EgressDecision.Deny(var cause, var reason)
+          when cause == EgressDecision.Cause.UNKNOWN_NAME ->
+          throw unreachable(reason, "Check the url.");
+      case EgressDecision.Deny deny ->
+          throw refused(
+              "not-permitted",
+              "cannot be used: " + deny.reason(),
+              "Ask the operator, or correct the url.");
+    };
   }
 
   Refusal sha256() {

@@ -1,6 +1,8 @@
 package org.countersign.app.git;
 
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import org.countersign.core.egress.Target;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,9 +11,19 @@ import org.jspecify.annotations.Nullable;
  * @param url an absolute path, or a file, HTTPS or SSH address
  * @param credential a token or {@code user:token} for HTTPS, a private key for SSH
  * @param hostKey known_hosts or {@code type base64} lines; without it, ~/.ssh/known_hosts is read
+ * @param permitted whether a host and port may be an internal service
  */
-public record Remote(String url, @Nullable String credential, @Nullable String hostKey) {
+public record Remote(
+    String url,
+    @Nullable String credential,
+    @Nullable String hostKey,
+    Predicate<Target> permitted) {
   private static final Pattern USER_INFO = Pattern.compile("(?<=://).*@");
+
+  /** One that the operator named. */
+  public Remote(String url, @Nullable String credential, @Nullable String hostKey) {
+    this(url, credential, hostKey, _ -> true);
+  }
 
   /** The address without its user part, which is where people paste tokens. */
   String shownUrl() {

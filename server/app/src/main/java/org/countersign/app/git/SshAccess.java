@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.ByteArrayInputStream;
 import java.io.File;
 import java.io.IOException;
+import java.net.Inet6Address;
+import java.net.InetAddress;
 import java.security.GeneralSecurityException;
 import java.security.KeyPair;
 import java.util.List;
@@ -16,6 +18,7 @@ import java.util.concurrent.TimeoutException;
 import org.apache.sshd.common.NamedResource;
 import org.apache.sshd.common.util.security.SecurityUtils;
 import org.countersign.core.Refusal;
+import org.countersign.core.egress.Target;
 import org.eclipse.jgit.errors.TransportException;
 import org.eclipse.jgit.lib.Repository;
 import org.eclipse.jgit.transport.CredentialsProvider;
@@ -27,6 +30,7 @@ import org.eclipse.jgit.transport.sshd.SshdSession;
 import org.eclipse.jgit.transport.sshd.SshdSessionFactory;
 import org.eclipse.jgit.transport.sshd.agent.ConnectorFactory;
 import org.eclipse.jgit.util.FS;
+import org.hibernate.Session;
 import org.jspecify.annotations.Nullable;
 
 /** SSH with the team's key alone: no agent, no ~/.ssh/config and none of the user's identities. */
@@ -39,7 +43,22 @@ record SshAccess(Remote remote, URIish uri, Problems problems, Surroundings surr
   public Session open(Repository cache) throws IOException {
     List<KeyPair> keys = keys();
     HostKeys hostKeys = new HostKeys(remote, uri, surroundings.knownHosts(), problems);
-    SshTransport transport = (SshTransport) Transport.open(cache, uri);
+    Target target = problems.target(uri, 22);
+    InetAddress checked =
+        problems
+            .allowed(surroundings.uplink().decideDirect(target, remote.permitted().test(target)))
+            .checked()
+            .getFirst()
+            .getAddress();
+    // The host's key is still that of its name.
+    SshTransport transport =
+        (SshTransport)
+            Transport.open(
+                cache,
+                uri.setHost(
+                    checked instanceof Inet6Address
+                        ? "[" + checked.getHostAddress() + "]"
+                        : checked.getHostAddress()));
     Sessions sessions = new Sessions(keys, hostKeys);
     transport.setSshSessionFactory(sessions);
     return new Session() {

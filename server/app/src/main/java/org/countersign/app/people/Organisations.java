@@ -104,14 +104,17 @@ public final class Organisations {
    */
   public Invitation inviteAdmin(Caller caller, String organisation, String name) {
     requireOperator(caller);
-    UUID id =
-        named(organisation)
-            .orElseThrow(() ->
-                Refusal.notFound(
-                    "organisation-unknown",
-                    "There is no organisation named %s.".formatted(Printable.quoted(organisation)),
-                    "`countersign organisation list` shows all."));
-    return database.call(id, tx -> addAdmin(tx, name));
+    return database.call(require(organisation), tx -> addAdmin(tx, name));
+  }
+
+  /** Asks for no right. */
+  public UUID require(String organisation) {
+    return named(organisation)
+        .orElseThrow(() ->
+            Refusal.notFound(
+                "organisation-unknown",
+                "There is no organisation named %s.".formatted(Printable.quoted(organisation)),
+                "`countersign organisation list` shows all."));
   }
 
   /** Asks for no right. */

@@ -4,8 +4,11 @@ import jakarta.inject.Inject;
 import java.net.URI;
 import java.util.Optional;
 import org.countersign.app.Service;
+import org.countersign.app.permit.Permitted;
 import org.countersign.app.store.TeamId;
 import org.countersign.app.team.Secrets;
+import org.countersign.core.egress.Target;
+import org.countersign.core.team.Auth;
 import org.countersign.core.team.Casting.Cast;
 import org.countersign.core.team.ProviderSpec;
 import org.countersign.core.team.TeamSpec;
@@ -17,8 +20,11 @@ import org.jspecify.annotations.Nullable;
 final class Providers {
   private final Secrets secrets;
 
+  private final Permitted permitted;
+
   @Inject
-  Providers(Secrets secrets) {
+  Providers(Secrets secrets, Permitted permitted) {
+    this.permitted = permitted;
     this.secrets = secrets;
   }
 
@@ -33,6 +39,14 @@ final class Providers {
     }
     String key = secrets.keyOf(team, provider);
     return new ModelAccess(
-        provider.api(), URI.create(provider.baseUrl()), key, cast.model(), cast.bot().webSearch());
+        provider.api(),
+        URI.create(provider.baseUrl()),
+        key,
+        cast.model(),
+        cast.bot().webSearch(),
+        provider.auth() == Auth.BEARER,
+        Target.ofUrl(provider.baseUrl())
+            .filter(permitted.of(team.organisation())::covers)
+            .isPresent());
   }
 }

@@ -20,11 +20,13 @@ import org.countersign.app.jobs.Lease;
 import org.countersign.app.jobs.LeaseWatch;
 import org.countersign.app.ledger.Ledger;
 import org.countersign.app.ledger.LockedLedger;
+import org.countersign.app.permit.Permitted;
 import org.countersign.app.store.Database;
 import org.countersign.app.store.Tx;
 import org.countersign.app.team.Secrets;
 import org.countersign.core.Refusal;
 import org.countersign.core.egress.EgressRules;
+import org.countersign.core.egress.Permits;
 import org.countersign.core.outage.Trouble;
 import org.countersign.core.sandbox.Ending;
 import org.countersign.core.sandbox.Runner;
@@ -56,6 +58,7 @@ final class Supervisor {
   private final Jobs jobs;
   private final Clock clock;
   private final LeaseWatch leases;
+  private final Permitted permitted;
 
   @Inject
   Supervisor(
@@ -69,7 +72,8 @@ final class Supervisor {
       Secrets secrets,
       Jobs jobs,
       Clock clock,
-      LeaseWatch leases) {
+      LeaseWatch leases,
+      Permitted permitted) {
     this.database = database;
     this.ledger = ledger;
     this.records = records;
@@ -81,6 +85,7 @@ final class Supervisor {
     this.jobs = jobs;
     this.clock = clock;
     this.leases = leases;
+    this.permitted = permitted;
   }
 
   /** What is known of a run while it goes on. */
@@ -94,8 +99,9 @@ final class Supervisor {
   RunOutcome run(Site site, RunOrder order) {
     Lease lease = site.lease();
     UUID id = UUID.randomUUID();
-    // Only the operator can apply a team file, so each host in it was named by the operator.
-    EgressRules hosts = EgressRules.of(order.network(), true);
+    Permits permits = permitted.of(lease.team().organisation());
+    permits.require(order.toolchain());
+    EgressRules hosts = EgressRules.of(order.network(), permits);
     RunAccess access =
         new RunAccess(
             hosts, providers.access(lease.team(), site.policy(), order.cast()), order.upload());

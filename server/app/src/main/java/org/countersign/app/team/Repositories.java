@@ -1,11 +1,14 @@
 package org.countersign.app.team;
 
 import jakarta.inject.Inject;
+import java.util.List;
 import org.countersign.app.Service;
 import org.countersign.app.git.Clone;
 import org.countersign.app.git.Clones;
 import org.countersign.app.git.Remote;
+import org.countersign.app.permit.Permitted;
 import org.countersign.app.store.TeamId;
+import org.countersign.core.egress.Permits;
 import org.countersign.core.team.RepositorySpec;
 
 /** Opens a team's repository with its credential. */
@@ -14,17 +17,24 @@ public final class Repositories {
   private final Clones clones;
   private final Secrets secrets;
 
+  private final Permitted permitted;
+
   @Inject
-  Repositories(Clones clones, Secrets secrets) {
+  Repositories(Clones clones, Secrets secrets, Permitted permitted) {
+    this.permitted = permitted;
     this.clones = clones;
     this.secrets = secrets;
   }
 
   public Clone open(TeamId team, RepositorySpec repository) {
+    Permits permits = permitted.of(team.organisation());
+    if (repository.isLocal()) {
+      permits.require(List.of(repository.url()));
+    }
     String credential = secrets.credentialOf(team, repository);
     return clones.open(
         team.team(),
         repository.name(),
-        new Remote(repository.url(), credential, repository.hostKey()));
+        new Remote(repository.url(), credential, repository.hostKey(), permits::covers));
   }
 }

@@ -15,7 +15,8 @@ import org.countersign.app.authority.OrganisationHalts;
 import org.countersign.app.authority.Requests;
 import org.countersign.app.ledger.Ledger;
 import org.countersign.app.people.Caller;
-import org.countersign.app.people.Operators;
+import org.countersign.app.people.Roles;
+import org.countersign.app.permit.Permitted;
 import org.countersign.app.sandbox.OrganisationCeilings;
 import org.countersign.app.store.Database;
 import org.countersign.app.store.TeamId;
@@ -27,6 +28,7 @@ import org.countersign.core.authority.Terms;
 import org.countersign.core.request.Changed;
 import org.countersign.core.team.Applied;
 import org.countersign.core.team.CeilingFile;
+import org.countersign.core.team.Destinations;
 import org.countersign.core.team.TeamFile;
 import org.countersign.core.team.TeamSpec;
 import org.countersign.core.team.Widening;
@@ -46,7 +48,7 @@ public final class TeamChanges {
   private final Ledger ledger;
   private final Decisions decisions;
   private final Requests requests;
-  private final Operators operators;
+  private final Permitted permitted;
   private final Secrets secrets;
   private final Warnings warnings;
 
@@ -56,14 +58,14 @@ public final class TeamChanges {
       Ledger ledger,
       Decisions decisions,
       Requests requests,
-      Operators operators,
+      Permitted permitted,
       Secrets secrets,
       Warnings warnings) {
     this.database = database;
     this.ledger = ledger;
     this.decisions = decisions;
     this.requests = requests;
-    this.operators = operators;
+    this.permitted = permitted;
     this.secrets = secrets;
     this.warnings = warnings;
   }
@@ -80,8 +82,6 @@ public final class TeamChanges {
     return database.call(
         caller.organisation(),
         tx -> {
-          // A team file names the server's own folders and addresses.
-          operators.require(tx, caller);
           Access.lockTeams(tx);
           CeilingFile.requireWithin(text, fileName, OrganisationCeilings.overTeams(tx));
           LockedTeam team =
@@ -90,7 +90,10 @@ public final class TeamChanges {
           if (team != null) {
             team.require(caller.actor(), new Act.Hold(TeamRole.ADMIN));
             old = team.policy();
+          } else {
+            Roles.requireAdmin(tx, caller);
           }
+          permitted.admit(tx, caller, Destinations.of(policy), dryRun);
           Set<String> set = team == null ? Set.of() : Secrets.names(tx, team.id());
           boolean changed = old == null || !Json.write(old).equals(Json.write(policy));
           List<String> widens = old == null ? List.of() : Widening.between(old, policy);

@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.security.KeyStore;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
@@ -37,7 +38,7 @@ class HttpsTest {
     sh(
         keys,
         System.getProperty("java.home")
-            + "/bin/keytool -genkeypair -keyalg EC -dname CN=test -ext san=ip:127.0.0.1 -keystore store -storepass changeit");
+            + "/bin/keytool -genkeypair -keyalg EC -dname CN=test -ext san=ip:127.0.0.1,dns:git.test -keystore store -storepass changeit");
     KeyStore store = KeyStore.getInstance(keys.resolve("store").toFile(), "changeit".toCharArray());
     KeyManagerFactory own = KeyManagerFactory.getInstance("PKIX");
     own.init(store, "changeit".toCharArray());
@@ -74,6 +75,31 @@ class HttpsTest {
     try (opened) {
       return refusalOf(() -> opened.fetch(null));
     }
+  }
+
+  @Test
+  void aNameIsResolvedOnceAndLeadsInsideOnlyWithAPermit() {
+    List<String> asked = new ArrayList<>();
+    Uplink uplink =
+        new Uplink(
+            trust,
+            name -> {
+              asked.add(name);
+              return List.of(InetAddress.getLoopbackAddress());
+            });
+    Clones clones = new Clones(dir.resolve("cache"), uplink);
+    String url = server.url().replace("127.0.0.1", "git.test") + "/r.git";
+
+    try (Clone clone = clones.open(Fixture.TEAM, "app", new Remote(url, TOKEN, null, _ -> true))) {
+      assertThat(clone.fetch(null).branch()).isEqualTo("trunk");
+    }
+
+    assertThat(asked).containsExactly("git.test");
+    assertThat(
+            refusalToFetch(
+                    clones.open(Fixture.TEAM, "app", new Remote(url, TOKEN, null, _ -> false)))
+                .code())
+        .isEqualTo("not-permitted");
   }
 
   @Test

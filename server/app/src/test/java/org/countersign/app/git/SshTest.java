@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import org.countersign.core.CommitId;
 import org.countersign.core.Refusal;
@@ -123,6 +124,29 @@ class SshTest {
           "cd r.git/hooks; printf '#!/bin/sh\\necho main is protected; exit 1' > pre-receive; chmod +x pre-receive");
       assertThat(((PushResult.Rejected) clone.push(head, "main", tip.commit())).reason())
           .contains("main is protected");
+    }
+  }
+
+  @Test
+  void aNameIsDialledAsItWasCheckedAndLeadsInsideOnlyWithAPermit() {
+    Clones clones =
+        new Clones(
+            dir.resolve("cache"),
+            new Uplink(CompanyNetwork.NONE, _ -> List.of(InetAddress.getLoopbackAddress())));
+    String url =
+        "ssh://%s@git.test:%d%s"
+            .formatted(System.getProperty("user.name"), port, dir.resolve("r.git"));
+
+    for (boolean permitted : List.of(true, false)) {
+      try (Clone clone =
+          clones.open(
+              Fixture.TEAM,
+              "app",
+              new Remote(url, sh(keys, "cat stranger"), line("stranger.pub"), _ -> permitted))) {
+        // Only a host that was reached can show its key.
+        assertThat(refusalOf(() -> clone.fetch(null)).code())
+            .isEqualTo(permitted ? "host-key-unknown" : "not-permitted");
+      }
     }
   }
 

@@ -20,6 +20,7 @@ import org.countersign.app.jobs.Job;
 import org.countersign.app.people.Caller;
 import org.countersign.app.people.Credentials;
 import org.countersign.app.people.FirstPerson;
+import org.countersign.app.permit.Permitted;
 import org.countersign.app.task.Steering;
 import org.countersign.app.task.TaskApprovals;
 import org.countersign.app.task.TaskJobs;
@@ -179,6 +180,13 @@ class ReleasedHomeTest {
     get(Halts.class).retract(first, TEAM, "H-c396d8be", "It is over.", false);
 
     assertThat(task("T-4").state()).isEqualTo(TaskState.READY);
+  }
+
+  @Test
+  void whatItsOperatorNamedIsPermitted() {
+    assertThat(get(Permitted.class).of(first.organisation()).entries())
+        .contains("localhost:8081", "/proc/self/cwd/target/released/remote.git")
+        .hasSize(4);
   }
 
   @Test

@@ -19,14 +19,14 @@ public final class EgressRules {
       Set.of("metadata.google.internal", "metadata.goog", "instance-data.ec2.internal");
 
   private final List<HostPattern> patterns;
-  private final boolean namedByOperator;
+  private final List<HostPattern> permits;
 
   /** What the name alone says. */
   public record Judgement(boolean allowed, String reason) {}
 
-  private EgressRules(List<HostPattern> patterns, boolean namedByOperator) {
+  private EgressRules(List<HostPattern> patterns, List<HostPattern> permits) {
     this.patterns = patterns;
-    this.namedByOperator = namedByOperator;
+    this.permits = permits;
   }
 
   /**
@@ -36,7 +36,27 @@ public final class EgressRules {
    * @throws Refusal if a pattern cannot be read
    */
   public static EgressRules of(List<String> patterns, boolean namedByOperator) {
-    return new EgressRules(patterns.stream().map(HostPattern::parse).toList(), namedByOperator);
+    List<HostPattern> rules = patterns.stream().map(HostPattern::parse).toList();
+    return new EgressRules(
+        rules, namedByOperator ? rules.stream().filter(HostPattern::isExact).toList() : List.of());
+  }
+
+  /**
+   * A host must be listed to be reached. An internal one must be listed exactly, and permitted too.
+   */
+  public static EgressRules of(List<String> patterns, Permits permits) {
+    return new EgressRules(patterns.stream().map(HostPattern::parse).toList(), permits.patterns());
+  }
+
+  /**
+   * The decision on the one service of a provider, a repository or the like, which a tenant may
+   * have named.
+   */
+  public static EgressDecision decideService(
+      Target service, boolean permitted, Resolver resolver, @Nullable UpstreamProxy proxy) {
+    return permitted
+        ? decideProvider(service, resolver, proxy)
+        : of(List.of(service.toString()), Permits.NONE).decide(service, resolver, proxy);
   }
 
   /** The decision on a provider that the operator named: whatever it resolves to is permitted. */
@@ -55,8 +75,10 @@ public final class EgressRules {
   /** The ports of the server's own 127.0.0.1 that are permitted, in ascending order. */
   public List<Integer> loopbackPorts() {
     return patterns.stream()
-        .filter(pattern -> isPermit(pattern) && pattern.host().isLocalhost())
-        .flatMap(pattern -> pattern.ports().stream())
+        .filter(pattern -> pattern.host().isLocalhost())
+        .flatMap(pattern ->
+            pattern.ports().stream()
+                .filter(port -> !permitsFor(new Target(pattern.host(), port)).isEmpty()))
         .distinct()
         .sorted()
         .toList();
@@ -105,15 +127,14 @@ public final class EgressRules {
       return proxied ? byName(target) : allow(named, target, listed(target));
     }
     List<InetAddress> addresses = resolver.resolve(target.host().text());
-    boolean written = rulesFor(target).stream().anyMatch(this::isPermit);
+    boolean written = !permitsFor(target).isEmpty();
     if (addresses.isEmpty()) {
       if (!proxied) {
         return unknown(target);
       }
       return written ? byName(target) : unchecked(target);
     }
-    boolean privatePermitted =
-        rulesFor(target).stream().anyMatch(rule -> isPermit(rule) && rule.hasPort());
+    boolean privatePermitted = permitsFor(target).stream().anyMatch(HostPattern::hasPort);
     List<InetAddress> admitted =
         addresses.stream().filter(address -> admits(address, privatePermitted)).toList();
     if (admitted.isEmpty()) {
@@ -134,7 +155,13 @@ public final class EgressRules {
     return new Allow(List.of(), List.of(target), listed(target));
   }
 
-  private static Deny unchecked(Target target) {
+  private Deny unchecked(Target target) {
+    if (rulesFor(target).stream().anyMatch(HostPattern::isExact)) {
+      return new Deny(
+          Cause.UNKNOWN_NAME,
+          "The server cannot resolve %s to check its address, and leaves only a permitted name to the proxy.%s"
+              .formatted(target.host(), permit(target)));
+    }
     return new Deny(
         Cause.UNKNOWN_NAME,
         "The server cannot resolve %s to check its address, and a wildcard leaves no name to the"
@@ -155,7 +182,7 @@ public final class EgressRules {
     if (kind == AddressKind.PUBLIC) {
       return rules.isEmpty() ? Optional.of(notListed(target)) : Optional.empty();
     }
-    if (isAddress && rules.stream().anyMatch(this::isPermit)) {
+    if (isAddress && !permitsFor(target).isEmpty()) {
       return Optional.empty();
     }
     boolean couldBeService = kind == AddressKind.PRIVATE || kind == AddressKind.LOOPBACK;
@@ -224,7 +251,7 @@ public final class EgressRules {
   private static String permit(Target target) {
     return " The operator permits an internal service by adding exactly %s, with the port, to"
             .formatted(target)
-        + " network in the team file.";
+        + " network in the team file and applying it, or with `countersign permit add`.";
   }
 
   private static Deny unknown(Target target) {
@@ -257,8 +284,11 @@ public final class EgressRules {
     return patterns.stream().filter(pattern -> pattern.matches(target)).toList();
   }
 
-  private boolean isPermit(HostPattern pattern) {
-    return namedByOperator && pattern.isExact();
+  /** A wildcard never leads inside, not even to a permitted service. */
+  private List<HostPattern> permitsFor(Target target) {
+    return rulesFor(target).stream().anyMatch(HostPattern::isExact)
+        ? permits.stream().filter(permit -> permit.matches(target)).toList()
+        : List.of();
   }
 
   @Override

@@ -148,6 +148,11 @@ public final class HostPattern {
     return !subdomains && !disguised;
   }
 
+  /** Whether it is exact enough to permit an internal address: a name needs its port. */
+  boolean isService() {
+    return port != null || host.address() != null || host.isLocalhost();
+  }
+
   boolean coversSubdomains() {
     return subdomains;
   }

@@ -10,7 +10,16 @@ import java.util.function.Function;
 /** Reads one entry of providers. */
 final class ProviderReader {
   static final List<String> KEYS =
-      List.of("name", "api", "base_url", "key_secret", "prices", "tiers", "efforts", "receives");
+      List.of(
+          "name",
+          "api",
+          "base_url",
+          "key_secret",
+          "auth",
+          "prices",
+          "tiers",
+          "efforts",
+          "receives");
   static final List<String> PRICE_KEYS = List.of("input", "output", "cache_read", "cache_write");
   static final List<String> TIER_KEYS = Arrays.stream(Tier.values()).map(Tier::word).toList();
 
@@ -28,7 +37,8 @@ final class ProviderReader {
         keys.find("efforts")
             .map(value -> byTier(value, effort -> effort.oneOf(Effort.class)))
             .orElse(Map.of()),
-        keys.mentioned("receives").map(value -> value.oneOf(DataClass.class)).orElse(null));
+        keys.mentioned("receives").map(value -> value.oneOf(DataClass.class)).orElse(null),
+        keys.optional("auth", value -> value.oneOf(Auth.class)));
   }
 
   private static Map<String, Price> prices(Value value) {

@@ -23,12 +23,14 @@ public record ProviderSpec(
     Map<String, Price> prices,
     Map<Tier, String> tiers,
     @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<Tier, Effort> efforts,
-    @Nullable DataClass receives) {
+    @Nullable DataClass receives,
+    @Nullable Auth auth) {
   public ProviderSpec {
     // Sorted, because the JSON is digested.
     prices = Collections.unmodifiableMap(new TreeMap<>(prices));
     tiers = Collections.unmodifiableMap(new TreeMap<>(tiers));
     efforts = efforts == null ? Map.of() : Collections.unmodifiableMap(new TreeMap<>(efforts));
+    auth = auth == Auth.KEY ? null : auth;
   }
 
   public ProviderSpec(
@@ -38,7 +40,7 @@ public record ProviderSpec(
       @Nullable String keySecret,
       Map<String, Price> prices,
       Map<Tier, String> tiers) {
-    this(name, api, baseUrl, keySecret, prices, tiers, Map.of(), null);
+    this(name, api, baseUrl, keySecret, prices, tiers, Map.of(), null, null);
   }
 
   /** Its host and port. Two entries with the same are one provider, whatever their names. */
@@ -51,6 +53,6 @@ public record ProviderSpec(
   }
 
   ProviderSpec receiving(@Nullable DataClass most) {
-    return new ProviderSpec(name, api, baseUrl, keySecret, prices, tiers, efforts, most);
+    return new ProviderSpec(name, api, baseUrl, keySecret, prices, tiers, efforts, most, auth);
   }
 }
