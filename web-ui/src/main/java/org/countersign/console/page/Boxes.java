@@ -1,5 +1,8 @@
 package org.countersign.console.page;
 
+import static org.countersign.console.page.Words.t;
+import static org.countersign.console.page.Words.told;
+
 import com.vaadin.flow.component.Component;
 import com.vaadin.flow.component.button.Button;
 import com.vaadin.flow.component.button.ButtonVariant;
@@ -33,35 +36,36 @@ public final class Boxes {
 
   /** A titled part of a page. */
   public static Section panel(String title, Component... content) {
-    Section panel = new Section(new H2(title));
+    Section panel = new Section(new H2(told(title)));
     panel.addClassNames("panel", "stack");
-    panel.getElement().setAttribute("aria-label", title);
+    panel.getElement().setAttribute("aria-label", told(title));
     panel.add(content);
     return panel;
   }
 
   public static Div heading(String title, String explanation) {
-    return div("heading", new H1(Texts.line(title)), Texts.hint(explanation));
+    return div("heading", new H1(Texts.line(told(title))), Texts.hint(explanation));
   }
 
   /** Stands where there is nothing to show, and says what to do about it. */
   public static Div empty(String title, String explanation, Component... next) {
-    Div empty = div("empty stack", new H2(title), Texts.hint(explanation));
+    Div empty = div("empty stack", new H2(told(title)), Texts.hint(explanation));
     empty.add(next);
     return empty;
   }
 
   /** One line, such as a command, with a button that copies it. */
   public static Div copyable(String what, String text) {
-    Button copy = new Button("Copy");
-    copy.setAriaLabel("Copy " + what);
+    Button copy = new Button(t("Copy"));
+    copy.setAriaLabel(t("Copy %s", told(what)));
     copy.addThemeVariants(ButtonVariant.LUMO_TERTIARY, ButtonVariant.LUMO_SMALL);
     Clipboard.onClick(copy)
         .writeText(
             Texts.line(text),
-            copied -> Notification.show("Copied " + what + "."),
+            copied -> Notification.show(t("Copied %s.", told(what))),
             error ->
-                Notification.show("The browser did not allow that. Select the text to copy it."));
+                Notification.show(
+                    t("The browser did not allow that. Select the text to copy it.")));
     // Each word is a box, so that no line ends between the dashes of a flag.
     Code words = new Code();
     for (String word : Texts.line(text).split("(?<= )", -1)) {
@@ -72,14 +76,14 @@ public final class Boxes {
 
   /** A small button for one line of a list. {@code subject} tells it from its neighbours'. */
   public static Button action(String label, String subject, Runnable action) {
-    Button button = new Button(label, click -> action.run());
-    button.setAriaLabel(label + ": " + Texts.line(subject));
+    Button button = new Button(told(label), click -> action.run());
+    button.setAriaLabel(told(label) + ": " + Texts.line(subject));
     button.addThemeVariants(ButtonVariant.LUMO_TERTIARY, ButtonVariant.LUMO_SMALL);
     return button;
   }
 
   public static Button primary(String label, Runnable action) {
-    Button button = new Button(label, click -> action.run());
+    Button button = new Button(told(label), click -> action.run());
     button.addThemeVariants(ButtonVariant.LUMO_PRIMARY);
     return button;
   }

@@ -1,5 +1,8 @@
 package org.countersign.console.page;
 
+import static org.countersign.console.page.Words.t;
+import static org.countersign.console.page.Words.told;
+
 import com.vaadin.flow.component.Component;
 import com.vaadin.flow.component.button.Button;
 import com.vaadin.flow.component.button.ButtonVariant;
@@ -27,11 +30,11 @@ public final class Confirmation extends Dialog {
                 }));
     Div body = Boxes.div("stack dialog-body", content);
     body.add(problem);
-    setHeaderTitle(title);
+    setHeaderTitle(told(title));
     setWidth("34rem");
     setCloseOnOutsideClick(false);
     add(body);
-    getFooter().add(new Button("Back", click -> close()), confirm);
+    getFooter().add(new Button(t("Back"), click -> close()), confirm);
   }
 
   public Confirmation destructive() {

@@ -1,5 +1,8 @@
 package org.countersign.console.page;
 
+import static org.countersign.console.page.Words.t;
+import static org.countersign.console.page.Words.told;
+
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import org.countersign.core.Refusal;
@@ -13,9 +16,10 @@ public final class Failures {
   /** A refusal speaks for itself. Anything else goes to the server's log, and not to the page. */
   public static String explain(Throwable failure) {
     if (failure instanceof Refusal refusal) {
-      return Texts.lines(refusal.getMessage());
+      return Texts.lines(told(refusal.getMessage()));
     }
     LOG.log(Level.ERROR, "The console could not carry out a request.", failure);
-    return "The server could not do that. Try again; if it fails again, its log names the cause.";
+    return t(
+        "The server could not do that. Try again; if it fails again, its log names the cause.");
   }
 }

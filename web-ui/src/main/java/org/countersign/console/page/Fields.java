@@ -1,5 +1,7 @@
 package org.countersign.console.page;
 
+import static org.countersign.console.page.Words.told;
+
 import com.vaadin.flow.component.select.Select;
 import com.vaadin.flow.component.textfield.TextArea;
 import com.vaadin.flow.component.textfield.TextField;
@@ -11,17 +13,17 @@ public final class Fields {
   private Fields() {}
 
   public static TextField line(String label, String value, String help) {
-    TextField field = new TextField(label);
+    TextField field = new TextField(told(label));
     field.setValue(value);
-    field.setHelperText(help);
+    field.setHelperText(told(help));
     return field;
   }
 
   public static TextArea prose(String label, String help) {
-    TextArea field = new TextArea(label);
+    TextArea field = new TextArea(told(label));
     field.setMinRows(2);
     field.setMaxRows(8);
-    field.setHelperText(help);
+    field.setHelperText(told(help));
     return field;
   }
 
@@ -39,7 +41,7 @@ public final class Fields {
   /** The first item is chosen. */
   public static <T> Select<T> choice(String label, List<T> items, Function<T, String> name) {
     Select<T> field = new Select<>();
-    field.setLabel(label);
+    field.setLabel(told(label));
     field.setItemLabelGenerator(item -> Texts.line(name.apply(item)));
     field.setItems(items);
     items.stream().findFirst().ifPresent(field::setValue);

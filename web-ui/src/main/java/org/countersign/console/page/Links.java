@@ -81,7 +81,7 @@ public final class Links {
 
   /** A link that looks like a main button. */
   public static Anchor button(String address, String label) {
-    Anchor link = new Anchor(address, label);
+    Anchor link = new Anchor(address, Words.told(label));
     link.addClassName("button-link");
     return link;
   }
@@ -109,7 +109,7 @@ public final class Links {
           return new DownloadResponse(
               new ByteArrayInputStream(bytes), fileName, "application/octet-stream", bytes.length);
         });
-    Anchor link = new Anchor(handler, AttachmentType.DOWNLOAD, label);
+    Anchor link = new Anchor(handler, AttachmentType.DOWNLOAD, Words.told(label));
     link.addClassNames("button-link", "quiet");
     return link;
   }

@@ -1,5 +1,7 @@
 package org.countersign.console.page;
 
+import static org.countersign.console.page.Words.told;
+
 import com.vaadin.flow.component.Component;
 import com.vaadin.flow.component.html.DescriptionList;
 
@@ -16,7 +18,7 @@ public final class Members extends DescriptionList {
   }
 
   public Members with(String name, Component value) {
-    add(new Term(name), new Description(value));
+    add(new Term(told(name)), new Description(value));
     return this;
   }
 }

@@ -1,5 +1,7 @@
 package org.countersign.console.page;
 
+import static org.countersign.console.page.Words.told;
+
 import com.vaadin.flow.component.html.Div;
 import com.vaadin.flow.router.BeforeEnterEvent;
 import com.vaadin.flow.router.BeforeEnterObserver;
@@ -48,7 +50,10 @@ public abstract class Page extends Div implements BeforeEnterObserver, HasDynami
 
   @Override
   public final String getPageTitle() {
-    return Texts.line(title) + " · Countersign";
+    // After the first dot come names.
+    String[] parts = title.split(" · ", 2);
+    return Texts.line(told(parts[0]) + (parts.length > 1 ? " · " + parts[1] : ""))
+        + " · Countersign";
   }
 
   /** Runs the update now, and then every second while the page is open. */

@@ -1,5 +1,8 @@
 package org.countersign.console.page;
 
+import static org.countersign.console.page.Words.t;
+import static org.countersign.console.page.Words.told;
+
 import com.vaadin.flow.component.html.Code;
 import com.vaadin.flow.component.html.ListItem;
 import com.vaadin.flow.component.html.Paragraph;
@@ -41,9 +44,9 @@ public final class Texts {
     return paragraph;
   }
 
-  /** A quiet explanation. */
+  /** A quiet explanation, in the product's own words. */
   public static Paragraph hint(String text) {
-    Paragraph paragraph = prose(text);
+    Paragraph paragraph = prose(told(text));
     paragraph.addClassName("hint");
     return paragraph;
   }
@@ -81,7 +84,7 @@ public final class Texts {
 
   /** A constant's word, as the start of a sentence. */
   public static String label(Named constant) {
-    return sentence(constant.word());
+    return t(sentence(constant.word()));
   }
 
   /** The text, starting with a capital. */

@@ -8,18 +8,18 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
-import java.util.Locale;
+import java.time.format.FormatStyle;
 
 /** Moments, in the browser's time zone. */
 public final class Times {
   private static final DateTimeFormatter SHORT =
-      DateTimeFormatter.ofPattern("d MMM yyyy, HH:mm", Locale.ENGLISH);
+      DateTimeFormatter.ofLocalizedDateTime(FormatStyle.MEDIUM, FormatStyle.SHORT);
 
   private Times() {}
 
   /** The exact instant, in UTC, is its tooltip. */
   public static Span of(Instant time) {
-    Span span = Texts.span("time", SHORT.format(time.atZone(zone())));
+    Span span = Texts.span("time", SHORT.withLocale(Words.locale()).format(time.atZone(zone())));
     span.setTitle(time.toString());
     return span;
   }
@@ -28,7 +28,7 @@ public final class Times {
     Duration taken = Duration.between(start, end);
     return taken.toMinutes() > 0
         ? taken.toMinutes() + " min " + taken.toSecondsPart() + " s"
-        : String.format(Locale.ROOT, "%.1f s", taken.toMillis() / 1000.0);
+        : String.format(Words.locale(), "%.1f s", taken.toMillis() / 1000.0);
   }
 
   public static ZoneId zone() {

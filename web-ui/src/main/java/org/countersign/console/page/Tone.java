@@ -1,5 +1,7 @@
 package org.countersign.console.page;
 
+import static org.countersign.console.page.Words.told;
+
 import com.vaadin.flow.component.Component;
 import com.vaadin.flow.component.html.Div;
 import com.vaadin.flow.component.html.Span;
@@ -31,12 +33,12 @@ public enum Tone implements Named {
   }
 
   public Span badge(String text) {
-    return Texts.span("badge " + word(), text);
+    return Texts.span("badge " + word(), told(text));
   }
 
   /** A box that stands out from the page. */
   public Div notice(String title, Component... content) {
-    Div notice = Boxes.div("notice " + word(), Texts.span("notice-title", title));
+    Div notice = Boxes.div("notice " + word(), Texts.span("notice-title", told(title)));
     notice.add(content);
     return notice;
   }

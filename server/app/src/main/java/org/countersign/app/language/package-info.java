@@ -1,0 +1,5 @@
+/** The shipped translations. */
+@NullMarked
+package org.countersign.app.language;
+
+import org.jspecify.annotations.NullMarked;
