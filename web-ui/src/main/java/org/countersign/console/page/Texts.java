@@ -84,7 +84,7 @@ public final class Texts {
 
   /** A constant's word, as the start of a sentence. */
   public static String label(Named constant) {
-    return t(sentence(constant.word()));
+    return t(sentence(constant.word().replace('-', ' ')));
   }
 
   /** The text, starting with a capital. */

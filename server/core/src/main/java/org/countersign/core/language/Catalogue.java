@@ -158,7 +158,7 @@ public final class Catalogue {
       return sentence(text.substring(colon + 2), depth + 1)
           .map(told -> text.substring(0, colon + 2) + told);
     }
-    if (!text.endsWith(".")) {
+    if (!text.endsWith(".") || text.length() == 1) {
       return Optional.empty();
     }
     String clause = text.substring(0, text.length() - 1);
