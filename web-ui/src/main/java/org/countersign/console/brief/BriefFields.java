@@ -1,5 +1,8 @@
 package org.countersign.console.brief;
 
+import static org.countersign.console.page.Words.t;
+import static org.countersign.console.page.Words.told;
+
 import com.vaadin.flow.component.button.Button;
 import com.vaadin.flow.component.html.Div;
 import com.vaadin.flow.component.html.Span;
@@ -32,27 +35,33 @@ final class BriefFields extends Div {
   private static final long serialVersionUID = 1L;
   private static final Pattern PLACE = Pattern.compile("^" + FILE_NAME + "(:\\d+)?: ");
 
-  private final TextArea objective = field("Objective", 3, "What is to be achieved, and why.");
+  private final TextArea objective =
+      field(t("Objective"), 3, t("What is to be achieved, and why."));
   private final TextArea criteria =
-      field("Acceptance criteria", 3, "What a reviewer can check, one on each line.");
+      field(t("Acceptance criteria"), 3, t("What a reviewer can check, one on each line."));
   private final TextArea paths =
       field(
-          "Paths",
+          t("Paths"),
           2,
-          "The gate refuses a change to any other file. * stays in a folder, ** crosses folders, and ** alone allows everything.");
-  private final TextArea scope = field("Scope", 2, "What to work on, and what to leave alone.");
-  private final TextArea inputs = field("Inputs", 2, "Files, examples and facts to start from.");
-  private final TextArea output = field("Expected output", 2, "What should exist at the end.");
+          t(
+              "The gate refuses a change to any other file. * stays in a folder, ** crosses folders, and ** alone allows everything."));
+  private final TextArea scope =
+      field(t("Scope"), 2, t("What to work on, and what to leave alone."));
+  private final TextArea inputs =
+      field(t("Inputs"), 2, t("Files, examples and facts to start from."));
+  private final TextArea output =
+      field(t("Expected output"), 2, t("What should exist at the end."));
   private final TextArea egress =
       field(
-          "Hosts",
+          t("Hosts"),
           1,
-          "Those that the work needs beside the team's. The task starts once an approver has said yes to them.");
-  private final Select<String> tier = choice("Tier", "As its class has it", Tier.values());
+          t(
+              "Those that the work needs beside the team's. The task starts once an approver has said yes to them."));
+  private final Select<String> tier = choice("Tier", t("As its class has it"), Tier.values());
   private final Select<String> effort =
-      choice("Reasoning effort", "As the team has it", Effort.values());
+      choice("Reasoning effort", t("As the team has it"), Effort.values());
   private final Select<String> dataClass =
-      choice("Data class", "As the repository has it", DataClass.values());
+      choice("Data class", t("As the repository has it"), DataClass.values());
   private final Select<BriefClass> briefClass = new Select<>();
   private final Select<String> repository = new Select<>();
 
@@ -61,7 +70,7 @@ final class BriefFields extends Div {
     objective.setAutofocus(true);
     paths.addClassName("mono");
     paths.setPlaceholder("src/orders/**, docs/orders.md");
-    briefClass.setLabel("Class");
+    briefClass.setLabel(t("Class"));
     briefClass.setItems(BriefClass.values());
     briefClass.setItemLabelGenerator(Texts::label);
     briefClass.addValueChangeListener(change -> {
@@ -69,7 +78,7 @@ final class BriefFields extends Div {
       paths.setRequiredIndicatorVisible(change.getValue().writes());
     });
     briefClass.setValue(BriefClass.STANDARD);
-    repository.setLabel("Repository");
+    repository.setLabel(t("Repository"));
     repository.setItems(repositories);
     repository.setValue(repositories.getFirst());
     repository.setVisible(repositories.size() > 1);
@@ -82,10 +91,10 @@ final class BriefFields extends Div {
         paths,
         Boxes.div("pair", briefClass, repository),
         new Fold(
-            new Span("Scope, inputs and expected output (optional)"),
+            new Span(t("Scope, inputs and expected output (optional)")),
             () -> Boxes.div("stack padded", scope, inputs, output)),
         new Fold(
-            new Span("Model, data class and hosts (optional)"),
+            new Span(t("Model, data class and hosts (optional)")),
             () -> Boxes.div("stack padded", Boxes.div("pair", tier, effort), dataClass, egress)),
         problem,
         Boxes.row(send));
@@ -112,13 +121,14 @@ final class BriefFields extends Div {
                   dataClass.getValue())));
     } catch (Refusal refusal) {
       // A line number would point into a text that the person has never seen.
-      String reason = Texts.sentence(PLACE.matcher(refusal.reason()).replaceFirst(""));
+      String reason = Texts.sentence(PLACE.matcher(told(refusal.reason())).replaceFirst(""));
       switch (refusal.code()) {
-        case "no-objective" -> mark(objective, "A brief needs an objective.");
-        case "no-paths" -> mark(paths, "List what may change. Write ** for everything.");
-        case "bad-path", "too-many-paths" -> mark(paths, reason + " " + refusal.remedy());
+        case "no-objective" -> mark(objective, t("A brief needs an objective."));
+        case "no-paths" -> mark(paths, t("List what may change. Write ** for everything."));
+        case "bad-path", "too-many-paths" -> mark(paths, reason + " " + told(refusal.remedy()));
         default ->
-            throw new Refusal(refusal.kind(), refusal.code(), reason, refusal.remedy(), refusal);
+            throw new Refusal(
+                refusal.kind(), refusal.code(), reason, told(refusal.remedy()), refusal);
       }
     }
   }
@@ -139,22 +149,23 @@ final class BriefFields extends Div {
 
   private static Select<String> choice(String label, String unset, Named[] words) {
     Select<String> choice = new Select<>();
-    choice.setLabel(label);
+    choice.setLabel(told(label));
     choice.setItems(Stream.concat(Stream.of(""), Stream.of(words).map(Named::word)).toList());
-    choice.setItemLabelGenerator(word -> word.isEmpty() ? unset : Texts.sentence(word));
+    choice.setItemLabelGenerator(word -> word.isEmpty() ? unset : told(Texts.sentence(word)));
     choice.setValue("");
     return choice;
   }
 
   private static String meaning(BriefClass briefClass) {
     return switch (briefClass) {
-      case MECHANICAL -> "A routine change. The light model, and one review.";
-      case STANDARD -> "An ordinary change. The strong model, and one review.";
-      case COMPLEX -> "A change with many parts. The strong model, and one review.";
-      case SECURITY -> "A sensitive change. The strong model, and two reviews of the same commit.";
-      case ANALYSIS -> "A worker reads and reports. No file changes.";
-      case DECISION -> "A bot with the role “decide” weighs the options. No file changes.";
-      case PLAN -> "A bot with the role “planner” lays out the work. No file changes.";
+      case MECHANICAL -> t("A routine change. The light model, and one review.");
+      case STANDARD -> t("An ordinary change. The strong model, and one review.");
+      case COMPLEX -> t("A change with many parts. The strong model, and one review.");
+      case SECURITY ->
+          t("A sensitive change. The strong model, and two reviews of the same commit.");
+      case ANALYSIS -> t("A worker reads and reports. No file changes.");
+      case DECISION -> t("A bot with the role “decide” weighs the options. No file changes.");
+      case PLAN -> t("A bot with the role “planner” lays out the work. No file changes.");
     };
   }
 }

@@ -1,5 +1,7 @@
 package org.countersign.console.brief;
 
+import static org.countersign.console.page.Words.t;
+
 import com.vaadin.flow.component.Component;
 import com.vaadin.flow.component.UI;
 import com.vaadin.flow.component.button.Button;
@@ -57,15 +59,15 @@ public final class NewBriefPage extends Page {
                             caller, team.name(), brief, BriefFields.FILE_NAME, true)));
     TabSheet ways = new TabSheet();
     ways.addClassName("panel");
-    ways.add("Form", new BriefFields(repositories(caller, team), submit));
-    ways.add("Markdown", markdown(submit));
+    ways.add(t("Form"), new BriefFields(repositories(caller, team), submit));
+    ways.add(t("Markdown"), markdown(submit));
     addClassName("narrow");
     add(
         Boxes.heading(
             "New brief",
             "Write it as you would for a colleague who is new to the code. It is frozen when you submit it."),
         ways);
-    return "New brief · " + team.name();
+    return t("New brief · %s", team.name());
   }
 
   /** The team's own, and those that a grant opens to it. */
@@ -78,7 +80,7 @@ public final class NewBriefPage extends Page {
   }
 
   private static Component markdown(Consumer<String> submit) {
-    TextArea text = new TextArea("Brief in Markdown");
+    TextArea text = new TextArea(t("Brief in Markdown"));
     text.addClassName("mono");
     text.setMinRows(16);
     text.setPlaceholder(
@@ -90,7 +92,7 @@ public final class NewBriefPage extends Page {
         - A page holds at most 50 orders.\
         """);
     text.setHelperText(
-        "Each field may also be a heading. “countersign brief new” prints a skeleton.");
+        t("Each field may also be a heading. “countersign brief new” prints a skeleton."));
     Problem problem = new Problem();
     Button send =
         Boxes.primary("Submit brief", () -> problem.attempt(() -> submit.accept(text.getValue())));

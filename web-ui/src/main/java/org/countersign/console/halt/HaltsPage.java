@@ -1,5 +1,7 @@
 package org.countersign.console.halt;
 
+import static org.countersign.console.page.Words.t;
+
 import com.vaadin.flow.component.Component;
 import com.vaadin.flow.component.Text;
 import com.vaadin.flow.component.button.Button;
@@ -110,23 +112,23 @@ public final class HaltsPage extends Page {
             : new Span(Texts.line(label));
     target.addClassName("strong");
     Div title = Boxes.div("row spread", Boxes.row(target, Texts.code(halt.id())));
-    Div row = Boxes.div("stack tight", title, Deeds.of(team, "Raised", halt.raised()));
+    Div row = Boxes.div("stack tight", title, Deeds.of(team, t("Raised"), halt.raised()));
     for (String task : tooLate(caller, halt)) {
       row.add(
           Tone.WARNING.notice(
-              "It came too late for " + task,
+              t("It came too late for %s", task),
               new Paragraph(
-                  new Text("The merge was already authorised, and went on. "),
-                  new Anchor(Links.task(team, task), "Open " + task))));
+                  new Text(t("The merge was already authorised, and went on.") + " "),
+                  new Anchor(Links.task(team, task), t("Open %s", task)))));
     }
     boolean organisation = halt.scope() == Halt.Scope.ORGANISATION;
     if (halt.retracted() != null) {
-      row.add(Deeds.of(team, "Retracted", halt.retracted()));
+      row.add(Deeds.of(team, t("Retracted"), halt.retracted()));
     } else if (organisation
         ? people.me(caller).has(OrganisationRole.ADMIN)
         : SignedIn.has(TeamRole.APPROVER, roster)) {
-      Button retract = new Button("Retract", click -> confirmRetraction(caller, roster, halt));
-      retract.setAriaLabel("Retract " + halt.id());
+      Button retract = new Button(t("Retract"), click -> confirmRetraction(caller, roster, halt));
+      retract.setAriaLabel(t("Retract %s", halt.id()));
       title.add(retract);
     } else {
       title.add(
@@ -156,8 +158,8 @@ public final class HaltsPage extends Page {
     boolean lead = SignedIn.has(TeamRole.LEAD, roster);
     Tick resume =
         new Tick(
-            "Resume the team's tasks that it stopped",
-            "Otherwise each waits until a lead resumes it.",
+            t("Resume the team's tasks that it stopped"),
+            t("Otherwise each waits until a lead resumes it."),
             lead);
     resume.setVisible(lead);
     Runnable retract =
@@ -167,21 +169,21 @@ public final class HaltsPage extends Page {
                   .retract(caller, halt.team(), halt.id(), reason.getValue(), resume.isTicked())
                   .tasks();
           Notification.show(
-              "Halt %s is retracted.%s"
-                  .formatted(
-                      halt.id(),
-                      released.isEmpty()
-                          ? ""
-                          : " It released " + String.join(", ", released) + "."));
+              released.isEmpty()
+                  ? t("Halt %s is retracted.", halt.id())
+                  : t(
+                      "Halt %s is retracted. It released %s.",
+                      halt.id(), String.join(", ", released)));
           refreshAll();
         };
     new Confirmation(
-            "Retract " + halt.id() + "?",
+            t("Retract %s?", halt.id()),
             "Retract the halt",
             retract,
             Texts.prose(
-                HaltTarget.of(halt).label(halt.team())
-                    + " is then free again, unless another halt covers it."),
+                t(
+                    "%s is then free again, unless another halt covers it.",
+                    HaltTarget.of(halt).label(halt.team()))),
             reason,
             resume)
         .open();

@@ -1,5 +1,8 @@
 package org.countersign.console.ledger;
 
+import static org.countersign.console.page.Words.t;
+import static org.countersign.console.page.Words.told;
+
 import com.vaadin.flow.component.Component;
 import com.vaadin.flow.component.html.Div;
 import com.vaadin.flow.component.progressbar.ProgressBar;
@@ -69,7 +72,7 @@ public final class AuditPage extends Page {
     add(
         report.sound()
             ? Tone.GOOD.notice(
-                "Sound", Texts.prose("The ledger is whole, and the tables agree with it."))
+                "Sound", Texts.prose(t("The ledger is whole, and the tables agree with it.")))
             : Tone.BAD.notice("Not sound", Texts.bullets(report.findings())));
     Component[] rows =
         report.instruments().reversed().stream()
@@ -78,7 +81,7 @@ public final class AuditPage extends Page {
                     Links.request(report.team(), each.id()),
                     Texts.sentence(each.kind()) + " " + each.id(),
                     each.valid() ? Tone.GOOD.badge("Valid") : Tone.WARNING.badge("Invalid"),
-                    Texts.span("", each.reason())))
+                    Texts.span("", told(each.reason()))))
             .toArray(Component[]::new);
     add(
         Boxes.panel(

@@ -1,6 +1,8 @@
 package org.countersign.console.ledger;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.countersign.console.page.Words.t;
+import static org.countersign.console.page.Words.told;
 
 import com.vaadin.flow.component.Component;
 import com.vaadin.flow.component.html.Anchor;
@@ -54,15 +56,16 @@ public final class EntryDetailPage extends Page {
     Caller caller = SignedIn.caller();
     String team = parameter(event, "team");
     EntryView entry = browser.get(caller, team, Long.parseLong(parameter(event, "index")));
-    String title = "Entry " + entry.index();
+    String title = t("Entry %s", entry.index());
     if (entry.time() == null) {
       add(
           new H1(title),
           Tone.BAD.notice(
               "This is not what the server signed",
               Texts.prose(
-                  entry.problem()
-                      + " Someone has changed the database. This command names each change:"),
+                  told(String.valueOf(entry.problem()))
+                      + " "
+                      + t("Someone has changed the database. This command names each change:")),
               Boxes.copyable("the audit command", "countersign ledger audit --team " + team)));
       return title;
     }
@@ -74,10 +77,10 @@ public final class EntryDetailPage extends Page {
             new Span(
                 new Anchor(
                     SearchForm.address(team, Map.of("chain", entry.chain())),
-                    Texts.line("All of " + entry.task().orElse(entry.chain())))));
+                    Texts.line(t("All of %s", entry.task().orElse(entry.chain()))))));
     entry
         .task()
-        .ifPresent(id -> facts.add(new Span(new Anchor(Links.task(team, id), "Open the task"))));
+        .ifPresent(id -> facts.add(new Span(new Anchor(Links.task(team, id), t("Open the task")))));
     add(
         Boxes.div("heading", new H1(title + ": " + entry.kind()), facts),
         data(team, entry),
@@ -95,17 +98,19 @@ public final class EntryDetailPage extends Page {
                 new DescriptionList.Term(
                     Texts.sentence(Texts.line(member.name()).replace('_', ' '))),
                 new DescriptionList.Description(
-                    member.value().isBlank() ? Texts.hint("none") : Texts.prose(member.value()))));
+                    member.value().isBlank()
+                        ? Texts.hint(t("none"))
+                        : Texts.prose(member.value()))));
     Section panel =
         Boxes.panel(
             "What it records",
             entry.data().isEmpty() ? Texts.hint("Only its kind, actor and time.") : members);
     if (entry.data().stream().anyMatch(EntryView.Member::text)) {
-      Div erase = Boxes.row(ErasePage.link(team, "entry/" + entry.index(), "Erase its texts"));
+      Div erase = Boxes.row(ErasePage.link(team, "entry/" + entry.index(), t("Erase its texts")));
       entry
           .task()
           .ifPresent(
-              id -> erase.add(ErasePage.link(team, "task/" + id, "Erase all texts of " + id)));
+              id -> erase.add(ErasePage.link(team, "task/" + id, t("Erase all texts of %s", id))));
       panel.add(erase);
     }
     return panel;
@@ -116,20 +121,22 @@ public final class EntryDetailPage extends Page {
     try {
       proof = proofs.inclusion(caller, team, entry.index());
     } catch (Refusal refusal) {
-      return Tone.BAD.notice("It has no proof", Texts.prose(refusal.getMessage()));
+      return Tone.BAD.notice("It has no proof", Texts.prose(told(refusal.getMessage())));
     }
     return Boxes.panel(
         "Proof",
         Boxes.row(
             Tone.GOOD.badge("Included"),
             new Span(
-                "The server checked its signature, and that its hash leads to the signed checkpoint.")),
+                t(
+                    "The server checked its signature, and that its hash leads to the signed checkpoint."))),
         fold(
-            "The signed bytes", new String(StrictBase64.decode(proof.entry(), "The entry"), UTF_8)),
+            t("The signed bytes"),
+            new String(StrictBase64.decode(proof.entry(), "The entry"), UTF_8)),
         fold(
-            "Leaf hash, then the inclusion proof",
+            t("Leaf hash, then the inclusion proof"),
             proof.leafHash() + "\n\n" + String.join("\n", proof.proof())),
-        fold("Checkpoint", proof.checkpoint()),
+        fold(t("Checkpoint"), proof.checkpoint()),
         Boxes.row(
             Links.download(
                 "Download the proof",

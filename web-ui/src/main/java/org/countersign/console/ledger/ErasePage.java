@@ -1,6 +1,8 @@
 package org.countersign.console.ledger;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.countersign.console.page.Words.t;
+import static org.countersign.console.page.Words.told;
 
 import com.vaadin.flow.component.Component;
 import com.vaadin.flow.component.Key;
@@ -82,18 +84,19 @@ public final class ErasePage extends Page {
     if (!target.isBlank()) {
       problem.attempt(() -> draw(plan, caller, team, target));
     }
-    return "Erase";
+    return t("Erase");
   }
 
   private static Component targetForm(String team, String target) {
     TextField field = new TextField();
-    field.setAriaLabel("What to erase");
-    field.setPlaceholder("entry/17, task/T-3 or person/NAME");
+    field.setAriaLabel(t("What to erase"));
+    field.setPlaceholder(t("%s, %s or %s", "entry/17", "task/T-3", "person/NAME"));
     field.setValue(target);
     field.setValueChangeMode(ValueChangeMode.EAGER);
     Runnable show = () -> UI.getCurrent().navigate(address(team, field.getValue()));
     field.addKeyPressListener(Key.ENTER, press -> show.run());
-    return Boxes.div("field-and-button", field, new Button("Show what goes", click -> show.run()));
+    return Boxes.div(
+        "field-and-button", field, new Button(t("Show what goes"), click -> show.run()));
   }
 
   private void draw(Div plan, Caller caller, String team, String target) {
@@ -110,16 +113,17 @@ public final class ErasePage extends Page {
     Erasure.Problem problem = erasure.problem();
     if (problem == null) {
       return Tone.GOOD.notice(
-          "The clearance %s allows it".formatted(erasure.clearance()),
+          t("The clearance %s allows it", erasure.clearance()),
           Boxes.row(Boxes.primary("Erase", () -> confirm(caller, team, erasure.target()))));
     }
     if (problem.code().equals(Erasure.CLEARANCE_NEEDED)) {
       return Tone.WARNING.notice(
           "It needs a clearance",
-          Texts.prose(problem.reason()),
+          Texts.prose(told(problem.reason())),
           Boxes.row(Boxes.primary("Request a clearance", () -> ask(caller, team, erasure, again))));
     }
-    Div notice = Tone.WARNING.notice("It cannot be erased yet", Texts.prose(problem.reason()));
+    Div notice =
+        Tone.WARNING.notice("It cannot be erased yet", Texts.prose(told(problem.reason())));
     String clearance = erasure.clearance();
     if (clearance != null) {
       notice.add(
@@ -130,9 +134,9 @@ public final class ErasePage extends Page {
   }
 
   private void ask(Caller caller, String team, Erasure erasure, Runnable again) {
-    TextArea reason = new TextArea("Reason");
+    TextArea reason = new TextArea(t("Reason"));
     reason.setValueChangeMode(ValueChangeMode.EAGER);
-    reason.setHelperText("It goes on the ledger, so do not repeat what is to be erased.");
+    reason.setHelperText(t("It goes on the ledger, so do not repeat what is to be erased."));
     Runnable request =
         () -> {
           clearances.request(
@@ -148,7 +152,8 @@ public final class ErasePage extends Page {
                   null));
           again.run();
         };
-    new Confirmation("Clearance to erase " + erasure.target(), "Send the request", request, reason)
+    new Confirmation(
+            t("Clearance to erase %s", erasure.target()), "Send the request", request, reason)
         .open();
   }
 
@@ -159,7 +164,10 @@ public final class ErasePage extends Page {
           UI.getCurrent().navigate(Links.entry(team, Objects.requireNonNull(entry)));
         };
     new Confirmation(
-            "Erase " + target + "?", "Erase for good", erase, Texts.prose("This cannot be undone."))
+            t("Erase %s?", target),
+            "Erase for good",
+            erase,
+            Texts.prose(t("This cannot be undone.")))
         .destructive()
         .open();
   }

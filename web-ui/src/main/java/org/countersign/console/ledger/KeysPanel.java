@@ -1,5 +1,9 @@
 package org.countersign.console.ledger;
 
+import static org.countersign.console.page.Words.around;
+import static org.countersign.console.page.Words.t;
+import static org.countersign.console.page.Words.told;
+
 import com.vaadin.flow.component.Component;
 import com.vaadin.flow.component.UI;
 import com.vaadin.flow.component.button.Button;
@@ -52,7 +56,7 @@ final class KeysPanel extends Div {
                 team + ".keys",
                 () -> String.join("\n", changes.trusted(caller, team)) + "\n"));
     if (list.mayChange()) {
-      actions.add(new Button("Rotate the key", click -> confirmRotation(list.sources())));
+      actions.add(new Button(t("Rotate the key"), click -> confirmRotation(list.sources())));
     }
     add(
         actions,
@@ -70,12 +74,12 @@ final class KeysPanel extends Div {
     Div facts =
         Boxes.div(
             "facts",
-            new Span(new Span("since "), Times.of(key.since())),
-            new Span(new Anchor(Links.entry(team, key.entry()), "entry " + key.entry())),
+            around("since %s", Times.of(key.since())),
+            new Span(new Anchor(Links.entry(team, key.entry()), t("entry %s", key.entry()))),
             new Span(
                 key.source() == null
-                    ? "made by the server"
-                    : Texts.line("from the source " + key.source())));
+                    ? t("made by the server")
+                    : Texts.line(t("from the source %s", key.source()))));
     Div row =
         Boxes.div(
             "row spread",
@@ -88,11 +92,12 @@ final class KeysPanel extends Div {
 
   private void confirmRotation(List<String> sources) {
     Select<String> source = new Select<>();
-    source.setLabel("New key");
+    source.setLabel(t("New key"));
     source.setItems(Stream.concat(Stream.of(MADE_HERE), sources.stream()).toList());
+    source.setItemLabelGenerator(name -> name.equals(MADE_HERE) ? told(name) : name);
     source.setValue(MADE_HERE);
     source.setHelperText(
-        "The operator names key files and tokens in the home's key-sources folder.");
+        t("The operator names key files and tokens in the home's key-sources folder."));
     Runnable rotate =
         () -> {
           Changed changed =
@@ -105,13 +110,14 @@ final class KeysPanel extends Div {
             "Request the rotation",
             rotate,
             Texts.prose(
-                "It happens once an approver agrees, or at once if you may approve it yourself. Old evidence still verifies."),
+                t(
+                    "It happens once an approver agrees, or at once if you may approve it yourself. Old evidence still verifies.")),
             source)
         .open();
   }
 
   private void confirmRevocation(String id) {
-    TextArea reason = new TextArea("Reason");
+    TextArea reason = new TextArea(t("Reason"));
     reason.setValueChangeMode(ValueChangeMode.EAGER);
     Runnable revoke =
         () -> {
@@ -120,11 +126,12 @@ final class KeysPanel extends Div {
           draw(list);
         };
     new Confirmation(
-            "Revoke the key " + id + "?",
+            t("Revoke the key %s?", id),
             "Revoke for good",
             revoke,
             Texts.prose(
-                "Do this if somebody else may have it. With the new key file, auditors accept its evidence only for merges that the ledger holds."),
+                t(
+                    "Do this if somebody else may have it. With the new key file, auditors accept its evidence only for merges that the ledger holds.")),
             reason)
         .destructive()
         .open();

@@ -1,5 +1,8 @@
 package org.countersign.console.ledger;
 
+import static org.countersign.console.page.Words.t;
+import static org.countersign.console.page.Words.told;
+
 import com.vaadin.flow.component.Component;
 import com.vaadin.flow.component.html.Anchor;
 import com.vaadin.flow.component.html.Div;
@@ -72,14 +75,14 @@ public final class LedgerPage extends Page {
             Boxes.heading(
                 "Ledger",
                 "Each step of a task and each change to the team, signed and in one order."),
-            quiet(Links.audit(team), "Audit")),
+            quiet(Links.audit(team), t("Audit"))),
         proofFiles(caller, team),
-        new Fold(new Span("Keys"), () -> new KeysPanel(keys, caller, team)),
+        new Fold(new Span(t("Keys")), () -> new KeysPanel(keys, caller, team)),
         new SearchForm(team, typed),
         problem);
     problem.attempt(() -> add(results(caller, team, Search.of(typed), typed.apply("after"))));
-    add(Boxes.row(ErasePage.link(team, "", "Erase texts or a person")));
-    return "Ledger of " + team;
+    add(Boxes.row(ErasePage.link(team, "", t("Erase texts or a person"))));
+    return t("Ledger of %s", team);
   }
 
   private Component proofFiles(Caller caller, String team) {
@@ -87,7 +90,8 @@ public final class LedgerPage extends Page {
     try {
       checkpoint = proofs.checkpoint(caller, team);
     } catch (Refusal refusal) {
-      return Tone.BAD.notice("The ledger cannot be vouched for", Texts.prose(refusal.getMessage()));
+      return Tone.BAD.notice(
+          "The ledger cannot be vouched for", Texts.prose(told(refusal.getMessage())));
     }
     String export = team + ".ledger.jsonl";
     String key = team + ".key";
@@ -102,7 +106,7 @@ public final class LedgerPage extends Page {
                 "stack tight padded",
                 Boxes.row(
                     Downloads.link(
-                        "Download the export", export, () -> proofs.export(caller, team)),
+                        t("Download the export"), export, () -> proofs.export(caller, team)),
                     Links.download(
                         "Download the checkpoint",
                         team + ".checkpoint",
@@ -129,12 +133,12 @@ public final class LedgerPage extends Page {
     }
     Div pages = Boxes.row();
     if (!after.isEmpty()) {
-      pages.add(quiet(SearchForm.address(team, typed.parts()), "Newest"));
+      pages.add(quiet(SearchForm.address(team, typed.parts()), t("Newest")));
     }
     if (page.next() != null) {
       Map<String, String> older = new TreeMap<>(typed.parts());
       older.put("after", page.next());
-      pages.add(quiet(SearchForm.address(team, older), "Older"));
+      pages.add(quiet(SearchForm.address(team, older), t("Older")));
     }
     EntryCsv.Separator separator = separator();
     return Boxes.panel(
@@ -146,7 +150,7 @@ public final class LedgerPage extends Page {
             "row spread",
             pages,
             Downloads.link(
-                "Download all that fit as CSV",
+                t("Download all that fit as CSV"),
                 team + "-ledger.csv",
                 () -> browser.csv(caller, team, search, separator))));
   }

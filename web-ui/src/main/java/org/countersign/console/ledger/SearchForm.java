@@ -1,5 +1,7 @@
 package org.countersign.console.ledger;
 
+import static org.countersign.console.page.Words.t;
+
 import com.vaadin.flow.component.UI;
 import com.vaadin.flow.component.html.Input;
 import com.vaadin.flow.component.html.NativeLabel;
@@ -21,13 +23,13 @@ final class SearchForm extends Section {
 
   SearchForm(String team, UnaryOperator<String> typed) {
     addClassName("search");
-    getElement().setAttribute("aria-label", "Search");
-    box("words", "Words", "search", "In texts and data");
-    box("kind", "Kind", "text", "halt, approved");
-    box("actor", "Actor", "text", "Person or bot");
-    box("chain", "Task or chain", "text", "T-1, authority");
-    box("from", "From", "date", "");
-    box("to", "To", "date", "");
+    getElement().setAttribute("aria-label", t("Search"));
+    box("words", t("Words"), "search", t("In texts and data"));
+    box("kind", t("Kind"), "text", "halt, approved");
+    box("actor", t("Actor"), "text", t("Person or bot"));
+    box("chain", t("Task or chain"), "text", "T-1, authority");
+    box("from", t("From"), "date", "");
+    box("to", t("To"), "date", "");
     Runnable search =
         () -> {
           Map<String, String> parts = new TreeMap<>();

@@ -1,5 +1,7 @@
 package org.countersign.console.page;
 
+import static org.countersign.console.page.Words.t;
+
 import com.vaadin.flow.component.html.Anchor;
 import com.vaadin.flow.component.html.Div;
 import com.vaadin.flow.component.html.Span;
@@ -16,9 +18,10 @@ public final class Deeds {
             "deed",
             Boxes.div(
                 "facts",
-                Texts.span("who", done + " by " + deed.by()),
+                Texts.span("who", t("%s by %s", done, deed.by())),
                 Times.of(deed.at()),
-                new Span(new Anchor(Links.entry(team, deed.entry()), "entry " + deed.entry()))));
+                new Span(
+                    new Anchor(Links.entry(team, deed.entry()), t("entry %s", deed.entry())))));
     if (!deed.text().isEmpty()) {
       told.add(Texts.prose(deed.text()));
     }

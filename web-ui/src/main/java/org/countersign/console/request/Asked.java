@@ -1,5 +1,8 @@
 package org.countersign.console.request;
 
+import static org.countersign.console.page.Words.t;
+import static org.countersign.console.page.Words.told;
+
 import com.vaadin.flow.component.Component;
 import com.vaadin.flow.component.html.Div;
 import com.vaadin.flow.component.html.Section;
@@ -67,25 +70,27 @@ public final class Asked {
       case GRANT -> grant(members, terms(request, Terms.Grant.class));
       case ACCESS ->
           members
-              .with("Hosts", paths(terms(request, Terms.Access.class).hosts()))
-              .with("Risk", "Each can be sent whatever the task's bots can read.");
+              .with(t("Hosts"), paths(terms(request, Terms.Access.class).hosts()))
+              .with(t("Risk"), t("Each can be sent whatever the task's bots can read."));
       case SECRET ->
-          members.with("Value", "Nobody can read it. Ask the requester where it comes from.");
-      case SIGNER -> members.with("Key", Texts.code(terms(request, Terms.Signer.class).key()));
+          members.with(t("Value"), t("Nobody can read it. Ask the requester where it comes from."));
+      case SIGNER -> members.with(t("Key"), Texts.code(terms(request, Terms.Signer.class).key()));
       case POLICY, ROSTER, ROTATION -> {}
     }
     if (request.maxUses() != null) {
-      members.with("Uses", Labels.uses(request)).with("Expiry", Times.of(request.expiresAt()));
+      members
+          .with(t("Uses"), Labels.uses(request))
+          .with(t("Expiry"), Times.of(request.expiresAt()));
     } else if (request.state() == Request.State.PENDING) {
-      members.with("Decide by", Times.of(request.expiresAt()));
+      members.with(t("Decide by"), Times.of(request.expiresAt()));
     }
     if (!request.requested().text().isEmpty()) {
-      members.with("Reason", request.requested().text());
+      members.with(t("Reason"), request.requested().text());
     }
     if (!request.ticket().isEmpty()) {
-      members.with("Ticket", request.ticket());
+      members.with(t("Ticket"), request.ticket());
     }
-    Section panel = Boxes.panel("What is asked", Texts.prose(request.summary()));
+    Section panel = Boxes.panel("What is asked", Texts.prose(told(request.summary())));
     if (!request.details().isEmpty()) {
       panel.add(differences(request.details()));
     }
@@ -96,31 +101,31 @@ public final class Asked {
 
   private static void waiver(Members members, Terms.Waiver waiver) {
     members
-        .with("Check to waive", Labels.check(waiver.check()))
-        .with("Repository", waiver.repository());
+        .with(t("Check to waive"), Labels.check(waiver.check()))
+        .with(t("Repository"), waiver.repository());
     members.with(
-        "Commit",
+        t("Commit"),
         waiver.commit() == null
-            ? new Span("Any; each takes one use")
+            ? new Span(t("Any; each takes one use"))
             : Texts.code(waiver.commit().hex()));
     if (!waiver.paths().isEmpty()) {
-      members.with("Paths", paths(waiver.paths()));
+      members.with(t("Paths"), paths(waiver.paths()));
     }
   }
 
   private static void clearance(Members members, Terms.Clearance clearance) {
     members
-        .with("Act", Texts.label(clearance.act()))
-        .with("Target", clearance.target())
-        .with("Digest", Texts.code(clearance.digest()));
+        .with(t("Act"), Texts.label(clearance.act()))
+        .with(t("Target"), clearance.target())
+        .with(t("Digest"), Texts.code(clearance.digest()));
   }
 
   private static void grant(Members members, Terms.Grant grant) {
     members
-        .with("For the team", grant.holderName())
-        .with("Repository", grant.repository())
-        .with("Access", grant.write() ? "Read and write" : "Read")
-        .with("Paths", paths(grant.paths()));
+        .with(t("For the team"), grant.holderName())
+        .with(t("Repository"), grant.repository())
+        .with(t("Access"), grant.write() ? t("Read and write") : t("Read"))
+        .with(t("Paths"), paths(grant.paths()));
   }
 
   private static Component paths(List<String> paths) {

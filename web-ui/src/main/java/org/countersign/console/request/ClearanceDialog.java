@@ -1,5 +1,7 @@
 package org.countersign.console.request;
 
+import static org.countersign.console.page.Words.t;
+
 import com.vaadin.flow.component.Component;
 import com.vaadin.flow.component.select.Select;
 import com.vaadin.flow.component.textfield.TextField;
@@ -28,8 +30,8 @@ public final class ClearanceDialog {
     open(
         () -> send.accept(form(Effect.MERGE, task, commit.hex(), grounds)),
         new Members()
-            .with("Act", "Merge " + task + " into " + repository)
-            .with("Commit", Texts.code(commit.hex())),
+            .with(t("Act"), t("Merge %s into %s", task, repository))
+            .with(t("Commit"), Texts.code(commit.hex())),
         grounds);
   }
 

@@ -1,5 +1,7 @@
 package org.countersign.console.request;
 
+import static org.countersign.console.page.Words.t;
+
 import com.vaadin.flow.component.select.Select;
 import com.vaadin.flow.component.textfield.TextArea;
 import com.vaadin.flow.component.textfield.TextField;
@@ -21,8 +23,9 @@ final class GrantDialog {
     TextArea paths =
         Fields.code("Paths", "All that their bots get to see, one on each line, such as docs/**.");
     Tick write =
-        new Tick("They may also write", "Each merge then needs a clearance in their team.", false);
-    Grounds grounds = new Grounds("7 days", false).withUses(1, "Each task takes one.");
+        new Tick(
+            t("They may also write"), t("Each merge then needs a clearance in their team."), false);
+    Grounds grounds = new Grounds("7 days", false).withUses(1, t("Each task takes one."));
     new Confirmation(
             "Request a grant",
             "Send the request",

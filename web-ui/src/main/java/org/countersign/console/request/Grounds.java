@@ -1,5 +1,8 @@
 package org.countersign.console.request;
 
+import static org.countersign.console.page.Words.t;
+import static org.countersign.console.page.Words.told;
+
 import com.vaadin.flow.component.html.Div;
 import com.vaadin.flow.component.textfield.IntegerField;
 import com.vaadin.flow.component.textfield.TextArea;
@@ -13,7 +16,7 @@ final class Grounds extends Div {
   private static final long serialVersionUID = 1L;
 
   private final TextField expires;
-  private final IntegerField uses = new IntegerField("Uses");
+  private final IntegerField uses = new IntegerField(t("Uses"));
   private final TextArea reason = Fields.prose("Reason", "The approver decides on this.");
   private final TextField ticket;
 
@@ -29,7 +32,7 @@ final class Grounds extends Div {
 
   Grounds withUses(int number, String whatAUseIs) {
     uses.setValue(number);
-    uses.setHelperText(whatAUseIs);
+    uses.setHelperText(told(whatAUseIs));
     uses.setVisible(true);
     return this;
   }

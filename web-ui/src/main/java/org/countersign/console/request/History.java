@@ -1,5 +1,7 @@
 package org.countersign.console.request;
 
+import static org.countersign.console.page.Words.t;
+
 import com.vaadin.flow.component.Component;
 import com.vaadin.flow.component.html.Div;
 import java.util.ArrayList;
@@ -19,18 +21,18 @@ final class History {
 
   static Component of(RequestView request) {
     List<Moment> moments = new ArrayList<>();
-    moments.add(new Moment("Requested", saying(request.requested(), "")));
+    moments.add(new Moment(t("Requested"), saying(request.requested(), "")));
     if (request.approved() != null) {
-      moments.add(new Moment("Approved", saying(request.approved(), approval(request))));
+      moments.add(new Moment(t("Approved"), saying(request.approved(), approval(request))));
     }
     for (RequestView.Condition condition : request.conditions()) {
       if (condition.verified() != null) {
         moments.add(
             new Moment(
-                "Condition " + condition.number() + " verified", saying(condition.verified(), "")));
+                t("Condition %s verified", condition.number()), saying(condition.verified(), "")));
       }
     }
-    request.uses().forEach(use -> moments.add(new Moment("Used", use)));
+    request.uses().forEach(use -> moments.add(new Moment(t("Used"), use)));
     if (request.closed() != null) {
       moments.add(new Moment(Texts.label(request.state()), request.closed()));
     }
@@ -49,14 +51,15 @@ final class History {
     if (request.fourEyes() != null) {
       notes.add(
           switch (request.fourEyes()) {
-            case KEPT -> "Four eyes were kept.";
-            case TEAM_OF_ONE -> "By the requester, in a team of one.";
-            case OFF -> "By the requester, since the team had turned four eyes off.";
-            case NO_OTHER_APPROVER -> "By the requester, the only approver, to name a second one.";
+            case KEPT -> t("Four eyes were kept.");
+            case TEAM_OF_ONE -> t("By the requester, in a team of one.");
+            case OFF -> t("By the requester, since the team had turned four eyes off.");
+            case NO_OTHER_APPROVER ->
+                t("By the requester, the only approver, to name a second one.");
           });
     }
     if (request.signedWith() != null) {
-      notes.add("Signed with the key " + request.signedWith() + ".");
+      notes.add(t("Signed with the key %s.", request.signedWith()));
     }
     return String.join(" ", notes);
   }

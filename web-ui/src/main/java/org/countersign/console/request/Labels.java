@@ -1,7 +1,10 @@
 package org.countersign.console.request;
 
+import static org.countersign.console.page.Words.around;
+import static org.countersign.console.page.Words.t;
+import static org.countersign.console.page.Words.told;
+
 import com.vaadin.flow.component.Component;
-import com.vaadin.flow.component.Text;
 import com.vaadin.flow.component.html.Anchor;
 import com.vaadin.flow.component.html.Div;
 import com.vaadin.flow.component.html.Paragraph;
@@ -26,16 +29,16 @@ public final class Labels {
     String kind =
         switch (request.kind()) {
           case WAIVER, CLEARANCE, GRANT, ACCESS -> Texts.label(request.kind());
-          case POLICY, ROSTER, SECRET, SIGNER, ROTATION -> "Change";
+          case POLICY, ROSTER, SECRET, SIGNER, ROTATION -> t("Change");
         };
     return kind + " " + request.id();
   }
 
   public static String check(Check check) {
     return switch (check) {
-      case PATHS -> "Changes stay inside the brief's Paths";
-      case GATE_COMMAND -> "The gate command succeeds";
-      case REVIEW -> "Enough reviews approve";
+      case PATHS -> t("Changes stay inside the brief's Paths");
+      case GATE_COMMAND -> t("The gate command succeeds");
+      case REVIEW -> t("Enough reviews approve");
     };
   }
 
@@ -53,7 +56,7 @@ public final class Labels {
   public static Component row(RequestView request) {
     List<Component> facts = new ArrayList<>();
     facts.add(Texts.span("task-id", request.id()));
-    facts.add(Texts.span("person", "from " + request.requested().by()));
+    facts.add(Texts.span("person", t("from %s", request.requested().by())));
     facts.add(Times.of(request.requested().at()));
     if (request.state().isOpenRelaxation()) {
       facts.add(new Span(uses(request)));
@@ -61,7 +64,7 @@ public final class Labels {
     }
     return Links.item(
         Links.request(request.team(), request.id()),
-        request.summary(),
+        told(request.summary()),
         badge(request.state()),
         facts.toArray(Component[]::new));
   }
@@ -70,12 +73,12 @@ public final class Labels {
   static Component held(RequestView grant) {
     return Boxes.div(
         "item",
-        Texts.span("item-title", grant.summary()),
+        Texts.span("item-title", told(grant.summary())),
         badge(grant.state()),
         Boxes.div(
             "facts",
             Texts.span("task-id", grant.id()),
-            Texts.span("team", "from the team " + grant.team()),
+            Texts.span("team", t("from the team %s", grant.team())),
             new Span(uses(grant)),
             until(grant)));
   }
@@ -85,16 +88,16 @@ public final class Labels {
     return Tone.WARNING.notice(
         title,
         new Paragraph(
-            new Text("Nothing changes until an approver approves "),
-            new Anchor(Links.request(team, id), "the request " + id),
-            new Text(".")));
+            around(
+                "Nothing changes until an approver approves the request %s.",
+                new Anchor(Links.request(team, id), id))));
   }
 
   static String uses(RequestView request) {
-    return "%d of %d used".formatted(request.uses().size(), request.maxUses());
+    return t("%d of %d used", request.uses().size(), request.maxUses());
   }
 
   private static Span until(RequestView request) {
-    return new Span(new Text("until "), Times.of(request.expiresAt()));
+    return around("until %s", Times.of(request.expiresAt()));
   }
 }

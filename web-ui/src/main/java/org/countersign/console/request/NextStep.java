@@ -1,5 +1,8 @@
 package org.countersign.console.request;
 
+import static org.countersign.console.page.Words.t;
+import static org.countersign.console.page.Words.told;
+
 import com.vaadin.flow.component.Component;
 import com.vaadin.flow.component.button.Button;
 import com.vaadin.flow.component.button.ButtonVariant;
@@ -26,7 +29,8 @@ final class NextStep {
     String problem = request.problem();
     // In the other states, the problem only repeats the state.
     if (problem != null && request.state() == Request.State.PENDING) {
-      panel.add(Texts.hint("You cannot approve it. " + Texts.withoutCommands(problem)));
+      panel.add(
+          Texts.hint(t("You cannot approve it.") + " " + told(Texts.withoutCommands(problem))));
     } else if (problem != null && request.state() == Request.State.IN_FORCE) {
       panel.add(Tone.BAD.notice("It cannot be used", Texts.prose(problem)));
     }
@@ -42,7 +46,9 @@ final class NextStep {
           approve.addThemeVariants(ButtonVariant.LUMO_SUCCESS);
           buttons.add(approve);
         }
-        case DECLINE, WITHDRAW -> buttons.add(against(label, () -> desk.decline(request, label)));
+        case DECLINE, WITHDRAW ->
+            buttons.add(
+                against(label, () -> desk.decline(request, action == RequestView.Action.WITHDRAW)));
         case REVOKE -> buttons.add(against(label, () -> desk.revoke(request)));
         // Each condition has its own button.
         case VERIFY -> {}
@@ -57,21 +63,23 @@ final class NextStep {
     return switch (request.state()) {
       case PENDING ->
           request.actions().contains(RequestView.Action.APPROVE)
-              ? "It waits for an approver, and you can decide."
+              ? t("It waits for an approver, and you can decide.")
               : awaited(request, roster);
       case CONDITIONAL ->
-          "It blocks until each condition is verified."
-              + (request.actions().contains(RequestView.Action.VERIFY)
-                  ? ""
-                  : " Somebody else on the roster must do that.");
+          request.actions().contains(RequestView.Action.VERIFY)
+              ? t("It blocks until each condition is verified.")
+              : t(
+                  "It blocks until each condition is verified. Somebody else on the roster must do that.");
       case IN_FORCE ->
           isSpentByHand(request)
-              ? "It is in force. A lead spends it just before the act."
-              : "It is in force, and is used when it is needed.";
-      case APPLIED -> "It was approved, and has taken effect.";
-      case SPENT -> "It has no use left.";
-      case EXPIRED -> "It has expired.";
-      case DECLINED, WITHDRAWN, REVOKED -> "It was " + request.state().word() + ".";
+              ? t("It is in force. A lead spends it just before the act.")
+              : t("It is in force, and is used when it is needed.");
+      case APPLIED -> t("It was approved, and has taken effect.");
+      case SPENT -> t("It has no use left.");
+      case EXPIRED -> t("It has expired.");
+      case DECLINED -> t("It was declined.");
+      case WITHDRAWN -> t("It was withdrawn.");
+      case REVOKED -> t("It was revoked.");
     };
   }
 
@@ -83,8 +91,8 @@ final class NextStep {
             .filter(name -> !name.equals(request.requested().by()))
             .toList();
     return others.isEmpty()
-        ? "It waits for an approver, and the roster has none but the requester."
-        : "It waits in the inbox of " + String.join(", ", others) + ".";
+        ? t("It waits for an approver, and the roster has none but the requester.")
+        : t("It waits in the inbox of %s.", String.join(", ", others));
   }
 
   /** The server spends a clearance for a task's merge, or for an erasure, as it does the act. */

@@ -1,5 +1,8 @@
 package org.countersign.console.request;
 
+import static org.countersign.console.page.Words.t;
+import static org.countersign.console.page.Words.told;
+
 import com.vaadin.flow.component.Component;
 import com.vaadin.flow.component.textfield.TextArea;
 import com.vaadin.flow.component.textfield.TextField;
@@ -39,8 +42,8 @@ record RequestDesk(Caller caller, Requests requests, Clearances clearances, Runn
       state.run();
     }
     confirm(
-            "Approve " + request.id() + "?",
-            "Approve the request",
+            t("Approve %s?", request.id()),
+            t("Approve the request"),
             () ->
                 requests.approve(
                     caller,
@@ -48,21 +51,21 @@ record RequestDesk(Caller caller, Requests requests, Clearances clearances, Runn
                     request.id(),
                     Fields.lines(conditions),
                     signing.signature()),
-            Texts.prose(request.summary()),
+            Texts.prose(told(request.summary())),
             Texts.hint("Your approval goes into the team's ledger, under your name."),
             conditions,
             signing)
         .open();
   }
 
-  /** {@code verb} is "Decline", or "Withdraw" for one's own. */
-  void decline(RequestView request, String verb) {
+  /** One's own request is withdrawn. */
+  void decline(RequestView request, boolean own) {
     TextArea reason = reason();
     confirm(
-            verb + " " + request.id() + "?",
-            verb + " the request",
+            own ? t("Withdraw %s?", request.id()) : t("Decline %s?", request.id()),
+            own ? t("Withdraw the request") : t("Decline the request"),
             () -> requests.decline(caller, request.team(), request.id(), reason.getValue()),
-            Texts.prose(request.summary()),
+            Texts.prose(told(request.summary())),
             reason)
         .destructive()
         .open();
@@ -71,11 +74,16 @@ record RequestDesk(Caller caller, Requests requests, Clearances clearances, Runn
   void revoke(RequestView request) {
     TextArea reason = reason();
     confirm(
-            "Revoke " + request.id() + "?",
-            "Revoke the " + request.kind().word(),
+            t("Revoke %s?", request.id()),
+            switch (request.kind()) {
+              case WAIVER -> t("Revoke the waiver");
+              case CLEARANCE -> t("Revoke the clearance");
+              case GRANT -> t("Revoke the grant");
+              default -> t("Revoke the access");
+            },
             () -> requests.revoke(caller, request.team(), request.id(), reason.getValue()),
             Texts.prose(
-                "It cannot be used again, and no further merge can rest on it. This is final."),
+                t("It cannot be used again, and no further merge can rest on it. This is final.")),
             reason)
         .destructive()
         .open();
@@ -86,8 +94,8 @@ record RequestDesk(Caller caller, Requests requests, Clearances clearances, Runn
         Fields.prose("Evidence", "How you know, or a link to it. You vouch for it by name.");
     evidence.setAutofocus(true);
     confirm(
-            "Verify condition " + condition.number(),
-            "It is met",
+            t("Verify condition %s", condition.number()),
+            t("It is met"),
             () ->
                 requests.verifyCondition(
                     caller, request.team(), request.id(), condition.number(), evidence.getValue()),
@@ -103,8 +111,8 @@ record RequestDesk(Caller caller, Requests requests, Clearances clearances, Runn
         Fields.line("Digest", "", "Of what you are about to use. It must be the cleared one.");
     digest.setAutofocus(true);
     confirm(
-            "Spend " + request.id() + "?",
-            "Spend the clearance",
+            t("Spend %s?", request.id()),
+            t("Spend the clearance"),
             () ->
                 clearances.use(
                     caller,
@@ -114,8 +122,9 @@ record RequestDesk(Caller caller, Requests requests, Clearances clearances, Runn
                     terms.target(),
                     digest.getValue()),
             Texts.prose(
-                "This records that you now do the act: %s %s. The act itself is yours to do, and the clearance serves once."
-                    .formatted(terms.act().word(), terms.target())),
+                t(
+                    "This records that you now do the act: %s %s. The act itself is yours to do, and the clearance serves once.",
+                    terms.act().word(), terms.target())),
             digest)
         .open();
   }

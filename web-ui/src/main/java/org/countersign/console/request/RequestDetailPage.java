@@ -1,5 +1,7 @@
 package org.countersign.console.request;
 
+import static org.countersign.console.page.Words.t;
+
 import com.vaadin.flow.component.Component;
 import com.vaadin.flow.component.button.Button;
 import com.vaadin.flow.component.html.Anchor;
@@ -126,7 +128,7 @@ public final class RequestDetailPage extends Page {
         Boxes.row(new H1(Labels.title(request)), Labels.badge(request.state())),
         Boxes.div(
             "facts",
-            Texts.span("person", "from " + request.requested().by()),
+            Texts.span("person", t("from %s", request.requested().by())),
             Times.of(request.requested().at())));
   }
 
@@ -138,10 +140,10 @@ public final class RequestDetailPage extends Page {
       Div row = Boxes.div("stack tight", title);
       if (condition.verified() != null) {
         title.add(Tone.GOOD.badge("Verified"));
-        row.add(Deeds.of(request.team(), "Verified", condition.verified()));
+        row.add(Deeds.of(request.team(), t("Verified"), condition.verified()));
       } else if (request.actions().contains(RequestView.Action.VERIFY)) {
-        Button verify = new Button("Verify", click -> desk.verify(request, condition));
-        verify.setAriaLabel("Verify condition " + condition.number());
+        Button verify = new Button(t("Verify"), click -> desk.verify(request, condition));
+        verify.setAriaLabel(t("Verify condition %s", condition.number()));
         title.add(verify);
       } else {
         title.add(Tone.WARNING.badge("Not verified"));
@@ -174,8 +176,9 @@ public final class RequestDetailPage extends Page {
             Tone.WARNING.notice(
                 "The request is for another commit",
                 Texts.prose(
-                    "These are the changes of %s, the task's head, which it does not cover."
-                        .formatted(diff.head().shortId()))));
+                    t(
+                        "These are the changes of %s, the task's head, which it does not cover.",
+                        diff.head().shortId()))));
       }
       panel.add(new DiffView(diff));
     });

@@ -1,5 +1,7 @@
 package org.countersign.console.request;
 
+import static org.countersign.console.page.Words.t;
+
 import com.vaadin.flow.component.UI;
 import com.vaadin.flow.component.button.Button;
 import com.vaadin.flow.component.html.Anchor;
@@ -139,13 +141,13 @@ public final class RequestsPage extends Page {
       older.setVisible(closed.size() > newestShown);
       pastPanel.setVisible(past.isVisible());
     });
-    return (tab == Tab.ALL ? "Requests" : Texts.label(tab)) + " · " + team;
+    return (tab == Tab.ALL ? t("Requests") : Texts.label(tab)) + " · " + team;
   }
 
   private static Nav tabs(String team, Tab current) {
     Nav tabs = new Nav();
     tabs.addClassName("pills");
-    tabs.setAriaLabel("Kinds of request");
+    tabs.setAriaLabel(t("Kinds of request"));
     for (Tab tab : Tab.values()) {
       Anchor link =
           new Anchor(
@@ -164,7 +166,7 @@ public final class RequestsPage extends Page {
     if (tab == Tab.ALL || tab == Tab.WAIVERS) {
       buttons.add(
           new Button(
-              "Request a waiver",
+              t("Request a waiver"),
               click ->
                   WaiverDialog.open(
                       team.repositories(), form -> show(waivers.request(caller, name, form)))));
@@ -172,13 +174,13 @@ public final class RequestsPage extends Page {
     if (tab == Tab.ALL || tab == Tab.CLEARANCES) {
       buttons.add(
           new Button(
-              "Request a clearance",
+              t("Request a clearance"),
               click -> ClearanceDialog.open(form -> show(clearances.request(caller, name, form)))));
     }
     if (tab == Tab.ALL || tab == Tab.GRANTS) {
       buttons.add(
           new Button(
-              "Request a grant",
+              t("Request a grant"),
               click ->
                   GrantDialog.open(
                       team.repositories(), form -> show(grants.request(caller, name, form)))));

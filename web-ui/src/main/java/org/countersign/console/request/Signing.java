@@ -1,6 +1,7 @@
 package org.countersign.console.request;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.countersign.console.page.Words.t;
 
 import com.vaadin.flow.component.Component;
 import com.vaadin.flow.component.html.Div;
@@ -25,7 +26,7 @@ public final class Signing extends Div {
   public Signing() {
     signature.setMaxRows(4);
     addClassNames("stack", "tight", "divided");
-    add(Texts.span("strong", "The team demands your own SSH signature"), steps, signature);
+    add(Texts.span("strong", t("The team demands your own SSH signature")), steps, signature);
   }
 
   public void show(String statement) {
@@ -43,14 +44,14 @@ public final class Signing extends Div {
             .formatted(HexFormat.of().formatHex(Sha256.of(statement.getBytes(UTF_8)), 0, 4));
     return Boxes.div(
         "stack tight",
-        Texts.prose("1. Read the statement, and save it."),
+        Texts.prose(t("1. Read the statement, and save it.")),
         Boxes.div("statement", Texts.block(statement)),
         Boxes.row(Links.download("Download the statement", file, () -> statement)),
-        Texts.prose("2. Sign it where you saved it. Your key must be on the roster."),
+        Texts.prose(t("2. Sign it where you saved it. Your key must be on the roster.")),
         Boxes.copyable(
             "the signing command",
             "ssh-keygen -Y sign -n %s -f ~/.ssh/id_ed25519 %s"
                 .formatted(Statements.NAMESPACE, file)),
-        Texts.prose("3. Paste the content of " + file + ".sig."));
+        Texts.prose(t("3. Paste the content of %s.sig.", file)));
   }
 }

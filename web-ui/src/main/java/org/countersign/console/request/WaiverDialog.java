@@ -1,5 +1,7 @@
 package org.countersign.console.request;
 
+import static org.countersign.console.page.Words.t;
+
 import com.vaadin.flow.component.Component;
 import com.vaadin.flow.component.select.Select;
 import com.vaadin.flow.component.textfield.TextArea;
@@ -34,8 +36,10 @@ public final class WaiverDialog {
     open(
         () -> send.accept(form(unmet.check(), null, task, commit, paths, grounds)),
         new Members()
-            .with("Check to waive", Labels.check(unmet.check()))
-            .with("Scope", ofPaths ? task : task + ", for the commit " + unmet.commit().shortId()),
+            .with(t("Check to waive"), Labels.check(unmet.check()))
+            .with(
+                t("Scope"),
+                ofPaths ? task : t("%s, for the commit %s", task, unmet.commit().shortId())),
         paths,
         grounds);
   }

@@ -1,5 +1,7 @@
 package org.countersign.console.roster;
 
+import static org.countersign.console.page.Words.t;
+
 import com.vaadin.flow.component.Component;
 import com.vaadin.flow.component.notification.Notification;
 import com.vaadin.flow.component.select.Select;
@@ -29,7 +31,7 @@ record RosterDesk(Caller caller, String team, Rosters rosters, Runnable afterAct
   void add(List<People.Person> outsiders) {
     Select<People.Person> person = Fields.choice("Person", outsiders, People.Person::name);
     person.clear();
-    person.setHelperText("An admin of the organisation invites others, on the page People.");
+    person.setHelperText(t("An admin of the organisation invites others, on the page People."));
     Map<TeamRole, Tick> ticks = ticks(List.of());
     Runnable add =
         () -> {
@@ -47,7 +49,7 @@ record RosterDesk(Caller caller, String team, Rosters rosters, Runnable afterAct
   void changeRoles(RosterView.Member member) {
     Map<TeamRole, Tick> ticks = ticks(member.roles());
     new Confirmation(
-            "Roles of " + Texts.line(member.name()),
+            t("Roles of %s", Texts.line(member.name())),
             "Save the roles",
             () -> tell(rosters.set(caller, team, member.id().toString(), Tick.ticked(ticks))),
             stacked(ticks),
@@ -65,21 +67,22 @@ record RosterDesk(Caller caller, String team, Rosters rosters, Runnable afterAct
             "Add the key",
             () -> tell(rosters.addKey(caller, team, key.getValue())),
             Texts.prose(
-                "With it you sign approvals, so that not even the server's operator can forge one. The private key stays with you."),
+                t(
+                    "With it you sign approvals, so that not even the server's operator can forge one. The private key stays with you.")),
             key)
         .open();
   }
 
   void removeKey(RosterView.Member member, String fingerprint) {
     new Confirmation(
-            "Remove this key of " + Texts.line(member.name()) + "?",
+            t("Remove this key of %s?", Texts.line(member.name())),
             "Remove the key",
             () -> {
               rosters.removeKey(caller, team, fingerprint);
               tell(Changed.AT_ONCE);
             },
             Texts.block(fingerprint),
-            Texts.prose("New signatures by it are refused. Adding it again needs approval."))
+            Texts.prose(t("New signatures by it are refused. Adding it again needs approval.")))
         .destructive()
         .open();
   }
@@ -87,8 +90,8 @@ record RosterDesk(Caller caller, String team, Rosters rosters, Runnable afterAct
   private void tell(Changed changed) {
     Notification.show(
         changed.applied()
-            ? "The roster is up to date."
-            : "Not changed yet: " + changed.request() + " waits for approval.");
+            ? t("The roster is up to date.")
+            : t("Not changed yet: %s waits for approval.", changed.request()));
     afterAct.run();
   }
 
@@ -97,10 +100,10 @@ record RosterDesk(Caller caller, String team, Rosters rosters, Runnable afterAct
     for (TeamRole role : TeamRole.values()) {
       String meaning =
           switch (role) {
-            case ADMIN -> "Changes the roster, the secrets and the keys.";
-            case MEMBER -> "Submits briefs, and steers their own tasks.";
-            case LEAD -> "Submits briefs, answers questions, and steers tasks.";
-            case APPROVER -> "Approves commits and requests, and retracts halts.";
+            case ADMIN -> t("Changes the roster, the secrets and the keys.");
+            case MEMBER -> t("Submits briefs, and steers their own tasks.");
+            case LEAD -> t("Submits briefs, answers questions, and steers tasks.");
+            case APPROVER -> t("Approves commits and requests, and retracts halts.");
           };
       ticks.put(role, new Tick(Texts.label(role), meaning, held.contains(role)));
     }

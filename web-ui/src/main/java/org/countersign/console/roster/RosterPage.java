@@ -1,11 +1,13 @@
 package org.countersign.console.roster;
 
+import static org.countersign.console.page.Words.around;
+import static org.countersign.console.page.Words.t;
+
 import com.vaadin.flow.component.Component;
 import com.vaadin.flow.component.button.Button;
 import com.vaadin.flow.component.html.Anchor;
 import com.vaadin.flow.component.html.Div;
 import com.vaadin.flow.component.html.Section;
-import com.vaadin.flow.component.html.Span;
 import com.vaadin.flow.router.BeforeEnterEvent;
 import com.vaadin.flow.router.Route;
 import jakarta.enterprise.context.Dependent;
@@ -59,7 +61,7 @@ public final class RosterPage extends Page {
     Live<RosterView> members = new Live<>("roster", roster -> members(desk, roster));
     Live<RosterView> rules = new Live<>("rules", RosterPage::rules);
     add(
-        Boxes.heading("Roster of " + team, "Who is in the team, and what each of them may do."),
+        Boxes.heading(t("Roster of %s", team), "Who is in the team, and what each of them may do."),
         waitingPanel,
         members,
         rules);
@@ -87,9 +89,10 @@ public final class RosterPage extends Page {
     roster.members().forEach(member -> rows.add(member(desk, member, admin)));
     Div buttons = Boxes.div("row divided");
     if (admin) {
-      buttons.add(new Button("Add a person", click -> desk.add(outsiders(desk.caller(), roster))));
+      buttons.add(
+          new Button(t("Add a person"), click -> desk.add(outsiders(desk.caller(), roster))));
     }
-    buttons.add(new Button("Add your SSH key", click -> desk.addKey()));
+    buttons.add(new Button(t("Add your SSH key"), click -> desk.addKey()));
     buttons.setVisible(SignedIn.isOnRosterOf(roster.team()));
     return Boxes.panel("Members", rows, buttons);
   }
@@ -107,7 +110,7 @@ public final class RosterPage extends Page {
     Div who = Boxes.row(Texts.span("strong", member.name()));
     member.roles().forEach(role -> who.add(Tone.PLAIN.badge(Texts.label(role))));
     if (own) {
-      who.add(Texts.span("hint", "you"));
+      who.add(Texts.span("hint", t("you")));
     }
     Div title = Boxes.div("row spread", who);
     Div row = new Div(title);
@@ -115,8 +118,7 @@ public final class RosterPage extends Page {
       title.add(Boxes.action("Change roles", member.name(), () -> desk.changeRoles(member)));
     }
     for (String key : member.keys()) {
-      Div line =
-          Boxes.div("row spread", new Span(Texts.span("hint", "Signs with "), Texts.code(key)));
+      Div line = Boxes.div("row spread", around("Signs with %s", Texts.code(key)));
       if (admin || own) {
         line.add(Boxes.action("Remove key", key, () -> desk.removeKey(member, key)));
       }
@@ -129,17 +131,17 @@ public final class RosterPage extends Page {
     Rules rules = roster.rules();
     String signatures =
         switch (rules.signatures()) {
-          case NONE -> "Not demanded.";
+          case NONE -> t("Not demanded.");
           case RELAXING ->
-              "Demanded for each request, and for a commit that changes instruction files.";
-          case ALL -> "Demanded for each request and each commit.";
+              t("Demanded for each request, and for a commit that changes instruction files.");
+          case ALL -> t("Demanded for each request and each commit.");
         };
     Div open =
         Boxes.row(
             new Anchor(
                 Links.requests(roster.team()),
-                "%d of at most %d".formatted(roster.openRelaxations(), rules.openRelaxations())),
-            Texts.span("hint", "waivers, clearances and grants together"));
+                t("%d of at most %d", roster.openRelaxations(), rules.openRelaxations())),
+            Texts.span("hint", t("waivers, clearances and grants together")));
     if (roster.openRelaxations() >= rules.openRelaxations()) {
       open.add(Tone.WARNING.badge("At the cap"));
     }
@@ -147,12 +149,12 @@ public final class RosterPage extends Page {
         "Rules",
         new Members()
             .with(
-                "Four eyes",
+                t("Four eyes"),
                 rules.fourEyes()
-                    ? "On. Nobody approves their own request, except in a team of one."
-                    : "Off. An approver may approve their own request.")
-            .with("SSH signatures", signatures)
-            .with("Open relaxations", open),
+                    ? t("On. Nobody approves their own request, except in a team of one.")
+                    : t("Off. An approver may approve their own request."))
+            .with(t("SSH signatures"), signatures)
+            .with(t("Open relaxations"), open),
         Texts.hint(
             "The key “authority” of the team file sets these. Loosening one needs approval."));
   }

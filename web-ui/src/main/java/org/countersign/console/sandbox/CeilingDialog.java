@@ -1,5 +1,8 @@
 package org.countersign.console.sandbox;
 
+import static org.countersign.console.page.Words.t;
+import static org.countersign.console.page.Words.told;
+
 import com.vaadin.flow.component.html.Div;
 import com.vaadin.flow.component.textfield.TextField;
 import java.util.LinkedHashMap;
@@ -41,7 +44,7 @@ final class CeilingDialog {
   private CeilingDialog() {}
 
   static String label(String key) {
-    return LABELS.getOrDefault(key, key);
+    return told(LABELS.getOrDefault(key, key));
   }
 
   static void open(OrganisationCeilings ceilings, Runnable done) {
@@ -53,8 +56,7 @@ final class CeilingDialog {
       String value =
           entries == null ? NO_BOUND : entries.isEmpty() ? "none" : String.join(", ", entries);
       if (EXAMPLES.containsKey(key)) {
-        TextField field =
-            Fields.line(label(key), value, "Such as %s.".formatted(EXAMPLES.get(key)));
+        TextField field = Fields.line(label(key), value, t("Such as %s.", told(EXAMPLES.get(key))));
         typed.put(key, field::getValue);
         form.add(field);
       } else {
@@ -63,10 +65,11 @@ final class CeilingDialog {
         Tick tick =
             profile
                 ? new Tick(
-                    "Every bot is exclusive",
-                    "It gets its model and the paths that are named, and no more.",
+                    t("Every bot is exclusive"),
+                    t("It gets its model and the paths that are named, and no more."),
                     value.equals(bound))
-                : new Tick("No web search", "No bot may use its provider's.", value.equals(bound));
+                : new Tick(
+                    t("No web search"), t("No bot may use its provider's."), value.equals(bound));
         typed.put(key, () -> tick.isTicked() ? bound : NO_BOUND);
         form.add(tick);
       }
@@ -87,7 +90,8 @@ final class CeilingDialog {
             "Set the ceiling",
             save,
             Texts.prose(
-                "It holds for all teams, from each task's next step on. An empty box sets no bound, and \"none\" allows nothing."),
+                t(
+                    "It holds for all teams, from each task's next step on. An empty box sets no bound, and \"none\" allows nothing.")),
             form)
         .open();
   }

@@ -1,5 +1,8 @@
 package org.countersign.console.sandbox;
 
+import static org.countersign.console.page.Words.t;
+import static org.countersign.console.page.Words.told;
+
 import com.vaadin.flow.component.Component;
 import com.vaadin.flow.component.button.Button;
 import com.vaadin.flow.component.html.Anchor;
@@ -26,6 +29,7 @@ import org.countersign.console.page.Page;
 import org.countersign.console.page.Texts;
 import org.countersign.console.page.Times;
 import org.countersign.console.page.Tone;
+import org.countersign.console.page.Words;
 import org.countersign.console.signin.SignedIn;
 import org.countersign.core.sandbox.Ceiling;
 import org.countersign.core.sandbox.Confinement;
@@ -70,7 +74,8 @@ public final class SandboxesPage extends Page {
     if (people.me(caller).operator()) {
       change.add(
           new Button(
-              "Set the organisation's ceiling", _ -> CeilingDialog.open(ceilings, this::refresh)));
+              t("Set the organisation's ceiling"),
+              _ -> CeilingDialog.open(ceilings, this::refresh)));
     }
     add(
         Boxes.heading(
@@ -81,7 +86,7 @@ public final class SandboxesPage extends Page {
         Boxes.panel(
             "The team's ceiling",
             own,
-            Boxes.row(new Anchor(Links.settings(team), "Change it in the team file"))),
+            Boxes.row(new Anchor(Links.settings(team), t("Change it in the team file")))),
         Boxes.panel("The organisation's ceiling", organisation, change));
     keepFresh(() -> {
       SandboxesView view = sandboxes.get(caller, team);
@@ -100,16 +105,18 @@ public final class SandboxesPage extends Page {
     Confinement sandbox = bot.sandbox();
     if (sandbox == null) {
       row.add(
-          Tone.BAD.notice("It would not be started", Texts.prose(String.valueOf(bot.refusal()))));
+          Tone.BAD.notice(
+              "It would not be started", Texts.prose(told(String.valueOf(bot.refusal())))));
       return row;
     }
     Members members = new Members();
-    sandbox.describe().forEach((name, value) -> members.with(Texts.sentence(name), value));
+    sandbox.describe().forEach((name, value) -> members.with(Texts.sentence(name), told(value)));
     row.add(members);
     if (!sandbox.withheld().isEmpty()) {
       row.add(
           Tone.WARNING.notice(
-              "It gets less than the team file asks for", Texts.bullets(sandbox.withheld())));
+              "It gets less than the team file asks for",
+              Texts.bullets(sandbox.withheld().stream().map(Words::told).toList())));
     }
     return row;
   }
@@ -122,12 +129,13 @@ public final class SandboxesPage extends Page {
     CeilingFile.entries(ceiling)
         .forEach((key, entries) ->
             members.with(
-                CeilingDialog.label(key), entries.isEmpty() ? "none" : String.join(", ", entries)));
+                CeilingDialog.label(key),
+                entries.isEmpty() ? t("none") : String.join(", ", entries)));
     return members;
   }
 
   private Component storage(Caller caller, String team, StorageView storage) {
-    String subject = "%s (%s)".formatted(storage.name(), storage.belonging());
+    String subject = "%s (%s)".formatted(storage.name(), told(storage.belonging()));
     Runnable clear =
         () -> {
           sandboxes.clear(
@@ -142,7 +150,7 @@ public final class SandboxesPage extends Page {
             Texts.span("strong", storage.name()),
             Boxes.div(
                 "facts",
-                Texts.span("", storage.belonging()),
+                Texts.span("", told(storage.belonging())),
                 new Span(Sizes.rounded(storage.bytes())),
                 Times.of(storage.keptAt()))),
         Boxes.action(
@@ -154,8 +162,9 @@ public final class SandboxesPage extends Page {
                         "Delete the files",
                         clear,
                         Texts.prose(
-                            "The files of %s are deleted for good. The next run starts with an empty folder."
-                                .formatted(subject)))
+                            t(
+                                "The files of %s are deleted for good. The next run starts with an empty folder.",
+                                subject)))
                     .destructive()
                     .open()));
   }

@@ -1,5 +1,7 @@
 package org.countersign.console.spend;
 
+import static org.countersign.console.page.Words.t;
+
 import com.vaadin.flow.component.select.Select;
 import com.vaadin.flow.component.textfield.TextField;
 import java.math.BigDecimal;
@@ -25,8 +27,7 @@ final class CapDialog {
   static void open(OrganisationBudgets budgets, Runnable done) {
     Budget budget = budgets.get(SignedIn.caller());
     Select<Account.Period> period =
-        Fields.choice(
-            "For each", List.of(Account.Period.values()).reversed(), Account.Period::word);
+        Fields.choice("For each", List.of(Account.Period.values()).reversed(), Texts::label);
     TextField cost = Fields.line("Money", "", "Such as 250.00, at the prices in the team files.");
     TextField tokens = Fields.line("Tokens", "", "Leave both empty for no cap.");
     Runnable fill =
@@ -49,7 +50,7 @@ final class CapDialog {
             "The organisation's budget",
             "Set the cap",
             save,
-            Texts.prose("It counts the calls of all teams together."),
+            Texts.prose(t("It counts the calls of all teams together.")),
             period,
             cost,
             tokens)

@@ -1,5 +1,9 @@
 package org.countersign.console.spend;
 
+import static org.countersign.console.page.Words.count;
+import static org.countersign.console.page.Words.number;
+import static org.countersign.console.page.Words.t;
+
 import com.vaadin.flow.component.Component;
 import com.vaadin.flow.component.html.Div;
 import java.math.BigDecimal;
@@ -16,13 +20,13 @@ import org.countersign.core.budget.SpendReport;
 /** Bars drawn with plain elements. Each has its figure as text too. */
 record Charts(boolean inMoney) {
   static String amount(long tokens, BigDecimal cost) {
-    String counted = String.format(Locale.ROOT, "%,d tokens", tokens);
+    String counted = count(tokens, "%s token", "%s tokens");
     return cost.signum() == 0
         ? counted
-        : cost.setScale(
+        : number(
+                cost.setScale(
                     cost.compareTo(BigDecimal.ONE) < 0 ? Math.clamp(cost.scale(), 2, 4) : 2,
-                    RoundingMode.UP)
-                .toPlainString()
+                    RoundingMode.UP))
             + " · "
             + counted;
   }
@@ -53,8 +57,7 @@ record Charts(boolean inMoney) {
     return Boxes.div(
         "stack tight",
         Texts.hint(
-            "The highest day, %s: %s"
-                .formatted(highest.name(), amount(highest.tokens(), highest.cost()))),
+            t("The highest day, %s: %s", highest.name(), amount(highest.tokens(), highest.cost()))),
         columns,
         Boxes.div(
             "row spread",

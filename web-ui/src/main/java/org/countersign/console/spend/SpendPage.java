@@ -1,5 +1,8 @@
 package org.countersign.console.spend;
 
+import static org.countersign.console.page.Words.t;
+import static org.countersign.console.page.Words.told;
+
 import com.vaadin.flow.component.button.Button;
 import com.vaadin.flow.component.html.Anchor;
 import com.vaadin.flow.component.html.Div;
@@ -53,7 +56,7 @@ public final class SpendPage extends Page {
                     Texts.span("strong", title(cap)),
                     cap.percent() / 100.0,
                     cap.warning() ? "near" : "",
-                    "%s (%d%%)".formatted(cap.standing(), cap.percent())));
+                    told(cap.standing()) + " (" + cap.percent() + "%)"));
     caps.showAll(report.caps());
     Div change =
         Boxes.div(
@@ -63,7 +66,7 @@ public final class SpendPage extends Page {
     if (people.me(caller).has(OrganisationRole.ADMIN)) {
       change.add(
           new Button(
-              "Set the organisation's cap",
+              t("Set the organisation's cap"),
               _ ->
                   CapDialog.open(
                       budgets, () -> caps.showAll(spending.report(caller, team, 1).caps()))));
@@ -71,8 +74,9 @@ public final class SpendPage extends Page {
     add(
         Boxes.heading(
             "Spend",
-            "In the last %d days: %s."
-                .formatted(DAYS, Charts.amount(report.total().tokens(), report.total().cost()))),
+            t(
+                "In the last %d days: %s.",
+                DAYS, Charts.amount(report.total().tokens(), report.total().cost()))),
         Boxes.panel("Budgets", caps, change));
     if (report.total().tokens() > 0) {
       Charts charts = new Charts(report.total().cost().signum() > 0);
@@ -88,6 +92,6 @@ public final class SpendPage extends Page {
 
   /** Such as "Per day". */
   public static String title(SpendReport.Standing cap) {
-    return Texts.sentence(cap.name().replaceFirst("_", " "));
+    return told(Texts.sentence(cap.name().replaceFirst("_", " ")));
   }
 }

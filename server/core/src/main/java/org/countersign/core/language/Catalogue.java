@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** One language's sentences, by their English. What it lacks stays English. */
 public final class Catalogue {
@@ -54,7 +55,7 @@ public final class Catalogue {
   }
 
   /** Translates a pattern of {@link String#format}. Its values are never translated. */
-  public String say(String pattern, Object... values) {
+  public String say(String pattern, @Nullable Object... values) {
     Iterator<String> next =
         Stream.of(values)
             .map(value -> value instanceof Number number ? number(number) : String.valueOf(value))
