@@ -1,5 +1,7 @@
 package org.countersign.app.task;
 
+import org.countersign.app.store.Database;
+import org.countersign.app.permit.Permitted;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.countersign.app.task.Services.get;
@@ -56,7 +58,9 @@ class AccessesTest {
     site.stop(0);
   }
 
-  private void permitTheSite() {}
+  private void permitTheSite() {
+    get(Database.class).run(team.first.organisation(), tx -> get(Permitted.class).admit(tx, team.first, List.of(host), false));
+  }
 
   private RequestView ask(String task, String... hosts) {
     return get(Accesses.class)
