@@ -1,15 +1,18 @@
 package org.countersign.console.page;
 
+import static org.countersign.console.page.Words.t;
+
 import com.vaadin.flow.component.HasElement;
 import com.vaadin.flow.component.UI;
 import com.vaadin.flow.component.button.Button;
 import com.vaadin.flow.component.button.ButtonVariant;
 import com.vaadin.flow.component.html.Anchor;
+import com.vaadin.flow.component.html.Aside;
 import com.vaadin.flow.component.html.Div;
 import com.vaadin.flow.component.html.Header;
 import com.vaadin.flow.component.html.Image;
 import com.vaadin.flow.component.html.Main;
-import com.vaadin.flow.component.html.Nav;
+import com.vaadin.flow.component.html.NativeButton;
 import com.vaadin.flow.component.html.Span;
 import com.vaadin.flow.component.select.Select;
 import com.vaadin.flow.router.AfterNavigationEvent;
@@ -20,46 +23,54 @@ import jakarta.enterprise.context.Dependent;
 import jakarta.inject.Inject;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.BiConsumer;
-import java.util.stream.Stream;
 import org.countersign.app.authority.Halts;
 import org.countersign.app.authority.Inbox;
 import org.countersign.app.people.Caller;
-import org.countersign.app.people.OrganisationRole;
 import org.countersign.app.people.Organisations;
 import org.countersign.app.people.People;
 import org.countersign.app.people.Rights;
 import org.countersign.app.people.Roles;
+import org.countersign.app.team.Pulse;
 import org.countersign.app.team.TeamView;
 import org.countersign.app.team.Teams;
 import org.countersign.console.signin.SignedIn;
 
-/** What surrounds every page: the person's own bar, the team's bar, and its open halts. */
+/** What surrounds every page: the top bar, the navigation, and the team's open halts. */
 @Dependent
 public final class Frame extends Div implements RouterLayout, AfterNavigationObserver {
   private static final long serialVersionUID = 1L;
   private static final int POLL_MILLIS = 1000;
 
-  /** The inbox reads all the person's teams, so that it is counted less often. */
+  /**
+   * The inbox reads all the person's teams, so that it is counted less often while they are busy.
+   */
   private static final int POLLS_A_COUNT = 3;
+
+  /** Requests expire and money is spent without an entry in a ledger. */
+  private static final int LONGEST_REST = 30;
 
   private final Teams teams;
   private final Halts halts;
   private final Inbox inbox;
   private final Roles roles;
   private final Select<String> switcher = new Select<>();
-  private final Nav ownPages = new Nav();
-  private final Nav teamPages = new Nav();
-  private final Div teamBar = Boxes.div("bar team-bar", switcher, teamPages);
-  private final Span waiting = Texts.span("waiting", "");
-  private final Button halt = new Button("Halt");
+  private final Pulse pulse;
+  private final Span readOnly = Tone.PLAIN.badge(t("Read-only"));
+  private final Navigation navigation =
+      new Navigation(Boxes.div("team-choice", switcher, readOnly));
+  private final NativeButton menu = new NativeButton(t("Menu"));
+  private final Button halt = new Button(t("Halt"));
   private final HaltBanner banner = new HaltBanner();
-  private final Span readOnly = Tone.PLAIN.badge("Read-only");
+
   private final Problem problem = new Problem();
   private final Main content = new Main();
   private Rights rights;
   private boolean onTeamPage;
-  private int polls;
+  private boolean arrived;
+  private long lastPulse;
+  private int rested;
+  private int sinceCount;
+  private boolean countIsOld;
 
   @Inject
   Frame(
@@ -68,7 +79,9 @@ public final class Frame extends Div implements RouterLayout, AfterNavigationObs
       Halts halts,
       Inbox inbox,
       Roles roles,
-      Organisations organisations) {
+      Organisations organisations,
+      Pulse pulse) {
+    this.pulse = pulse;
     this.teams = teams;
     this.halts = halts;
     this.inbox = inbox;
@@ -78,12 +91,8 @@ public final class Frame extends Div implements RouterLayout, AfterNavigationObs
     Anchor brand = new Anchor(".", new Image("styles/mark.svg", ""), new Span("Countersign"));
     brand.addClassName("brand");
     brand.setAriaLabel("Countersign");
-    ownPages.setAriaLabel("Your pages");
-    teamPages.addClassName("team-pages");
-    teamPages.setAriaLabel("The team's pages");
 
-    switcher.setAriaLabel("Team");
-    switcher.setPlaceholder("Team");
+    switcher.setAriaLabel(t("Team"));
     switcher.addValueChangeListener(change -> {
       if (change.isFromClient() && change.getValue() != null) {
         UI.getCurrent().navigate(Links.board(change.getValue()));
@@ -92,26 +101,35 @@ public final class Frame extends Div implements RouterLayout, AfterNavigationObs
 
     halt.addClassName("halt");
     halt.addThemeVariants(ButtonVariant.LUMO_ERROR, ButtonVariant.LUMO_SMALL);
-    halt.addClickListener(click ->
-        offerHalt(
-            content
-                .getChildren()
-                .flatMap(shown ->
-                    shown instanceof Page page ? page.haltTargets().stream() : Stream.empty())
-                .toList()));
-    Button signOut = new Button("Sign out", click -> SignedIn.end(UI.getCurrent()));
+    halt.addClickListener(click -> offerHalt(page().map(Page::haltTargets).orElse(List.of())));
+    Button signOut = new Button(t("Sign out"), click -> SignedIn.end(UI.getCurrent()));
     signOut.addThemeVariants(ButtonVariant.LUMO_TERTIARY, ButtonVariant.LUMO_SMALL);
-    Span me = Texts.span("hint", people.me(SignedIn.caller()).name());
-    me.setTitle(organisations.of(SignedIn.caller()).name());
-    Div person = Boxes.div("person", me, signOut, halt);
+    Div person =
+        Boxes.div(
+            "person",
+            Texts.span("strong", people.me(SignedIn.caller()).name()),
+            Texts.span("hint", organisations.of(SignedIn.caller()).name()));
+    Aside side =
+        new Aside(
+            navigation,
+            Boxes.div("preferences", LanguageMenu.create(), Appearance.menu(), person, signOut));
+    side.setId("menu");
+    side.getElement().setAttribute("aria-label", t("Menu"));
+
+    menu.addClassName("menu");
+    menu.getElement().setAttribute("aria-controls", "menu");
+    menu.addClickListener(click -> showMenu(!hasClassName("menu-open")));
+    content.setId("content");
+    content.getElement().setAttribute("tabindex", "-1");
 
     addClassName("frame");
-    teamBar.add(readOnly);
-    add(new Header(Boxes.div("bar", brand, ownPages, person), teamBar), banner, problem, content);
+    add(
+        new Header(skipLink(), menu, brand, halt),
+        side,
+        Boxes.div("stage", banner, problem, content));
     addAttachListener(attach -> {
       attach.getUI().setPollInterval(POLL_MILLIS);
-      Registration polling =
-          attach.getUI().addPollListener(poll -> update(++polls % POLLS_A_COUNT == 0));
+      Registration polling = attach.getUI().addPollListener(poll -> update(false));
       addDetachListener(detach -> {
         polling.remove();
         detach.unregisterListener();
@@ -129,42 +147,32 @@ public final class Frame extends Div implements RouterLayout, AfterNavigationObs
     List<String> names = teams.list(SignedIn.caller()).stream().map(TeamView::name).toList();
     rights = roles.of(SignedIn.caller());
     String path = event.getLocation().getPath();
-    // The root address shows the first team's board.
     Optional<String> shown =
-        path.isEmpty()
-            ? names.stream().findFirst()
-            : event
-                .getRouteParameters()
-                .get("team")
-                .flatMap(typed -> names.stream().filter(typed::equalsIgnoreCase).findFirst());
+        event
+            .getRouteParameters()
+            .get("team")
+            .flatMap(typed -> names.stream().filter(typed::equalsIgnoreCase).findFirst());
     Optional<String> team =
         shown
             .or(() -> switcher.getOptionalValue().filter(names::contains))
             .or(() -> names.stream().findFirst());
     onTeamPage = shown.isPresent();
     switcher.setItems(names);
-    teamBar.setVisible(team.isPresent());
+    team.ifPresent(switcher::setValue);
     halt.setVisible(team.filter(name -> !rights.in(name).isEmpty()).isPresent());
 
     readOnly.setVisible(!halt.isVisible());
-    ownPages.removeAll();
-    link(ownPages, "Inbox", Links.INBOX, path.equals(Links.INBOX)).add(waiting);
-    link(ownPages, "People", Links.PEOPLE, path.equals(Links.PEOPLE));
-    link(ownPages, "Tokens", Links.TOKENS, path.equals(Links.TOKENS));
-    if (rights.has(OrganisationRole.OPERATOR)) {
-      link(ownPages, "Organisations", Links.ORGANISATIONS, path.equals(Links.ORGANISATIONS));
-    }
-    if (rights.has(OrganisationRole.ADMIN)) {
-      link(ownPages, "New team", Links.NEW_TEAM, path.equals(Links.NEW_TEAM));
-    }
-    teamPages.removeAll();
-    team.ifPresent(name -> {
-      switcher.setValue(name);
-      List<String> segments = event.getLocation().getSegments();
-      linkTeamPages(name, segments.size() > 2 ? segments.get(2) : "");
-    });
+    navigation.show(rights, team.orElse(null), path);
+    showMenu(false);
     update(true);
-    getElement().executeJs("window.scrollTo(0, 0)");
+    if (arrived) {
+      // As after loading a document, the keyboard and a screen reader start at the new content.
+      content
+          .getElement()
+          .executeJs(
+              "window.scrollTo(0, 0); this.contains(document.activeElement) || this.focus({preventScroll: true})");
+    }
+    arrived = true;
   }
 
   /** Opens the halt dialog for the team shown, with the first of these targets chosen. */
@@ -173,7 +181,8 @@ public final class Frame extends Div implements RouterLayout, AfterNavigationObs
         halts, teams.get(SignedIn.caller(), switcher.getValue()), targets, () -> update(true));
   }
 
-  void update(boolean withInbox) {
+  /** While nothing happens, this reads only the roles and the pulse. */
+  void update(boolean afterAct) {
     problem.attempt(() -> {
       Caller caller = SignedIn.caller();
       Rights earlier = rights;
@@ -183,42 +192,42 @@ public final class Frame extends Div implements RouterLayout, AfterNavigationObs
         UI.getCurrent().getPage().reload();
         return;
       }
-      if (withInbox) {
-        int count = inbox.of(caller).items().size();
-        waiting.setText(Integer.toString(count));
-        waiting.setVisible(count > 0);
+      long now = pulse.of(caller);
+      boolean changed = afterAct || now != lastPulse || ++rested >= LONGEST_REST;
+      if (changed) {
+        banner.show(onTeamPage ? halts.list(caller, switcher.getValue(), false) : List.of());
+        if (!afterAct) {
+          page().ifPresent(Page::catchUp);
+          lastPulse = now;
+        }
+        rested = 0;
+        countIsOld = true;
       }
-      banner.show(onTeamPage ? halts.list(caller, switcher.getValue(), false) : List.of());
+      if (afterAct || (++sinceCount >= POLLS_A_COUNT && countIsOld)) {
+        navigation.showWaiting(inbox.of(caller).items().size(), false);
+        sinceCount = 0;
+        countIsOld = false;
+      }
     });
   }
 
-  private void linkTeamPages(String team, String section) {
-    BiConsumer<String, String> page =
-        (label, address) ->
-            link(teamPages, label, address, address.equals(Links.board(team) + "/" + section));
-    link(
-        teamPages,
-        "Board",
-        Links.board(team),
-        onTeamPage && (section.isEmpty() || section.equals("tasks")));
-    if (rights.maySubmitTo(team)) {
-      page.accept("New brief", Links.newBrief(team));
-    }
-    page.accept("Requests", Links.requests(team));
-    page.accept("Halts", Links.halts(team));
-    page.accept("Roster", Links.roster(team));
-    page.accept("Spend", Links.spend(team));
-    page.accept("Sandboxes", Links.sandboxes(team));
-    page.accept("Ledger", Links.ledger(team));
-    page.accept("Settings", Links.settings(team));
+  private Optional<Page> page() {
+    return content.getChildren().filter(Page.class::isInstance).map(Page.class::cast).findFirst();
   }
 
-  private static Anchor link(Nav pages, String label, String address, boolean current) {
-    Anchor link = new Anchor(address, label);
-    if (current) {
-      link.getElement().setAttribute("aria-current", "page");
-    }
-    pages.add(link);
-    return link;
+  /** On a narrow screen, the navigation takes the page's place while it is open. */
+  private void showMenu(boolean open) {
+    setClassName("menu-open", open);
+    menu.getElement().setAttribute("aria-expanded", Boolean.toString(open));
+  }
+
+  private Anchor skipLink() {
+    Anchor skip = new Anchor("#content", t("Skip to the content"));
+    skip.addClassName("skip");
+    skip.setRouterIgnore(true);
+    // The document's base is the console's root, to which the bare fragment would lead.
+    skip.getElement()
+        .executeJs("this.onclick = event => { event.preventDefault(); $0.focus() }", content);
+    return skip;
   }
 }

@@ -20,6 +20,7 @@ public final class Links {
   public static final String TOKENS = "tokens";
   public static final String ORGANISATIONS = "organisations";
   public static final String INBOX = "inbox";
+  public static final String OVERVIEW = ".";
 
   private Links() {}
 

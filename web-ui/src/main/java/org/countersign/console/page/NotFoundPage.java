@@ -21,7 +21,7 @@ public final class NotFoundPage extends Div implements HasErrorParameter<NotFoun
         Boxes.empty(
             "No such page",
             "The address may be mistyped or cut short.",
-            Links.button(".", "Go to the board")));
+            Links.button(".", "Go to the overview")));
   }
 
   @Override

@@ -17,11 +17,19 @@ public abstract class Page extends Div implements BeforeEnterObserver, HasDynami
   private final Problem outOfDate = new Problem();
   private String title = "";
   private @Nullable Runnable refresh;
+  private boolean everySecond;
 
   protected Page() {
     addClassNames("page", "stack");
     addAttachListener(attach -> {
-      Registration polling = attach.getUI().addPollListener(poll -> refresh());
+      Registration polling =
+          attach
+              .getUI()
+              .addPollListener(poll -> {
+                if (everySecond) {
+                  refresh();
+                }
+              });
       addDetachListener(detach -> {
         polling.remove();
         detach.unregisterListener();
@@ -44,7 +52,7 @@ public abstract class Page extends Div implements BeforeEnterObserver, HasDynami
       removeAll();
       refresh = null;
       title = "This page cannot be shown";
-      add(Boxes.empty(title, Failures.explain(failure), Links.button(".", "Go to the board")));
+      add(Boxes.empty(title, Failures.explain(failure), Links.button(".", "Go to the overview")));
     }
   }
 
@@ -58,8 +66,24 @@ public abstract class Page extends Div implements BeforeEnterObserver, HasDynami
 
   /** Runs the update now, and then every second while the page is open. */
   protected final void keepFresh(Runnable update) {
+    keepUp(update);
+    everySecond = true;
+  }
+
+  /**
+   * Runs the update now, and then when a ledger of the person's teams has grown, or time has
+   * passed.
+   */
+  protected final void keepUp(Runnable update) {
     update.run();
     refresh = update;
+    everySecond = false;
+  }
+
+  final void catchUp() {
+    if (!everySecond) {
+      refresh();
+    }
   }
 
   protected final void refresh() {

@@ -10,6 +10,7 @@ import com.vaadin.flow.theme.lumo.Lumo;
 @ColorScheme(ColorScheme.Value.LIGHT_DARK)
 @StyleSheet(Lumo.STYLESHEET)
 @StyleSheet("styles/theme.css")
+@StyleSheet("styles/frame.css")
 @StyleSheet("styles/page.css")
 @StyleSheet("styles/board.css")
 @StyleSheet("styles/task.css")

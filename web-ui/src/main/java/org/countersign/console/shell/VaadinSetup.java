@@ -3,6 +3,7 @@ package org.countersign.console.shell;
 import com.vaadin.flow.component.UI;
 import com.vaadin.flow.component.notification.Notification;
 import com.vaadin.flow.component.notification.NotificationVariant;
+import com.vaadin.flow.component.page.ColorScheme;
 import com.vaadin.flow.server.CustomizedSystemMessages;
 import com.vaadin.flow.server.ErrorEvent;
 import com.vaadin.flow.server.ServiceInitEvent;
@@ -12,6 +13,7 @@ import jakarta.enterprise.event.Observes;
 import java.util.Locale;
 import org.countersign.app.Service;
 import org.countersign.app.language.Languages;
+import org.countersign.console.page.Appearance;
 import org.countersign.console.page.Failures;
 import org.countersign.console.page.LanguageMenu;
 import org.countersign.core.language.Catalogue;
@@ -25,9 +27,14 @@ class VaadinSetup {
     event.addIndexHtmlRequestListener(index -> {
       String nonce = (String) index.getVaadinRequest().getAttribute(SecurityHeaders.NONCE);
       index.getDocument().getElementsByTag("script").attr("nonce", nonce);
+      // In the document itself, so that a dark page is never light at first.
+      ColorScheme.Value scheme =
+          Appearance.chosenIn(index.getVaadinRequest().getCookies()).scheme();
       index
           .getDocument()
           .getElementsByTag("html")
+          .attr("theme", scheme.getThemeValue())
+          .attr("style", "color-scheme: " + scheme.getValue())
           .attr("lang", localeOf(index.getVaadinRequest()).toLanguageTag());
       index.getVaadinResponse().setHeader("Cache-Control", "no-store");
     });
