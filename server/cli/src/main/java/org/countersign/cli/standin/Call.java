@@ -29,6 +29,9 @@ public record Call(
     List<String> prompt = new ArrayList<>();
     List<String> results = new ArrayList<>();
     for (JsonNode message : request.path("messages")) {
+      if (message.path("role").asString("").equals("tool")) {
+        results.add(String.join("\n", texts(message.path("content"))));
+      }
       if (!message.path("role").asString("").equals("user")) {
         continue;
       }
@@ -54,11 +57,12 @@ public record Call(
         request
             .path("tools")
             .valueStream()
+            .map(tool -> tool.has("function") ? tool.path("function") : tool)
             .map(tool -> tool.path(tool.has("name") ? "name" : "type").asString(""))
             .toList(),
         request
             .at(request.has("input") ? "/reasoning/effort" : "/output_config/effort")
-            .asString(""));
+            .asString(request.path("reasoning_effort").asString("")));
   }
 
   private static List<String> texts(JsonNode content) {

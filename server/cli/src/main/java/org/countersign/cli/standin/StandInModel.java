@@ -22,8 +22,8 @@ import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 
 /**
- * Serves Anthropic's Messages and OpenAI's streamed Responses on 127.0.0.1, with answers from a
- * script.
+ * Serves Anthropic's Messages, and OpenAI's Chat Completions and streamed Responses, on 127.0.0.1,
+ * with answers from a script.
  */
 public final class StandInModel implements AutoCloseable {
   /** The input tokens that each answer reports. */
@@ -31,6 +31,8 @@ public final class StandInModel implements AutoCloseable {
 
   /** The output tokens that each answer reports. */
   public static final int OUTPUT_TOKENS = 20;
+
+  private static final String CHAT = "/v1/chat/completions";
 
   private final HttpServer server;
   private final String expectedKey;
@@ -88,7 +90,7 @@ public final class StandInModel implements AutoCloseable {
         return;
       }
       switch (exchange.getRequestMethod() + " " + exchange.getRequestURI().getPath()) {
-        case "POST /v1/messages", "POST /v1/responses" -> answer(exchange, body);
+        case "POST /v1/messages", "POST /v1/responses", "POST " + CHAT -> answer(exchange, body);
         case "POST /v1/messages/count_tokens" ->
             send(exchange, 200, "application/json", "{\"input_tokens\":" + INPUT_TOKENS + "}");
         default -> fail(exchange, 404, "The stand-in model serves POST /v1/messages.");
@@ -113,7 +115,12 @@ public final class StandInModel implements AutoCloseable {
     calls.add(call);
     long number = answers.incrementAndGet();
     boolean streaming = request.path("stream").asBoolean(false);
+    boolean chat = exchange.getRequestURI().getPath().equals(CHAT);
     switch (replyTo(call)) {
+      case Reply.Text text when chat ->
+          send(exchange, Completion.of(number, call.model(), text), request);
+      case Reply.Tool tool when chat ->
+          send(exchange, Completion.of(number, call.model(), tool), request);
       case Reply.Text text when request.has("input") ->
           send(exchange, 200, "text/event-stream", Response.stream(number, text));
       case Reply.Tool tool when request.has("input") ->
@@ -146,6 +153,16 @@ public final class StandInModel implements AutoCloseable {
       send(exchange, 200, "text/event-stream", message.stream());
     } else {
       send(exchange, 200, "application/json", message.whole());
+    }
+  }
+
+  private static void send(HttpExchange exchange, Completion completion, JsonNode request)
+      throws IOException {
+    if (request.path("stream").asBoolean(false)) {
+      boolean withUsage = request.at("/stream_options/include_usage").asBoolean(false);
+      send(exchange, 200, "text/event-stream", completion.stream(withUsage));
+    } else {
+      send(exchange, 200, "application/json", completion.whole());
     }
   }
 

@@ -42,12 +42,42 @@ class StandInModelTest {
     }
   }
 
+  @Test
+  void answersChatCompletionsAndStreamsItsUsageOnlyWhenAsked() throws Exception {
+    String chat =
+        """
+        {"model": "m", "reasoning_effort": "low", %s
+         "tools": [{"type": "function", "function": {"name": "bash"}}],
+         "messages": [{"role": "user", "content": "Do it."}, {"role": "tool", "content": "a.txt"}]}
+        """;
+    String path = "/v1/chat/completions";
+    try (StandInModel model = StandInModel.start("k", _ -> Reply.tool("bash", Map.of("a", 1)))) {
+      JsonNode answer = Json.MAPPER.readTree(post(model, "k", path, chat.formatted("")).body());
+      assertThat(answer.at("/choices/0/message/tool_calls/0/function/arguments").asString())
+          .isEqualTo("{\"a\":1}");
+      assertThat(answer.at("/usage/prompt_tokens").asInt()).isEqualTo(StandInModel.INPUT_TOKENS);
+      assertThat(model.calls())
+          .containsExactly(new Call("m", "Do it.", 1, "a.txt", List.of("bash"), "low"));
+      String streamed = "\"stream\": true,";
+      assertThat(post(model, "k", path, chat.formatted(streamed)).body())
+          .endsWith("data: [DONE]\n\n")
+          .doesNotContain("usage");
+      String asked = streamed + "\"stream_options\": {\"include_usage\": true},";
+      assertThat(post(model, "k", path, chat.formatted(asked)).body()).contains("prompt_tokens");
+    }
+  }
+
   private static HttpResponse<String> post(StandInModel model, String key) throws Exception {
+    return post(model, key, "/v1/messages", REQUEST);
+  }
+
+  private static HttpResponse<String> post(StandInModel model, String key, String path, String body)
+      throws Exception {
     try (HttpClient client = HttpClient.newHttpClient()) {
       return client.send(
-          HttpRequest.newBuilder(model.url().resolve("/v1/messages"))
+          HttpRequest.newBuilder(model.url().resolve(path))
               .header("x-api-key", key)
-              .POST(HttpRequest.BodyPublishers.ofString(REQUEST))
+              .POST(HttpRequest.BodyPublishers.ofString(body))
               .build(),
           HttpResponse.BodyHandlers.ofString());
     }
