@@ -7,6 +7,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.function.Supplier;
+import org.countersign.core.outage.Trouble;
 
 final class RecordedEvents implements RunEvents {
   final List<String> decisions = new CopyOnWriteArrayList<>();
@@ -14,6 +15,7 @@ final class RecordedEvents implements RunEvents {
   final List<String> notes = new CopyOnWriteArrayList<>();
   final List<ModelCall> calls = new CopyOnWriteArrayList<>();
   volatile Long outputCap;
+  volatile Trouble trouble;
   volatile Supplier<Optional<String>> refusal = Optional::empty;
 
   @Override
@@ -33,6 +35,11 @@ final class RecordedEvents implements RunEvents {
   @Override
   public void withheld(String note) {
     notes.add(note);
+  }
+
+  @Override
+  public void answered(Trouble last) {
+    trouble = last;
   }
 
   private void settle(String model, Usage used) {
