@@ -20,7 +20,10 @@ import org.countersign.core.team.Cap;
 import org.countersign.core.text.Printable;
 import org.jspecify.annotations.Nullable;
 
-/** The table of a team's model calls. A row holds its reservation until the call is settled. */
+/**
+ * The table of a team's model calls. A row holds its reservation until the call is settled. A
+ * trigger keeps their sums in {@code run_spend}.
+ */
 public record Book(Tx tx, TeamId team) {
   /** Whose call it is. */
   public record Payer(UUID owner, UUID run, String bot) {}
@@ -64,15 +67,15 @@ public record Book(Tx tx, TeamId team) {
         switch (period) {
           case RUN -> "run_id = ?";
           case TASK -> "owner_id = ?";
-          case DAY, MONTH -> "made_at >= ?";
+          case DAY, MONTH -> "day >= ?";
         };
     LocalDate today = LocalDate.ofInstant(now, ZoneOffset.UTC);
     values.add(
         switch (period) {
           case RUN -> Objects.requireNonNull(payer).run();
           case TASK -> Objects.requireNonNull(payer).owner();
-          case DAY -> startOf(today);
-          case MONTH -> startOf(today.withDayOfMonth(1));
+          case DAY -> today;
+          case MONTH -> today.withDayOfMonth(1);
         });
     if (!holder.organisation()) {
       where += " and team_id = ?";
@@ -89,9 +92,9 @@ public record Book(Tx tx, TeamId team) {
     return Optional.of(
         tx.one(
             """
-            select coalesce(sum(tokens) filter (where settled), 0), coalesce(sum(cost) filter (where settled), 0),
-              coalesce(sum(tokens) filter (where not settled), 0), coalesce(sum(cost) filter (where not settled), 0)
-            from model_call where
+            select coalesce(sum(tokens), 0), coalesce(sum(cost), 0),
+              coalesce(sum(reserved_tokens), 0), coalesce(sum(reserved_cost), 0)
+            from run_spend where
             """
                 + where,
             row -> new Account(period, name, cap, spend(row, 1), spend(row, 3)),
@@ -134,7 +137,7 @@ public record Book(Tx tx, TeamId team) {
   public static Spend close(Tx tx, UUID run) {
     tx.update("update model_call set settled = true where run_id = ? and not settled", run);
     return tx.one(
-        "select coalesce(sum(tokens), 0), coalesce(sum(cost), 0) from model_call where run_id = ?",
+        "select coalesce(sum(tokens), 0), coalesce(sum(cost), 0) from run_spend where run_id = ?",
         row -> spend(row, 1),
         run);
   }
