@@ -5,7 +5,6 @@ import java.util.List;
 import java.util.Optional;
 import org.countersign.core.Json;
 import org.countersign.core.Sha256;
-import org.countersign.core.text.Printable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.ObjectReader;
@@ -13,7 +12,6 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** The body of a model call, as it goes to the provider. */
 final class ModelRequest {
-  private static final int LONGEST_MODEL = 200;
   private static final int MOST_NAMED = 10;
   private static final ObjectReader EXACT =
       Json.MAPPER
@@ -109,7 +107,7 @@ final class ModelRequest {
   /** No token is shorter than a byte. */
   ModelCall worstCase() {
     return new ModelCall(
-        Printable.clip(Printable.line(request.path("model").asString("")), LONGEST_MODEL),
+        request.path("model").asString(""),
         (long) body.length + (request.has("tools") ? TOOL_TEMPLATE_TOKENS : TEMPLATE_TOKENS),
         caps.cap(),
         caps.answers(),

@@ -58,8 +58,12 @@ public final class Purse {
     this.prices = bot.provider() == null ? Map.of() : policy.provider(bot.provider()).prices();
   }
 
-  /** A call that only the reservations of others keep out waits until they are settled. */
-  public Admission admit(ModelCall call) {
+  /**
+   * A call that only the reservations of others keep out waits until they are settled.
+   *
+   * @param shownModel the call's model as it may be stored and shown
+   */
+  public Admission admit(ModelCall call, String shownModel) {
     String reason = objection(call);
     if (reason != null) {
       return refuse(reason);
@@ -67,7 +71,7 @@ public final class Purse {
     for (int pauses = 0; ; pauses++) {
       boolean mayWait = pauses < MOST_PAUSES && !Thread.currentThread().isInterrupted();
       Optional<Admission> admission =
-          database.call(lease.team().organisation(), tx -> attempt(tx, call, mayWait));
+          database.call(lease.team().organisation(), tx -> attempt(tx, call, shownModel, mayWait));
       if (admission.isPresent()) {
         return admission.get();
       }
@@ -93,7 +97,7 @@ public final class Purse {
     return bot.ended(clock.instant()).map(Refusal::getMessage).orElse(null);
   }
 
-  private Optional<Admission> attempt(Tx tx, ModelCall call, boolean mayWait) {
+  private Optional<Admission> attempt(Tx tx, ModelCall call, String shownModel, boolean mayWait) {
     // The lock on the lease orders this with the run's end, which must find every reservation.
     if (!lease.pin(tx)) {
       return Optional.of(new Admission.Refused("The run has been stopped."));
@@ -106,7 +110,7 @@ public final class Purse {
       return Optional.of(
           refuse(
               "A budget caps cost, and the model %s has no price. Add one to the team file, apply that, and retry."
-                  .formatted(Printable.quoted(call.model()))));
+                  .formatted(Printable.quoted(shownModel))));
     }
     Tariff tariff = Tariff.of(prices, call.model());
     List<Account> accounts =
@@ -126,7 +130,7 @@ public final class Purse {
                               ? least.tokens() + " tokens"
                               : least.cost().toPlainString())));
       case Fit.Fits(var cap, var reservation) -> {
-        UUID id = book.reserve(payer, call.model(), reservation, clock.instant());
+        UUID id = book.reserve(payer, shownModel, reservation, clock.instant());
         yield Optional.of(
             new Admission.Reserved(
                 accounts.isEmpty() ? null : cap,

@@ -68,7 +68,11 @@ final class Meter implements RunEvents {
 
   @Override
   public Admission admit(ModelCall call) {
-    return purse == null ? new Admission.Refused("This run has no model.") : purse.admit(call);
+    if (purse == null) {
+      return new Admission.Refused("This run has no model.");
+    }
+    // Masked before it is cut, since no mask knows half a secret.
+    return purse.admit(call, Printable.clip(Printable.line(log.mask().in(call.model())), 200));
   }
 
   @Override

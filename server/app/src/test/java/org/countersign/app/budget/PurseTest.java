@@ -10,19 +10,20 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.countersign.app.jobs.JobAbandoned;
+import org.countersign.app.store.TestDatabase;
 import org.countersign.app.task.TestTeam;
-import org.countersign.app.team.SecretChanges;
-import org.countersign.app.team.TeamChanges;
 import org.countersign.cli.standin.Reply;
 import org.countersign.cli.standin.StandInModel;
-import org.countersign.core.Json;
 import org.countersign.core.authority.Halt;
 import org.countersign.core.budget.SpendReport;
+import org.countersign.core.task.RunView;
+import org.countersign.core.task.TaskView;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class PurseTest {
-  private static final String KEY = "a dummy key";
 
   @Test
   void aCallThatIsCutOffCostsItsReservationAndLeavesNone(@TempDir Path folder) throws Exception {
@@ -31,49 +32,15 @@ class PurseTest {
     CompletableFuture<Reply> answer = new CompletableFuture<>();
     try (StandInModel model =
         StandInModel.start(
-            KEY,
+            Priced.KEY,
             _ -> {
               arrived.complete(null);
               return answer.join();
             })) {
       String call =
           "curl -s $ANTHROPIC_BASE_URL/v1/messages -d '{\"model\": \"m\", \"max_tokens\": 20}'";
-      Map<String, ?> file =
-          Map.of(
-              "name",
-              team.name,
-              "repositories",
-              List.of(team.repository),
-              "budget",
-              Map.of("per_day", Map.of("cost", 1)),
-              "providers",
-              List.of(
-                  Map.of(
-                      "name",
-                      "main",
-                      "api",
-                      "anthropic",
-                      "base_url",
-                      model.url().toString(),
-                      "key_secret",
-                      "KEY",
-                      "prices",
-                      Map.of("m", Map.of("input", 0, "output", 15_000)))),
-              "bots",
-              List.of(
-                  Map.of(
-                      "name",
-                      "coder",
-                      "role",
-                      "worker",
-                      "harness",
-                      "command",
-                      "provider",
-                      "main",
-                      "command",
-                      List.of("sh", "-c", call))));
-      get(TeamChanges.class).apply(team.first, Json.write(file), "team.yaml", null, false);
-      get(SecretChanges.class).set(team.first, team.name, "KEY", KEY);
+      team.worker = call;
+      Priced.apply(team, "anthropic", model, Map.of("per_day", Map.of("cost", 1)));
       String id = team.submit("Class: analysis\nObjective: Think.");
       CompletableFuture<Void> job = CompletableFuture.runAsync(team::step);
       arrived.get(2, TimeUnit.MINUTES);
@@ -88,6 +55,34 @@ class PurseTest {
       assertThat(day(team).spent().cost()).isEqualByComparingTo("0.3");
     } finally {
       answer.complete(Reply.text("Too late."));
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"tokens", "cost"})
+  void aSecretInAModelsNameIsNeitherBookedNorQuoted(String capped, @TempDir Path folder) {
+    try (StandInModel model = StandInModel.start(Priced.KEY, _ -> Reply.text("ok"))) {
+      TestTeam team = new TestTeam(folder);
+      // The first name has the secret where it is cut for the books, the others where a quote is.
+      team.worker =
+          """
+          S=plum-7741; S=$S-river
+          for zeros in 190 1 30 50 70; do
+            curl -s $ANTHROPIC_BASE_URL/v1/messages -d "$(printf '{"model":"%0*d%s","max_tokens":20}' $zeros 0 $S)"
+          done
+          """;
+      Priced.apply(team, "anthropic", model, Map.of("per_day", Map.of(capped, 9000)));
+
+      TaskView task = team.drain(team.submit("Class: analysis\nObjective: Think."));
+
+      List<String> booked =
+          TestDatabase.database()
+              .call(
+                  team.first.organisation(),
+                  tx -> tx.list("select model from model_call", row -> row.getString(1)));
+      String kept = booked + " " + task + team.log(task.id(), RunView.Kind.WORKER);
+      assertThat(booked).hasSize(capped.equals("cost") ? 0 : 5);
+      assertThat(kept).contains("0[secret KEY]").doesNotContain("plum");
     }
   }
 
