@@ -2,11 +2,24 @@ package org.countersign.acceptance;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import java.io.ByteArrayOutputStream;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.countersign.cli.Main;
 import org.junit.jupiter.api.Test;
+import picocli.CommandLine.Command;
 
 class ArchitectureTest {
   private static final JavaClasses CLASSES =
@@ -78,6 +91,27 @@ class ArchitectureTest {
         .resideInAnyPackage(
             "jakarta.persistence..", "org.hibernate..", "java.sql..", "org.countersign.app.store..")
         .check(CLASSES);
+  }
+
+  @Test
+  void everyCommandCanBeCalled() {
+    Set<Class<?>> commands =
+        CLASSES.stream()
+            .filter(type -> type.isAnnotatedWith(Command.class))
+            .map(JavaClass::reflect)
+            .collect(Collectors.toCollection(HashSet::new));
+    List.copyOf(commands)
+        .forEach(
+            type -> commands.removeAll(List.of(type.getAnnotation(Command.class).subcommands())));
+    commands.remove(Main.class);
+    ByteArrayOutputStream help = new ByteArrayOutputStream();
+    Main.run(List.of("--help"), Map.of(), Path.of(""), InputStream.nullInputStream(), help, help);
+
+    assertThat(commands)
+        .hasSizeGreaterThan(30)
+        .allSatisfy(type ->
+            assertThat(help.toString(UTF_8))
+                .contains("\n  " + type.getAnnotation(Command.class).name() + " "));
   }
 
   @Test

@@ -25,6 +25,7 @@ import org.countersign.cli.console.ConsoleCommand;
 import org.countersign.cli.demo.DemoCommand;
 import org.countersign.cli.doctor.DoctorCommand;
 import org.countersign.cli.egress.EgressCommand;
+import org.countersign.cli.egress.PermitCommand;
 import org.countersign.cli.embedded.DownCommand;
 import org.countersign.cli.embedded.StatusCommand;
 import org.countersign.cli.embedded.UpCommand;
@@ -99,6 +100,7 @@ public final class Main {
           ClearanceCommand.class,
           GrantCommand.class,
           AccessCommand.class,
+          PermitCommand.class,
           ConsoleCommand.class,
           LedgerCommand.class,
           EraseCommand.class,

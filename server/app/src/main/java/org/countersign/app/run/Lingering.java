@@ -7,7 +7,7 @@ import org.countersign.core.sandbox.Ending;
 
 /** Notices a CLI that has given its result, and then neither works nor exits. */
 final class Lingering {
-  private static final Duration PATIENCE = Duration.ofSeconds(120);
+  private static final Duration PATIENCE = Duration.ofMinutes(2);
 
   /** How a run ends whose result is used without its exit. */
   static final Ending ENDING =

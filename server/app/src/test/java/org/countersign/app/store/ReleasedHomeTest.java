@@ -214,12 +214,14 @@ class ReleasedHomeTest {
   }
 
   private static List<Job> takeJobs() {
-    String sql = "delete from directory.%s returning task_instance";
+
     return Stream.of("run_job", "merge_job")
         .flatMap(lane ->
             get(Database.class)
-                .inDirectory(
-                    tx -> tx.list(sql.formatted(lane), row -> row.getString(1).split("/", -1)))
+                .inDirectory(tx ->
+                    tx.list(
+                        "delete from directory.%s returning task_instance".formatted(lane),
+                        row -> row.getString(1).split("/", -1)))
                 .stream())
         .map(id ->
             new Job(

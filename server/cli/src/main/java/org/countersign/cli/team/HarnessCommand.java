@@ -105,7 +105,7 @@ public final class HarnessCommand {
     }
   }
 
-  private abstract static class OfRelease implements Callable<Integer> {
+  abstract static class OfRelease implements Callable<Integer> {
     final Invocation invocation;
 
     @Parameters(index = "0", paramLabel = "NAME", description = "The harness, such as claude.")
@@ -154,8 +154,7 @@ public final class HarnessCommand {
     }
   }
 
-  private record Harness(
-      String name, @Nullable String version, boolean installed, List<String> accepted) {
+  record Harness(String name, @Nullable String version, boolean installed, List<String> accepted) {
     Harness {
       accepted = accepted == null ? List.of() : accepted;
     }

@@ -24,15 +24,16 @@ class ExtraArgumentsTest {
   private static final String BOT =
       Samples.SMALLEST
           + "providers: [{name: p, api: %s, base_url: 'https://m.test'}]¶bots: [{name: b, role: worker, harness: %s, provider: p, model: m, arguments: %s}]";
-  private static final String FLOW =
-      "{name: f, start: a, steps: {a: {kind: agent, arguments: {%s: %s}, next: {done: a}}}}";
 
   private static List<Runnable> threePlaces(Harness harness, List<String> arguments) {
     Api api = harness == Harness.CLAUDE ? Api.ANTHROPIC : Api.OPENAI;
     Options options = new Options(null, arguments, Options.Conversation.DISCARDED, false);
     return List.of(
         () -> Samples.parse(BOT.formatted(api.word(), harness.word(), Json.write(arguments))),
-        () -> FlowFile.parse(FLOW.formatted(harness.word(), Json.write(arguments))),
+        () ->
+            FlowFile.parse(
+                "{name: f, start: a, steps: {a: {kind: agent, arguments: {%s: %s}, next: {done: a}}}}"
+                    .formatted(harness.word(), Json.write(arguments))),
         () ->
             assertThat(
                     Harnesses.adapter(harness)
