@@ -6,11 +6,14 @@ import org.countersign.core.team.Api;
 
 /** The gateway's own errors, in the form that a client of this API shows and acts on. */
 record ApiErrors(Api api) {
-  /** The one answer on which this API's harnesses stop at once. */
-  Declined stop(String reason) {
-    return switch (api) {
-      case ANTHROPIC -> declined(402, "billing_error", reason, false);
-      case OPENAI -> declined(429, "insufficient_quota", reason, false);
+  /**
+   * The one answer on which a path's harnesses stop at once: Codex retries 402, and opencode 429.
+   */
+  Declined stop(Endpoint endpoint, String reason) {
+    return switch (endpoint) {
+      case MESSAGES, COUNT_TOKENS -> declined(402, "billing_error", reason, false);
+      case RESPONSES -> declined(429, "insufficient_quota", reason, false);
+      case CHAT -> declined(402, "insufficient_quota", reason, false);
     };
   }
 

@@ -71,7 +71,7 @@ final class ModelProxy {
       screen(request);
       Target provider = provider();
       HttpHeaders headers = headers(head, provider);
-      Bill bill = endpoint == Endpoint.COUNT_TOKENS ? Bill.free() : admit(request);
+      Bill bill = endpoint == Endpoint.COUNT_TOKENS ? Bill.free() : admit(request, endpoint);
       Origin origin;
       try {
         origin = connect(provider);
@@ -98,14 +98,14 @@ final class ModelProxy {
     request.removal().ifPresent(events::withheld);
   }
 
-  private Bill admit(ModelRequest request) throws Declined {
+  private Bill admit(ModelRequest request, Endpoint endpoint) throws Declined {
     ModelCall call = request.worstCase();
     if (call.answers() > MOST_ANSWERS) {
       throw errors.refused(
           400, "A model call may ask for %d answers at most.".formatted(MOST_ANSWERS));
     }
     return switch (events.admit(call)) {
-      case Admission.Refused(var reason) -> throw errors.stop(reason);
+      case Admission.Refused(var reason) -> throw errors.stop(endpoint, reason);
       case Admission.Reserved(var held, var settlement) -> {
         if (held != null) {
           request.capOutput(held, access.baseUrl());

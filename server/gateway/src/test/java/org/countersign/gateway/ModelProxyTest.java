@@ -151,7 +151,8 @@ class ModelProxyTest {
   @ParameterizedTest
   @CsvSource({
     "ANTHROPIC, /v1/messages, 402, billing_error",
-    "OPENAI, /v1/responses, 429, insufficient_quota"
+    "OPENAI, /v1/responses, 429, insufficient_quota",
+    "OPENAI, /v1/chat/completions, 402, insufficient_quota"
   })
   void aRefusedCallGetsTheAnswerThatStopsTheHarness(Api api, String path, int status, String type)
       throws Exception {
