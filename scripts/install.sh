@@ -21,7 +21,9 @@ package() {
     *:sshd) echo openssh ;;
     apt-get:softhsm) echo softhsm2 opensc ;;
     dnf:softhsm | pacman:softhsm) echo softhsm opensc ;;
-    conda:chromium | conda:softhsm | conda:squid) ;;
+    apt-get:pip | dnf:pip) echo python3-pip ;;
+    pacman:pip) echo python-pip ;;
+    conda:chromium | conda:softhsm | conda:squid | conda:pip) ;;
     # See in_system.
     conda:bubblewrap | conda:socat | conda:util-linux) ;;
     *) echo "$2" ;;

@@ -40,6 +40,13 @@ public final class RealParts {
     }
   }
 
+  /** The system's own, since a sandbox sees no other. */
+  public static void requirePip() {
+    if (!Files.isExecutable(Path.of("/usr/bin/pip3"))) {
+      missing("pip is not installed.");
+    }
+  }
+
   public static void missing(String why) {
     if ("1".equals(System.getenv("COUNTERSIGN_TEST_ALL"))) {
       throw new AssertionError(why);

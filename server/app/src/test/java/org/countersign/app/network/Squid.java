@@ -14,9 +14,10 @@ import java.util.stream.Stream;
 import org.countersign.app.harness.RealParts;
 import org.countersign.app.task.TestTeam;
 
-/** The real Squid on loopback, with a password. It alone knows where {@link #HOST} is. */
+/** The real Squid on loopback, with a password. It alone knows where its two hosts are. */
 public final class Squid implements AutoCloseable {
   public static final String HOST = "repo.corp.test";
+  static final String OTHER_HOST = "files.corp.test";
   public static final String PASSWORD = "pl:um@77/41 #é%41";
 
   private static final Path PROGRAM = Path.of("/usr/sbin/squid");
@@ -41,7 +42,8 @@ public final class Squid implements AutoCloseable {
     Files.writeString(folder.resolve("password"), PASSWORD);
     String hash = TestTeam.run(folder, "openssl", "passwd", "-apr1", "-in", "password");
     Path users = Files.writeString(folder.resolve("users"), "bots:" + hash + "\n");
-    Path hosts = Files.writeString(folder.resolve("hosts"), "127.0.0.1 " + HOST + "\n");
+    Path hosts =
+        Files.writeString(folder.resolve("hosts"), "127.0.0.1 %s %s\n".formatted(HOST, OTHER_HOST));
     Path settings =
         Files.writeString(
             folder.resolve("squid.conf"),
@@ -51,7 +53,7 @@ public final class Squid implements AutoCloseable {
             hosts_file %s
             auth_param basic program %s %s
             acl known proxy_auth REQUIRED
-            acl served dstdomain -n %s
+            acl served dstdomain -n %s %s
             http_access deny !known
             http_access allow served
             http_access deny all
@@ -65,7 +67,7 @@ public final class Squid implements AutoCloseable {
             shutdown_lifetime 0 seconds
             max_filedescriptors 1024
             """
-                .formatted(port, hosts, helper, users, HOST));
+                .formatted(port, hosts, helper, users, HOST, OTHER_HOST));
     for (Path path : List.of(folder, users, hosts, settings)) {
       Files.setPosixFilePermissions(path, PosixFilePermissions.fromString("rwxr-xr-x"));
     }

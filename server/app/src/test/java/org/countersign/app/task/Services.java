@@ -1,6 +1,9 @@
 package org.countersign.app.task;
 
 import jakarta.inject.Singleton;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Clock;
 import java.util.List;
 import java.util.UUID;
@@ -9,17 +12,19 @@ import org.countersign.app.people.Caller;
 import org.countersign.app.people.Operators;
 import org.countersign.app.store.TeamId;
 import org.countersign.app.store.TestDatabase;
+import org.countersign.core.egress.CompanyNetwork;
+import org.countersign.gateway.Uplink;
 import org.jboss.weld.environment.se.ContainerLifecycleObserver;
 import org.jboss.weld.environment.se.Weld;
 import org.jboss.weld.environment.se.WeldContainer;
 
 /** The server's services on the test database, with no scheduler: a test runs each job itself. */
 public final class Services {
-  private static final WeldContainer CONTAINER = start();
+  private static volatile WeldContainer container = services().initialize();
 
   private Services() {}
 
-  private static WeldContainer start() {
+  private static Weld services() {
     System.setProperty("countersign.home", TestDatabase.home().root().toString());
     return new Weld()
         .addContainerLifecycleObserver(
@@ -38,12 +43,39 @@ public final class Services {
                     .scope(Singleton.class)
                     .alternative(true)
                     .priority(1)
-                    .createWith(_ -> TestClock.CLOCK)))
-        .initialize();
+                    .createWith(_ -> TestClock.CLOCK)));
+  }
+
+  /**
+   * Runs a test on a server of its own, which starts with this {@code network.conf} and whose DNS
+   * knows no name.
+   */
+  public static void withNetwork(String settings, Runnable test) throws IOException {
+    WeldContainer usual = container;
+    Path file = Files.writeString(TestDatabase.home().networkSettings(), settings);
+    Weld weld =
+        services()
+            .addContainerLifecycleObserver(
+                ContainerLifecycleObserver.afterBeanDiscovery(found ->
+                    found
+                        .addBean()
+                        .beanClass(Uplink.class)
+                        .types(Uplink.class)
+                        .scope(Singleton.class)
+                        .alternative(true)
+                        .priority(1)
+                        .createWith(_ -> new Uplink(get(CompanyNetwork.class), _ -> List.of()))));
+    try (WeldContainer own = weld.initialize()) {
+      container = own;
+      test.run();
+    } finally {
+      container = usual;
+      Files.delete(file);
+    }
   }
 
   public static <T> T get(Class<T> service) {
-    return CONTAINER.select(service).get();
+    return container.select(service).get();
   }
 
   public static Caller newPerson(UUID organisation, boolean operator) {
