@@ -5,8 +5,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.countersign.core.Json;
 
@@ -26,13 +28,30 @@ public final class Bench {
     }
   }
 
+  private interface Part {
+    List<Row> measure() throws IOException;
+  }
+
   private Bench() {}
 
   public static void main(String[] arguments) throws IOException {
-    List<Row> rows = new ArrayList<>(measure());
-    rows.addAll(ExportBench.measure());
-    rows.addAll(ActBench.measure());
-    rows.addAll(TunnelBench.measure());
+    Map<String, Part> parts = new LinkedHashMap<>();
+    parts.put("server", Bench::measure);
+    parts.put("export", ExportBench::measure);
+    parts.put("act", ActBench::measure);
+    parts.put("tunnel", TunnelBench::measure);
+    parts.put("model", ModelBench::measure);
+    List<String> named = Stream.of(arguments).filter(word -> !word.equals("--json")).toList();
+    if (!parts.keySet().containsAll(named)) {
+      System.err.println("Usage: countersign bench [--json] [PART...], of " + parts.keySet());
+      System.exit(2);
+    }
+    List<Row> rows = new ArrayList<>();
+    for (Map.Entry<String, Part> part : parts.entrySet()) {
+      if (named.isEmpty() || named.contains(part.getKey())) {
+        rows.addAll(part.getValue().measure());
+      }
+    }
     if (List.of(arguments).contains("--json")) {
       System.out.println(Json.write(rows));
     } else {
@@ -99,8 +118,16 @@ public final class Bench {
   }
 
   static double peakResidentMebibytes(long pid) throws IOException {
+    return mebibytes(pid, "VmHWM:");
+  }
+
+  static double residentMebibytes(long pid) throws IOException {
+    return mebibytes(pid, "VmRSS:");
+  }
+
+  private static double mebibytes(long pid, String field) throws IOException {
     return Files.readAllLines(Path.of("/proc/" + pid + "/status")).stream()
-        .filter(line -> line.startsWith("VmHWM:"))
+        .filter(line -> line.startsWith(field))
         .mapToDouble(line -> Long.parseLong(line.replaceAll("\\D", "")) / 1024.0)
         .findFirst()
         .orElseThrow();
