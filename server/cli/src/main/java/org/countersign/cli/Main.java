@@ -39,6 +39,8 @@ import org.countersign.cli.ledger.EraseCommand;
 import org.countersign.cli.people.OrganisationCommand;
 import org.countersign.cli.people.PeopleCommand;
 import org.countersign.cli.people.TokenCommand;
+import org.countersign.cli.records.ReadsCommand;
+import org.countersign.cli.records.RetentionCommand;
 import org.countersign.cli.sandbox.CeilingCommand;
 import org.countersign.cli.sandbox.SandboxCommand;
 import org.countersign.cli.sandbox.StorageCommand;
@@ -104,6 +106,8 @@ public final class Main {
           ConsoleCommand.class,
           LedgerCommand.class,
           EraseCommand.class,
+          ReadsCommand.class,
+          RetentionCommand.class,
           VerifyCommand.class,
           EgressCommand.class);
 

@@ -54,7 +54,7 @@ public final class ErasePage extends Page {
     addClassName("narrow");
   }
 
-  static Anchor link(String team, String target, String label) {
+  public static Anchor link(String team, String target, String label) {
     Anchor link = Links.button(address(team, target), Texts.line(label));
     link.addClassName("quiet");
     return link;

@@ -10,18 +10,15 @@ import com.vaadin.flow.component.html.Span;
 import com.vaadin.flow.router.BeforeEnterEvent;
 import com.vaadin.flow.router.QueryParameters;
 import com.vaadin.flow.router.Route;
-import com.vaadin.flow.server.VaadinSession;
 import jakarta.enterprise.context.Dependent;
 import jakarta.inject.Inject;
-import java.text.DecimalFormatSymbols;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
-import org.countersign.app.audit.EntryCsv;
 import org.countersign.app.audit.LedgerBrowser;
 import org.countersign.app.audit.LedgerProofs;
+import org.countersign.app.audit.Spreadsheet;
 import org.countersign.app.people.Caller;
 import org.countersign.app.team.KeyChanges;
 import org.countersign.app.team.Teams;
@@ -78,7 +75,12 @@ public final class LedgerPage extends Page {
             quiet(Links.audit(team), t("Audit"))),
         proofFiles(caller, team),
         new Fold(new Span(t("Keys")), () -> new KeysPanel(keys, caller, team)),
-        new SearchForm(team, typed),
+        new SearchForm(Links.ledger(team), typed)
+            .box("words", t("Words"), "search", t("In texts and data"))
+            .box("kind", t("Kind"), "text", "halt, approved")
+            .box("actor", t("Actor"), "text", t("Person or bot"))
+            .box("chain", t("Task or chain"), "text", "T-1, authority")
+            .days(),
         problem);
     problem.attempt(() -> add(results(caller, team, Search.of(typed), typed.apply("after"))));
     add(Boxes.row(ErasePage.link(team, "", t("Erase texts or a person"))));
@@ -133,14 +135,14 @@ public final class LedgerPage extends Page {
     }
     Div pages = Boxes.row();
     if (!after.isEmpty()) {
-      pages.add(quiet(SearchForm.address(team, typed.parts()), t("Newest")));
+      pages.add(quiet(SearchForm.address(Links.ledger(team), typed.parts()), t("Newest")));
     }
     if (page.next() != null) {
       Map<String, String> older = new TreeMap<>(typed.parts());
       older.put("after", page.next());
-      pages.add(quiet(SearchForm.address(team, older), t("Older")));
+      pages.add(quiet(SearchForm.address(Links.ledger(team), older), t("Older")));
     }
-    EntryCsv.Separator separator = separator();
+    Spreadsheet.Separator separator = Downloads.separator();
     return Boxes.panel(
         "Entries",
         Boxes.div(
@@ -179,15 +181,5 @@ public final class LedgerPage extends Page {
     Anchor link = Links.button(address, label);
     link.addClassName("quiet");
     return link;
-  }
-
-  /** The browser's language is the best hint at what the person's spreadsheet expects. */
-  private static EntryCsv.Separator separator() {
-    Locale locale =
-        Objects.requireNonNullElse(
-            VaadinSession.getCurrent().getBrowser().getLocale(), Locale.ROOT);
-    return DecimalFormatSymbols.getInstance(locale).getDecimalSeparator() == ','
-        ? EntryCsv.Separator.SEMICOLON
-        : EntryCsv.Separator.COMMA;
   }
 }

@@ -55,6 +55,10 @@ final class Navigation extends Nav {
 
     group(t("Organisation"));
     link(t("People"), Links.PEOPLE);
+    if (rights.has(OrganisationRole.ADMIN) || rights.has(OrganisationRole.AUDITOR)) {
+      link(t("Read record"), Links.READS);
+      link(t("Retention"), Links.RETENTION);
+    }
     if (rights.has(OrganisationRole.ADMIN)) {
       link(t("New team"), Links.NEW_TEAM);
     }
@@ -64,6 +68,7 @@ final class Navigation extends Nav {
 
     group(t("Your account"));
     link(t("Tokens"), Links.TOKENS);
+    link(t("Personal data"), Links.PERSONAL_DATA);
   }
 
   /** Marks the page at this path, or else the nearest above it. */

@@ -29,6 +29,7 @@ public class Api extends Application {
           HaltResource.class,
           RosterResource.class,
           RequestResource.class,
+          RecordResource.class,
           LedgerResource.class);
 
   @Override

@@ -16,9 +16,9 @@ import jakarta.ws.rs.core.SecurityContext;
 import jakarta.ws.rs.core.StreamingOutput;
 import org.countersign.app.Service;
 import org.countersign.app.audit.Audits;
-import org.countersign.app.audit.EntryCsv;
 import org.countersign.app.audit.LedgerBrowser;
 import org.countersign.app.audit.LedgerProofs;
+import org.countersign.app.audit.Spreadsheet;
 import org.countersign.core.Named;
 import org.countersign.core.browse.ConsistencyProof;
 import org.countersign.core.browse.EntryPage;
@@ -76,12 +76,18 @@ public final class LedgerResource {
       @QueryParam("to") @DefaultValue("") String to,
       @QueryParam("words") @DefaultValue("") String words,
       @QueryParam("separator") @DefaultValue("comma") String separator) {
-    EntryCsv.Separator chosen =
-        Named.parse(EntryCsv.Separator.class, separator)
-            .orElseThrow(() -> JsonBodies.bad("The separator is comma or semicolon."));
+
     return browser.csv(
-            caller(context), team, new Search(kind, actor, chain, from, to, words), chosen)
+            caller(context),
+            team,
+            new Search(kind, actor, chain, from, to, words),
+            separator(separator))
         ::writeTo;
+  }
+
+  static Spreadsheet.Separator separator(String word) {
+    return Named.parse(Spreadsheet.Separator.class, word)
+        .orElseThrow(() -> JsonBodies.bad("The separator is comma or semicolon."));
   }
 
   @GET

@@ -8,6 +8,7 @@ import java.util.TreeSet;
 import org.countersign.app.Service;
 import org.countersign.app.ledger.Ledger;
 import org.countersign.app.people.Caller;
+import org.countersign.app.records.Reads;
 import org.countersign.app.store.Database;
 import org.countersign.app.store.TeamId;
 import org.countersign.app.team.Access;
@@ -15,6 +16,7 @@ import org.countersign.core.Refusal;
 import org.countersign.core.browse.EntryPage;
 import org.countersign.core.browse.EntryView;
 import org.countersign.core.browse.Search;
+import org.countersign.core.records.Read.What;
 
 /** Searches a team's ledger. It takes no lock, and works while the team cannot act. */
 @Service
@@ -37,7 +39,7 @@ public final class LedgerBrowser {
       throw Refusal.badInput(
           "bad-request", "That is not a cursor.", "Give `after` the `next` of the page before.");
     }
-    Reading reading = begin(caller, team, search);
+    Reading reading = begin(caller, team, search, What.LEDGER);
     List<StoredEntry> rows = new ArrayList<>();
     long below = after.isEmpty() ? Long.MAX_VALUE : Long.parseLong(after);
     while (below > 0 && rows.size() <= size) {
@@ -57,14 +59,15 @@ public final class LedgerBrowser {
           TeamId id = Access.team(tx, caller, team);
           StoredEntry row =
               new LedgerTables(tx, id.team()).at(index).orElseThrow(() -> noEntry(index));
+          Reads.note(tx, caller, What.ENTRY, id, Long.toString(index));
           return new EntryViews(LedgerKeys.read(tx, id, ledger).vouchedFor(), Names.read(tx))
               .of(row);
         });
   }
 
   /** What the search finds, for a spreadsheet. It is read twice, first to learn the columns. */
-  public Download csv(Caller caller, String team, Search search, EntryCsv.Separator separator) {
-    Reading reading = begin(caller, team, search);
+  public Download csv(Caller caller, String team, Search search, Spreadsheet.Separator separator) {
+    Reading reading = begin(caller, team, search, What.LEDGER_CSV);
     return out -> {
       SortedSet<String> members = new TreeSet<>();
       long newest = -1;
@@ -97,11 +100,12 @@ public final class LedgerBrowser {
 
   private record Reading(TeamId team, Matches matches, EntryViews views) {}
 
-  private Reading begin(Caller caller, String team, Search search) {
+  private Reading begin(Caller caller, String team, Search search, What what) {
     return database.call(
         caller.organisation(),
         tx -> {
           TeamId id = Access.team(tx, caller, team);
+          Reads.note(tx, caller, what, id, "");
           Names names = Names.read(tx);
           return new Reading(
               id,

@@ -8,8 +8,10 @@ import java.util.function.Function;
 import org.countersign.app.Service;
 import org.countersign.app.ledger.Ledger;
 import org.countersign.app.people.Caller;
+import org.countersign.app.records.Reads;
 import org.countersign.app.store.Database;
 import org.countersign.app.store.TeamId;
+import org.countersign.app.store.Tx;
 import org.countersign.app.team.Access;
 import org.countersign.core.Refusal;
 import org.countersign.core.browse.ConsistencyProof;
@@ -19,6 +21,7 @@ import org.countersign.core.ledger.Checkpoint;
 import org.countersign.core.ledger.Hash;
 import org.countersign.core.ledger.MerkleProofs;
 import org.countersign.core.ledger.MerkleTree;
+import org.countersign.core.records.Read.What;
 import org.countersign.core.signature.StrictBase64;
 import org.countersign.core.signature.Unverifiable;
 
@@ -62,6 +65,7 @@ public final class LedgerProofs {
           if (!MerkleProofs.provesInclusion(proof, leaf, index, head.size(), head.root())) {
             throw new Unverifiable("Entry " + index + " does not lead to the checkpoint.");
           }
+          Reads.note(published.tx(), caller, What.ENTRY, published.team(), Long.toString(index));
           return new InclusionProof(
               index, StrictBase64.encode(entry), leaf.base64(), base64(proof), published.note());
         });
@@ -103,6 +107,7 @@ public final class LedgerProofs {
           if (missing > 0) {
             throw new Unverifiable("It lacks %d of its %d entries.".formatted(missing, size));
           }
+          Reads.note(published.tx(), caller, What.LEDGER_EXPORT, published.team(), "");
           return export(published.team(), published.note(), size);
         });
   }
@@ -125,7 +130,7 @@ public final class LedgerProofs {
     };
   }
 
-  private record Published(TeamId team, String note, Checkpoint head, LedgerTables tables) {
+  private record Published(Tx tx, TeamId team, String note, Checkpoint head, LedgerTables tables) {
     MerkleTree tree(long size) {
       return new MerkleTree(tables, size);
     }
@@ -140,7 +145,7 @@ public final class LedgerProofs {
           try {
             return read.apply(
                 new Published(
-                    id, note, Checkpoint.claimedBy(note), new LedgerTables(tx, id.team())));
+                    tx, id, note, Checkpoint.claimedBy(note), new LedgerTables(tx, id.team())));
           } catch (Unverifiable e) {
             throw Refusal.refused(
                 "ledger-altered",

@@ -10,8 +10,8 @@ import org.countersign.app.people.Caller;
 import org.countersign.app.store.Tx;
 
 /** What the organisation's people are called. Entries hold only their ids. */
-record Names(Map<String, String> byActor) {
-  static Names read(Tx tx) {
+public record Names(Map<String, String> byActor) {
+  public static Names read(Tx tx) {
     return new Names(
         tx
             .list(
@@ -24,12 +24,12 @@ record Names(Map<String, String> byActor) {
             .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)));
   }
 
-  String ofActor(String actor) {
+  public String ofActor(String actor) {
     return byActor.getOrDefault(actor, actor.replaceFirst("^bot:", ""));
   }
 
   /** The name, if the value stands for a person. */
-  String ofValue(String value) {
+  public String ofValue(String value) {
     return byActor.getOrDefault(value, value);
   }
 

@@ -11,6 +11,7 @@ import org.countersign.app.authority.LockedTeam;
 import org.countersign.app.jobs.Job;
 import org.countersign.app.jobs.Jobs;
 import org.countersign.app.people.Caller;
+import org.countersign.app.records.Reads;
 import org.countersign.app.run.RunLog;
 import org.countersign.app.run.RunRecords;
 import org.countersign.app.store.Database;
@@ -20,6 +21,7 @@ import org.countersign.app.team.Access;
 import org.countersign.core.Refusal;
 import org.countersign.core.authority.Act;
 import org.countersign.core.authority.Subject;
+import org.countersign.core.records.Read.What;
 import org.countersign.core.task.LogPage;
 import org.countersign.core.task.RepositoryCheckView;
 import org.countersign.core.team.RepositorySpec;
@@ -77,7 +79,12 @@ public final class RepositoryChecks {
 
   public LogPage logs(Caller caller, String team, UUID id, long after) {
     return database.call(
-        caller.organisation(), tx -> RunLog.page(tx, find(tx, caller, team, id).id(), after));
+        caller.organisation(),
+        tx -> {
+          UUID check = find(tx, caller, team, id).id();
+          Reads.note(tx, caller, What.LOG, Access.team(tx, caller, team), "check:" + check);
+          return RunLog.page(tx, check, after);
+        });
   }
 
   private static CheckRow find(Tx tx, Caller caller, String teamName, UUID id) {

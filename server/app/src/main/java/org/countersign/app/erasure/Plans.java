@@ -15,6 +15,7 @@ import org.countersign.app.people.Caller;
 import org.countersign.app.people.Operators;
 import org.countersign.app.people.People;
 import org.countersign.app.people.Roles;
+import org.countersign.app.records.PersonalData;
 import org.countersign.app.store.Tx;
 import org.countersign.app.task.TaskCopies;
 import org.countersign.app.task.Tasks;
@@ -148,9 +149,13 @@ final class Plans {
             "Their tokens, links and console sessions. They are disabled for good."),
         List.of(
             "Their id, roles and public SSH keys, in the entries that name them.",
+            "Their id in the read record, until its retention period ends.",
             "Texts that they wrote, or that mention them. Erase those by entry or by task.",
             HANDED_OUT),
-        () -> People.erase(tx, person.id()));
+        () -> {
+          People.erase(tx, person.id());
+          PersonalData.erase(tx, person.id());
+        });
   }
 
   private static Refusal badTarget(String typed) {

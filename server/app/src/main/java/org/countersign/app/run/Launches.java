@@ -44,7 +44,7 @@ public final class Launches {
             .orElseThrow(() ->
                 Refusal.notFound(
                     "launch-missing",
-                    "The prompt and arguments of that run have been erased, or it ran before they were kept.",
+                    "The prompt and arguments of that run have been erased, are past their retention period, or were never kept.",
                     "The task's steps still say what ran."));
     if (!Sha256.hex(json).equals(started.texts().get("launch"))) {
       throw Refusal.refused(

@@ -3,6 +3,7 @@ package org.countersign.app.run;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.countersign.app.store.Tx;
@@ -143,16 +144,41 @@ public final class RunLog implements Output {
         owner);
   }
 
+  /** Leaves one line of a run's output, at its last position, so that none is used twice. */
+  public static void replace(Tx tx, UUID owner, UUID run, String line) {
+    tx.lock("output/" + owner);
+    tx
+        .list(
+            "delete from run_output where owner_id = ? and run_id = ? returning position",
+            row -> row.getLong(1),
+            owner,
+            run)
+        .stream()
+        .max(Long::compare)
+        .ifPresent(last ->
+            tx.update(
+                "insert into run_output (owner_id, position, run_id, content) values (?, ?, ?, ?)",
+                owner,
+                last,
+                run,
+                "countersign: " + line + "\n"));
+  }
+
   /** The output of a task's or a check's runs, after a position. */
   public static LogPage page(Tx tx, UUID owner, long after) {
     long from = Math.max(0, after);
-    List<LogPage.Chunk> chunks =
+    List<Map.Entry<Long, LogPage.Chunk>> chunks =
         tx.list(
-            "select run_id, content from run_output where owner_id = ? and position > ? order by position limit ?",
-            row -> new LogPage.Chunk(row.getObject(1, UUID.class), row.getString(2)),
+            "select run_id, content, position from run_output where owner_id = ? and position > ? order by position limit ?",
+            row ->
+                Map.entry(
+                    row.getLong(3),
+                    new LogPage.Chunk(row.getObject(1, UUID.class), row.getString(2))),
             owner,
             from,
             CHUNKS_A_PAGE);
-    return new LogPage(chunks, from + chunks.size());
+    return new LogPage(
+        chunks.stream().map(Map.Entry::getValue).toList(),
+        chunks.isEmpty() ? from : chunks.getLast().getKey());
   }
 }

@@ -11,6 +11,7 @@ import org.countersign.app.jobs.Job;
 import org.countersign.app.jobs.Jobs;
 import org.countersign.app.jobs.LeaseWatch;
 import org.countersign.app.people.FirstPerson;
+import org.countersign.app.records.Sweeps;
 import org.countersign.app.store.Database;
 import org.countersign.app.task.MergeJobs;
 import org.countersign.app.task.TaskJobs;
@@ -32,6 +33,7 @@ class Lifecycle {
   private final MergeJobs merges;
   private final CheckJobs checks;
   private final LeaseWatch leases;
+  private final Sweeps sweeps;
 
   @Inject
   Lifecycle(
@@ -44,7 +46,8 @@ class Lifecycle {
       TaskJobs tasks,
       MergeJobs merges,
       CheckJobs checks,
-      LeaseWatch leases) {
+      LeaseWatch leases,
+      Sweeps sweeps) {
     this.home = home;
     this.database = database;
     this.firstPerson = firstPerson;
@@ -55,6 +58,7 @@ class Lifecycle {
     this.merges = merges;
     this.checks = checks;
     this.leases = leases;
+    this.sweeps = sweeps;
   }
 
   void start(@Observes Startup event) {
@@ -68,9 +72,11 @@ class Lifecycle {
             Job.Kind.TASK, tasks::perform,
             Job.Kind.MERGE, merges::perform,
             Job.Kind.CHECK, checks::perform));
+    sweeps.start();
   }
 
   void stop(@Observes Shutdown event) {
+    sweeps.stop();
     jobs.stop();
     leases.close();
     gateway.close();

@@ -4,8 +4,10 @@ import jakarta.inject.Inject;
 import org.countersign.app.Service;
 import org.countersign.app.ledger.Ledger;
 import org.countersign.app.people.Caller;
+import org.countersign.app.records.Reads;
 import org.countersign.app.run.Launches;
 import org.countersign.app.store.Database;
+import org.countersign.core.records.Read.What;
 import org.countersign.core.task.LaunchView;
 
 /** Reads what a task's runs were started with. */
@@ -25,8 +27,11 @@ public final class Attempts {
         caller.organisation(),
         tx -> {
           Task task = Task.find(tx, caller, team, id);
-          return Launches.read(
-              tx, task.row().id(), ledger.chain(tx, task.team(), task.row().chain()), run);
+          LaunchView launch =
+              Launches.read(
+                  tx, task.row().id(), ledger.chain(tx, task.team(), task.row().chain()), run);
+          Reads.note(tx, caller, What.PROMPT, task.team(), task.row().name(), run);
+          return launch;
         });
   }
 }

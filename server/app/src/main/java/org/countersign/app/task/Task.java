@@ -7,6 +7,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.countersign.app.people.Caller;
+import org.countersign.app.records.Reads;
 import org.countersign.app.run.RunRecords;
 import org.countersign.app.store.TeamId;
 import org.countersign.app.store.Tx;
@@ -20,6 +21,7 @@ import org.countersign.core.flow.Interpreter;
 import org.countersign.core.flow.Progress;
 import org.countersign.core.pack.Lineup;
 import org.countersign.core.pack.Pack;
+import org.countersign.core.records.Read.What;
 import org.countersign.core.task.TaskState;
 import org.countersign.core.team.Casting;
 import org.countersign.core.team.RepositorySpec;
@@ -34,6 +36,13 @@ record Task(TeamId team, TaskRow row, Pack pack, Pack.Treatment treatment, Flow 
     Pack pack = Frozen.read(tx, team, row.frozen().pack(), Pack.class);
     Pack.Treatment treatment = pack.treatment(row.briefClass());
     return new Task(team, row, pack, treatment, FlowFile.parse(pack.flowText(treatment.flow())));
+  }
+
+  /** Finds it for a reader, who gets a line in the read record. */
+  static Task read(Tx tx, Caller caller, String team, String id, What what) {
+    Task task = find(tx, caller, team, id);
+    Reads.note(tx, caller, what, task.team(), task.row().name());
+    return task;
   }
 
   static Task find(Tx tx, Caller caller, String team, String name) {

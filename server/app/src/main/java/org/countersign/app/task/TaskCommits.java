@@ -14,12 +14,14 @@ import org.countersign.app.git.Tree;
 import org.countersign.app.keys.TeamKeys;
 import org.countersign.app.ledger.Ledger;
 import org.countersign.app.people.Caller;
+import org.countersign.app.records.Reads;
 import org.countersign.app.store.Database;
 import org.countersign.app.store.TeamId;
 import org.countersign.app.team.Repositories;
 import org.countersign.core.CommitId;
 import org.countersign.core.Refusal;
 import org.countersign.core.flow.Progress;
+import org.countersign.core.records.Read.What;
 import org.countersign.core.task.Diff;
 import org.countersign.core.team.RepositorySpec;
 import org.countersign.core.text.Printable;
@@ -57,7 +59,7 @@ public final class TaskCommits {
   }
 
   public Diff diff(Caller caller, String team, String id) {
-    Task task = withHead(caller, team, id);
+    Task task = withHead(caller, team, id, What.DIFF);
     Progress progress = task.row().progress();
     try (Clone git = open(task)) {
       return git.diff(progress.base(), progress.current());
@@ -66,7 +68,7 @@ public final class TaskCommits {
 
   /** Refuses now, or returns what writes a git bundle of the head. */
   public Consumer<OutputStream> bundle(Caller caller, String team, String id) {
-    Task task = withHead(caller, team, id);
+    Task task = withHead(caller, team, id, What.BUNDLE);
     Progress progress = task.row().progress();
     return out -> {
       try (Clone git = open(task)) {
@@ -79,15 +81,16 @@ public final class TaskCommits {
     };
   }
 
-  private Task withHead(Caller caller, String team, String id) {
+  private Task withHead(Caller caller, String team, String id, What what) {
     return database.call(
         caller.organisation(),
         tx -> {
           Task task = Task.find(tx, caller, team, id);
           task.row().requireUnerased();
-          task.requireHead();
+          CommitId head = task.requireHead();
           // Against another base, an approver would see only a part of the change.
           Submitted.requireKnownBase(task.row(), ledger.chain(tx, task.team(), task.row().chain()));
+          Reads.note(tx, caller, what, task.team(), task.row().name(), head.hex());
           return task;
         });
   }

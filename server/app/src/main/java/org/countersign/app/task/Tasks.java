@@ -11,6 +11,7 @@ import org.countersign.app.evidence.Evidence;
 import org.countersign.app.ledger.Ledger;
 import org.countersign.app.people.Caller;
 import org.countersign.app.people.People;
+import org.countersign.app.records.Reads;
 import org.countersign.app.run.RunLog;
 import org.countersign.app.store.Database;
 import org.countersign.app.store.TeamId;
@@ -25,6 +26,7 @@ import org.countersign.core.authority.Standing;
 import org.countersign.core.authority.Subject;
 import org.countersign.core.authority.TeamRole;
 import org.countersign.core.authority.Terms;
+import org.countersign.core.records.Read.What;
 import org.countersign.core.request.InboxItem;
 import org.countersign.core.task.GateResult;
 import org.countersign.core.task.LogPage;
@@ -62,6 +64,7 @@ public final class Tasks {
         caller.organisation(),
         tx -> {
           TeamId team = Access.team(tx, caller, teamName);
+          Reads.note(tx, caller, What.TASK_LIST, team, "");
           List<TaskRow> rows =
               tx.em()
                   .createQuery(
@@ -84,7 +87,7 @@ public final class Tasks {
 
   public TaskView get(Caller caller, String team, String id) {
     return database.call(
-        caller.organisation(), tx -> TaskViews.of(tx, Task.find(tx, caller, team, id)));
+        caller.organisation(), tx -> TaskViews.of(tx, Task.read(tx, caller, team, id, What.TASK)));
   }
 
   /** The task's chain in the ledger. */
@@ -92,7 +95,7 @@ public final class Tasks {
     return database.call(
         caller.organisation(),
         tx -> {
-          Task task = Task.find(tx, caller, team, id);
+          Task task = Task.read(tx, caller, team, id, What.TASK);
           return ledger.chain(tx, task.team(), task.row().chain()).stream()
               .map(entry ->
                   new StepView(
@@ -108,7 +111,7 @@ public final class Tasks {
   public LogPage logs(Caller caller, String team, String id, long after) {
     return database.call(
         caller.organisation(),
-        tx -> RunLog.page(tx, Task.find(tx, caller, team, id).row().id(), after));
+        tx -> RunLog.page(tx, Task.read(tx, caller, team, id, What.LOG).row().id(), after));
   }
 
   /** The evidence file of a merged task. */
@@ -116,7 +119,7 @@ public final class Tasks {
     return database.call(
         caller.organisation(),
         tx -> {
-          Task task = Task.find(tx, caller, team, id);
+          Task task = Task.read(tx, caller, team, id, What.EVIDENCE);
           return evidence.write(
               tx, task.team(), Access.row(tx, task.team()).name(), task.row().name());
         });

@@ -128,7 +128,7 @@ class LedgerBrowserTest {
       after = page.next();
     }
     assertThat(seen).containsExactly(505L, 405L, 305L, 205L, 105L, 5L);
-    assertThat(csv(EntryCsv.Separator.COMMA, ',')).hasSize(605);
+    assertThat(csv(Spreadsheet.Separator.COMMA, ',')).hasSize(605);
 
     Download export = proofs.export(auditor, TEAM);
     test.append("task:T-2", "noted", "server", Map.of(), Map.of());
@@ -150,7 +150,7 @@ class LedgerBrowserTest {
 
   @Test
   void aSpreadsheetGetsTextsAsTextAndAmountsAsNumbers() throws IOException {
-    List<CSVRecord> rows = csv(EntryCsv.Separator.COMMA, ',');
+    List<CSVRecord> rows = csv(Spreadsheet.Separator.COMMA, ',');
     assertThat(rows.get(0).get("data.reason")).isEqualTo("日本語 ticket; =1\n - \"two\"");
     assertThat(rows.get(1).toMap())
         .containsEntry("data.reason", "'=2+3")
@@ -159,7 +159,8 @@ class LedgerBrowserTest {
         .containsEntry("data.reason", "'-see ticket")
         .containsEntry("data.amount", "-4.20")
         .containsEntry("actor", "The Auditor");
-    assertThat(csv(EntryCsv.Separator.SEMICOLON, ';').get(2).get("data.amount")).isEqualTo("-4,20");
+    assertThat(csv(Spreadsheet.Separator.SEMICOLON, ';').get(2).get("data.amount"))
+        .isEqualTo("-4,20");
   }
 
   @Test
@@ -206,7 +207,7 @@ class LedgerBrowserTest {
         List.of(
             () -> browser.list(outsider, TEAM, search(Map.of()), "", 10),
             () -> browser.get(outsider, TEAM, 0),
-            () -> browser.csv(outsider, TEAM, search(Map.of()), EntryCsv.Separator.COMMA),
+            () -> browser.csv(outsider, TEAM, search(Map.of()), Spreadsheet.Separator.COMMA),
             () -> proofs.checkpoint(outsider, TEAM),
             () -> proofs.inclusion(outsider, TEAM, 0),
             () -> proofs.consistency(outsider, TEAM, 1),
@@ -231,7 +232,7 @@ class LedgerBrowserTest {
         .toList();
   }
 
-  private List<CSVRecord> csv(EntryCsv.Separator separator, char expected) throws IOException {
+  private List<CSVRecord> csv(Spreadsheet.Separator separator, char expected) throws IOException {
     String text = new String(bytes(browser.csv(auditor, TEAM, search(Map.of()), separator)), UTF_8);
     assertThat(text).startsWith("\uFEFFindex" + expected).endsWith("\r\n");
     try (CSVParser parser =

@@ -10,13 +10,15 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.Locale;
+import java.util.Map;
 import org.countersign.cli.client.ApiClient;
 import org.countersign.cli.invocation.Invocation;
+import org.countersign.cli.invocation.Output;
 import org.countersign.cli.invocation.UserFiles;
 import org.countersign.core.Refusal;
 
 /** A download in a file beside its target, which it replaces in one step or not at all. */
-final class Downloaded implements AutoCloseable {
+public final class Downloaded implements AutoCloseable {
   private final Invocation invocation;
   private final String name;
   private final Path target;
@@ -39,6 +41,17 @@ final class Downloaded implements AutoCloseable {
     }
     // For Ctrl-C, after which nothing is closed.
     part.toFile().deleteOnExit();
+  }
+
+  /** Fetches it into the named file, and says so. */
+  public static void save(Invocation invocation, ApiClient api, String path, String name)
+      throws IOException {
+    try (Downloaded file = new Downloaded(invocation, name)) {
+      file.fetch(api, path);
+      Output output = invocation.output();
+      output.result(
+          Map.of("file", file.keep().toString()), () -> output.line("Wrote " + name + "."));
+    }
   }
 
   /** Fetches it, and returns the number of its lines. */

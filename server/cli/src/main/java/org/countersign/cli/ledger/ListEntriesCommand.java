@@ -4,11 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.net.URLEncoder;
-import java.nio.file.Path;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import org.countersign.cli.client.ApiClient;
@@ -104,11 +102,11 @@ public final class ListEntriesCommand implements Callable<Integer> {
     String entries = ApiClient.path("/teams/%s/ledger/entries", team.resolve(api));
     Output output = invocation.output();
     if (csv != null) {
-      try (Downloaded file = new Downloaded(invocation, csv)) {
-        file.fetch(api, entries + ".csv?separator=" + (semicolons ? "semicolon" : "comma") + query);
-        Path written = file.keep();
-        output.result(Map.of("file", written.toString()), () -> output.line("Wrote " + csv + "."));
-      }
+      Downloaded.save(
+          invocation,
+          api,
+          entries + ".csv?separator=" + (semicolons ? "semicolon" : "comma") + query,
+          csv);
       return 0;
     }
     EntryPage page =

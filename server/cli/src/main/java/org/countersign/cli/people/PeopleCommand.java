@@ -11,6 +11,7 @@ import org.countersign.cli.client.ApiClient;
 import org.countersign.cli.invocation.Choice;
 import org.countersign.cli.invocation.Invocation;
 import org.countersign.cli.invocation.Output;
+import org.countersign.cli.records.ExportPersonCommand;
 import org.countersign.core.Named;
 import org.countersign.core.Refusal;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +25,7 @@ import tools.jackson.databind.JsonNode;
     name = "people",
     description = "Invite, list and disable people, and set their roles in the organisation.",
     subcommands = {
+      ExportPersonCommand.class,
       PeopleCommand.Invite.class,
       PeopleCommand.ListPeople.class,
       PeopleCommand.Link.class,

@@ -41,6 +41,9 @@ public sealed interface Act {
   /** See every team, without a place on its roster. */
   record Audit(boolean auditor) implements Plain {}
 
+  /** Read the organisation's own records, such as who read what. */
+  record Oversee(boolean adminOrAuditor) implements Plain {}
+
   /** What needs a role, and sets nothing going: cancel a task, or revoke a key. */
   record Hold(TeamRole role) implements Act {}
 

@@ -49,6 +49,8 @@ public final class Authority {
       case Act.Administer(var admin) ->
           Case.entitled(admin, "Only an admin of the organisation may do this.");
       case Act.Audit(var auditor) -> Case.entitled(auditor, "You are not in this team.");
+      case Act.Oversee(var oversees) ->
+          Case.entitled(oversees, "Only an admin or an auditor of the organisation may do this.");
       case Act.Submit _ -> at.needs(TeamRole.MEMBER);
       case Act.Hold(var role) -> at.needs(role);
       case Act.Direct _ -> at.needs(TeamRole.LEAD);

@@ -121,7 +121,7 @@ public record Search(
     }
   }
 
-  private static String clean(String name, String part) {
+  public static String clean(String name, String part) {
     if (part.length() > LONGEST_PART) {
       throw bad(
           "The search's `%s` is longer than %d characters.".formatted(name, LONGEST_PART),

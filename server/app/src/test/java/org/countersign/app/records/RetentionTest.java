@@ -1,0 +1,143 @@
+package org.countersign.app.records;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.countersign.app.task.Services.get;
+import static org.countersign.app.task.TestTeam.refuses;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.countersign.app.audit.LedgerBrowser;
+import org.countersign.app.audit.Proofs;
+import org.countersign.app.people.Caller;
+import org.countersign.app.people.OrganisationRole;
+import org.countersign.app.people.Roles;
+import org.countersign.app.task.Attempts;
+import org.countersign.app.task.Services;
+import org.countersign.app.task.Tasks;
+import org.countersign.app.task.TestTeam;
+import org.countersign.core.authority.Halt;
+import org.countersign.core.browse.EntryView;
+import org.countersign.core.browse.Search;
+import org.countersign.core.records.Retention.Kind;
+import org.countersign.core.records.Retention.Wish;
+import org.countersign.core.request.HaltView;
+import org.countersign.core.task.LogPage;
+import org.countersign.core.task.RunView;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class RetentionTest {
+  @TempDir Path folder;
+
+  private final Retentions retentions = get(Retentions.class);
+  private TestTeam team;
+
+  @BeforeEach
+  void createTeam() {
+    team = new TestTeam(folder);
+    // More than one chunk, so that a removal leaves gaps between the positions.
+    team.worker = "yes Zwiebel | head -n 10000; echo $$ >> docs/note.md";
+    team.apply();
+  }
+
+  @Test
+  void whatIsOlderGoesWhatIsYoungerStaysAndEveryProofHolds() throws IOException {
+    String old = team.ready(TestTeam.BRIEF);
+    team.approve(team.first, old);
+    team.merged(old);
+    asOwner(
+        "update run set hosts = '[{\"host\":\"a.test:443\",\"allowed\":true,\"reason\":\"\",\"requests\":1}]'");
+    asOwner(
+        "insert into conversation select organisation_id, id, 'coder', 'a.jsonl', 'x' from task");
+    age(40);
+    String young = team.ready(TestTeam.BRIEF);
+    String run = team.task(old).runs().getFirst().id().toString();
+    List<Wish> all = Stream.of(Kind.values()).map(kind -> new Wish(kind, 30)).toList();
+
+    refuses("retention-unconfirmed", () -> retentions.set(team.first, all, false));
+    sweep();
+    assertThat(team.log(old, RunView.Kind.WORKER)).contains("Zwiebel");
+    assertThat(retentions.set(team.first, all, true).periods())
+        .allMatch(period -> period.due() > 0);
+    sweep();
+
+    assertThat(retentions.get(team.first).periods()).allMatch(period -> period.due() == 0);
+    assertThat(team.log(old, RunView.Kind.WORKER))
+        .doesNotContain("Zwiebel")
+        .contains("retention period");
+    assertThat(team.log(young, RunView.Kind.WORKER)).contains("Zwiebel");
+    refuses("launch-missing", () -> get(Attempts.class).launch(team.first, team.name, old, run));
+    assertThat(team.task(old).runs())
+        .allSatisfy(each -> {
+          assertThat(each.hosts()).isEmpty();
+          assertThat(each.notes()).anyMatch(note -> note.contains("retention period"));
+        });
+    LogPage page = get(Tasks.class).logs(team.first, team.name, old, 0);
+    assertThat(get(Tasks.class).logs(team.first, team.name, old, page.next()).chunks()).isEmpty();
+    sweep();
+    assertThat(entries("retention-set")).hasSize(1);
+    assertThat(entries("retention-applied")).hasSize(Kind.values().length);
+    team.merged(old);
+    Proofs.hold(team);
+  }
+
+  @Test
+  void anOpenHaltHoldsItsTeamsLogs() {
+    String id = team.ready(TestTeam.BRIEF);
+    age(3);
+    HaltView halt = team.halt(Halt.Scope.TEAM, null);
+    assertThat(retentions.set(team.first, List.of(new Wish(Kind.LOGS, 1)), true).held())
+        .containsExactly(team.name);
+    sweep();
+    assertThat(team.log(id, RunView.Kind.WORKER)).contains("Zwiebel");
+
+    team.retract(halt);
+    sweep();
+    assertThat(team.log(id, RunView.Kind.WORKER)).doesNotContain("Zwiebel");
+  }
+
+  @Test
+  void onlyAnAdminSetsAPeriodAndOnlyOneInRange() {
+    Caller auditor = Services.newPerson(team.first.organisation(), false);
+    refuses("role-missing", () -> retentions.get(auditor));
+    get(Roles.class).set(team.first, auditor.person().toString(), Set.of(OrganisationRole.AUDITOR));
+    refuses("role-missing", () -> retentions.set(auditor, List.of(new Wish(Kind.LOGS, 5)), true));
+    refuses("role-missing", () -> get(Sweeps.class).request(auditor));
+    for (Wish wish :
+        List.of(new Wish(Kind.LOGS, 0), new Wish(Kind.READS, 29), new Wish(Kind.LOGS, 36_501))) {
+      refuses("bad-value", () -> retentions.set(team.first, List.of(wish), true));
+    }
+    for (String typed : List.of("", "1.000", "-1", "90d", "9".repeat(10))) {
+      refuses("bad-value", () -> Wish.parse(Kind.LOGS, typed));
+    }
+    retentions.set(team.first, List.of(new Wish(Kind.LOGS, 5), new Wish(Kind.PROMPTS, 7)), false);
+    retentions.set(team.first, List.of(Wish.parse(Kind.LOGS, " Forever ")), false);
+    assertThat(retentions.get(auditor).of(Kind.LOGS).days()).isNull();
+    assertThat(retentions.get(auditor).of(Kind.PROMPTS).days()).isEqualTo(7);
+  }
+
+  private void age(int days) {
+    String by = " - interval '%d days'".formatted(days);
+    asOwner("update run set ended_at = ended_at" + by);
+    asOwner("update task set updated_at = updated_at" + by);
+    asOwner("update read_record set at = at" + by);
+  }
+
+  private void asOwner(String sql) {
+    team.asOwner(sql + " where organisation_id = ?", team.first.organisation());
+  }
+
+  private void sweep() {
+    get(Sweeps.class).sweep(team.first.organisation());
+  }
+
+  private List<EntryView> entries(String kind) {
+    return get(LedgerBrowser.class)
+        .list(team.first, team.name, new Search(kind, "", "", "", "", ""), "", 50)
+        .entries();
+  }
+}
