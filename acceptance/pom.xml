@@ -109,4 +109,36 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>keycloak</id>
+      <activation>
+        <property>
+          <name>env.COUNTERSIGN_TEST_ALL</name>
+          <value>1</value>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>keycloak</id>
+                <phase>pre-integration-test</phase>
+                <goals>
+                  <goal>unpack</goal>
+                </goals>
+                <configuration>
+                  <artifact>org.keycloak:keycloak-quarkus-dist:26.7.3:tar.gz</artifact>
+                  <outputDirectory>${project.build.directory}/keycloak</outputDirectory>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -88,6 +88,13 @@
       <scope>provided</scope>
     </dependency>
     <dependency>
+      <!-- Payara has this version, and its copy would win over one in the WAR. -->
+      <groupId>com.nimbusds</groupId>
+      <artifactId>nimbus-jose-jwt</artifactId>
+      <version>10.10</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>com.zaxxer</groupId>
       <artifactId>HikariCP</artifactId>
       <version>7.1.0</version>

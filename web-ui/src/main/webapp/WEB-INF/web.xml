@@ -6,6 +6,10 @@
     <filter-class>org.countersign.console.shell.SecurityHeaders</filter-class>
   </filter>
   <filter>
+    <filter-name>admission</filter-name>
+    <filter-class>org.countersign.console.signin.Screening</filter-class>
+  </filter>
+  <filter>
     <filter-name>signed-in</filter-name>
     <filter-class>org.countersign.console.signin.SignInFilter</filter-class>
   </filter>
@@ -13,6 +17,11 @@
     <filter-name>headers</filter-name>
     <servlet-name>console</servlet-name>
     <servlet-name>sign-in</servlet-name>
+    <servlet-name>oidc</servlet-name>
+  </filter-mapping>
+  <filter-mapping>
+    <filter-name>admission</filter-name>
+    <servlet-name>*</servlet-name>
   </filter-mapping>
   <filter-mapping>
     <filter-name>signed-in</filter-name>

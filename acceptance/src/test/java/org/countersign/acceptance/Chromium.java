@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.extension.AfterAllCallback;
 import org.junit.jupiter.api.extension.AfterEachCallback;
@@ -23,8 +24,18 @@ final class Chromium implements AfterEachCallback, AfterAllCallback {
   private static final int PATIENCE_MILLIS = 90_000;
 
   private final List<String> faults = new ArrayList<>();
+  private final Supplier<String> allowed;
   private Playwright playwright;
   private Browser browser;
+
+  Chromium() {
+    this(() -> Installation.shared().url());
+  }
+
+  /** For servers whose addresses start so. Their certificates are the test's own. */
+  Chromium(Supplier<String> allowed) {
+    this.allowed = allowed;
+  }
 
   /** At the first need, so that a class's other tests run without Chromium. */
   private void launch() {
@@ -51,7 +62,8 @@ final class Chromium implements AfterEachCallback, AfterAllCallback {
     if (browser == null) {
       launch();
     }
-    Page page = browser.newContext().newPage();
+    Page page =
+        browser.newContext(new Browser.NewContextOptions().setIgnoreHTTPSErrors(true)).newPage();
     page.context().setDefaultTimeout(PATIENCE_MILLIS);
     page.onPageError(faults::add);
     page.onConsoleMessage(message -> {
@@ -60,7 +72,7 @@ final class Chromium implements AfterEachCallback, AfterAllCallback {
       }
     });
     page.onRequest(request -> {
-      if (!request.url().startsWith(Installation.shared().url())) {
+      if (!request.url().startsWith(allowed.get())) {
         faults.add("It asked for " + request.url());
       }
     });

@@ -36,6 +36,9 @@ import org.countersign.cli.invocation.Invocation;
 import org.countersign.cli.invocation.Output;
 import org.countersign.cli.invocation.Terminals;
 import org.countersign.cli.ledger.EraseCommand;
+import org.countersign.cli.login.KeycloakCommand;
+import org.countersign.cli.login.LoginCommand;
+import org.countersign.cli.login.LogoutCommand;
 import org.countersign.cli.people.OrganisationCommand;
 import org.countersign.cli.people.PeopleCommand;
 import org.countersign.cli.people.TokenCommand;
@@ -81,6 +84,9 @@ public final class Main {
           InitCommand.class,
           ApplyCommand.class,
           TeamCommand.class,
+          LoginCommand.class,
+          LogoutCommand.class,
+          KeycloakCommand.class,
           OrganisationCommand.class,
           PeopleCommand.class,
           TokenCommand.class,

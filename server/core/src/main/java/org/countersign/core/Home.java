@@ -19,6 +19,11 @@ public record Home(Path root) {
     return root.resolve("network.conf");
   }
 
+  /** The operator's public address, limits and identity provider. */
+  public Path serverSettings() {
+    return root.resolve("server.conf");
+  }
+
   /** The first person's API token, which the server writes when it starts. */
   public Path token() {
     return root.resolve("token");

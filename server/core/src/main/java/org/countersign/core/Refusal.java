@@ -16,7 +16,9 @@ public final class Refusal extends RuntimeException {
     NOT_FOUND(404, 2),
     TOO_LARGE(413, 2),
     /** It could not run. */
-    UNAVAILABLE(503, 3);
+    UNAVAILABLE(503, 3),
+    /** It may be asked for again in a moment. */
+    TOO_MANY(429, 3);
 
     private final int httpStatus;
     private final int exitStatus;

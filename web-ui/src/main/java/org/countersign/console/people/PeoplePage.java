@@ -81,12 +81,13 @@ public final class PeoplePage extends Page {
     add(
         Boxes.heading(
             "People", "Who can sign in. What a person may do in a team is up to its roster."));
-    if (me.has(OrganisationRole.ADMIN)) {
+    if (me.has(OrganisationRole.ADMIN) && invitations.areOn()) {
       add(inviteForm(caller));
     }
-    add(
-        Boxes.panel("Everybody", lines),
-        Boxes.panel("Your API token", new OwnToken(credentials, caller)));
+    add(Boxes.panel("Everybody", lines));
+    if (!me.oidc()) {
+      add(Boxes.panel("Your API token", new OwnToken(credentials, caller)));
+    }
     Live<PeopleRecord.Line> recorded =
         new Live<>(
             "rows",
@@ -153,6 +154,9 @@ public final class PeoplePage extends Page {
       facts.add(new Span("you"));
     }
     person.roles().forEach(role -> facts.add(new Span(role.word())));
+    if (person.oidc()) {
+      facts.add(new Span("by the identity provider"));
+    }
     Instant expiry = line.linkExpiry();
     if (expiry != null) {
       facts.add(new Span(new Span("link open until "), Times.of(expiry)));
@@ -169,8 +173,10 @@ public final class PeoplePage extends Page {
         && (me.operator() || !person.operator())) {
       Div actions =
           person.id().equals(me.id()) ? Boxes.row() : actions(caller, person, expiry != null);
-      actions.addComponentAsFirst(
-          Boxes.action("Roles", person.name(), () -> changeRoles(caller, me, person)));
+      if (!person.oidc()) {
+        actions.addComponentAsFirst(
+            Boxes.action("Roles", person.name(), () -> changeRoles(caller, me, person)));
+      }
       row.add(actions);
     }
     return row;
@@ -189,9 +195,11 @@ public final class PeoplePage extends Page {
                 refresh();
               }));
     }
-    actions.add(
-        Boxes.action("New link", person.name(), () -> show(invitations.link(caller, id))),
-        Boxes.action("Disable", person.name(), () -> confirmDisabling(caller, person)));
+    if (!person.oidc() && invitations.areOn()) {
+      actions.add(
+          Boxes.action("New link", person.name(), () -> show(invitations.link(caller, id))));
+    }
+    actions.add(Boxes.action("Disable", person.name(), () -> confirmDisabling(caller, person)));
     return actions;
   }
 

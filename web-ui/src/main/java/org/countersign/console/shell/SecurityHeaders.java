@@ -29,7 +29,7 @@ public class SecurityHeaders extends HttpFilter {
         "Content-Security-Policy", policy(nonce, request.getServletPath().equals("/sign-in")));
     response.setHeader("X-Frame-Options", "DENY");
     response.setHeader("X-Content-Type-Options", "nosniff");
-    response.setHeader("Referrer-Policy", "no-referrer");
+    response.setHeader("Referrer-Policy", "same-origin");
     response.setHeader("Cross-Origin-Opener-Policy", "same-origin");
     response.setHeader("Cross-Origin-Resource-Policy", "same-origin");
     chain.doFilter(request, response);

@@ -6,7 +6,8 @@ import org.jspecify.annotations.Nullable;
 /** Where a sign-in link may lead. */
 final class LocalPath {
   private static final int LONGEST = 300;
-  private static final Pattern PLAIN = Pattern.compile("(/[A-Za-z0-9][A-Za-z0-9._-]*)+");
+  private static final Pattern PLAIN =
+      Pattern.compile("(/[A-Za-z0-9][A-Za-z0-9._-]*)+(\\?[A-Za-z0-9._~%=&+-]+)?");
 
   private LocalPath() {}
 

@@ -8,6 +8,7 @@ import jakarta.servlet.annotation.WebListener;
 import jakarta.servlet.http.HttpServletResponse;
 import org.countersign.core.Home;
 import org.countersign.core.Sha256;
+import org.countersign.core.serving.ServerSettings;
 
 /** Names the cookie after the home, since browsers share cookies between the ports of a host. */
 @WebListener
@@ -25,6 +26,13 @@ public class SessionCookie implements ServletContextListener {
    * cookie's settings. Strict would drop it on the redirect of a link clicked in a mail or chat.
    */
   static void keepToThisSite(HttpServletResponse response) {
-    response.setHeader("Set-Cookie", response.getHeader("Set-Cookie") + "; SameSite=Lax");
+    response.setHeader("Set-Cookie", response.getHeader("Set-Cookie") + attributes());
+  }
+
+  /** The server itself sees plain HTTP, even where the browser uses TLS. */
+  static String attributes() {
+    return CDI.current().select(ServerSettings.class).get().isBehindTls()
+        ? "; SameSite=Lax; Secure"
+        : "; SameSite=Lax";
   }
 }

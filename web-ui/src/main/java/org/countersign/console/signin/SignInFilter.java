@@ -7,6 +7,7 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.Set;
+import org.countersign.core.Refusal;
 
 /** Without sign-in, nothing reaches Vaadin but requests for the files of the sign-in page. */
 public class SignInFilter extends HttpFilter {
@@ -21,8 +22,12 @@ public class SignInFilter extends HttpFilter {
     try {
       admitted = isPublic(request) || SignedIn.holds(request);
     } catch (RuntimeException failure) {
+      if (failure instanceof Refusal refusal && refusal.kind() == Refusal.Kind.TOO_MANY) {
+        Screening.refuse(request, response, refusal);
+        return;
+      }
       getServletContext().log("A sign-in could not be checked.", failure);
-      SignInPage.UNAVAILABLE.send(response, HttpServletResponse.SC_SERVICE_UNAVAILABLE);
+      SignInPage.UNAVAILABLE.send(request, response, HttpServletResponse.SC_SERVICE_UNAVAILABLE);
       return;
     }
     if (admitted) {
@@ -31,8 +36,14 @@ public class SignInFilter extends HttpFilter {
       // Vaadin's client reloads on this word, and so drops what it shows for the sign-in page.
       response.setContentType("text/plain");
       response.getWriter().write("Vaadin-Refresh");
+    } else if (OidcServlet.isOn() && isNavigation(request)) {
+      String query = request.getQueryString();
+      SignInServlet.redirect(
+          response,
+          OidcServlet.url(
+              LocalPath.orBoard(path(request) + (query == null ? "" : "?" + query)), null));
     } else {
-      SignInPage.NEEDED.send(response, HttpServletResponse.SC_UNAUTHORIZED);
+      SignInPage.needed().send(request, response, HttpServletResponse.SC_UNAUTHORIZED);
     }
   }
 
@@ -44,6 +55,18 @@ public class SignInFilter extends HttpFilter {
     // Vaadin picks its handler by the query, whatever the path.
     return request.getMethod().equals("GET")
         && request.getQueryString() == null
-        && PUBLIC.contains(request.getRequestURI());
+        && PUBLIC.contains(path(request));
+  }
+
+  private static boolean isNavigation(HttpServletRequest request) {
+    return request.getMethod().equals("GET")
+        && String.valueOf(request.getHeader("Accept")).contains("text/html");
+  }
+
+  /** As it was sent, less the sub-path. */
+  private static String path(HttpServletRequest request) {
+    String uri = request.getRequestURI();
+    String subPath = request.getServletContext().getContextPath();
+    return uri.startsWith(subPath) ? uri.substring(subPath.length()) : "";
   }
 }

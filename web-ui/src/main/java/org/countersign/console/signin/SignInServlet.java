@@ -21,14 +21,14 @@ public class SignInServlet extends HttpServlet {
       throws IOException {
     String code = request.getParameter("code");
     if (code == null) {
-      SignInPage.NEEDED.send(response, HttpServletResponse.SC_OK);
+      SignInPage.needed().send(request, response, HttpServletResponse.SC_OK);
       return;
     }
     // An invitation travels by mail or chat, whose scanners open every link but post no form.
     Optional<Caller> invited = credentials().invitedBy(code);
     if (invited.isPresent()) {
       String name = CDI.current().select(People.class).get().me(invited.get()).name();
-      SignInPage.invitation(name).send(response, HttpServletResponse.SC_OK);
+      SignInPage.invitation(name).send(request, response, HttpServletResponse.SC_OK);
     } else {
       doPost(request, response);
     }
@@ -40,14 +40,19 @@ public class SignInServlet extends HttpServlet {
     Optional<Caller> caller =
         Optional.ofNullable(request.getParameter("code")).flatMap(credentials()::redeem);
     if (caller.isEmpty()) {
-      SignInPage.SPENT.send(response, HttpServletResponse.SC_UNAUTHORIZED);
+      SignInPage.SPENT.send(request, response, HttpServletResponse.SC_UNAUTHORIZED);
       return;
     }
     SignedIn.begin(request, caller.get());
     SessionCookie.keepToThisSite(response);
+    redirect(response, request.getContextPath() + LocalPath.orBoard(request.getParameter("to")));
+  }
+
+  /** The container's own redirect would name the scheme and host that the proxy used. */
+  static void redirect(HttpServletResponse response, String location) {
     response.setStatus(HttpServletResponse.SC_SEE_OTHER);
     response.setHeader("Cache-Control", "no-store");
-    response.setHeader("Location", LocalPath.orBoard(request.getParameter("to")));
+    response.setHeader("Location", location);
   }
 
   /** A program that only looks whether the link is alive must not spend it. */

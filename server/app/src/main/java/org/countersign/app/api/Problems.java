@@ -14,7 +14,7 @@ import org.countersign.core.Refusal;
 
 /** Every failure as {@code application/problem+json}. A stack trace goes only to the log. */
 public final class Problems implements ExceptionMapper<Throwable> {
-  static final String TYPE = "application/problem+json";
+  public static final String TYPE = "application/problem+json";
   private static final Logger LOG = Logger.getLogger(Problems.class.getName());
 
   /** {@code detail} is the reason followed by the remedy. */
@@ -44,15 +44,24 @@ public final class Problems implements ExceptionMapper<Throwable> {
             "Its log has the cause; `countersign doctor` checks the installation."));
   }
 
-  private static Response respond(int status, Refusal refusal) {
+  public static byte[] body(int status, Refusal refusal) {
     String kind = refusal.kind().name().toLowerCase(Locale.ROOT).replace('_', '-');
-    Problem problem =
+    return Json.MAPPER.writeValueAsBytes(
         new Problem(
-            status, kind, refusal.code(), refusal.reason(), refusal.remedy(), refusal.getMessage());
+            status,
+            kind,
+            refusal.code(),
+            refusal.reason(),
+            refusal.remedy(),
+            refusal.getMessage()));
+  }
+
+  private static Response respond(int status, Refusal refusal) {
     return Response.status(status)
         .type(TYPE)
         .header(HttpHeaders.WWW_AUTHENTICATE, status == 401 ? "Bearer" : null)
-        .entity(Json.MAPPER.writeValueAsBytes(problem))
+        .header(HttpHeaders.RETRY_AFTER, status == 429 ? "1" : null)
+        .entity(body(status, refusal))
         .build();
   }
 }

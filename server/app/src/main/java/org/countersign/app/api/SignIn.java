@@ -9,10 +9,13 @@ import jakarta.ws.rs.core.SecurityContext;
 import java.security.Principal;
 import java.util.Optional;
 import org.countersign.app.Service;
+import org.countersign.app.oidc.Oidc;
 import org.countersign.app.people.ApiTokens;
 import org.countersign.app.people.Caller;
 import org.countersign.app.people.Credentials;
+import org.countersign.app.people.RateLimits;
 import org.countersign.core.Refusal;
+import org.countersign.core.serving.OidcSettings;
 
 /** Demands a bearer token before a route is even looked for, so that none can be left open. */
 @Service
@@ -22,9 +25,13 @@ public final class SignIn implements ContainerRequestFilter {
 
   private final Credentials credentials;
   private final ApiTokens tokens;
+  private final Oidc oidc;
+  private final RateLimits limits;
 
   @Inject
-  SignIn(Credentials credentials, ApiTokens tokens) {
+  SignIn(Credentials credentials, ApiTokens tokens, Oidc oidc, RateLimits limits) {
+    this.oidc = oidc;
+    this.limits = limits;
     this.tokens = tokens;
     this.credentials = credentials;
   }
@@ -37,17 +44,23 @@ public final class SignIn implements ContainerRequestFilter {
     Caller caller =
         Optional.ofNullable(request.getHeaderString(HttpHeaders.AUTHORIZATION))
             .filter(header -> header.regionMatches(true, 0, SCHEME, 0, SCHEME.length()))
-            .flatMap(header -> holderOf(header.substring(SCHEME.length()).strip()))
+            .flatMap(header -> holderOf(header.substring(SCHEME.length()).strip(), request))
             .orElseThrow(() ->
                 new Refusal(
                     Refusal.Kind.NOT_SIGNED_IN,
                     "not-signed-in",
                     "The request has no valid token.",
                     "Send `Authorization: Bearer TOKEN`, with a token from the console's page Tokens, or from the file `token` in the server's home."));
+    limits.admit(caller);
     request.setSecurityContext(new SignedIn(caller, request.getSecurityContext().isSecure()));
   }
 
-  private Optional<Caller> holderOf(String token) {
+  private Optional<Caller> holderOf(String token, ContainerRequestContext request) {
+    // The server's own tokens have no dot.
+    if (oidc.isOn() && token.contains(".")) {
+      return Optional.of(
+          oidc.holderOf(token, request.getHeaderString(OidcSettings.ORGANISATION_HEADER)));
+    }
     return credentials.holderOf(token).or(() -> tokens.holderOf(token));
   }
 

@@ -159,8 +159,12 @@ public final class Requests {
 
   /** Records the request, and returns its id. */
   public String ask(LockedTeam team, Caller caller, Terms terms, Map<String, String> texts) {
+    return ask(team, caller.actor(), terms, texts);
+  }
+
+  public String ask(LockedTeam team, String actor, Terms terms, Map<String, String> texts) {
     String id = Ids.fresh(terms.kind().letter());
-    team.record(caller.actor(), new Act.Ask(id, terms), texts);
+    team.record(actor, new Act.Ask(id, terms), texts);
     return id;
   }
 

@@ -21,6 +21,7 @@ import org.countersign.app.keys.Seals;
 import org.countersign.app.people.Invitations.OpenLink;
 import org.countersign.app.store.Database;
 import org.countersign.app.store.Tx;
+import org.countersign.core.Refusal;
 import org.countersign.core.Sha256;
 import org.jspecify.annotations.Nullable;
 
@@ -186,6 +187,12 @@ where hash = ? and kind = 'NAMED_TOKEN' and expires_at > ?
   /** A person may have several links of their own and named tokens, and else the newest alone. */
   String issue(Tx tx, UUID person, Kind kind, @Nullable Instant expiry) {
     People.holdEnabled(tx, person);
+    if (kind != Kind.NAMED_TOKEN && People.find(tx, person).oidc()) {
+      throw Refusal.refused(
+          "oidc-person",
+          "Whoever signs in at the identity provider gets no link, and no token that never expires.",
+          "Open the server's address in a browser. For a program, use `countersign token create`.");
+    }
     if (kind != Kind.LINK && kind != Kind.NAMED_TOKEN) {
       end(tx, person, kind);
     }

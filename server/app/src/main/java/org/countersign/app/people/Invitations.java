@@ -12,6 +12,7 @@ import org.countersign.app.people.People.Person;
 import org.countersign.app.store.Database;
 import org.countersign.app.store.Tx;
 import org.countersign.core.Refusal;
+import org.countersign.core.serving.ServerSettings;
 import org.countersign.core.text.Printable;
 
 /** How an admin lets people in, and shuts them out. */
@@ -28,6 +29,7 @@ public final class Invitations {
   private final Operators operators;
   private final Decisions decisions;
   private final PeopleRecord record;
+  private final ServerSettings settings;
 
   @Inject
   Invitations(
@@ -35,12 +37,18 @@ public final class Invitations {
       Credentials credentials,
       Operators operators,
       Decisions decisions,
-      PeopleRecord record) {
+      PeopleRecord record,
+      ServerSettings settings) {
+    this.settings = settings;
     this.record = record;
     this.database = database;
     this.credentials = credentials;
     this.operators = operators;
     this.decisions = decisions;
+  }
+
+  public boolean areOn() {
+    return settings.invitations();
   }
 
   /** Adds a person, who is in no team yet. */
@@ -100,6 +108,12 @@ public final class Invitations {
   }
 
   Invitation issue(Tx tx, String actor, PeopleRecord.Kind kind, UUID person) {
+    if (!settings.invitations()) {
+      throw Refusal.refused(
+          "invitations-off",
+          "The operator has switched invitations off.",
+          "Have the person put into a group at the identity provider.");
+    }
     Credentials.SignInLink link = credentials.replaceInvitation(tx, person);
     record.add(tx, actor, kind, person, "");
     return new Invitation(People.find(tx, person), link.path(), link.expiresAt());

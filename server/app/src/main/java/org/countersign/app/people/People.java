@@ -25,7 +25,8 @@ public final class People {
   private static final String SELECT =
 """
 select id, name, case when operator then operator_seal end, state,
-  array(select role || ' ' || seal from organisation_role where person_id = person.id)
+  array(select role || ' ' || seal from organisation_role where person_id = person.id),
+        exists(select from oidc_person where person_id = person.id)
 from person\
 """;
 
@@ -36,16 +37,26 @@ from person\
     DISABLED
   }
 
-  /** An operator runs the installation, and so may name its local paths and internal hosts. */
+  /**
+   * An operator runs the installation, and so may name its local paths and internal hosts.
+   *
+   * @param oidc whether they sign in at the identity provider, whose groups give their roles
+   */
   public record Person(
-      UUID id, String name, boolean operator, State state, List<OrganisationRole> roles) {
+      UUID id,
+      String name,
+      boolean operator,
+      State state,
+      List<OrganisationRole> roles,
+      boolean oidc) {
     public Person(UUID id, String name, boolean operator, State state) {
       this(
           id,
           name,
           operator,
           state,
-          operator ? List.of(OrganisationRole.OPERATOR, OrganisationRole.ADMIN) : List.of());
+          operator ? List.of(OrganisationRole.OPERATOR, OrganisationRole.ADMIN) : List.of(),
+          false);
     }
 
     public boolean has(OrganisationRole role) {
@@ -164,6 +175,20 @@ from person\
     return find(tx, id);
   }
 
+  /** Under the name that an identity provider gave, as far as that is usable and free. */
+  public static UUID addActive(Tx tx, String offered) {
+    lock(tx);
+    String base = PersonNames.usable(offered);
+    List<Person> others = all(tx);
+    String name = base;
+    for (int number = 2; match(others, name).isPresent(); number++) {
+      name = "%s (%d)".formatted(base, number);
+    }
+    UUID id = UUID.randomUUID();
+    tx.update("insert into person (id, name, operator) values (?, ?, false)", id, name);
+    return id;
+  }
+
   private static void requireNotFirst(Tx tx, UUID id) {
     if (tx.first("select 1 from directory.first_person where person_id = ?", row -> true, id)
         .isPresent()) {
@@ -180,11 +205,11 @@ from person\
     Roles.requireAnotherAdmin(tx, find(tx, id));
     tx.update("update person set state = 'DISABLED' where id = ?", id);
     tx.update("delete from organisation_role where person_id = ?", id);
-    endCredentials(tx, id, Credentials.Kind.values());
+    endCredentials(tx, id);
   }
 
-  static void endCredentials(Tx tx, UUID id, Credentials.Kind... kinds) {
-    for (Credentials.Kind kind : kinds) {
+  public static void endCredentials(Tx tx, UUID id) {
+    for (Credentials.Kind kind : Credentials.Kind.values()) {
       Credentials.end(tx, id, kind);
     }
   }
@@ -222,6 +247,7 @@ from person\
         row.getString(2),
         roles.contains(OrganisationRole.OPERATOR),
         State.valueOf(row.getString(4)),
-        roles);
+        roles,
+        row.getBoolean(6));
   }
 }

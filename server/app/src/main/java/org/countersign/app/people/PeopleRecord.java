@@ -4,6 +4,7 @@ import jakarta.inject.Inject;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.util.List;
@@ -20,6 +21,8 @@ public final class PeopleRecord {
   /** The actor who is of another organisation, and so has no name in this one. */
   static final String OPERATOR = "the operator";
 
+  public static final String IDENTITY_PROVIDER = "the identity provider";
+
   private static final int LONGEST_PAGE = 1000;
 
   /** Each sentence takes the actor, the person and the detail. */
@@ -33,7 +36,12 @@ public final class PeopleRecord {
     ROLE_GIVEN("%1$s gave %2$s the role %3$s."),
     ROLE_TAKEN("%1$s took the role %3$s from %2$s."),
     TOKEN_MADE("%1$s made the token %3$s."),
-    TOKEN_REVOKED("%1$s revoked the token %3$s of %2$s.");
+    TOKEN_REVOKED("%1$s revoked the token %3$s of %2$s."),
+    JOINED("%1$s signed %2$s in for the first time."),
+    LEFT("%1$s no longer has %2$s in a group of this organisation. Their tokens have ended."),
+    GROUPS_LEFT_OUT("%1$s left out the groups of %2$s, who could therefore not sign in."),
+    ROSTER_UNCHANGED(
+        "The roster of %3$s could not follow the groups of %2$s. They may be its last admin or approver.");
 
     private final String sentence;
 
@@ -66,6 +74,22 @@ public final class PeopleRecord {
 
   public void add(Tx tx, String actor, Kind kind, @Nullable UUID person, String detail) {
     add(tx, clock.instant(), actor, kind, person, detail);
+  }
+
+  /** For what the identity provider says again with every token. */
+  public void addOnceADay(Tx tx, Kind kind, @Nullable UUID person, String detail) {
+    String sql =
+        "select 1 from people_record where person_id is not distinct from ?::uuid and kind = ? and detail = ? and at > ? limit 1";
+    if (tx.first(
+            sql,
+            row -> true,
+            person,
+            kind.name(),
+            detail,
+            clock.instant().minus(Duration.ofDays(1)))
+        .isEmpty()) {
+      add(tx, IDENTITY_PROVIDER, kind, person, detail);
+    }
   }
 
   static void add(

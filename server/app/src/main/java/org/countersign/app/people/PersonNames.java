@@ -42,6 +42,15 @@ final class PersonNames {
     return name;
   }
 
+  /** For a name that nobody here can correct. It leaves room for a number after it. */
+  static String usable(String offered) {
+    try {
+      return checked(Printable.clip(offered, LONGEST - 10));
+    } catch (Refusal unusable) {
+      return "Person";
+    }
+  }
+
   /** The same for names that differ only in letter case, spacing or characters that do not show. */
   static String key(String name) {
     String plain =

@@ -68,6 +68,13 @@ public final class Roles {
           requireAdmin(tx, caller);
           Person person = People.named(tx, nameOrId);
           People.holdEnabled(tx, person.id());
+          if (person.oidc()) {
+            throw Refusal.refused(
+                "oidc-person",
+                "The roles of %s follow their groups at the identity provider."
+                    .formatted(Printable.quoted(person.name())),
+                "Change the groups there.");
+          }
           if (person.operator() != wanted.contains(OrganisationRole.OPERATOR)) {
             Authority.require(new Act.Operate(has(tx, caller, OrganisationRole.OPERATOR)));
           }
@@ -84,7 +91,7 @@ public final class Roles {
           }
           if (changed.operator() && !person.operator()) {
             // An admin may have issued them, who must not become an operator by it.
-            People.endCredentials(tx, person.id(), Credentials.Kind.INVITATION);
+            Credentials.end(tx, person.id(), Credentials.Kind.INVITATION);
           }
           return changed;
         });

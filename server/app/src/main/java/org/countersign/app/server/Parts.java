@@ -3,7 +3,6 @@ package org.countersign.app.server;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Clock;
 import org.countersign.app.Service;
 import org.countersign.app.git.Clones;
@@ -11,6 +10,7 @@ import org.countersign.app.harness.HarnessInstaller;
 import org.countersign.app.snapshot.Snapshots;
 import org.countersign.core.Home;
 import org.countersign.core.egress.CompanyNetwork;
+import org.countersign.core.serving.ServerSettings;
 import org.countersign.gateway.Gateway;
 import org.countersign.gateway.SandboxTrust;
 import org.countersign.gateway.Uplink;
@@ -22,11 +22,13 @@ class Parts {
   @Produces
   @Singleton
   Home home() {
-    String folder = System.getProperty("countersign.home", System.getenv(Home.VARIABLE));
-    if (folder == null) {
-      throw new IllegalStateException("Set " + Home.VARIABLE + " to the server's home folder.");
-    }
-    return new Home(Path.of(folder).toAbsolutePath());
+    return ServerHome.find();
+  }
+
+  @Produces
+  @Singleton
+  ServerSettings serverSettings(Home home) {
+    return ServerSettings.of(home, Files::readAllBytes);
   }
 
   @Produces

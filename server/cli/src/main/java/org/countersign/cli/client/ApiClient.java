@@ -11,11 +11,14 @@ import java.net.Proxy;
 import java.net.URI;
 import java.net.URL;
 import java.net.URLEncoder;
+import java.nio.file.Files;
 import java.time.Duration;
 import java.util.Arrays;
 import org.countersign.cli.invocation.Invocation;
 import org.countersign.core.Json;
 import org.countersign.core.Refusal;
+import org.countersign.core.serving.OidcSettings;
+import org.countersign.core.serving.ServerSettings;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
@@ -59,6 +62,15 @@ public final class ApiClient {
   /** The server's address, with no slash at its end. */
   public String url() {
     return Endpoint.of(invocation).url().toString();
+  }
+
+  /** The address to give people, which for a home may be that of a proxy. */
+  public String publicUrl() {
+    URI named =
+        invocation.server().isPresent()
+            ? null
+            : ServerSettings.of(invocation.home(), Files::readAllBytes).publicUrl();
+    return named == null ? url() : named.toString();
   }
 
   public <T> T get(String path, Class<T> type) {
@@ -131,11 +143,16 @@ public final class ApiClient {
     URL url = URI.create(endpoint.url() + "/api/v1" + path).toURL();
     var connection =
         (HttpURLConnection)
-            (endpoint.isLoopback() ? url.openConnection(Proxy.NO_PROXY) : url.openConnection());
+            (endpoint.isLoopback() || invocation.server().isEmpty()
+                ? url.openConnection(Proxy.NO_PROXY)
+                : url.openConnection());
     connection.setInstanceFollowRedirects(false);
     connection.setConnectTimeout((int) CONNECT_TIMEOUT.toMillis());
     connection.setReadTimeout((int) timeout.toMillis());
     connection.setRequestProperty("Authorization", "Bearer " + endpoint.token());
+    if (endpoint.organisation() != null) {
+      connection.setRequestProperty(OidcSettings.ORGANISATION_HEADER, endpoint.organisation());
+    }
     connection.setRequestProperty("Accept", "application/json, */*");
     return connection;
   }
@@ -148,7 +165,7 @@ public final class ApiClient {
           Refusal.Kind.NOT_SIGNED_IN,
           "not-signed-in",
           "%s does not accept the token.".formatted(endpoint),
-          "With --server, set COUNTERSIGN_TOKEN to a token of that server. On a home, restart it.");
+          "With --server, set COUNTERSIGN_TOKEN to a token of that server, or run `countersign login`. On a home, restart it.");
     }
     JsonNode problem = problem(connection);
     String kind = problem.path("kind").asString("").replace('-', '_');

@@ -12,11 +12,12 @@ import org.countersign.cli.invocation.ProcessIdentity;
 import org.countersign.core.Home;
 import org.countersign.core.Json;
 import org.countersign.core.Refusal;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 
 /** A server, and the token that belongs to that server. */
-record Endpoint(URI url, String token) {
+record Endpoint(URI url, String token, @Nullable String organisation) {
   private static final String TOKEN_VARIABLE = "COUNTERSIGN_TOKEN";
 
   static Endpoint of(Invocation invocation) {
@@ -42,6 +43,12 @@ record Endpoint(URI url, String token) {
 
   private static Endpoint named(String text, Invocation invocation) {
     URI url = parse(text);
+    if (invocation.variable(TOKEN_VARIABLE).isEmpty()) {
+      SavedLogin login = new Logins(invocation).current().orElse(null);
+      if (login != null) {
+        return new Endpoint(url, login.accessToken(), login.organisation());
+      }
+    }
     String token =
         invocation
             .variable(TOKEN_VARIABLE)
@@ -49,7 +56,8 @@ record Endpoint(URI url, String token) {
                 Refusal.badInput(
                     "no-token",
                     "--server needs a token, and %s is not set.".formatted(TOKEN_VARIABLE),
-                    "Set it to a token of that server."))
+                    "Set it to a token of that server, or run `%s`."
+                        .formatted(invocation.command("login"))))
             .strip();
     if (!token.matches("[!-~]+")) {
       throw Refusal.badInput(
@@ -57,7 +65,7 @@ record Endpoint(URI url, String token) {
           "%s holds a space or a character that no token has.".formatted(TOKEN_VARIABLE),
           "Set it to the token alone.");
     }
-    return new Endpoint(url, token);
+    return new Endpoint(url, token, null);
   }
 
   private static Endpoint ofHome(Invocation invocation) {
@@ -71,7 +79,7 @@ record Endpoint(URI url, String token) {
         throw noServer(invocation);
       }
       return new Endpoint(
-          parse(server.path("url").asString("")), Files.readString(home.token()).strip());
+          parse(server.path("url").asString("")), Files.readString(home.token()).strip(), null);
     } catch (NoSuchFileException | JacksonException e) {
       throw noServer(invocation);
     } catch (IOException e) {
@@ -90,7 +98,7 @@ record Endpoint(URI url, String token) {
         "Run `%s`.".formatted(invocation.command("up")));
   }
 
-  private static URI parse(String text) {
+  static URI parse(String text) {
     try {
       URI url = new URI(text.strip().replaceFirst("/+$", ""));
       if (String.valueOf(url.getScheme()).toLowerCase(Locale.ROOT).matches("https?")

@@ -8,7 +8,7 @@ public record SignInLink(String url, String expiresAt) {
   public static SignInLink create(ApiClient api) {
     JsonNode link = api.post("/sign-in-links", Map.of(), JsonNode.class);
     return new SignInLink(
-        api.url() + link.path("path").asString(), link.path("expires_at").asString());
+        api.publicUrl() + link.path("path").asString(), link.path("expires_at").asString());
   }
 
   /** The same link, opening the page of a task. */

@@ -10,6 +10,7 @@ import java.util.stream.Stream;
 import org.countersign.cli.invocation.ProcessIdentity;
 import org.countersign.core.Home;
 import org.countersign.core.Refusal;
+import org.countersign.core.serving.ServerSettings;
 
 /** The embedded default on one home: PostgreSQL and the server, started and stopped together. */
 public final class EmbeddedServer {
@@ -144,13 +145,15 @@ public final class EmbeddedServer {
     try (ShutdownGuard guard = new ShutdownGuard()) {
       guard.refuseIfRequested();
       stopAll(home, line -> progress.accept(line + " that an earlier start left behind"));
-      int port = Ports.free(wanted);
+      ServerSettings settings = ServerSettings.of(home, Files::readAllBytes);
+      int port = Ports.free(settings.listen(), wanted);
       try {
         progress.accept("Starting PostgreSQL in " + home.root());
         EmbeddedPostgres.start(home);
         progress.accept("Starting the server on port " + port);
         PayaraFolder folder = PayaraFolder.prepare(home, build);
-        ServerState state = Payara.launch(home, folder, port).awaitServing(guard);
+        folder.listenOn(settings.listen());
+        ServerState state = Payara.launch(home, folder, port, settings).awaitServing(guard);
         state.write(home);
         return state;
       } catch (IOException | RuntimeException e) {

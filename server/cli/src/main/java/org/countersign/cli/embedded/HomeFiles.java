@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 import org.countersign.core.Home;
 
 /** File operations inside a home, which is for its owner alone. */
-final class HomeFiles {
+public final class HomeFiles {
   private static final Set<PosixFilePermission> OWNER_ONLY =
       PosixFilePermissions.fromString("rwx------");
   private static final int KEPT_LOGS = 4;
@@ -26,7 +26,7 @@ final class HomeFiles {
   private HomeFiles() {}
 
   /** Makes the folder if need be, closes it to other users, and returns its real path. */
-  static Path privateFolder(Path folder) throws IOException {
+  public static Path privateFolder(Path folder) throws IOException {
     if (!Files.isDirectory(folder)) {
       Files.createDirectories(folder, PosixFilePermissions.asFileAttribute(OWNER_ONLY));
     }
@@ -35,7 +35,7 @@ final class HomeFiles {
   }
 
   /** After a crash the file has its old content or its new one. No other user can ever read it. */
-  static void replace(Path file, String content) throws IOException {
+  public static void replace(Path file, String content) throws IOException {
     Path draft = file.resolveSibling(file.getFileName() + ".new");
     Files.deleteIfExists(draft);
     try (FileChannel channel =

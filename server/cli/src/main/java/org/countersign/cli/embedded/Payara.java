@@ -15,8 +15,9 @@ import java.util.stream.Stream;
 import org.countersign.cli.invocation.ProcessIdentity;
 import org.countersign.core.Home;
 import org.countersign.core.Refusal;
+import org.countersign.core.serving.ServerSettings;
 
-/** The server's JVM: Payara Micro with the WAR, on one loopback port. */
+/** The server's JVM: Payara Micro with the WAR, on one port. */
 final class Payara {
   private static final String OPTIONS_VARIABLE = "COUNTERSIGN_JAVA_OPTIONS";
 
@@ -31,18 +32,21 @@ final class Payara {
   private final Process process;
   private final ServerLog log;
   private final int port;
+  private final ServerSettings settings;
 
-  private Payara(Process process, ServerLog log, int port) {
+  private Payara(Process process, ServerLog log, int port, ServerSettings settings) {
+    this.settings = settings;
     this.process = process;
     this.log = log;
     this.port = port;
   }
 
-  static Payara launch(Home home, PayaraFolder folder, int port) throws IOException {
+  static Payara launch(Home home, PayaraFolder folder, int port, ServerSettings settings)
+      throws IOException {
     ServerLog log = new ServerLog(home);
     log.begin();
     ProcessBuilder builder =
-        new ProcessBuilder(command(home, folder, port))
+        new ProcessBuilder(command(home, folder, port, settings.subPath()))
             .directory(home.root().toFile())
             .redirectInput(new File("/dev/null"))
             .redirectErrorStream(true)
@@ -53,7 +57,7 @@ final class Payara {
     environment.put("LC_ALL", "C.UTF-8");
     // The C library would otherwise keep a pool of memory for each of many threads.
     environment.putIfAbsent("MALLOC_ARENA_MAX", "2");
-    return new Payara(builder.start(), log, port);
+    return new Payara(builder.start(), log, port, settings);
   }
 
   /** Returns once the application answers, or refuses as soon as it is clear that it will not. */
@@ -89,7 +93,7 @@ final class Payara {
     return Path.of(System.getProperty("java.home"), "bin/java").toString();
   }
 
-  private static List<String> command(Home home, PayaraFolder folder, int port) {
+  private static List<String> command(Home home, PayaraFolder folder, int port, String subPath) {
     List<String> words = new ArrayList<>();
     // In a session of its own, the server outlives the terminal that started it.
     words.addAll(List.of("setsid", java()));
@@ -122,7 +126,7 @@ final class Payara {
     words.addAll(List.of("--prebootcommandfile", folder.preboot().toString()));
     words.addAll(List.of("--logproperties", folder.logging().toString()));
     words.addAll(List.of("--deploy", home.root().relativize(folder.application()).toString()));
-    words.addAll(List.of("--contextroot", "/"));
+    words.addAll(List.of("--contextroot", subPath.isEmpty() ? "/" : subPath));
     return words;
   }
 
@@ -162,7 +166,8 @@ final class Payara {
   }
 
   private String url() {
-    return "http://" + Ports.LOOPBACK + ":" + port;
+    String host = settings.listen().equals("0.0.0.0") ? Ports.LOOPBACK : settings.listen();
+    return "http://" + host + ":" + port + settings.subPath();
   }
 
   private Refusal failure(String cause) {

@@ -57,6 +57,11 @@ record PayaraFolder(Path root) {
     return folder;
   }
 
+  void listenOn(String address) throws IOException {
+    Files.writeString(
+        preboot(), Files.readString(preboot()).replace("=" + Ports.LOOPBACK, "=" + address));
+  }
+
   Path launcher() {
     return payara().resolve("launch-micro.jar");
   }

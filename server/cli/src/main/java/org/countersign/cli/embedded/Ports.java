@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Set;
 import org.countersign.core.Refusal;
 
-/** TCP ports on the loopback address. */
+/** TCP ports, by default on the loopback address. */
 final class Ports {
   static final String LOOPBACK = "127.0.0.1";
 
@@ -28,13 +28,17 @@ final class Ports {
 
   /** The wanted port if it is free, or for 0 any free one. */
   static int free(int wanted) {
+    return free(LOOPBACK, wanted);
+  }
+
+  static int free(String address, int wanted) {
     try (ServerSocketChannel probe = ServerSocketChannel.open(StandardProtocolFamily.INET)) {
-      probe.bind(new InetSocketAddress(InetAddress.ofLiteral(LOOPBACK), wanted));
+      probe.bind(new InetSocketAddress(InetAddress.ofLiteral(address), wanted));
       return probe.socket().getLocalPort();
     } catch (IOException e) {
       throw Refusal.unavailable(
           "port-busy",
-          "Port %d on %s cannot be used: %s.".formatted(wanted, LOOPBACK, e.getMessage()),
+          "Port %d on %s cannot be used: %s.".formatted(wanted, address, e.getMessage()),
           "Choose another with --port N, or any free one with --port 0.",
           e);
     }

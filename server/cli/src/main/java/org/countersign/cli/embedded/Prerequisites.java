@@ -13,6 +13,7 @@ import org.countersign.core.Refusal;
 import org.countersign.core.doctor.Check;
 import org.countersign.core.doctor.Check.Outcome;
 import org.countersign.core.egress.CompanyNetwork;
+import org.countersign.core.serving.ServerSettings;
 import org.countersign.runner.RunnerDoctor;
 
 /** What the embedded default needs of the machine. A start is refused while one of them fails. */
@@ -47,6 +48,9 @@ public final class Prerequisites {
     checks.add(attempt("build", () -> Build.ofCheckout().war().toString()));
     if (Files.exists(home.networkSettings())) {
       checks.add(attempt("network", () -> CompanyNetwork.of(home, Files::readAllBytes).describe()));
+    }
+    if (Files.exists(home.serverSettings())) {
+      checks.add(attempt("server", () -> ServerSettings.of(home, Files::readAllBytes).describe()));
     }
     checks.addAll(RunnerDoctor.checks(home));
     return checks;

@@ -21,7 +21,8 @@ public final class UpCommand implements Callable<Integer> {
   @Option(
       names = "--port",
       paramLabel = "N",
-      description = "The port on 127.0.0.1; 0 picks a free one. Default: 8080.")
+      description =
+          "The port, on 127.0.0.1 unless server.conf says otherwise; 0 picks a free one. Default: 8080.")
   private int port = 8080;
 
   @Option(names = "--detach", description = "Return once it serves, and leave it running.")

@@ -294,7 +294,7 @@ public final class PeopleCommand {
 
   /** {@code more} holds further members of the JSON. */
   static int print(Invocation invocation, Invitation invitation, Map<String, Object> more) {
-    String url = ApiClient.of(invocation).url() + invitation.path();
+    String url = ApiClient.of(invocation).publicUrl() + invitation.path();
     Output output = invocation.output();
     Map<String, Object> document = new TreeMap<>(more);
     document.putAll(

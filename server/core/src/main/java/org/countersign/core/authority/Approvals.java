@@ -25,7 +25,11 @@ record Approvals(Case at) {
     at.needs(TeamRole.APPROVER);
     Request request = at.pending(allow.id());
     if (Eyes.on(at.standing(), request, at.actor()).filter(allow.fourEyes()::equals).isEmpty()) {
-      throw secondPerson("You made the %s.".formatted(request.label()));
+      throw secondPerson(
+          (request.requester().equals(Authority.IDENTITY_PROVIDER)
+                  ? "The %s is about your own roles."
+                  : "You made the %s.")
+              .formatted(request.label()));
     }
     int most = request.terms() instanceof Terms.Clearance ? MOST_CONDITIONS : 0;
     if (allow.conditions() < 0 || allow.conditions() > most) {
@@ -59,7 +63,7 @@ record Approvals(Case at) {
   private void stillFits(Request request) {
     Case asked = new Case(at.standing(), request.requester(), at.now());
     try {
-      asked.needsAnyRole();
+      asked.needsPlaceToAskFor(request.terms());
       if (request.terms() instanceof Terms.Change change) {
         new Changes(asked).propose(change);
       }

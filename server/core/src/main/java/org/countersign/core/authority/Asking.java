@@ -18,7 +18,7 @@ record Asking(Case at) {
   private static final Pattern DIGEST = Pattern.compile("[0-9a-f]{40}|[0-9a-f]{64}|[0-9a-f]{128}");
 
   void ask(Act.Ask ask) {
-    at.needsAnyRole();
+    at.needsPlaceToAskFor(ask.terms());
     at.needsFresh(ask.id());
     switch (ask.terms()) {
       case Terms.Waiver waiver -> waiver(waiver);

@@ -14,6 +14,9 @@ import org.countersign.core.text.Printable;
 public final class Authority {
   public static final String SERVER = "server";
 
+  /** Speaks for a person's groups. It may ask for their roles and take them away, and no more. */
+  public static final String IDENTITY_PROVIDER = "identity-provider";
+
   private Authority() {}
 
   /** Empty means leave. */

@@ -30,6 +30,16 @@ record Case(Standing standing, String actor, Instant now) {
     entitled(roster().has(actor, role), "This needs the team's role " + role.word() + ".");
   }
 
+  boolean isIdentityProvider() {
+    return actor.equals(Authority.IDENTITY_PROVIDER);
+  }
+
+  void needsPlaceToAskFor(Terms terms) {
+    if (!isIdentityProvider() || !(terms instanceof Terms.Roles)) {
+      needsAnyRole();
+    }
+  }
+
   void needsAnyRole() {
     entitled(!roster().roles(actor).isEmpty(), "This needs a place on the team's roster.");
   }

@@ -24,7 +24,9 @@ record Changes(Case at) {
         }
       }
       case Terms.Roles roles -> {
-        at.needs(TeamRole.ADMIN);
+        if (!at.isIdentityProvider()) {
+          at.needs(TeamRole.ADMIN);
+        }
         workable(at.roster().after(roles, at.actor(), true), at.standing().rules());
       }
       case Terms.Policy policy -> {
@@ -56,7 +58,9 @@ record Changes(Case at) {
       case Terms.Roles founder when at.roster().members().isEmpty() ->
           workable(at.roster().after(founder, at.actor(), true), at.standing().rules());
       case Terms.Roles roles when at.roster().roles(roles.person()).containsAll(roles.roles()) -> {
-        selfOrAdmin(roles.person());
+        if (!at.isIdentityProvider()) {
+          selfOrAdmin(roles.person());
+        }
         workable(at.roster().after(roles, at.actor(), false), at.standing().rules());
       }
       case Terms.Policy policy when at.standing().policy() == null || isNarrowing(policy) ->

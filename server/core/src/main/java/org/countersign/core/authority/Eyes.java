@@ -17,7 +17,12 @@ public final class Eyes {
             && !person.equals(approver)
             && roles.contains(TeamRole.APPROVER)
             && standing.roster().with(TeamRole.APPROVER).equals(List.of(approver));
-    return on(standing, request.requester().equals(approver))
+    // Whoever manages the groups might be this very person.
+    boolean ownGroups =
+        request.requester().equals(Authority.IDENTITY_PROVIDER)
+            && request.terms() instanceof Terms.Roles own
+            && own.person().equals(approver);
+    return on(standing, ownGroups || request.requester().equals(approver))
         .or(() -> namesSecondApprover ? Optional.of(FourEyes.NO_OTHER_APPROVER) : Optional.empty());
   }
 

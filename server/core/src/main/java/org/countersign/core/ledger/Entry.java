@@ -35,7 +35,8 @@ public final class Entry implements Act {
   private static final DateTimeFormatter TIME =
       DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSS'Z'", Locale.ROOT).withZone(UTC);
   private static final Pattern KIND = Pattern.compile("[a-z][a-z0-9-]*");
-  private static final Pattern ACTOR = Pattern.compile("server|bot:.+|person:[0-9a-f-]{36}");
+  private static final Pattern ACTOR =
+      Pattern.compile("server|identity-provider|bot:.+|person:[0-9a-f-]{36}");
 
   private final byte[] bytes;
   private final Hash leafHash;
