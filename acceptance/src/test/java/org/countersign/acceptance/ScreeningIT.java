@@ -3,6 +3,7 @@ package org.countersign.acceptance;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.net.Socket;
 import java.net.URI;
@@ -11,6 +12,9 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.util.List;
+import org.countersign.app.language.Languages;
+import org.countersign.core.Json;
+import org.countersign.core.language.Language;
 import org.junit.jupiter.api.Test;
 
 /** What the server turns away before it looks at who asks. */
@@ -65,6 +69,54 @@ class ScreeningIT {
             .isEqualTo("HTTP/1.1 413");
       }
     }
+  }
+
+  @Test
+  void aBodyOfNoStatedLengthIsHeldToTheLimit() throws Exception {
+    HttpResponse<String> answer =
+        HTTP.send(
+            HttpRequest.newBuilder(URI.create(installation.url() + "/api/v1/teams"))
+                .header(
+                    "Authorization",
+                    "Bearer " + Files.readString(installation.home().token()).strip())
+                .header("Content-Type", "application/json")
+                .POST(
+                    HttpRequest.BodyPublishers.ofInputStream(
+                        () -> new ByteArrayInputStream(new byte[(2 << 20) + 1])))
+                .build(),
+            HttpResponse.BodyHandlers.ofString());
+
+    assertThat(answer.statusCode()).isEqualTo(413);
+    assertThat(answer.body()).contains("request-too-large", "larger than 2 MiB");
+  }
+
+  @Test
+  void refusalsAndTheSignInPageAreInTheLanguageThatIsAskedFor() throws Exception {
+    String api = installation.url() + "/api/v1/teams";
+    String[] french = {"Accept-Language", "rm, fr-CH;q=0.9, de;q=0.5"};
+
+    HttpResponse<String> unknown = post(api, french);
+    HttpResponse<String> screened = post(api, french[0], french[1], "Origin", "null");
+    HttpResponse<String> unreadable = post(api, "Accept-Language", ";q=x,,");
+
+    assertThat(List.of(unknown, screened, unreadable))
+        .extracting(answer -> answer.headers().firstValue("Content-Language").orElse(""))
+        .containsExactly("fr", "fr", "en");
+    assertThat(Json.MAPPER.readTree(unknown.body()).path("reason").asString())
+        .isEqualTo(Languages.of(Language.FR).retell("The request has no valid token."));
+    assertThat(post(installation.url() + "/sign-in", french).body())
+        .contains(
+            "<html lang=\"fr\">",
+            Languages.of(Language.FR).say("This link no longer works").split("'", 2)[0]);
+    assertThat(
+            post(
+                    installation.url() + "/sign-in",
+                    french[0],
+                    french[1],
+                    "Cookie",
+                    "countersign-language=it")
+                .body())
+        .contains("<html lang=\"it\">");
   }
 
   @Test

@@ -1,5 +1,7 @@
 package org.countersign.console.people;
 
+import static org.countersign.console.page.Words.t;
+
 import com.vaadin.flow.component.Component;
 import com.vaadin.flow.component.UI;
 import com.vaadin.flow.component.html.Div;
@@ -99,13 +101,13 @@ public final class OrganisationsPage extends Page {
     TextField name = Fields.line("Name", "", "An admin who has not signed in yet gets a new link.");
     name.setAutofocus(true);
     new Confirmation(
-            "Invite an admin to %s".formatted(organisation.name()),
+            t("Invite an admin to %s", organisation.name()),
             "Invite",
             () ->
                 ShownOnce.link(
                     organisations.inviteAdmin(caller, organisation.name(), name.getValue())),
             Texts.prose(
-                "This goes on the organisation's record, where its admins and auditors see it."),
+                t("This goes on the organisation's record, where its admins and auditors see it.")),
             name)
         .open();
   }

@@ -1,5 +1,7 @@
 package org.countersign.console.people;
 
+import static org.countersign.console.page.Words.t;
+
 import com.vaadin.flow.component.button.Button;
 import com.vaadin.flow.component.html.Div;
 import org.countersign.app.people.Caller;
@@ -33,10 +35,10 @@ final class OwnToken extends Div {
               "row spread",
               Tone.GOOD.badge("You have a token"),
               Boxes.row(
-                  new Button("Replace the token", click -> make()),
-                  new Button("Revoke the token", click -> revoke()))));
+                  new Button(t("Replace the token"), click -> make()),
+                  new Button(t("Revoke the token"), click -> revoke()))));
     } else {
-      add(Boxes.row(new Button("Make a token", click -> make())));
+      add(Boxes.row(new Button(t("Make a token"), click -> make())));
     }
   }
 
@@ -44,12 +46,13 @@ final class OwnToken extends Div {
     String token = credentials.replaceToken(caller);
     draw();
     ShownOnce.open(
-        "Your API token",
+        t("Your API token"),
         address ->
             Boxes.stack(
-                Texts.prose("It is shown only now. Keep it as you would a password."),
+                Texts.prose(t("It is shown only now. Keep it as you would a password.")),
                 Boxes.copyable("the token", token),
-                Texts.prose("With the token in COUNTERSIGN_TOKEN, this prints a new sign-in link:"),
+                Texts.prose(
+                    t("With the token in COUNTERSIGN_TOKEN, this prints a new sign-in link:")),
                 Boxes.copyable("the command", "countersign console --server " + address)));
   }
 

@@ -1,5 +1,9 @@
 package org.countersign.console.people;
 
+import static org.countersign.console.page.Words.around;
+import static org.countersign.console.page.Words.t;
+import static org.countersign.console.page.Words.told;
+
 import com.vaadin.flow.component.Component;
 import com.vaadin.flow.component.Key;
 import com.vaadin.flow.component.button.Button;
@@ -94,13 +98,13 @@ public final class PeoplePage extends Page {
             line ->
                 Boxes.div(
                     "row spread",
-                    Texts.span("", line.text()),
+                    Texts.span("", told(line.text())),
                     Boxes.div("facts", Times.of(line.at()))));
     AtomicInteger shown = new AtomicInteger(LINES_SHOWN);
     Button more =
         Boxes.action(
             "Show more",
-            "Record",
+            t("Record"),
             () -> {
               shown.addAndGet(LINES_SHOWN);
               refresh();
@@ -123,8 +127,8 @@ public final class PeoplePage extends Page {
 
   private Component inviteForm(Caller caller) {
     TextField name = new TextField();
-    name.setAriaLabel("Name");
-    name.setPlaceholder("Name");
+    name.setAriaLabel(t("Name"));
+    name.setPlaceholder(t("Name"));
     name.setValueChangeMode(ValueChangeMode.EAGER);
     Problem problem = new Problem();
     Runnable invite =
@@ -151,15 +155,15 @@ public final class PeoplePage extends Page {
         };
     Div facts = Boxes.div("facts");
     if (person.id().equals(me.id())) {
-      facts.add(new Span("you"));
+      facts.add(new Span(t("you")));
     }
-    person.roles().forEach(role -> facts.add(new Span(role.word())));
+    person.roles().forEach(role -> facts.add(new Span(Texts.label(role))));
     if (person.oidc()) {
-      facts.add(new Span("by the identity provider"));
+      facts.add(new Span(t("by the identity provider")));
     }
     Instant expiry = line.linkExpiry();
     if (expiry != null) {
-      facts.add(new Span(new Span("link open until "), Times.of(expiry)));
+      facts.add(around("link open until %s", Times.of(expiry)));
     }
     Div row =
         Boxes.div(
@@ -223,7 +227,7 @@ public final class PeoplePage extends Page {
           refresh();
         };
     new Confirmation(
-            "Roles of %s".formatted(Texts.line(person.name())),
+            t("Roles of %s", Texts.line(person.name())),
             "Save the roles",
             save,
             Boxes.div("stack tight", ticks.values().toArray(Component[]::new)),
@@ -238,11 +242,12 @@ public final class PeoplePage extends Page {
           refresh();
         };
     new Confirmation(
-            "Disable " + Texts.line(person.name()) + "?",
+            t("Disable %s?", Texts.line(person.name())),
             "Disable for good",
             disable,
             Texts.prose(
-                "Their token, links and open pages stop working at once. What they did stays on record under their name. This cannot be undone."))
+                t(
+                    "Their token, links and open pages stop working at once. What they did stays on record under their name. This cannot be undone.")))
         .destructive()
         .open();
   }

@@ -1,5 +1,7 @@
 package org.countersign.console.people;
 
+import static org.countersign.console.page.Words.t;
+
 import com.vaadin.flow.component.Component;
 import com.vaadin.flow.component.textfield.TextField;
 import com.vaadin.flow.router.BeforeEnterEvent;
@@ -48,7 +50,7 @@ public final class PermitsPage extends Page {
         Boxes.div(
             "row spread",
             Boxes.heading(
-                "Permits of " + organisation,
+                t("Permits of %s", organisation),
                 "A team file that you apply adds what it names. Others must keep to this list."),
             Boxes.primary("Add a permit", () -> permit(caller, organisation))),
         Boxes.panel(
@@ -79,7 +81,8 @@ public final class PermitsPage extends Page {
                         remove,
                         Texts.code(entry),
                         Texts.prose(
-                            "Teams that need it are refused from their next run, fetch or push on."))
+                            t(
+                                "Teams that need it are refused from their next run, fetch or push on.")))
                     .destructive()
                     .open()));
   }
@@ -97,7 +100,7 @@ public final class PermitsPage extends Page {
             "Add a permit",
             "Permit",
             add,
-            Texts.prose("Each team of %s may then name it.".formatted(organisation)),
+            Texts.prose(t("Each team of %s may then name it.", organisation)),
             entry)
         .open();
   }

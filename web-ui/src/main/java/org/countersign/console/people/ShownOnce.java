@@ -1,5 +1,7 @@
 package org.countersign.console.people;
 
+import static org.countersign.console.page.Words.t;
+
 import com.vaadin.flow.component.Component;
 import com.vaadin.flow.component.UI;
 import com.vaadin.flow.component.dialog.Dialog;
@@ -34,11 +36,12 @@ final class ShownOnce {
 
   static void link(Invitation invitation) {
     open(
-        "Link for %s".formatted(Texts.line(invitation.person().name())),
+        t("Link for %s", Texts.line(invitation.person().name())),
         address ->
             Boxes.stack(
                 Texts.prose(
-                    "Give it to them alone: whoever uses it acts as them. It is shown only now, and works once."),
+                    t(
+                        "Give it to them alone: whoever uses it acts as them. It is shown only now, and works once.")),
                 Boxes.copyable("the link", address + invitation.path()),
                 new Members().with("Expires", Times.of(invitation.expiresAt()))));
   }

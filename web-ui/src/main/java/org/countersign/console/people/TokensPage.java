@@ -1,5 +1,7 @@
 package org.countersign.console.people;
 
+import static org.countersign.console.page.Words.t;
+
 import com.vaadin.flow.component.Component;
 import com.vaadin.flow.component.html.Div;
 import com.vaadin.flow.component.html.Span;
@@ -41,7 +43,6 @@ import org.countersign.console.signin.SignedIn;
 @Route(value = Links.TOKENS, layout = Frame.class)
 public final class TokensPage extends Page {
   private static final long serialVersionUID = 1L;
-  private static final String ALL_TEAMS = "All my teams";
 
   private final ApiTokens tokens;
   private final People people;
@@ -99,7 +100,7 @@ public final class TokensPage extends Page {
     Instant used = token.usedAt();
     facts
         .with("Expires", Times.of(token.expiresAt()))
-        .with("Last used", used == null ? new Span("Never") : Times.of(used));
+        .with("Last used", used == null ? new Span(t("Never")) : Times.of(used));
     Div head = Boxes.div("row spread", title);
     if (own || me.has(OrganisationRole.ADMIN)) {
       head.add(Boxes.action("Revoke", token.name(), () -> revoke(caller, token)));
@@ -111,22 +112,22 @@ public final class TokensPage extends Page {
     TextField name = Fields.line("Name", "", "What it is for, such as nightly-build.");
     name.setAutofocus(true);
     TextField expires = Fields.line("Expires", "90d", "Such as 12h, 30d or a day. A year at most.");
+    String all = t("All my teams");
     Select<String> team =
         Fields.choice(
             "Team",
-            Stream.concat(Stream.of(ALL_TEAMS), teams.list(caller).stream().map(TeamView::name))
-                .toList(),
+            Stream.concat(Stream.of(all), teams.list(caller).stream().map(TeamView::name)).toList(),
             each -> each);
     Map<Scope, Tick> scopes = new EnumMap<>(Scope.class);
     scopes.put(
         Scope.WORK,
-        new Tick("Work", "Submits and steers tasks, raises halts and makes requests.", false));
+        new Tick(t("Work"), "Submits and steers tasks, raises halts and makes requests.", false));
     scopes.put(
-        Scope.APPROVE, new Tick("Approve", "Gives your yes or no, and retracts halts.", false));
+        Scope.APPROVE, new Tick(t("Approve"), "Gives your yes or no, and retracts halts.", false));
     scopes.put(
         Scope.ADMIN,
-        new Tick("Admin", "Changes teams, rosters, secrets, keys and budgets.", false));
-    Tick service = new Tick("For a service", "It can never approve or administer.", false);
+        new Tick(t("Admin"), "Changes teams, rosters, secrets, keys and budgets.", false));
+    Tick service = new Tick(t("For a service"), "It can never approve or administer.", false);
     Div ticks = Boxes.div("stack tight", Texts.hint("Every token may read what you may."));
     scopes.values().forEach(ticks::add);
     ticks.add(service);
@@ -140,17 +141,17 @@ public final class TokensPage extends Page {
                           name.getValue(),
                           Tick.ticked(scopes).stream().toList(),
                           expires.getValue(),
-                          team.getValue().equals(ALL_TEAMS) ? null : team.getValue(),
+                          team.getValue().equals(all) ? null : team.getValue(),
                           service.isTicked()))
                   .token();
           refresh();
           ShownOnce.open(
-              "Your new token",
+              t("Your new token"),
               address ->
                   Boxes.stack(
-                      Texts.prose("It is shown only now. Keep it as you would a password."),
+                      Texts.prose(t("It is shown only now. Keep it as you would a password.")),
                       Boxes.copyable("the token", secret),
-                      Texts.prose("With the token in COUNTERSIGN_TOKEN, this lists your teams:"),
+                      Texts.prose(t("With the token in COUNTERSIGN_TOKEN, this lists your teams:")),
                       Boxes.copyable("the command", "countersign team list --server " + address)));
         };
     new Confirmation("New token", "Make the token", create, name, expires, team, ticks).open();
@@ -163,10 +164,10 @@ public final class TokensPage extends Page {
           refresh();
         };
     new Confirmation(
-            "Revoke %s?".formatted(token.name()),
+            t("Revoke %s?", token.name()),
             "Revoke the token",
             revoke,
-            Texts.prose("Whatever uses it is refused from the next request on."))
+            Texts.prose(t("Whatever uses it is refused from the next request on.")))
         .destructive()
         .open();
   }

@@ -37,8 +37,9 @@ public class OidcMechanism implements HttpAuthenticationMechanism {
             ? finish(request, response, context)
             : begin(request, response);
       } catch (Refusal refusal) {
-        SignInPage.refused(refusal, request.getParameter("to"))
-            .send(request, response, refusal.kind().httpStatus());
+        new SignInPages(request)
+            .refused(refusal, request.getParameter("to"))
+            .send(response, refusal.kind().httpStatus());
         return AuthenticationStatus.SEND_CONTINUE;
       }
     } catch (IOException e) {
@@ -65,16 +66,18 @@ public class OidcMechanism implements HttpAuthenticationMechanism {
     AttemptCookie begun = AttemptCookie.of(request).orElse(null);
     String code = request.getParameter("code");
     if (begun == null || code == null) {
-      (begun == null ? SignInPage.notBegunHere() : SignInPage.declined())
-          .send(request, response, HttpServletResponse.SC_UNAUTHORIZED);
+      SignInPages pages = new SignInPages(request);
+      (begun == null ? pages.notBegunHere() : pages.declined())
+          .send(response, HttpServletResponse.SC_UNAUTHORIZED);
       return AuthenticationStatus.SEND_CONTINUE;
     }
     Oidc.Outcome outcome = oidc().finish(begun.attempt(), code, begun.organisation());
     OidcSession session = outcome.session();
     if (session == null) {
       begun.clear(request, response);
-      SignInPage.choice(outcome.organisations(), begun.to())
-          .send(request, response, HttpServletResponse.SC_OK);
+      new SignInPages(request)
+          .choice(outcome.organisations(), begun.to())
+          .send(response, HttpServletResponse.SC_OK);
       return AuthenticationStatus.SEND_CONTINUE;
     }
     SignedIn.begin(request, session.caller());

@@ -40,7 +40,7 @@ public class OidcServlet extends HttpServlet {
   protected void doGet(HttpServletRequest request, HttpServletResponse response)
       throws IOException {
     if (!isOn()) {
-      SignInPage.needed().send(request, response, HttpServletResponse.SC_NOT_FOUND);
+      new SignInPages(request).needed().send(response, HttpServletResponse.SC_NOT_FOUND);
     } else if (request.getServletPath().equals(OidcSettings.DESCRIPTION_PATH)) {
       response.setContentType("application/json");
       response

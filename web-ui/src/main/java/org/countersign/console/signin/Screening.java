@@ -10,10 +10,13 @@ import java.io.IOException;
 import java.net.URI;
 import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import org.countersign.app.api.Problems;
+import org.countersign.app.language.Languages;
 import org.countersign.app.people.RateLimits;
 import org.countersign.core.Refusal;
+import org.countersign.core.language.Language;
 import org.countersign.core.serving.ServerSettings;
 import org.countersign.core.text.Printable;
 import org.jspecify.annotations.Nullable;
@@ -48,11 +51,15 @@ public class Screening extends HttpFilter {
       response.setHeader("Retry-After", "1");
     }
     if (request.getServletPath().startsWith("/api/")) {
+      Locale locale = Language.preferredIn(request.getHeader("Accept-Language"));
       response.setStatus(refusal.kind().httpStatus());
+      response.setHeader("Content-Language", locale.getLanguage());
       response.setContentType(Problems.TYPE);
-      response.getOutputStream().write(Problems.body(refusal.kind().httpStatus(), refusal));
+      response
+          .getOutputStream()
+          .write(Problems.body(refusal.kind().httpStatus(), refusal, Languages.of(locale)));
     } else {
-      SignInPage.turnedAway(refusal).send(request, response, refusal.kind().httpStatus());
+      new SignInPages(request).turnedAway(refusal).send(response, refusal.kind().httpStatus());
     }
   }
 

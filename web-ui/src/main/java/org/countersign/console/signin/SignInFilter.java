@@ -27,7 +27,9 @@ public class SignInFilter extends HttpFilter {
         return;
       }
       getServletContext().log("A sign-in could not be checked.", failure);
-      SignInPage.UNAVAILABLE.send(request, response, HttpServletResponse.SC_SERVICE_UNAVAILABLE);
+      new SignInPages(request)
+          .unavailable()
+          .send(response, HttpServletResponse.SC_SERVICE_UNAVAILABLE);
       return;
     }
     if (admitted) {
@@ -43,7 +45,7 @@ public class SignInFilter extends HttpFilter {
           OidcServlet.url(
               LocalPath.orBoard(path(request) + (query == null ? "" : "?" + query)), null));
     } else {
-      SignInPage.needed().send(request, response, HttpServletResponse.SC_UNAUTHORIZED);
+      new SignInPages(request).needed().send(response, HttpServletResponse.SC_UNAUTHORIZED);
     }
   }
 

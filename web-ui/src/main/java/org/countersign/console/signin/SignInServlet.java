@@ -21,14 +21,14 @@ public class SignInServlet extends HttpServlet {
       throws IOException {
     String code = request.getParameter("code");
     if (code == null) {
-      SignInPage.needed().send(request, response, HttpServletResponse.SC_OK);
+      new SignInPages(request).needed().send(response, HttpServletResponse.SC_OK);
       return;
     }
     // An invitation travels by mail or chat, whose scanners open every link but post no form.
     Optional<Caller> invited = credentials().invitedBy(code);
     if (invited.isPresent()) {
       String name = CDI.current().select(People.class).get().me(invited.get()).name();
-      SignInPage.invitation(name).send(request, response, HttpServletResponse.SC_OK);
+      new SignInPages(request).invitation(name).send(response, HttpServletResponse.SC_OK);
     } else {
       doPost(request, response);
     }
@@ -40,7 +40,7 @@ public class SignInServlet extends HttpServlet {
     Optional<Caller> caller =
         Optional.ofNullable(request.getParameter("code")).flatMap(credentials()::redeem);
     if (caller.isEmpty()) {
-      SignInPage.SPENT.send(request, response, HttpServletResponse.SC_UNAUTHORIZED);
+      new SignInPages(request).spent().send(response, HttpServletResponse.SC_UNAUTHORIZED);
       return;
     }
     SignedIn.begin(request, caller.get());

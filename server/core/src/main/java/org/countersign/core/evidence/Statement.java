@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.countersign.core.Json;
+import org.countersign.core.authority.Authority;
 import org.countersign.core.ledger.CanonicalJson;
 import org.countersign.core.ledger.Entry;
 import org.countersign.core.signature.Dsse;
@@ -45,9 +46,11 @@ record Statement(
     if (name != null) {
       return Printable.quoted(name);
     }
-    return actor.equals("server")
-        ? "The server"
-        : actor.replaceFirst("^person:", "Person ").replaceFirst("^bot:", "Bot ");
+    return switch (actor) {
+      case Authority.SERVER -> "The server";
+      case Authority.IDENTITY_PROVIDER -> "The identity provider";
+      default -> actor.replaceFirst("^person:", "Person ").replaceFirst("^bot:", "Bot ");
+    };
   }
 
   JsonNode sign(SigningKey key) {
