@@ -50,6 +50,15 @@ enum Endpoint {
 
   /** The path and query at the provider. Of the bot's query, only {@code beta=true} is kept. */
   String at(URI baseUrl, String asked) {
+    return at(api, baseUrl, path, asked);
+  }
+
+  /** Where the provider lists its models. The server may ask that, and a bot may not. */
+  static String modelsAt(Api api, URI baseUrl) {
+    return at(api, baseUrl, "/models", "");
+  }
+
+  private static String at(Api api, URI baseUrl, String path, String asked) {
     String prefix = baseUrl.getRawPath().replaceFirst("/+\\z", "");
     Pattern versioned = api == Api.OPENAI ? HOLDS_VERSION : ENDS_IN_V1;
     String query =

@@ -1,5 +1,6 @@
 package org.countersign.gateway;
 
+import io.netty.handler.codec.http.HttpHeaders;
 import java.net.URI;
 import org.countersign.core.team.Api;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +35,15 @@ public record ModelAccess(
   /** With no tool that runs at the provider. */
   public ModelAccess(Api api, URI baseUrl, @Nullable String key, @Nullable String model) {
     this(api, baseUrl, key, model, false);
+  }
+
+  HttpHeaders withKey(HttpHeaders headers) {
+    if (key == null) {
+      return headers;
+    }
+    return api == Api.ANTHROPIC && !bearer
+        ? headers.set("x-api-key", key)
+        : headers.set("Authorization", "Bearer " + key);
   }
 
   @Override

@@ -15,7 +15,6 @@ import org.countersign.core.egress.EgressDecision.Allow;
 import org.countersign.core.egress.EgressDecision.Deny;
 import org.countersign.core.egress.Target;
 import org.countersign.core.outage.Trouble;
-import org.countersign.core.team.Api;
 import org.jspecify.annotations.Nullable;
 
 /** Takes a run's model calls to its provider, and adds the key on the way. */
@@ -150,9 +149,7 @@ final class ModelProxy {
       throw errors.misconfigured(
           "The provider's key holds a line break or a character outside ASCII. Set it again.");
     }
-    return access.api() == Api.ANTHROPIC && !access.bearer()
-        ? headers.set("x-api-key", key)
-        : headers.set("Authorization", "Bearer " + key);
+    return access.withKey(headers);
   }
 
   private Target provider() throws Declined {

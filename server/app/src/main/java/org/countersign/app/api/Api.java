@@ -21,6 +21,7 @@ public class Api extends Application {
           KeyResource.class,
           ErasureResource.class,
           CheckResource.class,
+          ConnectionResource.class,
           TaskResource.class,
           BudgetResource.class,
           PermitResource.class,

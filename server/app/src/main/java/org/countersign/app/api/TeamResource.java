@@ -37,9 +37,16 @@ public final class TeamResource {
 
   public record TeamList(List<TeamView> teams) {}
 
-  /** {@code file} names it in errors; relative paths in it start from {@code directory}. */
+  /**
+   * {@code file} names it in errors; relative paths in it start from {@code directory}. With {@code
+   * replaces}, it is applied only over the file of that SHA-256.
+   */
   public record TeamFile(
-      String text, @Nullable String file, @Nullable String directory, @Nullable Boolean dryRun) {}
+      String text,
+      @Nullable String file,
+      @Nullable String directory,
+      @Nullable Boolean dryRun,
+      @Nullable String replaces) {}
 
   public record SecretValue(String value) {}
 
@@ -65,16 +72,20 @@ public final class TeamResource {
   @POST
   @Summary("Creates or updates a team from a team file.")
   public Applied applyTeamFile(@Context SecurityContext context, TeamFile body) {
-    String directory = body.directory();
-    if (directory != null && (!directory.startsWith("/") || directory.contains("\0"))) {
-      throw JsonBodies.bad("The directory must be an absolute path.");
-    }
     return changes.apply(
         caller(context),
         body.text(),
         Objects.requireNonNullElse(body.file(), "team file"),
-        directory == null ? null : Paths.get(directory),
-        Objects.requireNonNullElse(body.dryRun(), false));
+        folder(body.directory()),
+        Objects.requireNonNullElse(body.dryRun(), false),
+        body.replaces());
+  }
+
+  static java.nio.file.@Nullable Path folder(@Nullable String directory) {
+    if (directory != null && (!directory.startsWith("/") || directory.contains("\0"))) {
+      throw JsonBodies.bad("The directory must be an absolute path.");
+    }
+    return directory == null ? null : Paths.get(directory);
   }
 
   @GET

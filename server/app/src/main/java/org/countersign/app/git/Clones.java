@@ -1,12 +1,22 @@
 package org.countersign.app.git;
 
+import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import org.countersign.core.Sha256;
 import org.countersign.core.egress.CompanyNetwork;
 import org.countersign.gateway.Uplink;
+import org.eclipse.jgit.internal.storage.dfs.DfsRepositoryDescription;
+import org.eclipse.jgit.internal.storage.dfs.InMemoryRepository;
+import org.eclipse.jgit.lib.Repository;
+import org.eclipse.jgit.util.FS;
+import org.jspecify.annotations.Nullable;
 
 /** The server's caches of repositories. One process owns the folder, through one instance. */
 public final class Clones {
@@ -26,6 +36,28 @@ public final class Clones {
     NoAmbientConfig.install();
     this.folder = folder.toAbsolutePath();
     this.surroundings = surroundings;
+  }
+
+  /** Asks the remote where the branch stands, or its default one. Nothing is fetched or kept. */
+  public Tip look(String repositoryName, Remote remote, @Nullable String branch) {
+    List<Tip> seen = new ArrayList<>();
+    try (Repository nowhere =
+        new InMemoryRepository.Builder()
+            .setRepositoryDescription(new DfsRepositoryDescription(repositoryName))
+            .setFS(FS.DETECTED)
+            .build()) {
+      Origin.of(repositoryName, remote, surroundings)
+          .fetch(
+              nowhere,
+              Set.of(),
+              branches -> {
+                seen.add(branches.choose(repositoryName, branch));
+                return Optional.empty();
+              });
+    } catch (IOException e) {
+      throw new Problems(repositoryName, remote).unreachable(e.toString(), "Check the url.");
+    }
+    return seen.getFirst();
   }
 
   /** Opens the team's cache of the remote, without calling the remote. */

@@ -40,30 +40,35 @@ public final class SecretChanges {
   }
 
   public Changed set(Caller caller, String teamName, String name, String typed) {
-    String value = TextFile.normalise(typed).strip();
     if (!NAME.matcher(name).matches()) {
       throw invalid(
           "That cannot be a secret's name.",
           "Use letters, digits and underscores, as in MAIN_KEY.");
-    }
-    if (value.isEmpty() || value.length() > LONGEST) {
-      throw invalid("The value is empty, or longer than 64 KiB.", "Give the key or token alone.");
     }
     return database.call(
         caller.organisation(),
         tx -> {
           LockedTeam team = decisions.lock(tx, caller, teamName);
           KeyPurpose purpose = Secrets.purposeOf(team.policy(), name);
-          if (purpose == KeyPurpose.PROVIDER
-              && !value.chars().allMatch(c -> c >= ' ' && c <= '~')) {
-            throw invalid(
-                "A provider's key is one line of ASCII, and this value is not.",
-                "Copy the key alone, and set it again.");
-          }
+          String value = checked(typed, purpose);
           String request = requests.ask(team, caller, new Terms.Secret(name), Map.of());
           secrets.store(tx, team.id(), waiting(name, request), purpose, value.getBytes(UTF_8));
           return requests.approveIfAlone(team, caller, request);
         });
+  }
+
+  /** The value as it is stored and sent. */
+  public static String checked(String typed, KeyPurpose purpose) {
+    String value = TextFile.normalise(typed).strip();
+    if (value.isEmpty() || value.length() > LONGEST) {
+      throw invalid("The value is empty, or longer than 64 KiB.", "Give the key or token alone.");
+    }
+    if (purpose == KeyPurpose.PROVIDER && !value.chars().allMatch(c -> c >= ' ' && c <= '~')) {
+      throw invalid(
+          "A provider's key is one line of ASCII, and this value is not.",
+          "Copy the key alone, and set it again.");
+    }
+    return value;
   }
 
   void onDecision(@Observes Decided decided) {

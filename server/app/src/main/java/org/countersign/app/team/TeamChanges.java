@@ -22,6 +22,8 @@ import org.countersign.app.store.Database;
 import org.countersign.app.store.TeamId;
 import org.countersign.app.store.Tx;
 import org.countersign.core.Json;
+import org.countersign.core.Refusal;
+import org.countersign.core.Sha256;
 import org.countersign.core.authority.Act;
 import org.countersign.core.authority.TeamRole;
 import org.countersign.core.authority.Terms;
@@ -39,8 +41,9 @@ import org.jspecify.annotations.Nullable;
 /** Creates and updates teams from team files. What widens a policy needs approval. */
 @Service
 public final class TeamChanges {
-  private static final String TEAM_FILE = "team_file";
+  static final String TEAM_FILE = "team_file";
 
+  private static final String NO_TEAM = "none";
   private static final List<TeamRole> FOUNDER =
       List.of(TeamRole.ADMIN, TeamRole.LEAD, TeamRole.APPROVER);
 
@@ -77,6 +80,21 @@ public final class TeamChanges {
    */
   public Applied apply(
       Caller caller, String text, String fileName, @Nullable Path directory, boolean dryRun) {
+    return apply(caller, text, fileName, directory, dryRun, null);
+  }
+
+  /**
+   * Applies it only in place of one version, so that nobody's change is overwritten unseen.
+   *
+   * @param replaces the {@link #version} of the file in force, or null for whichever that is
+   */
+  public Applied apply(
+      Caller caller,
+      String text,
+      String fileName,
+      @Nullable Path directory,
+      boolean dryRun,
+      @Nullable String replaces) {
     TeamSpec policy = TeamFile.parse(text, fileName, directory);
     String definition = Printable.storable(TextFile.normalise(text));
     return database.call(
@@ -92,6 +110,9 @@ public final class TeamChanges {
             old = team.policy();
           } else {
             Roles.requireAdmin(tx, caller);
+          }
+          if (replaces != null) {
+            requireVersion(replaces, team == null ? null : Access.row(tx, team.id()));
           }
           permitted.admit(tx, caller, Destinations.of(policy), dryRun);
           Set<String> set = team == null ? Set.of() : Secrets.names(tx, team.id());
@@ -114,6 +135,30 @@ public final class TeamChanges {
               widens,
               outcome.applied() ? null : outcome.request());
         });
+  }
+
+  /** The SHA-256 of a team file as it is stored, or {@code none} for a team that is not there. */
+  public static String version(@Nullable String definition) {
+    return definition == null ? NO_TEAM : Sha256.hex(definition);
+  }
+
+  private static void requireVersion(String replaces, @Nullable TeamRow row) {
+    if (replaces.equals(version(row == null ? null : row.definition()))) {
+      return;
+    }
+    throw row != null && replaces.equals(NO_TEAM)
+        ? nameTaken(row.name())
+        : Refusal.refused(
+            "changed-meanwhile",
+            "Somebody has changed the team meanwhile, so nothing was saved.",
+            "Look at the difference again.");
+  }
+
+  static Refusal nameTaken(String name) {
+    return Refusal.refused(
+        "name-taken",
+        "There already is a team named '%s'.".formatted(name),
+        "Choose another name.");
   }
 
   void onDecision(@Observes Decided decided) {

@@ -17,8 +17,8 @@ import picocli.CommandLine.Parameters;
 /** {@code team}. */
 @Command(
     name = "team",
-    description = "Look at teams.",
-    subcommands = {TeamCommand.ListTeams.class, TeamCommand.Show.class})
+    description = "Look at teams, and test their connections.",
+    subcommands = {TeamCommand.ListTeams.class, TeamCommand.Show.class, ConnectionsCommand.class})
 public final class TeamCommand {
   @Command(name = "list", description = "List your teams.")
   static final class ListTeams implements Callable<Integer> {

@@ -1,8 +1,11 @@
 package org.countersign.core.team;
 
-import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.countersign.core.egress.Target;
@@ -16,27 +19,52 @@ public final class Destinations {
 
   /** Host patterns and absolute paths. */
   public static List<String> of(TeamSpec policy) {
-    List<String> named = new ArrayList<>(policy.network());
+    return byPath(policy).values().stream().flatMap(List::stream).toList();
+  }
+
+  /** Where the first such entry stands, as in a {@link TeamDocument}. Empty if there is none. */
+  public static List<String> pathOf(TeamSpec policy, Predicate<String> sought) {
+    return byPath(policy).entrySet().stream()
+        .filter(named -> named.getValue().stream().anyMatch(sought))
+        .map(Map.Entry::getKey)
+        .findFirst()
+        .orElse(List.of());
+  }
+
+  private static Map<List<String>, List<String>> byPath(TeamSpec policy) {
+    Map<List<String>, List<String>> named = new LinkedHashMap<>();
+    named.put(List.of("network"), policy.network());
     for (RepositorySpec repository : policy.repositories()) {
-      if (repository.isLocal()) {
-        named.add(repository.url());
-      }
-      ofRemote(repository.url()).ifPresent(target -> named.add(target.toString()));
-      named.addAll(repository.toolchain());
-      named.addAll(repository.network());
-      repository.services().forEach(service -> named.add(service.address()));
+      Function<String, List<String>> at =
+          key -> List.of(TeamDocument.REPOSITORIES, repository.name(), key);
+      named.put(
+          at.apply("url"),
+          repository.isLocal() ? List.of(repository.url()) : spelt(ofRemote(repository.url())));
+      named.put(at.apply("toolchain"), repository.toolchain());
+      named.put(at.apply("network"), repository.network());
+      named.put(
+          at.apply("services"),
+          repository.services().stream().map(service -> service.address()).toList());
     }
     for (ProviderSpec provider : policy.providers()) {
-      Target.ofUrl(provider.baseUrl()).ifPresent(target -> named.add(target.toString()));
+      named.put(
+          List.of(TeamDocument.PROVIDERS, provider.name(), "base_url"),
+          spelt(Target.ofUrl(provider.baseUrl())));
     }
     for (BotSpec bot : policy.bots()) {
-      named.addAll(bot.toolchain());
-      named.addAll(bot.network());
+      named.put(List.of(TeamDocument.BOTS, bot.name(), "toolchain"), bot.toolchain());
+      named.put(List.of(TeamDocument.BOTS, bot.name(), "network"), bot.network());
       if (bot.sandbox() != null) {
-        bot.sandbox().services().forEach(service -> named.add(service.address()));
+        named.put(
+            List.of(TeamDocument.BOTS, bot.name(), "sandbox", "services"),
+            bot.sandbox().services().stream().map(service -> service.address()).toList());
       }
     }
-    return List.copyOf(named);
+    return named;
+  }
+
+  private static List<String> spelt(Optional<Target> target) {
+    return target.stream().map(Target::toString).toList();
   }
 
   /** The host and port of a repository's url. A local one has none. */

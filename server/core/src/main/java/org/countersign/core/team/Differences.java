@@ -7,8 +7,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.countersign.core.Json;
-import org.countersign.core.text.Printable;
 import org.countersign.core.text.Sizes;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -27,22 +27,23 @@ final class Differences {
   private Differences() {}
 
   static List<String> between(@Nullable TeamSpec old, TeamSpec now) {
+    return each(old, now).stream().map(Difference::line).toList();
+  }
+
+  static List<Difference> each(@Nullable TeamSpec old, TeamSpec now) {
     JsonNode oldTree = old == null ? Json.MAPPER.createObjectNode() : tree(old);
     JsonNode newTree = tree(now);
-    Map<String, String> before = values(oldTree);
-    Map<String, String> after = values(newTree);
-    List<String> lines = new ArrayList<>();
+    Map<List<String>, String> before = values(oldTree);
+    Map<List<String>, String> after = values(newTree);
+    List<Difference> found = new ArrayList<>();
     after.forEach((path, value) -> {
-      String was = before.get(path);
-      if (was == null) {
-        lines.add("+ %s: %s".formatted(path, value));
-      } else if (!was.equals(value)) {
-        lines.add("~ %s: %s -> %s".formatted(path, was, value));
+      if (!value.equals(before.get(path))) {
+        found.add(new Difference(path, before.get(path), value));
       }
     });
     before.forEach((path, value) -> {
       if (!after.containsKey(path)) {
-        lines.add("- %s: %s".formatted(path, value));
+        found.add(new Difference(path, value, null));
       }
     });
     // The order counts: among equal bots, the first is cast.
@@ -50,35 +51,41 @@ final class Differences {
       List<String> was = shared(oldTree.path(list), newTree.path(list));
       List<String> is = shared(newTree.path(list), oldTree.path(list));
       if (!was.equals(is)) {
-        lines.add("~ order of %s: %s -> %s".formatted(list, was, is));
+        found.add(new Difference(List.of(list), was.toString(), is.toString()));
       }
     }
-    return lines.stream().map(Printable::line).toList();
+    return found;
   }
 
   private static JsonNode tree(TeamSpec team) {
     return Json.MAPPER.valueToTree(team);
   }
 
-  private static Map<String, String> values(JsonNode team) {
-    Map<String, String> values = new LinkedHashMap<>();
-    team.forEachEntry((key, value) -> collect(key, key, value, values));
+  private static Map<List<String>, String> values(JsonNode team) {
+    Map<List<String>, String> values = new LinkedHashMap<>();
+    team.forEachEntry((key, value) -> collect(List.of(key), key, value, values));
     return values;
   }
 
-  private static void collect(String path, String key, JsonNode node, Map<String, String> values) {
-    if (NAMED_LISTS.contains(path)) {
+  private static void collect(
+      List<String> path, String key, JsonNode node, Map<List<String>, String> values) {
+    String dotted = String.join(".", path);
+    if (NAMED_LISTS.contains(dotted)) {
       for (JsonNode item : node) {
         JsonNode rest = item.asObject().deepCopy().without("name");
-        collect(path + "." + name(item), "", rest, values);
+        collect(below(path, name(item)), "", rest, values);
       }
     } else if (node.isObject()) {
       // A variable may be named like a key with a unit.
       node.forEachEntry((member, value) ->
-          collect(path + "." + member, key.equals("env") ? "" : member, value, values));
-    } else if (!node.isArray() || !node.isEmpty() || BOUNDS.matcher(path).matches()) {
+          collect(below(path, member), key.equals("env") ? "" : member, value, values));
+    } else if (!node.isArray() || !node.isEmpty() || BOUNDS.matcher(dotted).matches()) {
       values.put(path, asTyped(key, node));
     }
+  }
+
+  private static List<String> below(List<String> path, String key) {
+    return Stream.concat(path.stream(), Stream.of(key)).toList();
   }
 
   private static String asTyped(String key, JsonNode value) {

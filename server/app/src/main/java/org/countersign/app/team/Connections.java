@@ -1,0 +1,239 @@
+package org.countersign.app.team;
+
+import jakarta.inject.Inject;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.countersign.app.Service;
+import org.countersign.app.authority.Decisions;
+import org.countersign.app.git.Clones;
+import org.countersign.app.git.Remote;
+import org.countersign.app.git.Tip;
+import org.countersign.app.keys.KeyPurpose;
+import org.countersign.app.people.Caller;
+import org.countersign.app.people.Operators;
+import org.countersign.app.people.Roles;
+import org.countersign.app.permit.Permitted;
+import org.countersign.app.store.Database;
+import org.countersign.app.store.TeamId;
+import org.countersign.core.Refusal;
+import org.countersign.core.authority.Act;
+import org.countersign.core.authority.TeamRole;
+import org.countersign.core.egress.Permits;
+import org.countersign.core.egress.Target;
+import org.countersign.core.team.Auth;
+import org.countersign.core.team.ConnectionReport;
+import org.countersign.core.team.ConnectionReport.Kind;
+import org.countersign.core.team.ProviderSpec;
+import org.countersign.core.team.RepositorySpec;
+import org.countersign.core.team.TeamSpec;
+import org.countersign.core.text.Printable;
+import org.countersign.gateway.ModelAccess;
+import org.countersign.gateway.ProviderProbe;
+import org.countersign.gateway.Uplink;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tries whether the server gets through to a team's repositories and providers. It takes the right
+ * to apply the team's file, obeys the same permits, and stores nothing.
+ */
+@Service
+public final class Connections {
+  /**
+   * Which to try: all, unless one of either kind is named.
+   *
+   * @param secret in place of the stored one, for the one that is named
+   */
+  public record Choice(
+      @Nullable String repository, @Nullable String provider, @Nullable String secret) {
+    @Override
+    public String toString() {
+      return "Choice[repository=%s, provider=%s]".formatted(repository, provider);
+    }
+  }
+
+  /** Who asks, and for which team if it exists. The operator permits what they name. */
+  private record Leave(@Nullable TeamId team, boolean operator, Permits permits) {
+    boolean covers(Target target) {
+      return operator || permits.covers(target);
+    }
+
+    void require(List<String> entries) {
+      if (!operator) {
+        permits.require(entries);
+      }
+    }
+  }
+
+  private final Database database;
+  private final Decisions decisions;
+  private final Operators operators;
+  private final Permitted permitted;
+  private final Secrets secrets;
+  private final Clones clones;
+  private final Uplink uplink;
+
+  @Inject
+  Connections(
+      Database database,
+      Decisions decisions,
+      Operators operators,
+      Permitted permitted,
+      Secrets secrets,
+      Clones clones,
+      Uplink uplink) {
+    this.database = database;
+    this.decisions = decisions;
+    this.operators = operators;
+    this.permitted = permitted;
+    this.secrets = secrets;
+    this.clones = clones;
+    this.uplink = uplink;
+  }
+
+  /** Those of the policy in force, exactly as a task would reach them. */
+  public List<ConnectionReport> test(Caller caller, String team, Choice choice) {
+    TeamSpec policy =
+        database.call(
+            caller.organisation(), tx -> decisions.policy(tx, Access.team(tx, caller, team)));
+    Leave leave = leave(caller, policy.name());
+    return test(new Leave(leave.team(), false, leave.permits()), policy, choice);
+  }
+
+  /** Those of a policy that is not applied, as a task would reach them once it is. */
+  public List<ConnectionReport> test(Caller caller, TeamSpec policy, Choice choice) {
+    return test(leave(caller, policy.name()), policy, choice);
+  }
+
+  private Leave leave(Caller caller, String teamName) {
+    Permits permits = permitted.of(caller.organisation());
+    return database.call(
+        caller.organisation(),
+        tx -> {
+          TeamId team = Access.find(tx, teamName).orElse(null);
+          if (team == null) {
+            Roles.requireAdmin(tx, caller);
+          } else {
+            decisions.require(
+                decisions.standing(tx, Access.team(tx, caller, teamName)),
+                caller.actor(),
+                new Act.Hold(TeamRole.ADMIN));
+          }
+          return new Leave(team, operators.includes(tx, caller), permits);
+        });
+  }
+
+  private List<ConnectionReport> test(Leave leave, TeamSpec policy, Choice choice) {
+    boolean all = choice.repository() == null && choice.provider() == null;
+    if (choice.secret() != null && (choice.repository() == null) == (choice.provider() == null)) {
+      throw Refusal.badInput(
+          "bad-request",
+          "A secret belongs to one address.",
+          "Name one repository or one provider.");
+    }
+    List<RepositorySpec> repositories =
+        all
+            ? policy.repositories()
+            : Stream.ofNullable(choice.repository()).map(policy::repository).toList();
+    List<ProviderSpec> providers =
+        all
+            ? policy.providers()
+            : Stream.ofNullable(choice.provider()).map(policy::provider).toList();
+    List<ConnectionReport> reports = new ArrayList<>();
+    for (RepositorySpec each : repositories) {
+      reports.add(
+          caught(Kind.REPOSITORY, each.name(), () -> repository(leave, each, choice.secret())));
+    }
+    for (ProviderSpec each : providers) {
+      reports.add(caught(Kind.PROVIDER, each.name(), () -> provider(leave, each, choice.secret())));
+    }
+    return reports;
+  }
+
+  private ConnectionReport repository(Leave leave, RepositorySpec spec, @Nullable String typed) {
+    leave.require(spec.isLocal() ? List.of(spec.url()) : List.of());
+    String credential =
+        typed != null
+            ? SecretChanges.checked(typed, KeyPurpose.GIT)
+            : stored(leave, spec.credentialSecret(), team -> secrets.credentialOf(team, spec));
+    Tip tip =
+        clones.look(
+            spec.name(),
+            new Remote(spec.url(), credential, spec.hostKey(), leave::covers),
+            spec.branch());
+    return new ConnectionReport(
+        Kind.REPOSITORY,
+        spec.name(),
+        true,
+        null,
+        "The repository can be read. Its branch %s is at %s."
+            .formatted(Printable.line(tip.branch()), tip.commit().shortId()),
+        List.of());
+  }
+
+  private ConnectionReport provider(Leave leave, ProviderSpec spec, @Nullable String typed) {
+    String key =
+        typed != null
+            ? SecretChanges.checked(typed, KeyPurpose.PROVIDER)
+            : stored(leave, spec.keySecret(), team -> secrets.keyOf(team, spec));
+    List<String> models =
+        ProviderProbe.run(
+            uplink,
+            new ModelAccess(
+                spec.api(),
+                URI.create(spec.baseUrl()),
+                key,
+                null,
+                false,
+                spec.auth() == Auth.BEARER,
+                Target.ofUrl(spec.baseUrl()).filter(leave::covers).isPresent()));
+    return new ConnectionReport(
+        Kind.PROVIDER,
+        spec.name(),
+        true,
+        null,
+        key == null
+            ? "The provider answers, and asks for no key."
+            : "The provider answers, and accepts the key.",
+        models);
+  }
+
+  /** A stored secret goes only to the address that the policy in force has for it. */
+  private static @Nullable String stored(
+      Leave leave, @Nullable String name, Function<TeamId, @Nullable String> read) {
+    if (name == null) {
+      return null;
+    }
+    TeamId team = leave.team();
+    if (team == null) {
+      throw notStored(name);
+    }
+    try {
+      return read.apply(team);
+    } catch (Refusal refusal) {
+      throw Set.of("policy-outdated", "secret-missing").contains(refusal.code())
+          ? notStored(name)
+          : refusal;
+    }
+  }
+
+  private static Refusal notStored(String name) {
+    return Refusal.refused(
+        "secret-missing",
+        "No value of the secret %s is stored for this address.".formatted(name),
+        "Give the value with the test.");
+  }
+
+  private static ConnectionReport caught(Kind kind, String name, Supplier<ConnectionReport> test) {
+    try {
+      return test.get();
+    } catch (Refusal refusal) {
+      return new ConnectionReport(
+          kind, name, false, refusal.code(), refusal.getMessage(), List.of());
+    }
+  }
+}
