@@ -33,7 +33,12 @@ class ConsoleHaltsIT {
     person.fill("Reason", "Odd " + MARKUP).confirm("Halt now");
     assertThat(state).hasText("Halted");
     assertThat(banner).containsText("The task T-1 is halted.");
-    person.follow("Settings").press("Halt: coder").fill("Reason", "It sleeps.").confirm("Halt now");
+    person
+        .follow("Settings")
+        .follow("Bots")
+        .press("Halt: coder")
+        .fill("Reason", "It sleeps.")
+        .confirm("Halt now");
     assertThat(banner).containsText("The bot coder is halted.");
     person.seesAsText(banner, "Odd ");
 

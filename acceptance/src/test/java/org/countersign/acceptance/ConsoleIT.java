@@ -181,7 +181,7 @@ class ConsoleIT {
   @Test
   void aTeamIsMadeFromAPastedFileAndThenChecked() {
     team.gate("echo the gate ran").provider("https://models.example.org");
-    signIn("/new-team");
+    signIn("/new-team/file");
 
     box("Team file (YAML)").fill(Json.write(team.file));
     the(BUTTON, "Show difference").click();
@@ -189,14 +189,16 @@ class ConsoleIT {
     installation.cli("ledger", "key", "--team", team.name).exits(2);
     the(BUTTON, "Apply").click();
 
+    assertThat(download("Download the team's key")).hasSameTextualContentAs(team.key());
+    page.getByText("Set the team's secrets").click();
     box("Value of MAIN_KEY").fill("a-dummy-key");
     the(BUTTON, "Set MAIN_KEY").click();
     assertThat(the(BUTTON, "Replace MAIN_KEY")).isVisible();
     assertThat(box("Value of MAIN_KEY")).isEmpty();
+    the(LINK, "Repositories").click();
     the(BUTTON, "Run check of app").click();
     assertThat(page.locator(".standing .badge")).hasText("Green");
     assertThat(logOf("Gate")).containsText("the gate ran");
-    assertThat(download("Download the team's key")).hasSameTextualContentAs(team.key());
   }
 
   @Test

@@ -152,10 +152,18 @@ class ConsoleRequestsIT {
         .confirm("Add to the roster");
     first.seesAsText(first.panel("Members"), "");
 
-    first.follow("Settings").fill("Value of MAIN_KEY", "a-dummy-key").press("Set MAIN_KEY");
+    first
+        .follow("Settings")
+        .follow("Secrets")
+        .fill("Value of MAIN_KEY", "a-dummy-key")
+        .press("Set MAIN_KEY");
     assertThat(first.panel("Secrets")).containsText("A new value waits for approval");
     team.repository.put("network", List.of("packages.example.org"));
-    first.fill("Team file (YAML)", Json.write(team.file)).press("Show difference").press("Apply");
+    first
+        .follow("Team file")
+        .fill("Team file (YAML)", Json.write(team.file))
+        .press("Show difference")
+        .press("Apply");
     first.panel("Team file").getByText("the request R-").click();
     assertThat(first.find(".request-heading .badge")).hasText("Waits for approval");
 
@@ -165,9 +173,9 @@ class ConsoleRequestsIT {
         .containsText(Pattern.compile("packages.example.org.*Widens"));
     second.press("Decline").fill("Reason", "No " + MARKUP).confirm("Decline the request");
     first.seesAsText(first.panel("History"), "No ");
-    first.follow("Settings");
-    assertThat(first.panel("Secrets")).containsText("Not set");
+    first.follow("Settings").follow("Team file");
     assertThat(first.box("Team file (YAML)")).not().hasValue(Pattern.compile("packages"));
+    assertThat(first.follow("Secrets").panel("Secrets")).containsText("Not set");
     second.openFromInbox("Set the secret MAIN_KEY").press("Approve").confirm("Approve the request");
     assertThat(first.button("Replace MAIN_KEY")).isVisible();
   }

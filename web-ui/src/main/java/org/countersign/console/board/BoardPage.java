@@ -128,7 +128,7 @@ public final class BoardPage extends Page {
         : Optional.of(
             Tone.WARNING.notice(
                 "Not set yet: " + String.join(", ", missing),
-                new Anchor(Links.settings(team.name()), "Set the team's secrets")));
+                new Anchor(Links.settings(team.name()) + "/secrets", "Set the team's secrets")));
   }
 
   private static Div onNoRoster(People.Person me) {
@@ -142,9 +142,7 @@ public final class BoardPage extends Page {
   private static Div noTeam() {
     return Boxes.empty(
         "Make your first team",
-        "A team has repositories, bots and a ledger of its own, all described in one file. In one of"
-            + " your repositories, this command proposes that file:",
-        Boxes.copyable("the command", "countersign init"),
-        Links.button(Links.NEW_TEAM, "Paste a team file"));
+        "Name a repository and a model provider, and give the bots their first task. It takes a few minutes.",
+        Links.button(Links.NEW_TEAM, "Set up a team"));
   }
 }

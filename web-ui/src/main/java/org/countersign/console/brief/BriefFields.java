@@ -28,9 +28,9 @@ import org.countersign.core.team.Tier;
 /**
  * The form for a brief. The server judges what was typed, and its refusal is shown at the field.
  */
-final class BriefFields extends Div {
+public final class BriefFields extends Div {
   /** What refusals call a brief that came from no file. */
-  static final String FILE_NAME = "brief";
+  public static final String FILE_NAME = "brief";
 
   private static final long serialVersionUID = 1L;
   private static final Pattern PLACE = Pattern.compile("^" + FILE_NAME + "(:\\d+)?: ");
@@ -65,7 +65,7 @@ final class BriefFields extends Div {
   private final Select<BriefClass> briefClass = new Select<>();
   private final Select<String> repository = new Select<>();
 
-  BriefFields(List<String> repositories, Consumer<String> submit) {
+  public BriefFields(List<String> repositories, Consumer<String> submit) {
     objective.setRequiredIndicatorVisible(true);
     objective.setAutofocus(true);
     paths.addClassName("mono");

@@ -16,6 +16,8 @@ import org.countersign.core.task.TaskView;
 /** The console's addresses, relative to its root. */
 public final class Links {
   public static final String NEW_TEAM = "new-team";
+  public static final String NEW_TEAM_FILE = "new-team/file";
+  public static final String TEAMS = "teams";
   public static final String PEOPLE = "people";
   public static final String TOKENS = "tokens";
   public static final String ORGANISATIONS = "organisations";
@@ -33,6 +35,10 @@ public final class Links {
 
   public static String newBrief(String team) {
     return board(team) + "/new";
+  }
+
+  public static String firstTask(String team) {
+    return board(team) + "/first-task";
   }
 
   public static String settings(String team) {

@@ -59,9 +59,7 @@ final class Navigation extends Nav {
       link(t("Read record"), Links.READS);
       link(t("Retention"), Links.RETENTION);
     }
-    if (rights.has(OrganisationRole.ADMIN)) {
-      link(t("New team"), Links.NEW_TEAM);
-    }
+    link(t("Teams"), Links.TEAMS);
     if (rights.has(OrganisationRole.OPERATOR)) {
       link(t("Organisations"), Links.ORGANISATIONS);
     }

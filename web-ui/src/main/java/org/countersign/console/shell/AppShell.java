@@ -18,6 +18,7 @@ import com.vaadin.flow.theme.lumo.Lumo;
 @StyleSheet("styles/ledger.css")
 @StyleSheet("styles/spend.css")
 @StyleSheet("styles/authority.css")
+@StyleSheet("styles/setup.css")
 public final class AppShell implements AppShellConfigurator {
   private static final long serialVersionUID = 1L;
 

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Installs harnesses off the request thread, and remembers how the last attempt went. */
 @Service
-final class HarnessInstalls {
+public final class HarnessInstalls {
   record Status(HarnessCatalogue.Entry entry, boolean installing, @Nullable String failure) {}
 
   private final HarnessCatalogue catalogue;

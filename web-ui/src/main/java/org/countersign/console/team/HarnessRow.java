@@ -1,5 +1,8 @@
 package org.countersign.console.team;
 
+import static org.countersign.console.page.Words.t;
+import static org.countersign.console.page.Words.told;
+
 import com.vaadin.flow.component.Component;
 import com.vaadin.flow.component.button.Button;
 import com.vaadin.flow.component.html.Div;
@@ -25,16 +28,16 @@ record HarnessRow(HarnessInstalls.Status status, List<TeamView.Bot> bots) {
     if (status.installing()) {
       ProgressBar progress = new ProgressBar();
       progress.setIndeterminate(true);
-      progress.getElement().setAttribute("aria-label", "Installing " + name);
-      title.add(Tone.BUSY.badge("Installing"));
+      progress.getElement().setAttribute("aria-label", t("Installing %s", name));
+      title.add(Tone.BUSY.badge(t("Installing")));
       row.add(
-          progress, Texts.hint("This takes about a minute, and goes on if you leave the page."));
+          progress, Texts.hint(t("This takes about a minute, and goes on if you leave the page.")));
     } else if (entry.installed()) {
-      title.add(Tone.GOOD.badge("Installed"));
+      title.add(Tone.GOOD.badge(t("Installed")));
     } else {
       title.add(
           new Button(
-              "Install " + name,
+              t("Install %s", name),
               click -> {
                 harnesses.start(caller, name);
                 refresh.run();
@@ -53,7 +56,7 @@ record HarnessRow(HarnessInstalls.Status status, List<TeamView.Bot> bots) {
               refresh.run();
             }));
     if (status.failure() != null) {
-      row.add(Tone.BAD.notice("It was not installed", Texts.prose(status.failure())));
+      row.add(Tone.BAD.notice(t("It was not installed"), Texts.prose(told(status.failure()))));
     }
     return row;
   }

@@ -1,11 +1,13 @@
 package org.countersign.console.team;
 
+import static org.countersign.console.page.Words.t;
+
 import com.vaadin.flow.component.UI;
 import com.vaadin.flow.router.BeforeEnterEvent;
 import com.vaadin.flow.router.Route;
 import jakarta.enterprise.context.Dependent;
 import jakarta.inject.Inject;
-import org.countersign.app.team.TeamChanges;
+import org.countersign.app.team.TeamForms;
 import org.countersign.console.page.Boxes;
 import org.countersign.console.page.Frame;
 import org.countersign.console.page.Links;
@@ -14,15 +16,15 @@ import org.countersign.console.page.Texts;
 
 /** Makes a team from a pasted team file. */
 @Dependent
-@Route(value = Links.NEW_TEAM, layout = Frame.class)
+@Route(value = Links.NEW_TEAM_FILE, layout = Frame.class)
 public final class NewTeamPage extends Page {
   private static final long serialVersionUID = 1L;
 
-  private final TeamChanges changes;
+  private final TeamForms forms;
 
   @Inject
-  NewTeamPage(TeamChanges changes) {
-    this.changes = changes;
+  NewTeamPage(TeamForms forms) {
+    this.forms = forms;
   }
 
   @Override
@@ -30,17 +32,19 @@ public final class NewTeamPage extends Page {
     addClassName("narrow");
     add(
         Boxes.heading(
-            "New team",
-            "A team file names the team's repositories, model providers and bots. It holds the names"
-                + " of secrets, never their values: you set those next."),
+            t("New team"),
+            t(
+                "A team file names the team's repositories, model providers and bots. It holds the names of secrets, never their values: you set those next.")),
         Boxes.div(
             "panel stack",
             Boxes.div(
                 "stack tight",
-                Texts.hint("In a repository, this command proposes a team file:"),
-                Boxes.copyable("the command", "countersign init")),
+                Texts.hint(t("In a repository, this command proposes a team file:")),
+                Boxes.copyable(t("the command"), "countersign init")),
             new TeamFileEditor(
-                changes, "", applied -> UI.getCurrent().navigate(Links.settings(applied.team())))));
+                forms,
+                () -> "",
+                applied -> UI.getCurrent().navigate(Links.settings(applied.team())))));
     return "New team";
   }
 }

@@ -1,7 +1,11 @@
 package org.countersign.console.team;
 
+import static org.countersign.console.page.Words.t;
+import static org.countersign.console.page.Words.told;
+
 import com.vaadin.flow.component.Component;
 import com.vaadin.flow.component.button.Button;
+import com.vaadin.flow.component.button.ButtonVariant;
 import com.vaadin.flow.component.html.Div;
 import java.util.UUID;
 import org.countersign.app.check.RepositoryChecks;
@@ -12,11 +16,12 @@ import org.countersign.console.page.Problem;
 import org.countersign.console.page.Texts;
 import org.countersign.console.page.Tone;
 import org.countersign.console.run.RunList;
+import org.countersign.console.signin.SignedIn;
 import org.countersign.core.task.RepositoryCheckView;
 import org.jspecify.annotations.Nullable;
 
 /** A repository, and the check that was last started here. */
-final class RepositoryRow extends Div {
+public final class RepositoryRow extends Div {
   private static final long serialVersionUID = 1L;
 
   private record Outcome(RepositoryCheckView.State state, String reason) {}
@@ -27,30 +32,39 @@ final class RepositoryRow extends Div {
   private final Caller caller;
   private final String team;
   private final String repository;
-  private final Button start = new Button("Run check");
+  private final Button start = new Button(t("Run check"));
   private final Live<Outcome> outcome = new Live<>("standing", RepositoryRow::draw);
   private final Live<Check> runs = new Live<>("check-runs", Check::runs);
   private @Nullable Check running;
 
+  public RepositoryRow(RepositoryChecks checks, Caller caller, String team, String repository) {
+    this(checks, caller, team, repository, Texts.span("strong", repository));
+  }
+
   RepositoryRow(
-      RepositoryChecks checks, Caller caller, String team, String repository, Button halt) {
+      RepositoryChecks checks,
+      Caller caller,
+      String team,
+      String repository,
+      Component title,
+      Component... actions) {
     this.checks = checks;
     this.caller = caller;
     this.team = team;
     this.repository = repository;
     Problem problem = new Problem();
-    start.setAriaLabel("Run check of " + Texts.line(repository));
+    start.setAriaLabel(t("Run check of %s", repository));
     start.addClickListener(click -> problem.attempt(this::start));
     outcome.getElement().setAttribute("role", "status");
     addClassNames("stack", "tight");
-    add(
-        Boxes.div("row spread", Texts.span("strong", repository), Boxes.row(halt, start)),
-        problem,
-        outcome,
-        runs);
+    start.addThemeVariants(ButtonVariant.LUMO_SMALL);
+    start.setVisible(SignedIn.isOnRosterOf(team));
+    Div buttons = Boxes.row(actions);
+    buttons.add(start);
+    add(Boxes.div("row spread", title, buttons), problem, outcome, runs);
   }
 
-  void refresh() {
+  public void refresh() {
     Check check = running;
     if (check == null) {
       return;
@@ -72,7 +86,7 @@ final class RepositoryRow extends Div {
             id,
             new RunList(
                 after -> checks.logs(caller, team, id, after),
-                "For all of it, run: countersign repo check --team " + team));
+                t("For all of it, run: %s", "countersign repo check --team " + team)));
     runs.show(running);
     refresh();
   }
@@ -84,6 +98,6 @@ final class RepositoryRow extends Div {
           case GREEN -> Tone.GOOD;
           case RED, ERROR -> Tone.BAD;
         };
-    return new Div(tone.badge(Texts.label(outcome.state())), Texts.prose(outcome.reason()));
+    return new Div(tone.badge(Texts.label(outcome.state())), Texts.prose(told(outcome.reason())));
   }
 }

@@ -1,15 +1,22 @@
 package org.countersign.console.team;
 
+import static org.countersign.console.page.Words.t;
+
 import com.vaadin.flow.component.Component;
 import com.vaadin.flow.component.button.Button;
 import com.vaadin.flow.component.html.Div;
+import com.vaadin.flow.component.html.H3;
 import com.vaadin.flow.component.notification.Notification;
 import com.vaadin.flow.component.textfield.TextArea;
 import com.vaadin.flow.data.value.ValueChangeMode;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
-import org.countersign.app.team.TeamChanges;
+import java.util.function.Supplier;
+import org.countersign.app.team.MergedText;
+import org.countersign.app.team.Proposal;
+import org.countersign.app.team.TeamForms;
 import org.countersign.console.page.Boxes;
-import org.countersign.console.page.Live;
 import org.countersign.console.page.Problem;
 import org.countersign.console.page.Texts;
 import org.countersign.console.page.Tone;
@@ -20,6 +27,7 @@ import org.countersign.core.team.Applied;
 /** Edits a team file. Only a text whose difference has been shown can be applied. */
 final class TeamFileEditor extends Div {
   private static final long serialVersionUID = 1L;
+
   private static final String EXAMPLE =
       """
       name: payments
@@ -37,81 +45,92 @@ final class TeamFileEditor extends Div {
         - {name: checker, role: review, harness: claude, provider: main, model: some-model}\
       """;
 
-  private record Preview(String text, Applied result) {}
-
-  private final TeamChanges changes;
+  private final TeamForms forms;
+  private final Supplier<String> inForce;
   private final Consumer<Applied> afterApply;
+  private final TextArea file = new TextArea(t("Team file (YAML)"));
   private final Problem problem = new Problem();
-  private final Live<Preview> preview = new Live<>("preview", this::draw);
-  private final Div outcome = new Div();
+  private final Div outcome = Boxes.stack();
+  private String opened;
+  private String handedIn;
 
-  TeamFileEditor(TeamChanges changes, String current, Consumer<Applied> afterApply) {
-    this.changes = changes;
+  /** {@code inForce} reads the team's file. For a new team it gives an empty one. */
+  TeamFileEditor(TeamForms forms, Supplier<String> inForce, Consumer<Applied> afterApply) {
+    this.forms = forms;
+    this.inForce = inForce;
     this.afterApply = afterApply;
-    TextArea file = new TextArea("Team file (YAML)");
+    opened = inForce.get();
+    handedIn = opened;
     file.addClassName("mono");
     file.setMinRows(14);
     file.setPlaceholder(EXAMPLE);
-    file.setValue(current);
+    file.setValue(opened);
     file.setValueChangeMode(ValueChangeMode.EAGER);
-    file.addValueChangeListener(change -> preview.show(null));
-    Button compare =
-        new Button(
-            "Show difference",
-            click -> {
-              preview.show(null);
-              outcome.setVisible(false);
-              problem.attempt(
-                  () -> preview.show(new Preview(file.getValue(), apply(file.getValue(), true))));
-            });
+    file.addValueChangeListener(change -> clear());
     addClassName("stack");
+    clear();
+    add(
+        file,
+        Boxes.row(new Button(t("Show difference"), click -> problem.attempt(this::compare))),
+        problem,
+        outcome);
+  }
+
+  boolean holdsWork() {
+    return !file.getValue().equals(handedIn);
+  }
+
+  private void clear() {
+    outcome.removeAll();
     outcome.setVisible(false);
-    add(file, Boxes.row(compare), problem, preview, outcome);
   }
 
-  private Applied apply(String text, boolean dryRun) {
-    return changes.apply(SignedIn.caller(), text, "team file", null, dryRun);
+  private void show(Component part) {
+    outcome.add(part);
+    outcome.setVisible(true);
   }
 
-  private Component draw(Preview shown) {
-    Applied result = shown.result();
-    String title =
-        result.created()
-            ? "This makes the team " + result.team()
-            : result.changed()
-                ? "This changes the team " + result.team()
-                : "No setting of " + result.team() + " changes";
-    Div notice = Tone.BUSY.notice(title);
-    if (!result.differences().isEmpty()) {
-      notice.add(Texts.block(String.join("\n", result.differences())));
+  private void compare() {
+    clear();
+    String now = inForce.get();
+    if (!now.equals(opened)) {
+      MergedText merged = MergedText.of(opened, now, file.getValue());
+      opened = now;
+      file.setValue(merged.text());
+      show(
+          (merged.clashes() ? Tone.BAD : Tone.BUSY)
+              .notice(
+                  t("Somebody has changed the file meanwhile"),
+                  Texts.prose(
+                      merged.clashes()
+                          ? t(
+                              "You have both changed the same lines, and there yours replace theirs. Read the difference with care.")
+                          : t("Their changes are now in your text too."))));
     }
-    if (!result.widens().isEmpty()) {
-      notice.add(
-          Texts.prose("This widens what the team may do, and so needs approval:"),
-          Texts.block(String.join("\n", result.widens())));
+    Proposal proposal = forms.proposeFile(SignedIn.caller(), file.getValue());
+    Applied effect = proposal.effect();
+    show(
+        new H3(
+            effect.created()
+                ? t("This makes the team %s", effect.team())
+                : effect.changed()
+                    ? t("This changes the team %s", effect.team())
+                    : t("No setting of %s changes", effect.team())));
+    show(Changes.of(proposal, _ -> Optional.empty(), Set.of()));
+    show(Boxes.row(Boxes.primary(t("Apply"), () -> problem.attempt(() -> apply(proposal)))));
+  }
+
+  private void apply(Proposal proposal) {
+    Applied applied = forms.save(SignedIn.caller(), proposal);
+    clear();
+    handedIn = file.getValue();
+    String request = applied.waitingRequest();
+    if (request != null) {
+      show(Labels.waiting(t("Sent for approval"), applied.team(), request));
+      return;
     }
-    if (!result.missingSecrets().isEmpty()) {
-      notice.add(
-          Texts.prose("Secrets to set afterwards: " + String.join(", ", result.missingSecrets())));
-    }
-    result
-        .warnings()
-        .forEach(warning -> notice.add(Tone.WARNING.notice("Warning", Texts.prose(warning))));
-    Runnable confirm =
-        () -> {
-          Applied applied = apply(shown.text(), false);
-          preview.show(null);
-          String request = applied.waitingRequest();
-          if (request != null) {
-            outcome.removeAll();
-            outcome.add(Labels.waiting("Sent for approval", applied.team(), request));
-            outcome.setVisible(true);
-            return;
-          }
-          Notification.show("Applied to " + Texts.line(applied.team()) + ".");
-          afterApply.accept(applied);
-        };
-    notice.add(Boxes.row(Boxes.primary("Apply", () -> problem.attempt(confirm))));
-    return notice;
+    opened = inForce.get();
+    Notification.show(t("Applied to %s.", applied.team()));
+    afterApply.accept(applied);
   }
 }

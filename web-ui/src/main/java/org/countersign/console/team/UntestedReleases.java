@@ -1,5 +1,7 @@
 package org.countersign.console.team;
 
+import static org.countersign.console.page.Words.t;
+
 import com.vaadin.flow.component.button.Button;
 import com.vaadin.flow.component.html.Div;
 import java.util.List;
@@ -38,11 +40,11 @@ final class UntestedReleases {
       Button act =
           accepted
               ? Boxes.action(
-                  "Withdraw",
+                  t("Withdraw"),
                   release,
                   () -> confirmWithdrawal(release, () -> withdraw.accept(version)))
               : Boxes.action(
-                  "Accept", release, () -> confirm(release, () -> accept.accept(version)));
+                  t("Accept"), release, () -> confirm(release, () -> accept.accept(version)));
       act.setEnabled(!status.installing());
       rows.add(
           Boxes.div(
@@ -50,8 +52,8 @@ final class UntestedReleases {
               Boxes.row(
                   Texts.span("hint", release),
                   accepted
-                      ? Tone.WARNING.badge("Untested, accepted")
-                      : Tone.BAD.badge("Untested, refused")),
+                      ? Tone.WARNING.badge(t("Untested, accepted"))
+                      : Tone.BAD.badge(t("Untested, refused"))),
               act));
     }
     rows.setVisible(rows.getChildren().findAny().isPresent());
@@ -60,20 +62,21 @@ final class UntestedReleases {
 
   private static void confirm(String release, Runnable accept) {
     new Confirmation(
-            "Accept " + release,
-            "Install and accept",
+            t("Accept %s", release),
+            t("Install and accept"),
             accept,
             Texts.prose(
-                "Countersign is not tested with this release. It may load a repository's hooks or settings, or report in a way that cannot be read. The sandbox and the gateway hold as before."))
+                t(
+                    "Countersign is not tested with this release. It may load a repository's hooks or settings, or report in a way that cannot be read. The sandbox and the gateway hold as before.")))
         .open();
   }
 
   private static void confirmWithdrawal(String release, Runnable withdraw) {
     new Confirmation(
-            "Withdraw " + release,
-            "Withdraw",
+            t("Withdraw %s", release),
+            t("Withdraw"),
             withdraw,
-            Texts.prose("No further run starts with this release, in any team."))
+            Texts.prose(t("No further run starts with this release, in any team.")))
         .open();
   }
 }

@@ -1,4 +1,4 @@
-/** Making a team, and its settings. */
+/** A team's settings. */
 @NullMarked
 package org.countersign.console.team;
 

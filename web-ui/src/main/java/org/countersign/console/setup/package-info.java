@@ -1,0 +1,5 @@
+/** The way from no team to a first task. */
+@NullMarked
+package org.countersign.console.setup;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,153 @@
+package org.countersign.console.team;
+
+import static org.countersign.console.page.Words.t;
+
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.countersign.app.keys.KeyPurpose;
+import org.countersign.app.team.Connections;
+import org.countersign.app.team.TeamView;
+import org.countersign.console.form.Input;
+import org.countersign.console.form.TextInput;
+import org.countersign.core.team.DataClass;
+import org.countersign.core.team.TeamDocument;
+import org.countersign.core.text.Printable;
+import org.jspecify.annotations.Nullable;
+
+/** A repository's address, its credential, and the gate that a change to it must pass. */
+public final class RepositoryForm extends ConnectedForm {
+  private static final long serialVersionUID = 1L;
+
+  private static final Pattern SSH = Pattern.compile("ssh://|[^/:]+:(?!//)");
+  private static final Pattern LAST_PART = Pattern.compile("([\\w.-]+?)(?:\\.git)?/*$");
+
+  private final TextInput url =
+      line(
+              "url",
+              t("Repository address"),
+              t("As you would clone it: https://, ssh://, or a folder of the server."))
+          .required()
+          .example("https://git.example.org/payments/app.git");
+  private String proposedName = "";
+
+  public RepositoryForm(TeamDocument document, String existing, List<TeamView.Secret> secrets) {
+    super(
+        document,
+        TeamDocument.REPOSITORIES,
+        existing,
+        t("Repository name"),
+        t("What briefs call it."),
+        new Credential(
+            "credential_secret",
+            "_CREDENTIAL",
+            KeyPurpose.GIT,
+            t("Access token or SSH key"),
+            t(
+                "One that may push. It is stored encrypted, and no bot sees it. A folder needs none.")),
+        secrets);
+    TextInput hostKey =
+        script(
+            "host_key",
+            t("Host key"),
+            t(
+                "The git server's public SSH keys, one on each line. With them, no other server is trusted."));
+    Runnable follow =
+        () -> hostKey.setVisible(SSH.matcher(url.text()).lookingAt() || !hostKey.text().isEmpty());
+    follow.run();
+    url.onChange(follow);
+    url.onChange(this::proposeName);
+    add(
+        url,
+        named(
+            line(
+                "branch",
+                t("Branch"),
+                t(
+                    "Work starts from it and is merged into it. Left empty, it is the default one."))),
+        secret,
+        hostKey,
+        connection,
+        script(
+                "gate",
+                t("Gate command"),
+                t(
+                    "It tests each change in a sandbox, before any review. A change passes if it succeeds."))
+            .required()
+            .example("./run-tests.sh"),
+        fold(
+            t("Dependencies and tools"),
+            script("setup", t("Setup command"), t("It fetches dependencies, once for each base."))
+                .example("npm ci"),
+            pair(
+                list(
+                        "network",
+                        t("Hosts for setup and gate"),
+                        t("One on each line. They reach no others."))
+                    .example("repo.example.org"),
+                list(
+                        "toolchain",
+                        t("Tool folders"),
+                        t("Folders of the server that sandboxes may read, one on each line."))
+                    .example("/opt/jdk")),
+            list(
+                "services",
+                t("Services for the gate"),
+                t("Names from the team's policy, one on each line."))),
+        fold(
+            t("Gate files and limits"),
+            list(
+                    "gate_files",
+                    t("Files that define the gate"),
+                    t("One pattern on each line. The approver is warned of a change to them."))
+                .example("**/pom.xml"),
+            pair(
+                line("gate_timeout", t("Time limit"), t("Such as 90s, 20m or 1h30m."))
+                    .example("20m"),
+                line("gate_limits.memory", t("Memory limit"), t("Such as 512MiB or 4GiB."))),
+            pair(
+                line("gate_limits.processes", t("Process limit"), ""),
+                line("gate_limits.output", t("Output limit"), t("Such as 512MiB or 4GiB.")))),
+        fold(
+            t("Delivery, data class and secret"),
+            pair(
+                choice(
+                    "deliver",
+                    t("After approval"),
+                    t("Choose a branch if the main one is protected."),
+                    List.of("", "branch"),
+                    word -> word.isEmpty() ? t("Merge the change") : t("Push it as a branch")),
+                choice(
+                    "data_class",
+                    t("Data class"),
+                    t("The lowest of any task in it."),
+                    t("Internal (default)"),
+                    DataClass.values())),
+            secretName));
+    onChange(connection::forget);
+  }
+
+  private void proposeName() {
+    Matcher last = LAST_PART.matcher(Printable.clip(url.text(), 1000));
+    if (isNew() && nameField.text().equals(proposedName) && last.find()) {
+      proposedName = last.group(1);
+      nameField.set(proposedName);
+    }
+  }
+
+  @Override
+  Input address() {
+    return url;
+  }
+
+  @Override
+  TeamDocument forTest(TeamDocument edited) {
+    // The gate is not run, and need not be written yet.
+    return edited.with(below(base(), List.of("gate")), TeamDocument.text("true"));
+  }
+
+  @Override
+  Connections.Choice choice(@Nullable String typed) {
+    return new Connections.Choice(name(), null, typed);
+  }
+}
