@@ -27,8 +27,11 @@ final class ModelBench {
   private static final int ROUNDS = 5;
   private static final int CALLS_A_ROUND = 100;
   private static final int PROMPT_BYTES = 32 * 1024;
-  private static final int EARLIER_RUNS = 2000;
-  private static final int CALLS_A_RUN = 50;
+  private static final int EARLIER_CALLS = 100_000;
+
+  /** Calls are summed by bot and day, so these stand for ten bots on each day of a month. */
+  private static final int EARLIER_BOTS = 300;
+
   private static final Map<String, ?> AMPLE = Map.of("cost", 900_000_000);
 
   /** Prints each call's status and seconds. curl's own start is not among them. */
@@ -110,7 +113,7 @@ final class ModelBench {
 
   /** A cap is checked against all calls of its month, so a new installation would flatter it. */
   private static void addEarlierCalls(Installation installation) {
-    System.err.printf("Booking %d earlier calls%n", EARLIER_RUNS * CALLS_A_RUN);
+    System.err.printf("Booking %d earlier calls%n", EARLIER_CALLS);
     DatabaseSettings settings = DatabaseSettings.of(installation.home());
     try (Connection database =
             DriverManager.getConnection(
@@ -120,18 +123,14 @@ final class ModelBench {
           """
           set search_path = countersign;
           select set_config('app.tenant', organisation_id::text, false) from directory.first_person;
-          with first as (select * from model_call order by made_at limit 1),
-          runs as (
-            insert into run select copy.* from run join first on run.id = first.run_id,
-              lateral (select gen_random_uuid() as id from generate_series(1, %d)) fresh,
-              jsonb_populate_record(run, jsonb_build_object('id', fresh.id, 'owner_id', fresh.id)) copy
-            returning id)
           insert into model_call (team_id, id, owner_id, run_id, bot, model, tokens, cost, settled, made_at)
-          select team_id, gen_random_uuid(), runs.id, runs.id, bot, model, tokens, cost, true, made_at
-          from first, runs, generate_series(1, %d);
-          analyze
+          select team_id, gen_random_uuid(), gen_random_uuid(), run_id, 'bot-' || n %% %d, model, tokens, cost, true, made_at
+          from (select * from model_call order by made_at limit 1) first, generate_series(1, %d) n
           """
-              .formatted(EARLIER_RUNS, CALLS_A_RUN));
+              .formatted(EARLIER_BOTS, EARLIER_CALLS));
+      // One transaction leaves a dead sum for each call, where a month of them would reuse the
+      // space.
+      statement.execute("vacuum (full, analyze) day_spend, model_call");
     } catch (SQLException e) {
       throw new AssertionError(e);
     }

@@ -22,9 +22,20 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The table of a team's model calls. A row holds its reservation until the call is settled. A
- * trigger keeps their sums in {@code run_spend}.
+ * trigger keeps their sums in {@code day_spend}.
  */
 public record Book(Tx tx, TeamId team) {
+  /**
+   * Each day's sums as if all were settled, and each open call moved from there to the reserved.
+   */
+  private static final String BY_DAY =
+      """
+      (select day, team_id, bot, tokens, cost, true as settled from day_spend
+       union all
+       select (made_at at time zone 'UTC')::date, team_id, bot, sign * tokens, sign * cost, sign < 0
+       from model_call, (values (1), (-1)) signs (sign) where not settled) calls
+      """;
+
   /** Whose call it is. */
   public record Payer(UUID owner, UUID run, String bot) {}
 
@@ -62,14 +73,8 @@ public record Book(Tx tx, TeamId team) {
     if (cap == null) {
       return Optional.empty();
     }
-    List<Object> values = new ArrayList<>();
-    String where =
-        switch (period) {
-          case RUN -> "run_id = ?";
-          case TASK -> "owner_id = ?";
-          case DAY, MONTH -> "day >= ?";
-        };
     LocalDate today = LocalDate.ofInstant(now, ZoneOffset.UTC);
+    List<Object> values = new ArrayList<>();
     values.add(
         switch (period) {
           case RUN -> Objects.requireNonNull(payer).run();
@@ -77,6 +82,12 @@ public record Book(Tx tx, TeamId team) {
           case DAY -> today;
           case MONTH -> today.withDayOfMonth(1);
         });
+    String where =
+        switch (period) {
+          case RUN -> "run_id = ?";
+          case TASK -> "owner_id = ?";
+          case DAY, MONTH -> "day >= ?";
+        };
     if (!holder.organisation()) {
       where += " and team_id = ?";
       values.add(team.team());
@@ -89,14 +100,19 @@ public record Book(Tx tx, TeamId team) {
       where += " and lower(bot) = lower(?)";
       values.add(bot);
     }
+    String calls =
+        switch (period) {
+          case RUN, TASK -> "model_call";
+          case DAY, MONTH -> BY_DAY;
+        };
     return Optional.of(
         tx.one(
             """
-            select coalesce(sum(tokens), 0), coalesce(sum(cost), 0),
-              coalesce(sum(reserved_tokens), 0), coalesce(sum(reserved_cost), 0)
-            from run_spend where
+            select coalesce(sum(tokens) filter (where settled), 0), coalesce(sum(cost) filter (where settled), 0),
+              coalesce(sum(tokens) filter (where not settled), 0), coalesce(sum(cost) filter (where not settled), 0)
+            from %s where %s
             """
-                + where,
+                .formatted(calls, where),
             row -> new Account(period, name, cap, spend(row, 1), spend(row, 3)),
             values.toArray()));
   }
@@ -137,7 +153,7 @@ public record Book(Tx tx, TeamId team) {
   public static Spend close(Tx tx, UUID run) {
     tx.update("update model_call set settled = true where run_id = ? and not settled", run);
     return tx.one(
-        "select coalesce(sum(tokens), 0), coalesce(sum(cost), 0) from run_spend where run_id = ?",
+        "select coalesce(sum(tokens), 0), coalesce(sum(cost), 0) from model_call where run_id = ?",
         row -> spend(row, 1),
         run);
   }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -151,8 +152,16 @@ class ReleasedHomeTest {
         get(Database.class)
             .call(first.organisation(), tx -> Book.close(tx, UUID.fromString(run.id().toString())));
     assertThat(booked.cost()).isEqualByComparingTo("0.3");
+    assertThat(summedCost("day_spend")).isPositive().isEqualByComparingTo(summedCost("model_call"));
     assertThat(get(OrganisationBudgets.class).get(first).perMonth().cost())
         .isEqualByComparingTo("500");
+  }
+
+  private BigDecimal summedCost(String table) {
+    return get(Database.class)
+        .call(
+            first.organisation(),
+            tx -> tx.one("select sum(cost) from " + table, row -> row.getBigDecimal(1)));
   }
 
   @Test
