@@ -28,6 +28,7 @@ final class NetworkFile {
   private static final List<String> KEYS =
       List.of("proxy", "proxy_user", "proxy_password", "no_proxy", "ca_bundle");
   private static final Pattern ENTRY = Pattern.compile("[^,\\s]+");
+  private static final Pattern QUOTE_OR_COMMENT = Pattern.compile("^[\"']|\\s#");
   private static final Pattern CERTIFICATE =
       Pattern.compile("-----BEGIN CERTIFICATE-----[^-]*(-----END CERTIFICATE-----)?");
   private static final byte DER_SEQUENCE = 0x30;
@@ -67,6 +68,11 @@ final class NetworkFile {
       throw setting.bad(
           "this is not a setting.",
           "Write key=value, with one of these keys: " + String.join(", ", KEYS) + ".");
+    }
+    if (!key.equals("proxy_password") && QUOTE_OR_COMMENT.matcher(setting.value()).find()) {
+      throw setting.bad(
+          key + " has quotes, or a comment after it.",
+          "Write the value alone, and a comment on a line of its own.");
     }
     if (key.equals("no_proxy")) {
       ENTRY.matcher(setting.value()).results().forEach(e -> bypass.add(bypass(e.group(), setting)));

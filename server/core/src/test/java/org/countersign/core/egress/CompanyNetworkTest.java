@@ -85,6 +85,8 @@ class CompanyNetworkTest {
     "proxy=p.test, with a port",
     "proxy_password=hunter2, needs proxy_user",
     "proxy_user=me:hunter2, needs proxy",
+    "proxy=p.test:1 # ours, a comment",
+    "proxy_user=\"me\", quotes",
     "hunter2=, not a setting",
     "ca_bundle=absent.pem, absent.pem cannot be read",
     "ca_bundle=network.conf, holds no certificate",
