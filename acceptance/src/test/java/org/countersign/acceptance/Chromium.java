@@ -20,7 +20,7 @@ import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 
 /** One browser for a test class. A test fails if a page had an error, or called anybody else. */
-final class Chromium implements AfterEachCallback, AfterAllCallback {
+public final class Chromium implements AfterEachCallback, AfterAllCallback {
   private static final int PATIENCE_MILLIS = 90_000;
 
   private final List<String> faults = new ArrayList<>();
@@ -33,7 +33,7 @@ final class Chromium implements AfterEachCallback, AfterAllCallback {
   }
 
   /** For servers whose addresses start so. Their certificates are the test's own. */
-  Chromium(Supplier<String> allowed) {
+  public Chromium(Supplier<String> allowed) {
     this.allowed = allowed;
   }
 
@@ -58,7 +58,7 @@ final class Chromium implements AfterEachCallback, AfterAllCallback {
   }
 
   /** A window with cookies of its own, in which nobody is signed in. */
-  Page newPage() {
+  public Page newPage() {
     if (browser == null) {
       launch();
     }

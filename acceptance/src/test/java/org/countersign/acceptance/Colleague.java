@@ -1,5 +1,6 @@
 package org.countersign.acceptance;
 
+import org.countersign.core.Json;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.net.http.HttpResponse;
@@ -21,16 +22,28 @@ public final class Colleague {
   public final String id;
 
   private final Installation installation;
-  private final String token;
+  private final UUID organisation;
+  private String token;
 
   public Colleague(Installation installation, String role) {
+    this(installation, installation.cli("people", "invite", role + "-" + UUID.randomUUID().toString().substring(0, 6), "--json").exits(0).json(),
+    Json.MAPPER.readTree(installation.api("GET", "/organisations/own", "").body()));
+  }
+
+  private Colleague(Installation installation, JsonNode invitation, JsonNode organisation) {
     this.installation = installation;
-    name = role + "-" + UUID.randomUUID().toString().substring(0, 6);
-    JsonNode invitation = installation.cli("people", "invite", name, "--json").exits(0).json();
+    this.organisation = UUID.fromString(organisation.path("id").asString());
+    name = invitation.at("/person/name").asString();
     id = invitation.at("/person/id").asString();
     String link = invitation.path("url").asString().substring(installation.url().length());
     assertThat(installation.http("POST", link, "", "").statusCode()).isEqualTo(303);
-    token = firstToken();
+    renewToken();
+  }
+
+  /** The first admin of a further organisation. */
+  public static Colleague adminOfNew(Installation installation, String organisation) {
+    JsonNode founded = installation.cli("organisation", "create", organisation, "--admin", "head", "--json").exits(0).json();
+    return new Colleague(installation, founded, founded.path("organisation"));
   }
 
   /** Runs the command line as this person, with {@code --server} and their token. */
@@ -52,15 +65,10 @@ public final class Colleague {
   }
 
   /** A first token is made in the console, as PeopleIT does. This spares other tests a browser. */
-  private String firstToken() {
+  public void renewToken() {
     Home home = installation.home();
     try (Database database = new Database(home)) {
-      UUID organisation =
-          database.inDirectory(tx ->
-              tx.one(
-                  "select organisation_id from directory.first_person",
-                  row -> row.getObject(1, UUID.class)));
-      return new Credentials(database, Clock.systemUTC(), new Seals(new WrappingKeys(home)))
+      token = new Credentials(database, Clock.systemUTC(), new Seals(new WrappingKeys(home)))
           .replaceToken(new Caller(organisation, UUID.fromString(id)));
     }
   }
