@@ -39,6 +39,8 @@ import org.countersign.cli.ledger.EraseCommand;
 import org.countersign.cli.login.KeycloakCommand;
 import org.countersign.cli.login.LoginCommand;
 import org.countersign.cli.login.LogoutCommand;
+import org.countersign.cli.notify.NotifyCommand;
+import org.countersign.cli.notify.WebhookCommand;
 import org.countersign.cli.people.OrganisationCommand;
 import org.countersign.cli.people.PeopleCommand;
 import org.countersign.cli.people.TokenCommand;
@@ -102,6 +104,8 @@ public final class Main {
           CeilingCommand.class,
           StorageCommand.class,
           InboxCommand.class,
+          NotifyCommand.class,
+          WebhookCommand.class,
           HaltCommand.class,
           RequestCommand.class,
           WaiverCommand.class,

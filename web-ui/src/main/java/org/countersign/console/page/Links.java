@@ -21,6 +21,7 @@ public final class Links {
   public static final String PEOPLE = "people";
   public static final String TOKENS = "tokens";
   public static final String ORGANISATIONS = "organisations";
+  public static final String NOTIFICATIONS = "notifications";
   public static final String READS = "reads";
   public static final String RETENTION = "retention";
   public static final String PERSONAL_DATA = "personal-data";

@@ -66,6 +66,7 @@ final class Navigation extends Nav {
 
     group(t("Your account"));
     link(t("Tokens"), Links.TOKENS);
+    link(t("Notifications"), Links.NOTIFICATIONS);
     link(t("Personal data"), Links.PERSONAL_DATA);
   }
 

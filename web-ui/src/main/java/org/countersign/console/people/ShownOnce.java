@@ -13,11 +13,11 @@ import org.countersign.console.page.Texts;
 import org.countersign.console.page.Times;
 
 /** Shows a secret that the server cannot show again, so a stray click does not close it. */
-final class ShownOnce {
+public final class ShownOnce {
   private ShownOnce() {}
 
   /** The content gets the server's address as the browser has it, which a tunnel may change. */
-  static void open(String title, Function<String, Component> content) {
+  public static void open(String title, Function<String, Component> content) {
     UI.getCurrent()
         .getPage()
         .executeJs("return document.baseURI.replace(/[/]$/, '')")

@@ -31,6 +31,7 @@ public class Api extends Application {
           RosterResource.class,
           RequestResource.class,
           RecordResource.class,
+          NotificationResource.class,
           LedgerResource.class);
 
   @Override

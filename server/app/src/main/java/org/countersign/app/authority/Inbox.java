@@ -10,6 +10,7 @@ import org.countersign.app.people.OrganisationRole;
 import org.countersign.app.people.Roles;
 import org.countersign.app.store.Database;
 import org.countersign.app.store.TeamId;
+import org.countersign.app.store.Tx;
 import org.countersign.app.task.Tasks;
 import org.countersign.app.team.Access;
 import org.countersign.core.Refusal;
@@ -42,20 +43,30 @@ public final class Inbox {
           List<InboxItem> items = new ArrayList<>();
           List<String> problems = new ArrayList<>();
           for (TeamId team : Access.readable(tx, caller)) {
-            String name = Access.row(tx, team).name();
             try {
-              RequestViews views = requests.views(tx, team, caller);
-              items.addAll(
-                  Tasks.waiting(tx, team, name, views.standing(), caller.actor(), views.now()));
-              addRequests(items, name, views);
-              addHalts(items, name, views, Roles.has(tx, caller, OrganisationRole.ADMIN));
+              addTeam(items, tx, team, caller);
             } catch (Refusal broken) {
-              problems.add(name + ": " + broken.getMessage());
+              problems.add(Access.row(tx, team).name() + ": " + broken.getMessage());
             }
           }
           items.sort(Comparator.comparing(InboxItem::since));
           return new Waiting(items, problems);
         });
+  }
+
+  /** What waits for them in one team. It asks for no right to read it. */
+  public List<InboxItem> in(Tx tx, TeamId team, Caller person) {
+    List<InboxItem> items = new ArrayList<>();
+    addTeam(items, tx, team, person);
+    return items;
+  }
+
+  private void addTeam(List<InboxItem> items, Tx tx, TeamId team, Caller caller) {
+    String name = Access.row(tx, team).name();
+    RequestViews views = requests.views(tx, team, caller);
+    items.addAll(Tasks.waiting(tx, team, name, views.standing(), caller.actor(), views.now()));
+    addRequests(items, name, views);
+    addHalts(items, name, views, Roles.has(tx, caller, OrganisationRole.ADMIN));
   }
 
   private static void addRequests(List<InboxItem> items, String team, RequestViews views) {

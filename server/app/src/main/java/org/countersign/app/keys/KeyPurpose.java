@@ -7,5 +7,6 @@ public enum KeyPurpose implements Named {
   PROVIDER,
   GIT,
   SIGNING,
-  SIGN_IN
+  SIGN_IN,
+  NOTIFICATION
 }

@@ -52,6 +52,31 @@ public final class PersonalData {
               """,
               "update people_record set detail = '(erased)' where person_id = ? and kind in ('TOKEN_MADE', 'TOKEN_REVOKED')"),
           new Holding(
+              "identity",
+              "identities",
+              "select 'oidc' as kind from directory.identity where person_id = ?",
+              ""),
+          new Holding(
+              "oidc_person",
+              "identity_provider",
+              "select issued_at as last_token_at, admitted from oidc_person where person_id = ?",
+              ""),
+          new Holding(
+              "group_role",
+              "roles_from_groups",
+              "select %s, lower(role) as role from group_role where person_id = ?".formatted(TEAM),
+              "delete from group_role where person_id = ?"),
+          new Holding(
+              "mail_address",
+              "mail_addresses",
+              "select address, lower(language) as language, since from mail_address where person_id = ?",
+              "delete from mail_address where person_id = ?"),
+          new Holding(
+              "delivery",
+              "deliveries",
+              "select created_at, item, lower(state) as state, problem from delivery where person_id = ? order by created_at",
+              "delete from delivery where person_id = ?"),
+          new Holding(
               "task",
               "tasks",
               "select %s, 'T-' || number as id, created_at from task where submitted_by = ? order by created_at"

@@ -10,6 +10,7 @@ import org.countersign.app.check.CheckJobs;
 import org.countersign.app.jobs.Job;
 import org.countersign.app.jobs.Jobs;
 import org.countersign.app.jobs.LeaseWatch;
+import org.countersign.app.notify.Notifier;
 import org.countersign.app.people.FirstPerson;
 import org.countersign.app.records.Sweeps;
 import org.countersign.app.store.Database;
@@ -34,6 +35,7 @@ class Lifecycle {
   private final CheckJobs checks;
   private final LeaseWatch leases;
   private final Sweeps sweeps;
+  private final Notifier notifier;
 
   @Inject
   Lifecycle(
@@ -47,7 +49,8 @@ class Lifecycle {
       MergeJobs merges,
       CheckJobs checks,
       LeaseWatch leases,
-      Sweeps sweeps) {
+      Sweeps sweeps,
+      Notifier notifier) {
     this.home = home;
     this.database = database;
     this.firstPerson = firstPerson;
@@ -59,6 +62,7 @@ class Lifecycle {
     this.checks = checks;
     this.leases = leases;
     this.sweeps = sweeps;
+    this.notifier = notifier;
   }
 
   void start(@Observes Startup event) {
@@ -73,9 +77,11 @@ class Lifecycle {
             Job.Kind.MERGE, merges::perform,
             Job.Kind.CHECK, checks::perform));
     sweeps.start();
+    notifier.start();
   }
 
   void stop(@Observes Shutdown event) {
+    notifier.stop();
     sweeps.stop();
     jobs.stop();
     leases.close();

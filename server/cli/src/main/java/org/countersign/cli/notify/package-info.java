@@ -1,0 +1,5 @@
+/** Mail, webhooks and their deliveries. */
+@NullMarked
+package org.countersign.cli.notify;
+
+import org.jspecify.annotations.NullMarked;
