@@ -25,6 +25,7 @@ public final class TeamDocument {
   public static final String REPOSITORIES = "repositories";
   public static final String PROVIDERS = "providers";
   public static final String BOTS = "bots";
+  public static final String SERVICES = "services";
   public static final String NAME = "name";
 
   /** The value of a key that is not there. */
@@ -84,6 +85,31 @@ public final class TeamDocument {
       node = child(at == 2 && path.getFirst().equals(BOTS) ? inFull(node) : node, path.get(at));
     }
     return node.isNull() ? ABSENT : node;
+  }
+
+  /** A policy has a service only where it is used, so that it does not show these. */
+  public List<Difference> servicesChangedIn(TeamDocument changed) {
+    List<String> before = services();
+    List<String> after = changed.services();
+    return before.equals(after)
+        ? List.of()
+        : List.of(
+            new Difference(
+                List.of(SERVICES),
+                before.isEmpty() ? null : Json.write(before),
+                after.isEmpty() ? null : Json.write(after)));
+  }
+
+  private List<String> services() {
+    return child(root, SERVICES)
+        .valueStream()
+        .map(service ->
+            "%s = %s:%s"
+                .formatted(
+                    nameOf(service),
+                    child(service, "host").asString(""),
+                    child(service, "port").asString("")))
+        .toList();
   }
 
   /** {@link #ABSENT} removes the value, and each mapping that this leaves empty. */

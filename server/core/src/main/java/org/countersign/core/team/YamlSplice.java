@@ -4,6 +4,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.countersign.core.Refusal;
 import tools.jackson.databind.JsonNode;
@@ -13,6 +15,9 @@ import tools.jackson.databind.node.ObjectNode;
 final class YamlSplice {
   /** An entry of a block mapping or list: its key or name, its value, and its first line from 0. */
   private record Member(String name, Yaml value, int start) {}
+
+  private static final Pattern HASH = Pattern.compile("(?<! ) ++#");
+  private static final int MOST_HASHES = 5;
 
   private final List<String> lines;
 
@@ -55,6 +60,7 @@ final class YamlSplice {
     for (Map.Entry<String, JsonNode> each : named(wanted)) {
       int at = names.indexOf(each.getKey());
       Optional<List<String>> kept = Optional.empty();
+      String head = at < 0 ? "" : lines.get(members.get(at).start());
       if (at >= 0) {
         Member member = members.get(at);
         result.addAll(lines.subList(cuts.get(at), member.start()));
@@ -63,11 +69,31 @@ final class YamlSplice {
       result.addAll(
           kept.orElseGet(() ->
               wanted.isArray()
-                  ? YamlWriter.item(each.getValue(), indent)
-                  : YamlWriter.entry(each.getKey(), each.getValue(), indent)));
+                  ? remarked(YamlWriter.item(each.getValue(), indent), remarkOn(head))
+                  : remarked(
+                      YamlWriter.entry(each.getKey(), each.getValue(), indent), remarkOn(head))));
     }
     result.addAll(lines.subList(cuts.getLast(), to));
     return Optional.of(result);
+  }
+
+  /** The comment that ends a line, with the space before it. A quoted # starts none. */
+  private static String remarkOn(String line) {
+    for (MatchResult hash : HASH.matcher(line).results().limit(MOST_HASHES).toList()) {
+      try {
+        if (YamlReader.read(line.substring(0, hash.start()), "").isPresent()) {
+          return line.substring(hash.start());
+        }
+      } catch (Refusal cutInTwo) {
+        // The # lies within quotes or brackets.
+      }
+    }
+    return "";
+  }
+
+  private static List<String> remarked(List<String> written, String remark) {
+    written.set(0, written.getFirst() + remark);
+    return written;
   }
 
   private Optional<List<String>> kept(Member member, JsonNode wanted, boolean isItem, int end) {
