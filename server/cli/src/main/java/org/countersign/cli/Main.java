@@ -49,6 +49,7 @@ import org.countersign.cli.records.RetentionCommand;
 import org.countersign.cli.sandbox.CeilingCommand;
 import org.countersign.cli.sandbox.SandboxCommand;
 import org.countersign.cli.sandbox.StorageCommand;
+import org.countersign.cli.task.OverviewCommand;
 import org.countersign.cli.task.TaskCommand;
 import org.countersign.cli.team.ApplyCommand;
 import org.countersign.cli.team.BudgetCommand;
@@ -103,6 +104,7 @@ public final class Main {
           SandboxCommand.class,
           CeilingCommand.class,
           StorageCommand.class,
+          OverviewCommand.class,
           InboxCommand.class,
           NotifyCommand.class,
           WebhookCommand.class,

@@ -1,21 +1,22 @@
 package org.countersign.console.board;
 
+import static org.countersign.console.page.Words.t;
+import static org.countersign.console.page.Words.told;
+
 import com.vaadin.flow.component.Component;
 import com.vaadin.flow.component.UI;
 import com.vaadin.flow.component.html.Anchor;
 import com.vaadin.flow.component.html.Div;
+import com.vaadin.flow.component.html.H1;
 import com.vaadin.flow.router.BeforeEnterEvent;
 import com.vaadin.flow.router.Route;
-import com.vaadin.flow.router.RouteAlias;
 import jakarta.enterprise.context.Dependent;
 import jakarta.inject.Inject;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.countersign.app.budget.Spending;
 import org.countersign.app.people.Caller;
-import org.countersign.app.people.OrganisationRole;
-import org.countersign.app.people.People;
 import org.countersign.app.people.Roles;
 import org.countersign.app.task.Tasks;
 import org.countersign.app.team.TeamView;
@@ -25,32 +26,28 @@ import org.countersign.console.page.Frame;
 import org.countersign.console.page.Links;
 import org.countersign.console.page.Live;
 import org.countersign.console.page.Page;
+import org.countersign.console.page.Texts;
 import org.countersign.console.page.Tone;
 import org.countersign.console.signin.SignedIn;
 import org.countersign.console.spend.SpendPage;
 import org.countersign.core.budget.SpendReport;
+import org.countersign.core.task.TaskFilter;
 
-/** A team's tasks in three columns. The root address shows the first team's. */
+/** A team's tasks in three columns. */
 @Dependent
 @Route(value = "teams/:team", layout = Frame.class)
-@RouteAlias(value = "", layout = Frame.class)
 public final class BoardPage extends Page {
   private static final long serialVersionUID = 1L;
 
-  private static final int POLLS_A_BUDGET = 15;
-
-  private int polls;
   private final Teams teams;
   private final Tasks tasks;
-  private final People people;
   private final Spending spending;
   private final Roles roles;
 
   @Inject
-  BoardPage(Teams teams, Tasks tasks, People people, Spending spending, Roles roles) {
+  BoardPage(Teams teams, Tasks tasks, Spending spending, Roles roles) {
     this.roles = roles;
     this.spending = spending;
-    this.people = people;
     this.teams = teams;
     this.tasks = tasks;
   }
@@ -58,30 +55,25 @@ public final class BoardPage extends Page {
   @Override
   protected String open(BeforeEnterEvent event) {
     Caller caller = SignedIn.caller();
-    polls = 0;
-    Optional<TeamView> found =
-        event
-            .getRouteParameters()
-            .get("team")
-            .map(name -> teams.get(caller, name))
-            .or(() -> teams.list(caller).stream().findFirst());
-    if (found.isEmpty()) {
-      People.Person me = people.me(caller);
-      add(me.has(OrganisationRole.ADMIN) ? noTeam() : onNoRoster(me));
-      keepFresh(() ->
-          teams.list(caller).stream()
-              .findFirst()
-              .ifPresent(joined -> UI.getCurrent().navigate(Links.board(joined.name()))));
-      return "Welcome";
-    }
-    String team = found.get().name();
+    TeamView found = teams.get(caller, parameter(event, "team"));
+    String team = found.name();
     List<Column> columns =
-        Arrays.stream(Column.Kind.values())
-            .map(kind ->
-                new Column(
-                    kind, (after, limit) -> tasks.list(caller, team, kind.states(), after, limit)))
+        Stream.of(Column.Kind.values())
+            .map(
+                kind -> new Column(kind, (filter, most) -> tasks.lines(caller, team, filter, most)))
             .toList();
-    Div board = Boxes.div("board", columns.toArray(Component[]::new));
+    FilterBar filters =
+        new FilterBar(
+            found.repositories(),
+            event.getLocation().getQueryParameters(),
+            changed -> {
+              UI.getCurrent()
+                  .getPage()
+                  .getHistory()
+                  .replaceState(null, Links.board(team) + changed.query());
+              refresh();
+            });
+    Div board = Boxes.stack(filters, Boxes.div("board", columns.toArray(Component[]::new)));
     Anchor write = Links.button(Links.newBrief(team), "Write a brief");
     Anchor writeFirst = Links.button(Links.newBrief(team), "Write the first brief");
     write.setVisible(roles.of(caller).maySubmitTo(team));
@@ -89,29 +81,32 @@ public final class BoardPage extends Page {
     Div noTask =
         Boxes.empty(
             "No tasks yet",
-            "Say in a brief what you want done. A bot does the work, the gate and a reviewer check"
-                + " it, and nothing is merged until you approve it.",
+            "Say in a brief what you want done. A bot does the work, the gate and a reviewer check it, and nothing is merged until you approve it.",
             writeFirst);
     add(
         Boxes.div(
             "row spread",
-            Boxes.heading(team, "Tasks move across the board as the bots work."),
+            Boxes.div(
+                "heading",
+                new H1(team),
+                Texts.hint("Tasks move across the board as the bots work.")),
             write));
-    missingSecrets(found.get()).ifPresent(this::add);
+    missingSecrets(found).ifPresent(this::add);
     Live<SpendReport.Standing> warnings =
         new Live<>(
             "stack tight",
             cap ->
                 Tone.WARNING.notice(
-                    "%d%% of a budget is spent".formatted(cap.percent()),
-                    new Anchor(Links.spend(team), SpendPage.title(cap) + ": " + cap.standing())));
+                    t("%d%% of a budget is spent", cap.percent()),
+                    new Anchor(
+                        Links.spend(team), SpendPage.title(cap) + ": " + told(cap.standing()))));
     add(warnings, board, noTask);
-    keepFresh(() -> {
-      columns.forEach(Column::refresh);
-      if (polls++ % POLLS_A_BUDGET == 0) {
-        warnings.showAll(spending.warnings(caller, team));
-      }
-      board.setVisible(!columns.stream().allMatch(Column::isEmpty));
+    keepUp(() -> {
+      TaskFilter filter = filters.filter();
+      columns.forEach(column -> column.show(filter));
+      warnings.showAll(spending.warnings(caller, team));
+      board.setVisible(
+          !filter.equals(TaskFilter.ALL) || !columns.stream().allMatch(Column::isEmpty));
       noTask.setVisible(!board.isVisible());
     });
     return team;
@@ -127,22 +122,7 @@ public final class BoardPage extends Page {
         ? Optional.empty()
         : Optional.of(
             Tone.WARNING.notice(
-                "Not set yet: " + String.join(", ", missing),
-                new Anchor(Links.settings(team.name()) + "/secrets", "Set the team's secrets")));
-  }
-
-  private static Div onNoRoster(People.Person me) {
-    return Boxes.empty(
-        "You are in no team yet",
-        "Ask a team's admin to put “%s” on its roster. The team's board then appears here. Meanwhile, make an API token: with it you can sign in again by yourself."
-            .formatted(me.name()),
-        Links.button(Links.PEOPLE, "Go to People"));
-  }
-
-  private static Div noTeam() {
-    return Boxes.empty(
-        "Make your first team",
-        "Name a repository and a model provider, and give the bots their first task. It takes a few minutes.",
-        Links.button(Links.NEW_TEAM, "Set up a team"));
+                t("Not set yet: %s", String.join(", ", missing)),
+                new Anchor(Links.settings(team.name()) + "/secrets", t("Set the team's secrets"))));
   }
 }

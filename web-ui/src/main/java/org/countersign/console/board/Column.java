@@ -1,12 +1,13 @@
 package org.countersign.console.board;
 
+import static org.countersign.console.page.Words.t;
+
 import com.vaadin.flow.component.button.Button;
 import com.vaadin.flow.component.button.ButtonVariant;
 import com.vaadin.flow.component.html.H2;
 import com.vaadin.flow.component.html.Paragraph;
 import com.vaadin.flow.component.html.Section;
 import com.vaadin.flow.component.html.Span;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -15,10 +16,10 @@ import java.util.stream.Collectors;
 import org.countersign.console.page.Boxes;
 import org.countersign.console.page.Live;
 import org.countersign.console.page.Texts;
-import org.countersign.core.task.TaskPage;
+import org.countersign.console.page.Words;
+import org.countersign.core.task.TaskFilter;
+import org.countersign.core.task.TaskLine;
 import org.countersign.core.task.TaskState;
-import org.countersign.core.task.TaskView;
-import org.jspecify.annotations.Nullable;
 
 /** The newest tasks in some states, and older ones on request. */
 final class Column extends Section {
@@ -54,42 +55,50 @@ final class Column extends Section {
     }
   }
 
-  /** Reads one page of the column's tasks. */
+  /** Reads at most so many of the newest tasks that match. */
   interface Source {
-    TaskPage page(@Nullable String after, int limit);
+    List<TaskLine> newest(TaskFilter filter, int most);
   }
 
+  private final Kind kind;
   private final Source source;
   private final Span count = Texts.span("count", "");
-  private final Live<TaskCard> cards = new Live<>("stack tight", TaskCard::draw);
-  private final Paragraph empty;
-  private final Button older = new Button("Show older");
-  private int pages = 1;
+  private final Live<TaskLine> cards = new Live<>("stack tight", TaskCard::of);
+  private final Paragraph empty = Texts.hint("");
+  private final Button older = new Button(t("Show older"));
+  private TaskFilter filter = TaskFilter.ALL;
+  private int wanted = PAGE_SIZE;
 
   Column(Kind kind, Source source) {
+    this.kind = kind;
     this.source = source;
-    empty = Texts.hint(kind.whenEmpty);
     older.addThemeVariants(ButtonVariant.LUMO_TERTIARY);
     older.addClickListener(click -> {
-      pages++;
-      refresh();
+      wanted += PAGE_SIZE;
+      show(filter);
     });
     addClassNames("column", "stack", "tight", kind.name().toLowerCase(Locale.ROOT));
-    getElement().setAttribute("aria-label", kind.title);
-    add(Boxes.row(new H2(kind.title), count), cards, empty, older);
+    getElement().setAttribute("aria-label", t(kind.title));
+    add(Boxes.row(new H2(t(kind.title)), count), cards, empty, older);
   }
 
-  void refresh() {
-    TaskPage page = source.page(null, PAGE_SIZE);
-    List<TaskView> tasks = new ArrayList<>(page.tasks());
-    for (int read = 1; read < pages && page.next() != null; read++) {
-      page = source.page(page.next(), PAGE_SIZE);
-      tasks.addAll(page.tasks());
+  void show(TaskFilter chosen) {
+    if (!chosen.equals(filter)) {
+      filter = chosen;
+      wanted = PAGE_SIZE;
     }
-    cards.showAll(tasks.stream().map(TaskCard::of).toList());
-    count.setText(tasks.size() + (page.next() == null ? "" : "+"));
+    Set<TaskState> states =
+        kind.states().stream()
+            .filter(state -> chosen.states().isEmpty() || chosen.states().contains(state))
+            .collect(Collectors.toSet());
+    List<TaskLine> tasks =
+        states.isEmpty() ? List.of() : source.newest(chosen.in(states), wanted + 1);
+    int shown = Math.min(tasks.size(), wanted);
+    cards.showAll(tasks.subList(0, shown));
+    older.setVisible(tasks.size() > shown);
+    count.setText(Words.number(shown) + (older.isVisible() ? "+" : ""));
+    empty.setText(chosen.equals(TaskFilter.ALL) ? t(kind.whenEmpty) : t("No task matches."));
     empty.setVisible(tasks.isEmpty());
-    older.setVisible(page.next() != null);
   }
 
   boolean isEmpty() {

@@ -1,5 +1,8 @@
 package org.countersign.console.diff;
 
+import static org.countersign.console.page.Words.count;
+import static org.countersign.console.page.Words.t;
+
 import com.vaadin.flow.component.Component;
 import com.vaadin.flow.component.html.Div;
 import com.vaadin.flow.component.html.Span;
@@ -9,23 +12,57 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.countersign.console.page.Boxes;
 import org.countersign.console.page.Fold;
+import org.countersign.console.page.Live;
 import org.countersign.console.page.Texts;
 import org.countersign.console.page.Tone;
 import org.countersign.core.task.Diff;
 
-/** Draws one changed file. */
+/** One changed file. Its lines reach the browser when it is opened. */
 final class FileDiff {
-  private static final int LINES_AT_ONCE = 1000;
   private static final String ABSENT = "000000";
   private static final String PLAIN = "100644";
 
-  private FileDiff() {}
+  private record Look(Layout layout, List<Finding.Placed> findings) {}
 
-  static Fold of(Diff.File file) {
-    return new Fold(title(file), () -> body(file));
+  private final Diff.File file;
+  private final Live<Integer> findings = new Live<>("found", FileDiff::badge);
+  private final Live<Look> body = new Live<>("patch", this::body);
+  private final Fold fold;
+  private Look look = new Look(Layout.UNIFIED, List.of());
+
+  FileDiff(Diff.File file) {
+    this.file = file;
+    fold =
+        new Fold(
+            title(),
+            () -> {
+              body.show(look);
+              return body;
+            });
   }
 
-  private static Component title(Diff.File file) {
+  Fold fold() {
+    return fold;
+  }
+
+  /** A file opens for a new finding. */
+  void show(Layout layout, List<Finding.Placed> placed) {
+    boolean news = !look.findings().containsAll(placed);
+    look = new Look(layout, placed);
+    findings.show(placed.isEmpty() ? null : placed.size());
+    if (body.isVisible()) {
+      body.show(look);
+    }
+    if (news) {
+      fold.unfold();
+    }
+  }
+
+  static Component badge(int findings) {
+    return Tone.WARNING.badge(count(findings, "%s finding", "%s findings"));
+  }
+
+  private Component title() {
     Div title = Boxes.row(Texts.span("path", file.path()));
     switch (file.change()) {
       case ADDED -> title.add(Tone.GOOD.badge("Added"));
@@ -36,12 +73,12 @@ final class FileDiff {
     if (file.truncated()) {
       title.add(Tone.WARNING.badge("Cut short"));
     }
-    title.add(size(file));
+    title.add(findings, size(file));
     return title;
   }
 
   static Component size(Diff.File file) {
-    return file.binary() ? Texts.span("size", "binary") : size(file.added(), file.removed());
+    return file.binary() ? Texts.span("size", t("binary")) : size(file.added(), file.removed());
   }
 
   static Component size(long added, long removed) {
@@ -64,19 +101,19 @@ final class FileDiff {
 
   private static String modeName(String mode) {
     return switch (mode) {
-      case PLAIN -> "File";
-      case "100755" -> "Executable";
-      case "120000" -> "Symbolic link";
-      case "160000" -> "Submodule";
-      default -> "Mode " + mode;
+      case PLAIN -> t("File");
+      case "100755" -> t("Executable");
+      case "120000" -> t("Symbolic link");
+      case "160000" -> t("Submodule");
+      default -> t("Mode %s", mode);
     };
   }
 
-  private static Component body(Diff.File file) {
+  private Component body(Look wanted) {
+    // A file that is new or gone has only one side.
     Div body =
-        Boxes.div(
-            "patch",
-            new Portions<>(PatchLine.parse(file.patch()), LINES_AT_ONCE, "line", FileDiff::line));
+        new Patch(file.patch(), wanted.findings())
+            .draw(file.change() == Diff.Change.MODIFIED ? wanted.layout() : Layout.UNIFIED);
     if (file.binary()) {
       body.add(Texts.hint("This is a binary file. Check the commit out to look at it."));
     } else if (file.truncated()) {
@@ -91,18 +128,5 @@ final class FileDiff {
                   : "The file is empty."));
     }
     return body;
-  }
-
-  // The style sheet draws the numbers, which keeps them out of a selection.
-  private static Component line(PatchLine line) {
-    Div row = new Div(Texts.lines(line.text()));
-    row.addClassNames("line", line.kind().word());
-    if (line.before() > 0) {
-      row.getElement().setAttribute("data-before", Integer.toString(line.before()));
-    }
-    if (line.after() > 0) {
-      row.getElement().setAttribute("data-after", Integer.toString(line.after()));
-    }
-    return row;
   }
 }

@@ -5,7 +5,7 @@ import com.vaadin.flow.component.button.Button;
 import com.vaadin.flow.component.html.Div;
 import java.util.List;
 import java.util.function.Function;
-import org.countersign.console.page.Texts;
+import java.util.function.IntFunction;
 
 /** A long list that reaches the browser a portion at a time, and says how much is left. */
 final class Portions<T> extends Div {
@@ -13,15 +13,15 @@ final class Portions<T> extends Div {
 
   private final List<T> items;
   private final int size;
-  private final String noun;
+  private final IntFunction<String> left;
   private final Function<T, Component> draw;
   private final Button more = new Button();
   private int shown;
 
-  Portions(List<T> items, int size, String noun, Function<T, Component> draw) {
+  Portions(List<T> items, int size, IntFunction<String> left, Function<T, Component> draw) {
     this.items = items;
     this.size = size;
-    this.noun = noun;
+    this.left = left;
     this.draw = draw;
     more.addClassName("more");
     more.addClickListener(click -> showMore());
@@ -33,7 +33,7 @@ final class Portions<T> extends Div {
     for (int end = Math.min(shown + size, items.size()); shown < end; shown++) {
       addComponentAtIndex(shown, draw.apply(items.get(shown)));
     }
-    more.setText("Show more (" + Texts.count(items.size() - shown, noun) + " left)");
+    more.setText(left.apply(items.size() - shown));
     more.setVisible(shown < items.size());
   }
 }

@@ -1,5 +1,7 @@
 package org.countersign.console.inbox;
 
+import static org.countersign.console.page.Words.told;
+
 import com.vaadin.flow.component.Component;
 import com.vaadin.flow.component.html.Div;
 import com.vaadin.flow.component.html.Section;
@@ -63,8 +65,7 @@ public final class InboxPage extends Page {
   @Override
   protected String open(BeforeEnterEvent event) {
     Caller caller = SignedIn.caller();
-    Live<String> problems =
-        new Live<>("stack tight", text -> Tone.BAD.notice("A team is left out", Texts.prose(text)));
+    Live<String> problems = new Live<>("stack tight", InboxPage::problem);
     Div nothing =
         Boxes.empty(
             "Nothing waits for you",
@@ -79,7 +80,7 @@ public final class InboxPage extends Page {
       parts.add(new Part(group, items, Boxes.panel(group.title, items)));
       add(parts.getLast().panel());
     }
-    keepFresh(() -> {
+    keepUp(() -> {
       Inbox.Waiting waiting = inbox.of(caller);
       problems.showAll(waiting.problems());
       nothing.setVisible(waiting.items().isEmpty() && waiting.problems().isEmpty());
@@ -93,7 +94,11 @@ public final class InboxPage extends Page {
     return "Inbox";
   }
 
-  private static Component draw(InboxItem item) {
+  public static Component problem(String text) {
+    return Tone.BAD.notice("A team is left out", Texts.prose(told(text)));
+  }
+
+  public static Component draw(InboxItem item) {
     String address =
         switch (Group.of(item)) {
           case HALTS -> Links.halts(item.team());
@@ -111,7 +116,7 @@ public final class InboxPage extends Page {
         };
     return Links.item(
         address,
-        item.title(),
+        Group.of(item) == Group.TASKS ? item.title() : told(item.title()),
         need,
         Texts.span("task-id", item.id()),
         Texts.span("team", item.team()),

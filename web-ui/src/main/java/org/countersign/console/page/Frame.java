@@ -88,7 +88,7 @@ public final class Frame extends Div implements RouterLayout, AfterNavigationObs
     this.roles = roles;
     this.rights = roles.of(SignedIn.caller());
 
-    Anchor brand = new Anchor(".", new Image("styles/mark.svg", ""), new Span("Countersign"));
+    Anchor brand = new Anchor(".", new Image("styles/mark.svg", ""), new Span(t("Countersign")));
     brand.addClassName("brand");
     brand.setAriaLabel("Countersign");
 

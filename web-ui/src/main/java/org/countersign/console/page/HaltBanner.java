@@ -1,5 +1,7 @@
 package org.countersign.console.page;
 
+import static org.countersign.console.page.Words.t;
+
 import com.vaadin.flow.component.Component;
 import com.vaadin.flow.component.html.Anchor;
 import com.vaadin.flow.component.html.Div;
@@ -28,7 +30,8 @@ final class HaltBanner extends Div {
       lines.add(
           Boxes.div(
               "clamp",
-              Texts.span("strong", HaltTarget.of(halt).label(halt.team()) + " is halted. "),
+              Texts.span(
+                  "strong", t("%s is halted.", HaltTarget.of(halt).label(halt.team())) + " "),
               Texts.span(
                   "why",
                   halt.raised().by() + ": " + halt.raised().text().replaceAll("\\s+", " "))));
@@ -37,6 +40,6 @@ final class HaltBanner extends Div {
         lines,
         new Anchor(
             Links.halts(halts.getFirst().team()),
-            halts.size() == 1 ? "See the halt" : "See all " + halts.size() + " halts"));
+            halts.size() == 1 ? t("See the halt") : t("See all %s halts", halts.size())));
   }
 }

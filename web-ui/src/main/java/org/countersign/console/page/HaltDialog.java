@@ -1,5 +1,7 @@
 package org.countersign.console.page;
 
+import static org.countersign.console.page.Words.t;
+
 import com.vaadin.flow.component.dialog.Dialog;
 import com.vaadin.flow.component.html.Div;
 import com.vaadin.flow.component.notification.Notification;
@@ -48,7 +50,8 @@ final class HaltDialog {
             "Halt now",
             raise,
             Texts.prose(
-                "Runs are cut off and stopped at once. Nothing passes a halt until a person retracts it."),
+                t(
+                    "Runs are cut off and stopped at once. Nothing passes a halt until a person retracts it.")),
             target,
             reason)
         .destructive()
@@ -59,9 +62,9 @@ final class HaltDialog {
   private static void report(HaltView halt) {
     String stopped =
         halt.tasks().isEmpty()
-            ? "It stopped no further task of this team."
-            : "It stopped " + String.join(", ", halt.tasks()) + ".";
-    String title = "Halt " + halt.id() + " is open";
+            ? t("It stopped no further task of this team.")
+            : t("It stopped %s.", String.join(", ", halt.tasks()));
+    String title = t("Halt %s is open", halt.id());
     if (halt.tooLate().isEmpty() && halt.unreached().isEmpty()) {
       Notification.show(title + ". " + stopped);
       return;
@@ -70,14 +73,14 @@ final class HaltDialog {
     if (!halt.tooLate().isEmpty()) {
       body.add(
           Tone.WARNING.notice(
-              "It came too late for " + String.join(", ", halt.tooLate()),
-              Texts.prose("The merge was already authorised, and goes on.")));
+              t("It came too late for %s", String.join(", ", halt.tooLate())),
+              Texts.prose(t("The merge was already authorised, and goes on."))));
     }
     if (!halt.unreached().isEmpty()) {
       body.add(
           Tone.BAD.notice(
-              "It was not recorded for " + String.join(", ", halt.unreached()),
-              Texts.prose("Their ledger cannot be read, which stops their work as well.")));
+              t("It was not recorded for %s", String.join(", ", halt.unreached())),
+              Texts.prose(t("Their ledger cannot be read, which stops their work as well."))));
     }
     Dialog dialog = new Dialog();
     dialog.setHeaderTitle(title);

@@ -1,5 +1,7 @@
 package org.countersign.console.page;
 
+import static org.countersign.console.page.Words.t;
+
 import org.countersign.core.authority.Halt;
 import org.countersign.core.request.HaltView;
 import org.jspecify.annotations.Nullable;
@@ -15,19 +17,21 @@ public record HaltTarget(Halt.Scope scope, @Nullable String name) {
   /** Such as "The bot coder". */
   public String label(String team) {
     return switch (scope) {
-      case TASK, BOT, REPOSITORY -> "The %s %s".formatted(scope.word(), name);
-      case TEAM -> "The whole team " + team;
-      case ORGANISATION -> "The whole organisation";
+      case TASK -> t("The task %s", name);
+      case BOT -> t("The bot %s", name);
+      case REPOSITORY -> t("The repository %s", name);
+      case TEAM -> t("The whole team %s", team);
+      case ORGANISATION -> t("The whole organisation");
     };
   }
 
   String effect() {
     return switch (scope) {
-      case TASK -> "Stops this task alone.";
-      case BOT -> "Stops each task that this bot has worked on, or is about to.";
-      case REPOSITORY -> "Stops each task in this repository, also those of other teams.";
-      case TEAM -> "Stops all the team's tasks and checks.";
-      case ORGANISATION -> "Stops every team. Only an admin of the organisation can retract it.";
+      case TASK -> t("Stops this task alone.");
+      case BOT -> t("Stops each task that this bot has worked on, or is about to.");
+      case REPOSITORY -> t("Stops each task in this repository, also those of other teams.");
+      case TEAM -> t("Stops all the team's tasks and checks.");
+      case ORGANISATION -> t("Stops every team. Only an admin of the organisation can retract it.");
     };
   }
 }

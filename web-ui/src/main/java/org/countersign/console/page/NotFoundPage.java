@@ -1,18 +1,20 @@
 package org.countersign.console.page;
 
+import static org.countersign.console.page.Words.t;
+
 import com.vaadin.flow.component.html.Div;
 import com.vaadin.flow.router.BeforeEnterEvent;
 import com.vaadin.flow.router.ErrorParameter;
+import com.vaadin.flow.router.HasDynamicTitle;
 import com.vaadin.flow.router.HasErrorParameter;
 import com.vaadin.flow.router.NotFoundException;
-import com.vaadin.flow.router.PageTitle;
 import com.vaadin.flow.router.ParentLayout;
 import jakarta.servlet.http.HttpServletResponse;
 
 /** Stands at every address that has no page. */
 @ParentLayout(Frame.class)
-@PageTitle("No such page · Countersign")
-public final class NotFoundPage extends Div implements HasErrorParameter<NotFoundException> {
+public final class NotFoundPage extends Div
+    implements HasErrorParameter<NotFoundException>, HasDynamicTitle {
   private static final long serialVersionUID = 1L;
 
   public NotFoundPage() {
@@ -22,6 +24,11 @@ public final class NotFoundPage extends Div implements HasErrorParameter<NotFoun
             "No such page",
             "The address may be mistyped or cut short.",
             Links.button(".", "Go to the overview")));
+  }
+
+  @Override
+  public String getPageTitle() {
+    return t("No such page") + " · Countersign";
   }
 
   @Override

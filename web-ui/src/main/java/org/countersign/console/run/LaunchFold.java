@@ -1,5 +1,7 @@
 package org.countersign.console.run;
 
+import static org.countersign.console.page.Words.t;
+
 import com.vaadin.flow.component.Component;
 import com.vaadin.flow.component.html.Div;
 import com.vaadin.flow.component.html.Span;
@@ -15,7 +17,7 @@ final class LaunchFold {
   private LaunchFold() {}
 
   static Component of(Supplier<LaunchView> read) {
-    return Boxes.div("padded", new Fold(new Span("Prompt and arguments"), () -> content(read)));
+    return Boxes.div("padded", new Fold(new Span(t("Prompt and arguments")), () -> content(read)));
   }
 
   private static Component content(Supplier<LaunchView> read) {

@@ -1,5 +1,8 @@
 package org.countersign.console.run;
 
+import static org.countersign.console.page.Words.t;
+import static org.countersign.console.page.Words.told;
+
 import com.vaadin.flow.component.Text;
 import com.vaadin.flow.component.html.Div;
 import com.vaadin.flow.component.html.Paragraph;
@@ -27,14 +30,15 @@ final class LogTail extends Div {
 
   /** The note says where to find what is no longer shown. */
   LogTail(String wholeLog) {
-    cut = Texts.hint("Only the end is shown. " + wholeLog);
+    cut = Texts.hint(t("Only the end is shown.") + " " + told(wholeLog));
+    text.getElement().setAttribute("data-empty", t("No output."));
     cut.setVisible(false);
     Div window = Boxes.div("log", text);
     window
         .getElement()
         .setAttribute("tabindex", "0")
         .setAttribute("role", "group")
-        .setAttribute("aria-label", "Log");
+        .setAttribute("aria-label", t("Log"));
     add(cut, window);
   }
 

@@ -1,5 +1,9 @@
 package org.countersign.console.run;
 
+import static org.countersign.console.page.Words.count;
+import static org.countersign.console.page.Words.t;
+import static org.countersign.console.page.Words.told;
+
 import com.vaadin.flow.component.Component;
 import com.vaadin.flow.component.html.Div;
 import com.vaadin.flow.component.html.Span;
@@ -40,21 +44,22 @@ final class RunPanel {
     title.show(run);
     List<String> facts = new ArrayList<>();
     if (!run.detail().isBlank()) {
-      facts.add(run.detail());
+      facts.add(told(run.detail()));
     }
     if (run.sandbox() != null) {
-      facts.add("Sandbox (%s)".formatted(run.sandbox().summary()));
+      facts.add(t("Sandbox (%s)", run.sandbox().summary()));
     }
-    facts.addAll(run.notes());
+    run.notes().forEach(note -> facts.add(told(note)));
     for (RunView.Host host : run.hosts()) {
+      String requests = count(host.requests(), "%s request", "%s requests");
       facts.add(
-          "%s %s (%s): %s"
-              .formatted(
-                  host.allowed() ? "Allowed" : "Refused",
-                  host.host(),
-                  Texts.count(host.requests(), "request")
-                      + (host.allowed() ? "; " + host.traffic() : ""),
-                  host.reason()));
+          (host.allowed()
+                  ? t(
+                      "Allowed %s (%s; %s bytes sent, %s received)",
+                      host.host(), requests, host.bytesSent(), host.bytesReceived())
+                  : t("Refused %s (%s)", host.host(), requests))
+              + ": "
+              + told(host.reason()));
     }
     notes.show(facts.isEmpty() ? null : facts);
   }
@@ -66,7 +71,7 @@ final class RunPanel {
         .forEach(fact -> facts.add(Texts.span("fact", fact)));
     facts.add(new Span(Texts.code(run.commit().shortId())));
     if (run.tokens() > 0) {
-      facts.add(new Span(Texts.count(run.tokens(), "token")));
+      facts.add(new Span(count(run.tokens(), "%s token", "%s tokens")));
     }
     if (run.endedAt() != null) {
       facts.add(new Span(Times.between(run.startedAt(), run.endedAt())));

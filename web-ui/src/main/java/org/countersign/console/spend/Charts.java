@@ -18,8 +18,8 @@ import org.countersign.console.page.Texts;
 import org.countersign.core.budget.SpendReport;
 
 /** Bars drawn with plain elements. Each has its figure as text too. */
-record Charts(boolean inMoney) {
-  static String amount(long tokens, BigDecimal cost) {
+public record Charts(boolean inMoney) {
+  public static String amount(long tokens, BigDecimal cost) {
     String counted = count(tokens, "%s token", "%s tokens");
     return cost.signum() == 0
         ? counted

@@ -1,5 +1,9 @@
 package org.countersign.console.task;
 
+import static org.countersign.console.page.Words.around;
+import static org.countersign.console.page.Words.t;
+import static org.countersign.console.page.Words.told;
+
 import com.vaadin.flow.component.Component;
 import com.vaadin.flow.component.Text;
 import com.vaadin.flow.component.button.Button;
@@ -53,7 +57,7 @@ final class Attention extends Div {
   }
 
   private Component question(String text) {
-    TextArea answer = new TextArea("Your answer");
+    TextArea answer = new TextArea(t("Your answer"));
     answer.setMinRows(3);
     Problem problem = new Problem();
     Button send =
@@ -66,14 +70,15 @@ final class Attention extends Div {
     return Tone.WARNING.notice(
         "This commit changes the gate itself",
         Texts.prose(
-            "A green gate says less when the work has changed what it checks. Read these files with care:"),
+            t(
+                "A green gate says less when the work has changed what it checks. Read these files with care:")),
         Texts.bullets(paths.stream().map(Texts::line).toList()));
   }
 
   private static Component trustRoots(List<String> paths) {
     return Tone.WARNING.notice(
         "This commit changes the bots' instructions",
-        Texts.prose("Later runs obey these files, so approving it counts as relaxing a rule:"),
+        Texts.prose(t("Later runs obey these files, so approving it counts as relaxing a rule:")),
         Texts.bullets(paths.stream().map(Texts::line).toList()));
   }
 
@@ -81,14 +86,13 @@ final class Attention extends Div {
     return Tone.WARNING.notice(
         "A check was waived",
         new Paragraph(
-            new Text(
-                "The commit does not meet “" + Labels.check(waived.check()) + "”. It passed by "),
-            new Anchor(
-                Links.request(desk.team(), waived.waiver()), "the waiver " + waived.waiver()),
-            new Text(".")));
+            around(
+                "The commit does not meet “%s”. It passed by the waiver %s.",
+                new Text(told(Labels.check(waived.check()))),
+                new Anchor(Links.request(desk.team(), waived.waiver()), waived.waiver()))));
   }
 
   private static Component flag(Flag flag) {
-    return Tone.WARNING.notice("Flag from " + flag.bot(), Texts.prose(flag.text()));
+    return Tone.WARNING.notice(t("Flag from %s", flag.bot()), Texts.prose(flag.text()));
   }
 }

@@ -1,5 +1,7 @@
 package org.countersign.console.task;
 
+import static org.countersign.console.page.Words.t;
+
 import com.vaadin.flow.component.Component;
 import com.vaadin.flow.component.html.Div;
 import com.vaadin.flow.component.html.Span;
@@ -8,6 +10,7 @@ import org.countersign.console.page.Boxes;
 import org.countersign.console.page.Live;
 import org.countersign.console.page.Texts;
 import org.countersign.console.page.Tone;
+import org.countersign.console.page.Words;
 import org.countersign.core.CommitId;
 import org.countersign.core.task.GateResult;
 import org.countersign.core.task.Review;
@@ -41,7 +44,8 @@ final class Checks extends Div {
             ? Tone.GOOD.badge("Green")
             : Tone.WARNING.badge("Green, with a waiver");
     Span badge = gate.green() ? passed : Tone.BAD.badge("Red");
-    return check("Gate", gate.commit(), badge, gate.findings());
+    return check(
+        t("Gate"), gate.commit(), badge, gate.findings().stream().map(Words::told).toList());
   }
 
   private static Component review(Verdict verdict) {
@@ -50,7 +54,7 @@ final class Checks extends Div {
     Tone tone = approves ? Tone.GOOD : Tone.WARNING;
     Span badge =
         (verdict.counts() ? tone : Tone.PLAIN).badge(approves ? "Approves" : "Asks for changes");
-    Div check = check("Review by " + review.bot(), review.commit(), badge, review.findings());
+    Div check = check(t("Review by %s", review.bot()), review.commit(), badge, review.findings());
     if (!verdict.counts()) {
       check.addClassName("earlier");
       check.addComponentAtIndex(

@@ -1,5 +1,8 @@
 package org.countersign.console.task;
 
+import static org.countersign.console.page.Words.t;
+import static org.countersign.console.page.Words.told;
+
 import com.vaadin.flow.component.Component;
 import com.vaadin.flow.component.button.Button;
 import com.vaadin.flow.component.button.ButtonVariant;
@@ -38,7 +41,8 @@ final class Decision extends Div {
   private final Live<ApprovalView> approve = new Live<>("stack", this::approveButton);
   private final Live<String> barred =
       new Live<>(
-          "barred", why -> Texts.hint("You cannot approve it. " + Texts.withoutCommands(why)));
+          "barred",
+          why -> Texts.hint(t("You cannot approve it.") + " " + told(Texts.withoutCommands(why))));
   private final Paragraph lookAgain =
       Texts.hint("To approve, first show the task's newest commit.");
   private final Problem problem = new Problem();
@@ -53,7 +57,7 @@ final class Decision extends Div {
     this.endsInCommit = endsInCommit;
     this.desk = desk;
     // One dialog for the page's life, so that closing it by mistake loses no typing.
-    TextArea message = new TextArea("What should be different?");
+    TextArea message = new TextArea(t("What should be different?"));
     message.setMinRows(5);
     message.setAutofocus(true);
     Confirmation askForChanges =
@@ -66,9 +70,9 @@ final class Decision extends Div {
             },
             Texts.hint("The worker gets your words with the brief, and its work is checked anew."),
             message);
-    changes = new Button("Ask for changes", click -> askForChanges.open());
-    retry = new Button("Retry", click -> problem.attempt(desk::retry));
-    cancel = new Button("Cancel task", click -> confirmCancel());
+    changes = new Button(t("Ask for changes"), click -> askForChanges.open());
+    retry = new Button(t("Retry"), click -> problem.attempt(desk::retry));
+    cancel = new Button(t("Cancel task"), click -> confirmCancel());
     cancel.addThemeVariants(ButtonVariant.LUMO_TERTIARY, ButtonVariant.LUMO_ERROR);
     checkout =
         Boxes.div(
@@ -104,7 +108,9 @@ final class Decision extends Div {
   private Component approveButton(ApprovalView terms) {
     Button button =
         Boxes.primary(
-            (merges ? "Approve and merge " : "Approve and push ") + terms.commit().shortId(),
+            merges
+                ? t("Approve and merge %s", terms.commit().shortId())
+                : t("Approve and push %s", terms.commit().shortId()),
             () -> confirmApproval(terms));
     button.addThemeVariants(ButtonVariant.LUMO_SUCCESS);
     return button;
@@ -117,23 +123,24 @@ final class Decision extends Div {
     signing.setVisible(terms.signatureNeeded());
     new Confirmation(
             "Approve this commit?",
-            "Approve " + commit.shortId(),
+            t("Approve %s", commit.shortId()),
             () -> desk.approve(commit, signing.signature()),
             Texts.block(commit.hex()),
             Texts.prose(
-                "Your approval goes into the team's ledger and counts for this commit alone. The"
-                    + " server then pushes to the repository, which it cannot take back."),
+                t(
+                    "Your approval goes into the team's ledger and counts for this commit alone. The server then pushes to the repository, which it cannot take back.")),
             signing)
         .open();
   }
 
   private void confirmCancel() {
     new Confirmation(
-            "Cancel " + desk.id() + "?",
+            t("Cancel %s?", desk.id()),
             "Cancel the task",
             desk::cancel,
             Texts.prose(
-                "Any run is stopped and nothing more is pushed. The task's steps and logs are kept."))
+                t(
+                    "Any run is stopped and nothing more is pushed. The task's steps and logs are kept.")))
         .destructive()
         .open();
   }
@@ -165,12 +172,14 @@ final class Decision extends Div {
             .count();
     return new Condition(
         approving >= task.reviewsNeeded() ? Tone.GOOD : Tone.PLAIN,
-        Math.min(approving, task.reviewsNeeded())
-            + " of "
-            + Texts.count(task.reviewsNeeded(), "approving review"));
+        task.reviewsNeeded() == 1
+            ? t("%s of 1 approving review", Math.min(approving, 1))
+            : t(
+                "%s of %s approving reviews",
+                Math.min(approving, task.reviewsNeeded()), task.reviewsNeeded()));
   }
 
   private static Component condition(Condition condition) {
-    return Texts.span("condition " + condition.tone().word(), condition.text());
+    return Texts.span("condition " + condition.tone().word(), told(condition.text()));
   }
 }

@@ -1,8 +1,10 @@
 package org.countersign.console.task;
 
+import static org.countersign.console.page.Words.around;
+
 import com.vaadin.flow.component.Component;
-import com.vaadin.flow.component.Text;
 import com.vaadin.flow.component.html.Paragraph;
+import com.vaadin.flow.component.html.Span;
 import java.util.function.Supplier;
 import org.countersign.console.page.Boxes;
 import org.countersign.console.page.Links;
@@ -17,19 +19,16 @@ final class EvidencePanel {
       TaskDesk desk, Delivery delivery, Supplier<String> evidence, Supplier<String> key) {
     String evidenceFile = desk.team() + "-" + desk.id() + ".evidence.json";
     String keyFile = desk.team() + ".key";
-    String delivered =
+    Component branch = Texts.code(delivery.branch());
+    Component commit = Texts.code(delivery.commit().shortId());
+    Span delivered =
         switch (delivery.mode()) {
-          case MERGE -> "Merged into ";
-          case BRANCH -> "Pushed to the branch ";
+          case MERGE -> around("Merged into %s as %s.", branch, commit);
+          case BRANCH -> around("Pushed to the branch %s as %s.", branch, commit);
         };
     return Boxes.panel(
         "Evidence",
-        new Paragraph(
-            new Text(delivered),
-            Texts.code(delivery.branch()),
-            new Text(" as "),
-            Texts.code(delivery.commit().shortId()),
-            new Text(".")),
+        new Paragraph(delivered),
         Boxes.div(
             "stack tight",
             Links.download("Download evidence", evidenceFile, evidence),

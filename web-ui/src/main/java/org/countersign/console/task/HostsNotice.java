@@ -1,5 +1,9 @@
 package org.countersign.console.task;
 
+import static org.countersign.console.page.Words.count;
+import static org.countersign.console.page.Words.t;
+import static org.countersign.console.page.Words.told;
+
 import com.vaadin.flow.component.Component;
 import com.vaadin.flow.component.button.Button;
 import com.vaadin.flow.component.html.Div;
@@ -10,6 +14,7 @@ import org.countersign.console.page.Links;
 import org.countersign.console.page.Live;
 import org.countersign.console.page.Texts;
 import org.countersign.console.page.Tone;
+import org.countersign.console.page.Words;
 import org.countersign.console.request.AccessDialog;
 import org.countersign.console.request.Asked;
 import org.countersign.core.authority.Request;
@@ -62,10 +67,7 @@ final class HostsNotice extends Div {
                 toAskFor.contains(host.host())
                     || hosts.stream()
                         .noneMatch(other -> other.allowed() && other.host().equals(host.host())))
-            .map(host ->
-                host.reason().startsWith(host.host())
-                    ? host.reason()
-                    : host.host() + ": " + host.reason())
+            .map(RunView.Host::refusal)
             .distinct()
             .toList();
     refused.show(reasons.isEmpty() ? null : new Refused(reasons, toAskFor));
@@ -75,7 +77,7 @@ final class HostsNotice extends Div {
   private static Component waiting(RequestView access) {
     return Tone.WARNING.notice(
         "A request for access waits for approval",
-        Texts.prose(access.summary()),
+        Texts.prose(told(access.summary())),
         Boxes.row(Links.button(Links.request(access.team(), access.id()), "Open the request")));
   }
 
@@ -83,15 +85,15 @@ final class HostsNotice extends Div {
     List<String> reasons = hosts.reasons();
     Div notice =
         Tone.PLAIN.notice(
-            "The gateway refused " + Texts.count(reasons.size(), "host"),
-            Texts.bullets(reasons.subList(0, Math.min(reasons.size(), LISTED))));
+            count(reasons.size(), "The gateway refused %s host", "The gateway refused %s hosts"),
+            Texts.bullets(reasons.stream().limit(LISTED).map(Words::told).toList()));
     if (!hosts.toAskFor().isEmpty()) {
       notice.add(
           Texts.hint(
               "An approver can open them for this task alone. If it has stopped, it then goes on by itself."),
           Boxes.row(
               new Button(
-                  "Request access",
+                  t("Request access"),
                   click -> AccessDialog.open(desk.id(), hosts.toAskFor(), desk::requestAccess))));
     }
     return notice;

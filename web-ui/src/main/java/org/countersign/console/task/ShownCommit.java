@@ -1,11 +1,17 @@
 package org.countersign.console.task;
 
+import static org.countersign.console.page.Words.t;
+import static org.countersign.console.page.Words.told;
+
 import com.vaadin.flow.component.Component;
 import com.vaadin.flow.component.button.Button;
 import com.vaadin.flow.component.html.Div;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.countersign.console.diff.DiffView;
+import org.countersign.console.diff.Finding;
 import org.countersign.console.page.Boxes;
 import org.countersign.console.page.Live;
 import org.countersign.console.page.Problem;
@@ -13,6 +19,7 @@ import org.countersign.console.page.Texts;
 import org.countersign.console.page.Tone;
 import org.countersign.core.CommitId;
 import org.countersign.core.task.Diff;
+import org.countersign.core.task.TaskView;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +37,7 @@ final class ShownCommit extends Div {
   private final Div changes =
       new Div(Texts.hint("There is no commit yet. Its changes will appear here."));
   private final Live<Replaced> notice = new Live<>("replaced", this::replaced);
+  private @Nullable DiffView view;
   private @Nullable CommitId shown;
   private @Nullable CommitId head;
 
@@ -46,10 +54,14 @@ final class ShownCommit extends Div {
     return notice;
   }
 
-  void follow(@Nullable CommitId newHead) {
+  void follow(TaskView task) {
+    CommitId newHead = task.head();
     head = newHead;
     if (shown == null && newHead != null) {
       load();
+    }
+    if (view != null) {
+      view.show(findings(task));
     }
     notice.show(
         shown == null || newHead == null || shown.equals(newHead)
@@ -62,6 +74,20 @@ final class ShownCommit extends Div {
     return Optional.ofNullable(shown).filter(commit -> commit.equals(head));
   }
 
+  private List<Finding> findings(TaskView task) {
+    return Stream.concat(
+            Stream.ofNullable(task.gate())
+                .filter(gate -> gate.commit().equals(shown))
+                .flatMap(gate -> gate.findings().stream())
+                .map(text -> new Finding(t("Gate"), told(text))),
+            task.reviews().stream()
+                .filter(review -> review.commit().equals(shown))
+                .flatMap(review ->
+                    review.findings().stream()
+                        .map(text -> new Finding(t("Review by %s", review.bot()), text))))
+        .toList();
+  }
+
   private void load() {
     if (shown == null) {
       // There is a commit, even if it cannot be shown.
@@ -69,7 +95,7 @@ final class ShownCommit extends Div {
     }
     problem.attempt(() -> {
       Diff diff = diffs.get();
-      DiffView view = new DiffView(diff);
+      view = new DiffView(diff);
       changes.removeAll();
       changes.add(view);
       shown = diff.head();
@@ -88,8 +114,9 @@ final class ShownCommit extends Div {
     return Tone.BUSY.notice(
         "The commit changed while this page was open",
         Texts.prose(
-            "The changes shown are those of %s, but the task is now at %s. Look at that one before you approve."
-                .formatted(replaced.shown().shortId(), replaced.head().shortId())),
+            t(
+                "The changes shown are those of %s, but the task is now at %s. Look at that one before you approve.",
+                replaced.shown().shortId(), replaced.head().shortId())),
         Boxes.row(look));
   }
 }

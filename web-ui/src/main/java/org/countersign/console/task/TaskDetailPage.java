@@ -1,5 +1,8 @@
 package org.countersign.console.task;
 
+import static org.countersign.console.page.Words.t;
+
+import com.vaadin.flow.component.Component;
 import com.vaadin.flow.component.html.Section;
 import com.vaadin.flow.router.BeforeEnterEvent;
 import com.vaadin.flow.router.Route;
@@ -110,9 +113,9 @@ public final class TaskDetailPage extends Page {
     RunList runs =
         new RunList(
             after -> tasks.logs(caller, team, id, after),
-            "For all of it, run: " + desk.command("logs"),
+            t("For all of it, run: %s", desk.command("logs")),
             run -> attempts.launch(caller, team, id, run.toString()));
-    Section runsPanel = Boxes.panel("Runs and logs", runs);
+    Section runsPanel = record(t("Runs and logs"), runs);
     boolean endsInCommit =
         Named.parse(BriefClass.class, opened.briefClass()).map(BriefClass::writes).orElse(true);
     Section changes = Boxes.panel("Changes", shown);
@@ -143,8 +146,8 @@ public final class TaskDetailPage extends Page {
                 changes,
                 checks,
                 runsPanel,
-                Boxes.panel("Brief", Texts.block(opened.brief()))),
-            Boxes.div("stack side", evidence, decision, Boxes.panel("Steps", steps))));
+                record(t("Brief"), Texts.block(opened.brief()))),
+            Boxes.div("stack side", evidence, decision, record(t("Steps"), steps))));
     keepFresh(() -> {
       TaskView task = tasks.get(caller, team, id);
       ApprovalView approval =
@@ -157,7 +160,7 @@ public final class TaskDetailPage extends Page {
       hosts.show(task, about);
       attention.show(task);
       summary.show(summaryOf(task));
-      shown.follow(task.head());
+      shown.follow(task);
       checks.show(task);
       decision.show(task, approval, shown.ifHead());
       evidence.show(task.state() == TaskState.MERGED ? task.delivery() : null);
@@ -171,6 +174,13 @@ public final class TaskDetailPage extends Page {
   @Override
   protected List<HaltTarget> haltTargets() {
     return haltTargets;
+  }
+
+  /** On a narrow screen, these come after the decision. */
+  private static Section record(String title, Component content) {
+    Section panel = Boxes.panel(title, content);
+    panel.addClassName("record");
+    return panel;
   }
 
   private List<RequestView> requestsAbout(Caller caller, TaskView task) {

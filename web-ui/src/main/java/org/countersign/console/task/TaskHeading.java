@@ -1,5 +1,8 @@
 package org.countersign.console.task;
 
+import static org.countersign.console.page.Words.t;
+import static org.countersign.console.page.Words.told;
+
 import com.vaadin.flow.component.Component;
 import com.vaadin.flow.component.html.Div;
 import com.vaadin.flow.component.html.H1;
@@ -30,10 +33,11 @@ final class TaskHeading extends Div {
             Texts.span("task-id", task.id()),
             Texts.span(
                 "repository",
-                task.repository()
-                    + (task.grant() == null ? "" : ", under the grant " + task.grant())),
+                task.grant() == null
+                    ? task.repository()
+                    : t("%s, under the grant %s", task.repository(), task.grant())),
             Texts.span("class", task.briefClass()),
-            Texts.span("person", "from " + task.submittedBy()),
+            Texts.span("person", t("from %s", task.submittedBy())),
             Times.of(task.createdAt())),
         objective,
         standing);
@@ -48,6 +52,6 @@ final class TaskHeading extends Div {
   }
 
   private static Component draw(Standing standing) {
-    return new Div(Tone.badge(standing.state()), Texts.prose(standing.reason()));
+    return new Div(Tone.badge(standing.state()), Texts.prose(told(standing.reason())));
   }
 }

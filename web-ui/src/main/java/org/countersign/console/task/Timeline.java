@@ -1,5 +1,8 @@
 package org.countersign.console.task;
 
+import static org.countersign.console.page.Words.t;
+import static org.countersign.console.page.Words.told;
+
 import com.vaadin.flow.component.Component;
 import com.vaadin.flow.component.button.Button;
 import com.vaadin.flow.component.button.ButtonVariant;
@@ -44,17 +47,17 @@ final class Timeline extends Div {
             .filter(step -> inFull || !ROUTINE.contains(step.kind()) || step.equals(all.getLast()))
             .toList());
     shown.setClassName("abridged", !inFull);
-    toggle.setText(inFull ? "Show the main steps" : "Show every entry in full");
+    toggle.setText(inFull ? t("Show the main steps") : t("Show every entry in full"));
   }
 
   private Component draw(StepView step) {
     return Boxes.div(
         "step",
-        Texts.prose(step.text()),
+        Texts.prose(told(step.text())),
         Boxes.div(
             "facts",
             Texts.span("actor", step.actor()),
             Times.of(step.time()),
-            new Span(new Anchor(Links.entry(team, step.index()), "entry " + step.index()))));
+            new Span(new Anchor(Links.entry(team, step.index()), t("entry %s", step.index())))));
   }
 }

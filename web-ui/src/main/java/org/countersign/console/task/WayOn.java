@@ -1,5 +1,8 @@
 package org.countersign.console.task;
 
+import static org.countersign.console.page.Words.t;
+import static org.countersign.console.page.Words.told;
+
 import com.vaadin.flow.component.Component;
 import com.vaadin.flow.component.button.Button;
 import com.vaadin.flow.component.html.Anchor;
@@ -51,8 +54,8 @@ final class WayOn extends Div {
             "No halt covers it any more",
             Texts.prose(
                 lead
-                    ? "It starts again at the step at which it was stopped."
-                    : "A lead can resume it."),
+                    ? t("It starts again at the step at which it was stopped.")
+                    : t("A lead can resume it.")),
             problem);
     if (lead) {
       resume.add(Boxes.row(Boxes.primary("Resume", () -> problem.attempt(desk::retry))));
@@ -122,30 +125,35 @@ final class WayOn extends Div {
   private static Component offer(
       @Nullable RequestView newest, String title, String then, Button ask) {
     if (newest == null) {
-      return Tone.BUSY.notice(title, Texts.prose(then), Boxes.row(ask));
+      return Tone.BUSY.notice(title, Texts.prose(told(then)), Boxes.row(ask));
     }
     String address = Links.request(newest.team(), newest.id());
-    String name = newest.kind().word() + " " + newest.id();
+    String id = newest.id();
+    boolean waiver = newest.kind() == Terms.Kind.WAIVER;
     if (newest.state() == Request.State.PENDING || newest.state() == Request.State.CONDITIONAL) {
       Anchor open = Links.button(address, "Open the request");
       open.setClassName("quiet", !newest.actions().contains(RequestView.Action.APPROVE));
       return Tone.WARNING.notice(
-          newest.state() == Request.State.PENDING
-              ? "It waits for the approval of the " + name
-              : "It waits for the conditions of the " + name,
-          Texts.prose("Requested by " + newest.requested().by() + ". " + then),
+          waiver
+              ? t("It waits for the approval of the waiver %s", id)
+              : newest.state() == Request.State.PENDING
+                  ? t("It waits for the approval of the clearance %s", id)
+                  : t("It waits for the conditions of the clearance %s", id),
+          Texts.prose(t("Requested by %s.", newest.requested().by()) + " " + told(then)),
           Boxes.row(open));
     }
     Deed closed = newest.closed();
     String outcome =
         closed == null
-            ? " does not cover this. " + Objects.requireNonNullElse(newest.problem(), "")
-            : " was %s by %s: %s".formatted(newest.state().word(), closed.by(), closed.text());
+            ? t("It does not cover this.")
+                + " "
+                + told(Objects.requireNonNullElse(newest.problem(), ""))
+            : t("%s by %s", Texts.label(newest.state()), closed.by()) + ": " + closed.text();
     return Tone.BUSY.notice(
         title,
         new Paragraph(
-            new Anchor(address, "The " + name),
-            Texts.span("prose", outcome.replaceAll("\\s+", " "))),
+            new Anchor(address, Texts.label(newest.kind()) + " " + id),
+            Texts.span("prose", " · " + outcome.replaceAll("\\s+", " "))),
         Boxes.row(ask));
   }
 }

@@ -23,6 +23,7 @@ public class Api extends Application {
           CheckResource.class,
           ConnectionResource.class,
           TaskResource.class,
+          OverviewResource.class,
           BudgetResource.class,
           PermitResource.class,
           CeilingResource.class,

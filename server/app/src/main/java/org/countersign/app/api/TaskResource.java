@@ -33,6 +33,7 @@ import org.countersign.core.task.Diff;
 import org.countersign.core.task.LaunchView;
 import org.countersign.core.task.LogPage;
 import org.countersign.core.task.StepView;
+import org.countersign.core.task.TaskFilter;
 import org.countersign.core.task.TaskPage;
 import org.countersign.core.task.TaskState;
 import org.countersign.core.task.TaskView;
@@ -97,11 +98,14 @@ public final class TaskResource {
 
   @GET
   @Summary(
-      "Tasks, newest first. `state` takes several, with commas; `after` takes a page's `next`.")
+      "Tasks, newest first. `state` takes several, with commas; `search` an id or words of the brief; `after` a page's `next`.")
   public TaskPage listTasks(
       @Context SecurityContext context,
       @PathParam("team") String team,
       @QueryParam("state") @DefaultValue("") String states,
+      @QueryParam("search") @DefaultValue("") String search,
+      @QueryParam("repository") @DefaultValue("") String repository,
+      @QueryParam("mine") boolean mine,
       @QueryParam("after") @DefaultValue("") String after,
       @QueryParam("limit") @DefaultValue("50") int limit) {
     Set<TaskState> wanted =
@@ -109,7 +113,12 @@ public final class TaskResource {
             .filter(word -> !word.isBlank())
             .map(TaskResource::state)
             .collect(Collectors.toSet());
-    return tasks.list(caller(context), team, wanted, after.isEmpty() ? null : after, limit);
+    return tasks.search(
+        caller(context),
+        team,
+        new TaskFilter(wanted, search, repository, mine),
+        after.isEmpty() ? null : after,
+        limit);
   }
 
   private static TaskState state(String word) {

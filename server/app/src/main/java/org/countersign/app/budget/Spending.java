@@ -85,11 +85,20 @@ public final class Spending {
   /** The caps of which so much is used that people should know. */
   public List<SpendReport.Standing> warnings(Caller caller, String teamName) {
     return database.call(
-        caller.organisation(),
-        tx ->
-            caps(tx, Access.team(tx, caller, teamName)).stream()
-                .filter(SpendReport.Standing::warning)
-                .toList());
+        caller.organisation(), tx -> warnings(tx, Access.team(tx, caller, teamName)));
+  }
+
+  public List<SpendReport.Standing> warnings(Tx tx, TeamId team) {
+    return caps(tx, team).stream().filter(SpendReport.Standing::warning).toList();
+  }
+
+  /** What the team has used since the start of that day. */
+  public static Spend since(Tx tx, TeamId team, LocalDate first) {
+    return tx.one(
+        "select coalesce(sum(tokens), 0), coalesce(sum(cost), 0) from model_call where team_id = ? and made_at >= ?",
+        row -> Book.spend(row, 1),
+        team.team(),
+        Book.startOf(first));
   }
 
   private List<SpendReport.Standing> caps(Tx tx, TeamId team) {

@@ -18,7 +18,6 @@ import org.countersign.app.store.TeamId;
 import org.countersign.app.store.Tx;
 import org.countersign.app.team.Access;
 import org.countersign.core.CommitId;
-import org.countersign.core.Refusal;
 import org.countersign.core.authority.Act;
 import org.countersign.core.authority.Eyes;
 import org.countersign.core.authority.Request;
@@ -32,6 +31,8 @@ import org.countersign.core.task.GateResult;
 import org.countersign.core.task.LogPage;
 import org.countersign.core.task.StepView;
 import org.countersign.core.task.TaskAction;
+import org.countersign.core.task.TaskFilter;
+import org.countersign.core.task.TaskLine;
 import org.countersign.core.task.TaskPage;
 import org.countersign.core.task.TaskState;
 import org.countersign.core.task.TaskView;
@@ -57,31 +58,38 @@ public final class Tasks {
   /** Newest first, in the given states or, if there are none, in any. */
   public TaskPage list(
       Caller caller, String teamName, Set<TaskState> states, @Nullable String after, int limit) {
+    return search(caller, teamName, TaskFilter.ALL.in(states), after, limit);
+  }
+
+  public TaskPage search(
+      Caller caller, String teamName, TaskFilter filter, @Nullable String after, int limit) {
     int size = Math.clamp(limit, 1, LARGEST_PAGE);
-    int below =
-        after == null ? Integer.MAX_VALUE : Task.numberOf(after).orElseThrow(Tasks::badCursor);
     return database.call(
         caller.organisation(),
         tx -> {
           TeamId team = Access.team(tx, caller, teamName);
           Reads.note(tx, caller, What.TASK_LIST, team, "");
-          List<TaskRow> rows =
-              tx.em()
-                  .createQuery(
-                      "from TaskRow where teamId = :team and state in :states and number < :below order by number desc",
-                      TaskRow.class)
-                  .setParameter("team", team.team())
-                  .setParameter(
-                      "states", states.isEmpty() ? EnumSet.allOf(TaskState.class) : states)
-                  .setParameter("below", below)
-                  .setMaxResults(size + 1)
-                  .getResultList();
+          List<TaskRow> rows = TaskSearch.rows(tx, team, caller, filter, after, size + 1);
           List<TaskView> page =
               rows.stream()
                   .limit(size)
                   .map(row -> TaskViews.of(tx, Task.of(tx, team, row)))
                   .toList();
           return new TaskPage(page, rows.size() > size ? page.getLast().id() : null);
+        });
+  }
+
+  /** The newest that match, in one query. */
+  public List<TaskLine> lines(Caller caller, String teamName, TaskFilter filter, int most) {
+    return database.call(
+        caller.organisation(),
+        tx -> {
+          TeamId team = Access.team(tx, caller, teamName);
+          Reads.note(tx, caller, What.TASK_LIST, team, "");
+          String name = Access.row(tx, team).name();
+          return TaskSearch.rows(tx, team, caller, filter, null, most).stream()
+              .map(row -> TaskSearch.line(name, row))
+              .toList();
         });
   }
 
@@ -196,10 +204,5 @@ public final class Tasks {
                     && waiver.check() == unmet.check()
                     && (waiver.commit() == null || waiver.commit().equals(unmet.commit()))
                     && request.state(now) == Request.State.PENDING);
-  }
-
-  private static Refusal badCursor() {
-    return Refusal.badInput(
-        "bad-request", "That is not a cursor.", "Give `after` the `next` of the page before.");
   }
 }

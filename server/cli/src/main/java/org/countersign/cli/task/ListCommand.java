@@ -25,6 +25,21 @@ final class ListCommand implements Callable<Integer> {
   @Option(names = "--state", paramLabel = "STATE", description = "Only those in this state.")
   private @Nullable String state;
 
+  @Option(
+      names = "--search",
+      paramLabel = "WORDS",
+      description = "Only those whose brief has all these words.")
+  private String search = "";
+
+  @Option(
+      names = "--repository",
+      paramLabel = "NAME",
+      description = "Only those in this repository.")
+  private String repository = "";
+
+  @Option(names = "--mine", description = "Only those that you submitted.")
+  private boolean mine;
+
   @Mixin private final TeamOption team = new TeamOption();
 
   ListCommand(Invocation invocation) {
@@ -35,6 +50,10 @@ final class ListCommand implements Callable<Integer> {
   public Integer call() {
     String filter =
         state == null ? "" : "&state=" + Choice.of(TaskState.class, state, "a state").word();
+    if (!search.isEmpty() || !repository.isEmpty() || mine) {
+      filter += ApiClient.path("&search=%s&repository=%s&mine=%s", search, repository, mine);
+    }
+    boolean filtered = !filter.isEmpty();
     ApiClient api = ApiClient.of(invocation);
     String first =
         ApiClient.path("/teams/%s/tasks?limit=%s", team.resolve(api), PAGE_SIZE) + filter;
@@ -44,13 +63,18 @@ final class ListCommand implements Callable<Integer> {
       page = api.get(first + ApiClient.path("&after=%s", page.next()), TaskPage.class);
       tasks.addAll(page.tasks());
     }
-    invocation.output().result(Map.of("tasks", tasks), () -> print(tasks));
+    invocation.output().result(Map.of("tasks", tasks), () -> print(tasks, filtered));
     return 0;
   }
 
-  private void print(List<TaskView> tasks) {
+  private void print(List<TaskView> tasks, boolean filtered) {
     if (tasks.isEmpty()) {
-      invocation.output().line("No tasks. `countersign brief new` prints a brief to fill in.");
+      invocation
+          .output()
+          .line(
+              filtered
+                  ? "No task matches."
+                  : "No tasks. `countersign brief new` prints a brief to fill in.");
       return;
     }
     List<List<String>> rows = new ArrayList<>();

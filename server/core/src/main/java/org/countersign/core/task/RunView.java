@@ -79,6 +79,11 @@ public record RunView(
       int requests,
       long bytesSent,
       long bytesReceived) {
+    /** The reason, in words that name the host. */
+    public String refusal() {
+      return reason.startsWith(host) ? reason : host + ": " + reason;
+    }
+
     public String traffic() {
       return String.format(Locale.ROOT, "%,d bytes sent, %,d received", bytesSent, bytesReceived);
     }
