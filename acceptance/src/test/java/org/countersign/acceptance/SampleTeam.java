@@ -20,7 +20,7 @@ public final class SampleTeam {
   public static final String APPROVE = verdict("approve", "$COUNTERSIGN_COMMIT", "");
   private static final AtomicInteger COUNT = new AtomicInteger();
 
-  public final String name = "team-" + COUNT.incrementAndGet();
+  public final String name;
 
   /** The parts of the team file, which a test changes before {@link #apply}. */
   public final Map<String, Object> file = new LinkedHashMap<>();
@@ -33,6 +33,11 @@ public final class SampleTeam {
   private final Path folder;
 
   public SampleTeam(Installation installation) {
+    this(installation, "team-" + COUNT.incrementAndGet());
+  }
+
+  SampleTeam(Installation installation, String name) {
+    this.name = name;
     this.installation = installation;
     folder = installation.folder().resolve(name);
     write(workingCopy().resolve("README.md"), "A sample.\n");

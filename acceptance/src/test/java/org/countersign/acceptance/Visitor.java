@@ -37,6 +37,24 @@ record Visitor(Page page) {
     return find("vaadin-dialog[opened]");
   }
 
+  /** Loads a page of the shared installation. */
+  Visitor open(String address) {
+    page.navigate(Installation.shared().url() + address);
+    find("main > *").first().waitFor();
+    return rest();
+  }
+
+  /** Waits until the server has answered, and nothing moves but what always does. */
+  Visitor rest() {
+    page.waitForFunction(
+        """
+        () => !Object.values(window.Vaadin.Flow.clients).some(client => client.isActive?.())
+          && !document.querySelector('vaadin-dialog:is([opening], [closing])')
+          && document.getAnimations().every(each => each.playState != 'running' || each.effect.getTiming().iterations == Infinity)
+        """);
+    return this;
+  }
+
   Visitor press(String label) {
     button(label).click();
     return this;

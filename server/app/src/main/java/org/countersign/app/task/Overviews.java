@@ -15,12 +15,14 @@ import org.countersign.app.Service;
 import org.countersign.app.authority.Inbox;
 import org.countersign.app.budget.Spending;
 import org.countersign.app.people.Caller;
+import org.countersign.app.records.Reads;
 import org.countersign.app.store.Database;
 import org.countersign.app.store.TeamId;
 import org.countersign.app.store.Tx;
 import org.countersign.app.team.Access;
 import org.countersign.core.Refusal;
 import org.countersign.core.budget.SpendReport;
+import org.countersign.core.records.Read.What;
 import org.countersign.core.task.Overview;
 import org.countersign.core.task.TaskFilter;
 import org.countersign.core.task.TaskLine;
@@ -58,6 +60,7 @@ public final class Overviews {
         caller.organisation(),
         tx -> {
           for (TeamId team : Access.readable(tx, caller)) {
+            Reads.note(tx, caller, What.TASK_LIST, team, "");
             String name = Access.row(tx, team).name();
             TaskSearch.rows(tx, team, caller, MOVING, null, LISTED)
                 .forEach(row -> running.add(TaskSearch.line(name, row)));

@@ -1,0 +1,185 @@
+package org.countersign.acceptance;
+
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.countersign.cli.standin.Reply;
+import org.countersign.cli.standin.StandInModel;
+import org.countersign.core.task.TaskView;
+
+/** A team with something on each of its pages. Its bots are scripts, and its model the stand-in. */
+final class Showcase {
+  static final String TEAM = "payments";
+
+  private static final String KEY = "a dummy key";
+  private static final String ORDERS =
+      """
+      package shop.orders;
+
+      import java.util.List;
+
+      /** A customer's orders, newest first. */
+      public final class OrderList {
+        private final OrderStore store;
+
+        public OrderList(OrderStore store) {
+          this.store = store;
+        }
+
+        public List<Order> of(Customer customer) {
+          return store.newest(customer);
+        }
+      }
+      """;
+  private static final String WORKER =
+      """
+      ask() { curl -s -o /dev/null "$ANTHROPIC_BASE_URL/v1/messages" -d '{"model": "large", "max_tokens": 20, "messages": [{"role": "user", "content": "'$1'"}]}'; }
+      ask plan; ask work
+      case $(cat "$COUNTERSIGN_BRIEF") in
+        *'Page the order'*)
+          sed -i 's/of(Customer customer)/of(Customer customer, int page)/; s/newest(customer)/newest(customer, page * PAGE_SIZE, PAGE_SIZE)/
+            s/^  private final OrderStore/  static final int PAGE_SIZE = 50;\\n\\n&/' src/OrderList.java
+          printf '# Orders\\n\\nA page holds at most 50 orders.\\n' > docs/orders.md
+          echo '- [Orders](orders.md)' >> docs/index.md
+          %s;;
+        *'refund'*) %s;;
+        *'exchange rates'*) curl -sf https://rates.example.org/today || exit 1;;
+        *'timeout'*) echo 'timeout = 30' > settings.conf;;
+        *) echo Done. >> docs/note.md;;
+      esac
+      """
+          .formatted(
+              SampleTeam.status(
+                  "done", "The order list now takes a page number, and reads 50 orders at a time."),
+              SampleTeam.status(
+                  "question", "Should a partial refund also return the shipping fee?"));
+
+  private static Showcase shared;
+
+  final SampleTeam team;
+  final TaskView ready;
+  private final List<String> tasks = new ArrayList<>();
+  private final List<String> requests = new ArrayList<>();
+
+  static synchronized Showcase shared() {
+    if (shared == null) {
+      try (StandInModel model = StandInModel.start(KEY, call -> Reply.text("ok"))) {
+        shared = new Showcase(Installation.shared(), model);
+      }
+    }
+    return shared;
+  }
+
+  private Showcase(Installation installation, StandInModel model) {
+    team =
+        new SampleTeam(installation, TEAM)
+            .push("src/OrderList.java", ORDERS)
+            .worker(WORKER)
+            .gate("echo 'Tests run: 42, failures: 0'")
+            .reviewer(
+                "if grep -q PAGE_SIZE src/OrderList.java; then %s; else %s; fi"
+                    .formatted(
+                        SampleTeam.verdict(
+                            "approve",
+                            "$COUNTERSIGN_COMMIT",
+                            "src/OrderList.java:16: A negative page reaches the store, which refuses it. A check here would give a clearer error."),
+                        SampleTeam.APPROVE));
+    team.file.put(
+        "providers",
+        List.of(
+            Map.of(
+                "name",
+                "main",
+                "api",
+                "anthropic",
+                "base_url",
+                model.url().toString(),
+                "key_secret",
+                "MAIN_KEY",
+                "prices",
+                Map.of("large", Map.of("input", 3000, "output", 15000)))));
+    team.file.put(
+        "budget", Map.of("per_day", Map.of("cost", 20), "per_month", Map.of("cost", 200)));
+    team.worker.put("provider", "main");
+    team.apply().secret("MAIN_KEY", KEY);
+    team.approve(run("docs/**", "Describe how invoices are numbered."));
+    run("**", "Support a partial refund.");
+    run("**", "Fetch the daily exchange rates.");
+    TaskView outside = run("docs/**", "Explain the payment timeout.");
+    ready = run("src/**, docs/**", "Page the order list.");
+    request(
+        "waiver",
+        "request",
+        "--task",
+        outside.id(),
+        "--reason",
+        "The setting belongs to it.",
+        "--ticket",
+        "OPS-214");
+    request(
+        "clearance",
+        "request",
+        "--act",
+        "deploy",
+        "--target",
+        "prod/eu",
+        "--digest",
+        "sha256:" + "5e".repeat(32),
+        "--reason",
+        "The autumn release.");
+    String halt =
+        team.cli("halt", "raise", "--task", "T-2", "--reason", "Ask the legal department first.")
+            .exits(0)
+            .json()
+            .path("id")
+            .asString();
+    team.cli("halt", "retract", halt, "--reason", "They have answered.").exits(0);
+    team.act(team.show("T-2"), "retry");
+  }
+
+  private TaskView run(String paths, String objective) {
+    TaskView task =
+        team.run(
+            "Paths: %s\nObjective: %s\nAcceptance criteria:\n- The tests pass.\n"
+                .formatted(paths, objective));
+    tasks.add(task.id());
+    return task;
+  }
+
+  private void request(String... command) {
+    requests.add(team.cli(command).exits(0).json().path("id").asString());
+  }
+
+  /**
+   * Every route of the console, read from its classes, with each of this team's tasks and requests.
+   */
+  List<String> addresses() {
+    return new ClassFileImporter()
+        .importPath(Installation.CHECKOUT.resolve("web-ui/target/classes")).stream()
+            .flatMap(type -> type.tryGetAnnotationOfType("com.vaadin.flow.router.Route").stream())
+            .map(route ->
+                ("/" + route.get("value").orElseThrow()).replaceAll("\\(.*?\\)(?=/|$)", ""))
+            .flatMap(this::filled)
+            .sorted()
+            .toList();
+  }
+
+  private Stream<String> filled(String route) {
+    String address =
+        route
+            .replaceAll("/:\\w+\\?", "")
+            .replace(":team", TEAM)
+            .replace(":index", "3")
+            .replace(":organisation", "default");
+    if (address.endsWith("/tasks/:id") || address.endsWith("/requests/:id")) {
+      return (address.contains("/tasks/") ? tasks : requests)
+          .stream().map(id -> address.replace(":id", id));
+    }
+    if (address.contains(":")) {
+      throw new AssertionError("Give Showcase a value for each parameter of " + route);
+    }
+    return Stream.of(address);
+  }
+}
