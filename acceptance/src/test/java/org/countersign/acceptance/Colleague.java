@@ -1,6 +1,5 @@
 package org.countersign.acceptance;
 
-import org.countersign.core.Json;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.net.http.HttpResponse;
@@ -12,6 +11,7 @@ import org.countersign.app.people.Caller;
 import org.countersign.app.people.Credentials;
 import org.countersign.app.store.Database;
 import org.countersign.core.Home;
+import org.countersign.core.Json;
 import tools.jackson.databind.JsonNode;
 
 /** A further person on an installation, who has signed in and is in no team yet. */
@@ -26,8 +26,17 @@ public final class Colleague {
   private String token;
 
   public Colleague(Installation installation, String role) {
-    this(installation, installation.cli("people", "invite", role + "-" + UUID.randomUUID().toString().substring(0, 6), "--json").exits(0).json(),
-    Json.MAPPER.readTree(installation.api("GET", "/organisations/own", "").body()));
+    this(
+        installation,
+        installation
+            .cli(
+                "people",
+                "invite",
+                role + "-" + UUID.randomUUID().toString().substring(0, 6),
+                "--json")
+            .exits(0)
+            .json(),
+        Json.MAPPER.readTree(installation.api("GET", "/organisations/own", "").body()));
   }
 
   private Colleague(Installation installation, JsonNode invitation, JsonNode organisation) {
@@ -42,7 +51,11 @@ public final class Colleague {
 
   /** The first admin of a further organisation. */
   public static Colleague adminOfNew(Installation installation, String organisation) {
-    JsonNode founded = installation.cli("organisation", "create", organisation, "--admin", "head", "--json").exits(0).json();
+    JsonNode founded =
+        installation
+            .cli("organisation", "create", organisation, "--admin", "head", "--json")
+            .exits(0)
+            .json();
     return new Colleague(installation, founded, founded.path("organisation"));
   }
 
@@ -68,8 +81,9 @@ public final class Colleague {
   public void renewToken() {
     Home home = installation.home();
     try (Database database = new Database(home)) {
-      token = new Credentials(database, Clock.systemUTC(), new Seals(new WrappingKeys(home)))
-          .replaceToken(new Caller(organisation, UUID.fromString(id)));
+      token =
+          new Credentials(database, Clock.systemUTC(), new Seals(new WrappingKeys(home)))
+              .replaceToken(new Caller(organisation, UUID.fromString(id)));
     }
   }
 }

@@ -15,7 +15,10 @@ import org.countersign.acceptance.Installation;
 final class Entrances {
   private static final String VAADIN = "com.vaadin.flow.router.";
   private static final JavaClasses CLASSES =
-      new ClassFileImporter().importPaths(Installation.CHECKOUT.resolve("server/app/target/classes"), Installation.CHECKOUT.resolve("web-ui/target/classes"));
+      new ClassFileImporter()
+          .importPaths(
+              Installation.CHECKOUT.resolve("server/app/target/classes"),
+              Installation.CHECKOUT.resolve("web-ui/target/classes"));
 
   record Route(String operation, String method, String path) {
     boolean reads() {
@@ -33,7 +36,8 @@ final class Entrances {
   static List<Route> routes() {
     return CLASSES.stream()
         .flatMap(type -> type.getMethods().stream())
-        .flatMap(method -> verbs(method).map(verb -> new Route(method.getName(), verb, path(method))))
+        .flatMap(
+            method -> verbs(method).map(verb -> new Route(method.getName(), verb, path(method))))
         .sorted(Comparator.comparing(Route::path).thenComparing(Route::method))
         .toList();
   }
@@ -41,7 +45,10 @@ final class Entrances {
   /** As in {@code /teams/:team/tasks/:id}, without optional parameters and patterns. */
   static List<String> views() {
     return annotations()
-        .flatMap(each -> is(each, VAADIN + "RouteAlias$Container") ? Stream.of((JavaAnnotation<?>[]) each.get("value").orElseThrow()) : Stream.of(each))
+        .flatMap(each ->
+            is(each, VAADIN + "RouteAlias$Container")
+                ? Stream.of((JavaAnnotation<?>[]) each.get("value").orElseThrow())
+                : Stream.of(each))
         .filter(each -> is(each, VAADIN + "Route") || is(each, VAADIN + "RouteAlias"))
         .map(each -> "/" + each.get("value").orElseThrow())
         .map(route -> route.replaceAll("\\([^/]*\\)", "").replaceAll("/:\\w+[?*]", ""))
@@ -73,7 +80,9 @@ final class Entrances {
   }
 
   private static String path(JavaMethod method) {
-    String own = method.tryGetAnnotationOfType(Path.class).map(path -> "/" + path.value()).orElse("");
-    return ("/" + method.getOwner().getAnnotationOfType(Path.class).value() + own).replaceAll("/+", "/");
+    String own =
+        method.tryGetAnnotationOfType(Path.class).map(path -> "/" + path.value()).orElse("");
+    return ("/" + method.getOwner().getAnnotationOfType(Path.class).value() + own)
+        .replaceAll("/+", "/");
   }
 }

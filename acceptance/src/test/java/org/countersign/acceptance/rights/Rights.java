@@ -15,14 +15,23 @@ final class Rights {
   private Rights() {}
 
   static Map<Route, Table.Line> routes() {
-    return match(Entrances.routes(), Table.read("routes.txt"), Route::operation, route -> route.reads() && route.path().startsWith("/teams/{team}"));
+    return match(
+        Entrances.routes(),
+        Table.read("routes.txt"),
+        Route::operation,
+        route -> route.reads() && route.path().startsWith("/teams/{team}"));
   }
 
   static Map<String, Table.Line> views() {
-    return match(Entrances.views(), Table.read("views.txt"), view -> view, view -> view.startsWith("/teams/:team"));
+    return match(
+        Entrances.views(),
+        Table.read("views.txt"),
+        view -> view,
+        view -> view.startsWith("/teams/:team"));
   }
 
-  private static <T> Map<T, Table.Line> match(List<T> entrances, Table table, Function<T, String> key, Predicate<T> readsATeam) {
+  private static <T> Map<T, Table.Line> match(
+      List<T> entrances, Table table, Function<T, String> key, Predicate<T> readsATeam) {
     Map<T, Table.Line> matched = new LinkedHashMap<>();
     List<String> advice = new ArrayList<>();
     for (T entrance : entrances) {
@@ -33,7 +42,9 @@ final class Rights {
       matched.put(entrance, line == null ? Table.FOR_READERS : line);
     }
     assertThat(String.join("\n", advice)).isEmpty();
-    assertThat(table.lines().keySet()).as("the lines of %s", table.file()).isSubsetOf(entrances.stream().map(key).toList());
+    assertThat(table.lines().keySet())
+        .as("the lines of %s", table.file())
+        .isSubsetOf(entrances.stream().map(key).toList());
     return matched;
   }
 }

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.microsoft.playwright.Page;
 import java.net.http.HttpResponse;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -65,7 +64,12 @@ class RightsIT {
       for (Role role : Role.values()) {
         if (!line.allowed().contains(role)) {
           HttpResponse<String> answer = call(tenants.person(role), route, tenants.samples);
-          expect(role == Role.NOBODY ? answer.statusCode() == 401 : isShutOut(answer), route, role, "was not refused for their role", answer.body());
+          expect(
+              role == Role.NOBODY ? answer.statusCode() == 401 : isShutOut(answer),
+              route,
+              role,
+              "was not refused for their role",
+              answer.body());
         }
         if (route.reads() && !Role.meantBy("readers").contains(role)) {
           String answer = call(tenants.person(role), route, tenants.samples).body();
@@ -82,7 +86,14 @@ class RightsIT {
     String token = installation.cli("token", "create", "reader").exits(0).out().strip();
     for (Route route : routes.keySet()) {
       if (!route.reads()) {
-        String answer = installation.http(route.method(), "/api/v1" + path(route, tenants.samples), body(route, tenants.samples), "Bearer " + token).body();
+        String answer =
+            installation
+                .http(
+                    route.method(),
+                    "/api/v1" + path(route, tenants.samples),
+                    body(route, tenants.samples),
+                    "Bearer " + token)
+                .body();
         expect(answer.contains("\"scope-missing\""), route, "a token", "was not refused", answer);
       }
     }
@@ -108,10 +119,27 @@ class RightsIT {
       Page page = windowOf(tenants.person(role));
       views.forEach((view, line) -> {
         String text = open(page, tenants.samples.path(view));
-        boolean shown = !text.contains(role == Role.NOBODY ? "Sign in to Countersign" : "This page cannot be shown");
-        expect(shown == line.allowed().contains(role), view, role, shown ? "was shown it" : "was refused", text);
-        expect(!text.contains("No such page") && !text.contains("could not do that"), view, role, "met a fault", text);
-        expect(Role.meantBy("readers").contains(role) || !text.contains(Tenants.CONTENT), view, role, "read the team's content", text);
+        boolean shown =
+            !text.contains(
+                role == Role.NOBODY ? "Sign in to Countersign" : "This page cannot be shown");
+        expect(
+            shown == line.allowed().contains(role),
+            view,
+            role,
+            shown ? "was shown it" : "was refused",
+            text);
+        expect(
+            !text.contains("No such page") && !text.contains("could not do that"),
+            view,
+            role,
+            "met a fault",
+            text);
+        expect(
+            Role.meantBy("readers").contains(role) || !text.contains(Tenants.CONTENT),
+            view,
+            role,
+            "read the team's content",
+            text);
       });
       page.close();
     }
@@ -126,8 +154,14 @@ class RightsIT {
       String text = open(page, ours);
       expect(!isOurs(text), view, "another tenant", "read of ours", text);
       if (!ours.equals(tenants.madeUp.path(view))) {
-        String ofNothing = tenants.samples.reword(open(page, tenants.madeUp.path(view)), tenants.madeUp);
-        expect(text.equals(ofNothing), view, "another tenant", "could tell that it exists", text + " / " + ofNothing);
+        String ofNothing =
+            tenants.samples.reword(open(page, tenants.madeUp.path(view)), tenants.madeUp);
+        expect(
+            text.equals(ofNothing),
+            view,
+            "another tenant",
+            "could tell that it exists",
+            text + " / " + ofNothing);
       }
     }
   }
@@ -141,7 +175,10 @@ class RightsIT {
       if (route.reads()) {
         String theirs = call(tenants.stranger, route, tenants.samples).body();
         expect(!isOurs(theirs), route, "another tenant", "read of ours", theirs);
-        holdingContent += call(tenants.person(Role.LEAD), route, tenants.samples).body().contains(Tenants.CONTENT) ? 1 : 0;
+        holdingContent +=
+            call(tenants.person(Role.LEAD), route, tenants.samples).body().contains(Tenants.CONTENT)
+                ? 1
+                : 0;
       }
     }
     assertThat(holdingContent).as("routes that show the content to our own lead").isGreaterThan(5);
@@ -153,26 +190,43 @@ class RightsIT {
     routes.forEach((route, line) -> {
       for (Role role : line.allowed()) {
         HttpResponse<String> answer = call(tenants.person(role), route, tenants.samples);
-        expect(!isShutOut(answer) && answer.statusCode() != 401 && answer.statusCode() < 500, route, role, "was refused", answer.body());
+        expect(
+            !isShutOut(answer) && answer.statusCode() != 401 && answer.statusCode() < 500,
+            route,
+            role,
+            "was refused",
+            answer.body());
       }
     });
   }
 
   private void compareAsStranger(Route route, Samples ours, Samples madeUp) {
     HttpResponse<String> answer = call(tenants.stranger, route, ours);
-    expect(!isOurs(answer.body()) && answer.statusCode() < 500, route, "another tenant", "read of ours, or met a fault", answer.body());
+    expect(
+        !isOurs(answer.body()) && answer.statusCode() < 500,
+        route,
+        "another tenant",
+        "read of ours, or met a fault",
+        answer.body());
     if (!path(route, ours).equals(path(route, madeUp))) {
       String ofNothing = ours.reword(call(tenants.stranger, route, madeUp).body(), madeUp);
-      expect(answer.statusCode() >= 400 && answer.body().equals(ofNothing), route, "another tenant", "could tell that it exists", answer.body() + " / " + ofNothing);
+      expect(
+          answer.statusCode() >= 400 && answer.body().equals(ofNothing),
+          route,
+          "another tenant",
+          "could tell that it exists",
+          answer.body() + " / " + ofNothing);
     }
   }
 
   /** Nobody calls where there is no person. */
   private HttpResponse<String> call(Colleague person, Route route, Samples samples) {
     if (person == null) {
-      return installation.http(route.method(), "/api/v1" + path(route, samples), body(route, samples), "");
+      return installation.http(
+          route.method(), "/api/v1" + path(route, samples), body(route, samples), "");
     }
-    HttpResponse<String> answer = person.api(route.method(), path(route, samples), body(route, samples));
+    HttpResponse<String> answer =
+        person.api(route.method(), path(route, samples), body(route, samples));
     if (Set.of("makeToken", "revokeToken").contains(route.operation())) {
       person.renewToken();
     }
@@ -189,12 +243,20 @@ class RightsIT {
   }
 
   private static boolean isShutOut(HttpResponse<String> answer) {
-    return answer.statusCode() == 403 || (answer.statusCode() == 404 && Json.MAPPER.readTree(answer.body()).path("code").asString().matches("(team|token)-unknown"));
+    return answer.statusCode() == 403
+        || (answer.statusCode() == 404
+            && Json.MAPPER
+                .readTree(answer.body())
+                .path("code")
+                .asString()
+                .matches("(team|token)-unknown"));
   }
 
   /** The content of our team, or the name of one of our people. */
   private static boolean isOurs(String text) {
-    return text.contains(Tenants.CONTENT) || Role.meantBy("everybody").stream().anyMatch(role -> text.contains(tenants.person(role).name));
+    return text.contains(Tenants.CONTENT)
+        || Role.meantBy("everybody").stream()
+            .anyMatch(role -> text.contains(tenants.person(role).name));
   }
 
   private static Page windowOf(Colleague person) {

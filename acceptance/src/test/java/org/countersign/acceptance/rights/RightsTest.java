@@ -20,6 +20,12 @@ class RightsTest {
   void noOtherServletGoesRoundSignIn() {
     assertThat(Entrances.servletPaths())
         .as("A servlet lies outside both sign-ins. Test who may use a new one, then name it here.")
-        .containsExactlyInAnyOrder("/*", "/healthz", "/sign-in", "/sign-in/oidc", "/sign-in/callback", "/sign-in/oidc.json");
+        .containsExactlyInAnyOrder(
+            "/*",
+            "/healthz",
+            "/sign-in",
+            "/sign-in/oidc",
+            "/sign-in/callback",
+            "/sign-in/oidc.json");
   }
 }

@@ -23,7 +23,10 @@ enum Role implements Named {
       case "everybody" -> EnumSet.range(OPERATOR, BYSTANDER);
       case "readers" -> EnumSet.range(AUDITOR, MEMBER);
       case "roster" -> EnumSet.range(TEAM_ADMIN, MEMBER);
-      default -> Set.of(Named.parse(Role.class, word).orElseThrow(() -> new AssertionError("There is no role " + word)));
+      default ->
+          Set.of(
+              Named.parse(Role.class, word)
+                  .orElseThrow(() -> new AssertionError("There is no role " + word)));
     };
   }
 }

@@ -27,7 +27,8 @@ record Samples(Map<String, String> bySegment) {
   String of(String segment) {
     String sample = bySegment.get(segment);
     if (sample == null) {
-      throw new AssertionError("Give Tenants.java a sample of what follows '%s/' in an address.".formatted(segment));
+      throw new AssertionError(
+          "Give Tenants.java a sample of what follows '%s/' in an address.".formatted(segment));
     }
     return sample;
   }

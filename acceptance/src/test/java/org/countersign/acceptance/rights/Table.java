@@ -25,7 +25,10 @@ record Table(Path file, Map<String, Table.Line> lines) {
       for (String line : Files.readAllLines(Installation.CHECKOUT.resolve(file))) {
         if (!line.isBlank() && !line.startsWith("#")) {
           String[] cells = line.split(" +\\| +", 3);
-          Set<Role> allowed = Stream.of(cells[1].split(" +", -1)).flatMap(word -> Role.meantBy(word).stream()).collect(Collectors.toSet());
+          Set<Role> allowed =
+              Stream.of(cells[1].split(" +", -1))
+                  .flatMap(word -> Role.meantBy(word).stream())
+                  .collect(Collectors.toSet());
           lines.put(cells[0], new Line(allowed, cells.length > 2 ? cells[2] : ""));
         }
       }
@@ -37,6 +40,7 @@ record Table(Path file, Map<String, Table.Line> lines) {
 
   /** What to do about something that has no line. */
   String advice(String key, String what) {
-    return "%s is new. Add the line '%s | WHO' to %s, whose head explains it.".formatted(what, key, file);
+    return "%s is new. Add the line '%s | WHO' to %s, whose head explains it."
+        .formatted(what, key, file);
   }
 }

@@ -1,8 +1,8 @@
 package org.countersign.acceptance.rights;
 
-import java.net.URI;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.net.URI;
 import java.net.http.HttpResponse;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -22,7 +22,8 @@ final class Tenants {
   /** In the team's brief, log, diff, halt and request, and nowhere else. */
   static final String CONTENT = "quince";
 
-  private static final String SSH_KEY = "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIAEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEB";
+  private static final String SSH_KEY =
+      "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIAEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEB";
 
   final SampleTeam team;
   final SampleTeam strangersTeam;
@@ -42,7 +43,9 @@ final class Tenants {
   Tenants(Installation installation) {
     this.installation = installation;
     team = new SampleTeam(installation).worker("echo %s | tee docs/note.md".formatted(CONTENT));
-    team.provider("http://127.0.0.1:" + URI.create(installation.url()).getPort()).worker.remove("provider");
+    team.provider("http://127.0.0.1:" + URI.create(installation.url()).getPort())
+        .worker
+        .remove("provider");
     team.apply();
     SampleTeam neighbour = new SampleTeam(installation);
     neighbour.file.put("name", "neighbour");
@@ -53,30 +56,86 @@ final class Tenants {
     giveRoles();
 
     String here = "/teams/" + team.name;
-    Map<String, String> real = new HashMap<>(Map.of("budget", "per_day", "secrets", "KEY", "entries", "1", "ledger", "1", "keys", SSH_KEY));
+    Map<String, String> real =
+        new HashMap<>(
+            Map.of(
+                "budget", "per_day", "secrets", "KEY", "entries", "1", "ledger", "1", "keys",
+                SSH_KEY));
     // No such harness, so that the operator's call fetches nothing.
-    real.putAll(Map.of("harnesses", "nonesuch", "versions", "9.9.9", "bots", "coder", "repositories", "app", "providers", "main"));
+    real.putAll(
+        Map.of(
+            "harnesses",
+            "nonesuch",
+            "versions",
+            "9.9.9",
+            "bots",
+            "coder",
+            "repositories",
+            "app",
+            "providers",
+            "main"));
     real.put("organisations", "default");
     real.put("teams", team.name);
     real.put("file", Json.write(Json.write(team.file)));
     real.put("tasks", task.id());
     real.put("head", String.valueOf(task.head()));
-    real.put("runs", done("GET", here + "/tasks/" + task.id(), Map.of()).at("/runs/0/id").asString());
+    real.put(
+        "runs", done("GET", here + "/tasks/" + task.id(), Map.of()).at("/runs/0/id").asString());
     real.put("people", new Colleague(installation, "spare").id);
-    real.put("tokens", done("POST", "/tokens", Map.of("name", "spare")).at("/details/id").asString());
+    real.put(
+        "tokens", done("POST", "/tokens", Map.of("name", "spare")).at("/details/id").asString());
     real.put("checks", done("POST", here + "/checks", Map.of()).at("/checks/0/id").asString());
-    Installation.await("the check", () -> !done("GET", here + "/checks/" + real.get("checks"), Map.of()).path("state").asString().matches("queued|running"));
-    real.put("halts", done("POST", here + "/halts", Map.of("scope", "task", "target", "T-2", "reason", CONTENT)).path("id").asString());
-    real.put("requests", done("POST", here + "/requests/clearances", Map.of("act", "deploy", "target", "prod", "digest", real.get("head"), "reason", CONTENT)).path("id").asString());
+    Installation.await(
+        "the check",
+        () ->
+            !done("GET", here + "/checks/" + real.get("checks"), Map.of())
+                .path("state")
+                .asString()
+                .matches("queued|running"));
+    real.put(
+        "halts",
+        done("POST", here + "/halts", Map.of("scope", "task", "target", "T-2", "reason", CONTENT))
+            .path("id")
+            .asString());
+    real.put(
+        "requests",
+        done(
+                "POST",
+                here + "/requests/clearances",
+                Map.of(
+                    "act",
+                    "deploy",
+                    "target",
+                    "prod",
+                    "digest",
+                    real.get("head"),
+                    "reason",
+                    CONTENT))
+            .path("id")
+            .asString());
     samples = new Samples(real);
-    Map<String, String> invented = new HashMap<>(Map.of("teams", "team-0", "organisations", "nowhere", "halts", "H-00000000", "requests", "C-00000000"));
-    Stream.of("people", "tokens", "checks", "runs").forEach(segment -> invented.put(segment, UUID.randomUUID().toString()));
+    Map<String, String> invented =
+        new HashMap<>(
+            Map.of(
+                "teams",
+                "team-0",
+                "organisations",
+                "nowhere",
+                "halts",
+                "H-00000000",
+                "requests",
+                "C-00000000"));
+    Stream.of("people", "tokens", "checks", "runs")
+        .forEach(segment -> invented.put(segment, UUID.randomUUID().toString()));
     madeUp = samples.with(invented);
 
     stranger = Colleague.adminOfNew(installation, "second");
     stranger.cli("people", "roles", stranger.id, "--role", "admin", "--role", "auditor").exits(0);
     strangersTeam = new SampleTeam(installation);
-    done("POST", "/permits", Map.of("organisation", "second", "entry", strangersTeam.remote().toString()));
+    done(
+        "POST",
+        "/permits",
+        Map.of("organisation", "second", "entry", strangersTeam.remote().toString()));
     applyAsStranger(strangersTeam.name);
   }
 
@@ -87,35 +146,61 @@ final class Tenants {
   /** Has the stranger make a team, and take a task in it to ready. */
   void applyAsStranger(String name) {
     strangersTeam.file.put("name", name);
-    HttpResponse<String> applied = stranger.api("POST", "/teams", Json.write(Map.of("text", Json.write(strangersTeam.file))));
+    HttpResponse<String> applied =
+        stranger.api("POST", "/teams", Json.write(Map.of("text", Json.write(strangersTeam.file))));
     assertThat(applied.statusCode()).as(applied.body()).isEqualTo(200);
-    stranger.cli("task", "submit", SampleTeam.write(strangersTeam.folder().resolve("brief.md"), SampleTeam.BRIEF).toString(), "--team", name, "--wait").exits(0);
+    stranger
+        .cli(
+            "task",
+            "submit",
+            SampleTeam.write(strangersTeam.folder().resolve("brief.md"), SampleTeam.BRIEF)
+                .toString(),
+            "--team",
+            name,
+            "--wait")
+        .exits(0);
   }
 
   /** What a change to the first organisation would show in. */
   List<JsonNode> state() {
     String here = "/teams/" + team.name;
-    return Stream.of(here + "/ledger/entries?limit=1", here + "/tasks", "/people/record", "/budget", "/ceiling", "/permits", "/organisations", "/records/retention")
+    return Stream.of(
+            here + "/ledger/entries?limit=1",
+            here + "/tasks",
+            "/people/record",
+            "/budget",
+            "/ceiling",
+            "/permits",
+            "/organisations",
+            "/records/retention")
         .map(path -> done("GET", path, Map.of()))
         .toList();
   }
 
   private void giveRoles() {
-    Role.meantBy("everybody").forEach(role -> people.put(role, new Colleague(installation, "our-" + role.word())));
+    Role.meantBy("everybody")
+        .forEach(role -> people.put(role, new Colleague(installation, "our-" + role.word())));
     for (Role role : List.of(Role.OPERATOR, Role.ADMIN, Role.AUDITOR)) {
       done("PUT", "/people/" + person(role).id + "/roles", Map.of("roles", List.of(role)));
     }
     for (Role role : List.of(Role.APPROVER, Role.TEAM_ADMIN, Role.LEAD, Role.MEMBER)) {
-      JsonNode change = done("PUT", "/teams/" + team.name + "/roster/people/" + person(role).id, Map.of("roles", List.of(role.word().replace("team-", ""))));
+      JsonNode change =
+          done(
+              "PUT",
+              "/teams/" + team.name + "/roster/people/" + person(role).id,
+              Map.of("roles", List.of(role.word().replace("team-", ""))));
       if (!change.path("applied").asBoolean()) {
-        person(Role.APPROVER).cli("request", "approve", change.path("request").asString(), "--team", team.name).exits(0);
+        person(Role.APPROVER)
+            .cli("request", "approve", change.path("request").asString(), "--team", team.name)
+            .exits(0);
       }
     }
   }
 
   /** As the first person. */
   private JsonNode done(String method, String path, Map<String, ?> body) {
-    HttpResponse<String> answer = installation.api(method, path, body.isEmpty() ? "" : Json.write(body));
+    HttpResponse<String> answer =
+        installation.api(method, path, body.isEmpty() ? "" : Json.write(body));
     assertThat(answer.statusCode()).as("%s: %s", path, answer.body()).isEqualTo(200);
     return Json.MAPPER.readTree(answer.body());
   }

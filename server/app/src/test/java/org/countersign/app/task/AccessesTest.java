@@ -1,7 +1,5 @@
 package org.countersign.app.task;
 
-import org.countersign.app.store.Database;
-import org.countersign.app.permit.Permitted;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.countersign.app.task.Services.get;
@@ -15,6 +13,8 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.countersign.app.authority.Requests;
 import org.countersign.app.people.Caller;
+import org.countersign.app.permit.Permitted;
+import org.countersign.app.store.Database;
 import org.countersign.core.Refusal;
 import org.countersign.core.authority.Request;
 import org.countersign.core.authority.TeamRole;
@@ -59,7 +59,10 @@ class AccessesTest {
   }
 
   private void permitTheSite() {
-    get(Database.class).run(team.first.organisation(), tx -> get(Permitted.class).admit(tx, team.first, List.of(host), false));
+    get(Database.class)
+        .run(
+            team.first.organisation(),
+            tx -> get(Permitted.class).admit(tx, team.first, List.of(host), false));
   }
 
   private RequestView ask(String task, String... hosts) {
