@@ -113,6 +113,16 @@ final class Tenants {
                     CONTENT))
             .path("id")
             .asString());
+    String receiver = "127.0.0.1:" + URI.create(installation.url()).getPort();
+    done("POST", "/permits", Map.of("entry", receiver));
+    real.put("webhooks", "chat");
+    done(
+        "POST",
+        "/notifications/webhooks",
+        Map.of("name", "chat", "url", "http://" + receiver + "/healthz"));
+    real.put(
+        "deliveries",
+        done("POST", "/notifications/webhooks/chat/test", Map.of()).path("id").asString());
     samples = new Samples(real);
     Map<String, String> invented =
         new HashMap<>(
@@ -121,11 +131,13 @@ final class Tenants {
                 "team-0",
                 "organisations",
                 "nowhere",
+                "webhooks",
+                "no-hook",
                 "halts",
                 "H-00000000",
                 "requests",
                 "C-00000000"));
-    Stream.of("people", "tokens", "checks", "runs")
+    Stream.of("people", "tokens", "checks", "runs", "deliveries")
         .forEach(segment -> invented.put(segment, UUID.randomUUID().toString()));
     madeUp = samples.with(invented);
 
@@ -172,7 +184,9 @@ final class Tenants {
             "/ceiling",
             "/permits",
             "/organisations",
-            "/records/retention")
+            "/records/retention",
+            "/notifications/webhooks",
+            "/notifications/mail-server")
         .map(path -> done("GET", path, Map.of()))
         .toList();
   }

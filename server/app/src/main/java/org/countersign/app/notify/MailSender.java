@@ -107,7 +107,7 @@ record MailSender(Uplink uplink) {
       throws MessagingException {
     MimeMessage mail =
         new MimeMessage(session) {
-          /** The same in each attempt, so that a mailbox can tell a repeat. */
+          // The same in each attempt, so that a mailbox can tell a repeat.
           @Override
           protected void updateMessageID() throws MessagingException {
             setHeader("Message-ID", "<%s@%s>".formatted(notice.id(), domain(from)));

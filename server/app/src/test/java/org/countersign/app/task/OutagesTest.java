@@ -28,17 +28,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Scripts as bots, which fail when their model call does. */
 class OutagesTest {
   private static final String KEY = "dummy-key-4711";
-  private static final String FILE =
-      """
-      name: core
-      repositories: [{name: app, url: '%s', gate: 'test ! -e docs/bad'}]
-      providers:
-      - {name: main, api: anthropic, base_url: '%s', key_secret: KEY, tiers: {light: small, strong: large}}
-      - {name: spare, api: anthropic, base_url: '%s', key_secret: KEY, tiers: {strong: own}, receives: confidential}
-      bots:
-      - {name: coder, role: worker, harness: command, provider: main, fallback: spare, command: %s}
-      - {name: checker, role: review, harness: command, provider: main, fallback: spare, command: %s}
-      """;
   private static final String CALL =
       "curl -sf $ANTHROPIC_BASE_URL/v1/messages -d '{\"max_tokens\": 9}'";
 
@@ -67,12 +56,22 @@ class OutagesTest {
 
   private void apply(String worker, String reviewer, String more) {
     String file =
-        FILE.formatted(
-            team.repository.get("url"),
-            main.url(),
-            spare.url(),
-            Json.write(List.of("sh", "-c", worker)),
-            Json.write(List.of("sh", "-c", reviewer)));
+        """
+        name: core
+        repositories: [{name: app, url: '%s', gate: 'test ! -e docs/bad'}]
+        providers:
+        - {name: main, api: anthropic, base_url: '%s', key_secret: KEY, tiers: {light: small, strong: large}}
+        - {name: spare, api: anthropic, base_url: '%s', key_secret: KEY, tiers: {strong: own}, receives: confidential}
+        bots:
+        - {name: coder, role: worker, harness: command, provider: main, fallback: spare, command: %s}
+        - {name: checker, role: review, harness: command, provider: main, fallback: spare, command: %s}
+        """
+            .formatted(
+                team.repository.get("url"),
+                main.url(),
+                spare.url(),
+                Json.write(List.of("sh", "-c", worker)),
+                Json.write(List.of("sh", "-c", reviewer)));
     get(TeamChanges.class).apply(team.first, file + more, "team.yaml", null, false);
   }
 
