@@ -88,6 +88,10 @@
       <version>3.1</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>com.github.davidmoten</groupId>
+      <artifactId>subethasmtp</artifactId>
+    </dependency>
   </dependencies>
 
   <build>

@@ -8,6 +8,7 @@
   <filter>
     <filter-name>admission</filter-name>
     <filter-class>org.countersign.console.signin.Screening</filter-class>
+    <async-supported>true</async-supported>
   </filter>
   <filter>
     <filter-name>signed-in</filter-name>

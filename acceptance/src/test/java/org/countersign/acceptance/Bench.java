@@ -41,6 +41,7 @@ public final class Bench {
     parts.put("act", ActBench::measure);
     parts.put("tunnel", TunnelBench::measure);
     parts.put("model", ModelBench::measure);
+    parts.put("scale", ScaleBench::measure);
     List<String> named = Stream.of(arguments).filter(word -> !word.equals("--json")).toList();
     if (!parts.keySet().containsAll(named)) {
       System.err.println("Usage: countersign bench [--json] [PART...], of " + parts.keySet());

@@ -68,8 +68,8 @@ public final class Colleague {
     return installation.cliWithToken(token, input, arguments);
   }
 
-  public HttpResponse<String> api(String method, String path, String body) {
-    return installation.http(method, "/api/v1" + path, body, "Bearer " + token);
+  public HttpResponse<String> api(String method, String path, String body, String... headers) {
+    return installation.http(method, "/api/v1" + path, body, "Bearer " + token, headers);
   }
 
   /** A fresh link that signs a browser in as this person. It takes {@code &to=/path}. */

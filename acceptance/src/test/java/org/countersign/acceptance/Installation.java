@@ -27,7 +27,7 @@ import tools.jackson.databind.JsonNode;
 /** The embedded default on a home of its own, started by the launcher as a user would. */
 public final class Installation implements AutoCloseable {
   public static final Path CHECKOUT = Path.of(System.getProperty("countersign.checkout"));
-  private static final HttpClient HTTP =
+  static final HttpClient HTTP =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
   private static Installation shared;
 
@@ -136,16 +136,22 @@ public final class Installation implements AutoCloseable {
   }
 
   /** Calls the API as the first person. */
-  public HttpResponse<String> api(String method, String path, String body) {
+  public HttpResponse<String> api(String method, String path, String body, String... headers) {
     try {
       return http(
-          method, "/api/v1" + path, body, "Bearer " + Files.readString(home.token()).strip());
+          method,
+          "/api/v1" + path,
+          body,
+          "Bearer " + Files.readString(home.token()).strip(),
+          headers);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
   }
 
-  public HttpResponse<String> http(String method, String path, String body, String authorization) {
+  /** {@code headers} are names and values in turn. */
+  public HttpResponse<String> http(
+      String method, String path, String body, String authorization, String... headers) {
     HttpRequest.Builder request =
         HttpRequest.newBuilder(URI.create(url() + path))
             .header("Content-Type", "application/json")
@@ -153,13 +159,29 @@ public final class Installation implements AutoCloseable {
     if (!authorization.isEmpty()) {
       request.header("Authorization", authorization);
     }
+    if (headers.length > 0) {
+      request.headers(headers);
+    }
     try {
-      return HTTP.send(request.build(), HttpResponse.BodyHandlers.ofString());
+      return HTTP.send(request.build(), Installation::withoutEvents);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     } catch (InterruptedException e) {
       throw new AssertionError(e);
     }
+  }
+
+  /** A stream of events never ends, so it is hung up on. */
+  private static HttpResponse.BodySubscriber<String> withoutEvents(HttpResponse.ResponseInfo head) {
+    if (!head.headers().firstValue("Content-Type").orElse("").startsWith("text/event-stream")) {
+      return HttpResponse.BodySubscribers.ofString(UTF_8);
+    }
+    return HttpResponse.BodySubscribers.mapping(
+        HttpResponse.BodySubscribers.ofLines(UTF_8),
+        lines -> {
+          lines.close();
+          return "";
+        });
   }
 
   @Override

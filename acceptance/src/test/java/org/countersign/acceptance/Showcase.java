@@ -65,11 +65,15 @@ final class Showcase {
 
   static synchronized Showcase shared() {
     if (shared == null) {
-      try (StandInModel model = StandInModel.start(KEY, call -> Reply.text("ok"))) {
-        shared = new Showcase(Installation.shared(), model);
-      }
+      shared = on(Installation.shared());
     }
     return shared;
+  }
+
+  static Showcase on(Installation installation) {
+    try (StandInModel model = StandInModel.start(KEY, call -> Reply.text("ok"))) {
+      return new Showcase(installation, model);
+    }
   }
 
   private Showcase(Installation installation, StandInModel model) {

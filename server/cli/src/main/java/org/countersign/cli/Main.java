@@ -121,7 +121,8 @@ public final class Main {
           ReadsCommand.class,
           RetentionCommand.class,
           VerifyCommand.class,
-          EgressCommand.class);
+          EgressCommand.class,
+          CompletionCommand.class);
 
   private Main() {}
 
@@ -174,7 +175,10 @@ public final class Main {
     CommandLine last = parsed.asCommandLineList().getLast();
     Output output = invocation.output();
     if (arguments.isEmpty() || anyAsksForHelp(parsed)) {
-      String help = last.getUsageMessage(Ansi.OFF);
+      String help =
+          last.getUsageMessage(Ansi.OFF)
+              + "\nExamples:\n"
+              + String.join("\n", Examples.of(last)).indent(2);
       output.result(Map.of("help", help), () -> output.text(help));
       return arguments.isEmpty() ? Refusal.Kind.BAD_INPUT.exitStatus() : 0;
     }
@@ -191,7 +195,7 @@ public final class Main {
     return parsed.asCommandLineList().stream().anyMatch(CommandLine::isUsageHelpRequested);
   }
 
-  private static CommandLine commandLine(List<String> arguments, Invocation invocation) {
+  static CommandLine commandLine(List<String> arguments, Invocation invocation) {
     CommandLine root = new CommandLine(new Main(), new Factory(invocation));
     root.addMixin("common", invocation.options());
     // Reading a command's annotations takes time, so only those that may be meant are read.

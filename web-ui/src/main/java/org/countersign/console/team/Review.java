@@ -55,7 +55,7 @@ final class Review {
   }
 
   void open(Runnable afterSave) {
-    if (secrets.isEmpty() && !shown.effect().changed()) {
+    if (secrets.isEmpty() && !shown.effect().changed() && shown.differences().isEmpty()) {
       Notification.show(t("Nothing has changed."));
       return;
     }

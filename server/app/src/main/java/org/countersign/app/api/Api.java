@@ -33,12 +33,14 @@ public class Api extends Application {
           RequestResource.class,
           RecordResource.class,
           NotificationResource.class,
+          EventResource.class,
           LedgerResource.class);
 
   @Override
   public Set<Class<?>> getClasses() {
     Set<Class<?>> classes = new HashSet<>(RESOURCES);
-    classes.addAll(List.of(SignIn.class, Scopes.class, JsonBodies.class, Problems.class));
+    classes.addAll(
+        List.of(SignIn.class, Scopes.class, Idempotency.class, JsonBodies.class, Problems.class));
     return classes;
   }
 

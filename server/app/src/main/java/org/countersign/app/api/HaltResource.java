@@ -3,6 +3,7 @@ package org.countersign.app.api;
 import static org.countersign.app.api.SignIn.caller;
 
 import jakarta.inject.Inject;
+import jakarta.ws.rs.DefaultValue;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
@@ -12,10 +13,10 @@ import jakarta.ws.rs.QueryParam;
 import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.SecurityContext;
-import java.util.List;
 import java.util.Objects;
 import org.countersign.app.Service;
 import org.countersign.app.authority.Halts;
+import org.countersign.app.authority.Halts.HaltList;
 import org.countersign.core.authority.Halt;
 import org.countersign.core.request.HaltView;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +26,6 @@ import org.jspecify.annotations.Nullable;
 @Path("teams/{team}/halts")
 @Produces(MediaType.APPLICATION_JSON)
 public final class HaltResource {
-  public record HaltList(List<HaltView> halts) {}
 
   /** The scope is the team unless it says otherwise. */
   public record NewHalt(Halt.@Nullable Scope scope, @Nullable String target, String reason) {}
@@ -40,12 +40,15 @@ public final class HaltResource {
   }
 
   @GET
-  @Summary("The open halts, or with `all` the retracted ones too.")
+  @Summary(
+      "The open halts, or with `all` the retracted ones too. With a `limit`, `after` takes a page's `next`.")
   public HaltList listHalts(
       @Context SecurityContext context,
       @PathParam("team") String team,
-      @QueryParam("all") boolean all) {
-    return new HaltList(halts.list(caller(context), team, all));
+      @QueryParam("all") boolean all,
+      @QueryParam("after") @DefaultValue("") String after,
+      @QueryParam("limit") int limit) {
+    return halts.page(caller(context), team, all, after, limit == 0 ? Integer.MAX_VALUE : limit);
   }
 
   @POST

@@ -37,11 +37,7 @@ public final class JsonBodies implements MessageBodyReader<Record>, MessageBodyW
       MultivaluedMap<String, String> headers,
       InputStream in)
       throws IOException {
-    byte[] bytes = in.readNBytes(LARGEST_BODY + 1);
-    if (bytes.length > LARGEST_BODY) {
-      throw Refusal.tooLarge(
-          "request-too-large", "The request is larger than 2 MiB.", "Send less.");
-    }
+    byte[] bytes = bytes(in);
     try {
       JsonNode body =
           bytes.length == 0 ? Json.MAPPER.createObjectNode() : Json.MAPPER.readTree(bytes);
@@ -51,6 +47,15 @@ public final class JsonBodies implements MessageBodyReader<Record>, MessageBodyW
       throw bad(
           "The request's JSON cannot be read: " + Printable.clip(e.getOriginalMessage(), 200));
     }
+  }
+
+  static byte[] bytes(InputStream in) throws IOException {
+    byte[] bytes = in.readNBytes(LARGEST_BODY + 1);
+    if (bytes.length > LARGEST_BODY) {
+      throw Refusal.tooLarge(
+          "request-too-large", "The request is larger than 2 MiB.", "Send less.");
+    }
+    return bytes;
   }
 
   /** An unknown member is refused: a misspelt {@code dry_run} must not apply the file. */

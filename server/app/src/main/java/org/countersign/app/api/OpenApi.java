@@ -1,5 +1,6 @@
 package org.countersign.app.api;
 
+import jakarta.ws.rs.HeaderParam;
 import jakarta.ws.rs.HttpMethod;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.PathParam;
@@ -72,13 +73,20 @@ final class OpenApi {
     for (Parameter parameter : method.getParameters()) {
       PathParam inPath = parameter.getAnnotation(PathParam.class);
       QueryParam inQuery = parameter.getAnnotation(QueryParam.class);
+      HeaderParam inHeader = parameter.getAnnotation(HeaderParam.class);
       if (inPath != null) {
         parameters.add(parameter(inPath.value(), "path", parameter));
       } else if (inQuery != null) {
         parameters.add(parameter(inQuery.value(), "query", parameter));
+      } else if (inHeader != null) {
+        parameters.add(parameter(inHeader.value(), "header", parameter));
       } else if (parameter.getType().isRecord()) {
         operation.put("requestBody", Map.of("content", content(JSON, parameter.getType())));
       }
+    }
+    if (!verb.equals(HttpMethod.GET)) {
+      parameters.add(
+          Map.of("name", Idempotency.HEADER, "in", "header", "schema", schemas.of(String.class)));
     }
     if (path.equals("/" + PATH)) {
       operation.put("security", List.of());
@@ -103,10 +111,10 @@ final class OpenApi {
         Map.of(
             "description", "A refusal.", "content", content(Problems.TYPE, Problems.Problem.class));
     Class<?> returned = method.getReturnType();
-    if (returned == void.class) {
+    Produces produces = method.getAnnotation(Produces.class);
+    if (returned == void.class && produces == null) {
       return Map.of("204", Map.of("description", "Done."), "default", refusal);
     }
-    Produces produces = method.getAnnotation(Produces.class);
     Map<String, ?> content =
         returned.isRecord()
             ? content(JSON, returned)

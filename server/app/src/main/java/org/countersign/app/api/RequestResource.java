@@ -65,12 +65,14 @@ public final class RequestResource {
   }
 
   @GET
-  @Summary("Those that wait or are in force, newest first; with `all`, the closed ones too.")
+  @Summary(
+      "Those that wait or are in force, newest first; with `all`, the closed ones too. `after` takes a page's `next`.")
   public RequestList listRequests(
       @Context SecurityContext context,
       @PathParam("team") String team,
       @QueryParam("kind") @DefaultValue("") String kind,
       @QueryParam("all") boolean all,
+      @QueryParam("after") @DefaultValue("") String after,
       @QueryParam("limit") @DefaultValue("200") int limit) {
     Terms.Kind wanted =
         kind.isEmpty()
@@ -78,7 +80,7 @@ public final class RequestResource {
             : Named.parse(Terms.Kind.class, kind)
                 .orElseThrow(
                     () -> JsonBodies.bad("There is no kind %s.".formatted(Printable.quoted(kind))));
-    return requests.list(caller(context), team, wanted, !all, limit);
+    return requests.list(caller(context), team, wanted, !all, after, limit);
   }
 
   @POST

@@ -52,6 +52,30 @@ public final class LedgerBrowser {
     return new EntryPage(page, rows.size() > size ? Long.toString(page.getLast().index()) : null);
   }
 
+  /** The index of the newest entry. */
+  public long newest(Caller caller, String team) {
+    return database.call(
+        caller.organisation(),
+        tx -> new LedgerTables(tx, Access.team(tx, caller, team).team()).lastLeaf());
+  }
+
+  /** A page of the entries that follow this one, oldest first. */
+  public List<EntryView> following(Caller caller, String team, long index) {
+    return database.call(
+        caller.organisation(),
+        tx -> {
+          TeamId id = Access.team(tx, caller, team);
+          List<StoredEntry> rows = new LedgerTables(tx, id.team()).after(index, Long.MAX_VALUE);
+          if (rows.isEmpty()) {
+            return List.of();
+          }
+          Reads.note(tx, caller, What.LEDGER, id, "");
+          EntryViews views =
+              new EntryViews(LedgerKeys.read(tx, id, ledger).vouchedFor(), Names.read(tx));
+          return rows.stream().map(views::of).toList();
+        });
+  }
+
   public EntryView get(Caller caller, String team, long index) {
     return database.call(
         caller.organisation(),

@@ -45,15 +45,31 @@ public final class Halts {
 
   /** The open ones, or all. Newest first. */
   public List<HaltView> list(Caller caller, String teamName, boolean all) {
+    return page(caller, teamName, all, "", Integer.MAX_VALUE).halts();
+  }
+
+  /** Newest first. {@code next} is the {@code after} of the next page, if there is one. */
+  public record HaltList(List<HaltView> halts, @Nullable String next) {}
+
+  public HaltList page(Caller caller, String teamName, boolean all, String after, int limit) {
     return database.call(
         caller.organisation(),
         tx -> {
           TeamId team = Access.team(tx, caller, teamName);
           Standing standing = decisions.standing(tx, team);
-          return (all ? standing.halts() : standing.openHalts())
-              .reversed().stream()
+          List<Halt> open = standing.openHalts();
+          Slice<Halt> page =
+              Slice.of(
+                  standing.halts().reversed(),
+                  Halt::id,
+                  halt -> all || open.contains(halt),
+                  after,
+                  limit);
+          return new HaltList(
+              page.items().stream()
                   .map(halt -> view(tx, team, halt, HaltedTasks.Swept.NOTHING, List.of()))
-                  .toList();
+                  .toList(),
+              page.next());
         });
   }
 

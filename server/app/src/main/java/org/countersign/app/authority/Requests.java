@@ -48,28 +48,48 @@ public final class Requests {
   /** Newest first. {@code open} leaves out those of which nothing more can come. */
   public RequestList list(
       Caller caller, String teamName, Terms.@Nullable Kind kind, boolean open, int limit) {
-    return matching(caller, teamName, terms -> kind == null || terms.kind() == kind, open, limit);
+    return list(caller, teamName, kind, open, "", limit);
+  }
+
+  public RequestList list(
+      Caller caller,
+      String teamName,
+      Terms.@Nullable Kind kind,
+      boolean open,
+      String after,
+      int limit) {
+    return page(
+        caller, teamName, terms -> kind == null || terms.kind() == kind, open, after, limit);
   }
 
   /** Like {@link #list}, for the requests whose terms fit. */
   public RequestList matching(
       Caller caller, String teamName, Predicate<Terms> fits, boolean open, int limit) {
+    return page(caller, teamName, fits, open, "", limit);
+  }
+
+  private RequestList page(
+      Caller caller,
+      String teamName,
+      Predicate<Terms> fits,
+      boolean open,
+      String after,
+      int limit) {
     return database.call(
         caller.organisation(),
         tx -> {
           TeamId team = Access.team(tx, caller, teamName);
           RequestViews views = views(tx, team, caller);
           Instant now = decisions.now();
-          return new RequestList(
-              views.standing().requests().reversed().stream()
-                  .filter(request -> fits.test(request.terms()))
-                  .filter(request ->
-                      !open
+          Predicate<Request> wanted =
+              request ->
+                  fits.test(request.terms())
+                      && (!open
                           || request.state(now) == Request.State.PENDING
-                          || request.state(now).isOpenRelaxation())
-                  .limit(Math.max(1, limit))
-                  .map(views::of)
-                  .toList());
+                          || request.state(now).isOpenRelaxation());
+          Slice<Request> page =
+              Slice.of(views.standing().requests().reversed(), Request::id, wanted, after, limit);
+          return new RequestList(page.items().stream().map(views::of).toList(), page.next());
         });
   }
 

@@ -8,5 +8,6 @@ public enum KeyPurpose implements Named {
   GIT,
   SIGNING,
   SIGN_IN,
-  NOTIFICATION
+  NOTIFICATION,
+  ANSWER
 }

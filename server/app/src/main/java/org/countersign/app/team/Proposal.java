@@ -2,8 +2,10 @@ package org.countersign.app.team;
 
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.countersign.core.team.Applied;
 import org.countersign.core.team.Difference;
+import org.countersign.core.team.TeamDocument;
 import org.countersign.core.team.TeamSpec;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +25,14 @@ public record Proposal(
   private static final Pattern COMMENT = Pattern.compile("(?m)(?<!\\S)#.*$");
 
   public List<Difference> differences() {
-    return Difference.between(before, after);
+    TeamDocument old =
+        replaces == null || before == null
+            ? TeamDocument.empty()
+            : TeamDocument.of(replaces, before);
+    return Stream.concat(
+            Difference.between(before, after).stream(),
+            old.servicesChangedIn(TeamDocument.of(text, after)).stream())
+        .toList();
   }
 
   public boolean losesComments() {

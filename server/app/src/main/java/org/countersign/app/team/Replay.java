@@ -12,7 +12,7 @@ import tools.jackson.databind.JsonNode;
 
 /** The edits that make an outdated change again, on the team file that is in force now. */
 record Replay(TeamSpec base, TeamSpec wanted, TeamDocument asked) {
-  private static final List<String> SERVICES = List.of("services");
+  private static final List<String> SERVICES = List.of(TeamDocument.SERVICES);
 
   List<Edit> onto(TeamSpec now, TeamDocument current) {
     Set<List<String>> theirs =

@@ -14,6 +14,7 @@ import org.countersign.app.permit.Permitted;
 import org.countersign.app.sandbox.OrganisationCeilings;
 import org.countersign.app.store.Database;
 import org.countersign.app.store.TeamId;
+import org.countersign.app.store.Tx;
 import org.countersign.core.Refusal;
 import org.countersign.core.authority.Request;
 import org.countersign.core.authority.Standing;
@@ -160,8 +161,30 @@ public final class TeamForms {
 
   /** Refused with {@code changed-meanwhile} unless the difference is still the one proposed. */
   public Applied save(Caller caller, Proposal proposal) {
+    if (!proposal.effect().changed() && !proposal.differences().isEmpty()) {
+      database.run(
+          caller.organisation(),
+          tx -> requireNoneWaiting(tx, Access.team(tx, caller, proposal.after().name())));
+    }
     return changes.apply(
         caller, proposal.text(), FILE, null, false, TeamChanges.version(proposal.replaces()));
+  }
+
+  /**
+   * A change that leaves the policy as it is outdates no request, whose file would then undo it.
+   */
+  private void requireNoneWaiting(Tx tx, TeamId team) {
+    Standing standing = decisions.standing(tx, team);
+    for (Request request : standing.requests()) {
+      if (request.state(decisions.now()) == Request.State.PENDING
+          && request.terms() instanceof Terms.Policy terms
+          && Objects.equals(terms.replaces(), standing.policy())) {
+        throw Refusal.refused(
+            "change-waits",
+            "The request %s would undo this change.".formatted(request.id()),
+            "Have it decided first.");
+      }
+    }
   }
 
   public static TeamDocument edited(TeamDocument document, List<Edit> edits) {

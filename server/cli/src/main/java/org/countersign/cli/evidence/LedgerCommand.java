@@ -3,6 +3,7 @@ package org.countersign.cli.evidence;
 import org.countersign.cli.ledger.AuditCommand;
 import org.countersign.cli.ledger.CheckpointCommand;
 import org.countersign.cli.ledger.ExportCommand;
+import org.countersign.cli.ledger.FollowCommand;
 import org.countersign.cli.ledger.ListEntriesCommand;
 import org.countersign.cli.ledger.ShowEntryCommand;
 import org.countersign.cli.ledger.VerifyExportCommand;
@@ -15,6 +16,7 @@ import picocli.CommandLine.Command;
     subcommands = {
       ListEntriesCommand.class,
       ShowEntryCommand.class,
+      FollowCommand.class,
       CheckpointCommand.class,
       ExportCommand.class,
       VerifyExportCommand.class,

@@ -125,18 +125,21 @@ public final class ListEntriesCommand implements Callable<Integer> {
     List<List<String>> rows = new ArrayList<>();
     rows.add(List.of("ENTRY", "TIME", "KIND", "ACTOR", "CHAIN", "DATA"));
     for (EntryView entry : page.entries()) {
-      rows.add(
-          List.of(
-              Long.toString(entry.index()),
-              entry.time() == null ? "-" : entry.time().truncatedTo(ChronoUnit.SECONDS).toString(),
-              entry.problem() == null ? entry.kind() : "ALTERED",
-              Printable.clip(entry.actorName(), 30),
-              Printable.clip(entry.task().orElse(entry.chain()), 15),
-              entry.gist(GIST)));
+      rows.add(row(entry));
     }
     output.table(rows);
     if (page.next() != null) {
       output.progress("There are older ones. Add --after %s to see them.".formatted(page.next()));
     }
+  }
+
+  static List<String> row(EntryView entry) {
+    return List.of(
+        Long.toString(entry.index()),
+        entry.time() == null ? "-" : entry.time().truncatedTo(ChronoUnit.SECONDS).toString(),
+        entry.problem() == null ? entry.kind() : "ALTERED",
+        Printable.clip(entry.actorName(), 30),
+        Printable.clip(entry.task().orElse(entry.chain()), 15),
+        entry.gist(GIST));
   }
 }

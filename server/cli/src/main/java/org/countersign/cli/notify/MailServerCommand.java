@@ -57,11 +57,7 @@ public final class MailServerCommand {
     }
   }
 
-  @Command(
-      name = "set",
-      description = "Enter or change it.",
-      footer =
-          "%nExample: countersign notify server set mail.example.org:587 --from bots@example.org")
+  @Command(name = "set", description = "Enter or change it.")
   static final class Change implements Callable<Integer> {
     private final Invocation invocation;
 

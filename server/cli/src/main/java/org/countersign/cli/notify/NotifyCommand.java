@@ -31,10 +31,7 @@ import picocli.CommandLine.Parameters;
       NotifyCommand.Retry.class
     })
 public final class NotifyCommand {
-  @Command(
-      name = "address",
-      description = "Show or set your own mail address.",
-      footer = "%nExample: countersign notify address ada@example.org --language de")
+  @Command(name = "address", description = "Show or set your own mail address.")
   static final class Address implements Callable<Integer> {
     private static final String PATH = "/notifications/address";
 

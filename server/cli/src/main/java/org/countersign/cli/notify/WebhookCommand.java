@@ -65,11 +65,7 @@ public final class WebhookCommand {
     }
   }
 
-  @Command(
-      name = "add",
-      description = "Add one, and print its secret this once.",
-      footer =
-          "%nExample: countersign webhook add team-chat https://chat.example.org/hooks/abc --team payments")
+  @Command(name = "add", description = "Add one, and print its secret this once.")
   static final class Add extends OfWebhook {
     @Parameters(
         index = "1",

@@ -22,10 +22,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 /** {@code reads}. */
-@Command(
-    name = "reads",
-    description = "Search who read or exported what, newest first.",
-    footer = "%nExample: countersign reads --what exports --from 2026-01-01 --csv exports.csv")
+@Command(name = "reads", description = "Search who read or exported what, newest first.")
 public final class ReadsCommand implements Callable<Integer> {
   private final Invocation invocation;
 

@@ -58,10 +58,7 @@ public final class RetentionCommand {
     }
   }
 
-  @Command(
-      name = "set",
-      description = "Set periods. The others stay as they are.",
-      footer = "%nExample: countersign retention set logs=90 prompts=90 reads=forever")
+  @Command(name = "set", description = "Set periods. The others stay as they are.")
   static final class Change implements Callable<Integer> {
     private final Invocation invocation;
 

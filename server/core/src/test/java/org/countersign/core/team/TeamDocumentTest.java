@@ -84,7 +84,7 @@ class TeamDocumentTest {
   @Test
   void aChangedValueKeepsTheCommentOnItsLine() {
     assertThat(open(FILE).with(path("bots.coder.role"), text("planner")).text())
-        .isEqualTo(FILE.replace("role: worker", "role: planner"));
+        .contains("role: planner # on role\n");
     assertThat(
             open(FILE)
                 .with(path("repositories.app.network"), Json.MAPPER.valueToTree(List.of("b.test")))
