@@ -154,6 +154,13 @@
         <version>11.0.0</version>
         <scope>provided</scope>
       </dependency>
+      <!-- Jakarta Mail, in the release that Payara has. -->
+      <dependency>
+        <groupId>org.eclipse.angus</groupId>
+        <artifactId>angus-mail</artifactId>
+        <version>2.0.5</version>
+        <scope>provided</scope>
+      </dependency>
       <dependency>
         <groupId>com.github.davidmoten</groupId>
         <artifactId>subethasmtp</artifactId>

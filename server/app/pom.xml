@@ -56,12 +56,9 @@
       <version>2.0.1</version>
       <scope>provided</scope>
     </dependency>
-    <!-- Jakarta Mail, in the release that Payara has. -->
     <dependency>
       <groupId>org.eclipse.angus</groupId>
       <artifactId>angus-mail</artifactId>
-      <version>2.0.5</version>
-      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>org.hibernate.orm</groupId>

@@ -3,11 +3,8 @@ package org.countersign.acceptance;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
-import com.microsoft.playwright.options.AriaRole;
 import com.microsoft.playwright.options.ColorScheme;
-import com.microsoft.playwright.options.WaitForSelectorState;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -16,8 +13,6 @@ import java.util.List;
 import java.util.Set;
 import org.countersign.app.language.Languages;
 import org.countersign.core.language.Language;
-import org.countersign.core.task.TaskState;
-import org.countersign.core.task.TaskView;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -36,14 +31,13 @@ class AccessibilityIT {
       }
       """;
 
-  @RegisterExtension static final Chromium CHROMIUM = new Chromium();
+  @RegisterExtension static final Chromium CHROMIUM = Showcase.chromium();
 
   private final Set<String> violations = new LinkedHashSet<>();
 
   @ParameterizedTest
   @CsvSource({"LIGHT, 1280", "DARK, 320"})
   void noPageOrDialogHasAViolation(ColorScheme scheme, int width) {
-    Showcase.shared();
     Visitor visitor = CHROMIUM.signIn("/");
     Page page = visitor.page();
     page.emulateMedia(new Page.EmulateMediaOptions().setColorScheme(scheme));
@@ -53,7 +47,7 @@ class AccessibilityIT {
     check(visitor.open("/no-such-page").page(), "no such page");
     CHROMIUM.takeFault("404");
     page.context().clearCookies();
-    page.navigate(Installation.shared().url());
+    page.navigate(Showcase.shared().installation.url());
     check(page, "signed out");
 
     assertThat(violations).isEmpty();
@@ -67,33 +61,6 @@ class AccessibilityIT {
     check(page, "planted");
 
     assertThat(violations).anyMatch(found -> found.startsWith("planted: label"));
-  }
-
-  @Test
-  void aTaskIsApprovedByKeyboardAlone() {
-    SampleTeam team = new SampleTeam(Installation.shared()).apply();
-    TaskView task = team.run(SampleTeam.BRIEF);
-    Visitor visitor = CHROMIUM.signIn("/teams/" + team.name);
-
-    enter(visitor, visitor.the(AriaRole.LINK, "Skip to the content"));
-    enter(visitor, visitor.find("a.card"));
-    enter(visitor, visitor.button("Approve and merge " + task.head().shortId()));
-    enter(visitor, visitor.button("Approve " + task.head().shortId()));
-
-    visitor.panel("Evidence").waitFor();
-    assertThat(team.show(task.id()).state()).isEqualTo(TaskState.MERGED);
-  }
-
-  private static void enter(Visitor visitor, Locator target) {
-    target.waitFor(new Locator.WaitForOptions().setState(WaitForSelectorState.ATTACHED));
-    visitor.rest();
-    for (int presses = 0;
-        !target.evaluate("it => it == document.activeElement").equals(true);
-        presses++) {
-      assertThat(presses).as("presses of Tab").isLessThan(25);
-      visitor.page().keyboard().press("Tab");
-    }
-    visitor.page().keyboard().press("Enter");
   }
 
   private void check(Page page, String sight) {

@@ -21,19 +21,25 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 
 /** One browser for a test class. A test fails if a page had an error, or called anybody else. */
 public final class Chromium implements AfterEachCallback, AfterAllCallback {
-  private static final int PATIENCE_MILLIS = 90_000;
+  private static final int PATIENCE_MILLIS = Integer.getInteger("countersign.patience", 90_000);
 
   private final List<String> faults = new ArrayList<>();
+  private final Supplier<Installation> installation;
   private final Supplier<String> allowed;
   private Playwright playwright;
   private Browser browser;
 
   Chromium() {
-    this(() -> Installation.shared().url());
+    this(Installation::shared);
+  }
+
+  public Chromium(Supplier<Installation> installation) {
+    this(installation, () -> installation.get().url());
   }
 
   /** For servers whose addresses start so. Their certificates are the test's own. */
-  public Chromium(Supplier<String> allowed) {
+  Chromium(Supplier<Installation> installation, Supplier<String> allowed) {
+    this.installation = installation;
     this.allowed = allowed;
   }
 
@@ -82,8 +88,7 @@ public final class Chromium implements AfterEachCallback, AfterAllCallback {
   /** The installation's first person, at this address. */
   Visitor signIn(String path) {
     return signIn(
-        Installation.shared().cli("console", "--json").exits(0).json().path("url").asString(),
-        path);
+        installation.get().cli("console", "--json").exits(0).json().path("url").asString(), path);
   }
 
   Visitor signIn(Colleague colleague, String path) {

@@ -179,6 +179,22 @@ class ConsoleIT {
   }
 
   @Test
+  void aLinkOrAnImageFromPeopleAndBotsIsNeitherMadeNorFetched() {
+    String elsewhere = "http://127.0.0.1:9/x";
+    String lure =
+        "![i](%1$s.png) [a](%1$s) <a href=%1$s>b</a> <img src=%1$s.png> %1$s".formatted(elsewhere);
+    team.worker("echo '%s' | tee docs/note.md; ".formatted(lure) + SampleTeam.status("done", lure))
+        .apply();
+    signInAt(team.run("Paths: docs/**\nObjective: Show it.\nInputs: " + lure + "\n"));
+
+    assertThat(the(REGION, "Brief")).containsText(lure);
+    assertThat(the(REGION, "Worker's summary")).containsText(lure);
+    assertThat(page.locator(".line.added")).containsText(lure);
+    assertThat(logOf("Worker")).containsText(lure);
+    assertThat(page.locator("[href^='%1$s'], [src^='%1$s']".formatted(elsewhere))).hasCount(0);
+  }
+
+  @Test
   void aTeamIsMadeFromAPastedFileAndThenChecked() {
     team.gate("echo the gate ran").provider("https://models.example.org");
     signIn("/new-team/file");
@@ -283,7 +299,7 @@ class ConsoleIT {
     for (APIResponse response : List.of(refused, served)) {
       assertThat(response.headers())
           .containsEntry("x-content-type-options", "nosniff")
-          .containsEntry("referrer-policy", "no-referrer");
+          .containsEntry("referrer-policy", "same-origin");
       assertThat(response.headers().get("content-security-policy"))
           .contains("default-src 'none'", "frame-ancestors 'none'");
     }

@@ -76,7 +76,7 @@ class ConsoleRequestsIT {
     colleague
         .cli("request", "decline", openRequest(), "--reason", "No " + MARKUP, "--team", team.name)
         .exits(0);
-    first.seesAsText(first.find(".way-on"), "was declined by " + colleague.name + ": No ");
+    first.seesAsText(first.find(".way-on"), "Declined by " + colleague.name + ": No ");
     first
         .press("Request a waiver")
         .fill("Reason", "Broken.")
@@ -164,7 +164,7 @@ class ConsoleRequestsIT {
         .fill("Team file (YAML)", Json.write(team.file))
         .press("Show difference")
         .press("Apply");
-    first.panel("Team file").getByText("the request R-").click();
+    first.panel("Team file").locator("a[href*='/requests/R-']").click();
     assertThat(first.find(".request-heading .badge")).hasText("Waits for approval");
 
     Visitor second = CHROMIUM.signIn(colleague, "/inbox");

@@ -18,7 +18,6 @@ import org.countersign.app.ledger.Ledger;
 import org.countersign.app.ledger.RecordedEntry;
 import org.countersign.app.store.Database;
 import org.countersign.app.store.DatabaseSettings;
-import org.countersign.app.store.Migrations;
 import org.countersign.app.store.TeamId;
 import org.countersign.app.team.Access;
 import org.countersign.core.Home;
@@ -67,7 +66,7 @@ record History(Installation installation, int tasks) {
             DriverManager.getConnection(
                 settings.url(), settings.owner(), settings.ownerPassword());
         Statement sql = owner.createStatement()) {
-      owner.setSchema(Migrations.SCHEMA);
+      owner.setSchema("countersign");
       sql.execute("set app.tenant = '%s'".formatted(first));
       sql.execute(COPY_FIRST_TASK.formatted(tasks));
       appendEntries(first);

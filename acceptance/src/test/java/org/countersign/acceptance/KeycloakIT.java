@@ -27,13 +27,14 @@ class KeycloakIT {
   private static final String SUB_PATH = "/tools/countersign";
   private static final int TOKEN_SECONDS = 8;
 
-  @RegisterExtension static final Chromium CHROMIUM = new Chromium(() -> "https://127.0.0.1:");
-
   private static Installation installation;
   private static TlsProxy front;
   private static TlsProxy keycloakFront;
   private static RealKeycloak keycloak;
   private static String url;
+
+  @RegisterExtension
+  static final Chromium CHROMIUM = new Chromium(() -> installation, () -> "https://127.0.0.1:");
 
   @BeforeAll
   static void start() throws IOException {
@@ -109,47 +110,63 @@ class KeycloakIT {
   }
 
   @Test
-  void aMemberSubmitsAnApproverMergesAndAnAuditorTakesTheEvidence(@TempDir Path folder) {
-    SampleTeam team = new SampleTeam(installation).apply();
+  void fromNoOrganisationToEvidenceInTheBrowserAlone(@TempDir Path folder) {
+    SampleTeam team = new SampleTeam(installation);
+    String seats = "revenue/" + team.name;
     setUp(
             RealKeycloak.PASSWORD,
-            "--group default/%1$s/member --group default/%1$s/approver".formatted(team.name))
+            "--group revenue/admin --group revenue/auditor --group %1$s/member --group %1$s/approver"
+                .formatted(seats))
         .exits(0);
-    keycloak.addUser("member", "default/" + team.name + "/member");
-    keycloak.addUser("approver", "default/" + team.name + "/approver");
-    String auditorId = keycloak.addUser("auditor", "default/auditor", "default");
+    keycloak.addUser("founder", "operator", "revenue/admin");
+    keycloak.addUser("member", seats + "/member");
+    keycloak.addUser("approver", seats + "/approver");
+    String auditorId = keycloak.addUser("auditor", "revenue/auditor", "revenue");
+
+    Visitor founder = signIn("founder", "/organisations");
+    founder.press("New organisation").fill("Name", "revenue").confirm("Make the organisation");
+    founder
+        .press("Permits: revenue")
+        .press("Add a permit")
+        .fill("Service or folder", team.remote().toString())
+        .confirm("Permit");
+    founder = signIn("founder", "/").follow("revenue").follow("Set up a team");
+    new Wizard(founder).make(team);
+
     Visitor member = signIn("member", "/");
     Visitor approver = signIn("approver", "/inbox");
     assertThat(member.find(".empty")).containsText("You are in no team yet");
-    Visitor founder = new Visitor(CHROMIUM.newPage());
-    founder
-        .page()
-        .navigate(
-            installation.cli("console", "--json").exits(0).json().path("url").asString()
-                + "&to=/people");
-    assertThat(founder.panel("Record"))
-        .containsText("signed approver account in for the first time");
-    founder.openFromInbox("member account");
-    team.cli("request", "list")
-        .exits(0)
-        .json()
-        .path("requests")
-        .forEach(request -> team.cli("request", "approve", request.path("id").asString()).exits(0));
-
+    for (String person : List.of("member account", "approver account")) {
+      founder.openFromInbox(person).press("Approve").confirm("Approve the request");
+    }
+    member.page().reload();
     member
         .follow("New brief")
         .fill("Objective", "Write a note.")
         .fill("Paths", "docs/**")
         .press("Submit brief");
     approver.openFromInbox("Write a note.");
-    String head = team.settled("T-1").head().shortId();
+    String head =
+        approver
+            .find("vaadin-button:has-text('Approve and merge')")
+            .innerText()
+            .replaceAll(".* ", "");
     approver.press("Approve and merge " + head).confirm("Approve " + head);
+
     Visitor auditor = signIn("auditor", "/teams/" + team.name + "/tasks/T-1");
     Path evidence = auditor.download("Download evidence", folder);
     Path key = auditor.download("Download the team's key", folder);
     installation.cli("verify", evidence.toString(), "--key", key.toString()).exits(0);
 
-    keycloak.leave(auditorId, "default/auditor");
+    assertThat(team.remoteGit("show", "main:docs/note.md")).isEqualTo("more");
+    assertThat(auditor.find("nav")).containsText("Read-only");
+    assertThat(auditor.button("Halt")).hasCount(0);
+    auditor.page().navigate(url + "/teams/" + team.name + "/new");
+    auditor.fill("Objective", "Write more.").fill("Paths", "docs/**").press("Submit brief");
+    assertThat(auditor.find("main")).containsText("This needs");
+    auditor.follow("Board");
+
+    keycloak.leave(auditorId, "revenue/auditor");
 
     assertThat(auditor.find(".empty")).containsText("There is no team named");
     keycloak.admin("POST", "/users/" + auditorId + "/logout", null);

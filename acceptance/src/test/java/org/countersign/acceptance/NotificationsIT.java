@@ -74,7 +74,7 @@ class NotificationsIT {
       Installation.await(
           "both", () -> told.stream().filter(each -> each.contains(sentence)).count() == 2);
       assertThat(told).anyMatch(each -> each.contains("Subject: " + sentence));
-      assertThat(admin.panel("Deliveries")).containsText("T-1");
+      assertThat(admin.choose("Show", "All deliveries").panel("Deliveries")).containsText("T-1");
       assertThat(installation.cli("people", "record").out()).contains(mailAt, chatAt);
     } finally {
       installation.cli("notify", "server", "remove");

@@ -12,9 +12,9 @@ import tools.jackson.databind.JsonNode;
 /** Finding one's way: the overview, search, and findings in the diff. */
 @Slow
 class OverviewIT {
-  @RegisterExtension static final Chromium CHROMIUM = new Chromium();
+  @RegisterExtension static final Chromium CHROMIUM = Showcase.chromium();
 
-  private final Installation installation = Installation.shared();
+  private final Installation installation = Showcase.shared().installation;
   private final SampleTeam team = Showcase.shared().team;
 
   @Test

@@ -38,7 +38,7 @@ class PeopleIT {
     the(invited, BUTTON, "Sign in").click();
     assertThat(invited.locator(".empty")).containsText("put “" + NAME + "” on its roster");
     assertThat(operator.request().post(link).status()).isEqualTo(401);
-    the(invited, LINK, "Go to Tokens").click();
+    the(invited, LINK, "Go to People").click();
     the(invited, BUTTON, "Make a token").click();
     String token = shownOnce(invited);
     assertThat(invited.locator("body")).not().containsText(token);

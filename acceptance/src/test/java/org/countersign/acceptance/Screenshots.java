@@ -10,7 +10,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 class Screenshots {
   private static final Path FOLDER = Installation.CHECKOUT.resolve("docs/images");
 
-  @RegisterExtension static final Chromium CHROMIUM = new Chromium();
+  @RegisterExtension static final Chromium CHROMIUM = Showcase.chromium();
 
   @Test
   void forTheManual() {

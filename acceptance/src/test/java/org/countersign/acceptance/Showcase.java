@@ -1,6 +1,8 @@
 package org.countersign.acceptance;
 
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -58,16 +60,25 @@ final class Showcase {
 
   private static Showcase shared;
 
+  final Installation installation;
   final SampleTeam team;
   final TaskView ready;
   private final List<String> tasks = new ArrayList<>();
   private final List<String> requests = new ArrayList<>();
 
+  /** On a server of its own, so that no other test's teams and people are on its pages. */
   static synchronized Showcase shared() {
     if (shared == null) {
-      shared = on(Installation.shared());
+      Installation installation = new Installation();
+      Runtime.getRuntime().addShutdownHook(new Thread(installation::close));
+      installation.up();
+      shared = on(installation);
     }
     return shared;
+  }
+
+  static Chromium chromium() {
+    return new Chromium(() -> shared().installation);
   }
 
   static Showcase on(Installation installation) {
@@ -77,6 +88,7 @@ final class Showcase {
   }
 
   private Showcase(Installation installation, StandInModel model) {
+    this.installation = installation;
     team =
         new SampleTeam(installation, TEAM)
             .push("src/OrderList.java", ORDERS)
@@ -140,7 +152,13 @@ final class Showcase {
             .path("id")
             .asString();
     team.cli("halt", "retract", halt, "--reason", "They have answered.").exits(0);
-    team.act(team.show("T-2"), "retry");
+  }
+
+  /** All that its people and bots wrote is in this file. */
+  String typed() throws IOException {
+    return Files.readString(
+        Installation.CHECKOUT.resolve(
+            "acceptance/src/test/java/" + getClass().getName().replace('.', '/') + ".java"));
   }
 
   private TaskView run(String paths, String objective) {

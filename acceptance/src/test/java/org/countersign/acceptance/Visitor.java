@@ -37,9 +37,9 @@ record Visitor(Page page) {
     return find("vaadin-dialog[opened]");
   }
 
-  /** Loads a page of the shared installation. */
+  /** Loads another page of the same server. */
   Visitor open(String address) {
-    page.navigate(Installation.shared().url() + address);
+    page.navigate(page.url().replaceFirst("(?<=//)([^/]+).*", "$1") + address);
     find("main > *").first().waitFor();
     return rest();
   }

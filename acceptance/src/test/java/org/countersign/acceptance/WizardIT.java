@@ -56,7 +56,7 @@ class WizardIT {
     assertThat(admin.box("Repository address")).hasAttribute("aria-invalid", "true");
     admin.fill("Repository address", team.remote().toString());
     Wizard wizard = new Wizard(admin).next("Provider").noProvider().bots(team);
-    admin.follow("Inbox");
+    admin.follow("Overview");
     admin.dialog().getByText("Back").click();
     team.apply();
     admin.press("Create the team");

@@ -34,7 +34,7 @@ class RightsIT {
   private static Installation installation;
   private static Tenants tenants;
 
-  @RegisterExtension static final Chromium CHROMIUM = new Chromium(() -> installation.url());
+  @RegisterExtension static final Chromium CHROMIUM = new Chromium(() -> installation);
 
   private final Map<Route, Table.Line> routes = Rights.routes();
   private final List<String> faults = new ArrayList<>();

@@ -19,8 +19,8 @@ import org.countersign.console.page.Texts;
 import org.countersign.console.page.Times;
 import org.countersign.console.page.Tone;
 import org.countersign.console.page.Words;
-import org.countersign.core.notify.Delivery;
-import org.countersign.core.notify.Delivery.DeliveryPage;
+import org.countersign.core.notify.Sending;
+import org.countersign.core.notify.Sending.DeliveryPage;
 
 /** The deliveries that failed, or all of them. */
 final class DeliveriesPanel implements Panel {
@@ -30,7 +30,7 @@ final class DeliveriesPanel implements Panel {
   private final Deliveries deliveries;
   private final Caller caller;
   private final boolean admin;
-  private final Live<Delivery> shown = new Live<>("rows", this::row);
+  private final Live<Sending> shown = new Live<>("rows", this::row);
   private final Component none = Texts.hint(t("There are none from the last 30 days."));
   private final Select<Boolean> failing =
       Fields.choice(
@@ -68,12 +68,12 @@ final class DeliveriesPanel implements Panel {
     update();
   }
 
-  private Component row(Delivery delivery) {
+  private Component row(Sending delivery) {
     String about = delivery.need() == null ? t("Test") : delivery.team() + " " + delivery.item();
     Div facts =
         Boxes.div(
             "facts",
-            new Span(delivery.channel() == Delivery.Channel.MAIL ? t("Mail") : t("Webhook")),
+            new Span(delivery.channel() == Sending.Channel.MAIL ? t("Mail") : t("Webhook")),
             Texts.span("", about),
             Times.of(delivery.createdAt()));
     Div top =
@@ -82,7 +82,7 @@ final class DeliveriesPanel implements Panel {
     if (delivery.problem().isEmpty()) {
       return top;
     }
-    if (admin && delivery.need() != null && delivery.state() != Delivery.State.OBSOLETE) {
+    if (admin && delivery.need() != null && delivery.state() != Sending.State.OBSOLETE) {
       top.add(
           Boxes.action(
               t("Send again"),
@@ -98,7 +98,7 @@ final class DeliveriesPanel implements Panel {
     return Boxes.div("stack tight", top, Texts.prose(told(delivery.problem())), tries);
   }
 
-  private static Span badge(Delivery delivery) {
+  private static Span badge(Sending delivery) {
     return switch (delivery.state()) {
       case PENDING ->
           delivery.problem().isEmpty()

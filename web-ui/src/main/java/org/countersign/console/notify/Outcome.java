@@ -10,7 +10,7 @@ import java.util.function.Supplier;
 import org.countersign.console.page.Failures;
 import org.countersign.console.page.Texts;
 import org.countersign.console.page.Tone;
-import org.countersign.core.notify.Delivery;
+import org.countersign.core.notify.Sending;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,13 +19,13 @@ import org.jspecify.annotations.Nullable;
 final class Outcome extends Div {
   private static final long serialVersionUID = 1L;
 
-  private transient @Nullable CompletableFuture<Delivery> sending;
+  private transient @Nullable CompletableFuture<Sending> sending;
 
   Outcome() {
     getElement().setAttribute("role", "status");
   }
 
-  void start(Supplier<Delivery> send) {
+  void start(Supplier<Sending> send) {
     if (sending == null) {
       sending = CompletableFuture.supplyAsync(send, Thread::startVirtualThread);
       show(Tone.BUSY.notice(t("Sending")));
@@ -33,7 +33,7 @@ final class Outcome extends Div {
   }
 
   void update() {
-    CompletableFuture<Delivery> done = sending;
+    CompletableFuture<Sending> done = sending;
     if (done == null || !done.isDone()) {
       return;
     }
@@ -47,12 +47,12 @@ final class Outcome extends Div {
                       : new IllegalStateException(done.exceptionNow()))));
       return;
     }
-    Delivery delivery = done.resultNow();
+    Sending delivery = done.resultNow();
     show(
         switch (delivery.state()) {
           case SENT ->
               Tone.GOOD.notice(
-                  delivery.channel() == Delivery.Channel.MAIL
+                  delivery.channel() == Sending.Channel.MAIL
                       ? t("The mail server has taken the mail.")
                       : t("The receiver has taken the event."));
           case OBSOLETE -> Tone.PLAIN.notice(t("No longer needed"));

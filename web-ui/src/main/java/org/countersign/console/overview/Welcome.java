@@ -22,8 +22,13 @@ final class Welcome {
         : Boxes.empty(
             t("You are in no team yet"),
             t(
-                "Ask a team's admin to put “%s” on its roster. The team then appears here. Meanwhile, make an API token: with it you can sign in again by yourself.",
-                me.name()),
-            Links.button(Links.TOKENS, t("Go to Tokens")));
+                    "Ask a team's admin to put “%s” on its roster. The team then appears here.",
+                    me.name())
+                + (me.oidc()
+                    ? ""
+                    : " "
+                        + t(
+                            "Meanwhile, make an API token: with it you can sign in again by yourself.")),
+            Links.button(Links.PEOPLE, t("Go to People")));
   }
 }

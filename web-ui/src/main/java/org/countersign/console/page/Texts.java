@@ -10,7 +10,6 @@ import com.vaadin.flow.component.html.Pre;
 import com.vaadin.flow.component.html.Span;
 import com.vaadin.flow.component.html.UnorderedList;
 import java.util.List;
-import java.util.Locale;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.countersign.core.Named;
@@ -75,11 +74,6 @@ public final class Texts {
     list.addClassName("bullets");
     items.forEach(item -> list.add(new ListItem(lines(item))));
     return list;
-  }
-
-  /** Such as "1 file" or "3 files". */
-  public static String count(long number, String noun) {
-    return String.format(Locale.ROOT, "%,d %s%s", number, noun, number == 1 ? "" : "s");
   }
 
   /** A constant's word, as the start of a sentence. */

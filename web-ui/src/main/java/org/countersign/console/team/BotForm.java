@@ -219,6 +219,10 @@ public final class BotForm extends EntryForm {
               "sandbox.storage.size",
               t("Kept storage"),
               t("The size of a folder that outlasts its runs, such as 2GiB."))),
+      line(
+          "sandbox.storage.shared",
+          t("Shared storage"),
+          t("Bots that give the same name share one folder within a task.")),
       list("sandbox.services", t("Services"), t("Names from the team's policy, one on each line.")),
       table(
           "sandbox.env",

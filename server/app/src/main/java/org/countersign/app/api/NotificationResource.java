@@ -20,12 +20,12 @@ import org.countersign.app.notify.Deliveries;
 import org.countersign.app.notify.MailAddresses;
 import org.countersign.app.notify.MailServers;
 import org.countersign.app.notify.Webhooks;
-import org.countersign.core.notify.Delivery;
-import org.countersign.core.notify.Delivery.DeliveryPage;
 import org.countersign.core.notify.MailAddress;
 import org.countersign.core.notify.MailAddress.MailAddressForm;
 import org.countersign.core.notify.MailServer.MailServerForm;
 import org.countersign.core.notify.MailServer.MailSetup;
+import org.countersign.core.notify.Sending;
+import org.countersign.core.notify.Sending.DeliveryPage;
 import org.countersign.core.notify.Webhook.MadeWebhook;
 import org.countersign.core.notify.Webhook.WebhookForm;
 import org.countersign.core.notify.Webhook.WebhookList;
@@ -66,7 +66,7 @@ public final class NotificationResource {
   @POST
   @Path("address/test")
   @Summary("Sends the caller a mail, and says how that went.")
-  public Delivery testMail(@Context SecurityContext context) {
+  public Sending testMail(@Context SecurityContext context) {
     return deliveries.testMail(caller(context));
   }
 
@@ -116,7 +116,7 @@ public final class NotificationResource {
   @POST
   @Path("webhooks/{webhook}/test")
   @Summary("Sends it a signed test, and says how that went.")
-  public Delivery testWebhook(
+  public Sending testWebhook(
       @Context SecurityContext context, @PathParam("webhook") String webhook) {
     return deliveries.testWebhook(caller(context), webhook);
   }
@@ -135,7 +135,7 @@ public final class NotificationResource {
   @POST
   @Path("deliveries/{delivery}/retry")
   @Summary("Tries a failed one again now, and says how that went.")
-  public Delivery retryDelivery(
+  public Sending retryDelivery(
       @Context SecurityContext context, @PathParam("delivery") String delivery) {
     return deliveries.retry(caller(context), id(delivery));
   }

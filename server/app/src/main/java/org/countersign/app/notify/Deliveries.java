@@ -16,10 +16,10 @@ import org.countersign.app.records.Overseers;
 import org.countersign.app.store.Database;
 import org.countersign.app.store.Tx;
 import org.countersign.core.Refusal;
-import org.countersign.core.notify.Delivery;
-import org.countersign.core.notify.Delivery.DeliveryPage;
-import org.countersign.core.notify.Delivery.State;
 import org.countersign.core.notify.MailAddress;
+import org.countersign.core.notify.Sending;
+import org.countersign.core.notify.Sending.DeliveryPage;
+import org.countersign.core.notify.Sending.State;
 import org.countersign.core.request.InboxItem.Need;
 import org.jspecify.annotations.Nullable;
 
@@ -57,7 +57,7 @@ public final class Deliveries {
         caller.organisation(),
         tx -> {
           Overseers.require(tx, caller);
-          List<Delivery> found =
+          List<Sending> found =
               tx.list(
                   SELECT
                       + """
@@ -77,7 +77,7 @@ public final class Deliveries {
   }
 
   /** To the caller's own address. */
-  public Delivery testMail(Caller caller) {
+  public Sending testMail(Caller caller) {
     return send(
         caller,
         tx -> {
@@ -110,7 +110,7 @@ public final class Deliveries {
         });
   }
 
-  public Delivery testWebhook(Caller caller, String name) {
+  public Sending testWebhook(Caller caller, String name) {
     return send(
         caller,
         tx -> {
@@ -120,7 +120,7 @@ public final class Deliveries {
   }
 
   /** One more attempt, now. */
-  public Delivery retry(Caller caller, UUID id) {
+  public Sending retry(Caller caller, UUID id) {
     return send(
         caller,
         tx -> {
@@ -133,7 +133,7 @@ public final class Deliveries {
         });
   }
 
-  private Delivery send(Caller caller, Function<Tx, UUID> delivery) {
+  private Sending send(Caller caller, Function<Tx, UUID> delivery) {
     UUID id = outbox.sendNow(caller.organisation(), delivery);
     return database
         .call(caller.organisation(), tx -> tx.first(SELECT + "id = ?", Deliveries::read, id))
@@ -150,11 +150,11 @@ public final class Deliveries {
         clock.instant());
   }
 
-  private static Delivery read(ResultSet row) throws SQLException {
+  private static Sending read(ResultSet row) throws SQLException {
     State state = State.valueOf(row.getString(7));
-    return new Delivery(
+    return new Sending(
         row.getObject(1, UUID.class),
-        row.getBoolean(2) ? Delivery.Channel.MAIL : Delivery.Channel.WEBHOOK,
+        row.getBoolean(2) ? Sending.Channel.MAIL : Sending.Channel.WEBHOOK,
         row.getString(3),
         row.getString(4) == null ? null : Need.valueOf(row.getString(4)),
         row.getString(5),

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.countersign.app.task.Services.get;
 
 import org.countersign.app.people.Caller;
-import org.countersign.core.notify.Delivery;
+import org.countersign.core.notify.Sending;
 
 /** Does in the test's thread what the notifier does every few seconds. */
 record Rounds(Caller admin) {
@@ -18,7 +18,7 @@ record Rounds(Caller admin) {
     }
   }
 
-  Delivery newest() {
+  Sending newest() {
     return get(Deliveries.class).list(admin, false, null, 1).deliveries().getFirst();
   }
 }

@@ -23,8 +23,8 @@ import org.countersign.core.authority.Halt;
 import org.countersign.core.authority.TeamRole;
 import org.countersign.core.egress.CompanyNetwork;
 import org.countersign.core.egress.Target;
-import org.countersign.core.notify.Delivery;
-import org.countersign.core.notify.Delivery.State;
+import org.countersign.core.notify.Sending;
+import org.countersign.core.notify.Sending.State;
 import org.countersign.core.notify.Webhook.WebhookForm;
 import org.countersign.gateway.Uplink;
 import org.junit.jupiter.api.AfterEach;
@@ -125,7 +125,7 @@ class WebhooksTest {
     assertThat(posted).hasSize(Outbox.PAUSES.size() + 1);
     assertThat(posted.stream().map(each -> each.headers().getFirst("webhook-id")).distinct())
         .hasSize(1);
-    Delivery failed = rounds.newest();
+    Sending failed = rounds.newest();
     assertThat(failed.state()).isEqualTo(State.FAILED);
     assertThat(failed.problem()).contains("500");
     status = 200;
@@ -206,7 +206,7 @@ class WebhooksTest {
     return get(Webhooks.class).add(team.first, new WebhookForm("chat", url, null)).secret();
   }
 
-  private Delivery test() {
+  private Sending test() {
     return get(Deliveries.class).testWebhook(team.first, "chat");
   }
 }

@@ -10,10 +10,10 @@ import org.countersign.cli.invocation.Output;
 import org.countersign.core.Named;
 import org.countersign.core.Refusal;
 import org.countersign.core.language.Language;
-import org.countersign.core.notify.Delivery;
-import org.countersign.core.notify.Delivery.DeliveryPage;
 import org.countersign.core.notify.MailAddress;
 import org.countersign.core.notify.MailAddress.MailAddressForm;
+import org.countersign.core.notify.Sending;
+import org.countersign.core.notify.Sending.DeliveryPage;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -142,7 +142,7 @@ public final class NotifyCommand {
       return 0;
     }
 
-    private static List<String> row(Delivery one) {
+    private static List<String> row(Sending one) {
       return List.of(
           one.id().toString(),
           one.createdAt().truncatedTo(ChronoUnit.SECONDS).toString(),

@@ -4,15 +4,15 @@ import java.util.Map;
 import org.countersign.cli.client.ApiClient;
 import org.countersign.cli.invocation.Invocation;
 import org.countersign.cli.invocation.Output;
-import org.countersign.core.notify.Delivery;
+import org.countersign.core.notify.Sending;
 
 /** Has the server make one attempt, and exits 0 only if it was delivered. */
 final class Outcomes {
   private Outcomes() {}
 
   static int send(Invocation invocation, String path) {
-    Delivery delivery = ApiClient.of(invocation).post(path, Map.of(), Delivery.class);
-    boolean sent = delivery.state() == Delivery.State.SENT;
+    Sending delivery = ApiClient.of(invocation).post(path, Map.of(), Sending.class);
+    boolean sent = delivery.state() == Sending.State.SENT;
     Output output = invocation.output();
     output.result(
         delivery,

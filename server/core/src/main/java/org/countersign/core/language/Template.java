@@ -15,7 +15,7 @@ public record Template(List<String> words) {
   /** Stands for a gap in a text that is not yet divided into sentences. */
   public static final String GAP = "\uE000";
 
-  private static final Pattern FORMAT = Pattern.compile("%[-,0-9.$]*+[sdfx]|%%");
+  private static final Pattern FORMAT = Pattern.compile("%[-,0-9.$]*+[sdfxX]|%%");
   private static final Pattern NUMBERED = Pattern.compile("\\{([0-9]{1,2})}");
   private static final Pattern BETWEEN = Pattern.compile("((?<=[.!?]) ++|\n\\s*+)");
 

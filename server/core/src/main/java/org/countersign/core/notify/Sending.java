@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param need null for a test
  * @param problem why the last attempt failed
  */
-public record Delivery(
+public record Sending(
     UUID id,
     Channel channel,
     String to,
@@ -41,5 +41,5 @@ public record Delivery(
   }
 
   /** Newest first. {@code next} is the {@code after} of the next page, if there is one. */
-  public record DeliveryPage(List<Delivery> deliveries, @Nullable UUID next) {}
+  public record DeliveryPage(List<Sending> deliveries, @Nullable UUID next) {}
 }
