@@ -8,9 +8,9 @@ import com.microsoft.playwright.options.ColorScheme;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.util.LinkedHashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import org.countersign.app.language.Languages;
 import org.countersign.core.language.Language;
 import org.junit.jupiter.api.Test;
@@ -33,7 +33,8 @@ class AccessibilityIT {
 
   @RegisterExtension static final Chromium CHROMIUM = Showcase.chromium();
 
-  private final Set<String> violations = new LinkedHashSet<>();
+  /** Each kind of violation, with the first sight that has it. */
+  private final Map<String, String> violations = new LinkedHashMap<>();
 
   @ParameterizedTest
   @CsvSource({"LIGHT, 1280", "DARK, 320"})
@@ -60,7 +61,7 @@ class AccessibilityIT {
 
     check(page, "planted");
 
-    assertThat(violations).anyMatch(found -> found.startsWith("planted: label"));
+    assertThat(violations.keySet()).anyMatch(found -> found.startsWith("label"));
   }
 
   private void check(Page page, String sight) {
@@ -71,6 +72,7 @@ class AccessibilityIT {
         throw new UncheckedIOException(e);
       }
     }
-    ((List<?>) page.evaluate(CHECK)).forEach(found -> violations.add(sight + ": " + found));
+    ((List<?>) page.evaluate(CHECK))
+        .forEach(found -> violations.putIfAbsent(found.toString().replaceAll("-\\d+", ""), sight));
   }
 }

@@ -4,7 +4,6 @@ import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertTha
 import static com.microsoft.playwright.options.AriaRole.BUTTON;
 import static com.microsoft.playwright.options.AriaRole.LINK;
 import static com.microsoft.playwright.options.AriaRole.REGION;
-import static com.microsoft.playwright.options.AriaRole.TAB;
 import static com.microsoft.playwright.options.AriaRole.TEXTBOX;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -74,13 +73,13 @@ class ConsoleIT {
     the(BUTTON, "Submit brief").click();
     assertThat(page.locator("vaadin-text-area[invalid]")).containsText("\"../elsewhere/**\"");
 
-    the(TAB, "Markdown").click();
+    the(BUTTON, "Markdown").click();
     box("Brief in Markdown").fill("Paths: **\nClass: urgent\nObjective: Hurry.");
     the(BUTTON, "Submit brief").click();
     assertThat(page.getByText("brief:2: there is no class \"urgent\"")).isVisible();
     assertThat(box("Brief in Markdown")).hasValue(Pattern.compile("Hurry"));
 
-    the(TAB, "Form").click();
+    the(BUTTON, "Form").click();
     assertThat(box("Objective")).hasValue("Write a note.");
   }
 

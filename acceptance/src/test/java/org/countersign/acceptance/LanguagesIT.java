@@ -66,13 +66,14 @@ class LanguagesIT {
             .valueStream()
             .flatMap(text -> wordsOf(text.asString()))
             .collect(Collectors.toSet());
-    String typed = Showcase.shared().typed();
+    String typed =
+        Showcase.shared().typed() + Stream.of(Language.values()).map(Language::ownName).toList();
 
     Map<String, String> left = textsIn(language);
     left.keySet()
         .removeIf(text ->
             !english.contains(text)
-                || typed.contains(text)
+                || typed.contains(text.replaceFirst("^T-\\d: ", ""))
                 || (words.retell(text).equals(text) && wordsOf(text).allMatch(ownWords::contains)));
 
     assertThat(english).hasSizeGreaterThan(500);

@@ -75,7 +75,8 @@ class NotificationsIT {
           "both", () -> told.stream().filter(each -> each.contains(sentence)).count() == 2);
       assertThat(told).anyMatch(each -> each.contains("Subject: " + sentence));
       assertThat(admin.choose("Show", "All deliveries").panel("Deliveries")).containsText("T-1");
-      assertThat(installation.cli("people", "record").out()).contains(mailAt, chatAt);
+      assertThat(team.cli("ledger", "list", "--chain", "organisation").out())
+          .contains(mailAt, chatAt);
     } finally {
       installation.cli("notify", "server", "remove");
       installation.cli("webhook", "remove", "chat");

@@ -52,15 +52,15 @@ class OverviewIT {
   @Test
   void theBoardsAddressKeepsItsSearchAndAFindingStandsAtItsLine() {
     Visitor visitor = CHROMIUM.signIn("/teams/" + team.name);
-    assertThat(visitor.find("a.card")).hasCount(5);
+    assertThat(visitor.find("a.card:visible")).hasCount(5);
     visitor.fill("Search the briefs", "order & list");
-    assertThat(visitor.panel("Needs you")).containsText("No task matches.");
+    assertThat(visitor.panel("Needs you").getByText("No task matches.")).isVisible();
     visitor.fill("Search the briefs", "order list");
-    assertThat(visitor.find("a.card")).hasCount(1);
+    assertThat(visitor.find("a.card:visible")).hasCount(1);
     visitor.page().reload();
     assertThat(visitor.box("Search the briefs")).hasValue("order list");
 
-    visitor.find("a.card").click();
+    visitor.find("a.card:visible").click();
     assertThat(visitor.find(".line[data-after='16'] + .finding")).containsText("A negative page");
     visitor.press("Side by side");
     assertThat(visitor.find(".sides:has(+ .finding) .removed"))

@@ -21,6 +21,7 @@ class Screenshots {
     page.setViewportSize(1440, 900);
 
     take(visitor.open("/"), "overview");
+    take(visitor.open("/new-team"), "wizard");
     take(visitor.open(team), "board");
     take(visitor.open(task), "task");
     page.emulateMedia(new Page.EmulateMediaOptions().setColorScheme(ColorScheme.DARK));

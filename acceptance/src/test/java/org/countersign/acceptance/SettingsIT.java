@@ -17,7 +17,7 @@ class SettingsIT {
 
   private static final String FILE =
       """
-      # Ask Mia before you change this.
+      # Ask the lead before you change this.
       name: TEAM
       repositories:
         - name: app
@@ -82,7 +82,8 @@ class SettingsIT {
       assertThat(admin.panel("Repositories")).containsText("Its branch main is at");
 
       assertThat(definition(admin))
-          .contains("# Ask Mia", "# for now", "# The one that writes.", "cost: 500", "output: 15")
+          .contains(
+              "# Ask the lead", "# for now", "# The one that writes.", "cost: 500", "output: 15")
           .doesNotContain("a-dummy-key");
     }
   }
@@ -93,7 +94,8 @@ class SettingsIT {
     Visitor second = CHROMIUM.signIn(settings + "/bots").follow("coder");
     Visitor third = CHROMIUM.signIn(settings + "/file");
     third.fill(
-        "Team file (YAML)", third.box("Team file (YAML)").inputValue().replace("Mia", "Ben"));
+        "Team file (YAML)",
+        third.box("Team file (YAML)").inputValue().replace("the lead", "the admin"));
     first.fill("Hosts", "a.example.org").fill("Time limit", "10m").press("Review change");
     second.fill("Hosts", "a.example.org\nb.example.org\nc.example.org").fill("Time limit", "20m");
     second.fill("Shell command", "echo '" + Visitor.MARKUP + "'").press("Review change");
@@ -110,7 +112,11 @@ class SettingsIT {
     third.confirm("Apply");
     assertThat(definition(first))
         .contains(
-            "Ask Ben", "a.example.org", "c.example.org", "time: 20m", "[./review.sh, --strict]")
+            "Ask the admin",
+            "a.example.org",
+            "c.example.org",
+            "time: 20m",
+            "[./review.sh, --strict]")
         .doesNotContain("b.example.org");
   }
 

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.countersign.cli.standin.Reply;
 import org.countersign.cli.standin.StandInModel;
+import org.countersign.core.Json;
 import org.countersign.core.task.TaskView;
 
 /** A team with something on each of its pages. Its bots are scripts, and its model the stand-in. */
@@ -154,11 +155,12 @@ final class Showcase {
     team.cli("halt", "retract", halt, "--reason", "They have answered.").exits(0);
   }
 
-  /** All that its people and bots wrote is in this file. */
+  /** All that its people and bots wrote is in this file, or in the team's. */
   String typed() throws IOException {
     return Files.readString(
-        Installation.CHECKOUT.resolve(
-            "acceptance/src/test/java/" + getClass().getName().replace('.', '/') + ".java"));
+            Installation.CHECKOUT.resolve(
+                "acceptance/src/test/java/" + getClass().getName().replace('.', '/') + ".java"))
+        + Json.write(team.file);
   }
 
   private TaskView run(String paths, String objective) {

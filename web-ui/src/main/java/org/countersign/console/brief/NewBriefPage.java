@@ -5,13 +5,16 @@ import static org.countersign.console.page.Words.t;
 import com.vaadin.flow.component.Component;
 import com.vaadin.flow.component.UI;
 import com.vaadin.flow.component.button.Button;
-import com.vaadin.flow.component.tabs.TabSheet;
+import com.vaadin.flow.component.html.Div;
+import com.vaadin.flow.component.html.NativeButton;
 import com.vaadin.flow.component.textfield.TextArea;
 import com.vaadin.flow.router.BeforeEnterEvent;
 import com.vaadin.flow.router.Route;
 import jakarta.enterprise.context.Dependent;
 import jakarta.inject.Inject;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.countersign.app.authority.Grants;
@@ -57,10 +60,18 @@ public final class NewBriefPage extends Page {
                     Links.task(
                         submissions.submit(
                             caller, team.name(), brief, BriefFields.FILE_NAME, true)));
-    TabSheet ways = new TabSheet();
-    ways.addClassName("panel");
-    ways.add(t("Form"), new BriefFields(repositories(caller, team), submit));
-    ways.add(t("Markdown"), markdown(submit));
+    Map<NativeButton, Component> choices = new LinkedHashMap<>();
+    choices.put(new NativeButton(t("Form")), new BriefFields(repositories(caller, team), submit));
+    choices.put(new NativeButton(t("Markdown")), markdown(submit));
+    Div ways =
+        Boxes.div(
+            "panel stack",
+            Boxes.row(Boxes.div("layouts", choices.keySet().toArray(Component[]::new))));
+    choices.forEach((button, way) -> {
+      ways.add(way);
+      button.addClickListener(_ -> choose(choices, button));
+    });
+    choose(choices, choices.keySet().iterator().next());
     addClassName("narrow");
     add(
         Boxes.heading(
@@ -68,6 +79,13 @@ public final class NewBriefPage extends Page {
             "Write it as you would for a colleague who is new to the code. It is frozen when you submit it."),
         ways);
     return t("New brief · %s", team.name());
+  }
+
+  private static void choose(Map<NativeButton, Component> choices, NativeButton chosen) {
+    choices.forEach((button, way) -> {
+      button.getElement().setAttribute("aria-pressed", Boolean.toString(button.equals(chosen)));
+      way.setVisible(button.equals(chosen));
+    });
   }
 
   /** The team's own, and those that a grant opens to it. */

@@ -47,8 +47,9 @@ public final class TextInput extends Input {
     field.setLabel(label);
     field.setHelperText(help);
     field.setManualValidation(true);
-    // An error that went only on leaving the field would move a button away under the click.
-    field.setValueChangeMode(ValueChangeMode.LAZY);
+    // An error that went only on leaving the field would move a button away under the click, and
+    // LAZY loses what is typed into one field just before another.
+    field.setValueChangeMode(ValueChangeMode.EAGER);
     field.setAutocomplete(Autocomplete.OFF);
     field.setAutocapitalize(Autocapitalize.NONE);
     field.getElement().setAttribute("spellcheck", "false");

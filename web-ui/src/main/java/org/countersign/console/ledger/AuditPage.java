@@ -21,6 +21,7 @@ import org.countersign.console.page.Links;
 import org.countersign.console.page.Page;
 import org.countersign.console.page.Texts;
 import org.countersign.console.page.Tone;
+import org.countersign.console.page.Words;
 import org.countersign.console.signin.SignedIn;
 import org.countersign.core.request.AuditReport;
 
@@ -46,6 +47,7 @@ public final class AuditPage extends Page {
     Thread.ofPlatform().daemon().name("audit").start(audit);
     ProgressBar bar = new ProgressBar();
     bar.setIndeterminate(true);
+    bar.getElement().setAttribute("aria-label", t("Audit"));
     Div waiting =
         Boxes.div("stack tight", Texts.hint("Checking each entry, some thousands a second."), bar);
     add(
@@ -73,7 +75,8 @@ public final class AuditPage extends Page {
         report.sound()
             ? Tone.GOOD.notice(
                 "Sound", Texts.prose(t("The ledger is whole, and the tables agree with it.")))
-            : Tone.BAD.notice("Not sound", Texts.bullets(report.findings())));
+            : Tone.BAD.notice(
+                "Not sound", Texts.bullets(report.findings().stream().map(Words::told).toList())));
     Component[] rows =
         report.instruments().reversed().stream()
             .map(each ->

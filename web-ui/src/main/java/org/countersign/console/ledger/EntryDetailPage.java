@@ -89,7 +89,7 @@ public final class EntryDetailPage extends Page {
   }
 
   private static Component data(String team, EntryView entry) {
-    DescriptionList members = new DescriptionList();
+    DescriptionList members = Texts.recorded(new DescriptionList());
     members.addClassName("members");
     entry.data().stream()
         .sorted(Comparator.comparing(EntryView.Member::text))

@@ -31,6 +31,7 @@ import org.countersign.console.page.Page;
 import org.countersign.console.page.Problem;
 import org.countersign.console.page.Texts;
 import org.countersign.console.page.Tone;
+import org.countersign.console.page.Words;
 import org.countersign.console.signin.SignedIn;
 import org.countersign.core.authority.Effect;
 import org.countersign.core.browse.Erasure;
@@ -104,8 +105,9 @@ public final class ErasePage extends Page {
     Runnable again = () -> draw(plan, caller, team, target);
     plan.removeAll();
     plan.add(
-        Boxes.panel("What goes", Texts.bullets(erasure.goes())),
-        Boxes.panel("What stays", Texts.bullets(erasure.stays())),
+        Boxes.panel("What goes", Texts.bullets(erasure.goes().stream().map(Words::told).toList())),
+        Boxes.panel(
+            "What stays", Texts.bullets(erasure.stays().stream().map(Words::told).toList())),
         next(caller, team, erasure, again));
   }
 

@@ -12,7 +12,6 @@ import com.vaadin.flow.router.QueryParameters;
 import com.vaadin.flow.router.Route;
 import jakarta.enterprise.context.Dependent;
 import jakarta.inject.Inject;
-import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
@@ -99,9 +98,8 @@ public final class LedgerPage extends Page {
     String key = team + ".key";
     return new Fold(
         new Span(
-            String.format(
-                Locale.ROOT,
-                "Check it offline: the signed checkpoint covers entries 0 to %,d",
+            t(
+                "Check it offline: the signed checkpoint covers entries 0 to %s",
                 Checkpoint.claimedBy(checkpoint).size() - 1)),
         () ->
             Boxes.div(
@@ -166,14 +164,14 @@ public final class LedgerPage extends Page {
     } else {
       row.add(
           new Div(
-              Texts.span("strong", entry.kind()),
+              Texts.recorded(Texts.span("strong", entry.kind())),
               Boxes.div(
                   "facts",
                   Texts.span("actor", entry.actorName()),
                   Times.of(entry.time()),
                   Texts.span("chain", Printable.clip(entry.task().orElse(entry.chain()), 15)))));
     }
-    row.add(Texts.span("gist clamp", entry.gist(240)));
+    row.add(Texts.recorded(Texts.span("gist clamp", entry.gist(240))));
     return row;
   }
 

@@ -54,6 +54,15 @@ public final class Boxes {
     return empty;
   }
 
+  /** In place of a whole page. */
+  public static Div instead(String title, String explanation) {
+    return div(
+        "empty stack",
+        new H1(told(title)),
+        Texts.hint(explanation),
+        Links.button(".", "Go to the overview"));
+  }
+
   /** One line, such as a command, with a button that copies it. */
   public static Div copyable(String what, String text) {
     Button copy = new Button(t("Copy"));

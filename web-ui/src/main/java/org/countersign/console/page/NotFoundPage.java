@@ -19,11 +19,7 @@ public final class NotFoundPage extends Div
 
   public NotFoundPage() {
     addClassName("page");
-    add(
-        Boxes.empty(
-            "No such page",
-            "The address may be mistyped or cut short.",
-            Links.button(".", "Go to the overview")));
+    add(Boxes.instead("No such page", "The address may be mistyped or cut short."));
   }
 
   @Override

@@ -52,7 +52,7 @@ public abstract class Page extends Div implements BeforeEnterObserver, HasDynami
       removeAll();
       refresh = null;
       title = "This page cannot be shown";
-      add(Boxes.empty(title, Failures.explain(failure), Links.button(".", "Go to the overview")));
+      add(Boxes.instead(title, Failures.explain(failure)));
     }
   }
 

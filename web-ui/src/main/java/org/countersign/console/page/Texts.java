@@ -3,6 +3,7 @@ package org.countersign.console.page;
 import static org.countersign.console.page.Words.t;
 import static org.countersign.console.page.Words.told;
 
+import com.vaadin.flow.component.Component;
 import com.vaadin.flow.component.html.Code;
 import com.vaadin.flow.component.html.ListItem;
 import com.vaadin.flow.component.html.Paragraph;
@@ -57,6 +58,12 @@ public final class Texts {
     return Stream.of(message.split("(?<=\\.) ", -1))
         .filter(sentence -> !sentence.contains("`countersign "))
         .collect(Collectors.joining(" "));
+  }
+
+  /** Marks a ledger entry's own words, which are English in every language. */
+  public static <T extends Component> T recorded(T part) {
+    part.getElement().setAttribute("translate", "no").setAttribute("lang", "en");
+    return part;
   }
 
   public static Code code(String text) {

@@ -32,7 +32,7 @@ final class NextStep {
       panel.add(
           Texts.hint(t("You cannot approve it.") + " " + told(Texts.withoutCommands(problem))));
     } else if (problem != null && request.state() == Request.State.IN_FORCE) {
-      panel.add(Tone.BAD.notice("It cannot be used", Texts.prose(problem)));
+      panel.add(Tone.BAD.notice("It cannot be used", Texts.prose(told(problem))));
     }
     Div buttons = Boxes.div("stack tight");
     if (isSpentByHand(request) && SignedIn.has(TeamRole.LEAD, roster)) {

@@ -1,6 +1,7 @@
 package org.countersign.console.request;
 
 import static org.countersign.console.page.Words.t;
+import static org.countersign.console.page.Words.told;
 
 import com.vaadin.flow.component.Component;
 import com.vaadin.flow.component.button.Button;
@@ -162,7 +163,7 @@ public final class RequestDetailPage extends Page {
     return Boxes.panel(
         "Task",
         link,
-        Boxes.div("standing", new Div(Tone.badge(task.state()), Texts.prose(task.reason()))));
+        Boxes.div("standing", new Div(Tone.badge(task.state()), Texts.prose(told(task.reason())))));
   }
 
   /** A diff that cannot be had must not keep the approver from declining. */

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.countersign.console.page.Boxes;
 import org.countersign.console.page.Fold;
@@ -47,7 +48,12 @@ final class RunPanel {
       facts.add(told(run.detail()));
     }
     if (run.sandbox() != null) {
-      facts.add(t("Sandbox (%s)", run.sandbox().summary()));
+      facts.add(
+          t(
+              "Sandbox (%s)",
+              run.sandbox().describe().entrySet().stream()
+                  .map(part -> told(Texts.sentence(part.getKey())) + ": " + told(part.getValue()))
+                  .collect(Collectors.joining("; "))));
     }
     run.notes().forEach(note -> facts.add(told(note)));
     for (RunView.Host host : run.hosts()) {

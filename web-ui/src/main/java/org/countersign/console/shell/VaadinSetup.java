@@ -41,12 +41,22 @@ class VaadinSetup {
     event
         .getSource()
         .addSessionInitListener(init -> init.getSession().setErrorHandler(VaadinSetup::report));
-    event
-        .getSource()
-        .addUIInitListener(init -> init.getUI().setLocale(localeOf(VaadinRequest.getCurrent())));
+    event.getSource().addUIInitListener(init -> prepare(init.getUI()));
     event
         .getSource()
         .setSystemMessagesProvider(info -> messages(Languages.of(localeOf(info.getRequest()))));
+  }
+
+  private static void prepare(UI ui) {
+    ui.setLocale(localeOf(VaadinRequest.getCurrent()));
+    Catalogue words = Languages.of(ui.getLocale());
+    ui.getReconnectDialogConfiguration()
+        .setDialogText(words.say("The server does not answer. Trying again."));
+    ui.getReconnectDialogConfiguration().setDialogTextGaveUp(words.say("The connection is lost."));
+    ui.getPage()
+        .executeJs(
+            "const it = window.Vaadin.connectionIndicator; it.role = 'status'; it.onlineText = $0",
+            words.say("Connected"));
   }
 
   private static Locale localeOf(@Nullable VaadinRequest request) {

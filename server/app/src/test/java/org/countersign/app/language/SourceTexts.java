@@ -59,7 +59,12 @@ final class SourceTexts extends TreeScanner<Void, Void> {
           "(?s)\\s*(select|insert into|update \\S+ set|delete from|with \\w+ as|from \\w+Row|listen|set local|lock table|and \\w+ ?[=<>])\\b.*|.*(= \\?| where | order by ).*\\?.*");
   private static final Pattern PHRASE =
       Pattern.compile(
-          "(?s).*(?<![\\w/.=<-])(\\p{L}{2,}[,:]? (\\p{L}|[\uE000'`\"(\\d])|[\uE000)] \\p{Ll}{2}).*|\\p{Lu}\\p{Ll}+[.?]");
+          "(?s).*(?<![\\w/.=<-])(\\p{L}{2,}('s)?[,:]? (\\p{L}|[\uE000'`\"(\\d])|[\uE000)] \\p{Ll}{2}).*|\\p{Lu}\\p{Ll}+[.?]");
+
+  /** A gap before or after a sentence holds other sentences, which are retold by themselves. */
+  private static final Pattern WHOLE_SENTENCES =
+      Pattern.compile("^\uE000 ?(?=[A-Z][a-z]+ [a-z]|`)|(?<=[a-z\uE000]\\.)\uE000(?= |$)");
+
   private static final Pattern LABEL = Pattern.compile("\\p{Lu}[\\p{Ll}-]+[.:…]?");
 
   /** Each key, with the first file that has it. */
@@ -190,7 +195,9 @@ final class SourceTexts extends TreeScanner<Void, Void> {
     if (!asked && SQL.matcher(text).matches()) {
       return;
     }
-    for (String sentence : Template.sentences(Template.withGaps(text))) {
+    String gapped = Template.withGaps(text);
+    for (String sentence :
+        Template.sentences(asked ? gapped : WHOLE_SENTENCES.matcher(gapped).replaceAll(""))) {
       String bare = sentence.strip();
       if (asked
           ? bare.matches("(?s).*\\p{L}.*")

@@ -1,5 +1,8 @@
 package org.countersign.cli.task;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.net.URLEncoder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -51,7 +54,10 @@ final class ListCommand implements Callable<Integer> {
     String filter =
         state == null ? "" : "&state=" + Choice.of(TaskState.class, state, "a state").word();
     if (!search.isEmpty() || !repository.isEmpty() || mine) {
-      filter += ApiClient.path("&search=%s&repository=%s&mine=%s", search, repository, mine);
+      filter +=
+          "&search=%s&repository=%s&mine=%s"
+              .formatted(
+                  URLEncoder.encode(search, UTF_8), URLEncoder.encode(repository, UTF_8), mine);
     }
     boolean filtered = !filter.isEmpty();
     ApiClient api = ApiClient.of(invocation);
