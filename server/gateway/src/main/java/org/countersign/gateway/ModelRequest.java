@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import org.countersign.core.Json;
 import org.countersign.core.Sha256;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.ObjectReader;
@@ -45,7 +46,7 @@ final class ModelRequest {
       List<String> removed = ProviderTools.remove(request, endpoint, access.webSearch());
       String heldTo = access.model();
       boolean changed = !removed.isEmpty();
-      changed |= heldTo != null && hold(request, heldTo);
+      changed |= hold(request, heldTo == null ? request.path("model").stringValue(null) : heldTo);
       changed |= endpoint == Endpoint.CHAT && askForUsage(request);
       return Optional.of(
           new ModelRequest(
@@ -55,17 +56,22 @@ final class ModelRequest {
     }
   }
 
-  private static boolean hold(ObjectNode request, String model) {
+  /** Leaves one model, which is then the one that is priced; or none, for the server's own. */
+  private static boolean hold(ObjectNode request, @Nullable String model) {
     // Some servers read member names in any letter case, and routers take a list of models.
     List<String> naming =
         request.propertyNames().stream()
             .filter(name -> name.equalsIgnoreCase("model") || name.equalsIgnoreCase("models"))
             .toList();
-    if (naming.equals(List.of("model")) && model.equals(request.path("model").asString(""))) {
+    if (model == null
+        ? naming.isEmpty()
+        : naming.equals(List.of("model")) && model.equals(request.path("model").asString(""))) {
       return false;
     }
     request.remove(naming);
-    request.put("model", model);
+    if (model != null) {
+      request.put("model", model);
+    }
     return true;
   }
 

@@ -38,7 +38,9 @@ public class OidcMechanism implements HttpAuthenticationMechanism {
             : begin(request, response);
       } catch (Refusal refusal) {
         new SignInPages(request)
-            .refused(refusal, request.getParameter("to"))
+            .refused(
+                refusal,
+                AttemptCookie.of(request).map(AttemptCookie::to).orElse(request.getParameter("to")))
             .send(response, refusal.kind().httpStatus());
         return AuthenticationStatus.SEND_CONTINUE;
       }
@@ -67,7 +69,7 @@ public class OidcMechanism implements HttpAuthenticationMechanism {
     String code = request.getParameter("code");
     if (begun == null || code == null) {
       SignInPages pages = new SignInPages(request);
-      (begun == null ? pages.notBegunHere() : pages.declined())
+      (begun == null ? pages.notBegunHere() : pages.declined(begun.to()))
           .send(response, HttpServletResponse.SC_UNAUTHORIZED);
       return AuthenticationStatus.SEND_CONTINUE;
     }

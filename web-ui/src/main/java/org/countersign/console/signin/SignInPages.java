@@ -90,11 +90,11 @@ final class SignInPages {
         button(t("Sign in again"), "/", null));
   }
 
-  Html declined() {
+  Html declined(String to) {
     return page(
         t("You were not signed in"),
         paragraph(t("The sign-in was cancelled, or the identity provider refused it.")),
-        button(t("Try again"), "/", null));
+        button(t("Try again"), to, null));
   }
 
   /** After an attempt at the identity provider. */

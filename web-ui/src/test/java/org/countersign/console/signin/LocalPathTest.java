@@ -9,7 +9,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class LocalPathTest {
   @ParameterizedTest
-  @ValueSource(strings = {"/", "/new-team", "/teams/pay.v2/tasks/T-7"})
+  @ValueSource(
+      strings = {"/", "/new-team", "/teams/pay.v2/tasks/T-7", "/teams/pay?search=docs/**,a:b"})
   void keepsAPathOfTheConsole(String path) {
     assertThat(LocalPath.orBoard(path)).isEqualTo(path);
   }

@@ -46,7 +46,7 @@ public final class Clones {
             .setRepositoryDescription(new DfsRepositoryDescription(repositoryName))
             .setFS(FS.DETECTED)
             .build()) {
-      Origin.of(repositoryName, remote, surroundings)
+      origin(repositoryName, remote)
           .fetch(
               nowhere,
               Set.of(),
@@ -60,9 +60,28 @@ public final class Clones {
     return seen.getFirst();
   }
 
+  /** The caches hold every tenant's code, so not even the operator may name one. */
+  private Origin origin(String repositoryName, Remote remote) {
+    Origin origin = Origin.of(repositoryName, remote, surroundings);
+    if (origin instanceof LocalOrigin
+        && real(Path.of(remote.url().replaceFirst("^file://", ""))).startsWith(real(folder))) {
+      throw new Problems(repositoryName, remote)
+          .refused("not-permitted", "is one of the server's own copies", "Check the url.");
+    }
+    return origin;
+  }
+
+  private static Path real(Path path) {
+    try {
+      return path.toRealPath();
+    } catch (IOException absent) {
+      return path.normalize();
+    }
+  }
+
   /** Opens the team's cache of the remote, without calling the remote. */
   public Clone open(UUID team, String repositoryName, Remote remote) {
-    Origin origin = Origin.of(repositoryName, remote, surroundings);
+    Origin origin = origin(repositoryName, remote);
     Path place = folder.resolve(team.toString()).resolve(Sha256.hex(remote.url()) + ".git");
     return new Clone(repositoryName, caches.computeIfAbsent(place, Cache::new), origin);
   }

@@ -73,7 +73,12 @@ public final class Webhooks {
           String name = freeName(tx, form.name());
           String url = checked(form.url(), permits);
           String origin = URI.create(url).getScheme() + "://" + Target.ofUrl(url).orElseThrow();
-          UUID team = form.team() == null ? null : Access.team(tx, caller, form.team()).team();
+          UUID team =
+              form.team() == null
+                  ? null
+                  : Access.find(tx, form.team())
+                      .orElseGet(() -> Access.team(tx, caller, form.team()))
+                      .team();
           UUID id = UUID.randomUUID();
           byte[] bytes = new byte[32];
           random.nextBytes(bytes);

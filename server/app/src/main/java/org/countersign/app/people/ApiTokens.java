@@ -34,6 +34,10 @@ import org.jspecify.annotations.Nullable;
 @Service
 public final class ApiTokens {
   private static final Duration LONGEST_LIFE = Duration.ofDays(366);
+
+  /** The identity provider does not tell who has left, so its word has to be renewed. */
+  private static final Duration VOUCHED_FOR = Duration.ofDays(30);
+
   private static final Duration USE_PRECISION = Duration.ofMinutes(1);
   private static final int MOST_A_PERSON = 50;
   private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9._-]{0,29}");
@@ -123,11 +127,19 @@ public final class ApiTokens {
     return database.call(
         caller.organisation(),
         tx -> {
-          if (!everybodys) {
-            return working(tx, "t.person_id = ?", caller.person());
+          if (everybodys) {
+            Authority.require(new Act.Administer(People.find(tx, caller.person()).oversees()));
           }
-          Authority.require(new Act.Administer(People.find(tx, caller.person()).oversees()));
-          return working(tx, "t.organisation_id = ?", tx.organisation());
+          return (everybodys
+                  ? working(tx, "t.organisation_id = ?", tx.organisation())
+                  : working(tx, "t.person_id = ?", caller.person()))
+              .stream()
+                  .filter(token ->
+                      token.team() == null
+                          || Access.find(tx, token.team())
+                              .filter(team -> caller.reaches(team.team()))
+                              .isPresent())
+                  .toList();
         });
   }
 
@@ -170,6 +182,18 @@ public final class ApiTokens {
   private Optional<Caller> limited(Tx tx, Caller holder, String secret) {
     byte[] hash = Credentials.hash(secret);
     Instant now = clock.instant();
+    if (tx.first(
+            "select from oidc_person where person_id = ? and issued_at < ?",
+            _ -> true,
+            holder.person(),
+            now.minus(VOUCHED_FOR))
+        .isPresent()) {
+      throw new Refusal(
+          Refusal.Kind.FORBIDDEN,
+          "sign-in-overdue",
+          "The token's owner has not signed in for %d days.".formatted(VOUCHED_FOR.toDays()),
+          "It works again once they have.");
+    }
     tx.update(
         "update api_token set used_at = ? where hash = ? and (used_at is null or used_at < ?)",
         now,

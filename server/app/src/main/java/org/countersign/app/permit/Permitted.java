@@ -46,10 +46,20 @@ public final class Permitted {
    * unless they are permitted. Where a name leads is decided at each use.
    */
   public void admit(Tx tx, Caller caller, List<String> entries, boolean dryRun) {
+    admit(tx, caller, entries, List.of(), dryRun);
+  }
+
+  /**
+   * What was there {@code before} may be a tenant's, and the operator's edit does not permit it.
+   */
+  public void admit(
+      Tx tx, Caller caller, List<String> entries, List<String> before, boolean dryRun) {
     if (!operators.includes(tx, caller)) {
       of(tx).require(entries);
     } else if (!dryRun) {
-      Permits.of(entries).entries().forEach(entry -> add(tx, entry));
+      Permits.of(entries.stream().filter(entry -> !before.contains(entry)).toList())
+          .entries()
+          .forEach(entry -> add(tx, entry));
     }
   }
 

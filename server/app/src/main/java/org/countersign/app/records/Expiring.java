@@ -26,8 +26,9 @@ record Expiring(Tx tx, Kind kind, int days, Instant now) {
     return now.minus(Duration.ofDays(days)).truncatedTo(ChronoUnit.DAYS);
   }
 
+  /** With those that a halt holds, since they go once it is retracted. */
   long count() {
-    return tx.one("select count(*) from " + rows(), row -> row.getLong(1), before());
+    return tx.one("select count(*) from " + older(), row -> row.getLong(1), before());
   }
 
   boolean hasAnyIn(TeamId team) {
@@ -62,20 +63,23 @@ record Expiring(Tx tx, Kind kind, int days, Instant now) {
   }
 
   private String rows() {
+    return older() + " and (team_id is null or %s)".formatted(NOT_HELD);
+  }
+
+  private String older() {
     return switch (kind) {
-          case LOGS ->
-              """
-              run where ended_at < ? and log_removed_at is null
-                and exists (select from run_output o where o.owner_id = run.owner_id and o.run_id = run.id)
-              """;
-          case PROMPTS ->
-              "run where ended_at < ? and exists (select from run_launch l where l.run_id = run.id)";
-          case CONVERSATIONS ->
-              "task where updated_at < ? and activity is null and id in (select task_id from conversation)";
-          case GATEWAY -> "run where ended_at < ? and hosts <> '[]'";
-          case READS -> "read_record where at < ?";
-        }
-        + " and (team_id is null or %s)".formatted(NOT_HELD);
+      case LOGS ->
+          """
+          run where ended_at < ? and log_removed_at is null
+            and exists (select from run_output o where o.owner_id = run.owner_id and o.run_id = run.id)
+          """;
+      case PROMPTS ->
+          "run where ended_at < ? and exists (select from run_launch l where l.run_id = run.id)";
+      case CONVERSATIONS ->
+          "task where updated_at < ? and activity is null and id in (select task_id from conversation)";
+      case GATEWAY -> "run where ended_at < ? and hosts <> '[]'";
+      case READS -> "read_record where at < ?";
+    };
   }
 
   private void removeLog(UUID run) {

@@ -77,6 +77,11 @@ public final class PersonalData {
               "select created_at, item, lower(state) as state, problem from delivery where person_id = ? order by created_at",
               "delete from delivery where person_id = ?"),
           new Holding(
+              "idempotency_key",
+              "kept_answers",
+              "select created_at from idempotency_key where person_id = ? order by created_at",
+              "delete from idempotency_key where person_id = ?"),
+          new Holding(
               "task",
               "tasks",
               "select %s, 'T-' || number as id, created_at from task where submitted_by = ? order by created_at"

@@ -88,7 +88,7 @@ public final class BotRuns {
   public void requireReady(TeamId team, TeamSpec policy, Cast cast) {
     requireInService(cast.bot());
     harnesses.require(cast.bot());
-    providers.access(team, policy, cast);
+    providers.access(team, policy, cast, false);
   }
 
   /** With no Paths, the files that the worker leaves are discarded. */

@@ -139,6 +139,8 @@ public final class Conversations {
             bot.harness(),
             Harnesses.version(bot).orElse(""),
             Providers.of(site.policy(), cast).map(ProviderSpec::baseUrl).orElse(""),
-            cast.model()));
+            cast.model(),
+            // What it has read is in the conversation, so a narrower sight starts a new one.
+            site.ceilings().paths(bot.sandboxOrDefault())));
   }
 }

@@ -32,7 +32,8 @@ final class Providers {
     return Optional.ofNullable(cast == null ? null : cast.bot().provider()).map(policy::provider);
   }
 
-  @Nullable ModelAccess access(TeamId team, TeamSpec policy, @Nullable Cast cast) {
+  @Nullable ModelAccess access(
+      TeamId team, TeamSpec policy, @Nullable Cast cast, boolean webSearch) {
     ProviderSpec provider = of(policy, cast).orElse(null);
     if (cast == null || provider == null) {
       return null;
@@ -43,7 +44,7 @@ final class Providers {
         URI.create(provider.baseUrl()),
         key,
         cast.model(),
-        cast.bot().webSearch(),
+        webSearch,
         provider.auth() == Auth.BEARER,
         Target.ofUrl(provider.baseUrl())
             .filter(permitted.of(team.organisation())::covers)

@@ -104,7 +104,10 @@ final class Supervisor {
     EgressRules hosts = EgressRules.of(order.network(), permits);
     RunAccess access =
         new RunAccess(
-            hosts, providers.access(lease.team(), site.policy(), order.cast()), order.upload());
+            hosts,
+            providers.access(
+                lease.team(), site.policy(), order.cast(), order.sandbox().webSearch()),
+            order.upload());
     Cast cast = order.cast();
     RunLog log = new RunLog(order.transcript(), secrets.mask(lease.team()));
     Live live =

@@ -31,6 +31,9 @@ import org.countersign.core.pack.Lineup;
 import org.countersign.core.request.AccessForm;
 import org.countersign.core.request.Expiry;
 import org.countersign.core.request.RequestView;
+import org.countersign.core.sandbox.Ceiling;
+import org.countersign.core.sandbox.Ceilings;
+import org.countersign.core.sandbox.Excess;
 import org.countersign.core.task.RefusedHosts;
 import org.countersign.core.task.TaskState;
 import org.countersign.core.team.DataClass;
@@ -45,9 +48,16 @@ public final class Accesses {
   private final Decisions decisions;
   private final Requests requests;
   private final Transitions transitions;
+  private final TaskCeilings ceilings;
 
   @Inject
-  Accesses(Database database, Decisions decisions, Requests requests, Transitions transitions) {
+  Accesses(
+      Database database,
+      Decisions decisions,
+      Requests requests,
+      Transitions transitions,
+      TaskCeilings ceilings) {
+    this.ceilings = ceilings;
     this.database = database;
     this.decisions = decisions;
     this.requests = requests;
@@ -105,7 +115,12 @@ public final class Accesses {
     List<String> hosts =
         typed.stream().map(host -> HostPattern.parse(host).toString()).distinct().toList();
     Lineup lineup = task.lineup(task.policy(team.tx()));
+    Ceilings over = ceilings.over(team.tx(), task, task.policy(team.tx()));
     for (String host : hosts) {
+      Excess.ofCeiling(Ceiling.reaching(List.of(host), List.of()), over, List.of())
+          .ifPresent(excess -> {
+            throw excess.refusal("The request");
+          });
       DataClass most = new Receivers(lineup.team().hostClasses()).of(host);
       if (lineup.data().isAbove(most)) {
         throw Refusal.refused(

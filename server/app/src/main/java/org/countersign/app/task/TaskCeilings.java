@@ -3,6 +3,7 @@ package org.countersign.app.task;
 import jakarta.inject.Inject;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.countersign.app.Service;
 import org.countersign.app.authority.Decisions;
 import org.countersign.app.sandbox.OrganisationCeilings;
@@ -62,11 +63,17 @@ final class TaskCeilings {
 
   private Ceilings above(Tx tx, TeamId team, @Nullable Reach reach) {
     Ceilings ceilings = organisation.over(tx, team);
-    return reach == null
-        ? ceilings
-        : ceilings.and(
-            Ceilings.Owner.GRANTING_TEAM,
-            Objects.requireNonNullElse(
-                decisions.policy(tx, reach.owner()).ceiling(), Ceiling.NONE));
+    if (reach == null) {
+      return ceilings;
+    }
+    TeamSpec owner = decisions.policy(tx, reach.owner());
+    List<NamedService> services =
+        Stream.concat(
+                owner.bots().stream().flatMap(bot -> bot.sandboxOrDefault().services().stream()),
+                owner.repositories().stream().flatMap(repository -> repository.services().stream()))
+            .toList();
+    return ceilings.and(
+        Ceilings.Owner.GRANTING_TEAM,
+        Objects.requireNonNullElse(owner.ceiling(), Ceiling.NONE).withAddressesOf(services));
   }
 }

@@ -114,7 +114,12 @@ public final class TeamChanges {
           if (replaces != null) {
             requireVersion(replaces, team == null ? null : Access.row(tx, team.id()));
           }
-          permitted.admit(tx, caller, Destinations.of(policy), dryRun);
+          permitted.admit(
+              tx,
+              caller,
+              Destinations.of(policy),
+              old == null ? List.of() : Destinations.of(old),
+              dryRun);
           Set<String> set = team == null ? Set.of() : Secrets.names(tx, team.id());
           boolean changed = old == null || !Json.write(old).equals(Json.write(policy));
           List<String> widens = old == null ? List.of() : Widening.between(old, policy);

@@ -56,6 +56,14 @@ class ClonesTest {
   }
 
   @Test
+  void aCacheIsNobodysRepositoryNotEvenThroughALink() {
+    sh(dir, "git init -q --bare cache/other/r.git; ln -s cache/other link");
+
+    assertThat(refusalOf(() -> fetch("cache/other/r.git", null)).code()).isEqualTo("not-permitted");
+    assertThat(refusalOf(() -> fetch("link/r.git", null)).code()).isEqualTo("not-permitted");
+  }
+
+  @Test
   void whatCannotBeUsedIsRefusedByName() {
     sh(
         dir,

@@ -6,6 +6,7 @@ import static org.countersign.app.task.Services.get;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
+import org.countersign.app.sandbox.OrganisationCeilings;
 import org.countersign.app.task.Steering;
 import org.countersign.app.task.TestTeam;
 import org.countersign.cli.standin.Call;
@@ -13,6 +14,7 @@ import org.countersign.cli.standin.Reply;
 import org.countersign.core.evidence.Verification;
 import org.countersign.core.task.TaskState;
 import org.countersign.core.task.TaskView;
+import org.countersign.core.team.CeilingFile;
 import org.countersign.core.team.Harness;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -91,6 +93,20 @@ class DrivingTest {
             team.asOwner(
                 "delete from conversation where organisation_id = ?", team.first.organisation()))
         .isZero();
+  }
+
+  @Test
+  void aConversationEndsWhenTheBotMayReadLess() {
+    cli.worker.put("resume", true);
+    cli.apply(Harness.CLAUDE);
+    String id = cli.drainTo(TaskState.READY, team.submit(TestTeam.BRIEF)).id();
+    int before = cli.model(Harness.CLAUDE).calls().size();
+    get(OrganisationCeilings.class)
+        .set(team.first, CeilingFile.parse("deny_read: [private.txt]", "ceiling.yaml"));
+    get(Steering.class).requestChanges(team.first, team.name, id, "Mention a heron.");
+    cli.drainTo(TaskState.READY, id);
+
+    assertThat(cli.model(Harness.CLAUDE).calls().get(before).toolResults()).isZero();
   }
 
   @ParameterizedTest

@@ -173,6 +173,23 @@ class OidcTest {
   }
 
   @Test
+  void aNamedTokenRestsWhileItsOwnerHasNotSignedInForAMonth() {
+    Caller person = holder(claims("a", "/auditor"));
+    String token =
+        get(ApiTokens.class)
+            .create(person, new ApiTokens.TokenForm("ci", null, null, null, true))
+            .token();
+    TestDatabase.asOwner(
+        admin.organisation(),
+        "update oidc_person set issued_at = issued_at - interval '31 days' where person_id = ?",
+        person.person());
+
+    refuses("sign-in-overdue", () -> get(ApiTokens.class).holderOf(token));
+    holder(claims("a", "/auditor"));
+    assertThat(get(ApiTokens.class).holderOf(token)).isPresent();
+  }
+
+  @Test
   void anotherClientsTokenIsAServicesAndChangesNoRole() {
     refuses("no-organisation", () -> holder(claims("a", "").claim("azp", "pipeline")));
     holder(claims("a", ""));

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.UUID;
 import org.countersign.app.audit.Audits;
+import org.countersign.app.authority.Rosters;
 import org.countersign.app.people.Caller;
 import org.countersign.app.people.OrganisationRole;
 import org.countersign.app.people.Organisations;
@@ -21,6 +22,7 @@ import org.countersign.app.task.TestTeam;
 import org.countersign.app.team.TeamChanges;
 import org.countersign.cli.standin.Reply;
 import org.countersign.cli.standin.StandInModel;
+import org.countersign.core.authority.TeamRole;
 import org.countersign.core.egress.Permits;
 import org.countersign.core.team.Applied;
 import org.junit.jupiter.api.Test;
@@ -94,6 +96,17 @@ class PermittedTest {
     assertThat(get(Permitted.class).of(other.id()).entries()).containsExactly("/opt/jdk");
     assertThat(permits.list(operator, null).folders()).isEmpty();
     refuses("role-missing", () -> permits.list(admin, other.name()));
+  }
+
+  @Test
+  void theOperatorsEditPermitsOnlyWhatItAdds() {
+    String file = FILE.formatted(PUBLIC.toArray());
+    apply(admin, file, false);
+    get(Rosters.class).set(admin, "tenant", operator.person().toString(), Set.of(TeamRole.ADMIN));
+
+    apply(operator, file.replaceFirst("network: \\[]", "network: ['10.0.0.5:81']"), false);
+
+    assertThat(permits.list(operator, null).entries()).containsExactly("10.0.0.5:81");
   }
 
   @Test

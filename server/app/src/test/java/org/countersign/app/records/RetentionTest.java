@@ -90,6 +90,9 @@ class RetentionTest {
     String id = team.ready(TestTeam.BRIEF);
     age(3);
     HaltView halt = team.halt(Halt.Scope.TEAM, null);
+    refuses(
+        "retention-unconfirmed",
+        () -> retentions.set(team.first, List.of(new Wish(Kind.LOGS, 1)), false));
     assertThat(retentions.set(team.first, List.of(new Wish(Kind.LOGS, 1)), true).held())
         .containsExactly(team.name);
     sweep();

@@ -3,6 +3,7 @@ package org.countersign.app.task;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.countersign.app.task.Services.get;
+import static org.countersign.app.task.TestTeam.refuses;
 
 import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
@@ -14,6 +15,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import org.countersign.app.authority.Requests;
 import org.countersign.app.people.Caller;
 import org.countersign.app.permit.Permitted;
+import org.countersign.app.sandbox.OrganisationCeilings;
 import org.countersign.app.store.Database;
 import org.countersign.core.Refusal;
 import org.countersign.core.authority.Request;
@@ -22,6 +24,7 @@ import org.countersign.core.authority.Terms;
 import org.countersign.core.request.AccessForm;
 import org.countersign.core.request.RequestView;
 import org.countersign.core.task.TaskState;
+import org.countersign.core.team.CeilingFile;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -63,6 +66,16 @@ class AccessesTest {
         .run(
             team.first.organisation(),
             tx -> get(Permitted.class).admit(tx, team.first, List.of(host), false));
+  }
+
+  @Test
+  void nobodyIsAskedForAHostThatACeilingWouldWithhold() {
+    String id = team.drain(team.submit(TestTeam.BRIEF)).id();
+    get(OrganisationCeilings.class)
+        .set(team.first, CeilingFile.parse("network: ['*.example.org']", "ceiling.yaml"));
+
+    refuses("above-ceiling", () -> ask(id, "files.example.net"));
+    assertThat(ask(id, "files.example.org").id()).startsWith("A-");
   }
 
   private RequestView ask(String task, String... hosts) {

@@ -6,6 +6,7 @@ import static org.countersign.app.task.TestTeam.refuses;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.countersign.app.authority.Clearances;
 import org.countersign.app.authority.Grants;
 import org.countersign.app.authority.Requests;
@@ -29,6 +30,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class GrantsTest {
@@ -67,6 +69,29 @@ class GrantsTest {
                         null))
                 .id())
         .id();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"db.test, true", "elsewhere.test, false"})
+  void aServiceInTheOwnersCeilingIsTheOwnersWhateverTheHolderCallsItsOwn(
+      String host, boolean given) {
+    owner.teamKeys.putAll(
+        Map.of(
+            "services",
+            List.of(Map.of("name", "db", "host", "db.test", "port", 5432)),
+            "ceiling",
+            Map.of("services", List.of("db"))));
+    owner.repository.put("services", List.of("db"));
+    holder.teamKeys.put("services", List.of(Map.of("name", "db", "host", host, "port", 5432)));
+    holder.workerKeys.put("sandbox", Map.of("services", List.of("db")));
+    owner.apply();
+    holder.apply();
+    grant(true);
+
+    String id = holder.submit(BRIEF);
+    holder.step();
+
+    assertThat(holder.task(id).runs().getFirst().sandbox().services()).hasSize(given ? 1 : 0);
   }
 
   private String cleared() {

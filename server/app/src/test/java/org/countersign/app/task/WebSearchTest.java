@@ -14,14 +14,14 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import org.countersign.app.team.TeamChanges;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class WebSearchTest {
   private static String teamFile(Object url, int port, boolean webSearch) {
     return """
     name: core
     repositories: [{name: app, url: '%s', gate: 'true'}]
-    providers: [{name: local, api: anthropic, base_url: 'http://127.0.0.1:%d'}]
+    providers: [{name: local, api: anthropic, base_url: 'http://127.0.0.1:%d', receives: secret}]
     bots:
     - name: coder
       role: worker
@@ -41,9 +41,14 @@ class WebSearchTest {
   }
 
   @ParameterizedTest
-  @ValueSource(booleans = {false, true})
-  void theTeamFileDecidesAndTheLogSaysOnceWhatWasRemoved(boolean allowed, @TempDir Path folder)
-      throws IOException {
+  @CsvSource({
+    "false, '', false",
+    "true, '', true",
+    "true, 'Data class: confidential', false",
+    "true, 'Sandbox ceiling:¶- web_search: false', false"
+  })
+  void theNarrowedSandboxDecidesAndTheLogSaysOnceWhatWasRemoved(
+      boolean asked, String field, boolean allowed, @TempDir Path folder) throws IOException {
     List<String> bodies = new CopyOnWriteArrayList<>();
     HttpServer provider =
         HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
@@ -57,9 +62,9 @@ class WebSearchTest {
     provider.start();
     try {
       TestTeam team = new TestTeam(folder);
-      String file = teamFile(team.repository.get("url"), provider.getAddress().getPort(), allowed);
+      String file = teamFile(team.repository.get("url"), provider.getAddress().getPort(), asked);
       get(TeamChanges.class).apply(team.first, file, "team.yaml", null, false);
-      String task = team.submit(TestTeam.BRIEF);
+      String task = team.submit(TestTeam.BRIEF + "\n" + field.replace('¶', '\n'));
       team.step();
 
       assertThat(bodies).hasSize(2).allMatch(body -> body.contains("web_search") == allowed);

@@ -2,6 +2,7 @@ package org.countersign.core.sandbox;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.List;
+import java.util.stream.Stream;
 import org.countersign.core.brief.PathRules;
 import org.countersign.core.egress.HostPattern;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +38,29 @@ public record Ceiling(
   /** One that bounds these two, and nothing else. */
   public static Ceiling reaching(List<String> network, List<String> services) {
     return new Ceiling(null, network, services, null, null, null, null, null);
+  }
+
+  /** For another team's bots, to which its names mean nothing. A name that none has is dropped. */
+  public Ceiling withAddressesOf(List<NamedService> own) {
+    return services == null
+        ? this
+        : new Ceiling(
+            profile,
+            network,
+            services.stream()
+                .flatMap(entry ->
+                    isAddress(entry)
+                        ? Stream.of(entry)
+                        : own.stream()
+                            .filter(service -> service.name().equalsIgnoreCase(entry))
+                            .map(NamedService::address))
+                .distinct()
+                .toList(),
+            webSearch,
+            read,
+            write,
+            denyRead,
+            storage);
   }
 
   public boolean admitsHost(String pattern) {
