@@ -152,7 +152,7 @@ public final class EmbeddedServer {
         EmbeddedPostgres.start(home);
         progress.accept("Starting the server on port " + port);
         PayaraFolder folder = PayaraFolder.prepare(home, build);
-        folder.listenOn(settings.listen());
+        folder.serveAs(settings);
         ServerState state = Payara.launch(home, folder, port, settings).awaitServing(guard);
         state.write(home);
         return state;

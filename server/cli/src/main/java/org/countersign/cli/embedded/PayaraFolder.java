@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.URI;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
@@ -15,6 +16,7 @@ import java.util.Objects;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import org.countersign.core.Home;
+import org.countersign.core.serving.ServerSettings;
 
 /**
  * The home's own unpacked copy of Payara and the WAR. The server runs from it, so a rebuild of the
@@ -57,9 +59,20 @@ record PayaraFolder(Path root) {
     return folder;
   }
 
-  void listenOn(String address) throws IOException {
-    Files.writeString(
-        preboot(), Files.readString(preboot()).replace("=" + Ports.LOOPBACK, "=" + address));
+  void serveAs(ServerSettings settings) throws IOException {
+    String commands =
+        Files.readString(preboot()).replace("=" + Ports.LOOPBACK, "=" + settings.listen());
+    URI url = settings.publicUrl();
+    if (url != null && !settings.subPath().isEmpty()) {
+      // Payara itself adds the slash after a sub-path, by a redirect with scheme and host.
+      String http =
+          "set configs.config.server-config.network-config.protocols.protocol.http-listener.http.";
+      int port = url.getPort() > 0 ? url.getPort() : settings.isBehindTls() ? 443 : 80;
+      commands +=
+          "%1$sscheme=%2$s%n%1$sserver-name=%3$s:%4$d%n"
+              .formatted(http, url.getScheme(), url.getHost(), port);
+    }
+    Files.writeString(preboot(), commands);
   }
 
   Path launcher() {
