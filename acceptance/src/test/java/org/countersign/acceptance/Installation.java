@@ -171,17 +171,13 @@ public final class Installation implements AutoCloseable {
     }
   }
 
-  /** A stream of events never ends, so it is hung up on. */
+  /** A stream of events never ends, so it is left unread. */
   private static HttpResponse.BodySubscriber<String> withoutEvents(HttpResponse.ResponseInfo head) {
     if (!head.headers().firstValue("Content-Type").orElse("").startsWith("text/event-stream")) {
       return HttpResponse.BodySubscribers.ofString(UTF_8);
     }
     return HttpResponse.BodySubscribers.mapping(
-        HttpResponse.BodySubscribers.ofLines(UTF_8),
-        lines -> {
-          lines.close();
-          return "";
-        });
+        HttpResponse.BodySubscribers.ofInputStream(), _ -> "");
   }
 
   @Override

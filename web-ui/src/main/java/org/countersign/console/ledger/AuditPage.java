@@ -14,6 +14,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import org.countersign.app.audit.Audits;
 import org.countersign.app.people.Caller;
+import org.countersign.app.team.Teams;
 import org.countersign.console.page.Boxes;
 import org.countersign.console.page.Failures;
 import org.countersign.console.page.Frame;
@@ -32,9 +33,11 @@ public final class AuditPage extends Page {
   private static final long serialVersionUID = 1L;
 
   private final Audits audits;
+  private final Teams teams;
 
   @Inject
-  AuditPage(Audits audits) {
+  AuditPage(Audits audits, Teams teams) {
+    this.teams = teams;
     this.audits = audits;
     addClassName("narrow");
   }
@@ -42,7 +45,7 @@ public final class AuditPage extends Page {
   @Override
   protected String open(BeforeEnterEvent event) {
     Caller caller = SignedIn.caller();
-    String team = parameter(event, "team");
+    String team = teams.get(caller, parameter(event, "team")).name();
     FutureTask<AuditReport> audit = new FutureTask<>(() -> audits.of(caller, team));
     Thread.ofPlatform().daemon().name("audit").start(audit);
     ProgressBar bar = new ProgressBar();

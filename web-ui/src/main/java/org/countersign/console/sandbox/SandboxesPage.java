@@ -15,6 +15,7 @@ import jakarta.enterprise.context.Dependent;
 import jakarta.inject.Inject;
 import java.util.List;
 import org.countersign.app.people.Caller;
+import org.countersign.app.people.OrganisationRole;
 import org.countersign.app.people.People;
 import org.countersign.app.sandbox.OrganisationCeilings;
 import org.countersign.app.sandbox.TeamSandboxes;
@@ -71,7 +72,7 @@ public final class SandboxesPage extends Page {
         Texts.hint(
             "Nothing is kept. A bot keeps files only if its sandbox has storage in the team file.");
     Div change = Boxes.row();
-    if (people.me(caller).operator()) {
+    if (people.me(caller).has(OrganisationRole.ADMIN)) {
       change.add(
           new Button(
               t("Set the organisation's ceiling"),

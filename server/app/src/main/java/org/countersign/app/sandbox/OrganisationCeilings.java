@@ -6,7 +6,7 @@ import org.countersign.app.Service;
 import org.countersign.app.authority.Decisions;
 import org.countersign.app.authority.LockedTeam;
 import org.countersign.app.people.Caller;
-import org.countersign.app.people.Operators;
+import org.countersign.app.people.Roles;
 import org.countersign.app.store.Database;
 import org.countersign.app.store.TeamId;
 import org.countersign.app.store.Tx;
@@ -25,13 +25,11 @@ import org.countersign.core.team.CeilingFile;
 public final class OrganisationCeilings {
   private final Database database;
   private final Decisions decisions;
-  private final Operators operators;
 
   @Inject
-  OrganisationCeilings(Database database, Decisions decisions, Operators operators) {
+  OrganisationCeilings(Database database, Decisions decisions) {
     this.database = database;
     this.decisions = decisions;
-    this.operators = operators;
   }
 
   public Ceiling get(Caller caller) {
@@ -45,7 +43,7 @@ public final class OrganisationCeilings {
     return database.call(
         caller.organisation(),
         tx -> {
-          operators.require(tx, caller);
+          Roles.requireAdmin(tx, caller);
           Access.lockTeams(tx);
           tx.update(
               "insert into organisation_ceiling (ceiling) values (?) on conflict (organisation_id) do update set ceiling = excluded.ceiling",

@@ -51,11 +51,12 @@ class CeilingTest {
   }
 
   @Test
-  void onlyTheOperatorSetsTheOrganisationsAndEachLedgerSaysSo() {
+  void onlyItsAdminSetsTheOrganisationsAndEachLedgerSaysSo() {
     team.apply();
     Caller admin = team.join(TeamRole.ADMIN);
 
-    assertThatThrownBy(() -> ceilings.set(admin, Ceiling.NONE)).hasMessageContaining("operator");
+    assertThatThrownBy(() -> ceilings.set(admin, Ceiling.NONE))
+        .hasMessageContaining("admin of the organisation");
     refuses(
         "bad-host-pattern",
         () -> ceilings.set(team.first, Ceiling.reaching(List.of("https://a.org"), List.of())));
