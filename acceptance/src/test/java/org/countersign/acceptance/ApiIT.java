@@ -60,7 +60,7 @@ class ApiIT {
     assertThat(answer.statusCode()).isEqualTo(400);
     assertThat(answer.headers().firstValue("Content-Type").orElseThrow())
         .startsWith("application/problem+json");
-    assertThat(answer.body()).contains("bad-request").doesNotContain("Exception");
+    assertThat(answer.body()).contains("bad-request").doesNotContain("Exception", "java.");
   }
 
   @Test

@@ -30,22 +30,6 @@ record History(Installation installation, int tasks) {
   static final int ORGANISATIONS = 100;
   private static final int ENTRIES_A_TASK = 10;
 
-  private static final String COPY_FIRST_TASK =
-      """
-      create temporary table copy as
-        select n, gen_random_uuid() id, now() - (%1$d - n) * interval '365 days' / %1$d at
-        from generate_series((select max(number) + 1 from task), %1$d) n;
-      insert into task select (jsonb_populate_record(task, jsonb_build_object('id', copy.id, 'number', n, 'created_at', at, 'updated_at', at))).*
-        from task, copy where number = 1;
-      insert into run select (r).* from (
-        select jsonb_populate_record(run, jsonb_build_object('id', gen_random_uuid(), 'owner_id', copy.id, 'started_at', at, 'ended_at', at)) r
-        from run, copy where owner_id = (select id from task where number = 1) offset 0) copies;
-      insert into model_call (organisation_id, team_id, id, owner_id, run_id, bot, model, tokens, cost, settled, made_at)
-        select organisation_id, team_id, gen_random_uuid(), owner_id, run.id, bot, 'large', 1000, 0.01, true, started_at
-        from run join copy on copy.id = owner_id, generate_series(1, 5) where bot is not null;
-      update team set tasks_submitted = %1$d
-      """;
-
   /** In the order of their foreign keys. */
   private static final List<String> TABLES =
       List.of(
@@ -68,7 +52,7 @@ record History(Installation installation, int tasks) {
         Statement sql = owner.createStatement()) {
       owner.setSchema("countersign");
       sql.execute("set app.tenant = '%s'".formatted(first));
-      sql.execute(COPY_FIRST_TASK.formatted(tasks));
+      sql.execute(copiesOfTheFirstTask());
       appendEntries(first);
       for (String table : TABLES) {
         sql.execute("create temporary table first_%1$s as select * from %1$s".formatted(table));
@@ -87,6 +71,24 @@ record History(Installation installation, int tasks) {
       System.err.println();
       sql.execute("vacuum analyze");
     }
+  }
+
+  private String copiesOfTheFirstTask() {
+    return """
+    create temporary table copy as
+      select n, gen_random_uuid() id, now() - (%1$d - n) * interval '365 days' / %1$d at
+      from generate_series((select max(number) + 1 from task), %1$d) n;
+    insert into task select (jsonb_populate_record(task, jsonb_build_object('id', copy.id, 'number', n, 'created_at', at, 'updated_at', at))).*
+      from task, copy where number = 1;
+    insert into run select (r).* from (
+      select jsonb_populate_record(run, jsonb_build_object('id', gen_random_uuid(), 'owner_id', copy.id, 'started_at', at, 'ended_at', at)) r
+      from run, copy where owner_id = (select id from task where number = 1) offset 0) copies;
+    insert into model_call (organisation_id, team_id, id, owner_id, run_id, bot, model, tokens, cost, settled, made_at)
+      select organisation_id, team_id, gen_random_uuid(), owner_id, run.id, bot, 'large', 1000, 0.01, true, started_at
+      from run join copy on copy.id = owner_id, generate_series(1, 5) where bot is not null;
+    update team set tasks_submitted = %1$d
+    """
+        .formatted(tasks);
   }
 
   /** These are signed and chained as the server does it. */

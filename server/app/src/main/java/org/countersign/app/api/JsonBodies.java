@@ -17,6 +17,7 @@ import org.countersign.core.Refusal;
 import org.countersign.core.text.Printable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.exc.MismatchedInputException;
 
 /** Reads and writes records as JSON. A request's members are checked against its record. */
 public final class JsonBodies implements MessageBodyReader<Record>, MessageBodyWriter<Record> {
@@ -44,6 +45,11 @@ public final class JsonBodies implements MessageBodyReader<Record>, MessageBodyW
       check(body, type);
       return Json.MAPPER.treeToValue(body, type);
     } catch (JacksonException e) {
+      if (e.getClass().equals(MismatchedInputException.class) && !e.getPath().isEmpty()) {
+        throw bad(
+            "The member '%s' holds a value of the wrong type."
+                .formatted(e.getPath().getFirst().getPropertyName()));
+      }
       throw bad(
           "The request's JSON cannot be read: " + Printable.clip(e.getOriginalMessage(), 200));
     }

@@ -73,12 +73,11 @@ public final class Webhooks {
           String name = freeName(tx, form.name());
           String url = checked(form.url(), permits);
           String origin = URI.create(url).getScheme() + "://" + Target.ofUrl(url).orElseThrow();
+          String named = form.team();
           UUID team =
-              form.team() == null
+              named == null
                   ? null
-                  : Access.find(tx, form.team())
-                      .orElseGet(() -> Access.team(tx, caller, form.team()))
-                      .team();
+                  : Access.find(tx, named).orElseGet(() -> Access.team(tx, caller, named)).team();
           UUID id = UUID.randomUUID();
           byte[] bytes = new byte[32];
           random.nextBytes(bytes);
