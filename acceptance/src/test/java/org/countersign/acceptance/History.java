@@ -75,17 +75,17 @@ record History(Installation installation, int tasks) {
 
   private String copiesOfTheFirstTask() {
     return """
-    create temporary table copy as
-      select n, gen_random_uuid() id, now() - (%1$d - n) * interval '365 days' / %1$d at
+    create temporary table twin as
+      select n, gen_random_uuid() id, now() - (%1$d - n) * interval '365 days' / %1$d moment
       from generate_series((select max(number) + 1 from task), %1$d) n;
-    insert into task select (jsonb_populate_record(task, jsonb_build_object('id', copy.id, 'number', n, 'created_at', at, 'updated_at', at))).*
-      from task, copy where number = 1;
+    insert into task select (jsonb_populate_record(task, jsonb_build_object('id', twin.id, 'number', n, 'created_at', moment, 'updated_at', moment))).*
+      from task, twin where number = 1;
     insert into run select (r).* from (
-      select jsonb_populate_record(run, jsonb_build_object('id', gen_random_uuid(), 'owner_id', copy.id, 'started_at', at, 'ended_at', at)) r
-      from run, copy where owner_id = (select id from task where number = 1) offset 0) copies;
+      select jsonb_populate_record(run, jsonb_build_object('id', gen_random_uuid(), 'owner_id', twin.id, 'started_at', moment, 'ended_at', moment)) r
+      from run, twin where owner_id = (select id from task where number = 1) offset 0) copies;
     insert into model_call (organisation_id, team_id, id, owner_id, run_id, bot, model, tokens, cost, settled, made_at)
       select organisation_id, team_id, gen_random_uuid(), owner_id, run.id, bot, 'large', 1000, 0.01, true, started_at
-      from run join copy on copy.id = owner_id, generate_series(1, 5) where bot is not null;
+      from run join twin on twin.id = owner_id, generate_series(1, 5) where bot is not null;
     update team set tasks_submitted = %1$d
     """
         .formatted(tasks);

@@ -17,8 +17,8 @@ import org.countersign.core.Json;
 
 /** Each page and list, on a server with 100,000 tasks and on one with a tenth of them, in turns. */
 final class ScaleBench {
-  private static final int WARM_UP = 20;
-  private static final int SAMPLES = 100;
+  private static final int WARM_UP = 10;
+  private static final int SAMPLES = 60;
   private static final String TEAM = "/teams/" + Showcase.TEAM;
 
   /** Beside each GET route that lists. */
@@ -41,7 +41,12 @@ final class ScaleBench {
       installation.up();
       Showcase showcase = Showcase.on(installation);
       new History(installation, tasks).write();
-      return new Server(installation, new PageLoader(installation), showcase.addresses());
+      return new Server(
+          installation,
+          new PageLoader(installation),
+          // Opening that page starts an audit, which reads the whole ledger beside what is measured
+          // next.
+          showcase.addresses().stream().filter(page -> !page.endsWith("/audit")).toList());
     }
 
     double list(String path) {

@@ -12,6 +12,7 @@ import jakarta.enterprise.context.Dependent;
 import jakarta.inject.Inject;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.countersign.app.audit.Audits;
 import org.countersign.app.people.Caller;
 import org.countersign.app.team.Teams;
@@ -46,8 +47,11 @@ public final class AuditPage extends Page {
   protected String open(BeforeEnterEvent event) {
     Caller caller = SignedIn.caller();
     String team = teams.get(caller, parameter(event, "team")).name();
-    FutureTask<AuditReport> audit = new FutureTask<>(() -> audits.of(caller, team));
-    Thread.ofPlatform().daemon().name("audit").start(audit);
+    AtomicBoolean open = new AtomicBoolean(true);
+    addDetachListener(_ -> open.set(false));
+    FutureTask<AuditReport> audit =
+        new FutureTask<>(() -> audits.of(caller, team, open::get).orElseThrow());
+    Thread.ofVirtual().name("audit").start(audit);
     ProgressBar bar = new ProgressBar();
     bar.setIndeterminate(true);
     bar.getElement().setAttribute("aria-label", t("Audit"));

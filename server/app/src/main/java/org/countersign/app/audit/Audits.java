@@ -2,6 +2,9 @@ package org.countersign.app.audit;
 
 import jakarta.inject.Inject;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Semaphore;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.countersign.app.Service;
@@ -17,6 +20,9 @@ import org.countersign.core.request.AuditReport;
 /** {@code ledger audit}. It spends nothing, and works while the team cannot act. */
 @Service
 public final class Audits {
+  /** Each holds a connection for as long as it reads, and all other work needs the rest. */
+  private final Semaphore turns = new Semaphore(2, true);
+
   private final Database database;
   private final Integrity integrity;
   private final AuthorityAudit authority;
@@ -31,6 +37,20 @@ public final class Audits {
   }
 
   public AuditReport of(Caller caller, String teamName) {
+    return of(caller, teamName, () -> true).orElseThrow();
+  }
+
+  /** Waits for its turn. It is empty if by then nobody wants it. */
+  public Optional<AuditReport> of(Caller caller, String teamName, BooleanSupplier wanted) {
+    turns.acquireUninterruptibly();
+    try {
+      return wanted.getAsBoolean() ? Optional.of(audit(caller, teamName)) : Optional.empty();
+    } finally {
+      turns.release();
+    }
+  }
+
+  private AuditReport audit(Caller caller, String teamName) {
     return database.call(
         caller.organisation(),
         tx -> {
