@@ -38,6 +38,7 @@ final class ServerFile {
   private static final Pattern PUBLIC_URL =
       Pattern.compile(
           "https?://(?:[A-Za-z0-9.-]{1,253}|\\[[0-9a-fA-F:]{2,39}])(?::[1-9][0-9]{0,4})?(?:/[A-Za-z0-9][A-Za-z0-9._-]{0,63}){0,5}");
+  private static final Pattern QUOTE_OR_COMMENT = Pattern.compile("^[\"']|\\s#");
   private static final String OCTET = "(25[0-5]|2[0-4][0-9]|1[0-9]{2}|[1-9]?[0-9])";
 
   private final String file;
@@ -91,6 +92,11 @@ final class ServerFile {
     }
     if (setting.value().isEmpty()) {
       throw setting.bad(key + " has no value.", "Give it one, or remove the line.");
+    }
+    if (!key.equals(GROUP) && QUOTE_OR_COMMENT.matcher(setting.value()).find()) {
+      throw setting.bad(
+          key + " has quotes, or a comment after it.",
+          "Write the value alone, and a comment on a line of its own.");
     }
     if (firstOfOidc == null && key.startsWith("oidc_")) {
       firstOfOidc = setting;

@@ -123,4 +123,13 @@ class ServerSettingsTest {
       assertThat(refusal.code()).isEqualTo("bad-server-setting");
     }
   }
+
+  @Test
+  void quotesAndCommentsDoNotBecomePartOfTheSecret() {
+    for (String secret : List.of("\"plum\"", "plum # from Keycloak")) {
+      assertThatThrownBy(() -> ServerSettings.parse("oidc_client_secret=" + secret, "server.conf"))
+          .hasMessageContaining("has quotes, or a comment")
+          .hasMessageNotContaining("plum");
+    }
+  }
 }
