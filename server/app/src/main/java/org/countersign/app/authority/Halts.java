@@ -48,9 +48,6 @@ public final class Halts {
     return page(caller, teamName, all, "", Integer.MAX_VALUE).halts();
   }
 
-  /** Newest first. {@code next} is the {@code after} of the next page, if there is one. */
-  public record HaltList(List<HaltView> halts, @Nullable String next) {}
-
   public HaltList page(Caller caller, String teamName, boolean all, String after, int limit) {
     return database.call(
         caller.organisation(),
