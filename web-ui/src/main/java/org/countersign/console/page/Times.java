@@ -5,6 +5,7 @@ import com.vaadin.flow.component.html.Span;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
@@ -22,6 +23,13 @@ public final class Times {
     Span span = Texts.span("time", SHORT.withLocale(Words.locale()).format(time.atZone(zone())));
     span.setTitle(time.toString());
     return span;
+  }
+
+  /** A day given as {@code 2026-01-31}, as the reader writes it. */
+  public static String day(String iso) {
+    return DateTimeFormatter.ofLocalizedDate(FormatStyle.MEDIUM)
+        .withLocale(Words.locale())
+        .format(LocalDate.parse(iso));
   }
 
   public static String between(Instant start, Instant end) {

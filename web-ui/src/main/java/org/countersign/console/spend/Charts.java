@@ -15,6 +15,7 @@ import java.util.Locale;
 import java.util.function.Function;
 import org.countersign.console.page.Boxes;
 import org.countersign.console.page.Texts;
+import org.countersign.console.page.Times;
 import org.countersign.core.budget.SpendReport;
 
 /** Bars drawn with plain elements. Each has its figure as text too. */
@@ -45,7 +46,7 @@ public record Charts(boolean inMoney) {
       Div fill = Boxes.div("fill");
       fill.setHeight(percent(size(day) / most));
       Div column = Boxes.div("column-slot", fill);
-      String label = day.name() + ": " + amount(day.tokens(), day.cost());
+      String label = Times.day(day.name()) + ": " + amount(day.tokens(), day.cost());
       column
           .getElement()
           .setAttribute("role", "listitem")
@@ -57,12 +58,14 @@ public record Charts(boolean inMoney) {
     return Boxes.div(
         "stack tight",
         Texts.hint(
-            t("The highest day, %s: %s", highest.name(), amount(highest.tokens(), highest.cost()))),
+            t(
+                "The highest day, %s: %s",
+                Times.day(highest.name()), amount(highest.tokens(), highest.cost()))),
         columns,
         Boxes.div(
             "row spread",
-            Texts.span("hint", days.getFirst().name()),
-            Texts.span("hint", days.getLast().name())));
+            Texts.span("hint", Times.day(days.getFirst().name())),
+            Texts.span("hint", Times.day(days.getLast().name()))));
   }
 
   Div lines(List<SpendReport.Share> shares, Function<String, Component> name) {
