@@ -14,6 +14,7 @@ import org.countersign.acceptance.Colleague;
 import org.countersign.acceptance.Installation;
 import org.countersign.acceptance.SampleTeam;
 import org.countersign.core.Json;
+import org.countersign.core.signature.SshKey;
 import org.countersign.core.task.TaskView;
 import tools.jackson.databind.JsonNode;
 
@@ -23,7 +24,9 @@ final class Tenants {
   static final String CONTENT = "quince";
 
   private static final String SSH_KEY =
-      "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIAEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEB";
+      "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAILzwe9M8Jvvk8utKSeQ2OP7/AiRgt3KXAo4StYE2uLsc";
+  private static final String KEY_ON_ROSTER =
+      "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIEZFLqLhmhI+MMGj9RsJcQXmrUSdPa0vgl2cTRCU0Kzz";
 
   final SampleTeam team;
   final SampleTeam strangersTeam;
@@ -74,6 +77,8 @@ final class Tenants {
             "app",
             "providers",
             "main"));
+    approve(done("POST", here + "/roster/keys", Map.of("key", KEY_ON_ROSTER)));
+    real.put("fingerprint", SshKey.parse(KEY_ON_ROSTER).fingerprint());
     real.put("organisations", "default");
     real.put("teams", team.name);
     real.put("file", Json.write(Json.write(team.file)));
@@ -198,16 +203,19 @@ final class Tenants {
       done("PUT", "/people/" + person(role).id + "/roles", Map.of("roles", List.of(role)));
     }
     for (Role role : List.of(Role.APPROVER, Role.TEAM_ADMIN, Role.LEAD, Role.MEMBER)) {
-      JsonNode change =
+      approve(
           done(
               "PUT",
               "/teams/" + team.name + "/roster/people/" + person(role).id,
-              Map.of("roles", List.of(role.word().replace("team-", ""))));
-      if (!change.path("applied").asBoolean()) {
-        person(Role.APPROVER)
-            .cli("request", "approve", change.path("request").asString(), "--team", team.name)
-            .exits(0);
-      }
+              Map.of("roles", List.of(role.word().replace("team-", "")))));
+    }
+  }
+
+  private void approve(JsonNode change) {
+    if (!change.path("applied").asBoolean()) {
+      person(Role.APPROVER)
+          .cli("request", "approve", change.path("request").asString(), "--team", team.name)
+          .exits(0);
     }
   }
 

@@ -57,6 +57,7 @@ public final class Erasures {
         caller.organisation(),
         tx -> {
           LockedTeam team = decisions.lock(tx, caller, teamName);
+          team.require(caller.actor(), new Act.Hold(TeamRole.ADMIN));
           Plan plan = plans.of(team, caller, target);
           Leave leave = leave(team, caller, plan);
           if (leave.refusal() != null) {
