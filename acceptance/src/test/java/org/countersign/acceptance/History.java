@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import org.countersign.app.audit.Indexer;
 import org.countersign.app.keys.KeySources;
 import org.countersign.app.keys.TeamKeys;
 import org.countersign.app.keys.WrappingKeys;
@@ -40,7 +41,8 @@ record History(Installation installation, int tasks) {
           "model_call",
           "ledger_head",
           "ledger_entry",
-          "ledger_text");
+          "ledger_text",
+          "search_index");
 
   /** The first organisation holds the showcase and no other team. */
   void write() throws SQLException {
@@ -123,6 +125,7 @@ record History(Installation installation, int tasks) {
               }
             }
           });
+      database.call(organisation, Access::all).forEach(new Indexer(database)::index);
     }
   }
 

@@ -32,10 +32,13 @@ final class ScaleBench {
           TEAM + "/tasks?search=refund",
           TEAM + "/tasks/T-5/steps",
           TEAM + "/tasks/T-5/logs",
-          TEAM + "/ledger/entries?chain=T-2");
-
-  /** It finds one old entry, and so reads all of the team's. */
-  private static final String SEARCH = TEAM + "/ledger/entries?words=legal";
+          TEAM + "/ledger/entries?chain=T-2",
+          // These find little, and that only among the oldest.
+          TEAM + "/tasks?search=partial",
+          TEAM + "/ledger/entries?words=legal",
+          TEAM + "/ledger/entries?kind=halt",
+          TEAM + "/ledger/entries?actor=nobody",
+          TEAM + "/ledger/entries?to=2020-01-01");
 
   private record Server(Installation installation, PageLoader console, List<String> pages) {
     static Server with(Installation installation, int tasks) throws SQLException {
@@ -86,7 +89,6 @@ final class ScaleBench {
       for (String list : lists(large)) {
         all.add(time("list " + list, tenth, whole, server -> server.list(list)));
       }
-      Times search = time("search " + SEARCH, tenth, whole, server -> server.list(SEARCH));
       Times slowest = Collections.max(all, Comparator.comparingDouble(Times::whole));
       Times steepest = Collections.max(all, Comparator.comparingDouble(Times::growth));
       System.err.printf(
@@ -94,9 +96,8 @@ final class ScaleBench {
           all.size(), slowest.name(), steepest.name());
       return List.of(
           Bench.Row.of("page or list at 100,000 tasks, p95, slowest", slowest.whole(), 200, "ms"),
-          Bench.Row.of("the same against a tenth of the data, steepest", steepest.growth(), 2, "x"),
-          Bench.Row.of("searching a ledger for a rare word, p95", search.whole(), 200, "ms"),
-          Bench.Row.of("the same against a tenth of the data", search.growth(), 2, "x"));
+          Bench.Row.of(
+              "the same against a tenth of the data, steepest", steepest.growth(), 2, "x"));
     } catch (SQLException e) {
       throw new IOException(e);
     }

@@ -58,6 +58,9 @@ public final class Integrity {
       page.forEach(walk::next);
     }
     walk.end();
+    if (findings.list().isEmpty()) {
+      new SearchIndex(tx, team.team()).check(findings);
+    }
     return findings.list();
   }
 

@@ -26,10 +26,15 @@ record LedgerTables(Tx tx, UUID team) implements MerkleTree.Store {
 
   /** -1 if there is none. */
   long lastLeaf() {
+    return lastLeafUpTo(Long.MAX_VALUE);
+  }
+
+  long lastLeafUpTo(long leaf) {
     return tx.one(
-        "select coalesce(max(leaf), -1) from ledger_entry where team_id = ?",
+        "select coalesce(max(leaf), -1) from ledger_entry where team_id = ? and leaf <= ?",
         row -> row.getLong(1),
-        team);
+        team,
+        leaf);
   }
 
   /** The entries about keys, after the first. */
@@ -57,6 +62,9 @@ record LedgerTables(Tx tx, UUID team) implements MerkleTree.Store {
                     row.getBytes(4),
                     new ArrayList<>()),
             Stream.concat(Stream.of(team), parameters.stream()).toArray());
+    if (rows.isEmpty()) {
+      return rows;
+    }
     Map<Long, StoredEntry> byLeaf =
         rows.stream().collect(Collectors.toMap(StoredEntry::leaf, row -> row, (first, _) -> first));
     tx.list(

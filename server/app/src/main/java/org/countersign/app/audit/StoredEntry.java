@@ -43,18 +43,18 @@ record StoredEntry(long leaf, String chain, byte[] bytes, byte[] subtrees, List<
 
   /** Whether each of these lower-case words is in the entry or in one of its texts. */
   boolean holds(List<String> words) {
-    if (words.isEmpty()) {
-      return true;
-    }
+    return words.isEmpty() || words.stream().allMatch(searchable()::contains);
+  }
+
+  /** In lower case. */
+  String searchable() {
     String entry = new String(bytes, UTF_8);
     // What follows the data is hashes and a signature, in which any short word turns up by chance.
     int end = entry.lastIndexOf(",\"format\":");
-    String all =
-        Stream.concat(
-                Stream.of(end < 0 ? entry : entry.substring(0, end)),
-                texts.stream().map(text -> new String(text.content(), UTF_8)))
-            .collect(Collectors.joining("\n"))
-            .toLowerCase(Locale.ROOT);
-    return words.stream().allMatch(all::contains);
+    return Stream.concat(
+            Stream.of(end < 0 ? entry : entry.substring(0, end)),
+            texts.stream().map(text -> new String(text.content(), UTF_8)))
+        .collect(Collectors.joining("\n"))
+        .toLowerCase(Locale.ROOT);
   }
 }

@@ -71,8 +71,7 @@ public final class Organisations {
 
   public List<Organisation> list(Caller caller) {
     requireOperator(caller);
-    String sql = "select organisation_id from directory.organisation";
-    return database.inDirectory(tx -> tx.list(sql, row -> row.getObject(1, UUID.class))).stream()
+    return database.organisations().stream()
         .map(this::read)
         .sorted(Comparator.comparing(Organisation::name))
         .toList();

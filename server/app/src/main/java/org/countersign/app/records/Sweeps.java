@@ -58,8 +58,7 @@ public final class Sweeps {
   }
 
   void sweepAll() {
-    String sql = "select organisation_id from directory.organisation";
-    for (UUID id : database.inDirectory(tx -> tx.list(sql, row -> row.getObject(1, UUID.class)))) {
+    for (UUID id : database.organisations()) {
       logged(() -> sweep(id));
     }
   }

@@ -6,6 +6,7 @@ import jakarta.enterprise.event.Startup;
 import jakarta.inject.Inject;
 import java.util.Map;
 import org.countersign.app.Service;
+import org.countersign.app.audit.Indexer;
 import org.countersign.app.check.CheckJobs;
 import org.countersign.app.jobs.Job;
 import org.countersign.app.jobs.Jobs;
@@ -35,6 +36,7 @@ class Lifecycle {
   private final CheckJobs checks;
   private final LeaseWatch leases;
   private final Sweeps sweeps;
+  private final Indexer indexer;
   private final Notifier notifier;
 
   @Inject
@@ -50,6 +52,7 @@ class Lifecycle {
       CheckJobs checks,
       LeaseWatch leases,
       Sweeps sweeps,
+      Indexer indexer,
       Notifier notifier) {
     this.home = home;
     this.database = database;
@@ -62,6 +65,7 @@ class Lifecycle {
     this.checks = checks;
     this.leases = leases;
     this.sweeps = sweeps;
+    this.indexer = indexer;
     this.notifier = notifier;
   }
 
@@ -77,12 +81,14 @@ class Lifecycle {
             Job.Kind.MERGE, merges::perform,
             Job.Kind.CHECK, checks::perform));
     sweeps.start();
+    indexer.start();
     notifier.start();
   }
 
   void stop(@Observes Shutdown event) {
     notifier.stop();
     sweeps.stop();
+    indexer.stop();
     jobs.stop();
     leases.close();
     gateway.close();

@@ -7,6 +7,7 @@ import jakarta.persistence.PersistenceException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
@@ -85,6 +86,11 @@ public final class Database implements AutoCloseable {
   /** Runs the work in one transaction that sees no organisation, and so only the directory. */
   public <T> T inDirectory(Function<Tx, T> work) {
     return transact(null, work);
+  }
+
+  public List<UUID> organisations() {
+    String sql = "select organisation_id from directory.organisation";
+    return inDirectory(tx -> tx.list(sql, row -> row.getObject(1, UUID.class)));
   }
 
   /** For the scheduler, whose tables are in the directory. */
