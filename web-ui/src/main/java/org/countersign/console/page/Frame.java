@@ -6,6 +6,7 @@ import com.vaadin.flow.component.HasElement;
 import com.vaadin.flow.component.UI;
 import com.vaadin.flow.component.button.Button;
 import com.vaadin.flow.component.button.ButtonVariant;
+import com.vaadin.flow.component.dependency.JavaScript;
 import com.vaadin.flow.component.html.Anchor;
 import com.vaadin.flow.component.html.Aside;
 import com.vaadin.flow.component.html.Div;
@@ -37,6 +38,7 @@ import org.countersign.console.signin.SignedIn;
 
 /** What surrounds every page: the top bar, the navigation, and the team's open halts. */
 @Dependent
+@JavaScript("context://scripts/navigation.js")
 public final class Frame extends Div implements RouterLayout, AfterNavigationObserver {
   private static final long serialVersionUID = 1L;
   private static final int POLL_MILLIS = 1000;
