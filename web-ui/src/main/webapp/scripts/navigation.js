@@ -17,21 +17,28 @@
     if (!window.Vaadin.Flow.navigation || !isRouted(link, click)) return;
     click.preventDefault();
     wanted = link.href;
-    giveUp ??= setTimeout(() => location.assign(wanted), PATIENCE_MS);
+    giveUp ??= setTimeout(release, PATIENCE_MS);
   }
 
+  function forget() {
+    clearTimeout(giveUp);
+    wanted = giveUp = undefined;
+    delete window.Vaadin.Flow.navigation;
+  }
+
+  // Through the router, so that a page with unsaved work can still ask.
   function release() {
     if (!wanted) return;
     // The link that was clicked may have gone with its page.
     const link = Object.assign(document.createElement('a'), { href: wanted, hidden: true });
-    clearTimeout(giveUp);
-    wanted = giveUp = undefined;
+    forget();
     document.body.append(link);
     link.click();
     link.remove();
   }
 
   addEventListener('click', hold, { capture: true });
-  // The router takes its flag down just after this event.
+  // The router takes its flag down just after this event, and never if the person chooses to stay.
   addEventListener('vaadin-navigated', () => setTimeout(release));
+  addEventListener('leave-questioned', forget);
 })();

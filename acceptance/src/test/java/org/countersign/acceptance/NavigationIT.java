@@ -4,8 +4,6 @@ import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertTha
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.microsoft.playwright.Page;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -15,13 +13,14 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 class NavigationIT {
   @RegisterExtension static final Chromium CHROMIUM = new Chromium();
 
+  private String board;
   private Visitor visitor;
   private Page page;
 
   @BeforeEach
   void openTheBoard() {
-    SampleTeam team = new SampleTeam(Installation.shared()).apply();
-    visitor = CHROMIUM.signIn("/teams/" + team.name).rest();
+    board = "/teams/" + new SampleTeam(Installation.shared()).apply().name;
+    visitor = CHROMIUM.signIn(board).rest();
     page = visitor.page();
   }
 
@@ -49,11 +48,25 @@ class NavigationIT {
   }
 
   @Test
-  void aLinkLoadsItsPageAnewIfTheAnswerNeverComes() {
-    List<Object> held = new ArrayList<>();
-    page.route(Pattern.compile("v-r=uidl"), held::add, new Page.RouteOptions().setTimes(1));
-    visitor.follow("Ledger");
-    page.waitForCondition(() -> !held.isEmpty());
+  void aHeldClickIsFollowedEvenIfTheRouterNeverReports() {
+    page.evaluate("window.Vaadin.Flow.navigation = true");
     assertThat(visitor.follow("Halts").find("h1")).hasText("Halts");
+  }
+
+  @Test
+  void unsavedWorkIsLeftOnlyWithConsent() {
+    visitor.open(board + "/settings/policy").fill("Hosts for every run", "packages.example.org");
+    visitor.box("Hosts for every run").blur();
+    // Without long timers, a click that is held by mistake stays held.
+    page.evaluate(
+        "() => { const set = setTimeout; window.setTimeout = (run, ms) => ms >= 5000 ? 0 : set(run, ms) }");
+    visitor.rest();
+    page.evaluate(
+        "['halts', 'spend'].forEach(end => document.querySelector(`nav a[href$=${end}]`).click())");
+    visitor.confirm("Back").rest().follow("Ledger").confirm("Back").rest();
+    assertThat(visitor.box("Hosts for every run")).hasValue("packages.example.org");
+
+    visitor.follow("Ledger").confirm("Leave").rest();
+    assertThat(visitor.find("h1")).hasText("Ledger");
   }
 }

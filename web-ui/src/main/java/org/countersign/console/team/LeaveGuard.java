@@ -13,6 +13,8 @@ public final class LeaveGuard {
 
   public static void ask(BeforeLeaveEvent event) {
     BeforeLeaveEvent.ContinueNavigationAction leave = event.postpone();
+    // See scripts/navigation.js: the answer decides now, and no click that was held back.
+    event.getUI().getPage().executeJs("dispatchEvent(new Event('leave-questioned'))");
     AtomicBoolean left = new AtomicBoolean();
     Confirmation question =
         new Confirmation(
