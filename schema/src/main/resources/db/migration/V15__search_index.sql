@@ -7,7 +7,7 @@ create table search_index (
   block bigint not null check (block >= 0),
   earliest bytea not null,
   latest bytea not null,
-  bits bytea not null check (length(bits) = 3968),
+  bits bytea not null check (length(bits) = 3960),
   primary key (organisation_id, team_id, block),
   foreign key (organisation_id, team_id) references team
 );

@@ -58,7 +58,7 @@ record SearchIndex(Tx tx, UUID team) {
         List<StoredEntry> rows = new LedgerTables(tx, team).after(first - 1, last);
         if (rows.size() < BLOCK || !stored.sieve().covers(Sieve.of(rows))) {
           findings.add(
-              "The search index of entries %d to %d was changed, so a search can miss them. Delete its rows from the table search_index, and the server makes them anew."
+              "The search index of entries %d to %d was changed, so a search can miss them. Run `truncate countersign.search_index` as the database's owner, and the server makes the index anew."
                   .formatted(first, last));
         }
       }

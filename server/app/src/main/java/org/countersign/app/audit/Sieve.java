@@ -12,11 +12,11 @@ import java.util.stream.IntStream;
 /**
  * A Bloom filter of the words, kinds and actors in a block of entries, with the span of their
  * times. It can only rule a block out. Sieves are stored, so a change to which bits a term has
- * needs a migration that empties {@code search_index}.
+ * needs a migration that truncates {@code search_index}.
  */
 @SuppressWarnings("ArrayRecordComponent") // They only carry a row's bytes, and are never compared.
 record Sieve(byte[] earliest, byte[] latest, byte[] bits) {
-  private static final int BYTES = 3968;
+  private static final int BYTES = 3960;
   private static final Pattern KIND =
       Pattern.compile(",\"key\":\".{8}\",\"kind\":\"([a-z0-9-]*)\",\"origin\":");
 

@@ -81,7 +81,7 @@ class SearchIndexTest {
 
   @ParameterizedTest
   @ValueSource(
-      strings = {"bits = decode(repeat('00', 3968), 'hex')", "latest = '2000'", "earliest = '9'"})
+      strings = {"bits = decode(repeat('00', 3960), 'hex')", "latest = '2000'", "earliest = '9'"})
   void anAuditNamesASieveThatHidesEntries(String change) {
     Map<String, String> search =
         Map.of("words", "quitten", "from", "2001-01-01", "to", "8000-01-01");
@@ -94,7 +94,7 @@ class SearchIndexTest {
         .asString()
         .startsWith("The search index of entries 64 to 95 was changed");
 
-    test.asOwner("delete from search_index where TEAM");
+    test.asOwner(findings().getFirst().split("`", -1)[1]);
     assertThat(found(search)).containsExactly(70L);
     assertThat(findings()).isEmpty();
   }
@@ -135,13 +135,22 @@ class SearchIndexTest {
     assertThat(found(Map.of("words", "zwetschge"))).containsExactly(900000000000000000L, 40L, 5L);
   }
 
+  @Test
+  void twoSievesShareAPage() {
+    test.asOwner("truncate search_index");
+    index();
+    long bytes =
+        test.call(tx -> tx.one("select pg_relation_size('search_index')", row -> row.getLong(1)));
+    assertThat(bytes / blocks().size() / SearchIndex.BLOCK).isEqualTo(128);
+  }
+
   /** Stored sieves would miss entries if these changed. */
   @Test
   void theBitsOfATermStayAsTheyWereReleased() {
-    assertThat(Sieve.ofWord("größe")).containsExactly(16662, 18653, 14539, 21187, 1005);
-    assertThat(Sieve.ofKind("halt")).containsExactly(14766, 18023, 16511, 21043, 28165, 18876);
+    assertThat(Sieve.ofWord("größe")).containsExactly(31446, 20509, 20363, 19971, 29805);
+    assertThat(Sieve.ofKind("halt")).containsExactly(31470, 29991, 7167, 5107, 23237, 13244);
     assertThat(Sieve.ofActor("{\"actor\":\"server\","))
-        .containsExactly(27235, 24493, 24658, 18352, 2252, 23847);
+        .containsExactly(27747, 15917, 1682, 27952, 30348, 11943);
   }
 
   private Map<String, String> search(Random random) {
