@@ -4,6 +4,7 @@ import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertTha
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.microsoft.playwright.Page;
+import java.util.List;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -27,19 +28,23 @@ class NavigationIT {
   @Test
   void aClickJustAsAPageComesIsFollowed() {
     page.evaluate("window.firstLoad = true");
-    for (int round = 0; round < 3; round++) {
-      page.evaluate(
-          """
-          () => {
-            const click = end => document.querySelector(`nav a[href$=${end}]`).click();
-            new MutationObserver((_, watching) => {
-              if (document.querySelector('h1')?.textContent != 'Halts') return;
-              watching.disconnect();
-              click('spend');
-            }).observe(document.body, { childList: true, subtree: true });
-            click('halts');
-          }
-          """);
+    page.evaluate(
+        """
+        () => {
+          window.go = end => document.querySelector(`nav a[href$=${end}]`).click();
+          const open = XMLHttpRequest.prototype.open;
+          XMLHttpRequest.prototype.open = function (...address) {
+            this.addEventListener('readystatechange', () => {
+              if (this.readyState != 4 || !this.responseText.includes('serverConnected')) return;
+              window.onAnswer?.(() => go('spend'));
+              window.onAnswer = undefined;
+            });
+            open.apply(this, address);
+          };
+        }
+        """);
+    for (String moment : List.of("click => click()", "queueMicrotask", "setTimeout")) {
+      page.evaluate("() => { window.onAnswer = %s; go('halts') }".formatted(moment));
       assertThat(page).hasURL(Pattern.compile("/spend$"));
       assertThat(visitor.rest().find("h1")).hasText("Spend");
       assertThat(visitor.follow("Ledger").rest().find("h1")).hasText("Ledger");
