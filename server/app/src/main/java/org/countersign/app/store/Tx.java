@@ -107,6 +107,13 @@ public final class Tx {
     return Optional.ofNullable(type.cast(held.get(name)));
   }
 
+  /** Works out something that cannot change only once in the transaction. */
+  public <T> T once(Object name, Class<T> type, Supplier<T> work) {
+    T value = held(name, type).orElseGet(work);
+    hold(name, value);
+    return value;
+  }
+
   /** Runs last in the transaction, which rolls back if it throws. */
   public void beforeCommit(Runnable action) {
     beforeCommit.add(action);

@@ -35,7 +35,9 @@ record Task(TeamId team, TaskRow row, Pack pack, Pack.Treatment treatment, Flow 
   static Task of(Tx tx, TeamId team, TaskRow row) {
     Pack pack = Frozen.read(tx, team, row.frozen().pack(), Pack.class);
     Pack.Treatment treatment = pack.treatment(row.briefClass());
-    return new Task(team, row, pack, treatment, FlowFile.parse(pack.flowText(treatment.flow())));
+    String text = pack.flowText(treatment.flow());
+    Flow flow = tx.once(List.of(Flow.class, text), Flow.class, () -> FlowFile.parse(text));
+    return new Task(team, row, pack, treatment, flow);
   }
 
   /** Finds it for a reader, who gets a line in the read record. */

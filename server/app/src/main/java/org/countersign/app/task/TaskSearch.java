@@ -49,7 +49,10 @@ final class TaskSearch {
     }
     TypedQuery<TaskRow> found = tx.em().createQuery(query + " order by number desc", TaskRow.class);
     values.forEach(found::setParameter);
-    return found.setMaxResults(most).getResultList();
+    List<TaskRow> rows = found.setMaxResults(most).getResultList();
+    // They are only read, and each later statement would check them all for changes.
+    rows.forEach(tx.em()::detach);
+    return rows;
   }
 
   static TaskLine line(String team, TaskRow row) {

@@ -1,5 +1,6 @@
 package org.countersign.app.team;
 
+import java.util.List;
 import org.countersign.app.store.TeamId;
 import org.countersign.app.store.Tx;
 import org.countersign.core.Json;
@@ -23,6 +24,10 @@ public final class Frozen {
   }
 
   public static <T> T read(Tx tx, TeamId team, String digest, Class<T> type) {
+    return tx.once(List.of(team, digest, type), type, () -> checked(tx, team, digest, type));
+  }
+
+  private static <T> T checked(Tx tx, TeamId team, String digest, Class<T> type) {
     String content =
         tx.first(
                 "select content from frozen where team_id = ? and digest = ?",
