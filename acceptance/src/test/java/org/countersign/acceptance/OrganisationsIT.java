@@ -51,6 +51,21 @@ class OrganisationsIT {
   }
 
   @Test
+  void theOperatorFindsOneOfManyOrganisations() {
+    for (int number = 10; number < 37; number++) {
+      installation.cli("organisation", "create", "town-" + number).exits(0);
+    }
+    Visitor operator = CHROMIUM.signIn("/organisations").fill("Search", " TOWN-");
+    assertThat(operator.button("Permits: default")).hasCount(0);
+    assertThat(operator.find(".rows > *")).hasCount(25);
+    assertThat(operator.press("Show more: Organisations").find(".rows > *")).hasCount(27);
+    assertThat(operator.button("Show more: Organisations")).hasCount(0);
+    assertThat(operator.fill("Search", "town-36").find(".rows > *")).hasCount(1);
+    assertThat(operator.fill("Search", "village").find("main"))
+        .containsText("No organisation matches.");
+  }
+
+  @Test
   void aRoleThatIsTakenAwayEmptiesAnOpenPage() {
     SampleTeam team = new SampleTeam(installation);
     team.apply();

@@ -4,12 +4,16 @@ import static org.countersign.console.page.Words.t;
 
 import com.vaadin.flow.component.Component;
 import com.vaadin.flow.component.UI;
+import com.vaadin.flow.component.button.Button;
 import com.vaadin.flow.component.html.Div;
 import com.vaadin.flow.component.textfield.TextField;
+import com.vaadin.flow.data.value.ValueChangeMode;
 import com.vaadin.flow.router.BeforeEnterEvent;
 import com.vaadin.flow.router.Route;
 import jakarta.enterprise.context.Dependent;
 import jakarta.inject.Inject;
+import java.util.List;
+import java.util.Locale;
 import org.countersign.app.people.Caller;
 import org.countersign.app.people.Organisations;
 import org.countersign.app.people.Organisations.Organisation;
@@ -31,7 +35,11 @@ import org.countersign.console.signin.SignedIn;
 public final class OrganisationsPage extends Page {
   private static final long serialVersionUID = 1L;
 
+  private static final int AT_A_TIME = 25;
+
   private final Organisations organisations;
+  private final TextField search = new TextField();
+  private int shown = AT_A_TIME;
 
   @Inject
   OrganisationsPage(Organisations organisations) {
@@ -42,8 +50,27 @@ public final class OrganisationsPage extends Page {
   protected String open(BeforeEnterEvent event) {
     Caller caller = SignedIn.caller();
     Live<Organisation> rows = new Live<>("rows", one -> draw(caller, one));
-    Runnable update = () -> rows.showAll(organisations.list(caller));
-    update.run();
+    Component none = Texts.hint("No organisation matches.");
+    Button more =
+        Boxes.action(
+            "Show more",
+            t("Organisations"),
+            () -> {
+              shown += AT_A_TIME;
+              refresh();
+            });
+    search.setAriaLabel(t("Search"));
+    search.setPlaceholder(t("Search"));
+    search.setValueChangeMode(ValueChangeMode.LAZY);
+    search.addValueChangeListener(change -> refresh());
+    keepUp(() -> {
+      String part = search.getValue().strip().toLowerCase(Locale.ROOT);
+      List<Organisation> found =
+          organisations.list(caller).stream().filter(one -> one.name().contains(part)).toList();
+      rows.showAll(found.stream().limit(shown).toList());
+      more.setVisible(found.size() > shown);
+      none.setVisible(found.isEmpty());
+    });
     addClassName("narrow");
     add(
         Boxes.div(
@@ -51,8 +78,8 @@ public final class OrganisationsPage extends Page {
             Boxes.heading(
                 "Organisations",
                 "Each has its own people, teams and budget. You see only the content of your own."),
-            Boxes.primary("New organisation", () -> create(caller, update))),
-        Boxes.panel("On this installation", rows));
+            Boxes.primary("New organisation", () -> create(caller))),
+        Boxes.panel("On this installation", search, rows, none, Boxes.row(more)));
     return "Organisations";
   }
 
@@ -74,7 +101,7 @@ public final class OrganisationsPage extends Page {
     return row;
   }
 
-  private void create(Caller caller, Runnable update) {
+  private void create(Caller caller) {
     TextField name =
         Fields.line(
             "Name", "", "Letters, digits and hyphens, as in tax-office. It cannot be changed.");
@@ -89,7 +116,8 @@ public final class OrganisationsPage extends Page {
           Organisations.Founded founded =
               organisations.create(
                   caller, name.getValue(), admin.getValue().isBlank() ? null : admin.getValue());
-          update.run();
+          search.setValue(founded.organisation().name());
+          refresh();
           if (founded.invitation() != null) {
             ShownOnce.link(founded.invitation());
           }
