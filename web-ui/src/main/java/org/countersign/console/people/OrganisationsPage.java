@@ -39,6 +39,10 @@ public final class OrganisationsPage extends Page {
 
   private final Organisations organisations;
   private final TextField search = new TextField();
+  private final Live<Organisation> rows = new Live<>("rows", one -> draw(SignedIn.caller(), one));
+  private final Component none = Texts.hint("No organisation matches.");
+  private final Button more = Boxes.action("Show more", t("Organisations"), this::showMore);
+  private List<Organisation> all = List.of();
   private int shown = AT_A_TIME;
 
   @Inject
@@ -49,27 +53,13 @@ public final class OrganisationsPage extends Page {
   @Override
   protected String open(BeforeEnterEvent event) {
     Caller caller = SignedIn.caller();
-    Live<Organisation> rows = new Live<>("rows", one -> draw(caller, one));
-    Component none = Texts.hint("No organisation matches.");
-    Button more =
-        Boxes.action(
-            "Show more",
-            t("Organisations"),
-            () -> {
-              shown += AT_A_TIME;
-              refresh();
-            });
     search.setAriaLabel(t("Search"));
     search.setPlaceholder(t("Search"));
     search.setValueChangeMode(ValueChangeMode.LAZY);
-    search.addValueChangeListener(change -> refresh());
+    search.addValueChangeListener(change -> show());
     keepUp(() -> {
-      String part = search.getValue().strip().toLowerCase(Locale.ROOT);
-      List<Organisation> found =
-          organisations.list(caller).stream().filter(one -> one.name().contains(part)).toList();
-      rows.showAll(found.stream().limit(shown).toList());
-      more.setVisible(found.size() > shown);
-      none.setVisible(found.isEmpty());
+      all = organisations.list(caller);
+      show();
     });
     addClassName("narrow");
     add(
@@ -81,6 +71,20 @@ public final class OrganisationsPage extends Page {
             Boxes.primary("New organisation", () -> create(caller))),
         Boxes.panel("On this installation", search, rows, none, Boxes.row(more)));
     return "Organisations";
+  }
+
+  private void showMore() {
+    shown += AT_A_TIME;
+    show();
+  }
+
+  /** From the last reading, since a reading takes a transaction for each organisation. */
+  private void show() {
+    String part = search.getValue().strip().toLowerCase(Locale.ROOT);
+    List<Organisation> found = all.stream().filter(one -> one.name().contains(part)).toList();
+    rows.showAll(found.stream().limit(shown).toList());
+    more.setVisible(found.size() > shown);
+    none.setVisible(found.isEmpty());
   }
 
   private Component draw(Caller caller, Organisation organisation) {
