@@ -17,6 +17,8 @@
     <module>server/core</module>
     <module>server/gateway</module>
     <module>server/local-runner</module>
+    <module>server/sidecar</module>
+    <module>k8s-runner</module>
     <module>server/cli</module>
     <module>server/app</module>
     <module>web-ui</module>
@@ -26,6 +28,7 @@
   <properties>
     <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <fabric8.version>8.0.0</fabric8.version>
     <jgit.version>7.8.1.202611041320-r</jgit.version>
     <junit.version>5.14.5</junit.version>
     <slf4j.version>2.0.17</slf4j.version>
@@ -71,6 +74,16 @@
       <dependency>
         <groupId>org.countersign</groupId>
         <artifactId>countersign-local-runner</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.countersign</groupId>
+        <artifactId>countersign-sidecar</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.countersign</groupId>
+        <artifactId>countersign-k8s-runner</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -34,12 +34,12 @@ is_fresh() {
   local module sources=("$checkout"/{pom.xml,.mvn})
   is_built "$1" && [[ ! -e $CLI_JAR.building ]] || return 1
   for module in "$checkout"/pack "$checkout"/server/*; do
-    [[ $module == */server/app ]] || sources+=("$module"/{pom.xml,src/main})
+    [[ $module == */server/app || $module == */server/sidecar ]] || sources+=("$module"/{pom.xml,src/main})
   done
   is_newer_than_all "$CLI_JAR" "${sources[@]}" || return 1
   [[ $1 == cli ]] && return
   sources=("$checkout"/{pom.xml,.mvn})
-  for module in "$checkout"/{pack,schema,web-ui} "$checkout"/server/*; do
+  for module in "$checkout"/{pack,schema,k8s-runner,web-ui} "$checkout"/server/*; do
     [[ $module == */server/cli ]] || sources+=("$module"/{pom.xml,src/main})
   done
   [[ ! -e $WAR.building ]] && is_newer_than_all "$WAR" "${sources[@]}"

@@ -28,6 +28,10 @@
     </dependency>
     <dependency>
       <groupId>org.countersign</groupId>
+      <artifactId>countersign-k8s-runner</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.countersign</groupId>
       <artifactId>countersign-schema</artifactId>
     </dependency>
     <dependency>

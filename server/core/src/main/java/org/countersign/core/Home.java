@@ -24,6 +24,11 @@ public record Home(Path root) {
     return root.resolve("server.conf");
   }
 
+  /** The operator's choice of runner, and its settings. */
+  public Path runnerSettings() {
+    return root.resolve("runner.conf");
+  }
+
   /** The first person's API token, which the server writes when it starts. */
   public Path token() {
     return root.resolve("token");

@@ -76,7 +76,8 @@ public final class SandboxTrust {
         spec.gatewaySocket(),
         spec.loopbackServices(),
         spec.limits(),
-        spec.relays());
+        spec.relays(),
+        spec.placement());
   }
 
   public static String pem(List<X509Certificate> authorities) {

@@ -10,6 +10,7 @@ import org.countersign.app.harness.HarnessInstaller;
 import org.countersign.app.snapshot.Snapshots;
 import org.countersign.core.Home;
 import org.countersign.core.egress.CompanyNetwork;
+import org.countersign.core.serving.RunnerSettings;
 import org.countersign.core.serving.ServerSettings;
 import org.countersign.gateway.Gateway;
 import org.countersign.gateway.SandboxTrust;
@@ -29,6 +30,12 @@ class Parts {
   @Singleton
   ServerSettings serverSettings(Home home) {
     return ServerSettings.of(home, Files::readAllBytes);
+  }
+
+  @Produces
+  @Singleton
+  RunnerSettings runnerSettings(Home home) {
+    return RunnerSettings.of(home, Files::readAllBytes);
   }
 
   @Produces

@@ -34,12 +34,19 @@ import org.countersign.core.language.Template;
 /** Finds in the source each sentence that the console, a refusal or a mail can show. */
 final class SourceTexts extends TreeScanner<Void, Void> {
   private static final List<String> MODULES =
-      List.of("server/core", "server/gateway", "server/local-runner", "server/app", "web-ui");
+      List.of(
+          "server/core",
+          "server/gateway",
+          "server/local-runner",
+          "server/sidecar",
+          "k8s-runner",
+          "server/app",
+          "web-ui");
 
   /** What only bots, shells, logs or the offline commands get to read. */
   private static final Pattern UNSEEN_FILES =
       Pattern.compile(
-          ".*/(core/(doctor|language|export)/.*|core/evidence/(Story|Particulars|EvidenceFile|EvidenceVerifier|Statement|Merge)|core/pack/(Prompt|Skills)"
+          ".*/(core/(doctor|language|export)/.*|core/serving/(RunnerFile|SettingLines)|core/evidence/(Story|Particulars|EvidenceFile|EvidenceVerifier|Statement|Merge)|core/pack/(Prompt|Skills)"
               + "|core/harness/(\\w+Adapter|ResultSchemas|\\w*Log|BotEnvironment)|core/sandbox/SandboxNetwork|runner/(InitScript|Launch|Shell|SeccompFilter|RunnerDoctor)"
               + "|api/(OpenApi|Schemas)|package-info)\\.java");
 

@@ -7,8 +7,16 @@ public interface Runner {
   /** As stored in a run's record, such as {@code local}. */
   String name();
 
-  /** The digest of the programs that a sandbox sees, as {@code sha256:} and hex. */
+  /**
+   * The programs that a sandbox sees, unless its team names others: their digest, as {@code
+   * sha256:} and hex, or the name of an image.
+   */
   String image();
+
+  /** Whether programs, the harnesses among them, come from an image and not from this machine. */
+  default boolean usesImages() {
+    return false;
+  }
 
   /** One sentence for each limit that this runner cannot hold here, starting with its name. */
   List<String> unheldLimits(Limits limits);

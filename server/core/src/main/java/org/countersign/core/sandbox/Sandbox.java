@@ -1,5 +1,7 @@
 package org.countersign.core.sandbox;
 
+import java.util.Optional;
+
 /** A run in progress. Any thread may call these, more than once. */
 public interface Sandbox {
   /**
@@ -10,4 +12,9 @@ public interface Sandbox {
 
   /** Ends the run, if it has not ended. Does not wait. */
   void stop();
+
+  /** The digest of the image that really ran, as {@code sha256:} and hex. Ask after the end. */
+  default Optional<String> imageDigest() {
+    return Optional.empty();
+  }
 }

@@ -33,7 +33,8 @@ public record SandboxSpec(
     Path gatewaySocket,
     List<Integer> loopbackServices,
     Limits limits,
-    Map<Integer, NamedService> relays) {
+    Map<Integer, NamedService> relays,
+    Placement placement) {
   private static final int FIRST_UNPRIVILEGED_PORT = 1024;
 
   public SandboxSpec {
@@ -86,7 +87,23 @@ public record SandboxSpec(
         gatewaySocket,
         loopbackServices,
         limits,
-        Map.of());
+        Map.of(),
+        Placement.NONE);
+  }
+
+  public SandboxSpec placed(Placement where) {
+    return new SandboxSpec(
+        run,
+        command,
+        environment,
+        mounts,
+        toolchain,
+        standardInput,
+        gatewaySocket,
+        loopbackServices,
+        limits,
+        relays,
+        where);
   }
 
   /**
@@ -125,7 +142,8 @@ public record SandboxSpec(
         gatewaySocket,
         others,
         limits,
-        ports);
+        ports,
+        placement);
   }
 
   private static Refusal bad(String reason, String remedy) {
