@@ -13,6 +13,7 @@ import java.security.GeneralSecurityException;
 import java.security.SecureRandom;
 import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -23,8 +24,12 @@ import javax.crypto.spec.SecretKeySpec;
 import org.countersign.app.Service;
 import org.countersign.core.Home;
 import org.countersign.core.Refusal;
+import org.jspecify.annotations.Nullable;
 
-/** Encrypts what the database must not hold in the clear, with AES-256-GCM keys kept as files. */
+/**
+ * Encrypts what the database must not hold in the clear, with AES-256-GCM keys kept as files: a
+ * home's own as {@code PURPOSE/ID}, and those that replicas share as {@code PURPOSE.ID}.
+ */
 @Service
 public final class WrappingKeys {
   /**
@@ -33,6 +38,7 @@ public final class WrappingKeys {
    */
   private static final Pattern ID = Pattern.compile("[0-9]{4}-[0-9a-f]{16}");
 
+  private static final Pattern SHARED = Pattern.compile("[a-z_-]+\\." + ID.pattern());
   private static final int KEY_BYTES = 32;
   private static final int NONCE_BYTES = 12;
   private static final int TAG_BYTES = 16;
@@ -75,8 +81,23 @@ public final class WrappingKeys {
     }
   }
 
+  /** Whether the keys were handed to this server, as to each of its replicas. */
+  public boolean areShared() {
+    return !sharedNames().isEmpty();
+  }
+
   /** A new key is on disk before anything is wrapped with it. */
   private synchronized String currentId(KeyPurpose purpose) {
+    List<String> shared = sharedNames();
+    if (!shared.isEmpty()) {
+      // A key that one replica made would be lost to the others, and with its pod.
+      String prefix = purpose.word() + ".";
+      return shared.stream()
+          .filter(name -> name.startsWith(prefix))
+          .map(name -> name.substring(prefix.length()))
+          .max(naturalOrder())
+          .orElseThrow(() -> missing(root.resolve(prefix + "*"), null));
+    }
     Path folder = root.resolve(purpose.word());
     try {
       PrivateFiles.createFolder(folder);
@@ -104,7 +125,8 @@ public final class WrappingKeys {
   }
 
   private byte[] key(KeyPurpose purpose, String id) {
-    Path file = root.resolve(purpose.word()).resolve(id);
+    Path shared = root.resolve(purpose.word() + "." + id);
+    Path file = Files.exists(shared) ? shared : root.resolve(purpose.word()).resolve(id);
     try {
       byte[] key = Files.readAllBytes(file);
       if (key.length != KEY_BYTES) {
@@ -113,11 +135,7 @@ public final class WrappingKeys {
       }
       return key;
     } catch (NoSuchFileException e) {
-      throw Refusal.unavailable(
-          "wrapping-key-missing",
-          "The wrapping key " + file + " is missing, and what it protects cannot be read.",
-          RESTORE,
-          e);
+      throw missing(areShared() ? shared : file, e);
     } catch (IOException e) {
       throw Refusal.unavailable(
           "wrapping-key-unreadable",
@@ -125,6 +143,20 @@ public final class WrappingKeys {
           "Let the server's user read it.",
           e);
     }
+  }
+
+  private List<String> sharedNames() {
+    String[] names = root.toFile().list((_, name) -> SHARED.matcher(name).matches());
+    return names == null ? List.of() : List.of(names);
+  }
+
+  private static Refusal missing(Path file, @Nullable Throwable cause) {
+    return new Refusal(
+        Refusal.Kind.UNAVAILABLE,
+        "wrapping-key-missing",
+        "The wrapping key " + file + " is missing, and what it protects cannot be read.",
+        RESTORE,
+        cause);
   }
 
   private byte[] randomBytes(int count) {

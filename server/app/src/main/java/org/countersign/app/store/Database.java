@@ -2,12 +2,14 @@ package org.countersign.app.store;
 
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
+import com.zaxxer.hikari.pool.HikariPool.PoolInitializationException;
 import jakarta.inject.Inject;
 import jakarta.persistence.PersistenceException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
@@ -17,6 +19,7 @@ import org.countersign.app.Service;
 import org.countersign.app.keys.Seals;
 import org.countersign.app.keys.WrappingKeys;
 import org.countersign.core.Home;
+import org.countersign.core.Refusal;
 import org.hibernate.SessionFactory;
 import org.jspecify.annotations.Nullable;
 
@@ -30,13 +33,45 @@ public final class Database implements AutoCloseable {
   private static final Duration PAUSE = Duration.ofSeconds(1);
 
   private final HikariDataSource pool;
-  private final SessionFactory sessions;
   private final Seals seals;
+  private @Nullable SessionFactory sessions;
 
   @Inject
   public Database(Home home) {
-    DatabaseSettings settings = DatabaseSettings.of(home);
-    seals = new Seals(new WrappingKeys(home));
+    this(DatabaseSettings.of(home), home);
+  }
+
+  /** For a server: it migrates if it has the owner's password, and else needs that done. */
+  Database(DatabaseSettings settings, Home home) {
+    this(settings, new Seals(new WrappingKeys(home)));
+    try {
+      if (settings.owner() == null) {
+        Migrations.requireCurrent(pool);
+      } else {
+        Migrations.run(settings);
+      }
+      requireConfinedRole(settings.user());
+      var _ = sessions();
+    } catch (RuntimeException e) {
+      pool.close();
+      throw e;
+    }
+  }
+
+  /** For the gateway's own process: it never migrates, and starts Hibernate only if asked. */
+  public static Database plain(DatabaseSettings settings, Home home) {
+    Database database = new Database(settings, new Seals(new WrappingKeys(home)));
+    try {
+      database.requireConfinedRole(settings.user());
+      return database;
+    } catch (RuntimeException e) {
+      database.close();
+      throw e;
+    }
+  }
+
+  private Database(DatabaseSettings settings, Seals seals) {
+    this.seals = seals;
     HikariConfig config = new HikariConfig();
     config.setPoolName("countersign");
     config.setDriverClassName(org.postgresql.Driver.class.getName());
@@ -47,10 +82,11 @@ public final class Database implements AutoCloseable {
     config.setMinimumIdle(2);
     config.setMaximumPoolSize(20);
     config.setConnectionTimeout(10_000);
-    pool = new HikariDataSource(config);
-    Migrations.run(settings);
-    requireConfinedRole(settings.user());
-    sessions = Entities.sessions(pool);
+    try {
+      pool = new HikariDataSource(config);
+    } catch (PoolInitializationException e) {
+      throw Connecting.refusal(settings, Objects.requireNonNullElse(e.getCause(), e));
+    }
   }
 
   /** Runs the work in one transaction that sees only this organisation's rows. */
@@ -115,7 +151,7 @@ public final class Database implements AutoCloseable {
       tx =
           new Tx(
               connection,
-              () -> sessions.withOptions().connection(connection).openSession(),
+              () -> sessions().withOptions().connection(connection).openSession(),
               seals::vouches);
       try {
         if (organisation != null) {
@@ -133,6 +169,13 @@ public final class Database implements AutoCloseable {
     return result;
   }
 
+  private synchronized SessionFactory sessions() {
+    if (sessions == null) {
+      sessions = Entities.sessions(pool);
+    }
+    return sessions;
+  }
+
   private void requireConfinedRole(String role) {
     String sql =
         """
@@ -142,16 +185,22 @@ public final class Database implements AutoCloseable {
         from pg_roles where rolname = current_user
         """;
     if (inDirectory(tx -> tx.one(sql, row -> row.getBoolean(1)))) {
-      pool.close();
-      throw new IllegalStateException(
-          "The database role %s owns the tables or bypasses row-level security. Serve as a role that does neither."
-              .formatted(role));
+      throw unconfined(role);
     }
   }
 
+  static Refusal unconfined(String role) {
+    return Refusal.badInput(
+        "bad-database-setting",
+        "The database role %s owns the tables or bypasses row-level security.".formatted(role),
+        "Serve as a role that does neither.");
+  }
+
   @Override
-  public void close() {
-    sessions.close();
+  public synchronized void close() {
+    if (sessions != null) {
+      sessions.close();
+    }
     pool.close();
   }
 }

@@ -1,26 +1,123 @@
 package org.countersign.app.store;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Arrays;
 import java.util.Map;
+import java.util.Objects;
+import javax.sql.DataSource;
+import org.countersign.core.Refusal;
 import org.flywaydb.core.Flyway;
+import org.flywaydb.core.api.MigrationInfoService;
+import org.flywaydb.core.api.MigrationState;
 import org.flywaydb.core.api.configuration.FluentConfiguration;
 
-/** Brings the schema up to date, as the owner. */
+/** Brings the schema up to date, as the owner, or finds out whether somebody else has. */
 final class Migrations {
   static final String SCHEMA = "countersign";
+  private static final String HISTORY = "flyway_schema_history";
 
   private Migrations() {}
 
-  static void run(DatabaseSettings settings) {
-    of(settings).load().migrate();
+  /** Returns the number of migrations that were applied. */
+  static int run(DatabaseSettings settings) {
+    Flyway flyway = of(settings).load();
+    refuseNewer(flyway.info());
+    int applied = flyway.migrate().migrationsExecuted;
+    // So that a server without the owner's password can tell the schema's release. Replicas that
+    // have the password may get here together, and PostgreSQL fails the second of two such grants.
+    execute(
+        settings,
+        "select pg_advisory_xact_lock(hashtextextended('grants', 0)); grant select on %s.%s to %s"
+            .formatted(SCHEMA, HISTORY, quoted(settings.user())));
+    return applied;
+  }
+
+  static void admitGateway(DatabaseSettings settings, String role) {
+    try (InputStream script = Migrations.class.getResourceAsStream("/db/gateway-role.sql")) {
+      String sql = new String(Objects.requireNonNull(script).readAllBytes(), UTF_8);
+      execute(settings, sql.replace("${gateway_role}", quoted(role)));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Refuses a schema of any release but this one. */
+  static void requireCurrent(DataSource asUser) {
+    if (!showsHistory(asUser)) {
+      throw older();
+    }
+    MigrationInfoService history = configuration().dataSource(asUser).load().info();
+    refuseNewer(history);
+    if (history.pending().length > 0) {
+      throw older();
+    }
   }
 
   static FluentConfiguration of(DatabaseSettings settings) {
-    return Flyway.configure(Migrations.class.getClassLoader())
+    return configuration()
         .dataSource(settings.url(), settings.owner(), settings.ownerPassword())
+        .placeholders(Map.of("app_role", quoted(settings.user())));
+  }
+
+  private static FluentConfiguration configuration() {
+    return Flyway.configure(Migrations.class.getClassLoader())
         .schemas(SCHEMA)
-        .placeholders(Map.of("app_role", '"' + settings.user().replace("\"", "\"\"") + '"'))
         .failOnMissingLocations(true)
         // Flyway would otherwise let this release loose on the database of a later one.
         .ignoreMigrationPatterns(new String[0]);
+  }
+
+  private static boolean showsHistory(DataSource asUser) {
+    String sql =
+        """
+        select from pg_class c join pg_namespace n on n.oid = c.relnamespace
+        where n.nspname = '%s' and c.relname = '%s' and has_table_privilege(c.oid, 'select')
+        """
+            .formatted(SCHEMA, HISTORY);
+    try (Connection connection = asUser.getConnection();
+        Statement statement = connection.createStatement()) {
+      return statement.executeQuery(sql).next();
+    } catch (SQLException e) {
+      throw new StoreException(e);
+    }
+  }
+
+  private static void refuseNewer(MigrationInfoService history) {
+    if (Arrays.stream(history.all())
+        .anyMatch(step -> step.getState() == MigrationState.FUTURE_SUCCESS)) {
+      throw Refusal.unavailable(
+          "schema-newer",
+          "The database was migrated by a later release than this one.",
+          "Run that release, or restore the database from before the upgrade.");
+    }
+  }
+
+  private static Refusal older() {
+    return Refusal.unavailable(
+        "schema-older",
+        "The database has not been migrated to this release for this role.",
+        "Run the migration as the database's owner first.");
+  }
+
+  /** The statements of one call are one transaction. */
+  private static void execute(DatabaseSettings settings, String sql) {
+    try (Connection connection = Connecting.asOwner(settings);
+        Statement statement = connection.createStatement()) {
+      connection.setSchema(SCHEMA);
+      statement.execute(sql);
+    } catch (SQLException e) {
+      throw new StoreException(e);
+    }
+  }
+
+  private static String quoted(String role) {
+    return '"' + role.replace("\"", "\"\"") + '"';
   }
 }
