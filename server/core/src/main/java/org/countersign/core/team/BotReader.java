@@ -28,6 +28,7 @@ final class BotReader {
           "network",
           "web_search",
           "toolchain",
+          "image",
           "limits",
           "timeout",
           "budget",
@@ -76,6 +77,7 @@ final class BotReader {
             keys.list("network", Addresses::host),
             keys.find("web_search").map(Value::yesOrNo).orElse(false),
             keys.list("toolchain", addresses::folder),
+            keys.optional("image", Names::image),
             limits(keys),
             // Left empty, either is refused: taken as absent, it would lift a limit.
             keys.mentioned("budget").map(TeamFile::budget).orElse(null),

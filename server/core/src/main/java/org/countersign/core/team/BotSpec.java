@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param webSearch whether it may use its provider's web search
  * @param toolchain read-only folders, beside those of the repository
+ * @param image its own, which wins over the repository's
  * @param until its last day, in UTC
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
@@ -32,6 +33,7 @@ public record BotSpec(
     List<String> network,
     @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean webSearch,
     List<String> toolchain,
+    @Nullable String image,
     BotLimits limits,
     @Nullable Budget budget,
     @Nullable LocalDate until,
@@ -68,6 +70,7 @@ public record BotSpec(
         network,
         webSearch,
         toolchain,
+        null,
         limits,
         budget,
         until,
@@ -90,6 +93,7 @@ public record BotSpec(
                 network,
                 webSearch,
                 toolchain,
+                image,
                 limits,
                 budget,
                 until,
@@ -100,6 +104,11 @@ public record BotSpec(
   /** Itself, and then itself at its fallback provider. */
   public List<BotSpec> routes() {
     return Stream.concat(Stream.of(this), onFallback().stream()).toList();
+  }
+
+  /** Null for the installation's. */
+  public @Nullable String imageIn(RepositorySpec repository) {
+    return image != null ? image : repository.image();
   }
 
   public BotSandbox sandboxOrDefault() {

@@ -79,13 +79,6 @@ final class Keys {
     if (isDigits(key)) {
       return strayDigits(key);
     }
-    if (key.text().equalsIgnoreCase("image") && known.contains("toolchain")) {
-      return key.place()
-          .refusal(
-              "not-supported",
-              "image needs a container runner, and this release has only the local one.",
-              "List the folders of the tools under toolchain instead.");
-    }
     return key.place()
         .refusal(
             "unknown-key",

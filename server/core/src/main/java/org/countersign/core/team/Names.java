@@ -1,6 +1,7 @@
 package org.countersign.core.team;
 
 import java.util.regex.Pattern;
+import org.countersign.core.sandbox.ImageName;
 import org.countersign.core.text.Printable;
 
 /** The names of the team file. They end up in URLs, paths, command lines and signed notes. */
@@ -48,6 +49,16 @@ final class Names {
           "bad-name",
           "cannot be " + Printable.quoted(value.text()),
           "Give the model's id as the provider's API spells it, without spaces.");
+    }
+    return value.text();
+  }
+
+  static String image(Value value) {
+    if (!ImageName.isValid(value.text())) {
+      throw value.refusal(
+          "bad-name",
+          "cannot be " + Printable.quoted(value.text()),
+          "Give the name of a container image, such as registry.example.org/bots/java:3.");
     }
     return value.text();
   }

@@ -16,6 +16,7 @@ final class RepositoryReader {
           "branch",
           "deliver",
           "toolchain",
+          "image",
           "setup",
           "network",
           "gate",
@@ -46,6 +47,7 @@ final class RepositoryReader {
             .map(value -> value.oneOf(Delivery.Mode.class))
             .orElse(Delivery.Mode.MERGE),
         keys.list("toolchain", addresses::folder),
+        keys.optional("image", Names::image),
         keys.optional("setup", Value::text),
         keys.list("network", Addresses::host),
         keys.find("gate")

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param url a remote's address, or an absolute path
  * @param hostKey lines as in known_hosts, with or without the host's name
  * @param branch null for the remote's own default
+ * @param image for setup, gate and the bots that name none; null for the installation's
  * @param gateTimeout for the setup command too
  * @param services for the gate command
  */
@@ -26,6 +27,7 @@ public record RepositorySpec(
     @Nullable String branch,
     Delivery.Mode deliver,
     List<String> toolchain,
+    @Nullable String image,
     @Nullable String setup,
     List<String> network,
     String gate,
@@ -65,6 +67,7 @@ public record RepositorySpec(
         branch,
         deliver,
         toolchain,
+        null,
         setup,
         network,
         gate,
@@ -90,6 +93,7 @@ public record RepositorySpec(
         branch,
         deliver,
         toolchain,
+        image,
         setup,
         network,
         gate,

@@ -28,7 +28,8 @@ public record TeamSpec(
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Ceiling ceiling,
     @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> network,
     @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, DataClass> hostClasses,
-    @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean reviewOnOtherProvider) {
+    @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean reviewOnOtherProvider,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Integer parallelRuns) {
   public TeamSpec {
     repositories = List.copyOf(repositories);
     providers = List.copyOf(providers);
@@ -46,7 +47,18 @@ public record TeamSpec(
       List<BotSpec> bots,
       Budget budget,
       Rules authority) {
-    this(name, repositories, providers, bots, budget, authority, null, List.of(), Map.of(), false);
+    this(
+        name,
+        repositories,
+        providers,
+        bots,
+        budget,
+        authority,
+        null,
+        List.of(),
+        Map.of(),
+        false,
+        null);
   }
 
   /** The repository of this name, or without a name the team's only one. */
@@ -77,7 +89,8 @@ public record TeamSpec(
         ceiling,
         network,
         hostClasses,
-        reviewOnOtherProvider);
+        reviewOnOtherProvider,
+        parallelRuns);
   }
 
   /** In another team's repository, that team says which hosts may receive its data. */
@@ -92,7 +105,8 @@ public record TeamSpec(
         ceiling,
         network,
         owner.hostClasses,
-        reviewOnOtherProvider);
+        reviewOnOtherProvider,
+        parallelRuns);
   }
 
   public ProviderSpec provider(String name) {

@@ -44,7 +44,10 @@ public final class Widening {
             SandboxWidening.ceiling(old.ceiling(), now.ceiling()),
             fewer(old.network(), now.network()),
             DataWidening.hosts(old.hostClasses(), now.hostClasses()),
-            old.reviewOnOtherProvider() || now.reviewOnOtherProvider());
+            old.reviewOnOtherProvider() || now.reviewOnOtherProvider(),
+            old.parallelRuns() == null
+                ? now.parallelRuns()
+                : lower(old.parallelRuns(), now.parallelRuns()));
     return TeamSpec.differences(narrowed, now);
   }
 
@@ -75,6 +78,7 @@ public final class Widening {
         old.branch(),
         old.deliver(),
         old.toolchain(),
+        old.image(),
         old.setup(),
         fewer(old.network(), now.network()),
         old.gate(),
@@ -102,6 +106,7 @@ public final class Widening {
         fewer(old.network(), now.network()),
         old.webSearch() && now.webSearch(),
         fewer(old.toolchain(), now.toolchain()),
+        old.image(),
         new BotLimits(
             lower(was.time(), is.time()),
             lower(was.memory(), is.memory()),

@@ -55,7 +55,7 @@ class TeamFileTest {
           """
           gate_timeout       | gate_timout             | 14 | unknown-key       | Did you mean "gate_timeout"
           budget:            | bugdet:                 | 39 | unknown-key       | Did you mean "budget"
-          branch: main       | image: jdk              |  7 | not-supported     | container runner
+          branch: main       | image: --privileged     |  7 | bad-name          | container image
           branch: main       | gate: x                 | 12 | duplicate-key     | first in line 7
           branch: main       | GATE: x                 | 12 | duplicate-key     | first in line 7
           gate: make test    | gate:                   | 12 | missing-key       | needs gate

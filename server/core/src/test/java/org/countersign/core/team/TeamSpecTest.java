@@ -100,4 +100,27 @@ class TeamSpecTest {
     assertThat(TeamSpec.differences(parse(SMALLEST + SECOND), swapped))
         .containsExactly("~ order of repositories: [app, docs] -> [docs, app]");
   }
+
+  @Test
+  void aBotsImageWinsAndSurvivesStorageFallbackAndGrants() {
+    TeamSpec parsed =
+        Samples.parse(
+            Samples.FULL
+                    .replace("toolchain: [/opt/jdk]", "image: localhost:5000/jdk:25")
+                    .replace("toolchain: [tools/node]", "image: node:24¶    fallback: spare")
+                    .replace(
+                        "providers:",
+                        "providers:¶  - {name: spare, api: anthropic, base_url: 'https://s.test', tiers: {strong: s}, prices: {s: {input: 1, output: 1}}}")
+                + "parallel_runs: 2");
+    TeamSpec team = Json.MAPPER.readValue(Json.write(parsed), TeamSpec.class);
+    TeamSpec guest = team.withOnly(team.repository("app").named("theirs")).withHostClassesOf(team);
+    RepositorySpec repository = guest.repository(null);
+
+    assertThat(guest.bot("checker").imageIn(repository)).isEqualTo("localhost:5000/jdk:25");
+    assertThat(guest.bot("coder").routes())
+        .extracting(bot -> bot.imageIn(repository))
+        .containsExactly("node:24", "node:24");
+    assertThat(guest.parallelRuns()).isEqualTo(2);
+    assertThat(Json.write(Samples.parse(Samples.FULL))).doesNotContain("image", "parallel");
+  }
 }

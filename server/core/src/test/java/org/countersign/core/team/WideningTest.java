@@ -33,6 +33,8 @@ class WideningTest {
           gate_files: [a, b] | gate_files: [a, b, c] | false
           gate_files: [a, b] | gate_files: [a] | true
           /r, gate: make | /r, gate: "true" | true
+          url: /r | url: /r, image: jdk:25 | true
+          command: [r] | command: [r], image: jdk:25 | true
           url: /r | url: /other | true
           - {name: site, url: /s, gate: make} | '' | false
           - {name: strict, role: review, harness: command, command: [r]} | '' | true
@@ -55,6 +57,27 @@ class WideningTest {
     TeamSpec now = Samples.parse(FILE.replace(was, is));
     assertThat(now).isNotEqualTo(old);
     assertThat(!Widening.between(old, now).isEmpty()).isEqualTo(widens);
+  }
+
+  @Test
+  void anImageWidensWhenItChangesOrGoes() {
+    TeamSpec old = Samples.parse(FILE.replace("url: /r", "url: /r, image: jdk:25"));
+    TeamSpec other = Samples.parse(FILE.replace("url: /r", "url: /r, image: jdk:21"));
+    assertThat(Widening.between(old, other)).singleElement().asString().contains("app.image");
+    assertThat(Widening.between(old, Samples.parse(FILE))).hasSize(1);
+    assertThat(Widening.between(old, old)).isEmpty();
+  }
+
+  @Test
+  void fewerParallelRunsNarrow() {
+    List<TeamSpec> steps =
+        List.of("", "parallel_runs: 3", "parallel_runs: 2").stream()
+            .map(key -> Samples.parse(FILE + key))
+            .toList();
+    for (int i = 1; i < steps.size(); i++) {
+      assertThat(Widening.between(steps.get(i - 1), steps.get(i))).isEmpty();
+      assertThat(Widening.between(steps.get(i), steps.get(i - 1))).hasSize(1);
+    }
   }
 
   @Test
