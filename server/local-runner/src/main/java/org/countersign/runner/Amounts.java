@@ -7,12 +7,12 @@ import java.util.List;
 import java.util.Locale;
 
 /** Limits as people read them. */
-final class Amounts {
+public final class Amounts {
   private static final List<String> UNITS = List.of("bytes", "KiB", "MiB", "GiB", "TiB");
 
   private Amounts() {}
 
-  static String bytes(long bytes) {
+  public static String bytes(long bytes) {
     int unit = 0;
     while (unit < UNITS.size() - 1 && bytes >= 1L << (10 * (unit + 1))) {
       unit++;
@@ -24,7 +24,7 @@ final class Amounts {
   }
 
   /** Such as 1h30m. */
-  static String time(Duration time) {
+  public static String time(Duration time) {
     return time.toString().substring("PT".length()).toLowerCase(Locale.ROOT);
   }
 }

@@ -17,7 +17,7 @@ import java.util.function.LongSupplier;
  * Notices a run that fills the disk. Free space is cheap to ask for, but everyone changes it. So it
  * says when to measure the run's folders, and stands in for what cannot be measured.
  */
-final class DiskWatch {
+public final class DiskWatch {
   private static final long ENTRY_BYTES = 4096;
   private static final int MAX_DEPTH = 200;
   private static final long RESERVE_BYTES = 512L << 20;
@@ -33,7 +33,7 @@ final class DiskWatch {
   private long room;
   private long due;
 
-  DiskWatch(List<Path> folders, long limit) {
+  public DiskWatch(List<Path> folders, long limit) {
     this(
         folders,
         limit,
@@ -56,7 +56,7 @@ final class DiskWatch {
   }
 
   /** Why the run has to end, if it has. Cheap enough to ask often. */
-  Optional<String> look() {
+  public Optional<String> look() {
     long free = freeSpace.getAsLong();
     // A deleted file that is still open is in no folder, and the database needs its room.
     if (free < Math.min(RESERVE_BYTES, freeAtStart / 4)) {
@@ -66,7 +66,8 @@ final class DiskWatch {
     return worthMeasuring ? lookClosely() : Optional.empty();
   }
 
-  Optional<String> lookClosely() {
+  /** The same, by measuring the folders now. */
+  public Optional<String> lookClosely() {
     long began = System.nanoTime();
     freeWhenMeasured = freeSpace.getAsLong();
     Measure measure = measure();

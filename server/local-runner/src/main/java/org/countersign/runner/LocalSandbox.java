@@ -28,7 +28,6 @@ import org.jspecify.annotations.Nullable;
  * it. That is also what ends the run when the server is killed.
  */
 final class LocalSandbox implements Sandbox {
-  private static final int KILLED = 128 + 9;
   private static final long TICK_MILLIS = 50;
 
   /** Under root, setting up includes handing over a workspace of any size. */
@@ -78,13 +77,17 @@ final class LocalSandbox implements Sandbox {
   public void stop() {
     ProcessHandle process = first;
     if (process != null && process.isAlive()) {
-      end(Kind.STOPPED, "The run was stopped.");
+      end(Endings.STOPPED);
     }
   }
 
-  /** The first reason counts. Killing a namespace's first process kills all the others. */
   private void end(Kind kind, String detail) {
-    verdict.compareAndSet(null, new Ending(kind, KILLED, detail));
+    end(Endings.killed(kind, detail));
+  }
+
+  /** The first reason counts. Killing a namespace's first process kills all the others. */
+  private void end(Ending ending) {
+    verdict.compareAndSet(null, ending);
     ProcessHandle process = first;
     if (process != null) {
       process.destroyForcibly();
@@ -118,10 +121,7 @@ final class LocalSandbox implements Sandbox {
     }
     disk.lookClosely().ifPresent(why -> end(Kind.RESULT_LIMIT, why));
     Ending ending = verdict.get();
-    int status = process.exitValue();
-    return ending != null
-        ? ending
-        : new Ending(Kind.EXITED, status, "The command exited with status " + status + ".");
+    return ending != null ? ending : Endings.exited(process.exitValue());
   }
 
   /** Until the server's word, nothing of the bot's has run, so what is printed can be trusted. */
@@ -172,7 +172,7 @@ final class LocalSandbox implements Sandbox {
             thread("disk", () -> watchDisk(process, disk)));
     while (!process.waitFor(TICK_MILLIS, MILLISECONDS)) {
       if (Duration.ofNanos(System.nanoTime() - began).compareTo(limits.time()) >= 0) {
-        end(Kind.TIME_LIMIT, "The run took longer than " + Amounts.time(limits.time()) + ".");
+        end(Endings.outOfTime(limits));
       }
       judge(
           cgroup.holdsMemory()
@@ -195,21 +195,17 @@ final class LocalSandbox implements Sandbox {
         disk.look().ifPresent(why -> end(Kind.RESULT_LIMIT, why));
       }
     } catch (InterruptedException | RuntimeException e) {
-      end(Kind.STOPPED, "The run's folders could no longer be watched: " + e);
+      end(Endings.unwatchedFolders(e));
     }
   }
 
   private void judge(boolean outOfMemory, boolean outOfProcesses) {
     Limits limits = spec.limits();
     if (outOfMemory) {
-      end(
-          Kind.MEMORY_LIMIT,
-          "The run needed more than " + Amounts.bytes(limits.memory().value()) + " of memory.");
+      end(Endings.outOfMemory(limits));
     }
     if (outOfProcesses) {
-      end(
-          Kind.PROCESS_LIMIT,
-          "The run needed more than " + limits.processes().value() + " processes and threads.");
+      end(Endings.outOfProcesses(limits));
     }
   }
 

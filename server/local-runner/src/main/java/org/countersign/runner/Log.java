@@ -8,14 +8,14 @@ import org.countersign.core.sandbox.Ending;
 import org.countersign.core.sandbox.Output;
 
 /** Passes a run's two streams on, a chunk at a time, up to the limit that they share. */
-final class Log {
+public final class Log {
   private final Output output;
   private final long limit;
   private final BiConsumer<Ending.Kind, String> end;
   private long written;
   private boolean closed;
 
-  Log(Output output, long limit, BiConsumer<Ending.Kind, String> end) {
+  public Log(Output output, long limit, BiConsumer<Ending.Kind, String> end) {
     this.output = output;
     this.limit = limit;
     this.end = end;
@@ -33,7 +33,8 @@ final class Log {
     }
   }
 
-  private synchronized void pass(Output.Stream stream, byte[] buffer, int count) {
+  /** Takes the first bytes of the buffer, which the caller may use again. */
+  public synchronized void pass(Output.Stream stream, byte[] buffer, int count) {
     if (closed) {
       return;
     }

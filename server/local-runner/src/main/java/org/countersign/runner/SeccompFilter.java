@@ -5,7 +5,7 @@ import java.nio.ByteOrder;
 import java.util.Optional;
 
 /** The system calls that a sandbox may not make, as a classic BPF program. */
-final class SeccompFilter {
+public final class SeccompFilter {
   /** The processors whose call numbers are known. Both are little-endian. */
   enum Architecture {
     X86_64(0xC000003E),
@@ -139,6 +139,11 @@ final class SeccompFilter {
   private final ByteBuffer code = ByteBuffer.allocate(4096).order(ByteOrder.LITTLE_ENDIAN);
 
   private SeccompFilter() {}
+
+  /** Empty on a processor whose call numbers are not known. */
+  public static Optional<byte[]> forThisMachine() {
+    return Architecture.named(System.getProperty("os.arch", "")).map(SeccompFilter::compile);
+  }
 
   static byte[] compile(Architecture architecture) {
     SeccompFilter filter = new SeccompFilter();

@@ -1,0 +1,42 @@
+package org.countersign.runner;
+
+import org.countersign.core.sandbox.Ending;
+import org.countersign.core.sandbox.Ending.Kind;
+import org.countersign.core.sandbox.Limits;
+
+/** How runs end, in the same words on every runner. */
+public final class Endings {
+  private static final int KILLED = 128 + 9;
+
+  public static final Ending STOPPED = killed(Kind.STOPPED, "The run was stopped.");
+
+  private Endings() {}
+
+  public static Ending exited(int status) {
+    return new Ending(Kind.EXITED, status, "The command exited with status " + status + ".");
+  }
+
+  public static Ending killed(Kind kind, String detail) {
+    return new Ending(kind, KILLED, detail);
+  }
+
+  public static Ending outOfTime(Limits limits) {
+    return killed(Kind.TIME_LIMIT, "The run took longer than " + Amounts.time(limits.time()) + ".");
+  }
+
+  public static Ending outOfMemory(Limits limits) {
+    return killed(
+        Kind.MEMORY_LIMIT,
+        "The run needed more than " + Amounts.bytes(limits.memory().value()) + " of memory.");
+  }
+
+  public static Ending outOfProcesses(Limits limits) {
+    return killed(
+        Kind.PROCESS_LIMIT,
+        "The run needed more than " + limits.processes().value() + " processes and threads.");
+  }
+
+  public static Ending unwatchedFolders(Exception cause) {
+    return killed(Kind.STOPPED, "The run's folders could no longer be watched: " + cause);
+  }
+}
