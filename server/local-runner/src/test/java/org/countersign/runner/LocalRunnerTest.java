@@ -46,6 +46,12 @@ class LocalRunnerTest extends RunnerContract {
     return new Host(HOST.programFolders(), root, kernel, Cgroups.NONE);
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"mvn -B validate", "java -XX:TieredStopAtLevel=1 Fetch.java"})
+  void theHostsJavaToolsFindTheGateway(String script) throws IOException {
+    assertFindsTheGateway(script.substring(0, script.indexOf(' ')), script);
+  }
+
   @Test
   void everyNamespaceIsItsOwn() throws Exception {
     String list = "cd /proc/self/ns && readlink user mnt pid net ipc uts cgroup";

@@ -13,10 +13,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import org.countersign.core.Home;
 import org.countersign.core.Refusal;
 import org.countersign.core.sandbox.Ending;
@@ -49,6 +52,38 @@ public abstract class RunnerContract {
   protected Runner runner;
 
   protected abstract Runner newRunner(Home home);
+
+  /** The names of the variables that the image sets, besides PATH. */
+  protected List<String> variablesOfImage() {
+    return List.of();
+  }
+
+  /** A pod has an interface besides its loopback, and a policy that shuts it. */
+  protected boolean hasNetworkInterface() {
+    return false;
+  }
+
+  /** Whether the limit on processes is only sampled, so that a run can briefly pass it. */
+  protected boolean samplesProcesses() {
+    return false;
+  }
+
+  /** Changes the trial so that no sandbox can be set up for it. */
+  protected void spoilSetup() {
+    trial.mounts.add(new Mount(trial.result, SandboxPaths.INPUT + "/inside-read-only", true));
+  }
+
+  /**
+   * Whether the last run's process with this mark in its command line is alive. It holds the FIFO
+   * {@code pipe} of the workspace open, which tells where the workspace is shared with the host.
+   */
+  protected boolean isAlive(String mark) throws Exception {
+    String pipe = quoted(trial.workspace.resolve("pipe"));
+    return trial
+        .outside(
+            "test -p %s && dd if=/dev/null oflag=nonblock of=%s && echo yes".formatted(pipe, pipe))
+        .contains("yes");
+  }
 
   @BeforeEach
   protected void prepare() throws IOException {
@@ -101,6 +136,13 @@ public abstract class RunnerContract {
     return "'" + word.toString().replace("'", "'\\''") + "'";
   }
 
+  /** An image brings its own programs. */
+  protected void needsInside(String program) {
+    if (!runner.usesImages()) {
+      Needs.program(program);
+    }
+  }
+
   protected static String python(String program) {
     Needs.program("python3");
     return "python3 -c " + quoted(program);
@@ -145,7 +187,7 @@ public abstract class RunnerContract {
 
   @Test
   protected void aFailedSetupIsARefusalAndNotAStatus() {
-    trial.mounts.add(new Mount(trial.result, SandboxPaths.INPUT + "/inside-read-only", true));
+    spoilSetup();
 
     assertRefused("sandbox-setup-failed");
   }
@@ -226,8 +268,10 @@ public abstract class RunnerContract {
     } finally {
       neighbour.destroy();
     }
+    Set<String> expected = new HashSet<>(variablesOfImage());
+    expected.addAll(List.of("PATH", "HOME", "USER", "LOGNAME", "SHELL", "LANG", "TMPDIR"));
     assertThat(trial.run(runner, "env").out().lines().map(line -> line.split("=", 2)[0]))
-        .containsExactlyInAnyOrder("PATH", "HOME", "USER", "LOGNAME", "SHELL", "LANG", "TMPDIR");
+        .containsExactlyInAnyOrderElementsOf(expected);
   }
 
   @Test
@@ -238,9 +282,11 @@ public abstract class RunnerContract {
               "import socket; socket.create_connection(('127.0.0.1', %s)); print('reached')"
                   .formatted(server.getLocalPort())));
     }
-    assertThat(printed(python("import socket; print(socket.if_nameindex())")))
-        .contains("'lo'")
-        .doesNotContain("eth", "'en", "'wl");
+    String interfaces = printed(python("import socket; print(socket.if_nameindex())"));
+    assertThat(interfaces).contains("'lo'");
+    assertThat(Stream.of("eth", "'en", "'wl").anyMatch(interfaces::contains))
+        .as(interfaces)
+        .isEqualTo(hasNetworkInterface());
   }
 
   @Test
@@ -305,7 +351,7 @@ public abstract class RunnerContract {
 
   @Test
   protected void theGatewayAnswersFromTheFirstMomentAndEveryTime() {
-    Needs.program("curl");
+    needsInside("curl");
 
     assertThat(printed("for i in 1 2 3; do curl -sS " + SandboxPaths.GATEWAY_URL + "/$i; done"))
         .isEqualTo("hello".repeat(3));
@@ -334,7 +380,7 @@ public abstract class RunnerContract {
 
   @Test
   protected void aLoopbackServiceIsATunnelThroughTheGateway() {
-    Needs.program("curl");
+    needsInside("curl");
     trial.environment.putAll(SandboxNetwork.environment());
     trial.loopbackServices.addAll(List.of(8123, 8124));
 
@@ -353,11 +399,13 @@ public abstract class RunnerContract {
           git     | git ls-remote https://mirror.test/r.git
           python3 | python3 -c "import urllib.request as r; r.urlopen('https://mirror.test/')"
           npm     | npm view --fetch-retries=0 --registry https://mirror.test/ package
-          mvn     | mvn -B validate
-          java    | java -XX:TieredStopAtLevel=1 Fetch.java
           """)
   protected void realToolsRunAndFindTheGateway(String program, String script) throws IOException {
-    Needs.program(program);
+    assertFindsTheGateway(program, script);
+  }
+
+  protected void assertFindsTheGateway(String program, String script) throws IOException {
+    needsInside(program);
     trial.environment.putAll(SandboxNetwork.environment());
     for (Map.Entry<String, String> file : SandboxNetwork.homeFiles().entrySet()) {
       Path path = trial.botHome.resolve(file.getKey());
@@ -398,38 +446,31 @@ public abstract class RunnerContract {
 
   @Test
   protected void nothingOfARunIsLeftWhenItsCommandEnds() throws Exception {
+    String mark = UUID.randomUUID().toString();
     printed(
         """
         mkfifo pipe
-        (setsid sh -c 'exec 3<>pipe; touch up; exec sleep 600' >/dev/null 2>&1 &)
+        (setsid sh -c 'exec 3<>pipe; touch up; sleep 600; :' %s >/dev/null 2>&1 &)
         until [ -e up ]; do sleep 0.01; done
-        """);
+        """
+            .formatted(mark));
 
-    assertThat(hasReader(trial.workspace.resolve("pipe"))).isFalse();
+    assertThat(isAlive(mark)).isFalse();
   }
 
   @Test
   protected void stopEndsEveryProcess() throws Exception {
-    Sandbox sandbox =
-        trial.start(
-            runner,
-            "sh",
-            "-c",
-            "mkfifo pipe; setsid sh -c 'trap \"\" TERM; exec 3<>pipe; echo up; sleep 600' & wait");
+    String mark = UUID.randomUUID().toString();
+    String stubborn = "setsid sh -c 'trap \"\" TERM; exec 3<>pipe; echo up; sleep 600; :' " + mark;
+    Sandbox sandbox = trial.start(runner, "sh", "-c", "mkfifo pipe; " + stubborn + " & wait");
     trial.awaitOutput("up");
-    assertThat(hasReader(trial.workspace.resolve("pipe"))).as("the control").isTrue();
+    assertThat(isAlive(mark)).as("the control").isTrue();
 
     sandbox.stop();
 
     assertThat(sandbox.await().kind()).isEqualTo(Kind.STOPPED);
     assertThat(sandbox.await().exitCode()).isNotZero();
-    assertThat(hasReader(trial.workspace.resolve("pipe"))).isFalse();
-  }
-
-  private boolean hasReader(Path pipe) throws Exception {
-    return trial
-        .outside("dd if=/dev/null oflag=nonblock of=" + quoted(pipe) + " && echo yes")
-        .contains("yes");
+    assertThat(isAlive(mark)).isFalse();
   }
 
   @Test
@@ -540,7 +581,9 @@ public abstract class RunnerContract {
     assertThat(printed("exec " + spawn.formatted(19, 0.2))).endsWith("19\n");
     Outcome outcome = sh("exec " + spawn.formatted(200, 20));
     assertThat(outcome.ending().kind()).isEqualTo(Kind.PROCESS_LIMIT);
-    assertThat(outcome.out().lines()).hasSizeLessThan(25);
+    if (!samplesProcesses()) {
+      assertThat(outcome.out().lines()).hasSizeLessThan(25);
+    }
   }
 
   @Test

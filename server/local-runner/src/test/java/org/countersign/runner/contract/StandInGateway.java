@@ -17,10 +17,10 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /** The far end of a run's socket. It notes each request's first line, and connects to nothing. */
-final class StandInGateway implements AutoCloseable {
+public final class StandInGateway implements AutoCloseable {
   static final int LATE_BYTES = 3_000_000;
 
-  final List<String> requests = new CopyOnWriteArrayList<>();
+  public final List<String> requests = new CopyOnWriteArrayList<>();
   private final ServerSocketChannel server = ServerSocketChannel.open(StandardProtocolFamily.UNIX);
 
   StandInGateway(Path socket) throws IOException {

@@ -16,7 +16,9 @@ import org.countersign.core.Home;
 import org.countersign.core.sandbox.Ending;
 import org.countersign.core.sandbox.Limits;
 import org.countersign.core.sandbox.Mount;
+import org.countersign.core.sandbox.NamedService;
 import org.countersign.core.sandbox.Output;
+import org.countersign.core.sandbox.Placement;
 import org.countersign.core.sandbox.Runner;
 import org.countersign.core.sandbox.Sandbox;
 import org.countersign.core.sandbox.SandboxPaths;
@@ -44,10 +46,13 @@ public final class Trial implements AutoCloseable, Output {
               new Mount(result, SandboxPaths.RESULT_FOLDER, true)));
   public final List<Path> toolchain = new ArrayList<>();
   public final List<Integer> loopbackServices = new ArrayList<>();
+  public final Map<Integer, NamedService> relays = new HashMap<>();
   public Path standardInput;
   public Limits limits = Limits.defaults();
+  public Placement placement = Placement.NONE;
 
-  final StandInGateway gateway = new StandInGateway(top.resolve("gateway"));
+  public final Path gatewaySocket = top.resolve("gateway");
+  public final StandInGateway gateway = new StandInGateway(gatewaySocket);
 
   private final ByteArrayOutputStream out = new ByteArrayOutputStream();
   private final ByteArrayOutputStream err = new ByteArrayOutputStream();
@@ -64,9 +69,11 @@ public final class Trial implements AutoCloseable, Output {
         mounts,
         toolchain,
         standardInput,
-        top.resolve("gateway"),
+        gatewaySocket,
         loopbackServices,
-        limits);
+        limits,
+        relays,
+        placement);
   }
 
   public Sandbox start(Runner runner, String... command) {

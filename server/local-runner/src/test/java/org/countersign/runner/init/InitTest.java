@@ -306,7 +306,7 @@ class InitTest {
     }
     command.addAll(List.of("--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp"));
     command.addAll(List.of("--bind", trial.workspace.toString(), SandboxPaths.WORKSPACE));
-    command.addAll(List.of("--bind", trial.top.resolve("gateway").toString(), GATEWAY));
+    command.addAll(List.of("--bind", trial.gatewaySocket.toString(), GATEWAY));
     command.addAll(List.of("--ro-bind", program.toString(), "/init"));
     command.addAll(List.of(options));
     command.addAll(List.of("/init", address));
