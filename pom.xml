@@ -22,6 +22,7 @@
     <module>server/cli</module>
     <module>server/app</module>
     <module>web-ui</module>
+    <module>images</module>
     <module>acceptance</module>
   </modules>
 

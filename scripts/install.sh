@@ -23,6 +23,9 @@ package() {
     dnf:softhsm | pacman:softhsm) echo softhsm opensc ;;
     apt-get:pip | dnf:pip) echo python3-pip ;;
     pacman:pip) echo python-pip ;;
+    apt-get:gcc) echo gcc libc6-dev ;;
+    dnf:gcc) echo gcc glibc-static ;;
+    conda:gcc | conda:mmdebstrap) ;;
     conda:chromium | conda:softhsm | conda:squid | conda:pip) ;;
     # See in_system.
     conda:bubblewrap | conda:socat | conda:util-linux) ;;

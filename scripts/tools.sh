@@ -51,6 +51,7 @@ have() {
     softhsm) on_path softhsm2-util && on_path pkcs11-tool ;;
     squid) [[ -x /usr/sbin/squid ]] ;;
     pip) [[ -x /usr/bin/pip3 ]] ;;
+    gcc) on_path gcc && [[ $(gcc -print-file-name=libc.a) == /* ]] ;;
     chromium) on_path chromium || on_path chromium-browser ;;
     sshd) on_path ssh-keygen && { on_path sshd || [[ -x /usr/sbin/sshd ]]; } ;;
     *) on_path "$1" ;;

@@ -1,0 +1,97 @@
+package org.countersign.images;
+
+import com.google.cloud.tools.jib.api.CacheDirectoryCreationException;
+import com.google.cloud.tools.jib.api.Containerizer;
+import com.google.cloud.tools.jib.api.ImageReference;
+import com.google.cloud.tools.jib.api.Jib;
+import com.google.cloud.tools.jib.api.JibContainerBuilder;
+import com.google.cloud.tools.jib.api.RegistryException;
+import com.google.cloud.tools.jib.api.RegistryImage;
+import com.google.cloud.tools.jib.api.TarImage;
+import com.google.cloud.tools.jib.api.buildplan.ImageFormat;
+import com.google.cloud.tools.jib.frontend.CredentialRetrieverFactory;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ExecutionException;
+import java.util.function.Consumer;
+import org.countersign.core.Refusal;
+import org.countersign.core.text.Printable;
+
+/** Has Jib put a recipe on a base, into an archive or a registry. Each returns the digest. */
+record Assembler(Cache cache, boolean insecureRegistry, Consumer<String> progress) {
+  String push(Base base, Recipe recipe, ImageReference name) throws IOException {
+    progress.accept("Pushing " + name);
+    return assemble(base, recipe, name, Containerizer.to(inRegistry(name)));
+  }
+
+  /** Leaves an archive alone that was written from the same inputs. */
+  String write(Base base, Recipe recipe, ImageReference name, Path archive) throws IOException {
+    Path note = archive.resolveSibling("." + archive.getFileName() + ".inputs");
+    // A tag in a registry may have moved.
+    if (base instanceof Base.Archive && Files.exists(archive) && Files.exists(note)) {
+      List<String> noted = Files.readAllLines(note);
+      if (noted.size() == 2 && noted.getFirst().equals(fingerprint(base, recipe, name, archive))) {
+        return noted.getLast();
+      }
+    }
+    progress.accept("Building " + name);
+    Path oci = cache.scratch().resolve("image.tar");
+    String digest = assemble(base, recipe, name, Containerizer.to(TarImage.at(oci).named(name)));
+    Archives.inBothLayouts(oci, name.toStringWithQualifier(), digest, archive);
+    Files.delete(oci);
+    Files.write(note, List.of(fingerprint(base, recipe, name, archive), digest));
+    return digest;
+  }
+
+  private static String fingerprint(Base base, Recipe recipe, ImageReference name, Path archive)
+      throws IOException {
+    Fingerprint inputs = new Fingerprint().of(base).of(name).ofFile(archive);
+    if (base instanceof Base.Archive(Path file)) {
+      inputs.ofFile(file);
+    }
+    recipe.addTo(inputs);
+    return inputs.hex();
+  }
+
+  private String assemble(Base base, Recipe recipe, ImageReference name, Containerizer target)
+      throws IOException {
+    JibContainerBuilder image =
+        switch (base) {
+          case Base.Archive(Path file) -> Jib.from(TarImage.at(file));
+          case Base.InRegistry(ImageReference from) -> Jib.from(inRegistry(from));
+        };
+    recipe.addTo(image.setFormat(ImageFormat.OCI).setPlatforms(Set.of(Archives.PLATFORM)));
+    target
+        .setToolName("countersign")
+        .setAllowInsecureRegistries(insecureRegistry)
+        .setBaseImageLayersCache(cache.layers())
+        .setApplicationLayersCache(cache.layers());
+    try {
+      return image.containerize(target).getDigest().toString();
+    } catch (ExecutionException e) {
+      throw failed(name, Objects.requireNonNullElse(e.getCause(), e));
+    } catch (RegistryException | CacheDirectoryCreationException e) {
+      throw failed(name, e);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw failed(name, e);
+    }
+  }
+
+  private static RegistryImage inRegistry(ImageReference name) {
+    return RegistryImage.named(name)
+        .addCredentialRetriever(CredentialRetrieverFactory.forImage(name, _ -> {}).dockerConfig());
+  }
+
+  private static Refusal failed(ImageReference name, Throwable cause) {
+    return Refusal.unavailable(
+        "image-not-built",
+        "%s could not be made (%s).".formatted(name, Printable.line(cause.toString())),
+        "Check --base and --registry. docs/images.md says how to sign in to a registry.",
+        cause);
+  }
+}
