@@ -11,6 +11,7 @@ import org.countersign.console.page.Live;
 import org.countersign.console.page.Texts;
 import org.countersign.console.page.Times;
 import org.countersign.console.page.Tone;
+import org.countersign.core.task.QueueWait;
 import org.countersign.core.task.TaskState;
 import org.countersign.core.task.TaskView;
 
@@ -47,6 +48,10 @@ final class TaskHeading extends Div {
     // The question has a box of its own, just below.
     String reason =
         task.reason().equals(task.question()) ? "It waits for your answer." : task.reason();
+    QueueWait waiting = task.waiting();
+    if (waiting != null) {
+      reason = waiting.reason();
+    }
     standing.show(
         new Standing(task.state(), WayOn.isResumable(task) ? "A halt stopped it." : reason));
   }

@@ -197,6 +197,11 @@ public final class BotForm extends EntryForm {
               "toolchain",
               t("Tool folders"),
               t("Folders of the server that it may read, one on each line."))),
+      line(
+              "image",
+              t("Container image"),
+              t("Where the server runs bots in containers. Left empty, it is the repository's."))
+          .example("registry.example.org/bots/java:3"),
       flag("web_search", t("Web search"), t("It may use the provider's web search."), false),
       bound(
           "sandbox.read", t("Limit what it reads"), t("Otherwise it reads the whole repository.")),

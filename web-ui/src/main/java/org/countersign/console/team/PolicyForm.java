@@ -17,7 +17,7 @@ final class PolicyForm extends Form {
 
   PolicyForm(TeamDocument document) {
     super(document, List.of());
-    add(approvals(), reach(), ceiling());
+    add(approvals(), runs(), reach(), ceiling());
   }
 
   private Component approvals() {
@@ -50,6 +50,16 @@ final class PolicyForm extends Form {
                     t("Most open relaxations"),
                     t("Waivers, clearances and grants together."))
                 .example(String.valueOf(Rules.DEFAULT.openRelaxations()))));
+  }
+
+  private Component runs() {
+    return Boxes.panel(
+        t("Queue"),
+        pair(
+            line(
+                "parallel_runs",
+                t("Most runs at once"),
+                t("Further tasks wait. It can only lower the operator's limit."))));
   }
 
   private Component reach() {

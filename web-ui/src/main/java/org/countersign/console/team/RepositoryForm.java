@@ -90,6 +90,12 @@ public final class RepositoryForm extends ConnectedForm {
                         t("Tool folders"),
                         t("Folders of the server that sandboxes may read, one on each line."))
                     .example("/opt/jdk")),
+            line(
+                    "image",
+                    t("Container image"),
+                    t(
+                        "For setup, gate and bots, where the server runs them in containers. Left empty, it is the installation's."))
+                .example("registry.example.org/bots/java:3"),
             list(
                 "services",
                 t("Services for the gate"),

@@ -8,15 +8,13 @@ import org.countersign.core.Named;
 public record Job(TeamId team, UUID owner, int turn) {
   /** Merges have a lane of their own, so that one never waits behind long runs. */
   enum Lane {
-    RUNS("directory.run_job", 8),
-    MERGES("directory.merge_job", 4);
+    RUNS("directory.run_job"),
+    MERGES("directory.merge_job");
 
     final String table;
-    final int threads;
 
-    Lane(String table, int threads) {
+    Lane(String table) {
       this.table = table;
-      this.threads = threads;
     }
   }
 

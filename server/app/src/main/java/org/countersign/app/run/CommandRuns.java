@@ -21,6 +21,7 @@ import org.countersign.core.harness.Launch;
 import org.countersign.core.sandbox.Ending;
 import org.countersign.core.sandbox.Limits;
 import org.countersign.core.sandbox.PathView;
+import org.countersign.core.serving.RunnerSettings;
 import org.countersign.core.task.RunView;
 import org.countersign.core.team.GateLimits;
 import org.countersign.core.team.Harness;
@@ -37,12 +38,14 @@ public final class CommandRuns {
   private final Home home;
   private final Snapshots snapshots;
   private final Supervisor supervisor;
+  private final RunnerSettings runner;
 
   @Inject
-  CommandRuns(Home home, Snapshots snapshots, Supervisor supervisor) {
+  CommandRuns(Home home, Snapshots snapshots, Supervisor supervisor, RunnerSettings runner) {
     this.home = home;
     this.snapshots = snapshots;
     this.supervisor = supervisor;
+    this.runner = runner;
   }
 
   /**
@@ -107,11 +110,12 @@ public final class CommandRuns {
     var team = base.lease().team().team();
     String key =
         Snapshots.key(
-            team,
+            runner,
+            base.lease().team(),
             repository.name()
                 + (sight.paths().equals(PathView.WHOLE) ? "" : Json.write(sight.paths())),
             setup,
-            repository.toolchain(),
+            repository,
             lockFiles(tracked, repository, setup));
     try (RunFolder scratch = new RunFolder(home)) {
       return snapshots.obtain(

@@ -24,9 +24,13 @@ import java.util.UUID;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.countersign.app.store.TeamId;
 import org.countersign.core.Json;
 import org.countersign.core.Refusal;
 import org.countersign.core.Sha256;
+import org.countersign.core.sandbox.Placement;
+import org.countersign.core.serving.RunnerSettings;
+import org.countersign.core.team.RepositorySpec;
 import org.countersign.runner.Folders;
 import org.jspecify.annotations.Nullable;
 
@@ -84,7 +88,7 @@ public final class Snapshots {
    *
    * @param lockFileIds each lock file's blob id, by path
    */
-  public static String key(
+  static String key(
       UUID team,
       String repository,
       String setup,
@@ -96,6 +100,32 @@ public final class Snapshots {
       parts.add(folder);
       parts.add(fingerprint(Path.of(folder)));
     }
+    return digest(parts, lockFileIds);
+  }
+
+  /**
+   * The key on this runner. Where it uses images, the image's name stands for the toolchain.
+   *
+   * @param name the repository's, with whatever else sets this snapshot apart
+   * @throws Refusal if the repository's image is not permitted
+   */
+  public static String key(
+      RunnerSettings runner,
+      TeamId team,
+      String name,
+      String setup,
+      RepositorySpec repository,
+      SortedMap<String, String> lockFileIds) {
+    if (runner.runner() == RunnerSettings.Kind.LOCAL) {
+      return key(team.team(), name, setup, repository.toolchain(), lockFileIds);
+    }
+    String image =
+        runner.imageFor(new Placement(team.organisation(), team.team(), repository.image()));
+    return digest(List.of(team.team().toString(), name, setup, "image", image), lockFileIds);
+  }
+
+  private static String digest(List<String> first, SortedMap<String, String> lockFileIds) {
+    List<String> parts = new ArrayList<>(first);
     new TreeMap<>(lockFileIds).forEach((path, id) -> parts.addAll(List.of(path, id)));
     StringBuilder text = new StringBuilder();
     parts.forEach(part -> text.append(part.length()).append(':').append(part));

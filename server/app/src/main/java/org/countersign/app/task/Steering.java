@@ -31,6 +31,7 @@ public final class Steering {
   private final RunRecords runs;
   private final HaltedTasks halts;
   private final Reaches reaches;
+  private final TaskViews views;
 
   @Inject
   Steering(
@@ -39,13 +40,15 @@ public final class Steering {
       Transitions transitions,
       RunRecords runs,
       HaltedTasks halts,
-      Reaches reaches) {
+      Reaches reaches,
+      TaskViews views) {
     this.database = database;
     this.decisions = decisions;
     this.transitions = transitions;
     this.runs = runs;
     this.halts = halts;
     this.reaches = reaches;
+    this.views = views;
   }
 
   public TaskView requestChanges(Caller caller, String team, String id, String message) {
@@ -122,7 +125,7 @@ public final class Steering {
     // Whatever job was at work was so for the state before.
     Lease.cut(team.tx(), row.id());
     runs.giveUp(team.tx(), team.ledger(), row.chain(), row.id(), RunView.Status.CANCELLED);
-    return TaskViews.of(team.tx(), task);
+    return views.of(team.tx(), task);
   }
 
   private static String words(String typed, String what) {

@@ -47,6 +47,7 @@ public final class Submissions {
   private final TaskCommits commits;
   private final TaskCeilings ceilings;
   private final Accesses accesses;
+  private final TaskViews views;
 
   @Inject
   Submissions(
@@ -58,7 +59,8 @@ public final class Submissions {
       Reaches reaches,
       TaskCommits commits,
       TaskCeilings ceilings,
-      Accesses accesses) {
+      Accesses accesses,
+      TaskViews views) {
     this.accesses = accesses;
     this.database = database;
     this.bots = bots;
@@ -68,6 +70,7 @@ public final class Submissions {
     this.reaches = reaches;
     this.commits = commits;
     this.ceilings = ceilings;
+    this.views = views;
   }
 
   private record Addressee(TeamId team, TeamSpec policy, @Nullable Reach reach) {}
@@ -115,7 +118,7 @@ public final class Submissions {
           if (!brief.hosts().isEmpty()) {
             requestHosts(decisions.lock(tx, to.team()), caller, task, brief, awaitAccess);
           }
-          return TaskViews.of(tx, task);
+          return views.of(tx, task);
         });
   }
 

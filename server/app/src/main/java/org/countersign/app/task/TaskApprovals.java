@@ -39,6 +39,7 @@ public final class TaskApprovals {
   private final Ledger ledger;
   private final Transitions transitions;
   private final HaltedTasks halts;
+  private final TaskViews views;
 
   @Inject
   TaskApprovals(
@@ -46,12 +47,14 @@ public final class TaskApprovals {
       Decisions decisions,
       Ledger ledger,
       Transitions transitions,
-      HaltedTasks halts) {
+      HaltedTasks halts,
+      TaskViews views) {
     this.database = database;
     this.decisions = decisions;
     this.ledger = ledger;
     this.transitions = transitions;
     this.halts = halts;
+    this.views = views;
   }
 
   /** Approves that commit and no other. The merge follows. */
@@ -89,7 +92,7 @@ public final class TaskApprovals {
             throw uncleared.get();
           }
           transitions.store(team, task, caller.actor(), next);
-          return TaskViews.of(tx, task);
+          return views.of(tx, task);
         });
   }
 

@@ -1,6 +1,9 @@
 package org.countersign.app.task;
 
+import jakarta.inject.Inject;
 import java.util.List;
+import org.countersign.app.Service;
+import org.countersign.app.jobs.RunQueue;
 import org.countersign.app.people.People;
 import org.countersign.app.run.RunRecords;
 import org.countersign.app.store.Tx;
@@ -11,10 +14,16 @@ import org.countersign.core.task.TaskView;
 import org.countersign.core.task.Unmet;
 
 /** A stored task, as people and scripts see it. */
+@Service
 final class TaskViews {
-  private TaskViews() {}
+  private final RunQueue queue;
 
-  static TaskView of(Tx tx, Task task) {
+  @Inject
+  TaskViews(RunQueue queue) {
+    this.queue = queue;
+  }
+
+  TaskView of(Tx tx, Task task) {
     TaskRow row = task.row();
     Progress progress = row.progress();
     return new TaskView(
@@ -27,6 +36,7 @@ final class TaskViews {
         progress.state(),
         progress.step(),
         progress.reason(),
+        progress.state().isMoving() ? queue.waiting(tx, row.id()).orElse(null) : null,
         progress.base(),
         progress.head(),
         progress.summary(),

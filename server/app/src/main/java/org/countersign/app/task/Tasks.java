@@ -47,12 +47,14 @@ public final class Tasks {
   private final Database database;
   private final Ledger ledger;
   private final Evidence evidence;
+  private final TaskViews views;
 
   @Inject
-  Tasks(Database database, Ledger ledger, Evidence evidence) {
+  Tasks(Database database, Ledger ledger, Evidence evidence, TaskViews views) {
     this.database = database;
     this.ledger = ledger;
     this.evidence = evidence;
+    this.views = views;
   }
 
   /** Newest first, in the given states or, if there are none, in any. */
@@ -71,10 +73,7 @@ public final class Tasks {
           Reads.note(tx, caller, What.TASK_LIST, team, "");
           List<TaskRow> rows = TaskSearch.rows(tx, team, caller, filter, after, size + 1);
           List<TaskView> page =
-              rows.stream()
-                  .limit(size)
-                  .map(row -> TaskViews.of(tx, Task.of(tx, team, row)))
-                  .toList();
+              rows.stream().limit(size).map(row -> views.of(tx, Task.of(tx, team, row))).toList();
           return new TaskPage(page, rows.size() > size ? page.getLast().id() : null);
         });
   }
@@ -95,7 +94,7 @@ public final class Tasks {
 
   public TaskView get(Caller caller, String team, String id) {
     return database.call(
-        caller.organisation(), tx -> TaskViews.of(tx, Task.read(tx, caller, team, id, What.TASK)));
+        caller.organisation(), tx -> views.of(tx, Task.read(tx, caller, team, id, What.TASK)));
   }
 
   /** The task's chain in the ledger. */

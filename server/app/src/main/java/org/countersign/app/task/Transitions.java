@@ -7,6 +7,7 @@ import org.countersign.app.Service;
 import org.countersign.app.authority.LockedTeam;
 import org.countersign.app.jobs.Job;
 import org.countersign.app.jobs.Jobs;
+import org.countersign.app.jobs.RunQueue;
 import org.countersign.app.sandbox.TeamSandboxes;
 import org.countersign.app.store.Tx;
 import org.countersign.core.flow.Activity;
@@ -22,13 +23,20 @@ final class Transitions {
   private final MergeAuthority mergeAuthority;
   private final TeamSandboxes sandboxes;
   private final Clock clock;
+  private final RunQueue queue;
 
   @Inject
-  Transitions(Jobs jobs, MergeAuthority mergeAuthority, TeamSandboxes sandboxes, Clock clock) {
+  Transitions(
+      Jobs jobs,
+      MergeAuthority mergeAuthority,
+      TeamSandboxes sandboxes,
+      Clock clock,
+      RunQueue queue) {
     this.sandboxes = sandboxes;
     this.jobs = jobs;
     this.mergeAuthority = mergeAuthority;
     this.clock = clock;
+    this.queue = queue;
   }
 
   void apply(LockedTeam team, Task task, String actor, Event event) {
@@ -38,7 +46,13 @@ final class Transitions {
   void store(LockedTeam team, Task task, String actor, Transition transition) {
     Tx tx = team.tx();
     TaskRow row = task.row();
+    boolean awaited = row.activity() != null;
     row.advance(transition.progress(), clock.instant());
+    if (awaited
+        && (row.activity() == null
+            || transition.commands().stream().anyMatch(Transitions::starts))) {
+      queue.withdraw(tx, row.id());
+    }
     for (Command command : transition.commands()) {
       switch (command) {
         case Command.Append(var kind, var data, var texts) ->
@@ -57,6 +71,10 @@ final class Transitions {
     if (transition.progress().state() == TaskState.MERGED) {
       StoredCommits.pruneAllBut(tx, row.id(), transition.progress().current());
     }
+  }
+
+  private static boolean starts(Command command) {
+    return command instanceof Command.Start || command instanceof Command.StartAt;
   }
 
   private static Job.Kind kindOf(Activity activity) {

@@ -13,6 +13,7 @@ import org.countersign.app.authority.Deeds;
 import org.countersign.app.authority.LockedTeam;
 import org.countersign.app.authority.OrganisationHalts;
 import org.countersign.app.authority.Requests;
+import org.countersign.app.jobs.RunQueue;
 import org.countersign.app.ledger.Ledger;
 import org.countersign.app.people.Caller;
 import org.countersign.app.people.Roles;
@@ -28,6 +29,7 @@ import org.countersign.core.authority.Act;
 import org.countersign.core.authority.TeamRole;
 import org.countersign.core.authority.Terms;
 import org.countersign.core.request.Changed;
+import org.countersign.core.serving.RunnerSettings;
 import org.countersign.core.team.Applied;
 import org.countersign.core.team.CeilingFile;
 import org.countersign.core.team.Destinations;
@@ -54,6 +56,8 @@ public final class TeamChanges {
   private final Permitted permitted;
   private final Secrets secrets;
   private final Warnings warnings;
+  private final RunQueue queue;
+  private final RunnerSettings runner;
 
   @Inject
   TeamChanges(
@@ -63,7 +67,9 @@ public final class TeamChanges {
       Requests requests,
       Permitted permitted,
       Secrets secrets,
-      Warnings warnings) {
+      Warnings warnings,
+      RunQueue queue,
+      RunnerSettings runner) {
     this.database = database;
     this.ledger = ledger;
     this.decisions = decisions;
@@ -71,6 +77,8 @@ public final class TeamChanges {
     this.permitted = permitted;
     this.secrets = secrets;
     this.warnings = warnings;
+    this.queue = queue;
+    this.runner = runner;
   }
 
   /**
@@ -117,7 +125,7 @@ public final class TeamChanges {
           permitted.admit(
               tx,
               caller,
-              Destinations.of(policy),
+              Destinations.of(policy, runner.runner()),
               old == null ? List.of() : Destinations.of(old),
               dryRun);
           Set<String> set = team == null ? Set.of() : Secrets.names(tx, team.id());
@@ -182,6 +190,7 @@ public final class TeamChanges {
     team.record(caller.actor(), new Act.Enact(new Terms.Roles(caller.actor(), FOUNDER), null));
     team.record(caller.actor(), new Act.Enact(terms(team, policy, true), null));
     OrganisationHalts.inherit(team);
+    queue.limit(tx, id, policy.parallelRuns());
   }
 
   private Changed update(
@@ -209,5 +218,6 @@ public final class TeamChanges {
     TeamSpec policy = team.policy();
     Access.row(team.tx(), team.id()).redefine(definition, policy);
     secrets.rewrap(team.tx(), team.id(), policy);
+    queue.limit(team.tx(), team.id(), policy.parallelRuns());
   }
 }

@@ -19,6 +19,7 @@ import org.countersign.core.Refusal;
 import org.countersign.core.authority.Request;
 import org.countersign.core.authority.Standing;
 import org.countersign.core.authority.Terms;
+import org.countersign.core.serving.RunnerSettings;
 import org.countersign.core.team.Applied;
 import org.countersign.core.team.Destinations;
 import org.countersign.core.team.MergedValue;
@@ -48,6 +49,7 @@ public final class TeamForms {
   private final TeamChanges changes;
   private final Permitted permitted;
   private final Warnings warnings;
+  private final RunnerSettings runner;
 
   @Inject
   TeamForms(
@@ -55,12 +57,14 @@ public final class TeamForms {
       Decisions decisions,
       TeamChanges changes,
       Permitted permitted,
-      Warnings warnings) {
+      Warnings warnings,
+      RunnerSettings runner) {
     this.warnings = warnings;
     this.permitted = permitted;
     this.database = database;
     this.decisions = decisions;
     this.changes = changes;
+    this.runner = runner;
   }
 
   public TeamDocument open(Caller caller, String team) {
@@ -249,7 +253,9 @@ public final class TeamForms {
         case "name-taken" -> new Misfit(List.of(TeamDocument.NAME), refusal);
         case "not-permitted" ->
             new Misfit(
-                Destinations.pathOf(policy, permitted.of(caller.organisation())::lacks), refusal);
+                Destinations.pathOf(
+                    policy, runner.runner(), permitted.of(caller.organisation())::lacks),
+                refusal);
         default -> refusal;
       };
     }

@@ -63,7 +63,8 @@ public final class TestDatabase {
     }
   }
 
-  private static Home start() {
+  /** Another PostgreSQL, for a test that cannot share one. It ends with the JVM. */
+  public static Home start() {
     try {
       Home home = new Home(Files.createTempDirectory("countersign test "));
       EmbeddedPostgres postgres = EmbeddedPostgres.start(home);

@@ -134,7 +134,7 @@ public final class EntryBench {
         "update team set tasks_submitted = ?, definition = ? where id = ?", step + 1, TEXT, id);
     tx.update(
         "insert into directory.run_job (task_name, task_instance, execution_time, picked, version) values ('task', ?, now(), false, 1)",
-        id + "/" + step);
+        "%s/%s/%s/%d".formatted(ready.team().organisation(), id, id, step));
     if (locked != null) {
       locked.append(
           ready.row().chain(),

@@ -109,7 +109,7 @@ class OutagesTest {
             TestDatabase.database()
                 .<List<Timestamp>>inDirectory(tx ->
                     tx.list(
-                        "select execution_time from directory.run_job where task_instance like ?",
+                        "select due from directory.run_job where task_instance like ?",
                         row -> row.getTimestamp(1),
                         team.first.organisation() + "/%")))
         .singleElement()

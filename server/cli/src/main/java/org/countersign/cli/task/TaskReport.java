@@ -10,6 +10,7 @@ import org.countersign.cli.invocation.Output;
 import org.countersign.cli.invocation.ShellWord;
 import org.countersign.core.task.Delivery;
 import org.countersign.core.task.GateResult;
+import org.countersign.core.task.QueueWait;
 import org.countersign.core.task.RefusedHosts;
 import org.countersign.core.task.Review;
 import org.countersign.core.task.TaskAction;
@@ -71,6 +72,10 @@ final class TaskReport {
     rows.add(List.of("State", task.state().word()));
     if (!task.reason().isBlank()) {
       rows.add(List.of("Reason", task.reason()));
+    }
+    QueueWait waiting = task.waiting();
+    if (waiting != null) {
+      rows.add(List.of("Queue", waiting.reason()));
     }
     rows.add(
         List.of(

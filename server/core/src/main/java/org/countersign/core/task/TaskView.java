@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param id such as {@code T-7}, counted within the team
  * @param step the flow's step that the task is at
  * @param reason why it stands where it does, as a sentence
+ * @param waiting set while its next step waits for a place to run
  * @param summary what the worker said of its last round
  * @param gate the gate's result for the head
  * @param reviews all reviews, oldest first; only those that name the head count
@@ -32,6 +33,7 @@ public record TaskView(
     TaskState state,
     String step,
     String reason,
+    @Nullable QueueWait waiting,
     @Nullable CommitId base,
     @Nullable CommitId head,
     @Nullable String summary,

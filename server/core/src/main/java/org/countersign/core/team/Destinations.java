@@ -9,6 +9,7 @@ import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.countersign.core.egress.Target;
+import org.countersign.core.serving.RunnerSettings;
 
 /** Every host and every folder of the server that a team file names. */
 public final class Destinations {
@@ -19,19 +20,26 @@ public final class Destinations {
 
   /** Host patterns and absolute paths. */
   public static List<String> of(TeamSpec policy) {
-    return byPath(policy).values().stream().flatMap(List::stream).toList();
+    return of(policy, RunnerSettings.Kind.LOCAL);
+  }
+
+  /** Without the toolchains, if the runner ignores them. */
+  public static List<String> of(TeamSpec policy, RunnerSettings.Kind runner) {
+    return byPath(policy, runner).values().stream().flatMap(List::stream).toList();
   }
 
   /** Where the first such entry stands, as in a {@link TeamDocument}. Empty if there is none. */
-  public static List<String> pathOf(TeamSpec policy, Predicate<String> sought) {
-    return byPath(policy).entrySet().stream()
+  public static List<String> pathOf(
+      TeamSpec policy, RunnerSettings.Kind runner, Predicate<String> sought) {
+    return byPath(policy, runner).entrySet().stream()
         .filter(named -> named.getValue().stream().anyMatch(sought))
         .map(Map.Entry::getKey)
         .findFirst()
         .orElse(List.of());
   }
 
-  private static Map<List<String>, List<String>> byPath(TeamSpec policy) {
+  private static Map<List<String>, List<String>> byPath(
+      TeamSpec policy, RunnerSettings.Kind runner) {
     Map<List<String>, List<String>> named = new LinkedHashMap<>();
     named.put(List.of("network"), policy.network());
     for (RepositorySpec repository : policy.repositories()) {
@@ -59,6 +67,9 @@ public final class Destinations {
             List.of(TeamDocument.BOTS, bot.name(), "sandbox", "services"),
             bot.sandbox().services().stream().map(service -> service.address()).toList());
       }
+    }
+    if (runner != RunnerSettings.Kind.LOCAL) {
+      named.keySet().removeIf(path -> path.getLast().equals("toolchain"));
     }
     return named;
   }
