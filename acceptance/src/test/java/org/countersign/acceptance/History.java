@@ -15,6 +15,7 @@ import org.countersign.app.audit.Indexer;
 import org.countersign.app.keys.KeySources;
 import org.countersign.app.keys.TeamKeys;
 import org.countersign.app.keys.WrappingKeys;
+import org.countersign.app.ledger.KeptCheckpoints;
 import org.countersign.app.ledger.Ledger;
 import org.countersign.app.ledger.RecordedEntry;
 import org.countersign.app.store.Database;
@@ -98,7 +99,9 @@ record History(Installation installation, int tasks) {
     Home home = installation.home();
     Ledger ledger =
         new Ledger(
-            new TeamKeys(new WrappingKeys(home), new KeySources(home)), home, Clock.systemUTC());
+            new TeamKeys(new WrappingKeys(home), new KeySources(home)),
+            KeptCheckpoints.in(home),
+            Clock.systemUTC());
     try (Database database = new Database(home)) {
       database.run(
           organisation,

@@ -21,12 +21,14 @@ import org.countersign.cli.authority.RequestCommand;
 import org.countersign.cli.authority.RosterCommand;
 import org.countersign.cli.authority.WaiverCommand;
 import org.countersign.cli.brief.BriefCommand;
+import org.countersign.cli.cluster.ClusterCommand;
 import org.countersign.cli.console.ConsoleCommand;
 import org.countersign.cli.demo.DemoCommand;
 import org.countersign.cli.doctor.DoctorCommand;
 import org.countersign.cli.egress.EgressCommand;
 import org.countersign.cli.egress.PermitCommand;
 import org.countersign.cli.embedded.DownCommand;
+import org.countersign.cli.embedded.ServeCommand;
 import org.countersign.cli.embedded.StatusCommand;
 import org.countersign.cli.embedded.UpCommand;
 import org.countersign.cli.evidence.LedgerCommand;
@@ -84,6 +86,8 @@ public final class Main {
           DownCommand.class,
           StatusCommand.class,
           DoctorCommand.class,
+          ServeCommand.class,
+          ClusterCommand.class,
           InitCommand.class,
           ApplyCommand.class,
           TeamCommand.class,

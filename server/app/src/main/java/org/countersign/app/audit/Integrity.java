@@ -9,7 +9,6 @@ import org.countersign.app.ledger.KeptCheckpoints;
 import org.countersign.app.ledger.Ledger;
 import org.countersign.app.store.TeamId;
 import org.countersign.app.store.Tx;
-import org.countersign.core.Home;
 import org.countersign.core.ledger.Checkpoint;
 import org.countersign.core.signature.Unverifiable;
 
@@ -20,18 +19,18 @@ import org.countersign.core.signature.Unverifiable;
 @Service
 public final class Integrity {
   private final Ledger ledger;
-  private final Home home;
+  private final KeptCheckpoints checkpoints;
 
   @Inject
-  public Integrity(Ledger ledger, Home home) {
+  public Integrity(Ledger ledger, KeptCheckpoints checkpoints) {
     this.ledger = ledger;
-    this.home = home;
+    this.checkpoints = checkpoints;
   }
 
   /** One sentence for each finding, in the ledger's order. Empty if the ledger is sound. */
   public List<String> check(Tx tx, TeamId team) {
     Findings findings = new Findings();
-    // The file is read first: it is written after the commit, so the rows are then no older.
+    // The checkpoint is read first: it is written after the commit, so the rows are then no older.
     Optional<String> note = keptNote(team, findings);
     LedgerTables tables = new LedgerTables(tx, team.team());
     long last = tables.lastLeaf();
@@ -68,7 +67,7 @@ public final class Integrity {
     String fault =
         "The checkpoint that is kept outside the database %s, so a cut tail would not show.";
     try {
-      Optional<String> note = new KeptCheckpoints(home.checkpoints()).text(team.team());
+      Optional<String> note = checkpoints.text(team.team());
       if (note.isEmpty()) {
         findings.add(fault.formatted("is missing"));
       }

@@ -19,7 +19,9 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.crypto.AEADBadTagException;
 import javax.crypto.Cipher;
+import javax.crypto.KDF;
 import javax.crypto.spec.GCMParameterSpec;
+import javax.crypto.spec.HKDFParameterSpec;
 import javax.crypto.spec.SecretKeySpec;
 import org.countersign.app.Service;
 import org.countersign.core.Home;
@@ -78,6 +80,19 @@ public final class WrappingKeys {
       throw altered(purpose);
     } catch (GeneralSecurityException e) {
       throw new IllegalStateException("Every JDK has AES-GCM.", e);
+    }
+  }
+
+  /** A secret for this context, which all who hold the same newest key arrive at. */
+  public byte[] derive(KeyPurpose purpose, String context) {
+    try {
+      return KDF.getInstance("HKDF-SHA256")
+          .deriveData(
+              HKDFParameterSpec.ofExtract()
+                  .addIKM(key(purpose, currentId(purpose)))
+                  .thenExpand(context.getBytes(UTF_8), KEY_BYTES));
+    } catch (GeneralSecurityException e) {
+      throw new IllegalStateException("Every JDK has HKDF.", e);
     }
   }
 

@@ -1,60 +1,61 @@
 package org.countersign.app.ledger;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.nio.file.StandardOpenOption.CREATE;
-import static java.nio.file.StandardOpenOption.WRITE;
-
+import jakarta.inject.Inject;
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
-import java.nio.channels.FileLock;
-import java.nio.file.NoSuchFileException;
-import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
-import org.countersign.app.keys.PrivateFiles;
+import org.countersign.app.Service;
+import org.countersign.core.Home;
 import org.countersign.core.Refusal;
 import org.countersign.core.ledger.Checkpoint;
+import org.countersign.core.ledger.CheckpointStore;
 import org.countersign.core.ledger.KeyHistory;
+import org.countersign.core.serving.ClusterSettings;
+import org.countersign.core.serving.RunnerSettings;
 import org.countersign.core.signature.Unverifiable;
+import org.countersign.kubernetes.checkpoint.CheckpointConfigMaps;
 import org.jspecify.annotations.Nullable;
 
 /** Each ledger's newest checkpoint, kept where a restore of the database does not reach. */
-public record KeptCheckpoints(Path folder) {
+@Service
+public final class KeptCheckpoints {
   /** A file lock keeps processes apart, but not the threads of one. */
   private static final Map<UUID, Object> WRITERS = new ConcurrentHashMap<>();
 
-  /** A disk writes this much whole or not at all. PostgreSQL's control file relies on the same. */
-  private static final int SECTOR = 512;
-
-  private static final int LARGEST = 4096;
+  private final CheckpointStore store;
 
   /** A signed note, and what it says. */
   record Note(String text, Checkpoint checkpoint) {}
 
-  Path file(UUID team) {
-    return folder.resolve(team.toString());
+  @Inject
+  KeptCheckpoints(Home home, RunnerSettings settings) {
+    this(storeOf(home, settings.cluster()));
   }
 
-  /** The file as it is, unchecked. */
+  public KeptCheckpoints(CheckpointStore store) {
+    this.store = store;
+  }
+
+  public static KeptCheckpoints in(Home home) {
+    return new KeptCheckpoints(storeOf(home, null));
+  }
+
+  /** The text as it is, unchecked. */
   public Optional<String> text(UUID team) throws IOException {
-    // A read may catch a write half-way, and two in a row do not catch the same half.
-    Optional<String> text = textOnce(team);
-    for (Optional<String> again = textOnce(team); !again.equals(text); again = textOnce(team)) {
-      text = again;
-    }
-    return text;
+    return store.read(team);
   }
 
   /** Its signature is not checked yet. It is cheapest if it is the one {@code expected}. */
   Optional<Note> read(UUID team, @Nullable Note expected) {
     try {
-      if (expected != null && textOnce(team).filter(expected.text()::equals).isPresent()) {
-        return Optional.of(expected);
-      }
-      return text(team).map(text -> new Note(text, claimedBy(text)));
+      return store
+          .recent(team, expected == null ? "" : expected.text())
+          .map(text ->
+              expected != null && expected.text().equals(text)
+                  ? expected
+                  : new Note(text, claimedBy(text)));
     } catch (IOException | Unverifiable e) {
       throw unreadable(team, e);
     }
@@ -79,21 +80,14 @@ public record KeptCheckpoints(Path folder) {
   void advance(UUID team, Note note) {
     synchronized (writer(team)) {
       try {
-        PrivateFiles.createFolder(folder);
-        try (FileChannel lock = FileChannel.open(folder.resolve(team + ".lock"), CREATE, WRITE);
-            FileLock _ = lock.lock()) {
-          Optional<String> old = textOnce(team);
-          if (old.isEmpty() || claimedBy(old.get()).size() < note.checkpoint().size()) {
-            write(team, note.text().getBytes(UTF_8), old.orElse("").getBytes(UTF_8).length);
-          }
-        }
+        store.replace(team, note.text(), old -> claimedBy(old).size() < note.checkpoint().size());
       } catch (Unverifiable e) {
         throw unreadable(team, e);
       } catch (IOException e) {
         throw Refusal.unavailable(
             "checkpoint-unwritable",
-            "The ledger's checkpoint cannot be written to %s: %s.".formatted(file(team), e),
-            "Check the folder's owner and the free space on its disk.",
+            "The ledger's checkpoint cannot be written to %s: %s.".formatted(store.place(team), e),
+            "Check that the server may write there, and that there is room.",
             e);
       }
     }
@@ -103,40 +97,21 @@ public record KeptCheckpoints(Path folder) {
     return Refusal.refused(
         "ledger-rolled-back",
         "The team's ledger in the database is not the one that %s vouches for. %s"
-            .formatted(file(team), finding),
+            .formatted(store.place(team), finding),
         "Restore a database that holds these entries. To go on without them, an operator moves"
-            + " that file out of the home; checkpoints and evidence that were handed out will then"
+            + " that checkpoint away; checkpoints and evidence that were handed out will then"
             + " show that the ledger forked.");
   }
 
-  /**
-   * Overwriting one sector takes one flush. A new file takes two, and the file system's journal.
-   */
-  private void write(UUID team, byte[] note, int oldLength) throws IOException {
-    if (note.length != oldLength || note.length > SECTOR) {
-      PrivateFiles.write(folder, team.toString(), note);
-      return;
-    }
-    try (FileChannel file = FileChannel.open(file(team), WRITE)) {
-      for (ByteBuffer bytes = ByteBuffer.wrap(note); bytes.hasRemaining(); ) {
-        file.write(bytes);
-      }
-      file.force(false);
-    }
+  /** A pod's home ends with the pod, and no other replica sees it. */
+  private static CheckpointStore storeOf(Home home, @Nullable ClusterSettings cluster) {
+    return cluster == null
+        ? new CheckpointFiles(home.checkpoints())
+        : CheckpointConfigMaps.open(cluster.namespace(), cluster.installation());
   }
 
   private static Object writer(UUID team) {
     return WRITERS.computeIfAbsent(team, _ -> new Object());
-  }
-
-  private Optional<String> textOnce(UUID team) throws IOException {
-    try (FileChannel file = FileChannel.open(file(team))) {
-      ByteBuffer bytes = ByteBuffer.allocate(LARGEST);
-      int length = Math.max(0, file.read(bytes));
-      return Optional.of(new String(bytes.array(), 0, length, UTF_8));
-    } catch (NoSuchFileException e) {
-      return Optional.empty();
-    }
   }
 
   private static Checkpoint claimedBy(String note) {
@@ -150,7 +125,8 @@ public record KeptCheckpoints(Path folder) {
   private Refusal unreadable(UUID team, Exception cause) {
     return Refusal.unavailable(
         "checkpoint-unreadable",
-        "The ledger's checkpoint %s cannot be used. %s".formatted(file(team), cause.getMessage()),
+        "The ledger's checkpoint %s cannot be used. %s"
+            .formatted(store.place(team), cause.getMessage()),
         "Let the server's user read it, or restore it from a backup.",
         cause);
   }

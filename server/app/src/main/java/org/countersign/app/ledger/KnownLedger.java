@@ -41,7 +41,7 @@ final class KnownLedger {
 
   /** Not for a transaction that has appended, as it would take its own entries for committed. */
   synchronized Reading read(LedgerRows rows, long disturbancesNow) {
-    // The file is read first: it is written after the commit, so the rows are then no older.
+    // The checkpoint is read first: it is written after the commit, so the rows are then no older.
     Optional<KeptCheckpoints.Note> kept = checkpoints.read(team.team(), lastSigned);
     if (kept.isEmpty() && (lastRead != null || lastSigned != null)) {
       // The operator has given up the checkpoint, and with it what was known.
@@ -93,7 +93,7 @@ final class KnownLedger {
     }
   }
 
-  /** When it returns, this checkpoint or a later one is on disk. Gives this one's note. */
+  /** When it returns, this checkpoint or a later one is kept. Gives this one's note. */
   String keep(Checkpoint checkpoint, SigningKey key) {
     KeptCheckpoints.Note note = new KeptCheckpoints.Note(checkpoint.sign(key), checkpoint);
     lastSigned = note;

@@ -14,7 +14,6 @@ import org.countersign.app.Service;
 import org.countersign.app.keys.TeamKeys;
 import org.countersign.app.store.TeamId;
 import org.countersign.app.store.Tx;
-import org.countersign.core.Home;
 import org.countersign.core.Refusal;
 import org.countersign.core.ledger.Chains;
 import org.countersign.core.ledger.Entry;
@@ -39,9 +38,9 @@ public final class Ledger {
   private final Map<TeamId, KnownLedger> known = new ConcurrentHashMap<>();
 
   @Inject
-  public Ledger(TeamKeys keys, Home home, Clock clock) {
+  public Ledger(TeamKeys keys, KeptCheckpoints checkpoints, Clock clock) {
     this.keys = keys;
-    this.checkpoints = new KeptCheckpoints(home.checkpoints());
+    this.checkpoints = checkpoints;
     this.clock = clock;
   }
 

@@ -157,6 +157,18 @@ where hash = ? and kind = 'NAMED_TOKEN' and expires_at > ?
         first.organisation(), tx -> issue(tx, first.person(), Kind.HOME_TOKEN, null));
   }
 
+  /** Makes these bytes the home's token, unless another replica has done so. */
+  String shareHomeToken(Caller first, byte[] bytes) {
+    return database.call(
+        first.organisation(),
+        tx -> {
+          People.holdEnabled(tx, first.person());
+          return holderOf(secret(bytes)).isPresent()
+              ? secret(bytes)
+              : issue(tx, first.person(), Kind.HOME_TOKEN, null, bytes);
+        });
+  }
+
   SignInLink replaceInvitation(Tx tx, UUID person) {
     Instant expiry = clock.instant().plus(INVITATION_LIFE).truncatedTo(ChronoUnit.SECONDS);
     return new SignInLink(PATH + issue(tx, person, Kind.INVITATION, expiry), expiry);
@@ -186,6 +198,12 @@ where hash = ? and kind = 'NAMED_TOKEN' and expires_at > ?
 
   /** A person may have several links of their own and named tokens, and else the newest alone. */
   String issue(Tx tx, UUID person, Kind kind, @Nullable Instant expiry) {
+    byte[] bytes = new byte[32];
+    random.nextBytes(bytes);
+    return issue(tx, person, kind, expiry, bytes);
+  }
+
+  private String issue(Tx tx, UUID person, Kind kind, @Nullable Instant expiry, byte[] bytes) {
     People.holdEnabled(tx, person);
     if (kind != Kind.NAMED_TOKEN && People.find(tx, person).oidc()) {
       throw Refusal.refused(
@@ -196,9 +214,7 @@ where hash = ? and kind = 'NAMED_TOKEN' and expires_at > ?
     if (kind != Kind.LINK && kind != Kind.NAMED_TOKEN) {
       end(tx, person, kind);
     }
-    byte[] bytes = new byte[32];
-    random.nextBytes(bytes);
-    String secret = "cs_" + Base64.getUrlEncoder().withoutPadding().encodeToString(bytes);
+    String secret = secret(bytes);
     tx.update(
         """
         insert into directory.credential (hash, kind, organisation_id, person_id, expires_at, seal)
@@ -211,6 +227,10 @@ where hash = ? and kind = 'NAMED_TOKEN' and expires_at > ?
         expiry,
         seals.of(claim(secret, kind.name(), new Caller(tx.organisation(), person), expiry)));
     return secret;
+  }
+
+  private static String secret(byte[] bytes) {
+    return "cs_" + Base64.getUrlEncoder().withoutPadding().encodeToString(bytes);
   }
 
   private void note(Tx tx, Caller caller, PeopleRecord.Kind kind, String detail) {

@@ -8,7 +8,10 @@ import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import org.countersign.app.store.Database;
 
-/** Says, to anyone, whether the server is deployed and reaches its database. */
+/**
+ * Says, to anyone, whether the server is deployed and reaches its database. With {@code
+ * ?only=server} it leaves the database out, whose outage no restart would mend.
+ */
 @WebServlet("/healthz")
 public class HealthServlet extends HttpServlet {
   private static final long serialVersionUID = 1L;
@@ -16,7 +19,9 @@ public class HealthServlet extends HttpServlet {
   @Override
   protected void doGet(HttpServletRequest request, HttpServletResponse response)
       throws IOException {
-    boolean up = CDI.current().select(Database.class).get().answers();
+    boolean up =
+        "only=server".equals(request.getQueryString())
+            || CDI.current().select(Database.class).get().answers();
     response.setStatus(up ? 200 : 503);
     response.setContentType("application/json");
     response.getWriter().write(up ? "{\"status\":\"up\"}" : "{\"status\":\"down\"}");

@@ -160,6 +160,6 @@ class IntegrityTest {
   }
 
   private List<String> check() {
-    return test.call(tx -> new Integrity(test.ledger(), test.home()).check(tx, test.team()));
+    return test.call(tx -> new Integrity(test.ledger(), test.checkpoints()).check(tx, test.team()));
   }
 }

@@ -213,6 +213,6 @@ class SearchIndexTest {
   }
 
   private List<String> findings() {
-    return test.call(tx -> new Integrity(test.ledger(), test.home()).check(tx, test.team()));
+    return test.call(tx -> new Integrity(test.ledger(), test.checkpoints()).check(tx, test.team()));
   }
 }

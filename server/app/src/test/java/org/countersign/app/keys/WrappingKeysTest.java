@@ -59,6 +59,21 @@ class WrappingKeysTest {
     assertThat(refusal(PROVIDER, wrapped, "here")).hasMessageContaining("is damaged");
   }
 
+  @Test
+  void sharedKeysAreReadFromAFlatFolderAndNeverMade() throws IOException {
+    Wrapped own = keys().wrap(PROVIDER, SECRET, "here");
+    assertThat(keys().areShared()).isFalse();
+    Files.move(file(own), home.resolve("keys/provider." + own.keyId()));
+    Files.delete(home.resolve("keys/provider"));
+    Files.write(home.resolve("keys/provider.0002-0123456789abcdef"), new byte[32]);
+
+    assertThat(keys().unwrap(PROVIDER, own, "here")).isEqualTo(SECRET);
+    assertThat(keys().wrap(PROVIDER, SECRET, "here").keyId()).isEqualTo("0002-0123456789abcdef");
+    assertThat(assertThrows(Refusal.class, () -> keys().wrap(GIT, SECRET, "here")))
+        .hasMessageContaining("git.* is missing");
+    assertThat(home.resolve("keys").toFile().list()).hasSize(2);
+  }
+
   private WrappingKeys keys() {
     return new WrappingKeys(new Home(home));
   }

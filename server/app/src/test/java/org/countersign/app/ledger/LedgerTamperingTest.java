@@ -97,7 +97,7 @@ class LedgerTamperingTest {
       refuses(change.code, () -> append(server, TASK, "approved"));
     }
     List<String> findings =
-        test.call(tx -> new Integrity(test.ledger(), test.home()).check(tx, test.team()));
+        test.call(tx -> new Integrity(test.ledger(), test.checkpoints()).check(tx, test.team()));
     assertThat(findings).first().asString().startsWith(change.finding);
   }
 

@@ -104,8 +104,7 @@ class LedgerTest {
   void theKeptCheckpointNeverGoesBack() throws IOException {
     Checkpoint old = Checkpoint.open(Files.readString(test.checkpointFile()), key().verifierKey());
     append(2);
-    new KeptCheckpoints(test.home().checkpoints())
-        .advance(test.team().team(), new KeptCheckpoints.Note(old.sign(key()), old));
+    test.checkpoints().advance(test.team().team(), new KeptCheckpoints.Note(old.sign(key()), old));
     assertThat(keptSize()).isEqualTo(3);
   }
 
@@ -277,11 +276,7 @@ class LedgerTest {
   }
 
   private long keptSize() {
-    return new KeptCheckpoints(test.home().checkpoints())
-        .read(test.team().team(), null)
-        .orElseThrow()
-        .checkpoint()
-        .size();
+    return test.checkpoints().read(test.team().team(), null).orElseThrow().checkpoint().size();
   }
 
   private byte[] bytesOf(long index) {

@@ -21,7 +21,7 @@ public record TestLedger(Home home, TeamKeys keys, Ledger ledger, TeamId team) {
   public static TestLedger create(Path folder) {
     Home home = new Home(folder);
     TeamKeys keys = new TeamKeys(new WrappingKeys(home), new KeySources(home));
-    Ledger ledger = new Ledger(keys, home, Clock.systemUTC());
+    Ledger ledger = new Ledger(keys, KeptCheckpoints.in(home), Clock.systemUTC());
     TestLedger created = new TestLedger(home, keys, ledger, TestDatabase.newTeam());
     created.run(tx -> ledger.create(tx, created.team, PERSON));
     return created;
@@ -29,7 +29,7 @@ public record TestLedger(Home home, TeamKeys keys, Ledger ledger, TeamId team) {
 
   /** The same team on a server that has just started, or on another replica. */
   public TestLedger restarted() {
-    return new TestLedger(home, keys, new Ledger(keys, home, Clock.systemUTC()), team);
+    return new TestLedger(home, keys, new Ledger(keys, checkpoints(), Clock.systemUTC()), team);
   }
 
   public <T> T call(Function<Tx, T> work) {
@@ -61,7 +61,11 @@ public record TestLedger(Home home, TeamKeys keys, Ledger ledger, TeamId team) {
             .formatted(sql));
   }
 
+  public KeptCheckpoints checkpoints() {
+    return KeptCheckpoints.in(home);
+  }
+
   public Path checkpointFile() {
-    return new KeptCheckpoints(home.checkpoints()).file(team.team());
+    return new CheckpointFiles(home.checkpoints()).file(team.team());
   }
 }

@@ -163,7 +163,7 @@ public final class EmbeddedServer {
     }
   }
 
-  private static void refuseIfRunning(Home home) {
+  static void refuseIfRunning(Home home) {
     ServerStatus status = ServerStatus.of(home);
     if (status.state() == ServerStatus.State.RUNNING
         && ServerState.read(home).filter(ServerState::isAbandoned).isEmpty()) {
@@ -196,7 +196,7 @@ public final class EmbeddedServer {
     return !ended.isEmpty();
   }
 
-  private static Refusal unusable(Home home, IOException e) {
+  static Refusal unusable(Home home, IOException e) {
     return Refusal.unavailable(
         "home-unusable",
         "The home %s cannot be used (%s).".formatted(home.root(), e),

@@ -43,14 +43,43 @@ final class Payara {
 
   static Payara launch(Home home, PayaraFolder folder, int port, ServerSettings settings)
       throws IOException {
+    // In a session of its own, the server outlives the terminal that started it.
+    List<String> words = new ArrayList<>(List.of("setsid", java()));
+    // The JVM writes the archive as it exits, if there is none that fits. It saves a third of a
+    // start.
+    words.add("-XX:+AutoCreateSharedArchive");
+    words.add("-XX:SharedArchiveFile=" + home.root().relativize(folder.classArchive()));
+    words.addAll(arguments(home, folder, port, settings.subPath()));
+    ProcessBuilder builder =
+        new ProcessBuilder(words).redirectOutput(new ServerLog(home).output().toFile());
+    // This server's database is the home's own.
+    builder.environment().keySet().removeIf(name -> name.startsWith("COUNTERSIGN_DATABASE_"));
+    return start(builder, home, port, settings);
+  }
+
+  /**
+   * Launches it on this process's standard output. It writes no archive of its classes, which would
+   * hold up the end of a pod and be deleted with it.
+   */
+  static Payara launchAttached(Home home, PayaraFolder folder, int port, ServerSettings settings)
+      throws IOException {
+    List<String> words = new ArrayList<>(List.of(java(), "-XX:+ExitOnOutOfMemoryError"));
+    words.addAll(arguments(home, folder, port, settings.subPath()));
+    return start(
+        new ProcessBuilder(words).redirectOutput(ProcessBuilder.Redirect.INHERIT),
+        home,
+        port,
+        settings);
+  }
+
+  private static Payara start(ProcessBuilder builder, Home home, int port, ServerSettings settings)
+      throws IOException {
     ServerLog log = new ServerLog(home);
     log.begin();
-    ProcessBuilder builder =
-        new ProcessBuilder(command(home, folder, port, settings.subPath()))
-            .directory(home.root().toFile())
-            .redirectInput(new File("/dev/null"))
-            .redirectErrorStream(true)
-            .redirectOutput(log.output().toFile());
+    builder
+        .directory(home.root().toFile())
+        .redirectInput(new File("/dev/null"))
+        .redirectErrorStream(true);
     Map<String, String> environment = builder.environment();
     environment.put(Home.VARIABLE, home.root().toString());
     environment.put(MARK_VARIABLE, HomeFiles.mark(home.root()));
@@ -67,6 +96,10 @@ final class Payara {
     }
     ProcessIdentity server = ProcessIdentity.of(process.toHandle());
     return new ServerState(url(), server.pid(), server.started(), null);
+  }
+
+  boolean isAlive() {
+    return process.isAlive();
   }
 
   /** Lets the server finish, then kills what remains. */
@@ -93,19 +126,11 @@ final class Payara {
     return Path.of(System.getProperty("java.home"), "bin/java").toString();
   }
 
-  private static List<String> command(Home home, PayaraFolder folder, int port, String subPath) {
+  private static List<String> arguments(Home home, PayaraFolder folder, int port, String subPath) {
     List<String> words = new ArrayList<>();
-    // In a session of its own, the server outlives the terminal that started it.
-    words.addAll(List.of("setsid", java()));
     words.addAll(List.of("-Xms128m", "-Xmx512m", "-XX:+UseSerialGC", "-XX:-UsePerfData"));
     // The quick compiler alone halves the processor time of a start. The server mostly waits.
     words.addAll(List.of("-XX:TieredStopAtLevel=1", "-XX:ReservedCodeCacheSize=128m"));
-    // The JVM writes the archive as it exits, if there is none that fits. It saves a third of a
-    // start.
-    words.addAll(
-        List.of(
-            "-XX:+AutoCreateSharedArchive",
-            "-XX:SharedArchiveFile=" + home.root().relativize(folder.classArchive())));
     words.addAll(List.of("-Xlog:cds*=off", "-Xlog:aot*=off"));
     // Keeps Payara's name and version out of its error pages.
     words.add("-Dproduct.name=");

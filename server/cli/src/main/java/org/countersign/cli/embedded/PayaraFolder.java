@@ -10,6 +10,7 @@ import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
@@ -73,6 +74,18 @@ record PayaraFolder(Path root) {
               .formatted(http, url.getScheme(), url.getHost(), port);
     }
     Files.writeString(preboot(), commands);
+  }
+
+  /** The files stay, since they tell how a start went. */
+  void alsoLogToConsole() throws IOException {
+    Files.writeString(
+        logging(),
+        """
+        handlers=java.util.logging.FileHandler,java.util.logging.ConsoleHandler
+        java.util.logging.ConsoleHandler.encoding=UTF-8
+        java.util.logging.ConsoleHandler.formatter=java.util.logging.SimpleFormatter
+        """,
+        StandardOpenOption.APPEND);
   }
 
   Path launcher() {

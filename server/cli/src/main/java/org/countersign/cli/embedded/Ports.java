@@ -17,6 +17,7 @@ import org.countersign.core.Refusal;
 /** TCP ports, by default on the loopback address. */
 final class Ports {
   static final String LOOPBACK = "127.0.0.1";
+  private static final int HIGHEST = 65535;
 
   // Columns of /proc/net/tcp.
   private static final int LOCAL_ADDRESS = 1;
@@ -25,6 +26,15 @@ final class Ports {
   private static final String LISTEN = "0A";
 
   private Ports() {}
+
+  static void requireValid(int port) {
+    if (port < 0 || port > HIGHEST) {
+      throw Refusal.badInput(
+          "usage",
+          "%d is not a port.".formatted(port),
+          "Give one from 1 to %d, or 0 for any free one.".formatted(HIGHEST));
+    }
+  }
 
   /** The wanted port if it is free, or for 0 any free one. */
   static int free(int wanted) {

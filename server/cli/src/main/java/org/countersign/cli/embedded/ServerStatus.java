@@ -1,5 +1,6 @@
 package org.countersign.cli.embedded;
 
+import java.nio.file.Files;
 import java.util.Optional;
 import org.countersign.core.Home;
 import org.countersign.core.Named;
@@ -17,7 +18,10 @@ public record ServerStatus(State state, @Nullable String url, @Nullable Long pid
   public static ServerStatus of(Home home) {
     Optional<ServerState> running =
         ServerState.read(home)
-            .filter(state -> state.server().find().isPresent() && EmbeddedPostgres.isRunning(home));
+            .filter(state -> state.server().find().isPresent())
+            // The database of `serve` is not in the home.
+            .filter(_ ->
+                EmbeddedPostgres.isRunning(home) || !Files.exists(EmbeddedPostgres.data(home)));
     if (running.isPresent()) {
       return new ServerStatus(State.RUNNING, running.get().url(), running.get().pid());
     }

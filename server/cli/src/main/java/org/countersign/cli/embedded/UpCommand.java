@@ -14,7 +14,6 @@ import picocli.CommandLine.Option;
 /** {@code up}. */
 @Command(name = "up", description = "Start the server and its database on this machine.")
 public final class UpCommand implements Callable<Integer> {
-  private static final int HIGHEST_PORT = 65535;
 
   private final Invocation invocation;
 
@@ -34,12 +33,7 @@ public final class UpCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    if (port < 0 || port > HIGHEST_PORT) {
-      throw Refusal.badInput(
-          "usage",
-          "%d is not a port.".formatted(port),
-          "Give one from 1 to %d, or 0 for any free one.".formatted(HIGHEST_PORT));
-    }
+    Ports.requireValid(port);
     Home home = LocalHome.of(invocation);
     EmbeddedServer server = EmbeddedServer.start(home, port, invocation.output()::progress);
     if (detach) {

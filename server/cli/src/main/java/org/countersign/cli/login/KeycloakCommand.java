@@ -146,7 +146,8 @@ public final class KeycloakCommand {
       return Stream.concat(
               old.lines()
                   .filter(line ->
-                      !line.matches("\\s*(public_url|oidc_issuer|oidc_client_secret)\\s*=.*")),
+                      !line.matches(
+                          "\\s*(public_url|oidc_issuer|oidc_client_secret(_file)?)\\s*=.*")),
               lines(issuer, secret).stream())
           .collect(Collectors.joining("\n", "", "\n"));
     }

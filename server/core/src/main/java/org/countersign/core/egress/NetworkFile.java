@@ -25,8 +25,9 @@ import org.jspecify.annotations.Nullable;
 final class NetworkFile {
   static final String CODE = "bad-network-setting";
 
+  private static final String PASSWORD_FILE = "proxy_password_file";
   private static final List<String> KEYS =
-      List.of("proxy", "proxy_user", "proxy_password", "no_proxy", "ca_bundle");
+      List.of("proxy", "proxy_user", "proxy_password", PASSWORD_FILE, "no_proxy", "ca_bundle");
   private static final Pattern ENTRY = Pattern.compile("[^,\\s]+");
   private static final Pattern QUOTE_OR_COMMENT = Pattern.compile("^[\"']|\\s#");
   private static final Pattern CERTIFICATE =
@@ -80,6 +81,8 @@ final class NetworkFile {
       throw setting.bad(key + " has no value.", "Give it one, or remove the line.");
     } else if (key.equals("ca_bundle")) {
       authorities.addAll(bundle(setting));
+    } else if (key.equals(PASSWORD_FILE)) {
+      take("proxy_password=" + SecretFile.read(disk, file, setting.value(), place, CODE), place);
     } else if (single.put(key, setting) != null) {
       throw setting.bad(key + " is set twice.", "Keep one of them.");
     }

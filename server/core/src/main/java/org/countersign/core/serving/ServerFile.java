@@ -2,6 +2,7 @@ package org.countersign.core.serving;
 
 import java.net.URI;
 import java.net.URISyntaxException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -11,6 +12,8 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.countersign.core.Refusal;
+import org.countersign.core.egress.CompanyNetwork;
+import org.countersign.core.egress.SecretFile;
 import org.countersign.core.text.Place;
 import org.countersign.core.text.Printable;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +23,7 @@ final class ServerFile {
   static final String CODE = "bad-server-setting";
 
   private static final String GROUP = "oidc_group";
+  private static final String SECRET_FILE = "oidc_client_secret_file";
   private static final List<String> KEYS =
       List.of(
           "public_url",
@@ -29,6 +33,7 @@ final class ServerFile {
           "oidc_issuer",
           "oidc_client_id",
           "oidc_client_secret",
+          SECRET_FILE,
           "oidc_cli_client_id",
           "oidc_audience",
           "oidc_scopes",
@@ -42,6 +47,7 @@ final class ServerFile {
   private static final String OCTET = "(25[0-5]|2[0-4][0-9]|1[0-9]{2}|[1-9]?[0-9])";
 
   private final String file;
+  private final CompanyNetwork.Disk disk;
   private final Map<String, Setting> single = new LinkedHashMap<>();
   private final Map<String, List<Seat>> groups = new HashMap<>();
   private @Nullable Setting firstOfOidc;
@@ -52,7 +58,8 @@ final class ServerFile {
     }
   }
 
-  ServerFile(String file) {
+  ServerFile(String file, CompanyNetwork.Disk disk) {
+    this.disk = disk;
     this.file = file;
   }
 
@@ -103,7 +110,16 @@ final class ServerFile {
     }
     if (key.equals(GROUP)) {
       group(setting);
-    } else if (single.put(key, setting) != null) {
+    } else if (key.equals(SECRET_FILE)) {
+      String secret = SecretFile.read(disk, Path.of(file), setting.value(), place, CODE);
+      once("oidc_client_secret", new Setting(place, secret));
+    } else {
+      once(key, setting);
+    }
+  }
+
+  private void once(String key, Setting setting) {
+    if (single.put(key, setting) != null) {
       throw setting.bad(key + " is set twice.", "Keep one of them.");
     }
   }

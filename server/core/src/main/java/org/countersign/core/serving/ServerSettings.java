@@ -34,7 +34,8 @@ public record ServerSettings(
   public static ServerSettings of(Home home, CompanyNetwork.Disk disk) {
     Path file = home.serverSettings();
     try {
-      return parse(TextFile.decode(disk.read(file), file.toString()), file.toString());
+      return new ServerFile(file.toString(), disk)
+          .read(TextFile.decode(disk.read(file), file.toString()));
     } catch (NoSuchFileException e) {
       return DEFAULT;
     } catch (IOException e) {
@@ -46,8 +47,14 @@ public record ServerSettings(
     }
   }
 
+  /** Of a text that names no other file. */
   public static ServerSettings parse(String text, String fileName) {
-    return new ServerFile(fileName).read(text);
+    return new ServerFile(
+            fileName,
+            other -> {
+              throw new NoSuchFileException(other.toString());
+            })
+        .read(text);
   }
 
   /** Empty, or such as {@code /countersign}. */
