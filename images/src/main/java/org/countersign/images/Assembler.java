@@ -21,14 +21,15 @@ import java.util.function.Consumer;
 import org.countersign.core.Refusal;
 import org.countersign.core.text.Printable;
 
-/** Has Jib put a recipe on a base, into an archive or a registry. Each returns the digest. */
+/** Has Jib put a recipe on a base, into an archive or a registry. */
 record Assembler(Cache cache, boolean insecureRegistry, Consumer<String> progress) {
+  /** Returns the digest. */
   String push(Base base, Recipe recipe, ImageReference name) throws IOException {
     progress.accept("Pushing " + name);
-    return assemble(base, recipe, name, Containerizer.to(inRegistry(name)));
+    return assemble(from(base), recipe, name, Containerizer.to(inRegistry(name)));
   }
 
-  /** Leaves an archive alone that was written from the same inputs. */
+  /** Returns the digest. An archive that was written from the same inputs is left alone. */
   String write(Base base, Recipe recipe, ImageReference name, Path archive) throws IOException {
     Path note = archive.resolveSibling("." + archive.getFileName() + ".inputs");
     // A tag in a registry may have moved.
@@ -40,11 +41,19 @@ record Assembler(Cache cache, boolean insecureRegistry, Consumer<String> progres
     }
     progress.accept("Building " + name);
     Path oci = cache.scratch().resolve("image.tar");
-    String digest = assemble(base, recipe, name, Containerizer.to(TarImage.at(oci).named(name)));
+    String digest =
+        assemble(from(base), recipe, name, Containerizer.to(TarImage.at(oci).named(name)));
     Archives.inBothLayouts(oci, name.toStringWithQualifier(), digest, archive);
     Files.delete(oci);
     Files.write(note, List.of(fingerprint(base, recipe, name, archive), digest));
     return digest;
+  }
+
+  /** Leaves the recipe's layers in the cache, compressed, before there is a base to put them on. */
+  void compress(Recipe recipe, ImageReference name) throws IOException {
+    Path unused = cache.scratch().resolve("image.tar");
+    assemble(Jib.fromScratch(), recipe, name, Containerizer.to(TarImage.at(unused).named(name)));
+    Files.delete(unused);
   }
 
   private static String fingerprint(Base base, Recipe recipe, ImageReference name, Path archive)
@@ -57,13 +66,16 @@ record Assembler(Cache cache, boolean insecureRegistry, Consumer<String> progres
     return inputs.hex();
   }
 
-  private String assemble(Base base, Recipe recipe, ImageReference name, Containerizer target)
+  private static JibContainerBuilder from(Base base) {
+    return switch (base) {
+      case Base.Archive(Path file) -> Jib.from(TarImage.at(file));
+      case Base.InRegistry(ImageReference name) -> Jib.from(inRegistry(name));
+    };
+  }
+
+  private String assemble(
+      JibContainerBuilder image, Recipe recipe, ImageReference name, Containerizer target)
       throws IOException {
-    JibContainerBuilder image =
-        switch (base) {
-          case Base.Archive(Path file) -> Jib.from(TarImage.at(file));
-          case Base.InRegistry(ImageReference from) -> Jib.from(inRegistry(from));
-        };
     recipe.addTo(image.setFormat(ImageFormat.OCI).setPlatforms(Set.of(Archives.PLATFORM)));
     target
         .setToolName("countersign")

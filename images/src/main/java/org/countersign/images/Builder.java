@@ -26,17 +26,24 @@ record Builder(Checkout checkout, Path cacheFolder, Consumer<String> progress) {
   List<Built> build(Order order) throws IOException {
     List<Built> built = new ArrayList<>();
     try (Cache cache = new Cache(cacheFolder, progress);
-        ExecutorService threads = Executors.newSingleThreadExecutor()) {
+        ExecutorService threads = Executors.newFixedThreadPool(2)) {
       Parts parts = new Parts(checkout, cache, progress);
       Recipes recipes = new Recipes(checkout, parts);
       Assembler assembler = new Assembler(cache, order.insecureRegistry(), progress);
-      // Bootstrapping uses one core, which leaves another for the other parts.
+      // Bootstrapping uses one core, which leaves another for the rest. The bot's takes longest.
+      boolean early = order.base() == null && !parts.hasDebian();
       Map<Image, Future<Recipe>> prepared = new EnumMap<>(Image.class);
-      order
-          .names()
-          .keySet()
-          .forEach(image ->
-              prepared.put(image, threads.submit(() -> recipes.of(image, order.harnesses()))));
+      for (var each : List.copyOf(order.names().entrySet()).reversed()) {
+        prepared.put(
+            each.getKey(),
+            threads.submit(() -> {
+              Recipe recipe = recipes.of(each.getKey(), order.harnesses());
+              if (early) {
+                assembler.compress(recipe, each.getValue());
+              }
+              return recipe;
+            }));
+      }
       for (var each : order.names().entrySet()) {
         Image image = each.getKey();
         ImageReference name = each.getValue();

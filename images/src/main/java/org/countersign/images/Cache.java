@@ -59,6 +59,10 @@ final class Cache implements AutoCloseable {
     return folder;
   }
 
+  boolean has(String name, Fingerprint inputs) {
+    return Files.isDirectory(root.resolve(name).resolve(inputs.hex()));
+  }
+
   Path scratch() throws IOException {
     return Files.createTempDirectory(Files.createDirectories(root.resolve("scratch")), "");
   }

@@ -49,6 +49,7 @@ public final class Main {
     Builder builder = new Builder(checkout, cache, err::println);
     return new CommandLine(new Main())
         .addSubcommand(new ImagesCommand(builder, out))
+        .addSubcommand(new BundleCommand(builder, out))
         .setCaseInsensitiveEnumValuesAllowed(true)
         .setExpandAtFiles(false)
         .setUsageHelpWidth(100)

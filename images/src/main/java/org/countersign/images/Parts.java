@@ -14,6 +14,7 @@ import org.countersign.core.team.Harness;
 /** Makes what the images hold besides the project's jars, or finds it in the cache. */
 final class Parts {
   private static final Path JDK = Path.of(System.getProperty("java.home"));
+  private static final String DEBIAN = "images/src/main/sh/debian";
 
   /** Payara needs nearly all of the JDK, but none of its tools. */
   private static final String SERVER_MODULES =
@@ -33,7 +34,7 @@ final class Parts {
 
   /** The default base of an image, as an archive. */
   Path debian(Image image) throws IOException {
-    Path script = checkout.file("images/src/main/sh/debian");
+    Path script = checkout.file(DEBIAN);
     return cache
         .part(
             "debian",
@@ -49,6 +50,10 @@ final class Parts {
               Files.delete(tools);
             })
         .resolve(image == Image.BOT ? "tools.tar" : "system.tar");
+  }
+
+  boolean hasDebian() throws IOException {
+    return cache.has("debian", new Fingerprint().ofContents(List.of(checkout.file(DEBIAN))));
   }
 
   Path init() throws IOException {

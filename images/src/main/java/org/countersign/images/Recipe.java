@@ -28,7 +28,7 @@ record Recipe(
   }
 
   void addTo(Fingerprint inputs) throws IOException {
-    inputs.of(new TreeMap<>(environment)).of(entryPoint).of(arguments);
+    inputs.of(USER).of(new TreeMap<>(environment)).of(entryPoint).of(arguments);
     for (FileEntriesLayer layer : layers) {
       inputs.of(layer.getName());
       for (FileEntry entry : layer.getEntries()) {
