@@ -1,0 +1,2 @@
+database:
+  url: jdbc:postgresql://postgresql:5432/countersign
