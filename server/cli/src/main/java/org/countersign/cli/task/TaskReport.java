@@ -70,12 +70,10 @@ final class TaskReport {
   private List<List<String>> facts() {
     List<List<String>> rows = new ArrayList<>();
     rows.add(List.of("State", task.state().word()));
-    if (!task.reason().isBlank()) {
-      rows.add(List.of("Reason", task.reason()));
-    }
     QueueWait waiting = task.waiting();
-    if (waiting != null) {
-      rows.add(List.of("Queue", waiting.reason()));
+    String reason = waiting == null ? task.reason() : waiting.reason();
+    if (!reason.isBlank()) {
+      rows.add(List.of("Reason", reason));
     }
     rows.add(
         List.of(
