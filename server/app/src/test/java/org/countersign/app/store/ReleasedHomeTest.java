@@ -62,6 +62,7 @@ class ReleasedHomeTest {
   private static EmbeddedPostgres postgres;
   private static WeldContainer services;
   private static Caller first;
+  private static List<String> migratedJobs;
 
   @BeforeAll
   static void openTheHome() throws Exception {
@@ -79,6 +80,9 @@ class ReleasedHomeTest {
     restore(DatabaseSettings.of(home));
     services = servicesOn(home);
     first = get(FirstPerson.class).ensure();
+    String sql =
+        "delete from directory.run_job returning concat_ws(' ', picked, due <= now(), execution_time <= now())";
+    migratedJobs = get(Database.class).inDirectory(tx -> tx.list(sql, row -> row.getString(1)));
   }
 
   /** A container of its own, since the other tests share one on another home. */
@@ -115,6 +119,14 @@ class ReleasedHomeTest {
                 settings.url(), settings.owner(), settings.ownerPassword());
         Statement statement = connection.createStatement()) {
       statement.execute(text("rows.sql"));
+      // The fixture's queue is empty. These are a job that runs, one that is due and one that is
+      // parked.
+      statement.execute(
+          """
+          insert into directory.run_job (task_name, task_instance, execution_time, picked, version)
+          select 'task', concat_ws('/', gen_random_uuid(), gen_random_uuid(), gen_random_uuid(), 1), due, picked, 1
+          from (values (now(), true), (now(), false), (now() + interval '1 hour', false)) jobs (due, picked)
+          """);
     }
   }
 
@@ -127,6 +139,11 @@ class ReleasedHomeTest {
     if (postgres != null) {
       postgres.stop();
     }
+  }
+
+  @Test
+  void aRunningJobKeepsItsPlaceAndTheOthersJoinTheQueue() {
+    assertThat(migratedJobs).containsExactlyInAnyOrder("t t", "f t f", "f f f");
   }
 
   @AfterEach
