@@ -26,6 +26,7 @@ package() {
     apt-get:gcc) echo gcc libc6-dev ;;
     dnf:gcc) echo gcc glibc-static ;;
     conda:gcc | conda:mmdebstrap) ;;
+    conda:helm) echo kubernetes-helm=4.2.0 ;;
     conda:chromium | conda:softhsm | conda:squid | conda:pip) ;;
     # See in_system.
     conda:bubblewrap | conda:socat | conda:util-linux) ;;
@@ -38,6 +39,7 @@ title() {
     jdk) echo "JDK 25" ;;
     maven) echo "Maven 3.8.7 or newer" ;;
     postgresql) echo "PostgreSQL 14 or newer" ;;
+    helm) echo Helm ;;
     *) echo "$1" ;;
   esac
 }
@@ -55,7 +57,8 @@ system_manager() {
 # Whether the distribution has the tool in a version that will do. In doubt, it has.
 system_offers() {
   local manager=$1 tool=$2 name least version
-  [[ -n $manager ]] || return 1
+  # Debian has no Helm, and other distributions have other versions than the tested one.
+  [[ -n $manager && $tool != helm ]] || return 1
   [[ $manager == apt-get ]] && on_path apt-cache && on_path dpkg || return 0
   case $tool in
     jdk) least=25 ;;
