@@ -33,6 +33,13 @@
     </dependency>
     <dependency>
       <groupId>org.countersign</groupId>
+      <artifactId>countersign-local-runner</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.countersign</groupId>
       <artifactId>countersign-app</artifactId>
       <scope>test</scope>
     </dependency>

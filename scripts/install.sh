@@ -25,6 +25,12 @@ package() {
     pacman:pip) echo python-pip ;;
     apt-get:gcc) echo gcc libc6-dev ;;
     dnf:gcc) echo gcc glibc-static ;;
+    apt-get:podman) echo podman runc uidmap ;;
+    conda:podman) ;;
+    *:podman) echo podman runc ;;
+    # Only the client: a distribution's package would start a daemon.
+    conda:docker) echo docker-cli ;;
+    *:docker) ;;
     conda:gcc | conda:mmdebstrap) ;;
     conda:helm) echo kubernetes-helm=4.2.0 ;;
     conda:chromium | conda:softhsm | conda:squid | conda:pip) ;;

@@ -7,6 +7,23 @@ TOOLS_PREFIX=${XDG_CACHE_HOME:-${HOME:-/nonexistent}/.cache}/countersign/tools
 # shellcheck disable=SC2034 # for the scripts that source this one
 SERVER_TOOLS=(bubblewrap socat postgresql util-linux)
 
+# Whether the runner.conf of the home that these arguments name has runs in images. Those need
+# none of the local runner's tools. The command line itself judges the file.
+uses_images() {
+  local data=${HOME:-/nonexistent}/.local/share home
+  if [[ ${XDG_DATA_HOME:-} == /* ]]; then data=$XDG_DATA_HOME; fi
+  home=${COUNTERSIGN_HOME:-$data/countersign}
+  while (($#)); do
+    case $1 in
+      --home) home=${2:-} ;;
+      --home=*) home=${1#*=} ;;
+    esac
+    shift
+  done
+  [[ -f $home/runner.conf ]] &&
+    grep -Eaiqs '^[^#=]*runner\s*=\s*(container|kubernetes)' -- "$home/runner.conf"
+}
+
 say() {
   printf '%s\n' "$@" >&2
 }
@@ -48,6 +65,7 @@ have() {
     socat) in_system socat ;;
     util-linux) in_system setsid && in_system setpriv && in_system prlimit ;;
     node) on_path node && on_path npm ;;
+    podman) in_system podman && in_system runc && in_system newuidmap ;;
     softhsm) on_path softhsm2-util && on_path pkcs11-tool ;;
     squid) [[ -x /usr/sbin/squid ]] ;;
     pip) [[ -x /usr/bin/pip3 ]] ;;

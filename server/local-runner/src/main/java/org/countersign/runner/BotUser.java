@@ -14,7 +14,7 @@ import org.countersign.core.sandbox.SandboxSpec;
  * Who a bot is on the host, and the handing of a run's folders to it and back. Under an ordinary
  * user it is that user. Under root it is an id of the run's own that no account has.
  */
-final class BotUser {
+public final class BotUser {
   /** From here up, no distribution or container manager hands ids out. */
   private static final long FIRST_FREE_ID = 0x7000_0000L;
 
@@ -27,7 +27,16 @@ final class BotUser {
 
   private BotUser() {}
 
-  static long idUnderRoot(UUID run) {
+  /** The id of the user that the server runs as. */
+  public static long ofServer() {
+    return Proc.number(Proc.text(Path.of("/proc/self/status")), "Uid:").orElse(-1);
+  }
+
+  public static long groupOfServer() {
+    return Proc.number(Proc.text(Path.of("/proc/self/status")), "Gid:").orElse(-1);
+  }
+
+  public static long idUnderRoot(UUID run) {
     long high = FIRST_FREE_ID + Math.floorMod(run.hashCode(), FREE_IDS);
     long low = FIRST_LOW_ID + Math.floorMod(run.hashCode(), LOW_IDS);
     for (long id : new long[] {high, low}) {
@@ -43,8 +52,7 @@ final class BotUser {
 
   /** Shell commands for root that let the bot use what the spec names. They follow no link. */
   static String handOver(SandboxSpec spec, long id) throws IOException {
-    // A program reopens the server's pipes when it writes to /dev/stdout.
-    StringBuilder script = new StringBuilder("chown " + id + " /proc/self/fd/1 /proc/self/fd/2 ");
+    StringBuilder script = new StringBuilder("chown ").append(id).append(' ');
     script.append(Shell.quote(spec.gatewaySocket().toRealPath())).append('\n');
     List<Path> writable = sources(spec, true);
     if (!writable.isEmpty()) {
@@ -57,8 +65,13 @@ final class BotUser {
     return script.toString();
   }
 
+  /** Runs those commands. */
+  public static void handOverNow(SandboxSpec spec, long id) throws IOException {
+    Shell.run(handOver(spec, id));
+  }
+
   /** Makes all that the run wrote the server's to read and delete. */
-  static void takeBack(List<Path> writable, boolean root) throws IOException {
+  public static void takeBack(List<Path> writable, boolean root) throws IOException {
     List<Path> folders = writable.stream().filter(Files::exists).toList();
     if (!folders.isEmpty()) {
       String words = Shell.words(folders);
@@ -66,7 +79,7 @@ final class BotUser {
     }
   }
 
-  static List<Path> sources(SandboxSpec spec, boolean writable) throws IOException {
+  public static List<Path> sources(SandboxSpec spec, boolean writable) throws IOException {
     List<Path> sources = new ArrayList<>();
     for (Mount mount : spec.mounts()) {
       if (mount.writable() == writable) {

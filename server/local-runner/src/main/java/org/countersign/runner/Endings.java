@@ -36,6 +36,10 @@ public final class Endings {
         "The run needed more than " + limits.processes().value() + " processes and threads.");
   }
 
+  public static Ending filesNotTakenBack(Exception cause) {
+    return killed(Kind.STOPPED, "The run's files could not be taken back: " + cause.getMessage());
+  }
+
   public static Ending unwatchedFolders(Exception cause) {
     return killed(Kind.STOPPED, "The run's folders could no longer be watched: " + cause);
   }

@@ -23,7 +23,6 @@ final class FileView {
   static final String GATEWAY_SOCKET = "/countersign/runner/gateway";
 
   static final int BOT_ID = 1000;
-  static final String HOSTNAME = "sandbox";
 
   private static final List<String> PROGRAM_FOLDERS =
       List.of("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/libx32");
@@ -54,21 +53,6 @@ final class FileView {
           "ssl/openssl.cnf");
 
   private static final String VERSIONED_SETTINGS = "{java,java-*,python3*,ld-musl-*}";
-
-  private static final Map<String, String> OWN_SETTINGS =
-      Map.of(
-          "passwd",
-          "bot:x:%s:%s:bot:%s:/bin/sh\nnobody:x:65534:65534:nobody:/:/bin/false\n"
-              .formatted(BOT_ID, BOT_ID, SandboxPaths.HOME),
-          "group",
-          "bot:x:" + BOT_ID + ":\nnogroup:x:65534:\n",
-          "hosts",
-          "127.0.0.1 localhost " + HOSTNAME + "\n::1 ip6-localhost\n",
-          "nsswitch.conf",
-          "passwd: files\ngroup: files\nhosts: files\n",
-          // Under root, a read-only workspace belongs to another user, which git distrusts.
-          "gitconfig",
-          "[safe]\n\tdirectory = *\n");
 
   /** Where a tool's installation keeps registry passwords, and what a bot reads there instead. */
   private static final Map<String, String> TOOL_CREDENTIALS =
@@ -151,7 +135,7 @@ final class FileView {
         add("--ro-bind", setting, setting);
       }
     }
-    for (Map.Entry<String, String> setting : OWN_SETTINGS.entrySet()) {
+    for (Map.Entry<String, String> setting : OwnSettings.of(BOT_ID, BOT_ID).entrySet()) {
       write("/etc/" + setting.getKey(), setting.getValue());
     }
   }

@@ -48,6 +48,15 @@ public final class Folders {
     }
   }
 
+  /** Without links, also for a path that does not exist yet, as the home before the first start. */
+  public static Path real(Path path) throws IOException {
+    Path plain = path.toAbsolutePath().normalize();
+    Path parent = plain.getParent();
+    return parent == null || Files.exists(plain)
+        ? plain.toRealPath()
+        : real(parent).resolve(plain.getFileName());
+  }
+
   /** What lies too deep is moved up to the top, so no path outgrows the kernel's limit. */
   private static void empty(Path folder, int depth, Path top, Deque<Path> lifted)
       throws IOException {

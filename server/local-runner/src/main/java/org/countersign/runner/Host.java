@@ -33,7 +33,7 @@ record Host(List<Path> programFolders, boolean root, String kernel, Cgroups cgro
   static Host current() {
     return new Host(
         Stream.of(Shell.PATH.split(":")).map(Path::of).toList(),
-        Proc.number(Proc.text(Path.of("/proc/self/status")), "Uid:").orElse(-1) == 0,
+        BotUser.ofServer() == 0,
         System.getProperty("os.version", ""),
         Cgroups.find(Path.of("/proc/self")));
   }

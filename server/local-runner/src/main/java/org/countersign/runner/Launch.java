@@ -58,7 +58,7 @@ record Launch(List<String> command, Path info) {
       arguments.add("--disable-userns");
     }
     String id = Integer.toString(FileView.BOT_ID);
-    arguments.addAll(List.of("--uid", id, "--gid", id, "--hostname", FileView.HOSTNAME));
+    arguments.addAll(List.of("--uid", id, "--gid", id, "--hostname", OwnSettings.HOSTNAME));
     arguments.addAll(List.of("--setenv", "PATH", Shell.PATH, "--chdir", SandboxPaths.WORKSPACE));
     arguments.addAll(
         new FileView(stage, host.root())
@@ -80,6 +80,8 @@ record Launch(List<String> command, Path info) {
       long user = BotUser.idUnderRoot(spec.run());
       command.addAll(
           List.of(host.utility("unshare").toString(), "--mount", "--propagation", "private"));
+      // A program reopens the server's pipes when it writes to /dev/stdout.
+      script.append("chown %s /proc/self/fd/1 /proc/self/fd/2\n".formatted(user));
       script.append(BotUser.handOver(spec, user)).append(stage.mountCommands());
       last.addAll(
           List.of(host.utility("setpriv"), "--reuid", user, "--regid", user, "--clear-groups"));

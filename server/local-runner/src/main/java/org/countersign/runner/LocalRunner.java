@@ -1,17 +1,11 @@
 package org.countersign.runner;
 
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.DirectoryStream;
-import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.countersign.core.Home;
-import org.countersign.core.Refusal;
 import org.countersign.core.sandbox.Limits;
-import org.countersign.core.sandbox.Mount;
 import org.countersign.core.sandbox.Output;
 import org.countersign.core.sandbox.Runner;
 import org.countersign.core.sandbox.Sandbox;
@@ -24,8 +18,6 @@ import org.jspecify.annotations.Nullable;
  * all of them inside a private folder.
  */
 public final class LocalRunner implements Runner {
-  private static final System.Logger LOG = System.getLogger(LocalRunner.class.getName());
-  private static final int FIRST_UNPRIVILEGED_PORT = 1024;
 
   static final String CGROUP_REMEDY =
       "Give the server a cgroup: systemd-run --user --scope -p Delegate=yes ./countersign up";
@@ -73,8 +65,8 @@ public final class LocalRunner implements Runner {
     Cgroup cgroup = new Cgroup(host.cgroups());
     boolean started = false;
     try (Stage stage = new Stage(host.root())) {
-      Path realHome = real(home.root().toAbsolutePath().normalize());
-      checkSources(spec, realHome);
+      Path realHome = Folders.real(home.root());
+      Refusals.checkSources(spec, realHome);
       List<Toolchain> toolchains = new ArrayList<>();
       for (Path folder : spec.toolchain()) {
         toolchains.add(Toolchain.check(folder, realHome, host.root()));
@@ -97,23 +89,7 @@ public final class LocalRunner implements Runner {
   /** Removes the cgroups and temporary folders of killed servers. Leaves live runs alone. */
   public void sweep() {
     host.cgroups().sweep();
-    try (DirectoryStream<Path> stages =
-        Files.newDirectoryStream(Stage.parent(), Leftovers::isAbandoned)) {
-      for (Path stage : stages) {
-        if (Files.getOwner(stage, LinkOption.NOFOLLOW_LINKS)
-            .equals(Files.getOwner(Path.of("/proc/self")))) {
-          Folders.delete(stage);
-        }
-      }
-    } catch (IOException | UncheckedIOException e) {
-      LOG.log(System.Logger.Level.WARNING, "Cannot sweep {0}: {1}", Stage.parent(), e);
-    }
-  }
-
-  record Unheld(String name, boolean set, String why) {
-    String sentence() {
-      return name + ": " + why;
-    }
+    Leftovers.sweepFolders();
   }
 
   List<Unheld> unheld(Limits limits) {
@@ -140,31 +116,10 @@ public final class LocalRunner implements Runner {
   private void refuseWhatCannotBeHeld(SandboxSpec spec) {
     for (Unheld limit : unheld(spec.limits())) {
       if (limit.set()) {
-        throw Refusal.refused(
-            "limit-not-held",
-            "This machine cannot hold the limit that was set on " + limit.sentence(),
-            "Take the limit out. Or else: " + CGROUP_REMEDY);
+        throw Refusals.limitNotHeld(limit.sentence(), CGROUP_REMEDY);
       }
     }
-    for (int port : spec.loopbackServices()) {
-      if (port < FIRST_UNPRIVILEGED_PORT) {
-        throw Refusal.refused(
-            "loopback-port-privileged",
-            "Port " + port + " of the host's loopback cannot be offered inside a sandbox.",
-            "Serve it on a port from 1024 up, or give the service a host name.");
-      }
-    }
-  }
-
-  private static void checkSources(SandboxSpec spec, Path home) throws IOException {
-    for (Mount mount : spec.mounts()) {
-      if (home.startsWith(mount.source().toRealPath())) {
-        throw Refusal.refused(
-            "mount-refused",
-            "The folder " + mount.source() + " holds the server's home.",
-            "Mount a folder of the run's own.");
-      }
-    }
+    Refusals.checkPorts(spec);
   }
 
   private Host.Bubblewrap bubblewrap() {
@@ -174,13 +129,5 @@ public final class LocalRunner implements Runner {
       bubblewrap = known;
     }
     return known;
-  }
-
-  /** The doctor runs before there is a home. */
-  private static Path real(Path path) throws IOException {
-    Path parent = path.getParent();
-    return parent == null || Files.exists(path)
-        ? path.toRealPath()
-        : real(parent).resolve(path.getFileName());
   }
 }

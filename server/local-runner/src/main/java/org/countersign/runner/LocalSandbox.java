@@ -225,7 +225,7 @@ final class LocalSandbox implements Sandbox {
     try {
       BotUser.takeBack(writable, root);
     } catch (IOException e) {
-      end(Kind.STOPPED, "The run's files could not be taken back: " + e.getMessage());
+      end(Endings.filesNotTakenBack(e));
     }
   }
 
@@ -242,12 +242,7 @@ final class LocalSandbox implements Sandbox {
 
   static Refusal setupFailed(String complaint) {
     String line = String.join(" ", complaint.lines().toList());
-    return UserNamespaces.explain(line, Path.of("/"))
-        .orElseGet(() ->
-            Refusal.unavailable(
-                "sandbox-setup-failed",
-                "The sandbox could not be set up (" + line + ").",
-                "Run `countersign doctor` on the server."));
+    return UserNamespaces.explain(line, Path.of("/")).orElseGet(() -> Refusals.setupFailed(line));
   }
 
   private Thread thread(String job, Runnable work) {

@@ -22,6 +22,7 @@ import org.countersign.core.doctor.Check.Outcome;
 import org.countersign.core.sandbox.Ending;
 import org.countersign.core.sandbox.Limits;
 import org.countersign.core.sandbox.Mount;
+import org.countersign.core.sandbox.Runner;
 import org.countersign.core.sandbox.SandboxPaths;
 import org.countersign.core.sandbox.SandboxSpec;
 
@@ -44,13 +45,17 @@ public final class RunnerDoctor {
     if (checks.stream().allMatch(check -> check.outcome() == Outcome.PASS)) {
       checks.addAll(trySandbox(runner));
     }
-    List<LocalRunner.Unheld> unheld = runner.unheld(Limits.defaults());
-    for (LocalRunner.Unheld limit : unheld) {
+    checks.addAll(limits(runner.unheld(Limits.defaults()), LocalRunner.CGROUP_REMEDY));
+    return checks;
+  }
+
+  /** A warning for each, or one check that passes. */
+  public static List<Check> limits(List<Unheld> unheld, String remedy) {
+    List<Check> checks = new ArrayList<>();
+    for (Unheld limit : unheld) {
       checks.add(
           new Check(
-              limit.name() + " limit",
-              Outcome.WARN,
-              "Not held: " + limit.why() + " " + LocalRunner.CGROUP_REMEDY));
+              limit.name() + " limit", Outcome.WARN, "Not held: " + limit.why() + " " + remedy));
     }
     if (unheld.isEmpty()) {
       checks.add(new Check("limits", Outcome.PASS, "This machine holds every default limit."));
@@ -58,7 +63,8 @@ public final class RunnerDoctor {
     return checks;
   }
 
-  private static Check attempt(String name, Supplier<String> finding) {
+  /** Passes with the finding, or fails with the refusal. */
+  public static Check attempt(String name, Supplier<String> finding) {
     try {
       return new Check(name, Outcome.PASS, finding.get());
     } catch (Refusal refusal) {
@@ -67,25 +73,35 @@ public final class RunnerDoctor {
   }
 
   private static List<Check> trySandbox(LocalRunner runner) {
+    Check trial = trial(runner);
+    return trial.outcome() == Outcome.PASS
+        ? List.of(new Check(NAMESPACES, Outcome.PASS, "Bubblewrap can make them."), trial)
+        : List.of(trial);
+  }
+
+  /** Runs one command on any runner that shares this machine's files. */
+  public static Check trial(Runner runner) {
     try {
-      Check sandbox = probe(runner);
-      return List.of(new Check(NAMESPACES, Outcome.PASS, "Bubblewrap can make them."), sandbox);
+      return probe(runner);
     } catch (Refusal refusal) {
       String name = refusal.code().equals(UserNamespaces.CODE) ? NAMESPACES : SANDBOX;
       String detail =
           refusal.remedy().contains("countersign doctor") ? refusal.reason() : refusal.getMessage();
-      return List.of(new Check(name, Outcome.FAIL, detail));
+      return new Check(name, Outcome.FAIL, detail);
     } catch (IOException e) {
-      return List.of(
-          new Check(
-              SANDBOX,
-              Outcome.FAIL,
-              "Cannot prepare a trial in %s (%s). Make that folder writable."
-                  .formatted(Stage.parent(), e)));
+      return cannotPrepare(e);
     }
   }
 
-  private static Check probe(LocalRunner runner) throws IOException {
+  public static Check cannotPrepare(IOException cause) {
+    return new Check(
+        SANDBOX,
+        Outcome.FAIL,
+        "Cannot prepare a trial in %s (%s). Make that folder writable."
+            .formatted(Stage.parent(), cause));
+  }
+
+  private static Check probe(Runner runner) throws IOException {
     Path folder = Files.createTempDirectory("countersign");
     try (ServerSocketChannel gateway = ServerSocketChannel.open(StandardProtocolFamily.UNIX)) {
       Path socket = folder.resolve("gateway");

@@ -26,10 +26,7 @@ final class Stage implements AutoCloseable {
 
   Stage(boolean root) throws IOException {
     this.root = root;
-    folder =
-        Files.createDirectory(
-            parent().resolve(Leftovers.newName()),
-            PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+    folder = Leftovers.newFolder();
     shown = Files.createDirectory(folder.resolve("shown"));
     Files.setPosixFilePermissions(shown, PosixFilePermissions.fromString("rwxr-xr-x"));
   }

@@ -8,7 +8,6 @@ import static org.junit.platform.engine.discovery.DiscoverySelectors.selectClass
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
@@ -26,26 +25,7 @@ class OrdinaryUserTest {
     long user = BotUser.idUnderRoot(UUID.randomUUID());
     Path folder = Files.createTempDirectory(Path.of("/tmp"), "user");
     try {
-      List<String> classPath = new ArrayList<>();
-      for (String entry : System.getProperty("java.class.path").split(":", -1)) {
-        if (!entry.isEmpty() && Files.exists(Path.of(entry))) {
-          Path copy = folder.resolve(classPath.size() + "-" + Path.of(entry).getFileName());
-          Shell.run("cp -R " + Shell.words(List.of(entry, copy)));
-          classPath.add(copy.toString());
-        }
-      }
-      String become = "setpriv --reuid %s --regid %s --clear-groups ".formatted(user, user);
-      Path jdk = Path.of(System.getProperty("java.home"));
-      if (Shell.run(become + "test -x " + Shell.quote(jdk.resolve("bin/java")) + " || echo no")
-          .equals("no")) {
-        Shell.run("cp -RL " + Shell.words(List.of(jdk, folder.resolve("jdk"))));
-        jdk = folder.resolve("jdk");
-      }
-      Shell.run("chown -R " + user + " " + Shell.quote(folder));
-      List<String> command = new ArrayList<>(List.of(become.strip().split(" ", -1)));
-      command.addAll(List.of(jdk + "/bin/java", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));
-      command.addAll(List.of("-XX:-UsePerfData", "-cp", String.join(":", classPath)));
-      command.add(OrdinaryUserTest.class.getName());
+      List<String> command = OtherUser.java(user, folder, OrdinaryUserTest.class);
       Process tests =
           new ProcessBuilder(command).directory(folder.toFile()).redirectErrorStream(true).start();
       String report = new String(tests.getInputStream().readAllBytes(), UTF_8);

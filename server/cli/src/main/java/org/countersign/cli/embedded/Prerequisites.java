@@ -13,8 +13,10 @@ import org.countersign.core.Refusal;
 import org.countersign.core.doctor.Check;
 import org.countersign.core.doctor.Check.Outcome;
 import org.countersign.core.egress.CompanyNetwork;
+import org.countersign.core.serving.RunnerSettings;
 import org.countersign.core.serving.ServerSettings;
 import org.countersign.runner.RunnerDoctor;
+import org.countersign.runner.container.ContainerDoctor;
 
 /** What the embedded default needs of the machine. A start is refused while one of them fails. */
 public final class Prerequisites {
@@ -52,7 +54,7 @@ public final class Prerequisites {
     if (Files.exists(home.serverSettings())) {
       checks.add(attempt("server", () -> ServerSettings.of(home, Files::readAllBytes).describe()));
     }
-    checks.addAll(RunnerDoctor.checks(home));
+    checks.addAll(runner(home));
     return checks;
   }
 
@@ -65,6 +67,25 @@ public final class Prerequisites {
     if (!failures.isEmpty()) {
       throw Refusal.unavailable("not-ready", "The server cannot start here.", failures);
     }
+  }
+
+  private static List<Check> runner(Home home) {
+    RunnerSettings settings;
+    try {
+      settings = RunnerSettings.of(home, Files::readAllBytes);
+    } catch (Refusal refusal) {
+      return List.of(new Check("runner", Outcome.FAIL, refusal.getMessage()));
+    }
+    return switch (settings.runner()) {
+      case LOCAL -> RunnerDoctor.checks(home);
+      case CONTAINER -> ContainerDoctor.checks(settings, System.getenv());
+      case KUBERNETES ->
+          List.of(
+              new Check(
+                  "runner",
+                  Outcome.PASS,
+                  "Runs are pods, so this machine needs no sandbox. The cluster was not asked."));
+    };
   }
 
   private static Check java() {

@@ -83,6 +83,23 @@ class LauncherScriptsTest {
         .contains("lacks bubblewrap, socat, git", "dnf install --assumeyes bubblewrap socat git\n");
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "Runner = Container,  up --home \"$1\", yes",
+    "runner=kubernetes,   --home=\"$1\" up, yes",
+    "# runner=container,  up --home \"$1\", no",
+    "runner=local,        up --home \"$1\", no",
+    "runner=container,    up,               no",
+  })
+  void aHomeWithRunsInImagesNeedsNoBubblewrap(String line, String arguments, String expected)
+      throws Exception {
+    Files.writeString(folder.resolve("runner.conf"), line + "\n");
+    String script = "uses_images " + arguments + " && echo yes || echo no";
+
+    assertThat(bash(folder, script, Map.of("COUNTERSIGN_HOME", "/nowhere")).out)
+        .isEqualTo(expected);
+  }
+
   @Test
   void turnsToCondaForgeWhereThereIsNoPackageManager() throws Exception {
     Outcome outcome =

@@ -15,6 +15,7 @@ import org.countersign.core.sandbox.Output;
 import org.countersign.core.sandbox.Sandbox;
 import org.countersign.runner.DiskWatch;
 import org.countersign.runner.Endings;
+import org.countersign.runner.Refusals;
 import org.countersign.runner.SeccompFilter;
 
 /** A sandbox's first process, which waits to run one command. It lives until this is closed. */
@@ -86,17 +87,9 @@ public final class Init implements AutoCloseable {
       }
     } catch (IOException e) {
       wire.close();
-      throw setupFailed(e.getMessage() == null ? e.toString() : e.getMessage());
+      throw Refusals.setupFailed(e.getMessage() == null ? e.toString() : e.getMessage());
     }
     return InitSandbox.watch(wire, limits, disk, output);
-  }
-
-  /** The refusal for a sandbox that did not come to stand. */
-  public static Refusal setupFailed(String complaint) {
-    return Refusal.unavailable(
-        "sandbox-setup-failed",
-        "The sandbox could not be set up (" + String.join(" ", complaint.lines().toList()) + ").",
-        "Run `countersign doctor` on the server.");
   }
 
   /** Init then ends every process of the sandbox, and exits. */

@@ -9,10 +9,17 @@ import java.util.stream.Stream;
 
 /** Skips a test whose real part is missing, or fails it where every test has to run. */
 public final class Needs {
+  private static final boolean EVERY_TEST = "1".equals(System.getenv("COUNTERSIGN_TEST_ALL"));
+
   private Needs() {}
 
+  /** For a test that is slow, or that needs root. */
+  public static void everyTest() {
+    assumeTrue(EVERY_TEST, "it runs only with COUNTERSIGN_TEST_ALL=1");
+  }
+
   public static void that(boolean there, String whatIsMissing) {
-    if ("1".equals(System.getenv("COUNTERSIGN_TEST_ALL"))) {
+    if (EVERY_TEST) {
       assertTrue(there, whatIsMissing);
     }
     assumeTrue(there, whatIsMissing);

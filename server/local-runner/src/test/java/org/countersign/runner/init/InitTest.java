@@ -48,16 +48,8 @@ class InitTest {
 
   @BeforeAll
   static void compile(@TempDir Path folder) throws Exception {
-    Needs.program("gcc");
     Needs.program("bwrap");
-    program = folder.resolve("init");
-    String command = "gcc -static -O2 -Wall -Wextra -Werror -o \"$0\" src/main/c/*.c";
-    Process gcc =
-        new ProcessBuilder("sh", "-c", command, program.toString())
-            .redirectErrorStream(true)
-            .start();
-    String complaints = new String(gcc.getInputStream().readAllBytes(), UTF_8);
-    assertThat(gcc.waitFor()).as(complaints).isZero();
+    program = InitBuild.to(folder.resolve("init"));
   }
 
   @BeforeEach

@@ -1,0 +1,5 @@
+/** The container runner: sandboxes made by Podman or Docker on the server's own machine. */
+@NullMarked
+package org.countersign.runner.container;
+
+import org.jspecify.annotations.NullMarked;
