@@ -91,7 +91,7 @@ final class RunnerFile {
                 .one(
                     "cpus",
                     Kind.matching(
-                        "(?!0(?:\\.0*)?$)[0-9]{1,3}(?:\\.[0-9]{1,2})?",
+                        "(?!0+(?:\\.0*)?$)[0-9]{1,3}(?:\\.[0-9]{1,2})?",
                         "Write a number above zero, such as 2 or 0.5."))
                 .orElse("2")),
         parallel,

@@ -162,6 +162,23 @@ class ContainerRunnerTest {
   }
 
   @Test
+  void whenTheKernelTakesInitForWantOfMemoryTheEngineSaysSo() throws Exception {
+    trial.limits = Limits.of(null, 32L << 20, null, null);
+    String hog = "until [ -e go ]; do sleep 0.01; done; x=x; while :; do x=$x$x; done";
+    Sandbox sandbox = trial.start(runner, "sh", "-c", hog);
+    long init = Long.parseLong(podman.run("inspect", "--format={{.State.Pid}}", running()));
+    long bot = ProcessHandle.of(init).orElseThrow().children().findFirst().orElseThrow().pid();
+    Path score = Path.of("/proc/" + bot + "/oom_score_adj");
+    assertThat(score).as("usually the bot goes first").hasContent("1000");
+
+    Files.writeString(score, "0");
+    Files.writeString(Path.of("/proc/" + init + "/oom_score_adj"), "1000");
+    Files.createFile(trial.workspace.resolve("go"));
+
+    assertThat(sandbox.await().kind()).isEqualTo(Kind.MEMORY_LIMIT);
+  }
+
+  @Test
   void aKilledServerLeavesNoContainerRunningAndTheNextOneSweeps() throws Exception {
     ProcessBuilder builder =
         new ProcessBuilder(
