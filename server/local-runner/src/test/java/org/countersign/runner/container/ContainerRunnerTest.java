@@ -99,13 +99,16 @@ class ContainerRunnerTest {
     trial.limits = Limits.of(null, 100L << 20, 50, null);
     Sandbox sandbox = trial.start(runner, "sleep", "600");
     JsonNode container = JsonMapper.shared().readTree(podman.run("inspect", running())).path(0);
-    String status = Files.readString(Path.of("/proc/" + container.at("/State/Pid") + "/status"));
+    Path init = Path.of("/proc/" + container.at("/State/Pid"));
+    String status = Files.readString(init.resolve("status"));
+    Object ownerOfMemory = Files.getAttribute(init.resolve("mem"), "unix:uid");
     sandbox.stop();
     sandbox.await();
 
     JsonNode host = container.path("HostConfig");
     assertThat(status).contains("NoNewPrivs:\t1", "CapBnd:\t0000000000000000");
     assertThat(status).doesNotContain("Uid:\t0\t", "Gid:\t0\t");
+    assertThat(ownerOfMemory).as("init is not dumpable").isEqualTo(0);
     assertThat(host.path("NetworkMode").asString()).isEqualTo("none");
     assertThat(host.path("ReadonlyRootfs").asBoolean()).isTrue();
     assertThat(host.path("Memory").asLong()).isEqualTo(100L << 20);
@@ -164,7 +167,9 @@ class ContainerRunnerTest {
   @Test
   void whenTheKernelTakesInitForWantOfMemoryTheEngineSaysSo() throws Exception {
     trial.limits = Limits.of(null, 32L << 20, null, null);
-    String hog = "until [ -e go ]; do sleep 0.01; done; x=x; while :; do x=$x$x; done";
+    String hog =
+        "until [ -e go ]; do :; done;"
+            + " for f in /tmp /var/tmp /dev/shm; do cat /dev/zero >$f/file; done";
     Sandbox sandbox = trial.start(runner, "sh", "-c", hog);
     long init = Long.parseLong(podman.run("inspect", "--format={{.State.Pid}}", running()));
     long bot = ProcessHandle.of(init).orElseThrow().children().findFirst().orElseThrow().pid();
