@@ -79,6 +79,7 @@ final class Container {
         listener.bind(UnixDomainSocketAddress.of(control));
         List<Mount> binds = binds(initProgram, permit(control, "rw-rw-rw-"));
         engine.ask(
+            stage,
             new Blueprint(name, image, user, group, binds, launch.temporary(), spec.limits(), cpus)
                 .arguments(engine.isPodman(), facts));
         init = Init.greet(accept(listener));
@@ -153,7 +154,8 @@ final class Container {
   private boolean ranOutOfMemory() {
     try {
       engine.ask("wait", name);
-      return state("OOMKilled").equals("true");
+      // Before Podman 5, the only trace is a file where the container was started from.
+      return Files.exists(stage.resolve("oom")) || state("OOMKilled").equals("true");
     } catch (IOException e) {
       return false;
     }

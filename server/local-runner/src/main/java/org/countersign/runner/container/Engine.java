@@ -3,7 +3,6 @@ package org.countersign.runner.container;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -50,7 +49,7 @@ final class Engine {
   }
 
   String ask(String... arguments) throws IOException {
-    return ask(List.of(arguments));
+    return ask(Path.of("/"), List.of(arguments));
   }
 
   /**
@@ -58,10 +57,10 @@ final class Engine {
    *
    * @throws IOException with the engine's own complaint
    */
-  String ask(List<String> arguments) throws IOException {
+  String ask(Path folder, List<String> arguments) throws IOException {
     List<String> command = new ArrayList<>(List.of(program().toString()));
     command.addAll(arguments);
-    ProcessBuilder builder = new ProcessBuilder(command).directory(new File("/"));
+    ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile());
     builder.environment().clear();
     builder.environment().putAll(environment);
     Process process = builder.start();
@@ -90,7 +89,7 @@ final class Engine {
     }
     arguments.add(container);
     try {
-      ask(arguments);
+      ask(arguments.toArray(String[]::new));
     } catch (IOException | Refusal e) {
       LOG.log(System.Logger.Level.WARNING, "Cannot remove {0}: {1}", container, e.getMessage());
     }
