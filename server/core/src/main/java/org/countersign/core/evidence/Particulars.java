@@ -35,6 +35,7 @@ final class Particulars {
     all.add(
         "Sandbox image",
         all.of("run-started").map(run -> (text(run, "runner") + " " + text(run, "image")).strip()));
+    all.add("Image digest", all.values("run-ended", "image"));
     all.of("run-started")
         .filter(run -> !text(run, "bot").isEmpty())
         .map(run -> new Verification.Fact("Bot " + text(run, "bot"), bot(run)))

@@ -11,4 +11,7 @@ public interface Output {
 
   /** The receiver may keep the bytes. If it throws, the run is stopped. */
   void write(Stream stream, byte[] bytes);
+
+  /** A sentence of the runner's own, such as what a start is waiting for. */
+  default void note(String sentence) {}
 }

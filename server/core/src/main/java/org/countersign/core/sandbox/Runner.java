@@ -1,6 +1,7 @@
 package org.countersign.core.sandbox;
 
 import java.util.List;
+import java.util.Optional;
 
 /** What holds sandboxes. */
 public interface Runner {
@@ -28,4 +29,15 @@ public interface Runner {
    *     up. The command has then not run.
    */
   Sandbox start(SandboxSpec spec, Output output);
+
+  /**
+   * Takes over the run of this spec from a server that has left it or died. The output gets all its
+   * writes again, as they first came. Empty if its command is not known to have started.
+   */
+  default Optional<Sandbox> adopt(SandboxSpec spec, Output output) {
+    return Optional.empty();
+  }
+
+  /** When the server stops. */
+  default void close() {}
 }

@@ -7,11 +7,18 @@ public interface Sandbox {
   /**
    * Waits until no process of the run is left and all its output is written. An interrupt stops the
    * run, and the thread stays interrupted.
+   *
+   * @throws org.countersign.core.Refusal if the sandbox was lost, and its files with it
    */
   Ending await();
 
   /** Ends the run, if it has not ended. Does not wait. */
   void stop();
+
+  /** Lets the run go on for another server to adopt. Where none can, it is stopped. */
+  default void leave() {
+    stop();
+  }
 
   /** The digest of the image that really ran, as {@code sha256:} and hex. Ask after the end. */
   default Optional<String> imageDigest() {
