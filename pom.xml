@@ -30,6 +30,8 @@
     <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <fabric8.version>8.0.0</fabric8.version>
+    <!-- How many JVMs run the tests of the two largest modules. Much of their time is waiting. -->
+    <forks>2</forks>
     <jgit.version>7.8.1.202611041320-r</jgit.version>
     <junit.version>5.14.5</junit.version>
     <slf4j.version>2.0.17</slf4j.version>

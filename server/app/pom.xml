@@ -176,6 +176,28 @@
           </execution>
         </executions>
       </plugin>
+      <plugin>
+        <!-- The tests on a cluster serve their repositories with it too. -->
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+            <configuration>
+              <includes>
+                <include>**/GitHttpServer*</include>
+              </includes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <forkCount>${forks}</forkCount>
+        </configuration>
+      </plugin>
     </plugins>
   </build>
 </project>

@@ -8,8 +8,9 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.locks.LockSupport;
-import org.countersign.app.jobs.Lease;
+import java.util.function.Predicate;
 import org.countersign.app.store.Database;
+import org.countersign.app.store.TeamId;
 import org.countersign.app.store.Tx;
 import org.countersign.core.Refusal;
 import org.countersign.core.budget.Account;
@@ -36,7 +37,7 @@ public final class Purse {
 
   private final Database database;
   private final Clock clock;
-  private final Lease lease;
+  private final Run run;
   private final TeamSpec policy;
   private final BotSpec bot;
   private final Book.Payer payer;
@@ -47,14 +48,20 @@ public final class Purse {
   private int repeats;
   private volatile @Nullable String refusal;
 
-  public Purse(
-      Database database, Clock clock, Lease lease, UUID run, TeamSpec policy, BotSpec bot) {
+  /**
+   * The run that pays.
+   *
+   * @param goesOn if it is true, the run does not end before the transaction does
+   */
+  public record Run(TeamId team, UUID owner, UUID id, Predicate<Tx> goesOn) {}
+
+  public Purse(Database database, Clock clock, Run run, TeamSpec policy, BotSpec bot) {
     this.database = database;
     this.clock = clock;
-    this.lease = lease;
+    this.run = run;
     this.policy = policy;
     this.bot = bot;
-    this.payer = new Book.Payer(lease.owner(), run, bot.name());
+    this.payer = new Book.Payer(run.owner(), run.id(), bot.name());
     this.prices = bot.provider() == null ? Map.of() : policy.provider(bot.provider()).prices();
   }
 
@@ -71,7 +78,7 @@ public final class Purse {
     for (int pauses = 0; ; pauses++) {
       boolean mayWait = pauses < MOST_PAUSES && !Thread.currentThread().isInterrupted();
       Optional<Admission> admission =
-          database.call(lease.team().organisation(), tx -> attempt(tx, call, shownModel, mayWait));
+          database.call(run.team().organisation(), tx -> attempt(tx, call, shownModel, mayWait));
       if (admission.isPresent()) {
         return admission.get();
       }
@@ -98,11 +105,11 @@ public final class Purse {
   }
 
   private Optional<Admission> attempt(Tx tx, ModelCall call, String shownModel, boolean mayWait) {
-    // The lock on the lease orders this with the run's end, which must find every reservation.
-    if (!lease.pin(tx)) {
+    // This orders the call with the run's end, which must find every reservation.
+    if (!run.goesOn().test(tx)) {
       return Optional.of(new Admission.Refused("The run has been stopped."));
     }
-    Book book = new Book(tx, lease.team());
+    Book book = new Book(tx, run.team());
     book.lock();
     Budget organisations = OrganisationBudgets.read(tx);
     if ((organisations.capsCost() || bot.capsCost(policy.budget()))
@@ -153,7 +160,7 @@ public final class Purse {
       }
     }
     database.run(
-        lease.team().organisation(), tx -> new Book(tx, lease.team()).settle(id, charge, reported));
+        run.team().organisation(), tx -> new Book(tx, run.team()).settle(id, charge, reported));
   }
 
   private Admission refuse(String reason) {

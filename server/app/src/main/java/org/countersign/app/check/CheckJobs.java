@@ -99,7 +99,7 @@ public final class CheckJobs {
     if (!row.isRunning()) {
       return Optional.empty();
     }
-    runs.giveUp(tx, team.ledger(), row.chain(), row.id(), RunView.Status.LOST);
+    var _ = runs.inherit(tx, team.ledger(), row.chain(), row.id());
     Lease lease = Lease.take(tx, job.team(), row.id(), row.chain());
     return Optional.of(
         new Claim(
@@ -143,6 +143,7 @@ public final class CheckJobs {
   private void finish(Tx tx, Lease lease, Result result) {
     LockedTeam team = decisions.lock(tx, lease.team());
     lease.require(tx);
+    runs.giveUp(tx, team.ledger(), lease.chain(), lease.owner(), RunView.Status.LOST);
     Lease.end(tx, lease.owner());
     end(team, tx.em().find(CheckRow.class, lease.owner()), result);
   }

@@ -12,6 +12,7 @@ import org.countersign.core.Home;
 import org.countersign.core.Named;
 import org.countersign.core.Refusal;
 import org.countersign.core.harness.Harnesses;
+import org.countersign.core.serving.RunnerSettings;
 import org.countersign.core.team.BotSpec;
 import org.countersign.core.team.Harness;
 import org.countersign.core.text.Printable;
@@ -32,9 +33,16 @@ public final class HarnessCatalogue {
   private final Database database;
   private final Operators operators;
   private final Acceptances acceptances;
+  private final boolean inImages;
 
   @Inject
-  HarnessCatalogue(HarnessInstaller installer, Database database, Operators operators, Home home) {
+  HarnessCatalogue(
+      HarnessInstaller installer,
+      Database database,
+      Operators operators,
+      Home home,
+      RunnerSettings settings) {
+    inImages = settings.runner() != RunnerSettings.Kind.LOCAL;
     acceptances = new Acceptances(home.harnesses());
     this.installer = installer;
     this.database = database;
@@ -85,6 +93,9 @@ public final class HarnessCatalogue {
     if (version == null) {
       return require(bot.harness());
     }
+    if (inImages) {
+      throw inTheImage();
+    }
     String name = bot.harness().word();
     return Optional.of(
         acceptedBy(bot)
@@ -105,6 +116,9 @@ public final class HarnessCatalogue {
 
   private Harness forOperator(Caller caller, String name) {
     database.run(caller.organisation(), tx -> operators.require(tx, caller));
+    if (inImages) {
+      throw inTheImage();
+    }
     return Named.parse(Harness.class, name)
         .filter(INSTALLABLE::contains)
         .orElseThrow(() ->
@@ -116,7 +130,7 @@ public final class HarnessCatalogue {
 
   /** The folder that a run of this harness needs, if it needs one. */
   public Optional<Path> require(Harness harness) {
-    if (!INSTALLABLE.contains(harness)) {
+    if (inImages || !INSTALLABLE.contains(harness)) {
       return Optional.empty();
     }
     Optional<Path> folder = installer.installed(harness);
@@ -129,11 +143,18 @@ public final class HarnessCatalogue {
     return folder;
   }
 
+  private static Refusal inTheImage() {
+    return Refusal.refused(
+        "harness-in-image",
+        "On this installation the CLIs come with the bot image, at their tested releases.",
+        "Name no version for a bot. `./countersign images bot` builds that image.");
+  }
+
   private Entry entry(Harness harness) {
     return new Entry(
         harness.word(),
         installer.version(harness),
-        installer.installed(harness).isPresent(),
+        inImages || installer.installed(harness).isPresent(),
         acceptances.versions(harness));
   }
 }

@@ -49,6 +49,11 @@ public record Lease(TeamId team, UUID owner, String chain, UUID token) {
         .forEach(owner -> cut(tx, owner));
   }
 
+  /** Whether any job has one, dead or alive. */
+  public static boolean isTaken(Tx tx, UUID owner) {
+    return tx.first("select from lease where owner_id = ?", _ -> true, owner).isPresent();
+  }
+
   public boolean isHeld(Tx tx) {
     return tx.first("select from lease where owner_id = ? and token = ?", row -> true, owner, token)
         .isPresent();

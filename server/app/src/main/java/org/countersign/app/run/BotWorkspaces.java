@@ -15,6 +15,7 @@ import org.countersign.core.sandbox.Confinement;
 import org.countersign.core.sandbox.KeptStorage;
 import org.countersign.core.sandbox.PathView;
 import org.countersign.core.sandbox.Profile;
+import org.countersign.core.serving.RunnerSettings;
 import org.countersign.core.team.BotSpec;
 import org.countersign.core.team.Role;
 import org.countersign.core.text.Printable;
@@ -27,9 +28,11 @@ final class BotWorkspaces {
   private final Home home;
   private final CommandRuns commands;
   private final KeptFolders kept;
+  private final boolean inPods;
 
   @Inject
-  BotWorkspaces(Home home, CommandRuns commands, KeptFolders kept) {
+  BotWorkspaces(Home home, CommandRuns commands, KeptFolders kept, RunnerSettings settings) {
+    inPods = settings.cluster() != null;
     this.home = home;
     this.commands = commands;
     this.kept = kept;
@@ -107,6 +110,11 @@ final class BotWorkspaces {
     if (site.granted() != null || bot.role() == Role.REVIEW) {
       workspace.lacks(sandbox ->
           sandbox.withoutStorage("as it is from all reviews and all work under a grant."));
+      return;
+    }
+    if (inPods) {
+      workspace.lacks(
+          sandbox -> sandbox.withoutStorage("as the servers of a cluster share no disk."));
       return;
     }
     String shared = storage.shared();

@@ -177,7 +177,7 @@ public final class CommandRuns {
                 Map.of("CI", "true", "COUNTERSIGN_COMMIT", site.commit().hex()),
                 false),
             Harnesses.adapter(Harness.COMMAND).transcript(),
-            folder.commandMounts(),
+            folder.commandMounts(kind == RunView.Kind.GATE),
             null,
             repository.toolchain(),
             site.classified(

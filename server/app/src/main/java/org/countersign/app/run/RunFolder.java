@@ -87,17 +87,18 @@ final class RunFolder implements AutoCloseable {
     }
   }
 
-  List<Mount> commandMounts() {
+  /** What setup leaves is kept, and what the gate leaves is not. */
+  List<Mount> commandMounts(boolean scratch) {
     return List.of(
-        new Mount(workspace(), SandboxPaths.WORKSPACE, true),
-        new Mount(home(), SandboxPaths.HOME, true));
+        new Mount(workspace(), SandboxPaths.WORKSPACE, true, scratch),
+        new Mount(home(), SandboxPaths.HOME, true, scratch));
   }
 
   /** A reviewer cannot write to the workspace, and has the base beside it. */
   List<Mount> botMounts(boolean reviewer) {
     List<Mount> mounts = new ArrayList<>();
     mounts.add(new Mount(workspace(), SandboxPaths.WORKSPACE, !reviewer));
-    mounts.add(new Mount(home(), SandboxPaths.HOME, true));
+    mounts.add(new Mount(home(), SandboxPaths.HOME, true, true));
     mounts.add(new Mount(input(), SandboxPaths.INPUT, false));
     mounts.add(new Mount(result(), SandboxPaths.RESULT_FOLDER, true));
     if (reviewer) {

@@ -2,8 +2,10 @@ package org.countersign.app.run;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.countersign.app.store.Tx;
@@ -33,7 +35,9 @@ public final class RunLog implements Output {
   private final StringBuilder unsaved = new StringBuilder();
   private String tail = "";
   private boolean withinLine;
+  private final Set<String> noted = new HashSet<>();
   private long writes;
+  private long stored;
 
   RunLog(Transcript transcript, SecretMask mask) {
     this.transcript = transcript;
@@ -54,6 +58,21 @@ public final class RunLog implements Output {
     add(shown.next(storable(text)));
   }
 
+  @Override
+  public synchronized void note(String sentence) {
+    if (noted.add(sentence)) {
+      say(sentence);
+    }
+  }
+
+  /**
+   * For an adopted run, whose first writes come again: the transcript needs them, and the log has
+   * them.
+   */
+  synchronized void alreadyHas(long earlierWrites) {
+    stored = earlierWrites;
+  }
+
   synchronized long writes() {
     return writes;
   }
@@ -63,6 +82,7 @@ public final class RunLog implements Output {
   }
 
   synchronized void finish() {
+    stored = 0;
     String text =
         transcript.accept(Stream.OUT, out.last(new byte[0]))
             + transcript.accept(Stream.ERR, err.last(new byte[0]))
@@ -86,7 +106,9 @@ public final class RunLog implements Output {
       return;
     }
     String text = new String(masked, UTF_8);
-    unsaved.append(text);
+    if (writes > stored || stored == 0) {
+      unsaved.append(text);
+    }
     withinLine = !text.endsWith("\n");
     String joined = tail + text;
     tail = joined.substring(Math.max(0, joined.length() - TAIL_CHARS));
@@ -96,19 +118,25 @@ public final class RunLog implements Output {
     return Printable.storable(tail);
   }
 
-  private synchronized String unsaved() {
-    return unsaved.toString();
-  }
-
   private synchronized void saved(int length) {
     unsaved.delete(0, length);
   }
 
-  void save(Tx tx, UUID owner, UUID run) {
-    String text = unsaved();
-    if (text.isEmpty()) {
-      return;
+  /** Returns the number of writes whose text is then stored. */
+  long save(Tx tx, UUID owner, UUID run) {
+    String text;
+    long covered;
+    synchronized (this) {
+      text = unsaved.toString();
+      covered = writes;
     }
+    if (!text.isEmpty()) {
+      store(tx, owner, run, text);
+    }
+    return covered;
+  }
+
+  private void store(Tx tx, UUID owner, UUID run, String text) {
     // A cancelled run may still be writing when its retry starts.
     tx.lock("output/" + owner);
     tx.afterCommit(() -> saved(text.length()));

@@ -4,7 +4,10 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.countersign.core.Json;
+import org.countersign.core.Sha256;
 import org.countersign.core.harness.Launch;
 import org.countersign.core.harness.Transcript;
 import org.countersign.core.sandbox.Confinement;
@@ -46,6 +49,23 @@ record RunOrder(
   /** The most bytes that it may send to its hosts, if there is a limit. */
   @Nullable Long upload() {
     return cast == null ? null : cast.bot().limits().upload();
+  }
+
+  /** The same for two orders only if one's run can stand for the other's. */
+  String digest(Site site, String image) {
+    return Sha256.hex(
+        Json.write(
+            List.of(
+                kind,
+                site.commit(),
+                site.base(),
+                cast == null ? "" : cast.bot(),
+                launch.command(),
+                new TreeMap<>(launch.environment()),
+                sandbox,
+                prompt,
+                image,
+                mounts.stream().map(Mount::target).toList())));
   }
 
   /** Says which hosts it may reach, if any. */

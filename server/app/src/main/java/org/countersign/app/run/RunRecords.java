@@ -9,15 +9,17 @@ import java.util.Set;
 import java.util.UUID;
 import org.countersign.app.Service;
 import org.countersign.app.budget.Book;
+import org.countersign.app.gateway.Tickets;
 import org.countersign.app.jobs.Lease;
 import org.countersign.app.ledger.Ledger;
 import org.countersign.app.ledger.LockedLedger;
+import org.countersign.app.store.TeamId;
 import org.countersign.app.store.Tx;
+import org.countersign.app.team.Secrets;
 import org.countersign.core.Json;
 import org.countersign.core.authority.Authority;
 import org.countersign.core.budget.Spend;
 import org.countersign.core.harness.Harnesses;
-import org.countersign.core.sandbox.Runner;
 import org.countersign.core.task.LaunchView;
 import org.countersign.core.task.RunView;
 import org.countersign.core.team.Casting.Cast;
@@ -27,25 +29,34 @@ import org.jspecify.annotations.Nullable;
 @Service
 public final class RunRecords {
   private final Ledger ledger;
+  private final Secrets secrets;
   private final Clock clock;
 
   @Inject
-  RunRecords(Ledger ledger, Clock clock) {
+  RunRecords(Ledger ledger, Secrets secrets, Clock clock) {
+    this.secrets = secrets;
     this.ledger = ledger;
     this.clock = clock;
   }
 
-  /** The sandbox starts only after this has committed. */
+  /**
+   * How a run ended.
+   *
+   * @param image the digest of the one that it ran in
+   */
+  record End(
+      RunView.Status status, @Nullable Integer exitCode, String detail, @Nullable String image) {}
+
+  /** The sandbox starts only after this has committed. {@code place} names runner and image. */
   void started(
       Tx tx,
       UUID run,
       Site site,
       RunOrder order,
-      Runner runner,
+      Map<String, String> place,
       List<String> notes,
       LaunchView launch) {
     Lease lease = site.lease();
-    String image = runner.image();
     LockedLedger locked = ledger.lock(tx, lease.team());
     lease.require(tx);
     Cast cast = order.cast();
@@ -64,8 +75,7 @@ public final class RunRecords {
     data.put("run", run.toString());
     data.put("kind", order.kind().word());
     data.put("commit", site.commit().hex());
-    data.put("runner", runner.name());
-    data.put("image", image);
+    data.putAll(place);
     data.put("profile", order.sandbox().profile().word());
     if (cast != null) {
       data.put("bot", cast.bot().name());
@@ -96,44 +106,49 @@ public final class RunRecords {
   }
 
   /** Does nothing if the run was already given up. */
-  void ended(
-      Tx tx,
-      LockedLedger locked,
-      String chain,
-      UUID run,
-      RunView.Status status,
-      @Nullable Integer exitCode,
-      String detail) {
+  void ended(Tx tx, LockedLedger locked, String chain, UUID run, End end) {
     RunRow row = tx.em().find(RunRow.class, run);
-    RunView before = row.view();
-    if (before.status() != RunView.Status.RUNNING) {
+    if (row.view().status() != RunView.Status.RUNNING) {
       return;
     }
-    row.end(status, exitCode, detail, clock.instant());
+    Tickets.withdraw(tx, run)
+        .map(last -> last.masked(secrets.mask(tx, new TeamId(tx.organisation(), row.team()))))
+        .ifPresent(last -> row.meter(last.hosts(), last.tokens()));
+    RunView before = row.view();
+    row.end(end.status(), end.exitCode(), end.detail(), clock.instant());
     Spend spend = Book.close(tx, run);
     row.meter(before.hosts(), spend.tokens());
     List<String> hosts =
         before.hosts().stream()
             .map(host -> (host.allowed() ? "allowed " : "refused ") + host.host())
             .toList();
+    Map<String, Object> data =
+        new HashMap<>(
+            Map.of(
+                "run",
+                run.toString(),
+                "status",
+                end.status().word(),
+                "tokens",
+                spend.tokens(),
+                "cost",
+                spend.cost().toPlainString(),
+                "hosts_reached",
+                before.hosts().stream()
+                    .filter(RunView.Host::allowed)
+                    .map(RunView.Host::host)
+                    .toList(),
+                "hosts_refused",
+                before.hosts().stream().filter(host -> !host.allowed()).count()));
+    if (end.image() != null) {
+      data.put("image", end.image());
+    }
     locked.append(
         chain,
         "run-ended",
         Authority.SERVER,
-        Map.of(
-            "run",
-            run.toString(),
-            "status",
-            status.word(),
-            "tokens",
-            spend.tokens(),
-            "cost",
-            spend.cost().toPlainString(),
-            "hosts_reached",
-            before.hosts().stream().filter(RunView.Host::allowed).map(RunView.Host::host).toList(),
-            "hosts_refused",
-            before.hosts().stream().filter(host -> !host.allowed()).count()),
-        Map.of("detail", detail, "hosts", String.join("\n", hosts)));
+        data,
+        Map.of("detail", end.detail(), "hosts", String.join("\n", hosts)));
   }
 
   /** Gives up the owner's unfinished runs. A sandbox stops once its job finds the lease gone. */
@@ -148,7 +163,19 @@ public final class RunRecords {
             "select id from run where owner_id = ? and status = 'RUNNING' order by started_at",
             row -> row.getObject(1, UUID.class),
             owner)
-        .forEach(run -> ended(tx, locked, chain, run, status, null, detail));
+        .forEach(run -> ended(tx, locked, chain, run, new End(status, null, detail, null)));
+  }
+
+  /**
+   * For a job that takes its owner over. Returns whether there is a run in a pod, which the job may
+   * still adopt. Any other is lost.
+   */
+  public boolean inherit(Tx tx, LockedLedger locked, String chain, UUID owner) {
+    boolean adoptable = Tickets.anyOf(tx, owner) && Lease.isTaken(tx, owner);
+    if (!adoptable) {
+      giveUp(tx, locked, chain, owner, RunView.Status.LOST);
+    }
+    return adoptable;
   }
 
   public static List<RunView> of(Tx tx, UUID owner) {

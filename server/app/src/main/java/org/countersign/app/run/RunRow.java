@@ -71,6 +71,10 @@ public class RunRow {
     this.startedAt = now;
   }
 
+  UUID team() {
+    return teamId;
+  }
+
   RunRow in(Confinement given) {
     sandbox = Json.write(given);
     return this;

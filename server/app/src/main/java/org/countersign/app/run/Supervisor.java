@@ -7,36 +7,38 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.countersign.app.Service;
-import org.countersign.app.budget.Purse;
+import org.countersign.app.gateway.Meter;
+import org.countersign.app.gateway.Reading;
+import org.countersign.app.gateway.Ticket;
+import org.countersign.app.gateway.Tickets;
 import org.countersign.app.jobs.JobAbandoned;
-import org.countersign.app.jobs.Jobs;
 import org.countersign.app.jobs.Lease;
-import org.countersign.app.jobs.LeaseWatch;
 import org.countersign.app.ledger.Ledger;
 import org.countersign.app.ledger.LockedLedger;
 import org.countersign.app.permit.Permitted;
 import org.countersign.app.store.Database;
-import org.countersign.app.store.Tx;
+import org.countersign.app.store.TeamId;
 import org.countersign.app.team.Secrets;
 import org.countersign.core.Refusal;
-import org.countersign.core.egress.EgressRules;
 import org.countersign.core.egress.Permits;
+import org.countersign.core.mask.SecretMask;
 import org.countersign.core.outage.Trouble;
 import org.countersign.core.sandbox.Ending;
+import org.countersign.core.sandbox.Placement;
 import org.countersign.core.sandbox.Runner;
 import org.countersign.core.sandbox.Sandbox;
 import org.countersign.core.sandbox.SandboxNetwork;
 import org.countersign.core.sandbox.SandboxSpec;
+import org.countersign.core.serving.RunnerSettings;
 import org.countersign.core.task.LaunchView;
 import org.countersign.core.task.RunView;
 import org.countersign.core.team.Casting.Cast;
-import org.countersign.gateway.Door;
+import org.countersign.core.text.Printable;
 import org.countersign.gateway.Gateway;
 import org.countersign.gateway.RunAccess;
 import org.countersign.gateway.SandboxTrust;
@@ -45,19 +47,18 @@ import org.jspecify.annotations.Nullable;
 /** Sees one run through: on record before it starts, and alive only while its lease is held. */
 @Service
 final class Supervisor {
-  private static final long WATCH_MILLIS = 250;
-
   private final Database database;
   private final Ledger ledger;
   private final RunRecords records;
   private final Runner runner;
+  private final RunnerSettings settings;
   private final Gateway gateway;
+  private final Tickets tickets;
   private final SandboxTrust trust;
   private final Providers providers;
   private final Secrets secrets;
-  private final Jobs jobs;
+  private final RunWatch.Watches watches;
   private final Clock clock;
-  private final LeaseWatch leases;
   private final Permitted permitted;
 
   @Inject
@@ -66,80 +67,152 @@ final class Supervisor {
       Ledger ledger,
       RunRecords records,
       Runner runner,
+      RunnerSettings settings,
       Gateway gateway,
+      Tickets tickets,
       SandboxTrust trust,
       Providers providers,
       Secrets secrets,
-      Jobs jobs,
+      RunWatch.Watches watches,
       Clock clock,
-      LeaseWatch leases,
       Permitted permitted) {
     this.database = database;
     this.ledger = ledger;
     this.records = records;
     this.runner = runner;
+    this.settings = settings;
     this.gateway = gateway;
+    this.tickets = tickets;
     this.trust = trust;
     this.providers = providers;
     this.secrets = secrets;
-    this.jobs = jobs;
+    this.watches = watches;
     this.clock = clock;
-    this.leases = leases;
     this.permitted = permitted;
-  }
-
-  /** What is known of a run while it goes on. */
-  private record Live(UUID id, Lease lease, RunLog log, Meter meter) {
-    void save(Tx tx) {
-      log.save(tx, lease.owner(), id);
-      tx.em().find(RunRow.class, id).meter(meter.hosts(), meter.tokens());
-    }
   }
 
   RunOutcome run(Site site, RunOrder order) {
     Lease lease = site.lease();
-    UUID id = UUID.randomUUID();
     Permits permits = permitted.of(lease.team().organisation());
-    permits.require(order.toolchain());
-    EgressRules hosts = EgressRules.of(order.network(), permits);
-    RunAccess access =
-        new RunAccess(
-            hosts,
-            providers.access(
-                lease.team(), site.policy(), order.cast(), order.sandbox().webSearch()),
-            order.upload());
+    permits.require(toolchain(order));
+    String image = runner.usesImages() ? settings.imageFor(placement(site, order)) : runner.image();
     Cast cast = order.cast();
-    RunLog log = new RunLog(order.transcript(), secrets.mask(lease.team()));
-    Live live =
-        new Live(
-            id,
-            lease,
-            log,
-            new Meter(
-                log,
-                cast == null
-                    ? null
-                    : new Purse(database, clock, lease, id, site.policy(), cast.bot())));
+    Ticket ticket =
+        new Ticket(
+            lease.team(),
+            lease.owner(),
+            UUID.randomUUID(),
+            order.network(),
+            permits,
+            order.upload(),
+            providers.access(lease.team(), site.policy(), cast, order.sandbox().webSearch()),
+            site.policy(),
+            cast == null ? null : cast.bot(),
+            order.digest(site, image));
+    SecretMask mask = secrets.mask(lease.team());
+    return adopt(site, order, ticket, mask)
+        .orElseGet(() -> start(site, order, ticket, image, mask));
+  }
 
-    List<String> notes = new ArrayList<>(log.mask().in(order.notes()));
+  /** Takes up the run that an earlier job started for the same order, if its pod is still there. */
+  private Optional<RunOutcome> adopt(Site site, RunOrder order, Ticket ticket, SecretMask mask) {
+    Lease lease = site.lease();
+    UUID organisation = lease.team().organisation();
+    if (settings.cluster() == null
+        || !database.call(organisation, tx -> Tickets.anyOf(tx, lease.owner()))) {
+      return Optional.empty();
+    }
+    Tickets.Left left =
+        database
+            .call(organisation, tx -> tickets.left(tx, lease.owner(), ticket.order()))
+            .orElse(null);
+    if (left == null && order.kind() == RunView.Kind.SETUP) {
+      // This server lacks the snapshot that the other had. The run to adopt comes next.
+      return Optional.empty();
+    }
+    Optional<RunOutcome> outcome = Optional.empty();
+    if (left != null) {
+      RunLog log = new RunLog(order.transcript(), mask);
+      log.alreadyHas(left.writes());
+      WayOut way = new WayOut.ByTicket(lease, left.run(), log, database);
+      SandboxSpec spec = spec(site, order, left.run(), way, ticket);
+      outcome =
+          see(
+              lease,
+              left.run(),
+              log,
+              () -> way,
+              _ -> {
+                Optional<Sandbox> adopted = runner.adopt(spec, log);
+                adopted.ifPresent(_ -> log.say("Another server has adopted the run."));
+                return adopted;
+              });
+    }
+    if (outcome.isEmpty()) {
+      database.run(
+          organisation,
+          tx -> {
+            LockedLedger locked = ledger.lock(tx, lease.team());
+            lease.require(tx);
+            records.giveUp(tx, locked, lease.chain(), lease.owner(), RunView.Status.LOST);
+          });
+    }
+    return outcome;
+  }
+
+  private RunOutcome start(
+      Site site, RunOrder order, Ticket ticket, String image, SecretMask mask) {
+    Lease lease = site.lease();
+    UUID id = ticket.run();
+    RunAccess access = ticket.access(0);
+    RunLog log = new RunLog(order.transcript(), mask);
+    List<String> notes = new ArrayList<>(mask.in(order.notes()));
     notes.addAll(runner.unheldLimits(order.limits()));
     order.reach().ifPresent(notes::add);
     notes.addAll(order.sandbox().withheld());
     log.say("Sandbox (%s)".formatted(order.sandbox().summary()));
-    notes.forEach(live.log()::say);
-    LaunchView launch =
-        new LaunchView(log.mask().in(order.launch().command()), log.mask().in(order.prompt()));
+    notes.forEach(log::say);
+    LaunchView launch = new LaunchView(mask.in(order.launch().command()), mask.in(order.prompt()));
     database.run(
         lease.team().organisation(),
-        tx -> records.started(tx, id, site, order, runner, notes, launch));
+        tx -> {
+          records.started(
+              tx, id, site, order, Map.of("runner", runner.name(), "image", image), notes, launch);
+          if (settings.cluster() != null) {
+            tickets.issue(tx, ticket);
+          }
+        });
+    Supplier<WayOut> wayOut =
+        () -> {
+          if (settings.cluster() != null) {
+            return new WayOut.ByTicket(lease, id, log, database);
+          }
+          Meter meter = new Meter(mask, log::say, ticket.purse(database, clock, lease::pin));
+          return new WayOut.OwnDoor(lease, id, log, meter, gateway.open(access, meter));
+        };
+    return see(
+            lease,
+            id,
+            log,
+            wayOut,
+            way -> Optional.of(runner.start(spec(site, order, id, way, ticket), log)))
+        .orElseThrow(() -> new JobAbandoned("The job has lost its lease."));
+  }
 
-    Ending ending;
+  private Optional<RunOutcome> see(
+      Lease lease,
+      UUID run,
+      RunLog log,
+      Supplier<WayOut> wayOut,
+      Function<WayOut, Optional<Sandbox>> sandbox) {
+    RunWatch watch = null;
+    Optional<Ending> ended;
     Trouble trouble;
-    try (Door door = gateway.open(access, live.meter())) {
-      ending =
-          watch(runner.start(trust.addTo(spec(id, order, door, hosts)), live.log()), door, live);
+    try (WayOut way = wayOut.get()) {
+      watch = watches.of(lease, run, log, way);
+      ended = watch.see(() -> sandbox.apply(way));
       // Before the door closes, which cuts what the bot left open.
-      trouble = live.meter().trouble();
+      trouble = database.insist(lease.team().organisation(), watch::save).trouble();
     } catch (JobAbandoned e) {
       throw e;
     } catch (RuntimeException e) {
@@ -147,108 +220,90 @@ final class Supervisor {
           e instanceof Refusal refusal
               ? refusal.getMessage()
               : "The server failed during this run.";
-      end(live, RunView.Status.FAILED, null, detail);
+      var _ =
+          end(
+              lease,
+              run,
+              watch,
+              _ ->
+                  new RunRecords.End(
+                      RunView.Status.FAILED, null, Printable.storable(detail), null));
       throw e;
     }
-    live.log().finish();
-    String budgetReached = live.meter().budgetReached();
-    if (budgetReached != null) {
-      end(live, RunView.Status.LIMITED, ending.exitCode(), budgetReached);
-    } else {
-      end(live, statusOf(ending), ending.exitCode(), ending.detail());
+    if (ended.isEmpty()) {
+      return Optional.empty();
     }
+    Ending ending = ended.get();
+    log.finish();
+    String digest = watch.imageDigest().orElse(null);
+    Reading last =
+        end(
+            lease,
+            run,
+            watch,
+            reading ->
+                reading.budgetReached() == null
+                    ? new RunRecords.End(
+                        statusOf(ending), ending.exitCode(), ending.detail(), digest)
+                    : new RunRecords.End(
+                        RunView.Status.LIMITED,
+                        ending.exitCode(),
+                        reading.budgetReached(),
+                        digest));
     List<String> refused =
-        live.meter().hosts().stream()
+        last.hosts().stream()
             .filter(host -> !host.allowed())
             .map(RunView.Host::host)
             .limit(10)
             .toList();
-    return new RunOutcome(
-        ending, live.log().tail(), refused, budgetReached, trouble, live.meter().answers() > 0);
+    return Optional.of(
+        new RunOutcome(
+            ending, log.tail(), refused, last.budgetReached(), trouble, last.answers() > 0));
   }
 
-  private static SandboxSpec spec(UUID id, RunOrder order, Door door, EgressRules hosts) {
+  private SandboxSpec spec(Site site, RunOrder order, UUID id, WayOut way, Ticket ticket) {
     Map<String, String> environment = new HashMap<>(order.sandbox().variables());
     environment.putAll(SandboxNetwork.environment());
     environment.putAll(order.launch().environment());
-    return new SandboxSpec(
-            id,
-            order.launch().command(),
-            environment,
-            order.mounts(),
-            order.toolchain().stream().distinct().map(Path::of).toList(),
-            order.standardInput(),
-            door.socket(),
-            hosts.loopbackPorts(),
-            order.limits())
-        .reaching(order.sandbox().services());
+    return trust.addTo(
+        new SandboxSpec(
+                id,
+                order.launch().command(),
+                environment,
+                order.mounts(),
+                toolchain(order).stream().distinct().map(Path::of).toList(),
+                order.standardInput(),
+                way.socket(),
+                ticket.access(0).hosts().loopbackPorts(),
+                order.limits())
+            .reaching(order.sandbox().services())
+            .placed(placement(site, order)));
   }
 
-  /** However this returns, no process of the run is left. */
-  private Ending watch(Sandbox sandbox, Door door, Live live) {
-    FutureTask<Ending> ending = new FutureTask<>(sandbox::await);
-    Thread.ofPlatform().daemon().name("run-" + live.id()).start(ending);
-    Runnable cutOff =
-        () -> {
-          door.cut();
-          sandbox.stop();
-        };
-    Lingering lingering = new Lingering(clock);
-    try (LeaseWatch.Watched lease = leases.watch(live.lease(), cutOff)) {
-      while (true) {
-        // At once too, for news of a cut that came while the sandbox was starting.
-        confirm(live, lease);
-        try {
-          Ending ended = ending.get(WATCH_MILLIS, TimeUnit.MILLISECONDS);
-          if (lease.isLost()) {
-            throw new JobAbandoned("The job has lost its lease.");
-          }
-          return ended;
-        } catch (TimeoutException stillRunning) {
-          if (lingering.isOver(
-              live.log().hasResult(), live.log().writes() + live.meter().answers())) {
-            return Lingering.ENDING;
-          }
-        }
-      }
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new JobAbandoned("The server is stopping.");
-    } catch (ExecutionException e) {
-      throw e.getCause() instanceof Refusal refusal ? refusal : new IllegalStateException(e);
-    } finally {
-      if (!ending.isDone()) {
-        cutOff.run();
-        sandbox.await();
-      }
-    }
+  private List<String> toolchain(RunOrder order) {
+    return runner.usesImages() ? List.of() : order.toolchain();
   }
 
-  private void confirm(Live live, LeaseWatch.Watched lease) {
-    boolean held =
-        database.insist(
-            live.lease().team().organisation(),
-            tx -> {
-              live.save(tx);
-              return live.lease().isHeld(tx);
-            });
-    if (!held || jobs.isStopping()) {
-      throw new JobAbandoned(held ? "The server is stopping." : "The job has lost its lease.");
-    }
-    lease.confirm();
+  private static Placement placement(Site site, RunOrder order) {
+    TeamId team = site.lease().team();
+    Cast cast = order.cast();
+    return new Placement(
+        team.organisation(),
+        team.team(),
+        cast == null ? site.repository().image() : cast.bot().imageIn(site.repository()));
   }
 
-  private void end(Live live, RunView.Status status, @Nullable Integer exitCode, String detail) {
-    Lease lease = live.lease();
-    var _ =
-        database.insist(
-            lease.team().organisation(),
-            tx -> {
-              LockedLedger locked = ledger.lock(tx, lease.team());
-              live.save(tx);
-              records.ended(tx, locked, lease.chain(), live.id(), status, exitCode, detail);
-              return true;
-            });
+  /** There is no watch if the way out could not be opened. */
+  private Reading end(
+      Lease lease, UUID run, @Nullable RunWatch watch, Function<Reading, RunRecords.End> how) {
+    return database.insist(
+        lease.team().organisation(),
+        tx -> {
+          LockedLedger locked = ledger.lock(tx, lease.team());
+          Reading reading = watch == null ? Reading.NONE : watch.save(tx);
+          records.ended(tx, locked, lease.chain(), run, how.apply(reading));
+          return reading;
+        });
   }
 
   private static RunView.Status statusOf(Ending ending) {

@@ -18,9 +18,9 @@ import org.countersign.app.store.Database;
 import org.countersign.app.task.MergeJobs;
 import org.countersign.app.task.TaskJobs;
 import org.countersign.core.Home;
+import org.countersign.core.sandbox.Runner;
 import org.countersign.gateway.Gateway;
 import org.countersign.runner.Folders;
-import org.countersign.runner.LocalRunner;
 
 /** What happens, in which order, when the server starts and stops. */
 @Service
@@ -28,7 +28,7 @@ class Lifecycle {
   private final Home home;
   private final Database database;
   private final FirstPerson firstPerson;
-  private final LocalRunner runner;
+  private final Runner runner;
   private final Gateway gateway;
   private final Jobs jobs;
   private final TaskJobs tasks;
@@ -44,7 +44,7 @@ class Lifecycle {
       Home home,
       Database database,
       FirstPerson firstPerson,
-      LocalRunner runner,
+      Runner runner,
       Gateway gateway,
       Jobs jobs,
       TaskJobs tasks,
@@ -72,7 +72,6 @@ class Lifecycle {
   void start(@Observes Startup event) {
     Thread.ofPlatform().daemon().name("warm-up").start(new WarmUp(database));
     // What a server that was killed has left behind.
-    runner.sweep();
     Folders.delete(home.runs());
     firstPerson.ensure();
     jobs.start(
@@ -90,6 +89,7 @@ class Lifecycle {
     sweeps.stop();
     indexer.stop();
     jobs.stop();
+    runner.close();
     leases.close();
     gateway.close();
     database.close();

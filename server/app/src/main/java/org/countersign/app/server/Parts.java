@@ -15,7 +15,6 @@ import org.countersign.core.serving.ServerSettings;
 import org.countersign.gateway.Gateway;
 import org.countersign.gateway.SandboxTrust;
 import org.countersign.gateway.Uplink;
-import org.countersign.runner.LocalRunner;
 
 /** Makes the plain classes injectable. */
 @Service
@@ -42,12 +41,6 @@ class Parts {
   @Singleton
   Clock clock() {
     return Clock.systemUTC();
-  }
-
-  @Produces
-  @Singleton
-  LocalRunner runner(Home home) {
-    return new LocalRunner(home);
   }
 
   @Produces

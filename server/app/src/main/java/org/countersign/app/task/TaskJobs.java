@@ -46,11 +46,15 @@ public final class TaskJobs {
    */
   private static final int MOST_ATTEMPTS = 5;
 
+  /** A long run may see several upgrades, and adopting it costs nothing. */
+  private static final int MOST_ADOPTIONS = 25;
+
   private record Claim(
       Task task,
       Activity activity,
       Lease lease,
       int attempt,
+      int mostAttempts,
       SortedMap<String, List<String>> access) {}
 
   private final Database database;
@@ -131,7 +135,7 @@ public final class TaskJobs {
     if (row.progress().authorised() == null && halts.stop(team, task)) {
       return Optional.empty();
     }
-    runs.giveUp(tx, team.ledger(), row.chain(), row.id(), RunView.Status.LOST);
+    boolean adoptable = runs.inherit(tx, team.ledger(), row.chain(), row.id());
     if (row.progress().state() == TaskState.QUEUED) {
       transitions.apply(team, task, Authority.SERVER, new Event.Began());
     }
@@ -142,15 +146,16 @@ public final class TaskJobs {
             activity,
             lease,
             row.attempt(),
+            adoptable ? MOST_ADOPTIONS : MOST_ATTEMPTS,
             activity == Activity.PUSH ? new TreeMap<>() : accesses.open(team, task)));
   }
 
   private Event.Result work(Claim claim) {
-    if (claim.attempt() > MOST_ATTEMPTS) {
+    if (claim.attempt() > claim.mostAttempts()) {
       return new Event.Stopped(
           false,
           "This step was cut short %d times. The server's log has the cause; retry once that is mended."
-              .formatted(MOST_ATTEMPTS));
+              .formatted(claim.attempt() - 1));
     }
     Task task = claim.task();
     Progress progress = task.row().progress();
@@ -217,6 +222,8 @@ public final class TaskJobs {
             return false;
           }
           Task task = Task.of(tx, lease.team(), tx.em().find(TaskRow.class, lease.owner()));
+          // One that was to be adopted, by a step that did not get that far.
+          runs.giveUp(tx, team.ledger(), lease.chain(), lease.owner(), RunView.Status.LOST);
           transitions.apply(team, task, actorOf(result), result);
           Lease.end(tx, lease.owner());
           Progress next = task.row().progress();

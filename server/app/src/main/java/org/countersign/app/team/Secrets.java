@@ -77,18 +77,19 @@ public final class Secrets {
 
   /** Knows each secret that the team has now, whether in use, unused or awaiting approval. */
   public SecretMask mask(TeamId team) {
+    return database.call(team.organisation(), tx -> mask(tx, team));
+  }
+
+  public SecretMask mask(Tx tx, TeamId team) {
     return new SecretMask(
-        database.call(
-            team.organisation(),
-            tx ->
-                tx
-                    .list(
-                        "select name from secret where team_id = ? order by name",
-                        row -> row.getString(1),
-                        team.team())
-                    .stream()
-                    .flatMap(name -> known(tx, team, name).stream())
-                    .toList()));
+        tx
+            .list(
+                "select name from secret where team_id = ? order by name",
+                row -> row.getString(1),
+                team.team())
+            .stream()
+            .flatMap(name -> known(tx, team, name).stream())
+            .toList());
   }
 
   private Optional<Map.Entry<String, String>> known(Tx tx, TeamId team, String name) {

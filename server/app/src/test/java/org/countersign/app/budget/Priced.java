@@ -9,12 +9,12 @@ import org.countersign.app.team.SecretChanges;
 import org.countersign.cli.standin.StandInModel;
 
 /** Gives a team's worker the stand-in as its provider. An answer of the model m costs 0.30. */
-final class Priced {
-  static final String KEY = "plum-7741-river";
+public final class Priced {
+  public static final String KEY = "plum-7741-river";
 
   private Priced() {}
 
-  static void apply(TestTeam team, String api, StandInModel model, Map<String, ?> budget) {
+  public static void apply(TestTeam team, String api, StandInModel model, Map<String, ?> budget) {
     Map<String, ?> prices = Map.of("m", Map.of("input", 0, "output", 15_000));
     String url = model.url().toString();
     team.teamKeys.put(

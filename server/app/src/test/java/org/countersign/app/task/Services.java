@@ -6,7 +6,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
+import java.util.function.Supplier;
 import org.countersign.app.jobs.Job;
 import org.countersign.app.people.Caller;
 import org.countersign.app.people.Operators;
@@ -51,27 +53,43 @@ public final class Services {
    * knows no name.
    */
   public static void withNetwork(String settings, Runnable test) throws IOException {
-    WeldContainer usual = container;
     Path file = Files.writeString(TestDatabase.home().networkSettings(), settings);
+    try (Own _ =
+        replacing(
+            Map.of(Uplink.class, () -> new Uplink(get(CompanyNetwork.class), _ -> List.of())))) {
+      test.run();
+    } finally {
+      Files.delete(file);
+    }
+  }
+
+  /** A server of a test's own, until it is closed. */
+  public record Own(WeldContainer own, WeldContainer usual) implements AutoCloseable {
+    @Override
+    public void close() {
+      own.close();
+      container = usual;
+    }
+  }
+
+  /** Starts one with these parts in the place of the usual ones. */
+  public static Own replacing(Map<Class<?>, Supplier<?>> parts) {
     Weld weld =
         services()
             .addContainerLifecycleObserver(
                 ContainerLifecycleObserver.afterBeanDiscovery(found ->
-                    found
-                        .addBean()
-                        .beanClass(Uplink.class)
-                        .types(Uplink.class)
-                        .scope(Singleton.class)
-                        .alternative(true)
-                        .priority(1)
-                        .createWith(_ -> new Uplink(get(CompanyNetwork.class), _ -> List.of()))));
-    try (WeldContainer own = weld.initialize()) {
-      container = own;
-      test.run();
-    } finally {
-      container = usual;
-      Files.delete(file);
-    }
+                    parts.forEach((type, part) ->
+                        found
+                            .addBean()
+                            .beanClass(type)
+                            .types(type)
+                            .scope(Singleton.class)
+                            .alternative(true)
+                            .priority(1)
+                            .createWith(_ -> part.get()))));
+    Own own = new Own(weld.initialize(), container);
+    container = own.own();
+    return own;
   }
 
   public static <T> T get(Class<T> service) {

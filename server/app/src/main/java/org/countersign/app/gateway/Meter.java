@@ -1,11 +1,13 @@
-package org.countersign.app.run;
+package org.countersign.app.gateway;
 
-import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.countersign.app.budget.Purse;
+import org.countersign.core.mask.SecretMask;
 import org.countersign.core.outage.Trouble;
 import org.countersign.core.task.RunView;
 import org.countersign.core.text.Printable;
@@ -15,27 +17,30 @@ import org.countersign.gateway.RunEvents;
 import org.jspecify.annotations.Nullable;
 
 /** Hears from the gateway what one run asks for. */
-final class Meter implements RunEvents {
+public final class Meter implements RunEvents {
   private static final int MOST_HOSTS = 200;
   private static final int MOST_NOTES = 10;
 
   private final Map<String, RunView.Host> hosts = new LinkedHashMap<>();
-  private final Set<String> withheld = new HashSet<>();
-  private final RunLog log;
+  private final Set<String> withheld = new LinkedHashSet<>();
+  private final SecretMask mask;
+  private final Consumer<String> notes;
   private @Nullable Trouble trouble;
   private long answers;
 
   /** Setup and gate have none. */
   private final @Nullable Purse purse;
 
-  Meter(RunLog log, @Nullable Purse purse) {
-    this.log = log;
+  /** {@code notes} hears once of each thing that is withheld from a model call. */
+  public Meter(SecretMask mask, Consumer<String> notes, @Nullable Purse purse) {
+    this.mask = mask;
+    this.notes = notes;
     this.purse = purse;
   }
 
   @Override
   public synchronized void decided(String hostAndPort, boolean allowed, String reason) {
-    add(hostAndPort, allowed, Printable.clip(Printable.line(log.mask().in(reason)), 1000), 1, 0, 0);
+    add(hostAndPort, allowed, Printable.clip(Printable.line(mask.in(reason)), 1000), 1, 0, 0);
   }
 
   @Override
@@ -50,19 +55,12 @@ final class Meter implements RunEvents {
     hosts.merge(
         allowed + host,
         new RunView.Host(host, allowed, reason, requests, sent, received),
-        (old, _) ->
-            new RunView.Host(
-                host,
-                allowed,
-                old.reason(),
-                old.requests() + requests,
-                old.bytesSent() + sent,
-                old.bytesReceived() + received));
+        Reading::sum);
   }
 
   private String newName(String hostAndPort) {
     return hosts.size() < MOST_HOSTS
-        ? Printable.clip(Printable.line(log.mask().in(hostAndPort)), 300)
+        ? Printable.clip(Printable.line(mask.in(hostAndPort)), 300)
         : "(further hosts)";
   }
 
@@ -72,13 +70,13 @@ final class Meter implements RunEvents {
       return new Admission.Refused("This run has no model.");
     }
     // Masked before it is cut, since no mask knows half a secret.
-    return purse.admit(call, Printable.clip(Printable.line(log.mask().in(call.model())), 200));
+    return purse.admit(call, Printable.clip(Printable.line(mask.in(call.model())), 200));
   }
 
   @Override
   public synchronized void withheld(String note) {
     if (withheld.size() < MOST_NOTES && withheld.add(note)) {
-      log.say(note);
+      notes.accept(note);
     }
   }
 
@@ -88,28 +86,18 @@ final class Meter implements RunEvents {
         last == null
             ? null
             : new Trouble(
-                last.cause(), last.retryAfter(), Printable.storable(log.mask().in(last.reason())));
+                last.cause(), last.retryAfter(), Printable.storable(mask.in(last.reason())));
     answers++;
   }
 
-  synchronized @Nullable Trouble trouble() {
-    return trouble;
-  }
-
-  synchronized long answers() {
-    return answers;
-  }
-
-  synchronized List<RunView.Host> hosts() {
-    return List.copyOf(hosts.values());
-  }
-
-  long tokens() {
-    return purse == null ? 0 : purse.tokens();
-  }
-
-  @Nullable String budgetReached() {
+  public synchronized Reading reading() {
     String refusal = purse == null ? null : purse.refusal();
-    return refusal == null ? null : log.mask().in(refusal);
+    return new Reading(
+        List.copyOf(hosts.values()),
+        purse == null ? 0 : purse.tokens(),
+        refusal == null ? null : mask.in(refusal),
+        trouble,
+        answers,
+        List.copyOf(withheld));
   }
 }

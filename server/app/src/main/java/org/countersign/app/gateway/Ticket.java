@@ -1,0 +1,55 @@
+package org.countersign.app.gateway;
+
+import java.time.Clock;
+import java.util.List;
+import java.util.UUID;
+import java.util.function.Predicate;
+import org.countersign.app.budget.Purse;
+import org.countersign.app.store.Database;
+import org.countersign.app.store.TeamId;
+import org.countersign.app.store.Tx;
+import org.countersign.core.egress.EgressRules;
+import org.countersign.core.egress.Permits;
+import org.countersign.core.team.BotSpec;
+import org.countersign.core.team.TeamSpec;
+import org.countersign.gateway.ModelAccess;
+import org.countersign.gateway.RunAccess;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that a gateway has to know of one run. It holds the provider's key.
+ *
+ * @param bot none for setup and gate
+ * @param order the digest of what the run was told to do, by which a later job knows it as its own
+ */
+public record Ticket(
+    TeamId team,
+    UUID owner,
+    UUID run,
+    List<String> network,
+    Permits permits,
+    @Nullable Long upload,
+    @Nullable ModelAccess model,
+    TeamSpec policy,
+    @Nullable BotSpec bot,
+    String order) {
+  /** For a door of a run that has already sent that much. */
+  public RunAccess access(long sent) {
+    return new RunAccess(
+        EgressRules.of(network, permits),
+        model,
+        upload == null ? null : Math.max(0, upload - sent));
+  }
+
+  /** {@code goesOn} must keep the run from ending until its transaction has. */
+  public @Nullable Purse purse(Database database, Clock clock, Predicate<Tx> goesOn) {
+    return bot == null
+        ? null
+        : new Purse(database, clock, new Purse.Run(team, owner, run, goesOn), policy, bot);
+  }
+
+  @Override
+  public String toString() {
+    return run.toString();
+  }
+}

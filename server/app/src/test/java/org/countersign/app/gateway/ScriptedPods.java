@@ -1,0 +1,128 @@
+package org.countersign.app.gateway;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.LinkedBlockingQueue;
+import org.countersign.core.Sha256;
+import org.countersign.core.sandbox.Ending;
+import org.countersign.core.sandbox.Limits;
+import org.countersign.core.sandbox.Output;
+import org.countersign.core.sandbox.Runner;
+import org.countersign.core.sandbox.Sandbox;
+import org.countersign.core.sandbox.SandboxSpec;
+import org.countersign.kubernetes.Berth;
+
+/** Stands in for the cluster: a pod runs nothing, and a test speaks for it. Its berth is real. */
+final class ScriptedPods implements Runner {
+  private final BlockingQueue<Pod> started = new LinkedBlockingQueue<>();
+  private final Map<UUID, Pod> pods = new ConcurrentHashMap<>();
+  private final StoredBerths berths;
+
+  ScriptedPods(StoredBerths berths) {
+    this.berths = berths;
+  }
+
+  static final class Pod {
+    final Berth berth = new Berth(Sha256.hex(UUID.randomUUID().toString()), "runs");
+    final CompletableFuture<Ending> ending = new CompletableFuture<>();
+    final UUID run;
+    private final List<byte[]> writes = new ArrayList<>();
+    private Output output;
+    private int attachments;
+
+    private Pod(UUID run) {
+      this.run = run;
+    }
+
+    synchronized void print(String text) {
+      writes.add(text.getBytes(UTF_8));
+      output.write(Output.Stream.OUT, writes.getLast());
+    }
+
+    synchronized boolean isAdopted() {
+      return attachments > 1;
+    }
+
+    void exit() {
+      ending.complete(new Ending(Ending.Kind.EXITED, 0, "It exited."));
+    }
+
+    private synchronized Sandbox attach(Output to) {
+      output = to;
+      writes.forEach(bytes -> to.write(Output.Stream.OUT, bytes));
+      attachments++;
+      CompletableFuture<Ending> seen = ending.copy();
+      return new Sandbox() {
+        @Override
+        public Ending await() {
+          return seen.join();
+        }
+
+        @Override
+        public void stop() {
+          ending.complete(new Ending(Ending.Kind.STOPPED, 137, "It was stopped."));
+        }
+
+        @Override
+        public void leave() {
+          seen.cancel(false);
+        }
+      };
+    }
+  }
+
+  Pod next() throws InterruptedException {
+    return started.take();
+  }
+
+  void lose(Pod pod) {
+    pods.remove(pod.run);
+  }
+
+  @Override
+  public Sandbox start(SandboxSpec spec, Output output) {
+    Pod pod = new Pod(spec.run());
+    berths.open(pod.berth);
+    berths.assign(pod.berth, spec.placement().organisation(), spec.run());
+    pods.put(spec.run(), pod);
+    Sandbox sandbox = pod.attach(output);
+    started.add(pod);
+    return sandbox;
+  }
+
+  @Override
+  public Optional<Sandbox> adopt(SandboxSpec spec, Output output) {
+    return berths
+        .takeOver(spec.placement().organisation(), spec.run())
+        .map(_ -> pods.get(spec.run()))
+        .map(pod -> pod.attach(output));
+  }
+
+  @Override
+  public String name() {
+    return "kubernetes";
+  }
+
+  @Override
+  public String image() {
+    return "bot";
+  }
+
+  @Override
+  public boolean usesImages() {
+    return true;
+  }
+
+  @Override
+  public List<String> unheldLimits(Limits limits) {
+    return List.of();
+  }
+}

@@ -1,0 +1,365 @@
+package org.countersign.app.gateway;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.countersign.app.task.Services.get;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.net.UnixDomainSocketAddress;
+import java.nio.channels.Channels;
+import java.nio.channels.SocketChannel;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.Statement;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
+import org.countersign.app.budget.Priced;
+import org.countersign.app.jobs.Job;
+import org.countersign.app.jobs.JobAbandoned;
+import org.countersign.app.keys.WrappingKeys;
+import org.countersign.app.ledger.KeptCheckpoints;
+import org.countersign.app.sandbox.OrganisationCeilings;
+import org.countersign.app.store.DatabaseSettings;
+import org.countersign.app.store.TestDatabase;
+import org.countersign.app.task.Services;
+import org.countersign.app.task.TaskJobs;
+import org.countersign.app.task.TestTeam;
+import org.countersign.cli.standin.Reply;
+import org.countersign.cli.standin.StandInModel;
+import org.countersign.core.Sha256;
+import org.countersign.core.authority.Halt;
+import org.countersign.core.sandbox.Ceiling;
+import org.countersign.core.sandbox.Ending;
+import org.countersign.core.sandbox.Runner;
+import org.countersign.core.serving.RunnerSettings;
+import org.countersign.core.task.RunView;
+import org.countersign.core.task.TaskState;
+import org.countersign.gateway.Gateway;
+import org.countersign.kubernetes.Berth;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The server and a gateway of its own, which meet only in the database. */
+@Timeout(120)
+class TicketsTest {
+  private static final String BRIEF = "Class: analysis\nObjective: Think.";
+  private static final String SETTINGS =
+      "runner=kubernetes\nimage=bot\nsidecar_image=s\ninstallation=i\nnamespace=n\ngateway=g:1\ngateway_label=a=b\ncanary_port=2";
+
+  private static Services.Own server;
+  private static ScriptedPods pods;
+
+  private final Gateway gateway = new Gateway(_ -> List.of());
+  private volatile Duration ahead = Duration.ZERO;
+  private final TicketDoors doors = newDoors();
+  private TestTeam team;
+  private ServerSocket host;
+  private String id;
+  private Job job;
+  private CompletableFuture<Boolean> work;
+
+  @BeforeAll
+  static void start() {
+    KeptCheckpoints inFiles = get(KeptCheckpoints.class);
+    // Here the gateway works under the server's role. On the cluster it has its own.
+    TestDatabase.asOwner(
+        new UUID(0, 0),
+        "grant insert, update on run_reading to "
+            + DatabaseSettings.of(TestDatabase.home()).user());
+    pods = new ScriptedPods(berths());
+    server =
+        Services.replacing(
+            Map.of(
+                KeptCheckpoints.class,
+                () -> inFiles,
+                Runner.class,
+                () -> pods,
+                RunnerSettings.class,
+                () -> RunnerSettings.parse(SETTINGS, "runner.conf")));
+  }
+
+  @AfterAll
+  static void stop() {
+    server.close();
+  }
+
+  @BeforeEach
+  void prepare(@TempDir Path folder) throws IOException {
+    team = new TestTeam(folder);
+    host = new ServerSocket(0, 5, InetAddress.getLoopbackAddress());
+    team.workerKeys.put("network", List.of(hostName()));
+  }
+
+  @AfterEach
+  void tidy() throws IOException {
+    doors.close();
+    gateway.close();
+    host.close();
+  }
+
+  @Test
+  void aHaltCutsTheRunOffAndItsHostsStayOnRecord() throws Exception {
+    team.apply();
+    ScriptedPods.Pod pod = running();
+    try (SocketChannel tunnel = tunnel(doors, pod)) {
+      team.halt(Halt.Scope.TASK, id);
+
+      assertThat(Channels.newInputStream(tunnel).read()).isEqualTo(-1);
+    }
+    assertThat(doors.doorOf(pod.berth.tokenHash())).isEmpty();
+    assertThat(doors.serverOf(pod.berth.tokenHash())).isEmpty();
+    assertThat(pod.ending.get().kind()).isEqualTo(Ending.Kind.STOPPED);
+    assertThat(team.task(id).runs().getFirst().hosts())
+        .extracting(RunView.Host::host)
+        .containsExactly(hostName());
+  }
+
+  @Test
+  void aRunThatCannotBeConfirmedIsCutOff() throws Exception {
+    team.apply();
+    ScriptedPods.Pod pod = running();
+    try (SocketChannel tunnel = tunnel(doors, pod);
+        Connection other = TestDatabase.database().connections().getConnection();
+        Statement statement = other.createStatement()) {
+      other.setAutoCommit(false);
+      statement.execute("lock table countersign.run_ticket");
+      CompletableFuture<Integer> read = CompletableFuture.supplyAsync(() -> readFrom(tunnel));
+      while (!read.isDone()) {
+        ahead = ahead.plusSeconds(11);
+        Thread.sleep(100);
+      }
+      assertThat(read.get()).isEqualTo(-1);
+    }
+    finish(pod);
+  }
+
+  @Test
+  void aBudgetHoldsAndTheServerHearsOfIt() throws Exception {
+    try (StandInModel model = StandInModel.start(Priced.KEY, _ -> Reply.text("ok"))) {
+      Priced.apply(team, "anthropic", model, Map.of("per_run", Map.of("cost", 0.4)));
+      ScriptedPods.Pod pod = running();
+
+      assertThat(callModel(pod)).startsWith("HTTP/1.1 200");
+      assertThat(callModel(pod)).contains("budget").doesNotStartWith("HTTP/1.1 200");
+      finish(pod);
+
+      assertThat(model.calls()).hasSize(1);
+      assertThat(team.task(id).state()).isEqualTo(TaskState.LIMITED);
+      assertThat(team.task(id).runs().getFirst().tokens()).isEqualTo(120);
+    }
+  }
+
+  @Test
+  void anotherGatewayGivesNoFreshUploadLimit() throws Exception {
+    team.workerKeys.put("limits", Map.of("upload", "1KiB"));
+    team.apply();
+    ScriptedPods.Pod pod = running();
+    assertThat(upload(doors, pod, 1000)).isEqualTo(1000);
+    doors.left(pod.berth.tokenHash());
+
+    try (TicketDoors other = newDoors()) {
+      assertThat(upload(other, pod, 1000)).isZero();
+    }
+    finish(pod);
+  }
+
+  @Test
+  void theDatabasesOwnerCannotGiveAPodAnotherRun() throws Exception {
+    team.apply();
+    ScriptedPods.Pod pod = running();
+    Berth warm = new Berth(Sha256.hex("a warm pod " + id + pod.run), "runs");
+    berths().open(warm);
+    assertThat(doors.doorOf(warm.tokenHash())).isEmpty();
+
+    team.asOwner(
+        "update directory.berth set wrapped = (select wrapped from directory.berth where run_id = ?) where token_hash = ?",
+        pod.run,
+        warm.tokenHash());
+
+    TestTeam.refuses("wrapped-value-altered", () -> doors.doorOf(warm.tokenHash()));
+    finish(pod);
+  }
+
+  @Test
+  void aSecondJobAdoptsTheRunAndTheFirstLeavesItAlone() throws Exception {
+    team.apply();
+    ScriptedPods.Pod pod = running();
+    pod.print("before\n");
+    await(() -> team.log(id, RunView.Kind.WORKER).contains("before"));
+    CompletableFuture<Boolean> first = work;
+
+    perform();
+    assertThatThrownBy(first::get).hasCauseInstanceOf(JobAbandoned.class);
+    await(pod::isAdopted);
+    tunnel(doors, pod).close();
+    pod.print("after\n");
+    finish(pod);
+
+    assertThat(team.task(id).runs())
+        .singleElement()
+        .matches(run -> run.status() == RunView.Status.SUCCEEDED);
+    assertThat(team.log(id, RunView.Kind.WORKER))
+        .containsOnlyOnce("before")
+        .containsOnlyOnce("after");
+  }
+
+  @Test
+  void aRunWhosePodIsGoneIsLostAndDoneAgain() throws Exception {
+    team.apply();
+    ScriptedPods.Pod lost = running();
+    pods.lose(lost);
+
+    perform();
+    ScriptedPods.Pod again = pods.next();
+
+    assertThat(doors.doorOf(lost.berth.tokenHash())).isEmpty();
+    finish(again);
+    assertThat(team.task(id).runs())
+        .extracting(RunView::status)
+        .containsExactly(RunView.Status.LOST, RunView.Status.SUCCEEDED);
+  }
+
+  @Test
+  void aRunThatWasGivenMoreThanItWouldGetNowIsNotAdopted() throws Exception {
+    team.apply();
+    ScriptedPods.Pod wider = running();
+    get(OrganisationCeilings.class).set(team.first, Ceiling.reaching(List.of(), List.of()));
+
+    perform();
+    finish(pods.next());
+
+    assertThat(wider.isAdopted()).isFalse();
+    assertThat(team.task(id).runs())
+        .extracting(RunView::status)
+        .containsExactly(RunView.Status.LOST, RunView.Status.SUCCEEDED);
+  }
+
+  @Test
+  void aBerthIsClosedOnlyByItsServerAndLapsesWithoutOne() {
+    StoredBerths first = berths();
+    StoredBerths second = berths();
+    UUID run = UUID.randomUUID();
+    Berth berth = new Berth(Sha256.hex(run.toString()), "runs");
+    first.open(berth);
+    first.assign(berth, team.first.organisation(), run);
+    assertThat(second.takeOver(team.first.organisation(), run)).contains(berth);
+
+    assertThat(first.close(berth)).isFalse();
+    String age =
+        "update directory.berth set seen_at = now() - interval '31 minutes' where run_id = ?";
+    team.asOwner(age, run);
+    assertThat(second.renew(Set.of(berth))).contains(berth);
+    team.asOwner(age, run);
+    assertThat(first.renew(Set.of(berth))).doesNotContain(berth);
+  }
+
+  private static StoredBerths berths() {
+    return new StoredBerths(
+        TestDatabase.database(),
+        new WrappingKeys(TestDatabase.home()),
+        new InetSocketAddress(InetAddress.getLoopbackAddress(), 1));
+  }
+
+  private TicketDoors newDoors() {
+    InstantSource time = () -> Instant.now().plus(ahead);
+    return new TicketDoors(
+        TestDatabase.database(),
+        new WrappingKeys(TestDatabase.home()),
+        gateway,
+        time.withZone(ZoneOffset.UTC));
+  }
+
+  private String hostName() {
+    return "127.0.0.1:" + host.getLocalPort();
+  }
+
+  private ScriptedPods.Pod running() throws InterruptedException {
+    id = team.submit(BRIEF);
+    job = team.takeJobs().getFirst();
+    perform();
+    return pods.next();
+  }
+
+  private void perform() {
+    work =
+        CompletableFuture.supplyAsync(
+            () -> get(TaskJobs.class).perform(job), task -> Thread.ofPlatform().start(task));
+  }
+
+  private void finish(ScriptedPods.Pod pod) throws Exception {
+    pod.exit();
+    assertThat(work.get()).isTrue();
+  }
+
+  private static SocketChannel knock(TicketDoors at, ScriptedPods.Pod pod, String request)
+      throws IOException {
+    SocketChannel channel =
+        SocketChannel.open(
+            UnixDomainSocketAddress.of(at.doorOf(pod.berth.tokenHash()).orElseThrow()));
+    channel.write(UTF_8.encode(request));
+    return channel;
+  }
+
+  private SocketChannel tunnel(TicketDoors at, ScriptedPods.Pod pod) throws IOException {
+    String granted = "HTTP/1.1 200 Connection established\r\n\r\n";
+    SocketChannel channel = knock(at, pod, "CONNECT " + hostName() + " HTTP/1.1\r\n\r\n");
+    assertThat(new String(Channels.newInputStream(channel).readNBytes(granted.length()), UTF_8))
+        .isEqualTo(granted);
+    return channel;
+  }
+
+  /** Returns how many bytes arrived. */
+  private int upload(TicketDoors at, ScriptedPods.Pod pod, int bytes) throws IOException {
+    try (SocketChannel tunnel = tunnel(at, pod);
+        Socket far = host.accept()) {
+      tunnel.write(UTF_8.encode("x".repeat(bytes)));
+      tunnel.shutdownOutput();
+      return far.getInputStream().readAllBytes().length;
+    }
+  }
+
+  private String callModel(ScriptedPods.Pod pod) throws IOException {
+    String body = "{\"model\": \"m\", \"max_tokens\": 20}";
+    try (SocketChannel call =
+        knock(
+            doors,
+            pod,
+            "POST /v1/messages HTTP/1.1\r\nConnection: close\r\nContent-Length: %d\r\n\r\n%s"
+                .formatted(body.length(), body))) {
+      return new String(Channels.newInputStream(call).readAllBytes(), UTF_8);
+    }
+  }
+
+  private static int readFrom(SocketChannel channel) {
+    try {
+      return Channels.newInputStream(channel).read();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static void await(BooleanSupplier condition) throws InterruptedException {
+    while (!condition.getAsBoolean()) {
+      Thread.sleep(20);
+    }
+  }
+}
