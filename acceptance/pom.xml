@@ -45,6 +45,13 @@
     </dependency>
     <dependency>
       <groupId>org.countersign</groupId>
+      <artifactId>countersign-app</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.countersign</groupId>
       <artifactId>countersign-web-ui</artifactId>
       <version>${project.version}</version>
       <type>war</type>
@@ -132,6 +139,14 @@
               <goal>integration-test</goal>
               <goal>verify</goal>
             </goals>
+            <configuration>
+              <excludes>
+                <exclude>**/*ClusterIT.java</exclude>
+              </excludes>
+              <forkCount>${forks}</forkCount>
+              <!-- The longest tests are in the packages below, and so come first. -->
+              <runOrder>reversealphabetical</runOrder>
+            </configuration>
           </execution>
         </executions>
       </plugin>
@@ -140,15 +155,44 @@
 
   <profiles>
     <profile>
-      <id>keycloak</id>
+      <id>all</id>
       <activation>
         <property>
           <name>env.COUNTERSIGN_TEST_ALL</name>
           <value>1</value>
         </property>
       </activation>
+      <properties>
+        <cluster.test>*ClusterIT</cluster.test>
+      </properties>
       <build>
         <plugins>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>cluster</id>
+                <goals>
+                  <goal>integration-test</goal>
+                  <goal>verify</goal>
+                </goals>
+                <configuration>
+                  <test>${cluster.test}</test>
+                  <jvm>${project.basedir}/cluster/bin/java</jvm>
+                  <summaryFile>${project.build.directory}/failsafe-reports/cluster-summary.xml</summaryFile>
+                  <properties>
+                    <!-- Only the classes that ask for it have their tests overlap. -->
+                    <configurationParameters>
+                      junit.jupiter.execution.parallel.enabled = true
+                      junit.jupiter.execution.parallel.config.strategy = fixed
+                      junit.jupiter.execution.parallel.config.fixed.parallelism = 4
+                      junit.jupiter.execution.parallel.config.fixed.max-pool-size = 4
+                    </configurationParameters>
+                  </properties>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
           <plugin>
             <artifactId>maven-dependency-plugin</artifactId>
             <executions>

@@ -29,6 +29,8 @@ class ArchitectureTest {
                       "server/core",
                       "server/gateway",
                       "server/local-runner",
+                      "server/sidecar",
+                      "k8s-runner",
                       "server/cli",
                       "server/app",
                       "web-ui")
@@ -45,6 +47,10 @@ class ArchitectureTest {
         .definedBy("org.countersign.gateway..")
         .layer("runner")
         .definedBy("org.countersign.runner..")
+        .layer("sidecar")
+        .definedBy("org.countersign.sidecar..")
+        .layer("kubernetes")
+        .definedBy("org.countersign.kubernetes..")
         .layer("cli")
         .definedBy("org.countersign.cli..")
         .layer("app")
@@ -57,10 +63,14 @@ class ArchitectureTest {
         .mayOnlyAccessLayers("core")
         .whereLayer("runner")
         .mayOnlyAccessLayers("core")
+        .whereLayer("sidecar")
+        .mayOnlyAccessLayers("core", "runner")
+        .whereLayer("kubernetes")
+        .mayOnlyAccessLayers("core", "runner", "sidecar")
         .whereLayer("cli")
         .mayOnlyAccessLayers("core", "runner")
         .whereLayer("app")
-        .mayOnlyAccessLayers("core", "gateway", "runner")
+        .mayOnlyAccessLayers("core", "gateway", "runner", "kubernetes")
         .whereLayer("console")
         .mayOnlyAccessLayers("core", "app")
         .check(CLASSES);

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.countersign.acceptance.cluster.ClusterBench;
 import org.countersign.core.Json;
 
 /** {@code ./countersign bench}: measures the embedded default through its launcher. */
@@ -18,8 +19,9 @@ public final class Bench {
   private static final int TASKS_A_START = 7;
 
   /** {@code baseline} is the target that the figure may not pass. */
-  record Row(String name, double ours, double baseline, String unit, double ratio, boolean met) {
-    static Row of(String name, double ours, double target, String unit) {
+  public record Row(
+      String name, double ours, double baseline, String unit, double ratio, boolean met) {
+    public static Row of(String name, double ours, double target, String unit) {
       return new Row(name, rounded(ours), target, unit, rounded(ours / target), ours <= target);
     }
 
@@ -29,12 +31,12 @@ public final class Bench {
   }
 
   private interface Part {
-    List<Row> measure() throws IOException;
+    List<Row> measure() throws Exception;
   }
 
   private Bench() {}
 
-  public static void main(String[] arguments) throws IOException {
+  public static void main(String[] arguments) throws Exception {
     Map<String, Part> parts = new LinkedHashMap<>();
     parts.put("server", Bench::measure);
     parts.put("export", ExportBench::measure);
@@ -43,13 +45,15 @@ public final class Bench {
     parts.put("model", ModelBench::measure);
     parts.put("scale", ScaleBench::measure);
     List<String> named = Stream.of(arguments).filter(word -> !word.equals("--json")).toList();
+    // It needs root and a cluster, so it runs only when it is named.
+    parts.put("cluster", ClusterBench::measure);
     if (!parts.keySet().containsAll(named)) {
       System.err.println("Usage: countersign bench [--json] [PART...], of " + parts.keySet());
       System.exit(2);
     }
     List<Row> rows = new ArrayList<>();
     for (Map.Entry<String, Part> part : parts.entrySet()) {
-      if (named.isEmpty() || named.contains(part.getKey())) {
+      if (named.isEmpty() ? !part.getKey().equals("cluster") : named.contains(part.getKey())) {
         rows.addAll(part.getValue().measure());
       }
     }
@@ -59,7 +63,7 @@ public final class Bench {
       for (Row row : rows) {
         System.out.printf(
             Locale.ROOT,
-            "%-54s %8.2f %-3s  target %5.0f  %s%n",
+            "%-54s %8.2f %-3s  target %7.1f  %s%n",
             row.name(),
             row.ours(),
             row.unit(),

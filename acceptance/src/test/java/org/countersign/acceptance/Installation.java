@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.function.BooleanSupplier;
 import org.countersign.cli.Main;
 import org.countersign.core.Home;
+import org.countersign.core.Json;
 import org.countersign.runner.Folders;
 import tools.jackson.databind.JsonNode;
 
@@ -34,6 +35,7 @@ public final class Installation implements AutoCloseable {
   private final Path folder;
   private final Home home;
   private JsonNode server;
+  private boolean elsewhere;
 
   /** Not yet started. */
   public Installation() {
@@ -81,6 +83,13 @@ public final class Installation implements AutoCloseable {
     server = launcher("up", "--port", "0", "--detach", "--json").exits(0).json();
   }
 
+  /** Has the commands and calls go to a server that runs elsewhere, as its first person. */
+  public void useServer(String url, String token) {
+    SampleTeam.write(home.token(), token);
+    server = Json.MAPPER.createObjectNode().put("url", url);
+    elsewhere = true;
+  }
+
   public String url() {
     return server.path("url").asString();
   }
@@ -111,7 +120,9 @@ public final class Installation implements AutoCloseable {
   }
 
   public Ran cliWithInput(String input, String... arguments) {
-    return run(Home.VARIABLE, home.root().toString(), input, List.of(arguments));
+    return elsewhere
+        ? cliWithToken(token(), input, arguments)
+        : run(Home.VARIABLE, home.root().toString(), input, List.of(arguments));
   }
 
   /** Runs it as somebody who has a token and cannot read the home. */
@@ -137,13 +148,12 @@ public final class Installation implements AutoCloseable {
 
   /** Calls the API as the first person. */
   public HttpResponse<String> api(String method, String path, String body, String... headers) {
+    return http(method, "/api/v1" + path, body, "Bearer " + token(), headers);
+  }
+
+  private String token() {
     try {
-      return http(
-          method,
-          "/api/v1" + path,
-          body,
-          "Bearer " + Files.readString(home.token()).strip(),
-          headers);
+      return Files.readString(home.token()).strip();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -13,12 +13,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
-import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import org.countersign.cli.standin.Call;
-import org.countersign.cli.standin.Reply;
 import org.countersign.cli.standin.StandInModel;
 import org.countersign.core.Json;
 import org.countersign.core.evidence.EvidenceVerifier;
@@ -42,55 +37,6 @@ class OwnRepositoryIT {
 
   private final Installation installation = Installation.shared();
 
-  private static Reply script(Call call) {
-    boolean reviewer = call.prompt().contains("# Your role: reviewer");
-    if (!reviewer) {
-      return switch (call.toolResults()) {
-        case 0 ->
-            Reply.tool(
-                "Edit",
-                Map.of(
-                    "file_path",
-                    "/workspace/" + FILE,
-                    "old_string",
-                    OLD_LINE,
-                    "new_string",
-                    NEW_LINE));
-        case 1 ->
-            Reply.tool(
-                "StructuredOutput",
-                Map.of(
-                    "status",
-                    "done",
-                    "summary",
-                    "The comment names the case.",
-                    "flags",
-                    List.of()));
-        default -> Reply.text("Done.");
-      };
-    }
-    return switch (call.toolResults()) {
-      case 0 -> Reply.tool("Bash", Map.of("command", "git rev-parse HEAD; git diff base"));
-      case 1 -> {
-        // The verdict rests on what the CLI really saw in its sandbox.
-        Matcher head = Pattern.compile("[0-9a-f]{40}").matcher(call.lastToolResult());
-        boolean good = head.find() && call.lastToolResult().contains("+" + NEW_LINE);
-        yield Reply.tool(
-            "StructuredOutput",
-            Map.of(
-                "verdict",
-                good ? "approve" : "changes",
-                "commit",
-                good ? head.group() : "",
-                "findings",
-                List.of(),
-                "flags",
-                List.of()));
-      }
-      default -> Reply.text("Done.");
-    };
-  }
-
   @Test
   void claudeCodeChangesThisProjectAndTheEvidenceProvesIt() throws IOException {
     Installation.require(
@@ -103,7 +49,7 @@ class OwnRepositoryIT {
             Path.of(System.getProperty("maven.repository")).toRealPath(),
             SimpleFileServer.OutputLevel.NONE);
     mirror.start();
-    try (StandInModel model = StandInModel.start(KEY, OwnRepositoryIT::script)) {
+    try (StandInModel model = StandInModel.start(KEY, new ClaudeScript(FILE, OLD_LINE, NEW_LINE))) {
       SampleTeam team = team("127.0.0.1:" + mirror.getAddress().getPort(), model);
       TaskView ready =
           team.run(
@@ -161,10 +107,7 @@ class OwnRepositoryIT {
             .formatted(mirrors, maven));
     team.repository.put("gate_files", List.of("**/pom.xml", "mvnw"));
     team.gate(maven + "--offline test");
-    for (Map<String, Object> bot : List.of(team.worker, team.reviewer)) {
-      bot.remove("command");
-      bot.putAll(Map.of("harness", "claude", "provider", "main", "model", "claude-sonnet-5-6"));
-    }
+    List.of(team.worker, team.reviewer).forEach(ClaudeScript::cast);
     return team.apply().secret("MAIN_KEY", KEY);
   }
 

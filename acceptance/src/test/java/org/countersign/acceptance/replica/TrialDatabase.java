@@ -19,7 +19,7 @@ import org.countersign.core.Home;
 
 /** A PostgreSQL on loopback, set up by {@code helm/trial/roles.sql} as an admin would. */
 public final class TrialDatabase implements AutoCloseable {
-  private static final String PASSWORD = "it's a test";
+  public static final String PASSWORD = "it's a test";
 
   private final Home home;
   private final EmbeddedPostgres postgres;
@@ -40,6 +40,10 @@ public final class TrialDatabase implements AutoCloseable {
         "--set=owner_password=" + PASSWORD,
         "--set=server_password=" + PASSWORD,
         "--set=gateway_password=" + PASSWORD);
+  }
+
+  public int port() {
+    return port;
   }
 
   /** Runs the migration as the chart's job does. */
