@@ -150,6 +150,7 @@ class ChartTest {
         "server.replica=3 | replica",
         "installation=\"Bots'\" | /installation",
         "runs.user=0 | /runs/user",
+        "runs.cpus=\"0\" | /runs/cpus",
         "runs.runtimeClass=\"a\\nrunner=local\" | /runs/runtimeClass",
         "runs.quota.pods=\"many\" | /runs/quota/pods",
         "signIn.oidc.issuer=\"https://id.test\" | needs publicUrl",

@@ -24,7 +24,9 @@ final class Connecting {
   static Refusal refusal(DatabaseSettings settings, Throwable failure) {
     return Refusal.unavailable(
         "database-unreachable",
-        "The database at %s cannot be opened: %s".formatted(settings.place(), failure.getMessage()),
+        "The database at %s cannot be opened: %s"
+            .formatted(
+                settings.place(), String.valueOf(failure.getMessage()).replaceFirst("\\.?$", ".")),
         "Check its address, the role and its password.",
         failure);
   }
