@@ -31,6 +31,9 @@ record Recipes(Checkout checkout, Parts parts) {
           "-Xmx64m",
           "-XX:-UsePerfData",
           "-Dsun.jnu.encoding=UTF-8",
+          // Machine code in the cache would be for the processor that built the image.
+          "-XX:+UnlockDiagnosticVMOptions",
+          "-XX:-AOTAdapterCaching",
           "--enable-native-access=ALL-UNNAMED");
 
   /** Java takes the encoding of arguments and file names from the locale. */
@@ -63,9 +66,7 @@ record Recipes(Checkout checkout, Parts parts) {
         new Layer("launcher")
             .program(checkout.file("images/src/main/sh/countersign"), "/usr/local/bin/countersign")
             .build());
-    Map<String, String> environment = new TreeMap<>(ENVIRONMENT);
-    environment.put(Home.VARIABLE, "/home/countersign");
-    return new Recipe(layers, environment, List.of("countersign"), List.of("serve"));
+    return new Recipe(layers, withHome(), List.of("countersign"), List.of("serve"));
   }
 
   private Recipe gateway() throws IOException {
@@ -82,7 +83,7 @@ record Recipes(Checkout checkout, Parts parts) {
             runtime(parts.serverRuntime()),
             new Layer("libraries").files(own.getOrDefault(false, List.of()), LIBRARIES).build(),
             new Layer("classes").files(own.getOrDefault(true, List.of()), LIBRARIES).build()),
-        ENVIRONMENT,
+        withHome(),
         List.of(
             JAVA,
             "-XX:+UseSerialGC",
@@ -136,6 +137,12 @@ record Recipes(Checkout checkout, Parts parts) {
 
   private FileEntriesLayer init() throws IOException {
     return new Layer("init").program(parts.init(), INIT).build();
+  }
+
+  private static Map<String, String> withHome() {
+    Map<String, String> environment = new TreeMap<>(ENVIRONMENT);
+    environment.put(Home.VARIABLE, "/home/countersign");
+    return environment;
   }
 
   private static FileEntriesLayer runtime(Path runtime) throws IOException {

@@ -129,6 +129,24 @@ class ImagesIT {
         .contains("unknown user " + ANY_USER + ":0", "Good \"git\" signature");
   }
 
+  @Test
+  void theSidecarStartsFromItsCacheOfClasses() throws IOException {
+    GenericContainer<?> sidecar =
+        engine
+            .container("sidecar")
+            .withCreateContainerCmdModifier(create -> create.withUser(ANY_USER + ":0"))
+            .withEnv("JAVA_TOOL_OPTIONS", "-Xlog:class+load")
+            .withCommand("rehearse");
+
+    assertThat(
+            Engine.ranToItsEnd(sidecar)
+                .lines()
+                .filter(line -> line.contains("sidecar.Sidecar source:")))
+        .singleElement()
+        .asString()
+        .endsWith("shared objects file");
+  }
+
   private static int freePort() throws IOException {
     try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       return socket.getLocalPort();
