@@ -95,8 +95,21 @@ record Assembler(Cache cache, boolean insecureRegistry, Consumer<String> progres
   }
 
   private static RegistryImage inRegistry(ImageReference name) {
-    return RegistryImage.named(name)
-        .addCredentialRetriever(CredentialRetrieverFactory.forImage(name, _ -> {}).dockerConfig());
+    CredentialRetrieverFactory stored = CredentialRetrieverFactory.forImage(name, _ -> {});
+    RegistryImage image = RegistryImage.named(name);
+    // Where `podman login` and `docker login` write.
+    addLogin(image, stored, "REGISTRY_AUTH_FILE", "");
+    addLogin(image, stored, "XDG_RUNTIME_DIR", "containers/auth.json");
+    addLogin(image, stored, "DOCKER_CONFIG", "config.json");
+    return image.addCredentialRetriever(stored.dockerConfig());
+  }
+
+  private static void addLogin(
+      RegistryImage image, CredentialRetrieverFactory stored, String variable, String below) {
+    String place = System.getenv().getOrDefault(variable, "");
+    if (!place.isEmpty()) {
+      image.addCredentialRetriever(stored.dockerConfig(Path.of(place, below)));
+    }
   }
 
   private static Refusal failed(ImageReference name, Throwable cause) {
