@@ -2,7 +2,6 @@ package org.countersign.images;
 
 import com.google.cloud.tools.jib.api.buildplan.FileEntriesLayer;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,7 +10,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import java.util.zip.ZipFile;
 import org.countersign.core.Home;
 import org.countersign.core.team.Harness;
 
@@ -23,6 +21,7 @@ record Recipes(Checkout checkout, Parts parts) {
   private static final String JAVA = RUNTIME + "/bin/java";
   private static final String LIBRARIES = "/countersign/lib";
   private static final String INIT = "/countersign/init";
+  private static final String CLASS_CACHE = "/countersign/sidecar.aot";
   private static final String SIDECAR = "org.countersign.sidecar.Sidecar";
   private static final List<String> FAST_START =
       List.of(
@@ -103,13 +102,13 @@ record Recipes(Checkout checkout, Parts parts) {
             .map(checkout::jar)
             .toList();
     Path runtime = parts.runtimeFor(jars);
-    Layer classes = new Layer("classes").files(jars, LIBRARIES);
-    List<String> entryPoint = new ArrayList<>(List.of(JAVA));
+    Layer classes =
+        new Layer("classes")
+            .files(jars, LIBRARIES)
+            .file(parts.rehearsed(runtime, FAST_START, jars, SIDECAR), CLASS_CACHE)
+            .program(checkout.file("server/sidecar/src/main/sh/prepare"), "/countersign/prepare");
+    List<String> entryPoint = new ArrayList<>(List.of(JAVA, "-XX:AOTCache=" + CLASS_CACHE));
     entryPoint.addAll(FAST_START);
-    if (holds(jars.getFirst(), SIDECAR)) {
-      classes.file(parts.rehearsed(runtime, FAST_START, jars, SIDECAR), "/countersign/sidecar.aot");
-      entryPoint.add("-XX:AOTCache=/countersign/sidecar.aot");
-    }
     entryPoint.addAll(
         List.of(
             "-cp",
@@ -117,10 +116,6 @@ record Recipes(Checkout checkout, Parts parts) {
                 .map(jar -> LIBRARIES + "/" + jar.getFileName())
                 .collect(Collectors.joining(":")),
             SIDECAR));
-    Path prepare = checkout.root().resolve("server/sidecar/src/main/sh/prepare");
-    if (Files.exists(prepare)) {
-      classes.program(prepare, "/countersign/prepare");
-    }
     return new Recipe(
         List.of(runtime(runtime), init(), classes.build()), ENVIRONMENT, entryPoint, List.of());
   }
@@ -147,11 +142,5 @@ record Recipes(Checkout checkout, Parts parts) {
 
   private static FileEntriesLayer runtime(Path runtime) throws IOException {
     return new Layer("java").tree(runtime, RUNTIME).build();
-  }
-
-  private static boolean holds(Path jar, String className) throws IOException {
-    try (ZipFile zip = new ZipFile(jar.toFile())) {
-      return zip.getEntry(className.replace('.', '/') + ".class") != null;
-    }
   }
 }
