@@ -30,21 +30,30 @@ public final class TreeReader {
 
   private final DataInputStream in;
   private final @Nullable Stamps arrived;
+  private final boolean keepsTimes;
   private final byte[] buffer = new byte[1 << 16];
   private long room;
 
   /** For what a run hands back. Each file that it changed gets the present time. */
   public TreeReader(DataInputStream in, long mostBytes) {
-    this.in = in;
-    this.arrived = null;
-    room = mostBytes;
+    this(in, null, false, mostBytes);
   }
 
   /** For what goes into a pod. Files keep their times, and are noted. */
   TreeReader(DataInputStream in, Stamps arrived) {
+    this(in, arrived, true, Long.MAX_VALUE);
+  }
+
+  private TreeReader(DataInputStream in, @Nullable Stamps arrived, boolean keepsTimes, long room) {
     this.in = in;
     this.arrived = arrived;
-    room = Long.MAX_VALUE;
+    this.keepsTimes = keepsTimes;
+    this.room = room;
+  }
+
+  /** For a folder that was stored, and whose size is known. */
+  public static TreeReader keepingTimes(DataInputStream in, long bytes, int mostEntries) {
+    return new TreeReader(in, null, true, bytes + mostEntries * ENTRY_BYTES);
   }
 
   /**
@@ -105,7 +114,7 @@ public final class TreeReader {
     long micros = in.readLong();
     content(path);
     Files.setAttribute(path, "unix:mode", mode | OWNER_WRITES);
-    if (arrived != null) {
+    if (keepsTimes) {
       Files.setLastModifiedTime(path, FileTime.from(micros, TimeUnit.MICROSECONDS));
     }
     note(path);

@@ -15,7 +15,6 @@ import org.countersign.core.sandbox.Confinement;
 import org.countersign.core.sandbox.KeptStorage;
 import org.countersign.core.sandbox.PathView;
 import org.countersign.core.sandbox.Profile;
-import org.countersign.core.serving.RunnerSettings;
 import org.countersign.core.team.BotSpec;
 import org.countersign.core.team.Role;
 import org.countersign.core.text.Printable;
@@ -28,11 +27,9 @@ final class BotWorkspaces {
   private final Home home;
   private final CommandRuns commands;
   private final KeptFolders kept;
-  private final boolean inPods;
 
   @Inject
-  BotWorkspaces(Home home, CommandRuns commands, KeptFolders kept, RunnerSettings settings) {
-    inPods = settings.cluster() != null;
+  BotWorkspaces(Home home, CommandRuns commands, KeptFolders kept) {
     this.home = home;
     this.commands = commands;
     this.kept = kept;
@@ -112,11 +109,6 @@ final class BotWorkspaces {
           sandbox.withoutStorage("as it is from all reviews and all work under a grant."));
       return;
     }
-    if (inPods) {
-      workspace.lacks(
-          sandbox -> sandbox.withoutStorage("as the servers of a cluster share no disk."));
-      return;
-    }
     String shared = storage.shared();
     KeptFolders.Key key =
         shared == null
@@ -127,7 +119,7 @@ final class BotWorkspaces {
             about.bytes() <= storage.size()
                 && !about.data().isAbove(site.errand().data())
                 && (shared != null || sight.paths().showsAllOf(about.seen()));
-    kept.copy(site.lease().team().team(), key, workspace.folder().storage(), fit)
+    kept.copy(site.lease(), key, workspace.folder().storage(), fit)
         .ifPresentOrElse(
             copy -> workspace.gotStorage(copy, storage.size()),
             () ->

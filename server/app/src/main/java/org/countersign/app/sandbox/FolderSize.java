@@ -11,7 +11,7 @@ import java.util.Set;
 
 /** Adds up what a bot left in a folder. It follows no link, and a sparse file counts in full. */
 final class FolderSize extends SimpleFileVisitor<Path> {
-  private static final int MOST_ENTRIES = 500_000;
+  static final int MOST_ENTRIES = 500_000;
   private static final int DEEPEST = 100;
 
   /** The folder is too much to copy, whatever its size. */

@@ -97,20 +97,20 @@ public final class TeamSandboxes {
                     caller.actor(),
                     Map.of("name", view.name(), "of", view.belonging(), "bytes", view.bytes()));
           }
-          tx.afterCommit(() -> folders.clear(id.team(), chosen::containsKey));
+          folders.clear(tx, id.team(), chosen::containsKey);
           return new StorageView.Listing(List.copyOf(chosen.values()));
         });
   }
 
   /** Once this commits, drops what the bots of the task shared. */
   public void taskEnded(Tx tx, TeamId team, UUID task) {
-    tx.afterCommit(() -> folders.clear(team.team(), key -> task.equals(key.task())));
+    folders.clear(tx, team.team(), key -> task.equals(key.task()));
   }
 
   /** Also drops what a crash has left of a task that ended. */
   private Map<KeptFolders.Key, StorageView> kept(Tx tx, TeamId team) {
     Map<KeptFolders.Key, StorageView> kept = new HashMap<>();
-    for (KeptFolders.About about : folders.list(team.team())) {
+    for (KeptFolders.About about : folders.list(tx, team.team())) {
       KeptFolders.Key key = about.key();
       UUID task = key.task();
       String name =

@@ -34,12 +34,17 @@ final class ScriptedPods implements Runner {
     final Berth berth = new Berth(Sha256.hex(UUID.randomUUID().toString()), "runs");
     final CompletableFuture<Ending> ending = new CompletableFuture<>();
     final UUID run;
+
+    /** As the server that now sees to it gave it. */
+    volatile SandboxSpec spec;
+
     private final List<byte[]> writes = new ArrayList<>();
     private Output output;
     private int attachments;
 
-    private Pod(UUID run) {
-      this.run = run;
+    private Pod(SandboxSpec spec) {
+      this.spec = spec;
+      run = spec.run();
     }
 
     synchronized void print(String text) {
@@ -55,7 +60,8 @@ final class ScriptedPods implements Runner {
       ending.complete(new Ending(Ending.Kind.EXITED, 0, "It exited."));
     }
 
-    private synchronized Sandbox attach(Output to) {
+    private synchronized Sandbox attach(SandboxSpec given, Output to) {
+      spec = given;
       output = to;
       writes.forEach(bytes -> to.write(Output.Stream.OUT, bytes));
       attachments++;
@@ -89,11 +95,11 @@ final class ScriptedPods implements Runner {
 
   @Override
   public Sandbox start(SandboxSpec spec, Output output) {
-    Pod pod = new Pod(spec.run());
+    Pod pod = new Pod(spec);
     berths.open(pod.berth);
     berths.assign(pod.berth, spec.placement().organisation(), spec.run());
     pods.put(spec.run(), pod);
-    Sandbox sandbox = pod.attach(output);
+    Sandbox sandbox = pod.attach(spec, output);
     started.add(pod);
     return sandbox;
   }
@@ -103,7 +109,7 @@ final class ScriptedPods implements Runner {
     return berths
         .takeOver(spec.placement().organisation(), spec.run())
         .map(_ -> pods.get(spec.run()))
-        .map(pod -> pod.attach(output));
+        .map(pod -> pod.attach(spec, output));
   }
 
   @Override

@@ -14,6 +14,7 @@ import java.net.Socket;
 import java.net.UnixDomainSocketAddress;
 import java.nio.channels.Channels;
 import java.nio.channels.SocketChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.Statement;
@@ -33,6 +34,7 @@ import org.countersign.app.jobs.JobAbandoned;
 import org.countersign.app.keys.WrappingKeys;
 import org.countersign.app.ledger.KeptCheckpoints;
 import org.countersign.app.sandbox.OrganisationCeilings;
+import org.countersign.app.sandbox.TeamSandboxes;
 import org.countersign.app.store.DatabaseSettings;
 import org.countersign.app.store.TestDatabase;
 import org.countersign.app.task.Services;
@@ -44,7 +46,9 @@ import org.countersign.core.Sha256;
 import org.countersign.core.authority.Halt;
 import org.countersign.core.sandbox.Ceiling;
 import org.countersign.core.sandbox.Ending;
+import org.countersign.core.sandbox.KeptStorage;
 import org.countersign.core.sandbox.Runner;
+import org.countersign.core.sandbox.StorageView;
 import org.countersign.core.serving.RunnerSettings;
 import org.countersign.core.task.RunView;
 import org.countersign.core.task.TaskState;
@@ -220,6 +224,38 @@ class TicketsTest {
     assertThat(team.log(id, RunView.Kind.WORKER))
         .containsOnlyOnce("before")
         .containsOnlyOnce("after");
+  }
+
+  @Test
+  void anAdoptedRunKeepsItsStorageUnlessThatWasCleared() throws Exception {
+    team.workerKeys.put("sandbox", Map.of("storage", "own"));
+    team.apply();
+    TeamSandboxes sandboxes = get(TeamSandboxes.class);
+    ScriptedPods.Pod first = running();
+    perform();
+    await(first::isAdopted);
+    Files.writeString(storageOf(first).resolve("a"), "kept");
+    finish(first);
+    team.takeJobs();
+
+    ScriptedPods.Pod second = running();
+    assertThat(storageOf(second).resolve("a")).hasContent("kept");
+    assertThat(TestDatabase.home().storage().resolve(job.team().team().toString())).doesNotExist();
+    sandboxes.clear(team.first, team.name, new StorageView.Choice("coder", null, null));
+    perform();
+    await(second::isAdopted);
+    finish(second);
+
+    assertThat(sandboxes.storage(team.first, team.name).storage()).isEmpty();
+    assertThat(team.task(id).flags().toString()).contains("it was cleared");
+  }
+
+  private static Path storageOf(ScriptedPods.Pod pod) {
+    return pod.spec.mounts().stream()
+        .filter(mount -> mount.target().equals(KeptStorage.PATH))
+        .findFirst()
+        .orElseThrow()
+        .source();
   }
 
   @Test

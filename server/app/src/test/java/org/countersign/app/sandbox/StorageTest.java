@@ -10,7 +10,6 @@ import static org.countersign.core.task.RunView.Kind.WORKER;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
 import org.countersign.app.authority.Grants;
 import org.countersign.app.people.Caller;
 import org.countersign.app.store.Database;
@@ -102,12 +101,10 @@ class StorageTest {
   }
 
   private List<KeptFolders.About> onDisk() {
-    return get(KeptFolders.class)
-        .list(
-            get(Database.class)
-                .<UUID>call(
-                    team.first.organisation(),
-                    tx -> Access.team(tx, team.first, team.name).team()));
+    return get(Database.class)
+        .call(
+            team.first.organisation(),
+            tx -> get(KeptFolders.class).list(tx, Access.team(tx, team.first, team.name).team()));
   }
 
   @Test
