@@ -9,17 +9,30 @@ import org.countersign.cli.embedded.ServerStatus;
 import org.countersign.cli.invocation.Invocation;
 import org.countersign.cli.invocation.Program;
 import org.countersign.core.Home;
+import org.countersign.core.Refusal;
 import org.countersign.core.doctor.Check;
 import org.countersign.core.doctor.Check.Outcome;
 import org.countersign.core.harness.Harnesses;
+import org.countersign.core.serving.RunnerSettings;
 
 /** Looks at the machine and one home. It needs no server, and changes nothing. */
 record Doctor(Invocation invocation, Home home) {
   List<Check> checks() {
     List<Check> checks = new ArrayList<>(Prerequisites.checks(home));
-    checks.addAll(harness());
+    if (!usesImages()) {
+      checks.addAll(harness());
+    }
     checks.add(server());
     return checks;
+  }
+
+  /** An image brings its own harnesses. */
+  private boolean usesImages() {
+    try {
+      return RunnerSettings.of(home, Files::readAllBytes).runner() != RunnerSettings.Kind.LOCAL;
+    } catch (Refusal reportedAsAPrerequisite) {
+      return false;
+    }
   }
 
   private List<Check> harness() {
