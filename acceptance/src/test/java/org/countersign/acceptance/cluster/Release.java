@@ -159,7 +159,7 @@ final class Release implements AutoCloseable {
     return CLIENT
         .pods()
         .inNamespace(name)
-        .withLabel("app.kubernetes.io/component", component)
+        .withLabel("countersign/component", component)
         .list()
         .getItems()
         .stream()
