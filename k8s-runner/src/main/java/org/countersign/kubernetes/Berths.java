@@ -12,8 +12,8 @@ public interface Berths {
   /** From now on the pod's token stands for the run. */
   void assign(Berth berth, UUID organisation, UUID run);
 
-  /** This server answers for the run's pod from now on, if it has one. */
-  Optional<Berth> takeOver(UUID organisation, UUID run);
+  /** The run's berth, if this server has been made to answer for it. */
+  Optional<Berth> of(UUID run);
 
   /** Makes the token worthless. False, and nothing changes, if another server has taken over. */
   boolean close(Berth berth);

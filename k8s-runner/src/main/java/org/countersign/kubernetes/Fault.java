@@ -14,7 +14,7 @@ record Fault(Kind kind, String code, String reason, String remedy) {
 
   enum Kind {
     FINAL,
-    /** A namespace is so new that it takes no pod yet. */
+    /** The API server is away, or a namespace is so new that it takes no pod yet. */
     SETTLING,
     PULL,
     ROOM,
@@ -29,7 +29,8 @@ record Fault(Kind kind, String code, String reason, String remedy) {
       case FINAL -> Duration.ZERO;
       case PULL -> patience.pull();
       case ROOM -> patience.room();
-      case SETTLING, ENDED, OUT_OF_MEMORY -> LAST_WORDS;
+      case SETTLING -> patience.silence();
+      case ENDED, OUT_OF_MEMORY -> LAST_WORDS;
     };
   }
 

@@ -1,5 +1,7 @@
 package org.countersign.kubernetes;
 
+import static java.net.HttpURLConnection.HTTP_INTERNAL_ERROR;
+
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ContainerStateTerminated;
 import io.fabric8.kubernetes.api.model.ContainerStateWaiting;
@@ -8,6 +10,7 @@ import io.fabric8.kubernetes.api.model.EphemeralContainer;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodCondition;
 import io.fabric8.kubernetes.api.model.PodStatus;
+import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
@@ -40,6 +43,13 @@ final class Faults {
       Set.of("NodeLost", "NodeShutdown", "Terminated", "DeletionByTaintManager", "DeletionByPodGC");
   private static final Pattern DIGEST = Pattern.compile("sha256:[0-9a-f]{64}$");
 
+  /** What a new namespace says until its service account and its quota's figures are there. */
+  private static final Pattern NOT_YET =
+      Pattern.compile(
+          "status unknown for quota|error looking up service account|the object has been modified");
+
+  private static final int TOO_MANY_REQUESTS = 429;
+
   private Faults() {}
 
   /** {@code tolerated} are the containers that the cluster may add. */
@@ -57,14 +67,32 @@ final class Faults {
         Kind.FINAL, "pod-deleted", "The run's pod was deleted from the cluster.", RETRY);
   }
 
-  static Fault quotaFull(String namespace, String message) {
+  /** Of a request that the cluster did not grant. */
+  static Fault ofRequest(String namespace, KubernetesClientException failure) {
+    String said =
+        String.valueOf(
+            failure.getStatus() == null ? failure.getMessage() : failure.getStatus().getMessage());
+    if (isQuota(failure)) {
+      return new Fault(
+          Kind.ROOM,
+          "quota-full",
+          "The quota of the namespace %s is full: %s."
+              .formatted(namespace, quoted(said.replaceFirst("(?s).*exceeded quota: [^,]*, ", ""))),
+          "Retry when other runs have ended, or have the operator raise the quota.");
+    }
+    boolean away =
+        failure.getCode() <= 0
+            || failure.getCode() == TOO_MANY_REQUESTS
+            || failure.getCode() >= HTTP_INTERNAL_ERROR;
     return new Fault(
-        Kind.ROOM,
-        "quota-full",
-        "The quota of the namespace %s is full: %s."
-            .formatted(
-                namespace, quoted(message.replaceFirst("(?s).*exceeded quota: [^,]*, ", ""))),
-        "Retry when other runs have ended, or have the operator raise the quota.");
+        away || NOT_YET.matcher(said).find() ? Kind.SETTLING : Kind.FINAL,
+        "cluster-refused",
+        "The cluster did not take the run's pod: %s.".formatted(quoted(said)),
+        "Have the operator check the server's rights and the cluster's admission rules, then retry.");
+  }
+
+  static boolean isQuota(KubernetesClientException failure) {
+    return String.valueOf(failure.getMessage()).contains("exceeded quota");
   }
 
   static Fault silent(Duration time) {
@@ -249,7 +277,7 @@ final class Faults {
   }
 
   /** The cluster's own words, on one line and without a full stop. */
-  static String quoted(@Nullable String message) {
+  private static String quoted(@Nullable String message) {
     return Printable.line(Printable.clip(Objects.requireNonNullElse(message, ""), 500))
         .replaceFirst("[.\\s]+$", "");
   }

@@ -25,9 +25,7 @@ record Handover(SandboxSpec spec, InetSocketAddress canary, Duration patience) {
   private static final System.Logger LOG = System.getLogger(Handover.class.getName());
   private static final int CANARY_MILLIS = 3000;
 
-  /** The sidecar's silence about the canary counts only between two controls that it listens. */
   void prepare(Link link) throws IOException {
-    requireCanary();
     List<Preparation.Folder> folders = spec.mounts().stream().map(Preparation.Folder::of).toList();
     link.send(Word.PREPARE, new Preparation(canary, patience, folders)::writeTo);
     try {
@@ -59,7 +57,6 @@ record Handover(SandboxSpec spec, InetSocketAddress canary, Duration patience) {
               .formatted(found.botUser(), found.sidecarUser()),
           Faults.USER);
     }
-    requireCanary();
   }
 
   void go(Link link) throws IOException {
@@ -72,20 +69,12 @@ record Handover(SandboxSpec spec, InetSocketAddress canary, Duration patience) {
     link.expect(Word.STARTED);
   }
 
-  private void requireCanary() throws CanarySilent {
+  boolean canaryListens() {
     try (Socket control = new Socket()) {
       control.connect(canary, CANARY_MILLIS);
-    } catch (IOException e) {
-      throw new CanarySilent(e);
-    }
-  }
-
-  /** It may pass, as while the gateway is replaced. */
-  static final class CanarySilent extends IOException {
-    private static final long serialVersionUID = 1L;
-
-    CanarySilent(IOException cause) {
-      super(cause);
+      return true;
+    } catch (IOException silent) {
+      return false;
     }
   }
 }

@@ -16,7 +16,7 @@ import java.util.Optional;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-import java.util.regex.Pattern;
+import java.util.function.Supplier;
 import org.countersign.core.Refusal;
 import org.countersign.core.Sha256;
 import org.countersign.core.sandbox.Limits;
@@ -37,12 +37,8 @@ public final class KubernetesRunner implements Runner {
   private static final System.Logger LOG = System.getLogger(KubernetesRunner.class.getName());
   private static final Duration RENEWAL = Duration.ofSeconds(10);
   private static final Duration COLLECTION = Duration.ofMinutes(1);
-  private static final Duration AGAIN = Duration.ofMillis(500);
-
-  /** What a new namespace says until its service account and its quota's figures are there. */
-  private static final Pattern NOT_YET =
-      Pattern.compile(
-          "(?s).*(status unknown for quota|error looking up service account|the object has been modified).*");
+  private static final long FIRST_PAUSE_MILLIS = 250;
+  private static final long LONGEST_PAUSE_MILLIS = 8000;
 
   private final RunnerSettings settings;
   private final ClusterSettings cluster;
@@ -79,9 +75,14 @@ public final class KubernetesRunner implements Runner {
 
   /** With the rights of the pod that this runs in. */
   public static KubernetesRunner inCluster(
-      RunnerSettings settings, Berths berths, InetSocketAddress own, Clock clock) {
+      RunnerSettings settings, Berths berths, InetAddress own, Clock clock) {
     return new KubernetesRunner(
-        new KubernetesClientBuilder().build(), settings, berths, own, Patience.USUAL, clock);
+        new KubernetesClientBuilder().build(),
+        settings,
+        berths,
+        new InetSocketAddress(own, LINK_PORT),
+        Patience.USUAL,
+        clock);
   }
 
   @Override
@@ -111,7 +112,10 @@ public final class KubernetesRunner implements Runner {
     InetAddress address = gatewayAddress();
     InetSocketAddress gateway = new InetSocketAddress(address, cluster.gatewayPort());
     Vigil vigil = new Vigil(patience, output, clock, pool::empty);
-    RunPod pod = pool.take(shape).orElseGet(() -> create(shape, gateway, vigil));
+    RunPod pod =
+        pool.take(shape)
+            .orElseGet(
+                () -> insist(shape.namespace(), vigil, () -> reconciler.create(shape, gateway)));
     try {
       berths.assign(pod.berth(), spec.placement().organisation(), spec.run());
     } catch (RuntimeException e) {
@@ -131,30 +135,18 @@ public final class KubernetesRunner implements Runner {
 
   @Override
   public Optional<Sandbox> adopt(SandboxSpec spec, Output output) {
-    Optional<Berth> berth = berths.takeOver(spec.placement().organisation(), spec.run());
+    Optional<Berth> berth = berths.of(spec.run());
     if (berth.isEmpty()) {
       return Optional.empty();
     }
-    RunPod pod;
-    try {
-      pod = reconciler.adopt(berth.get());
-    } catch (KubernetesClientException e) {
-      throw refused(e);
-    }
+    Vigil vigil = new Vigil(patience, output, clock, () -> {});
+    RunPod pod = insist(berth.get().namespace(), vigil, () -> reconciler.adopt(berth.get()));
     // Its bot's container is gone, or was never made.
     if (pod.imageDigest().isEmpty()) {
       reconciler.remove(pod);
       return Optional.empty();
     }
-    PodSandbox sandbox =
-        new PodSandbox(
-            spec,
-            pod,
-            reconciler,
-            output,
-            new Vigil(patience, output, clock, () -> {}),
-            patience,
-            clock);
+    PodSandbox sandbox = new PodSandbox(spec, pod, reconciler, output, vigil, patience, clock);
     return sandbox.begin(null) ? Optional.of(sandbox) : Optional.empty();
   }
 
@@ -167,26 +159,19 @@ public final class KubernetesRunner implements Runner {
     return links.port();
   }
 
-  private RunPod create(Shape shape, InetSocketAddress gateway, Vigil vigil) {
-    while (true) {
+  /** Asks the cluster again, ever more seldom, while its refusal may pass. */
+  private static RunPod insist(String namespace, Vigil vigil, Supplier<RunPod> request) {
+    for (long pause = FIRST_PAUSE_MILLIS; ; pause = Math.min(2 * pause, LONGEST_PAUSE_MILLIS)) {
       try {
-        return reconciler.create(shape, gateway);
+        return request.get();
       } catch (KubernetesClientException e) {
-        String said = said(e);
-        Fault fault =
-            said.contains("exceeded quota")
-                ? Faults.quotaFull(shape.namespace(), said)
-                : new Fault(
-                    NOT_YET.matcher(said).matches() ? Fault.Kind.SETTLING : Fault.Kind.FINAL,
-                    "cluster-refused",
-                    refused(e).reason(),
-                    refused(e).remedy());
+        Fault fault = Faults.ofRequest(namespace, e);
         if (vigil.isOver(fault)) {
           throw fault.refusal();
         }
       }
       try {
-        Thread.sleep(AGAIN);
+        Thread.sleep(pause);
       } catch (InterruptedException e) {
         Thread.currentThread().interrupt();
         throw PodSandbox.stoppedEarly();
@@ -214,18 +199,6 @@ public final class KubernetesRunner implements Runner {
     } else {
       channel.close();
     }
-  }
-
-  private static Refusal refused(KubernetesClientException e) {
-    return Refusal.unavailable(
-        "cluster-refused",
-        "The cluster did not take the run's pod: %s.".formatted(Faults.quoted(said(e))),
-        "Have the operator check the server's rights and the cluster's admission rules, then retry.",
-        e);
-  }
-
-  private static String said(KubernetesClientException e) {
-    return String.valueOf(e.getStatus() == null ? e.getMessage() : e.getStatus().getMessage());
   }
 
   private void every(Duration interval, Runnable chore) {

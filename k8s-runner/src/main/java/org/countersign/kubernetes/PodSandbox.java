@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import org.countersign.core.Refusal;
 import org.countersign.core.sandbox.Ending;
@@ -50,11 +51,12 @@ final class PodSandbox implements Sandbox {
   private final CompletableFuture<Boolean> started = new CompletableFuture<>();
   private final CompletableFuture<Ending> ended = new CompletableFuture<>();
   private final AtomicReference<@Nullable Refusal> verdict = new AtomicReference<>();
+  private final AtomicBoolean released = new AtomicBoolean();
   private volatile @Nullable Link link;
   private volatile Instant lastHeard;
   private volatile @Nullable Instant stopped;
   private volatile boolean left;
-  private volatile boolean canarySilent;
+  private volatile @Nullable Instant canarySilentSince;
   private @Nullable Ending unstored;
   private long writes;
 
@@ -110,6 +112,21 @@ final class PodSandbox implements Sandbox {
   public void leave() {
     left = true;
     giveUp(Refusal.unavailable("run-left", "This server has left the run to another.", ""));
+    reconciler.leave(pod);
+  }
+
+  @Override
+  public void release() {
+    if (left || released.getAndSet(true)) {
+      return;
+    }
+    Link last = link;
+    if (last != null) {
+      // The sidecar ends the bot's container sooner than the node would.
+      tell(last, Word.RELEASE);
+      last.close();
+    }
+    reconciler.remove(pod);
   }
 
   @Override
@@ -121,25 +138,16 @@ final class PodSandbox implements Sandbox {
     try {
       Optional<Ending> ending = converse(handover);
       if (ending.isEmpty()) {
-        reconciler.remove(pod);
+        release();
         started.complete(false);
         ended.cancel(false);
         return;
       }
-      Ending confirmed = confirm(ending.get());
-      Optional.ofNullable(link).ifPresent(last -> tell(last, Word.RELEASE));
-      reconciler.remove(pod);
-      ended.complete(confirmed);
+      ended.complete(confirm(ending.get()));
     } catch (InterruptedException | RuntimeException e) {
-      if (left) {
-        reconciler.leave(pod);
-      } else {
-        reconciler.remove(pod);
-      }
+      release();
       started.completeExceptionally(e);
       ended.completeExceptionally(e);
-    } finally {
-      Optional.ofNullable(link).ifPresent(Link::close);
     }
   }
 
@@ -157,7 +165,9 @@ final class PodSandbox implements Sandbox {
                 "The sidecar of the run's pod was started again.",
                 "Retry the task.");
           }
+          requireCanary(handover);
           handover.prepare(next);
+          requireCanary(handover);
           // A container that the cluster added, or a halt, may have shown meanwhile.
           pod.fault()
               .filter(fault -> fault.kind() == Fault.Kind.FINAL)
@@ -168,11 +178,19 @@ final class PodSandbox implements Sandbox {
         started.complete(true);
         return Optional.of(follow(next));
       } catch (IOException broken) {
-        canarySilent = broken instanceof Handover.CanarySilent;
         link = null;
         next.close();
       }
     }
+  }
+
+  /** The sidecar's silence about the canary counts only between two controls that it listens. */
+  private void requireCanary(Handover handover) throws IOException {
+    if (!handover.canaryListens()) {
+      canarySilentSince = Objects.requireNonNullElseGet(canarySilentSince, clock::instant);
+      throw new IOException("The canary is silent, as while the gateway is replaced.");
+    }
+    canarySilentSince = null;
   }
 
   private Link nextLink() throws InterruptedException {
@@ -285,7 +303,9 @@ final class PodSandbox implements Sandbox {
         if (vigil.isOver(fault)) {
           giveUp(Objects.requireNonNull(fault).refusal());
         } else if (fresh && !started.isDone()) {
-          if (now.isAfter(began.plus(canarySilent ? patience.silence() : patience.start()))) {
+          Instant silent = canarySilentSince;
+          if (now.isAfter(
+              silent == null ? began.plus(patience.start()) : silent.plus(patience.silence()))) {
             giveUp(neverStarted());
           }
         } else if (now.isAfter(lastHeard.plus(patience.silence()))) {
@@ -302,7 +322,7 @@ final class PodSandbox implements Sandbox {
   }
 
   private Refusal neverStarted() {
-    if (canarySilent) {
+    if (canarySilentSince != null) {
       return Refusal.unavailable(
           "canary-silent",
           "The server cannot reach the canary, so it cannot prove that the cluster enforces network policy.",

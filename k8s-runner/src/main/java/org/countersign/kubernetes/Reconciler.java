@@ -78,7 +78,10 @@ final class Reconciler implements AutoCloseable {
           });
       return pod;
     } catch (RuntimeException e) {
-      ensured.remove(shape.namespace());
+      // The namespace may have been deleted.
+      if (e instanceof KubernetesClientException refused && !Faults.isQuota(refused)) {
+        ensured.remove(shape.namespace());
+      }
       remove(pod);
       throw e;
     }
@@ -87,13 +90,14 @@ final class Reconciler implements AutoCloseable {
   RunPod adopt(Berth berth) {
     watch(berth.namespace());
     RunPod pod = hold(berth);
-    Pod now = client.pods().inNamespace(berth.namespace()).withName(berth.name()).get();
-    if (now == null) {
-      pod.gone();
-    } else {
-      pod.seen(now);
+    try {
+      Optional.ofNullable(client.pods().inNamespace(berth.namespace()).withName(berth.name()).get())
+          .ifPresentOrElse(pod::seen, pod::gone);
+      return pod;
+    } catch (RuntimeException e) {
+      leave(pod);
+      throw e;
     }
-    return pod;
   }
 
   /** Stops answering for the pod, and leaves it be. */

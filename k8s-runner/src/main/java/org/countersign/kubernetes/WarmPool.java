@@ -10,6 +10,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Pods that are started ahead, in the shapes of recent runs. One that is taken never comes back.
@@ -18,6 +20,9 @@ final class WarmPool {
   private static final System.Logger LOG = System.getLogger(WarmPool.class.getName());
   private static final Duration IDLE = Duration.ofMinutes(15);
   private static final int MOST_SHAPES = 16;
+
+  /** Setup, worker, gate and review. More would fill the quota, which no other server can empty. */
+  private static final int MOST_SHAPES_IN_A_NAMESPACE = 4;
 
   private record Warm(Shape shape, RunPod pod, Instant since) {}
 
@@ -49,6 +54,9 @@ final class WarmPool {
       }
     }
     try {
+      Set<Shape> kept = newestBeside(shape);
+      drop(warm ->
+          warm.shape().namespace().equals(shape.namespace()) && !kept.contains(warm.shape()));
       while (lacks(shape)) {
         Warm warm = new Warm(shape, reconciler.create(shape, gateway), clock.instant());
         synchronized (this) {
@@ -63,6 +71,14 @@ final class WarmPool {
         filling.remove(shape);
       }
     }
+  }
+
+  private synchronized Set<Shape> newestBeside(Shape shape) {
+    return Stream.concat(Stream.of(shape), pods.reversed().stream().map(Warm::shape))
+        .filter(each -> each.namespace().equals(shape.namespace()))
+        .distinct()
+        .limit(MOST_SHAPES_IN_A_NAMESPACE)
+        .collect(Collectors.toSet());
   }
 
   private synchronized boolean lacks(Shape shape) {

@@ -124,10 +124,8 @@ class InstalledClusterIT {
             CLIENT
                     .services()
                     .inNamespace("kube-system")
-                    .withLabel("k8s-app", "kube-dns")
-                    .list()
-                    .getItems()
-                    .getFirst()
+                    .withName("kube-dns")
+                    .get()
                     .getSpec()
                     .getClusterIP()
                 + ":53",
@@ -229,7 +227,8 @@ class InstalledClusterIT {
     CLIENT.pods().resource(busiest).withGracePeriod(0).delete();
     await(
         "the adoptions",
-        () -> tasks.stream().filter(id -> team.logs(id).contains("adopted")).count() == orphaned);
+        () ->
+            tasks.stream().filter(id -> mayFail(team, id).contains("adopted")).count() == orphaned);
 
     // The remote takes this push and then keeps its server waiting, until that has been replaced.
     Path hook =
@@ -286,6 +285,11 @@ class InstalledClusterIT {
               return team.logs(id).contains("waiting");
             }));
     return tasks;
+  }
+
+  /** The task's log, or nothing if the call met a server that is going. */
+  private static String mayFail(SampleTeam team, String id) {
+    return release.installation.cli("task", "logs", id, "--team", team.name).out();
   }
 
   private static long runsAt(Pod server) {

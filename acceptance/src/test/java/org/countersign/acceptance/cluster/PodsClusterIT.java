@@ -201,7 +201,7 @@ class PodsClusterIT {
 
     ByteArrayOutputStream printed = new ByteArrayOutputStream();
     Ending ending =
-        server().pods.adopt(spec, (_, bytes) -> printed.writeBytes(bytes)).orElseThrow().await();
+        server().adopt(spec, (_, bytes) -> printed.writeBytes(bytes)).orElseThrow().await();
 
     assertThat(ending.exitCode()).isEqualTo(3);
     assertThat(printed.toString(UTF_8)).isEqualTo("before\nafter\n");
@@ -222,7 +222,7 @@ class PodsClusterIT {
     server.pods.collectOrphans();
 
     assertNothingIsLeft();
-    assertThat(server.pods.adopt(spec, trial)).isEmpty();
+    assertThat(server.adopt(spec, trial)).isEmpty();
   }
 
   @Test

@@ -114,7 +114,8 @@ final class Release implements AutoCloseable {
                 "database.server.user=trial_server",
                 "database.gateway.user=trial_gateway",
                 "upstream.caBundle.configMap=company-ca",
-                "runs.requests.cpu=50m"));
+                "runs.requests.cpu=20m",
+                "server.resources.requests.cpu=300m"));
     set.addAll(List.of(values));
     helm(
             "install",

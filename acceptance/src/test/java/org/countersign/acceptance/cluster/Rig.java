@@ -12,9 +12,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.countersign.core.sandbox.Ending;
 import org.countersign.core.sandbox.Limits;
 import org.countersign.core.sandbox.Output;
 import org.countersign.core.sandbox.Placement;
@@ -129,6 +131,34 @@ final class Rig implements Entrance.Register {
     berths.values().removeIf(held -> run.equals(held.run()));
   }
 
+  /** Frees a pod as soon as its ending is known, where a server would first record that. */
+  private static Sandbox releasing(Sandbox pod) {
+    return new Sandbox() {
+      @Override
+      public Ending await() {
+        Ending ending = pod.await();
+        // An interrupted thread cannot talk to the cluster.
+        CompletableFuture.runAsync(pod::release, Thread::startVirtualThread).join();
+        return ending;
+      }
+
+      @Override
+      public void stop() {
+        pod.stop();
+      }
+
+      @Override
+      public void leave() {
+        pod.leave();
+      }
+
+      @Override
+      public Optional<String> imageDigest() {
+        return pod.imageDigest();
+      }
+    };
+  }
+
   private Optional<Held> held(UUID run) {
     return berths.values().stream().filter(held -> run.equals(held.run())).findFirst();
   }
@@ -163,7 +193,14 @@ final class Rig implements Entrance.Register {
     @Override
     public Sandbox start(SandboxSpec spec, Output output) {
       doors.put(spec.run(), spec.gatewaySocket());
-      return pods.start(spec, output);
+      return releasing(pods.start(spec, output));
+    }
+
+    @Override
+    public Optional<Sandbox> adopt(SandboxSpec spec, Output output) {
+      held(spec.run())
+          .ifPresent(held -> assign(held.berth(), spec.placement().organisation(), spec.run()));
+      return pods.adopt(spec, output).map(Rig::releasing);
     }
 
     @Override
@@ -197,10 +234,8 @@ final class Rig implements Entrance.Register {
     }
 
     @Override
-    public Optional<Berth> takeOver(UUID organisation, UUID run) {
-      Optional<Berth> berth = held(run).map(Held::berth);
-      berth.ifPresent(found -> assign(found, organisation, run));
-      return berth;
+    public Optional<Berth> of(UUID run) {
+      return held(run).filter(held -> held.server() == this).map(Held::berth);
     }
 
     @Override

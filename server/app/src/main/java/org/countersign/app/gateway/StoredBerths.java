@@ -1,30 +1,32 @@
 package org.countersign.app.gateway;
 
-import java.net.InetSocketAddress;
+import jakarta.inject.Inject;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import org.countersign.app.Service;
 import org.countersign.app.keys.Wrapped;
 import org.countersign.app.keys.WrappingKeys;
 import org.countersign.app.store.Database;
 import org.countersign.app.store.Tx;
 import org.countersign.kubernetes.Berth;
 import org.countersign.kubernetes.Berths;
+import org.countersign.kubernetes.KubernetesRunner;
 import org.jspecify.annotations.Nullable;
 
 /** One server's view of the berths in the database. */
+@Service
 public final class StoredBerths implements Berths {
   private final UUID server = UUID.randomUUID();
   private final Database database;
   private final WrappingKeys keys;
-  private final InetSocketAddress own;
 
-  public StoredBerths(Database database, WrappingKeys keys, InetSocketAddress own) {
+  @Inject
+  StoredBerths(Database database, WrappingKeys keys) {
     this.database = database;
     this.keys = keys;
-    this.own = own;
   }
 
   @Override
@@ -46,21 +48,29 @@ public final class StoredBerths implements Berths {
     var _ = database.inDirectory(tx -> moor(tx, berth, organisation, run));
   }
 
+  /**
+   * This server answers for the run's pod from now on. The transaction must pin the job's lease.
+   */
+  void takeOver(Tx tx, UUID run) {
+    tx.first(
+            "select token_hash, namespace from directory.berth where run_id = ? for update",
+            StoredBerths::berth,
+            run)
+        .filter(berth ->
+            Mooring.of(tx, keys, berth.tokenHash())
+                .filter(mooring -> run.equals(mooring.run()))
+                .isPresent())
+        .ifPresent(berth -> moor(tx, berth, tx.organisation(), run));
+  }
+
   @Override
-  public Optional<Berth> takeOver(UUID organisation, UUID run) {
-    return database.inDirectory(tx -> {
-      Optional<Berth> found =
-          tx.first(
-                  "select token_hash, namespace from directory.berth where run_id = ? for update",
-                  StoredBerths::berth,
-                  run)
-              .filter(berth ->
-                  Mooring.of(tx, keys, berth.tokenHash())
-                      .filter(mooring -> run.equals(mooring.run()))
-                      .isPresent());
-      found.ifPresent(berth -> moor(tx, berth, organisation, run));
-      return found;
-    });
+  public Optional<Berth> of(UUID run) {
+    return database.inDirectory(tx ->
+        tx.first(
+            "select token_hash, namespace from directory.berth where run_id = ? and server = ?",
+            StoredBerths::berth,
+            run,
+            server));
   }
 
   @Override
@@ -108,7 +118,8 @@ public final class StoredBerths implements Berths {
   }
 
   private Wrapped here(Berth berth, @Nullable UUID organisation, @Nullable UUID run) {
-    return new Mooring(own.getAddress().getHostAddress(), own.getPort(), organisation, run)
+    return new Mooring(
+            PodAddress.own().getHostAddress(), KubernetesRunner.LINK_PORT, organisation, run)
         .wrap(keys, berth.tokenHash());
   }
 

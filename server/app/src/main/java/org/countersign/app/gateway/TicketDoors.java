@@ -72,8 +72,7 @@ final class TicketDoors implements Entrance.Register, AutoCloseable {
     return database.call(
         organisation,
         tx ->
-            new Tickets(keys)
-                .read(tx, run)
+            Tickets.read(tx, keys, run)
                 .filter(_ -> Tickets.isValid(tx, run))
                 .map(ticket -> {
                   long sent = Tickets.reading(tx, run).bytesSent();

@@ -6,6 +6,8 @@ import jakarta.inject.Inject;
 import java.util.Optional;
 import java.util.UUID;
 import org.countersign.app.Service;
+import org.countersign.app.jobs.JobAbandoned;
+import org.countersign.app.jobs.Lease;
 import org.countersign.app.keys.KeyPurpose;
 import org.countersign.app.keys.Wrapped;
 import org.countersign.app.keys.WrappingKeys;
@@ -23,9 +25,11 @@ public final class Tickets {
   public record Left(UUID run, long writes) {}
 
   private final WrappingKeys keys;
+  private final StoredBerths berths;
 
   @Inject
-  public Tickets(WrappingKeys keys) {
+  Tickets(WrappingKeys keys, StoredBerths berths) {
+    this.berths = berths;
     this.keys = keys;
   }
 
@@ -41,7 +45,7 @@ public final class Tickets {
         wrapped.bytes());
   }
 
-  Optional<Ticket> read(Tx tx, UUID run) {
+  static Optional<Ticket> read(Tx tx, WrappingKeys keys, UUID run) {
     return tx.first(
             "select key_id, wrapped from run_ticket where run_id = ?",
             row -> new Wrapped(row.getString(1), row.getBytes(2)),
@@ -52,19 +56,26 @@ public final class Tickets {
                 Ticket.class));
   }
 
-  /** The owner's run that was started for this very order. */
-  public Optional<Left> left(Tx tx, UUID owner, String order) {
-    return tx
-        .list(
-            "select run_id, writes from run_ticket where owner_id = ?",
-            row -> new Left(row.getObject(1, UUID.class), row.getLong(2)),
-            owner)
-        .stream()
-        .filter(left ->
-            read(tx, left.run())
-                .filter(ticket -> ticket.owner().equals(owner) && ticket.order().equals(order))
-                .isPresent())
-        .findFirst();
+  /** Has this server answer for the owner's run that was started for this very order. */
+  public Optional<Left> takeOver(Tx tx, Lease lease, String order) {
+    if (!lease.pin(tx)) {
+      throw new JobAbandoned("The job has lost its lease.");
+    }
+    UUID owner = lease.owner();
+    Optional<Left> found =
+        tx
+            .list(
+                "select run_id, writes from run_ticket where owner_id = ?",
+                row -> new Left(row.getObject(1, UUID.class), row.getLong(2)),
+                owner)
+            .stream()
+            .filter(left ->
+                read(tx, keys, left.run())
+                    .filter(ticket -> ticket.owner().equals(owner) && ticket.order().equals(order))
+                    .isPresent())
+            .findFirst();
+    found.ifPresent(left -> berths.takeOver(tx, left.run()));
+    return found;
   }
 
   /** Whether the owner has a run that a job could adopt. */

@@ -18,7 +18,6 @@ import org.countersign.app.jobs.Lease;
 import org.countersign.app.jobs.LeaseWatch;
 import org.countersign.app.store.Database;
 import org.countersign.app.store.Tx;
-import org.countersign.core.Refusal;
 import org.countersign.core.sandbox.Ending;
 import org.countersign.core.sandbox.Sandbox;
 import org.jspecify.annotations.Nullable;
@@ -114,6 +113,21 @@ final class RunWatch {
     return reading;
   }
 
+  /** Last of all: frees the sandbox of a run whose end is on record, and leaves any other. */
+  void letGo() {
+    Sandbox standing;
+    synchronized (this) {
+      standing = sandbox;
+    }
+    if (standing != null) {
+      if (way.outlastsJob()) {
+        standing.leave();
+      } else {
+        standing.release();
+      }
+    }
+  }
+
   synchronized Optional<String> imageDigest() {
     return Optional.ofNullable(sandbox).flatMap(Sandbox::imageDigest);
   }
@@ -185,6 +199,6 @@ final class RunWatch {
   }
 
   private static RuntimeException failure(ExecutionException e) {
-    return e.getCause() instanceof Refusal refusal ? refusal : new IllegalStateException(e);
+    return e.getCause() instanceof RuntimeException cause ? cause : new IllegalStateException(e);
   }
 }

@@ -1,6 +1,7 @@
 package org.countersign.app.run;
 
 import jakarta.inject.Inject;
+import jakarta.persistence.PersistenceException;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.ArrayList;
@@ -22,6 +23,7 @@ import org.countersign.app.ledger.Ledger;
 import org.countersign.app.ledger.LockedLedger;
 import org.countersign.app.permit.Permitted;
 import org.countersign.app.store.Database;
+import org.countersign.app.store.StoreException;
 import org.countersign.app.store.TeamId;
 import org.countersign.app.team.Secrets;
 import org.countersign.core.Refusal;
@@ -123,9 +125,7 @@ final class Supervisor {
       return Optional.empty();
     }
     Tickets.Left left =
-        database
-            .call(organisation, tx -> tickets.left(tx, lease.owner(), ticket.order()))
-            .orElse(null);
+        database.call(organisation, tx -> tickets.takeOver(tx, lease, ticket.order())).orElse(null);
     if (left == null && order.kind() == RunView.Kind.SETUP) {
       // This server lacks the snapshot that the other had. The run to adopt comes next.
       return Optional.empty();
@@ -206,34 +206,50 @@ final class Supervisor {
       Supplier<WayOut> wayOut,
       Function<WayOut, Optional<Sandbox>> sandbox) {
     RunWatch watch = null;
-    Optional<Ending> ended;
-    Trouble trouble;
-    try (WayOut way = wayOut.get()) {
-      watch = watches.of(lease, run, log, way);
-      ended = watch.see(() -> sandbox.apply(way));
-      // Before the door closes, which cuts what the bot left open.
-      trouble = database.insist(lease.team().organisation(), watch::save).trouble();
-    } catch (JobAbandoned e) {
-      throw e;
-    } catch (RuntimeException e) {
-      String detail =
-          e instanceof Refusal refusal
-              ? refusal.getMessage()
-              : "The server failed during this run.";
-      var _ =
-          end(
-              lease,
-              run,
-              watch,
-              _ ->
-                  new RunRecords.End(
-                      RunView.Status.FAILED, null, Printable.storable(detail), null));
-      throw e;
+    try {
+      Optional<Ending> ending;
+      Trouble trouble;
+      try (WayOut way = wayOut.get()) {
+        watch = watches.of(lease, run, log, way);
+        ending = watch.see(() -> sandbox.apply(way));
+        // Before the door closes, which cuts what the bot left open.
+        trouble = database.insist(lease.team().organisation(), watch::save).trouble();
+      } catch (RuntimeException e) {
+        if (!isLeftToTheNextJob(e)) {
+          String detail =
+              e instanceof Refusal refusal
+                  ? refusal.getMessage()
+                  : "The server failed during this run.";
+          var _ =
+              end(
+                  lease,
+                  run,
+                  watch,
+                  _ ->
+                      new RunRecords.End(
+                          RunView.Status.FAILED, null, Printable.storable(detail), null));
+        }
+        throw e;
+      }
+      return ending.isEmpty()
+          ? Optional.empty()
+          : Optional.of(record(lease, run, log, watch, ending.get(), trouble));
+    } finally {
+      if (watch != null) {
+        watch.letGo();
+      }
     }
-    if (ended.isEmpty()) {
-      return Optional.empty();
-    }
-    Ending ending = ended.get();
+  }
+
+  /** A pod outlasts an outage of the database, and the job is run again. */
+  private boolean isLeftToTheNextJob(RuntimeException failure) {
+    return failure instanceof JobAbandoned
+        || (settings.cluster() != null
+            && (failure instanceof StoreException || failure instanceof PersistenceException));
+  }
+
+  private RunOutcome record(
+      Lease lease, UUID run, RunLog log, RunWatch watch, Ending ending, @Nullable Trouble trouble) {
     log.finish();
     String digest = watch.imageDigest().orElse(null);
     Reading last =
@@ -256,9 +272,8 @@ final class Supervisor {
             .map(RunView.Host::host)
             .limit(10)
             .toList();
-    return Optional.of(
-        new RunOutcome(
-            ending, log.tail(), refused, last.budgetReached(), trouble, last.answers() > 0));
+    return new RunOutcome(
+        ending, log.tail(), refused, last.budgetReached(), trouble, last.answers() > 0);
   }
 
   private SandboxSpec spec(Site site, RunOrder order, UUID id, WayOut way, Ticket ticket) {

@@ -2,13 +2,10 @@ package org.countersign.app.server;
 
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
-import java.net.InetSocketAddress;
 import java.time.Clock;
 import org.countersign.app.Service;
 import org.countersign.app.gateway.PodAddress;
 import org.countersign.app.gateway.StoredBerths;
-import org.countersign.app.keys.WrappingKeys;
-import org.countersign.app.store.Database;
 import org.countersign.core.Home;
 import org.countersign.core.sandbox.Runner;
 import org.countersign.core.serving.RunnerSettings;
@@ -21,8 +18,7 @@ import org.countersign.runner.container.ContainerRunner;
 class Runners {
   @Produces
   @Singleton
-  Runner runner(
-      Home home, RunnerSettings settings, Database database, WrappingKeys keys, Clock clock) {
+  Runner runner(Home home, RunnerSettings settings, StoredBerths berths, Clock clock) {
     return switch (settings.runner()) {
       case LOCAL -> {
         LocalRunner local = new LocalRunner(home);
@@ -34,11 +30,7 @@ class Runners {
         containers.sweep();
         yield containers;
       }
-      case KUBERNETES -> {
-        InetSocketAddress own = new InetSocketAddress(PodAddress.own(), KubernetesRunner.LINK_PORT);
-        yield KubernetesRunner.inCluster(
-            settings, new StoredBerths(database, keys, own), own, clock);
-      }
+      case KUBERNETES -> KubernetesRunner.inCluster(settings, berths, PodAddress.own(), clock);
     };
   }
 }

@@ -11,6 +11,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.function.Supplier;
 import org.countersign.core.Sha256;
 import org.countersign.core.sandbox.Ending;
 import org.countersign.core.sandbox.Limits;
@@ -24,9 +25,9 @@ import org.countersign.kubernetes.Berth;
 final class ScriptedPods implements Runner {
   private final BlockingQueue<Pod> started = new LinkedBlockingQueue<>();
   private final Map<UUID, Pod> pods = new ConcurrentHashMap<>();
-  private final StoredBerths berths;
+  private final Supplier<StoredBerths> berths;
 
-  ScriptedPods(StoredBerths berths) {
+  ScriptedPods(Supplier<StoredBerths> berths) {
     this.berths = berths;
   }
 
@@ -41,6 +42,8 @@ final class ScriptedPods implements Runner {
     private final List<byte[]> writes = new ArrayList<>();
     private Output output;
     private int attachments;
+
+    volatile boolean released;
 
     private Pod(SandboxSpec spec) {
       this.spec = spec;
@@ -78,6 +81,11 @@ final class ScriptedPods implements Runner {
         }
 
         @Override
+        public void release() {
+          released = true;
+        }
+
+        @Override
         public void leave() {
           seen.cancel(false);
         }
@@ -96,8 +104,8 @@ final class ScriptedPods implements Runner {
   @Override
   public Sandbox start(SandboxSpec spec, Output output) {
     Pod pod = new Pod(spec);
-    berths.open(pod.berth);
-    berths.assign(pod.berth, spec.placement().organisation(), spec.run());
+    berths.get().open(pod.berth);
+    berths.get().assign(pod.berth, spec.placement().organisation(), spec.run());
     pods.put(spec.run(), pod);
     Sandbox sandbox = pod.attach(spec, output);
     started.add(pod);
@@ -107,7 +115,8 @@ final class ScriptedPods implements Runner {
   @Override
   public Optional<Sandbox> adopt(SandboxSpec spec, Output output) {
     return berths
-        .takeOver(spec.placement().organisation(), spec.run())
+        .get()
+        .of(spec.run())
         .map(_ -> pods.get(spec.run()))
         .map(pod -> pod.attach(spec, output));
   }

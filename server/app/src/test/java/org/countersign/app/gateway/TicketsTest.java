@@ -8,7 +8,6 @@ import static org.countersign.app.task.Services.get;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.UnixDomainSocketAddress;
@@ -27,10 +26,12 @@ import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
 import java.util.function.BooleanSupplier;
 import org.countersign.app.budget.Priced;
 import org.countersign.app.jobs.Job;
 import org.countersign.app.jobs.JobAbandoned;
+import org.countersign.app.jobs.Lease;
 import org.countersign.app.keys.WrappingKeys;
 import org.countersign.app.ledger.KeptCheckpoints;
 import org.countersign.app.sandbox.OrganisationCeilings;
@@ -89,7 +90,7 @@ class TicketsTest {
         new UUID(0, 0),
         "grant insert, update on run_reading to "
             + DatabaseSettings.of(TestDatabase.home()).user());
-    pods = new ScriptedPods(berths());
+    pods = new ScriptedPods(() -> get(StoredBerths.class));
     server =
         Services.replacing(
             Map.of(
@@ -214,6 +215,7 @@ class TicketsTest {
     perform();
     assertThatThrownBy(first::get).hasCauseInstanceOf(JobAbandoned.class);
     await(pod::isAdopted);
+    assertThat(pod.released).isFalse();
     tunnel(doors, pod).close();
     pod.print("after\n");
     finish(pod);
@@ -259,6 +261,47 @@ class TicketsTest {
   }
 
   @Test
+  void aResultThatCannotBeRecordedStaysInItsPod() throws Exception {
+    team.apply();
+    ScriptedPods.Pod pod = running();
+    team.asOwner("alter table run add constraint refuses check (status = 'RUNNING') not valid");
+    try {
+      pod.exit();
+      assertThatThrownBy(work::get).isInstanceOf(ExecutionException.class);
+    } finally {
+      team.asOwner("alter table run drop constraint refuses");
+    }
+    assertThat(pod.released).isFalse();
+
+    perform();
+    finish(pod);
+
+    assertThat(team.task(id).runs())
+        .extracting(RunView::status)
+        .containsExactly(RunView.Status.SUCCEEDED);
+  }
+
+  @Test
+  void aJobWithoutTheLeaseTakesNoPodOver() throws Exception {
+    team.apply();
+    ScriptedPods.Pod pod = running();
+    Ticket ticket =
+        TestDatabase.database()
+            .call(
+                team.first.organisation(),
+                tx -> Tickets.read(tx, get(WrappingKeys.class), pod.run).orElseThrow());
+    Lease stale = new Lease(ticket.team(), ticket.owner(), "", UUID.randomUUID());
+
+    assertThatThrownBy(() ->
+            TestDatabase.database()
+                .run(
+                    team.first.organisation(),
+                    tx -> get(Tickets.class).takeOver(tx, stale, ticket.order())))
+        .isInstanceOf(JobAbandoned.class);
+    finish(pod);
+  }
+
+  @Test
   void aRunWhosePodIsGoneIsLostAndDoneAgain() throws Exception {
     team.apply();
     ScriptedPods.Pod lost = running();
@@ -297,7 +340,8 @@ class TicketsTest {
     Berth berth = new Berth(Sha256.hex(run.toString()), "runs");
     first.open(berth);
     first.assign(berth, team.first.organisation(), run);
-    assertThat(second.takeOver(team.first.organisation(), run)).contains(berth);
+    TestDatabase.database().run(team.first.organisation(), tx -> second.takeOver(tx, run));
+    assertThat(second.of(run)).contains(berth);
 
     assertThat(first.close(berth)).isFalse();
     String age =
@@ -309,10 +353,7 @@ class TicketsTest {
   }
 
   private static StoredBerths berths() {
-    return new StoredBerths(
-        TestDatabase.database(),
-        new WrappingKeys(TestDatabase.home()),
-        new InetSocketAddress(InetAddress.getLoopbackAddress(), 1));
+    return new StoredBerths(TestDatabase.database(), new WrappingKeys(TestDatabase.home()));
   }
 
   private TicketDoors newDoors() {
@@ -344,6 +385,7 @@ class TicketsTest {
   private void finish(ScriptedPods.Pod pod) throws Exception {
     pod.exit();
     assertThat(work.get()).isTrue();
+    assertThat(pod.released).isTrue();
   }
 
   private static SocketChannel knock(TicketDoors at, ScriptedPods.Pod pod, String request)

@@ -20,6 +20,11 @@ public interface Sandbox {
     stop();
   }
 
+  /**
+   * After the end, once that is on record. Until then a pod keeps its result for another server.
+   */
+  default void release() {}
+
   /** The digest of the image that really ran, as {@code sha256:} and hex. Ask after the end. */
   default Optional<String> imageDigest() {
     return Optional.empty();
