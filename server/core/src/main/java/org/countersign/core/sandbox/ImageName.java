@@ -18,6 +18,6 @@ public final class ImageName {
   /** Whether it is that repository, with any tag or digest, or lies below it. */
   public static boolean isWithin(String image, String repository) {
     String name = image.replaceFirst("@.*", "").replaceFirst(":[^/]*$", "");
-    return name.equals(repository) || (name.startsWith(repository + "/"));
+    return name.equals(repository) || name.startsWith(repository + "/");
   }
 }
