@@ -42,7 +42,8 @@ static long long millis(void) {
 }
 
 /* Takes the pending signals, and says whether one was SIGTERM from outside the sandbox. Only there
- * has a sender no process id, and only kill() is sure to give the true one. */
+ * has a sender no process id, and only kill() is sure to give the true one. A bot that
+ * uses up its queue of signals can feign one, which fails its own run. */
 static bool told_to_terminate(void) {
   struct signalfd_siginfo pending[2];
   bool told = false;

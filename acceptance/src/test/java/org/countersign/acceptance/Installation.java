@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
@@ -109,9 +110,15 @@ public final class Installation implements AutoCloseable {
 
   /** Runs {@code ./countersign} as a process. */
   public Ran launcher(String... arguments) {
+    return launcherWith(Map.of(), arguments);
+  }
+
+  public Ran launcherWith(Map<String, String> variables, String... arguments) {
+    Map<String, String> environment = new HashMap<>(variables);
+    environment.put(Home.VARIABLE, home.root().toString());
     List<String> command = new ArrayList<>(List.of(CHECKOUT.resolve("countersign").toString()));
     command.addAll(List.of(arguments));
-    return Ran.program(folder, Map.of(Home.VARIABLE, home.root().toString()), command);
+    return Ran.program(folder, environment, command);
   }
 
   /** Runs the same command line in this process, which saves a JVM's start. */

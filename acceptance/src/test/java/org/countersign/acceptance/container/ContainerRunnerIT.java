@@ -3,6 +3,8 @@ package org.countersign.acceptance.container;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import org.countersign.acceptance.Installation;
+import org.countersign.acceptance.SampleTeam;
 import org.countersign.core.Home;
 import org.countersign.core.sandbox.Runner;
 import org.countersign.core.serving.RunnerSettings;
@@ -12,6 +14,7 @@ import org.countersign.runner.contract.RunnerContract;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
 
 /** The contract, on Podman and the real bot image. */
 class ContainerRunnerIT extends RunnerContract {
@@ -42,6 +45,32 @@ class ContainerRunnerIT extends RunnerContract {
   @Override
   protected Runner newRunner(Home home) {
     return shared;
+  }
+
+  @Test
+  void aServerInAHomeWithALongPathTakesATaskToEvidenceThatNamesTheImage() {
+    try (Installation installation = new Installation()) {
+      SampleTeam.write(
+          installation.home().runnerSettings(), "runner = container\nimage = " + BotImage.NAME);
+
+      JsonNode demo =
+          installation
+              .launcherWith(podman.environment(), "demo", "--exit", "--json")
+              .exits(0)
+              .json();
+
+      assertThat(
+              installation
+                  .cli(
+                      "verify",
+                      demo.path("evidence").asString(),
+                      "--key",
+                      demo.path("key").asString())
+                  .exits(0)
+                  .out())
+          .contains("container " + BotImage.NAME)
+          .containsPattern("Image digest\\W+sha256:[0-9a-f]{64}");
+    }
   }
 
   @Test

@@ -78,7 +78,7 @@ public final class Prerequisites {
     }
     return switch (settings.runner()) {
       case LOCAL -> RunnerDoctor.checks(home);
-      case CONTAINER -> ContainerDoctor.checks(settings, System.getenv());
+      case CONTAINER -> ContainerDoctor.checks(home, settings, System.getenv());
       case KUBERNETES ->
           List.of(
               new Check(

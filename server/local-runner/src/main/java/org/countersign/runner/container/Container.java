@@ -60,7 +60,7 @@ final class Container {
     user = root ? BotUser.idUnderRoot(spec.run()) : BotUser.ofServer();
     group = root ? user : BotUser.groupOfServer();
     writable = BotUser.sources(spec, true);
-    stage = Leftovers.newFolder();
+    stage = Leftovers.newShortFolder();
     name = String.valueOf(stage.getFileName());
   }
 

@@ -1,6 +1,7 @@
 package org.countersign.runner.container;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,17 +12,18 @@ import org.countersign.core.doctor.Check.Outcome;
 import org.countersign.core.sandbox.Limits;
 import org.countersign.core.serving.RunnerSettings;
 import org.countersign.runner.Folders;
-import org.countersign.runner.Leftovers;
 import org.countersign.runner.RunnerDoctor;
 
-/** Finds what stands in the container runner's way. It leaves the home alone. */
+/** Finds what stands in the container runner's way. It leaves nothing in the home. */
 public final class ContainerDoctor {
   private ContainerDoctor() {}
 
-  public static List<Check> checks(RunnerSettings settings, Map<String, String> environment) {
+  public static List<Check> checks(
+      Home home, RunnerSettings settings, Map<String, String> environment) {
     Path scratch;
     try {
-      scratch = Leftovers.newFolder();
+      // Init is run from there, which the temporary folder may not allow.
+      scratch = Files.createTempDirectory(home.root(), "doctor");
     } catch (IOException e) {
       return List.of(RunnerDoctor.cannotPrepare(e));
     }

@@ -28,7 +28,7 @@ public final class ContainerRunner implements Runner {
   private static final System.Logger LOG = System.getLogger(ContainerRunner.class.getName());
 
   static final String CGROUP_REMEDY =
-      "Use cgroups of version 2, and delegate cpu, memory and pids to the server's user.";
+      "Use cgroups of version 2, give the server's user a session with `loginctl enable-linger`, and delegate cpu, memory and pids to it.";
 
   private final Home home;
   private final RunnerSettings settings;

@@ -38,11 +38,15 @@ record EngineFacts(
     return facts;
   }
 
-  private static EngineFacts ofPodman(JsonNode info) {
+  static EngineFacts ofPodman(JsonNode info) {
     JsonNode host = info.path("host");
     boolean rootless = host.path("security").path("rootless").asBoolean(false);
-    // Under version 1 it names the controllers, and then ignores the limits.
-    boolean powerless = rootless && host.path("cgroupVersion").asString("").equals("v1");
+    // Under version 1, or without a session of systemd, it names the controllers and ignores
+    // limits.
+    boolean powerless =
+        rootless
+            && !(host.path("cgroupVersion").asString("").equals("v2")
+                && host.path("cgroupManager").asString("").equals("systemd"));
     List<String> controllers = powerless ? List.of() : texts(host.path("cgroupControllers"));
     return new EngineFacts(
         info.path("version").path("Version").asString(""),

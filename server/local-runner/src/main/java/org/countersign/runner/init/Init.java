@@ -22,7 +22,7 @@ import org.countersign.runner.SeccompFilter;
 public final class Init implements AutoCloseable {
   /** The socket ended with no ending. The engine or the cluster may know why. */
   public static final Ending VANISHED =
-      Endings.killed(Kind.STOPPED, "The run's container was ended from outside.");
+      Endings.killed(Kind.STOPPED, "The run's container was killed.");
 
   /** Init got SIGTERM from outside, as in an eviction. */
   public static final Ending TERMINATED =

@@ -297,7 +297,8 @@ class ContainerRunnerTest {
   }
 
   private static List<String> doctor(String image, Map<String, String> environment) {
-    List<Check> checks = ContainerDoctor.checks(SmallImage.settings("podman", image), environment);
+    List<Check> checks =
+        ContainerDoctor.checks(new Home(folder), SmallImage.settings("podman", image), environment);
     return checks.stream().map(check -> check.name() + " " + check.outcome()).toList();
   }
 
