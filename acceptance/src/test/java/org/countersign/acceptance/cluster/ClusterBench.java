@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.LockSupport;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -32,17 +32,20 @@ public final class ClusterBench {
     try (Release release = new Release("runs.warmPods=1")) {
       SampleTeam team = release.apply(release.team().worker(NOW));
       List<Long> bare = new ArrayList<>();
+      List<Long> reported = new ArrayList<>();
       List<Long> cold = new ArrayList<>();
       List<Long> warm = new ArrayList<>();
       // The first rounds make the namespace, and load each server's classes.
       for (int round = -3; round < ROUNDS; round++) {
         if (round == 0) {
-          List.of(bare, cold, warm).forEach(List::clear);
+          List.of(bare, reported, cold, warm).forEach(List::clear);
         }
         // No warm pod has a time limit that no run has had.
         team.worker.put("limits", Map.of("time", (100 + round) + "m"));
         team.apply();
-        bare.add(barePod(release));
+        Bare pod = barePod(release);
+        bare.add(pod.command());
+        reported.add(pod.ready());
         cold.add(run(release, team));
         // Each server has a pool of its own, and either may get a task.
         for (boolean wasWarm = false; !wasWarm; ) {
@@ -54,17 +57,21 @@ public final class ClusterBench {
           }
         }
         Cluster.runPods(release.name)
-            .forEach(pod -> CLIENT.pods().resource(pod).withGracePeriod(1).delete());
+            .forEach(idle -> CLIENT.pods().resource(idle).withGracePeriod(1).delete());
         System.err.printf(
             "Bare %d ms, cold %d ms, warm %d ms%n", bare.getLast(), cold.getLast(), warm.getLast());
       }
-      System.err.printf("Medians: bare %.0f ms, cold %.0f ms%n", median(bare), median(cold));
+      System.err.printf(
+          "Medians: bare %.0f ms, and ready after %.0f ms; cold %.0f ms%n",
+          median(bare), median(reported), median(cold));
       return List.of(
           Bench.Row.of(
-              "a cold run's start against a bare pod's, medians",
-              median(cold) / median(bare),
+              "a cold run's start against a bare pod's being ready",
+              median(cold) / median(reported),
               1.5,
               "x"),
+          Bench.Row.of(
+              "the same against that pod's command", median(cold) / median(bare), 1.5, "x"),
           Bench.Row.of("a warm run's start, median", median(warm), 300, "ms"),
           burst(release));
     }
@@ -97,21 +104,21 @@ public final class ClusterBench {
         unfinished == 0 && waiting > 0);
   }
 
-  /** From the request that makes it to its command. */
-  private static long barePod(Release release) throws InterruptedException {
+  /** From the request that makes a pod to its command, and to the cluster's word that it runs. */
+  private record Bare(long command, long ready) {}
+
+  private static Bare barePod(Release release) throws InterruptedException {
     calm(release);
     long asked = System.currentTimeMillis();
     Pod pod =
-        CLIENT
-            .resource(Cluster.plainPod(release.name, Cluster.fresh("bare"), "sh", "-c", NOW))
-            .create();
-    CLIENT
-        .resource(pod)
-        .waitUntilCondition(
-            now -> now.getStatus().getPhase().equals("Succeeded"), 2, TimeUnit.MINUTES);
-    long millis = printedTime(CLIENT.pods().resource(pod).getLog()) - asked;
+        Cluster.started(
+            Cluster.plainPod(
+                release.name, Cluster.fresh("bare"), "sh", "-c", NOW + "; exec sleep 600"));
+    long ready = System.currentTimeMillis() - asked;
+    long command = printedTime(CLIENT.pods().resource(pod).getLog()) - asked;
     CLIENT.resource(pod).delete();
-    return millis;
+    Thread.sleep(2000);
+    return new Bare(command, ready);
   }
 
   /** From the run's entry in the ledger to its command. */
@@ -151,7 +158,8 @@ public final class ClusterBench {
             pod -> pod.isMarkedForDeletion() || !pod.getStatus().getPhase().equals("Running"))) {
       Thread.sleep(500);
     }
-    Thread.sleep(500);
+    // A node looks at its containers once a second, and a start must not keep step with that.
+    Thread.sleep(300 + ThreadLocalRandom.current().nextInt(1000));
   }
 
   private static Set<String> names(Release release) {
