@@ -103,7 +103,7 @@ runs:
   sidecarImage: ""
   # Repositories from which teams may name a bot image, such as registry.example.org/bots
   teamImages: []
-  # The most runs at once, over all replicas, and of those for one team (default: all).
+  # The most runs at once, over all replicas, and of those for one team (default: all). A merge's gate is not counted.
   parallel: 8
   parallelPerTeam: null
   # The most processors for one run.
@@ -153,6 +153,8 @@ networkPolicy:
     podLabels: {}
     # For a load balancer outside the pods' network. Do not include that network.
     cidrs: []
+  # The peers of a policy that may be asked on port 53. None means all, as a node may have its own cache.
+  dns: []
   # Egress rules, beside DNS and each other. The default allows all.
   serverEgress: [{}]
   gatewayEgress: [{}]

@@ -1,7 +1,5 @@
--- Countersign's database and its three roles. Run it once, as a superuser:
---
---   psql --file roles.sql --set owner_password=… --set server_password=… --set gateway_password=…
---
+-- Countersign's database and its three roles. Run it once in psql, as a superuser, with the variables
+-- owner_password, server_password and gateway_password, as docs/kubernetes.md shows.
 -- With --set database=NAME, the roles are NAME_owner, NAME_server and NAME_gateway.
 \set ON_ERROR_STOP on
 \if :{?database}

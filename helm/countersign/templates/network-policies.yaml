@@ -1,5 +1,6 @@
 {{- define "countersign.dns" -}}
 - ports: [{port: 53, protocol: UDP}, {port: 53, protocol: TCP}]
+  to: {{ toJson .Values.networkPolicy.dns }}
 {{- end }}
 
 {{- define "countersign.peer" -}}

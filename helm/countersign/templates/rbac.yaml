@@ -14,10 +14,9 @@ metadata:
     {{- include "countersign.labels" $server | nindent 4 }}
 rules:
   - {apiGroups: [""], resources: [pods], verbs: [create, get, list, watch, delete]}
-  - {apiGroups: [""], resources: [secrets], verbs: [create, get, list, update, delete]}
+  - {apiGroups: [""], resources: [secrets], verbs: [create, get, update, delete]}
   - {apiGroups: [networking.k8s.io], resources: [networkpolicies], verbs: [create, get, list, update, delete]}
   - {apiGroups: [""], resources: [resourcequotas], verbs: [create, get, update]}
-  - {apiGroups: [""], resources: [events], verbs: [list]}
 ---
 # RBAC cannot say where. admission-policy.yaml does.
 apiVersion: rbac.authorization.k8s.io/v1

@@ -25,6 +25,12 @@ final class BuildOptions {
   @Nullable String registry;
 
   @Option(
+      names = "--tag",
+      paramLabel = "TAG",
+      description = "What the names end with. Default: the version.")
+  @Nullable String tag;
+
+  @Option(
       names = "--base",
       paramLabel = "IMAGE|FILE.tar",
       description = "Build on this, instead of a Debian that is bootstrapped here.")
@@ -49,7 +55,10 @@ final class BuildOptions {
     String prefix =
         Objects.requireNonNullElse(registry, "localhost/countersign").replaceFirst("/$", "");
     Map<Image, ImageReference> names = new EnumMap<>(Image.class);
-    images.forEach(image -> names.put(image, Names.tagged(prefix + "/" + image.word(), version)));
+    images.forEach(image ->
+        names.put(
+            image,
+            Names.tagged(prefix + "/" + image.word() + (tag == null ? "" : ":" + tag), version)));
     return names;
   }
 

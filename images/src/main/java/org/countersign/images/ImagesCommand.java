@@ -67,7 +67,7 @@ final class ImagesCommand implements Callable<Integer> {
     if (name == null) {
       return options.names(images.isEmpty() ? Image.PASSED_ON : images, version);
     }
-    if (images.size() != 1 || options.registry != null) {
+    if (images.size() != 1 || options.registry != null || options.tag != null) {
       throw Refusal.badInput(
           "usage",
           "--name is the full name of one image.",

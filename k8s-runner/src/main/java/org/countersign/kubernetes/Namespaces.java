@@ -67,7 +67,9 @@ final class Namespaces {
     if (cluster.serviceAccount() != null && cluster.role() != null) {
       createIfAbsent(
           new RoleBindingBuilder()
-              .withMetadata(metadata(namespace, NAME))
+              // It cannot be changed, and may be there from a release of another name.
+              .withMetadata(
+                  metadata(namespace, cluster.namespace() + "." + cluster.serviceAccount()))
               .withNewRoleRef(RBAC, "ClusterRole", cluster.role())
               .addNewSubject("", "ServiceAccount", cluster.serviceAccount(), cluster.namespace())
               .build());

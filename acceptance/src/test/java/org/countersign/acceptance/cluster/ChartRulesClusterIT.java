@@ -75,11 +75,10 @@ class ChartRulesClusterIT {
     String own = release.nameForRuns();
     server.resource(namespace(own, release.labelsForRuns())).create();
     String self = "--serviceaccount=%1$s:%1$s-server".formatted(release.name);
-    assertThat(release.asServer("get", "secrets", "--namespace=" + own).err())
-        .contains("Forbidden");
+    assertThat(release.asServer("get", "pods", "--namespace=" + own).err()).contains("Forbidden");
     bind(own, release.name + "-runs", self).exits(0);
     Installation.await(
-        "the binding", () -> release.asServer("get", "secrets", "--namespace=" + own).exit() == 0);
+        "the binding", () -> release.asServer("get", "pods", "--namespace=" + own).exit() == 0);
 
     assertThat(bind(own, release.name + "-runs", "--user=somebody").err())
         .contains("only to itself");
