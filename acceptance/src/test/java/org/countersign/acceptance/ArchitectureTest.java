@@ -70,7 +70,7 @@ class ArchitectureTest {
         .whereLayer("cli")
         .mayOnlyAccessLayers("core", "runner")
         .whereLayer("app")
-        .mayOnlyAccessLayers("core", "gateway", "runner", "kubernetes")
+        .mayOnlyAccessLayers("core", "gateway", "runner", "sidecar", "kubernetes")
         .whereLayer("console")
         .mayOnlyAccessLayers("core", "app")
         .check(CLASSES);

@@ -100,6 +100,15 @@ class InstalledClusterIT {
   }
 
   @Test
+  void theGatewaysRoleReadsOnlyTicketsAndSpending() {
+    String readable =
+        "select string_agg(relname, ' ' order by relname) from pg_class where relkind = 'r' and relnamespace::regnamespace::text in ('countersign', 'directory') and has_any_column_privilege('trial_gateway', oid, 'select')";
+
+    assertThat(release.database.psql("--dbname=trial", "--command=" + readable))
+        .isEqualTo("berth day_spend lease model_call organisation_budget run_reading run_ticket");
+  }
+
+  @Test
   @Order(2)
   void aBotReachesNothingButTheGatewayAndAHaltEndsIt() {
     SampleTeam team =

@@ -16,7 +16,8 @@ import java.util.concurrent.TimeUnit;
 
 /**
  * Writes a folder as a stream for {@link TreeReader}: each entry's kind and name, and a file's
- * mode, time and bytes. It follows no link, and leaves out pipes, sockets and devices.
+ * mode, time and bytes. It follows no link, and leaves out pipes, sockets and devices. Kept storage
+ * lies in the database in this form, so it may only be added to.
  */
 public final class TreeWriter {
   static final int FOLDER = 1;

@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.function.Supplier;
@@ -72,7 +73,11 @@ final class ScriptedPods implements Runner {
       return new Sandbox() {
         @Override
         public Ending await() {
-          return seen.join();
+          try {
+            return seen.join();
+          } catch (CompletionException e) {
+            throw (RuntimeException) e.getCause();
+          }
         }
 
         @Override

@@ -43,6 +43,7 @@ import org.countersign.app.task.TaskJobs;
 import org.countersign.app.task.TestTeam;
 import org.countersign.cli.standin.Reply;
 import org.countersign.cli.standin.StandInModel;
+import org.countersign.core.Refusal;
 import org.countersign.core.Sha256;
 import org.countersign.core.authority.Halt;
 import org.countersign.core.sandbox.Ceiling;
@@ -53,6 +54,7 @@ import org.countersign.core.sandbox.StorageView;
 import org.countersign.core.serving.RunnerSettings;
 import org.countersign.core.task.RunView;
 import org.countersign.core.task.TaskState;
+import org.countersign.core.task.TaskView;
 import org.countersign.gateway.Gateway;
 import org.countersign.kubernetes.Berth;
 import org.junit.jupiter.api.AfterAll;
@@ -170,6 +172,26 @@ class TicketsTest {
       assertThat(model.calls()).hasSize(1);
       assertThat(team.task(id).state()).isEqualTo(TaskState.LIMITED);
       assertThat(team.task(id).runs().getFirst().tokens()).isEqualTo(120);
+    }
+  }
+
+  @Test
+  void anEvictedRunBlocksItsTaskAndWhatItSpentStaysBooked() throws Exception {
+    try (StandInModel model = StandInModel.start(Priced.KEY, _ -> Reply.text("ok"))) {
+      Priced.apply(team, "anthropic", model, Map.of());
+      ScriptedPods.Pod pod = running();
+      assertThat(callModel(pod)).startsWith("HTTP/1.1 200");
+
+      pod.ending.completeExceptionally(
+          Refusal.unavailable("pod-evicted", "It was evicted: workspace full.", "Retry."));
+
+      assertThat(work.get()).isTrue();
+      TaskView task = team.task(id);
+      assertThat(task.state()).isEqualTo(TaskState.BLOCKED);
+      assertThat(task.reason()).contains("evicted: workspace full");
+      assertThat(task.runs())
+          .singleElement()
+          .matches(run -> run.status() == RunView.Status.FAILED && run.tokens() == 120);
     }
   }
 
