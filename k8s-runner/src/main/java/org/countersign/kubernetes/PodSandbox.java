@@ -10,8 +10,6 @@ import java.time.Instant;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import org.countersign.core.Refusal;
@@ -21,6 +19,7 @@ import org.countersign.core.sandbox.Output;
 import org.countersign.core.sandbox.Sandbox;
 import org.countersign.core.sandbox.SandboxSpec;
 import org.countersign.runner.Amounts;
+import org.countersign.runner.Endings;
 import org.countersign.sidecar.Link;
 import org.countersign.sidecar.Link.Word;
 import org.countersign.sidecar.TreeReader;
@@ -33,7 +32,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class PodSandbox implements Sandbox {
   private static final Duration TICK = Duration.ofMillis(50);
-  private static final int KILLED = 128 + 9;
 
   /** For the cluster to say why a container died, or which image it had. */
   private static final Duration REPORTING = Duration.ofSeconds(30);
@@ -88,12 +86,12 @@ final class PodSandbox implements Sandbox {
         .daemon()
         .name("pod-watch-" + spec.run())
         .start(() -> watch(handover != null));
-    return outcome(started, handover == null ? this::leave : () -> giveUp(stoppedEarly()));
+    return Endings.await(started, handover == null ? this::leave : () -> giveUp(stoppedEarly()));
   }
 
   @Override
   public Ending await() {
-    return outcome(ended, this::stop);
+    return Endings.await(ended, this::stop);
   }
 
   @Override
@@ -235,10 +233,8 @@ final class PodSandbox implements Sandbox {
       }
     } catch (RuntimeException e) {
       unstored =
-          new Ending(
-              Ending.Kind.STOPPED,
-              KILLED,
-              "The run's output could not be stored: " + e.getMessage());
+          Endings.killed(
+              Ending.Kind.STOPPED, "The run's output could not be stored: " + e.getMessage());
       stop();
     }
   }
@@ -269,12 +265,7 @@ final class PodSandbox implements Sandbox {
         Thread.sleep(TICK)) {
       Fault fault = pod.fault().orElse(null);
       if (fault != null && fault.kind() == Fault.Kind.OUT_OF_MEMORY) {
-        return new Ending(
-            Ending.Kind.MEMORY_LIMIT,
-            KILLED,
-            "The run needed more than "
-                + Amounts.bytes(spec.limits().memory().value())
-                + " of memory.");
+        return Endings.outOfMemory(spec.limits());
       }
       if (fault != null && (fault.kind() == Fault.Kind.FINAL || unexplained)) {
         throw fault.refusal();
@@ -358,20 +349,6 @@ final class PodSandbox implements Sandbox {
       sidecar.send(word);
     } catch (IOException broken) {
       sidecar.close();
-    }
-  }
-
-  private static <T> T outcome(CompletableFuture<T> future, Runnable onInterrupt) {
-    try {
-      try {
-        return future.get();
-      } catch (InterruptedException e) {
-        onInterrupt.run();
-        Thread.currentThread().interrupt();
-        return future.join();
-      }
-    } catch (ExecutionException | CompletionException e) {
-      throw e.getCause() instanceof RuntimeException cause ? cause : new IllegalStateException(e);
     }
   }
 }

@@ -1,5 +1,9 @@
 package org.countersign.runner;
 
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
+import org.countersign.core.Refusal;
 import org.countersign.core.sandbox.Ending;
 import org.countersign.core.sandbox.Ending.Kind;
 import org.countersign.core.sandbox.Limits;
@@ -11,6 +15,26 @@ public final class Endings {
   public static final Ending STOPPED = killed(Kind.STOPPED, "The run was stopped.");
 
   private Endings() {}
+
+  /**
+   * As {@link org.countersign.core.sandbox.Sandbox#await} promises. A refusal is passed on as it
+   * is.
+   */
+  public static <T> T await(CompletableFuture<T> ended, Runnable onInterrupt) {
+    try {
+      try {
+        return ended.get();
+      } catch (InterruptedException e) {
+        onInterrupt.run();
+        Thread.currentThread().interrupt();
+        return ended.join();
+      }
+    } catch (ExecutionException | CompletionException e) {
+      throw e.getCause() instanceof Refusal refusal
+          ? refusal
+          : new IllegalStateException("The sandbox could not be watched to its end.", e);
+    }
+  }
 
   public static Ending exited(int status) {
     return new Ending(Kind.EXITED, status, "The command exited with status " + status + ".");

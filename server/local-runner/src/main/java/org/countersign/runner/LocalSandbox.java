@@ -10,7 +10,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import org.countersign.core.Refusal;
@@ -62,15 +61,7 @@ final class LocalSandbox implements Sandbox {
 
   @Override
   public Ending await() {
-    try {
-      return ended.get();
-    } catch (InterruptedException e) {
-      stop();
-      Thread.currentThread().interrupt();
-      return ended.join();
-    } catch (ExecutionException e) {
-      throw new IllegalStateException("The sandbox could not be watched to its end.", e);
-    }
+    return Endings.await(ended, this::stop);
   }
 
   @Override

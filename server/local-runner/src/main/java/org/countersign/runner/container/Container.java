@@ -18,7 +18,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
 import org.countersign.core.sandbox.Ending;
 import org.countersign.core.sandbox.Mount;
 import org.countersign.core.sandbox.Output;
@@ -194,15 +193,7 @@ final class Container {
 
     @Override
     public Ending await() {
-      try {
-        return ended.get();
-      } catch (InterruptedException e) {
-        stop();
-        Thread.currentThread().interrupt();
-        return ended.join();
-      } catch (ExecutionException e) {
-        throw new IllegalStateException("The sandbox could not be watched to its end.", e);
-      }
+      return Endings.await(ended, this::stop);
     }
 
     @Override

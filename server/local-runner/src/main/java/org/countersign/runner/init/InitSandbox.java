@@ -6,7 +6,6 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.ExecutionException;
 import org.countersign.core.sandbox.Ending;
 import org.countersign.core.sandbox.Ending.Kind;
 import org.countersign.core.sandbox.Limits;
@@ -61,15 +60,7 @@ final class InitSandbox implements Sandbox {
 
   @Override
   public Ending await() {
-    try {
-      return ended.get();
-    } catch (InterruptedException e) {
-      stop();
-      Thread.currentThread().interrupt();
-      return ended.join();
-    } catch (ExecutionException e) {
-      throw new IllegalStateException("The sandbox could not be watched to its end.", e);
-    }
+    return Endings.await(ended, this::stop);
   }
 
   @Override
