@@ -33,7 +33,7 @@ package() {
     *:docker) ;;
     conda:gcc | conda:mmdebstrap) ;;
     conda:helm) echo kubernetes-helm=4.2.0 ;;
-    conda:chromium | conda:softhsm | conda:squid | conda:pip) ;;
+    conda:chromium | conda:softhsm | conda:squid | conda:pip | conda:git-secrets) ;;
     # See in_system.
     conda:bubblewrap | conda:socat | conda:util-linux) ;;
     *) echo "$2" ;;

@@ -40,6 +40,7 @@ public final class Bench {
     Map<String, Part> parts = new LinkedHashMap<>();
     parts.put("server", Bench::measure);
     parts.put("export", ExportBench::measure);
+    parts.put("scan", ScanBench::measure);
     parts.put("act", ActBench::measure);
     parts.put("tunnel", TunnelBench::measure);
     parts.put("model", ModelBench::measure);

@@ -51,6 +51,7 @@ import org.countersign.cli.records.RetentionCommand;
 import org.countersign.cli.sandbox.CeilingCommand;
 import org.countersign.cli.sandbox.SandboxCommand;
 import org.countersign.cli.sandbox.StorageCommand;
+import org.countersign.cli.scan.ScanCommand;
 import org.countersign.cli.task.OverviewCommand;
 import org.countersign.cli.task.TaskCommand;
 import org.countersign.cli.team.ApplyCommand;
@@ -125,6 +126,7 @@ public final class Main {
           ReadsCommand.class,
           RetentionCommand.class,
           VerifyCommand.class,
+          ScanCommand.class,
           EgressCommand.class,
           CompletionCommand.class);
 

@@ -40,6 +40,7 @@ public final class Training {
       run(folder, "--help");
       run(folder, "status", "--json");
       run(folder, "brief", "check", "brief.md", "--path", "src/Orders.java", "--json");
+      run(folder, "scan", "brief.md", "--json");
       run(folder, "task", "list", "--team", "any", "--server", url, "--json");
       run(folder, "task", "submit", "brief.md", "--team", "any", "--server", url);
     } finally {

@@ -1,0 +1,5 @@
+/** The command that scans files. */
+@NullMarked
+package org.countersign.cli.scan;
+
+import org.jspecify.annotations.NullMarked;
