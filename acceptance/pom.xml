@@ -142,6 +142,8 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
+          <!-- A JVM stops its server, or its cluster, as it exits. -->
+          <forkedProcessExitTimeoutInSeconds>180</forkedProcessExitTimeoutInSeconds>
           <environmentVariables>
             <!-- Otherwise Testcontainers pulls images of its own. -->
             <TESTCONTAINERS_CHECKS_DISABLE>true</TESTCONTAINERS_CHECKS_DISABLE>
