@@ -206,6 +206,10 @@
                 <configuration>
                   <test>${cluster.test}</test>
                   <jvm>${project.basedir}/cluster/bin/java</jvm>
+                  <environmentVariables>
+                    <COUNTERSIGN_JDK>${java.home}</COUNTERSIGN_JDK>
+                  </environmentVariables>
+                  <forkedProcessTimeoutInSeconds>1500</forkedProcessTimeoutInSeconds>
                   <summaryFile>${project.build.directory}/failsafe-reports/cluster-summary.xml</summaryFile>
                   <properties>
                     <!-- Only the classes that ask for it have their tests overlap. -->

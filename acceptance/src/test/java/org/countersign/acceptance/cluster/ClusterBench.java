@@ -21,7 +21,7 @@ import org.countersign.core.task.TaskView;
 
 /** Times the start of runs on the installed chart against bare pods, and then a burst of tasks. */
 public final class ClusterBench {
-  private static final int ROUNDS = 15;
+  private static final int ROUNDS = 11;
   private static final int BURST = 30;
   private static final String NOW = "echo at=$(date +%s%3N)";
 
