@@ -10,6 +10,7 @@ final class KubernetesSecrets {
   private static final Pattern KIND =
       Pattern.compile("kind\"? ?: {0,8}[\"']?(?i:secret)[\"']?(?= {0,40}+(?:[,}#\\n]|\\z))");
   private static final Pattern EDGE = Pattern.compile("\\n---|(?:kind|apiVersion)\"? ?:");
+  private static final Pattern OWN_VERSION = Pattern.compile("[\\s,]{1,200}+\"?apiVersion");
   private static final Pattern DATA =
       Pattern.compile("(?<![\\w.-])(?:data|stringData)\"? ?: {0,8}+(\\{)?");
   private static final Pattern LINE = Pattern.compile("\\n([ \\t]*+)(?=[^\\s#])");
@@ -29,7 +30,8 @@ final class KubernetesSecrets {
       return;
     }
     // Stopping at the next manifest also keeps a file full of them linear.
-    Matcher edge = window.matcher(EDGE, kind.end(), start + SPAN);
+    Matcher own = window.match(OWN_VERSION, kind.end());
+    Matcher edge = window.matcher(EDGE, own == null ? kind.end() : own.end(), start + SPAN);
     int end = edge.find() ? edge.start() : edge.regionEnd();
     int begin = start - 1;
     while (begin > Math.max(0, start - SPAN) && !isEdge(window, begin)) {
@@ -42,7 +44,7 @@ final class KubernetesSecrets {
         continue;
       }
       if (data.start(1) >= 0) {
-        inBraces(window, data.end(), end);
+        data.region(inBraces(window, data.end(), end), end);
       } else if (column >= 0) {
         inBlock(window, data.end(), end, column);
       }
@@ -53,12 +55,14 @@ final class KubernetesSecrets {
     return "\nka".indexOf(window.charAt(at)) >= 0 && window.match(EDGE, at) != null;
   }
 
-  private static void inBraces(Window window, int from, int end) {
+  /** Returns where it stopped, so that no text is read twice. */
+  private static int inBraces(Window window, int from, int end) {
     Matcher entry = window.matcher(ENTRY, from, end);
     while (entry.lookingAt()) {
       report(window, entry);
       entry.region(entry.end(), end);
     }
+    return entry.regionStart();
   }
 
   /** The block ends at a line that is not indented beyond this column. */
