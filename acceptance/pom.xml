@@ -198,10 +198,10 @@
             <artifactId>maven-failsafe-plugin</artifactId>
             <executions>
               <execution>
+                <!-- It adds to the summary that the other execution verifies. -->
                 <id>cluster</id>
                 <goals>
                   <goal>integration-test</goal>
-                  <goal>verify</goal>
                 </goals>
                 <configuration>
                   <test>${cluster.test}</test>
@@ -210,7 +210,6 @@
                     <COUNTERSIGN_JDK>${java.home}</COUNTERSIGN_JDK>
                   </environmentVariables>
                   <forkedProcessTimeoutInSeconds>1500</forkedProcessTimeoutInSeconds>
-                  <summaryFile>${project.build.directory}/failsafe-reports/cluster-summary.xml</summaryFile>
                   <properties>
                     <!-- Only the classes that ask for it have their tests overlap. -->
                     <configurationParameters>

@@ -32,8 +32,10 @@ import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.extension.TestWatcher;
+import org.junit.jupiter.api.parallel.Isolated;
 
 /** The chart on a real cluster, with two servers and two gateways. One release serves all tests. */
+@Isolated("It turns the enforcer off for the whole cluster.")
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class InstalledClusterIT {
   private static final String KEY = "dummy-provider-key";
