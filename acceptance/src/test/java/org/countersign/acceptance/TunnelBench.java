@@ -24,6 +24,7 @@ import org.countersign.gateway.Admission;
 import org.countersign.gateway.Door;
 import org.countersign.gateway.Gateway;
 import org.countersign.gateway.ModelCall;
+import org.countersign.gateway.Ruling;
 import org.countersign.gateway.RunAccess;
 import org.countersign.gateway.RunEvents;
 
@@ -57,7 +58,11 @@ final class TunnelBench {
       Thread.ofPlatform().daemon().start(() -> serve(source));
       String host = "127.0.0.1:" + source.getLocalPort();
       Counter counter = new Counter();
-      Door door = gateway.open(new RunAccess(EgressRules.of(List.of(host), true), null), counter);
+      Door door =
+          gateway.open(
+              new RunAccess(EgressRules.of(List.of(host), true), null),
+              counter,
+              _ -> Ruling.ALLOWED);
       for (int round = 0; round < ROUNDS; round++) {
         ours[round] = download(UnixDomainSocketAddress.of(door.socket()), host);
         squids[round] = download(squidsPort, host);

@@ -31,7 +31,7 @@ public final class Gateway implements AutoCloseable {
   }
 
   /** The door serves from now until it is closed. */
-  public synchronized Door open(RunAccess access, RunEvents events) {
+  public synchronized Door open(RunAccess access, RunEvents events, Guard guard) {
     if (closed) {
       throw Refusal.unavailable(
           "gateway-closed", "The server is stopping.", "Try again once it is up.");
@@ -42,7 +42,7 @@ public final class Gateway implements AutoCloseable {
     Router router =
         new Router(
             new EgressProxy(access.hosts(), dialer, new Traffic(access.upload(), events), events),
-            model == null ? null : new ModelProxy(model, dialer, events));
+            model == null ? null : new ModelProxy(model, dialer, events, guard));
     try {
       Door door = new Door(folder.newSocketPath(), sockets, router, doors::remove);
       doors.add(door);

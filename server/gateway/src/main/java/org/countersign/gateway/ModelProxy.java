@@ -37,13 +37,18 @@ final class ModelProxy {
   private final ModelAccess access;
   private final Dialer dialer;
   private final RunEvents events;
+
+  @SuppressWarnings("UnusedVariable")
+  private final Guard guard;
+
   private final ApiErrors errors;
   private final Semaphore bodies = new Semaphore(BODIES_AT_ONCE, true);
 
-  ModelProxy(ModelAccess access, Dialer dialer, RunEvents events) {
+  ModelProxy(ModelAccess access, Dialer dialer, RunEvents events, Guard guard) {
     this.access = access;
     this.dialer = dialer;
     this.events = events;
+    this.guard = guard;
     errors = new ApiErrors(access.api());
   }
 

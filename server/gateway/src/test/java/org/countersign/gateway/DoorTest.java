@@ -100,7 +100,9 @@ class DoorTest {
 
   private Door open(String... hosts) {
     return gateway.open(
-        new RunAccess(EgressRules.of(List.of(hosts), true), null), new RecordedEvents());
+        new RunAccess(EgressRules.of(List.of(hosts), true), null),
+        new RecordedEvents(),
+        _ -> Ruling.ALLOWED);
   }
 
   private Path folderWithLock(String name) throws IOException {

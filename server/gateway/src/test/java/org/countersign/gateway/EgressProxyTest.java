@@ -151,7 +151,8 @@ class EgressProxyTest {
   }
 
   private Door open(String... hosts) {
-    return gateway.open(new RunAccess(EgressRules.of(List.of(hosts), true), null), events);
+    return gateway.open(
+        new RunAccess(EgressRules.of(List.of(hosts), true), null), events, _ -> Ruling.ALLOWED);
   }
 
   private static String connect(String host) {

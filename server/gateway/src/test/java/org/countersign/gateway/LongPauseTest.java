@@ -41,7 +41,9 @@ class LongPauseTest {
           new ModelAccess(Api.OPENAI, URI.create("http://" + host), "key-7741-x", "m");
       Door door =
           gateway.open(
-              new RunAccess(EgressRules.of(List.of(host), true), access), new RecordedEvents());
+              new RunAccess(EgressRules.of(List.of(host), true), access),
+              new RecordedEvents(),
+              _ -> Ruling.ALLOWED);
       try (Peer model = Peer.at(door);
           Peer plain = Peer.at(door);
           Peer tunnel = Peer.at(door)) {

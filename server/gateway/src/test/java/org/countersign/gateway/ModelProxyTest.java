@@ -401,7 +401,8 @@ class ModelProxyTest {
   private Door open(Site provider, boolean bearer, boolean permitted) {
     URI url = URI.create("http://api.test:" + provider.port());
     ModelAccess model = new ModelAccess(Api.ANTHROPIC, url, KEY, "small", false, bearer, permitted);
-    return gateway.open(new RunAccess(EgressRules.of(List.of(), false), model), events);
+    return gateway.open(
+        new RunAccess(EgressRules.of(List.of(), false), model), events, _ -> Ruling.ALLOWED);
   }
 
   private Door open(Api api, Site provider) {
@@ -410,7 +411,8 @@ class ModelProxyTest {
 
   private Door open(Gateway through, Api api, String baseUrl) {
     ModelAccess model = new ModelAccess(api, URI.create(baseUrl), KEY + "\n", "small");
-    return through.open(new RunAccess(EgressRules.of(List.of(), true), model), events);
+    return through.open(
+        new RunAccess(EgressRules.of(List.of(), true), model), events, _ -> Ruling.ALLOWED);
   }
 
   private static String post(String path, String body) {

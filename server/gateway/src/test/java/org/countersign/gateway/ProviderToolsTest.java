@@ -126,7 +126,9 @@ class ProviderToolsTest {
       Api api = path.startsWith("messages") ? Api.ANTHROPIC : Api.OPENAI;
       ModelAccess model =
           new ModelAccess(api, URI.create("http://" + provider.address()), null, null, webSearch);
-      Door door = gateway.open(new RunAccess(EgressRules.of(List.of(), true), model), events);
+      Door door =
+          gateway.open(
+              new RunAccess(EgressRules.of(List.of(), true), model), events, _ -> Ruling.ALLOWED);
       answer = ask(door, message("POST /v1/" + path + " HTTP/1.1", body.replace('\'', '"')));
       return provider.requests.stream()
           .map(request -> request.substring(request.indexOf("\r\n\r\n") + 4).replace('"', '\''))

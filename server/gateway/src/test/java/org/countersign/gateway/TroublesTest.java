@@ -86,7 +86,9 @@ class TroublesTest {
       Api api = path.endsWith("messages") ? Api.ANTHROPIC : Api.OPENAI;
       ModelAccess model =
           new ModelAccess(api, URI.create("http://" + provider.address()), null, "m");
-      Door door = gateway.open(new RunAccess(EgressRules.of(List.of(), true), model), events);
+      Door door =
+          gateway.open(
+              new RunAccess(EgressRules.of(List.of(), true), model), events, _ -> Ruling.ALLOWED);
       return ask(door, message("POST " + path + " HTTP/1.1", "{}"));
     }
   }

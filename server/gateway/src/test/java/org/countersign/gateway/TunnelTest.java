@@ -117,7 +117,8 @@ class TunnelTest {
 
   private Door open(Long upload, String... hosts) {
     List<String> rules = hosts.length == 0 ? List.of("api.test", "nexus") : List.of(hosts);
-    return gateway.open(new RunAccess(EgressRules.of(rules, true), null, upload), events);
+    return gateway.open(
+        new RunAccess(EgressRules.of(rules, true), null, upload), events, _ -> Ruling.ALLOWED);
   }
 
   private static String connect(String host) {

@@ -13,6 +13,7 @@ import org.countersign.gateway.Admission;
 import org.countersign.gateway.Door;
 import org.countersign.gateway.Gateway;
 import org.countersign.gateway.ModelCall;
+import org.countersign.gateway.Ruling;
 import org.countersign.gateway.RunEvents;
 import org.jspecify.annotations.Nullable;
 
@@ -39,7 +40,7 @@ final class TicketDoor implements RunEvents, AutoCloseable {
             _ -> {},
             ticket.purse(database, clock, tx -> Tickets.pin(tx, ticket.run())));
     confirmed = clock.instant();
-    door = gateway.open(ticket.access(sent), this);
+    door = gateway.open(ticket.access(sent), this, _ -> Ruling.ALLOWED);
   }
 
   Path socket() {

@@ -42,6 +42,7 @@ import org.countersign.core.task.RunView;
 import org.countersign.core.team.Casting.Cast;
 import org.countersign.core.text.Printable;
 import org.countersign.gateway.Gateway;
+import org.countersign.gateway.Ruling;
 import org.countersign.gateway.RunAccess;
 import org.countersign.gateway.SandboxTrust;
 import org.jspecify.annotations.Nullable;
@@ -188,7 +189,8 @@ final class Supervisor {
             return new WayOut.ByTicket(lease, id, log, database);
           }
           Meter meter = new Meter(mask, log::say, ticket.purse(database, clock, lease::pin));
-          return new WayOut.OwnDoor(lease, id, log, meter, gateway.open(access, meter));
+          return new WayOut.OwnDoor(
+              lease, id, log, meter, gateway.open(access, meter, _ -> Ruling.ALLOWED));
         };
     return see(
             lease,

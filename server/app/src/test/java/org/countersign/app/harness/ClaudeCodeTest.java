@@ -42,6 +42,7 @@ import org.countersign.gateway.Door;
 import org.countersign.gateway.Gateway;
 import org.countersign.gateway.ModelAccess;
 import org.countersign.gateway.ModelCall;
+import org.countersign.gateway.Ruling;
 import org.countersign.gateway.RunAccess;
 import org.countersign.gateway.RunEvents;
 import org.countersign.gateway.Usage;
@@ -215,7 +216,11 @@ class ClaudeCodeTest {
                 KEY, call -> replies[Math.min(call.toolResults(), replies.length - 1)]);
         Gateway gateway = new Gateway(_ -> List.of())) {
       ModelAccess provider = new ModelAccess(Api.ANTHROPIC, model.url(), storedKey, MODEL);
-      Door door = gateway.open(new RunAccess(EgressRules.of(List.of(), true), provider), events);
+      Door door =
+          gateway.open(
+              new RunAccess(EgressRules.of(List.of(), true), provider),
+              events,
+              _ -> Ruling.ALLOWED);
       int exit =
           new LocalRunner(new Home(folder.resolve("home")))
               .start(

@@ -42,6 +42,7 @@ import org.countersign.gateway.Admission;
 import org.countersign.gateway.Gateway;
 import org.countersign.gateway.ModelAccess;
 import org.countersign.gateway.ModelCall;
+import org.countersign.gateway.Ruling;
 import org.countersign.gateway.RunAccess;
 import org.countersign.gateway.RunEvents;
 import org.countersign.gateway.SandboxTrust;
@@ -267,7 +268,12 @@ class BehindSquidTest {
               List.of(new Mount(own, SandboxPaths.HOME, true)),
               List.of(),
               null,
-              gateway.open(new RunAccess(EgressRules.of(hosts, true), model), new Free()).socket(),
+              gateway
+                  .open(
+                      new RunAccess(EgressRules.of(hosts, true), model),
+                      new Free(),
+                      _ -> Ruling.ALLOWED)
+                  .socket(),
               List.of(),
               Limits.of(Duration.ofMinutes(2), null, null, null));
       new LocalRunner(home)
