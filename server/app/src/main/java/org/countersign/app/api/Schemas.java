@@ -61,7 +61,9 @@ final class Schemas {
           "type",
           "string",
           "enum",
-          Stream.of(raw.getEnumConstants()).map(each -> ((Named) each).word()).toList());
+          Stream.of(raw.getEnumConstants())
+              .map(each -> each instanceof Named named ? named.word() : each.toString())
+              .toList());
     }
     String name =
         raw.getName()

@@ -111,7 +111,8 @@ public final class Gate {
         trustRoots,
         List.copyOf(waivers),
         unmet,
-        filesDeleted(site, changes));
+        filesDeleted(site, changes),
+        null);
   }
 
   private static int filesDeleted(Site site, List<Change> changes) {

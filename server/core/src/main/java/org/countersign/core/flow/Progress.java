@@ -125,7 +125,8 @@ public record Progress(
                 gate.trustRootsChanged(),
                 gate.waivers(),
                 null,
-                gate.filesDeleted());
+                gate.filesDeleted(),
+                gate.scan());
     return new Progress(
         state,
         step,

@@ -1,5 +1,6 @@
 package org.countersign.core.task;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.List;
 import org.countersign.core.CommitId;
 import org.countersign.core.authority.Waived;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param trustRootsChanged the changed files from which harnesses take instructions
  * @param unmet why it is red, if a waiver could lift that
  * @param filesDeleted those that were only moved are not counted
+ * @param scan absent where an earlier release ran the gate
  */
 public record GateResult(
     CommitId commit,
@@ -23,12 +25,26 @@ public record GateResult(
     List<String> trustRootsChanged,
     List<Waived> waivers,
     @Nullable Unmet unmet,
-    int filesDeleted) {
+    int filesDeleted,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable ScanResult scan) {
   /** A commit that deletes so many files needs a clearance. */
   public static final int BULK = 100;
 
   public GateResult(
       CommitId commit, boolean green, List<String> findings, List<String> gateFilesChanged) {
-    this(commit, green, findings, gateFilesChanged, List.of(), List.of(), null, 0);
+    this(commit, green, findings, gateFilesChanged, List.of(), List.of(), null, 0, null);
+  }
+
+  public GateResult withScan(@Nullable ScanResult other) {
+    return new GateResult(
+        commit,
+        green,
+        findings,
+        gateFilesChanged,
+        trustRootsChanged,
+        waivers,
+        unmet,
+        filesDeleted,
+        other);
   }
 }
