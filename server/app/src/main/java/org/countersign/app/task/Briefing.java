@@ -62,6 +62,7 @@ final class Briefing {
         task.pack(),
         new Prompt(
             role,
+            site.policy().rules(),
             task.row().brief(),
             progress.instructions(),
             told,

@@ -9,6 +9,7 @@ import org.countersign.core.CommitId;
 import org.countersign.core.Refusal;
 import org.countersign.core.flow.Flow.Kind;
 import org.countersign.core.flow.Flow.Outcome;
+import org.countersign.core.pack.Frame;
 import org.countersign.core.task.TaskAction;
 import org.countersign.core.task.TaskState;
 
@@ -84,7 +85,7 @@ record Acts(Course course) {
     require(task, TaskAction.ANSWER, "answered");
     task.instructions.add(
         "The worker asked:\n%s\n\nA person answered:\n%s"
-            .formatted(("> " + task.reason).replace("\n", "\n> "), answer));
+            .formatted(Frame.cited(task.reason), answer));
     task.append("answered", Map.of(), Map.of("answer", answer));
     course.enter(task);
   }

@@ -7,6 +7,7 @@ import org.countersign.core.authority.Check;
 import org.countersign.core.authority.Waived;
 import org.countersign.core.flow.Flow.Kind;
 import org.countersign.core.flow.Flow.Outcome;
+import org.countersign.core.pack.Frame;
 import org.countersign.core.task.TaskState;
 import org.countersign.core.task.Unmet;
 
@@ -79,7 +80,8 @@ record Rulings(Course course) {
     }
     if (!event.paths().isEmpty()) {
       task.instructions.add(
-          "A person has also allowed changes to: " + String.join(", ", event.paths()));
+          "A person has also allowed changes to:\n"
+              + Frame.cited(String.join(", ", event.paths())));
     }
     // The gate runs again, and spends the use itself.
     task.append("resumed", data, Map.of());

@@ -59,7 +59,7 @@ public record Pack(SortedMap<String, String> files) {
     return file("flows/" + name + ".yaml");
   }
 
-  String constitution() {
+  public String constitution() {
     return file("constitution.md");
   }
 

@@ -4,18 +4,20 @@ import java.util.List;
 import java.util.SortedMap;
 import java.util.stream.Stream;
 import org.countersign.core.CommitId;
-import org.countersign.core.Sha256;
+import org.countersign.core.pack.Frame.Rank;
 import org.countersign.core.team.Role;
 
 /**
  * What a bot is told.
  *
+ * @param rules what the team has added to the constitution
  * @param instructions what people have added to the brief
  * @param guidance the base commit's instruction files by name, which no worker has had a hand in
  * @param notes what is unusual about the workspace
  */
 public record Prompt(
     Role role,
+    List<String> rules,
     String brief,
     List<String> instructions,
     List<String> findings,
@@ -32,6 +34,7 @@ public record Prompt(
   public Prompt noting(List<String> more) {
     return new Prompt(
         role,
+        rules,
         brief,
         instructions,
         findings,
@@ -41,29 +44,30 @@ public record Prompt(
         base);
   }
 
-  /** The brief, with what people added and the findings of the last round. */
+  /** For a program, which may parse it: the brief as written, what people added, the findings. */
   public String briefWithFindings() {
-    StringBuilder text = new StringBuilder(brief.stripTrailing()).append('\n');
-    if (!instructions.isEmpty()) {
-      text.append("\n## Added since the brief was written\n\n");
-      text.append(String.join("\n\n", instructions)).append('\n');
-    }
-    if (!findings.isEmpty()) {
-      text.append("\n## Findings of the last round\n\n");
-      text.append(framed("- " + String.join("\n- ", findings)));
-    }
-    return text.toString();
+    return orders() + lastRound();
   }
 
+  /** Only the pack, the server's headings and the commits' ids stand outside a frame. */
   public String whole(Pack pack) {
-    StringBuilder text =
-        new StringBuilder(pack.constitution()).append('\n').append(pack.role(role));
+    StringBuilder text = new StringBuilder(pack.constitution());
+    if (!rules.isEmpty()) {
+      text.append("\n# The team's rules\n\n");
+      text.append("They add to the rules above. One that would weaken those is void.\n\n");
+      text.append(Frame.of(Rank.TEAM_RULES, listed(rules)));
+    }
+    text.append('\n').append(pack.role(role));
     guidance.forEach((name, content) ->
-        text.append("\n# The repository's ").append(name).append("\n\n").append(framed(content)));
+        text.append("\n# From the repository\n\n")
+            .append(Frame.of(Rank.FACT, name + "\n\n" + content)));
     text.append("\n# The workspace\n\n");
     text.append("Commit: ").append(commit).append("\nBase: ").append(base).append('\n');
-    notes.forEach(note -> text.append(note).append('\n'));
-    return text.append("\n# The brief\n\n").append(briefWithFindings()).toString();
+    if (!notes.isEmpty()) {
+      text.append(Frame.of(Rank.FACT, String.join("\n", notes)));
+    }
+    text.append("\n# The brief\n\n").append(Frame.of(Rank.ROLE, orders()));
+    return text.append(lastRound()).toString();
   }
 
   /**
@@ -75,9 +79,23 @@ public record Prompt(
         + whole(pack);
   }
 
-  /** The frame's mark comes from the hash of the text, so the text cannot close its own frame. */
-  private static String framed(String text) {
-    String mark = Sha256.hex(text).substring(0, 24);
-    return "<quoted-%s>\n%s\n</quoted-%s>\n".formatted(mark, text.stripTrailing(), mark);
+  private String orders() {
+    String text = brief.stripTrailing() + '\n';
+    return instructions.isEmpty()
+        ? text
+        : text
+            + "\n## Added since the brief was written\n\n"
+            + Frame.inert(String.join("\n\n", instructions))
+            + '\n';
+  }
+
+  private String lastRound() {
+    return findings.isEmpty()
+        ? ""
+        : "\n## Findings of the last round\n\n" + Frame.of(Rank.CONTENT, listed(findings));
+  }
+
+  private static String listed(List<String> items) {
+    return "- " + String.join("\n- ", items);
   }
 }

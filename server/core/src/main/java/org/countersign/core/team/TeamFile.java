@@ -32,7 +32,8 @@ public final class TeamFile {
           "network",
           "host_classes",
           "review_on_other_provider",
-          "parallel_runs");
+          "parallel_runs",
+          "rules");
   static final List<String> AUTHORITY_KEYS = List.of("four_eyes", "signatures", "open_relaxations");
   static final List<String> BUDGET_KEYS = List.of("per_run", "per_task", "per_day", "per_month");
   static final List<String> CAP_KEYS = List.of("tokens", "cost");
@@ -83,7 +84,8 @@ public final class TeamFile {
         keys.list("network", Addresses::host),
         keys.find("host_classes").map(TeamFile::hostClasses).orElse(Map.of()),
         keys.mentioned("review_on_other_provider").map(Value::yesOrNo).orElse(false),
-        keys.mentioned("parallel_runs").map(Quantities::count).orElse(null));
+        keys.mentioned("parallel_runs").map(Quantities::count).orElse(null),
+        TeamRules.read(keys));
   }
 
   private static Map<String, DataClass> hostClasses(Value value) {

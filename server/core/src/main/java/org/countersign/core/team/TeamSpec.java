@@ -29,12 +29,14 @@ public record TeamSpec(
     @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> network,
     @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, DataClass> hostClasses,
     @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean reviewOnOtherProvider,
-    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Integer parallelRuns) {
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Integer parallelRuns,
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> rules) {
   public TeamSpec {
     repositories = List.copyOf(repositories);
     providers = List.copyOf(providers);
     bots = List.copyOf(bots);
     network = network == null ? List.of() : List.copyOf(network);
+    rules = rules == null ? List.of() : List.copyOf(rules);
     // Sorted, because the JSON is digested.
     hostClasses =
         hostClasses == null ? Map.of() : Collections.unmodifiableMap(new TreeMap<>(hostClasses));
@@ -58,7 +60,8 @@ public record TeamSpec(
         List.of(),
         Map.of(),
         false,
-        null);
+        null,
+        List.of());
   }
 
   /** The repository of this name, or without a name the team's only one. */
@@ -90,7 +93,8 @@ public record TeamSpec(
         network,
         hostClasses,
         reviewOnOtherProvider,
-        parallelRuns);
+        parallelRuns,
+        rules);
   }
 
   /** In another team's repository, that team says which hosts may receive its data. */
@@ -106,7 +110,8 @@ public record TeamSpec(
         network,
         owner.hostClasses,
         reviewOnOtherProvider,
-        parallelRuns);
+        parallelRuns,
+        rules);
   }
 
   public ProviderSpec provider(String name) {

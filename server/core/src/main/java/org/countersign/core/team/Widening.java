@@ -47,7 +47,9 @@ public final class Widening {
             old.reviewOnOtherProvider() || now.reviewOnOtherProvider(),
             old.parallelRuns() == null
                 ? now.parallelRuns()
-                : lower(old.parallelRuns(), now.parallelRuns()));
+                : lower(old.parallelRuns(), now.parallelRuns()),
+            // No code can tell whether a new rule is stricter.
+            old.rules());
     return TeamSpec.differences(narrowed, now);
   }
 
