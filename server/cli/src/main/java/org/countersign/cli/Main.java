@@ -14,6 +14,7 @@ import java.util.Objects;
 import java.util.Optional;
 import org.countersign.cli.authority.AccessCommand;
 import org.countersign.cli.authority.ClearanceCommand;
+import org.countersign.cli.authority.ConstitutionCommand;
 import org.countersign.cli.authority.GrantCommand;
 import org.countersign.cli.authority.HaltCommand;
 import org.countersign.cli.authority.InboxCommand;
@@ -111,6 +112,7 @@ public final class Main {
           StorageCommand.class,
           OverviewCommand.class,
           InboxCommand.class,
+          ConstitutionCommand.class,
           NotifyCommand.class,
           WebhookCommand.class,
           HaltCommand.class,

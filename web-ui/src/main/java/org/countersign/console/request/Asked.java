@@ -37,6 +37,7 @@ public final class Asked {
     return switch (terms) {
       case Terms.Waiver waiver -> Optional.ofNullable(waiver.task());
       case Terms.Access access -> Optional.of(access.task());
+      case Terms.Dangers dangers -> Optional.of(dangers.task());
       case Terms.Clearance clearance when clearance.act() == Effect.MERGE ->
           Optional.of(clearance.target()).filter(TASK.asMatchPredicate());
       default -> Optional.empty();
@@ -47,6 +48,7 @@ public final class Asked {
     return switch (request.kind()) {
       case WAIVER -> task(terms(request, Terms.Waiver.class));
       case ACCESS -> task(terms(request, Terms.Access.class));
+      case DANGERS -> task(terms(request, Terms.Dangers.class));
       case CLEARANCE -> task(terms(request, Terms.Clearance.class));
       default -> Optional.empty();
     };
@@ -54,7 +56,7 @@ public final class Asked {
 
   /** The one commit that a request about a task is for, in full. */
   public static Optional<String> commit(RequestView request) {
-    if (request.kind() == Terms.Kind.ACCESS) {
+    if (request.kind() == Terms.Kind.ACCESS || request.kind() == Terms.Kind.DANGERS) {
       return Optional.empty();
     }
     return request.kind() == Terms.Kind.WAIVER
@@ -72,6 +74,10 @@ public final class Asked {
           members
               .with(t("Hosts"), paths(terms(request, Terms.Access.class).hosts()))
               .with(t("Risk"), t("Each can be sent whatever the task's bots can read."));
+      case DANGERS ->
+          members.with(
+              t("Scope"),
+              t("Exactly these changes, in this task. The commit still needs its approval."));
       case SECRET ->
           members.with(t("Value"), t("Nobody can read it. Ask the requester where it comes from."));
       case SIGNER -> members.with(t("Key"), Texts.code(terms(request, Terms.Signer.class).key()));
@@ -91,6 +97,9 @@ public final class Asked {
       members.with(t("Ticket"), request.ticket());
     }
     Section panel = Boxes.panel("What is asked", Texts.prose(told(request.summary())));
+    if (request.kind() == Terms.Kind.DANGERS) {
+      panel.add(DangerList.of(request.dangers()));
+    }
     if (!request.details().isEmpty()) {
       panel.add(differences(request.details()));
     }

@@ -29,6 +29,7 @@ public final class Labels {
     String kind =
         switch (request.kind()) {
           case WAIVER, CLEARANCE, GRANT, ACCESS -> Texts.label(request.kind());
+          case DANGERS -> t("Dangerous changes");
           case POLICY, ROSTER, SECRET, SIGNER, ROTATION -> t("Change");
         };
     return kind + " " + request.id();

@@ -36,7 +36,7 @@ import org.countersign.core.request.RequestView;
 /** A team's requests, of all kinds or of one. */
 @Dependent
 @Route(
-    value = "teams/:team/requests/:tab?(waivers|clearances|grants|access|changes)",
+    value = "teams/:team/requests/:tab?(waivers|clearances|grants|access|dangers|changes)",
     layout = Frame.class)
 public final class RequestsPage extends Page {
   private static final long serialVersionUID = 1L;
@@ -53,6 +53,9 @@ public final class RequestsPage extends Page {
     ACCESS(
         Terms.Access.class,
         "An access lets one task reach more hosts. Ask for one in its brief, or on its page."),
+    DANGERS(
+        Terms.Dangers.class,
+        "The server asks by itself when a task changes a protected path, or deletes, renames or changes dependencies under the trust level strict."),
     CHANGES(
         Terms.Change.class,
         "A wider team file, a new role, a secret or a key takes effect when it is approved. Ask for one in Settings or on the Roster.");
@@ -185,7 +188,8 @@ public final class RequestsPage extends Page {
                   GrantDialog.open(
                       team.repositories(), form -> show(grants.request(caller, name, form)))));
     }
-    buttons.setVisible(tab != Tab.CHANGES && SignedIn.isOnRosterOf(team.name()));
+    buttons.setVisible(
+        tab != Tab.CHANGES && tab != Tab.DANGERS && SignedIn.isOnRosterOf(team.name()));
     return buttons;
   }
 

@@ -106,6 +106,7 @@ public final class TaskDetailPage extends Page {
     WayOn wayOn = new WayOn(desk, lead);
     Attention attention = new Attention(desk);
     HostsNotice hosts = new HostsNotice(desk);
+    DangersNotice dangers = new DangersNotice();
     ShownCommit shown = new ShownCommit(() -> commits.diff(caller, team, id), this::refresh);
     Live<String> summary =
         new Live<>("summary", text -> Boxes.panel("Worker's summary", Texts.prose(text)));
@@ -136,6 +137,7 @@ public final class TaskDetailPage extends Page {
         heading,
         shown.notice(),
         wayOn,
+        dangers,
         attention,
         hosts,
         Boxes.div(
@@ -158,6 +160,7 @@ public final class TaskDetailPage extends Page {
       List<RequestView> about = requestsAbout(caller, task);
       wayOn.show(task, approval, about);
       hosts.show(task, about);
+      dangers.show(task, about);
       attention.show(task);
       summary.show(summaryOf(task));
       shown.follow(task);

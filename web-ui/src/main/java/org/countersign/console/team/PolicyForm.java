@@ -17,7 +17,7 @@ final class PolicyForm extends Form {
 
   PolicyForm(TeamDocument document) {
     super(document, List.of());
-    add(approvals(), runs(), reach(), ceiling());
+    add(approvals(), dangers(), runs(), reach(), ceiling());
   }
 
   private Component approvals() {
@@ -50,6 +50,24 @@ final class PolicyForm extends Form {
                     t("Most open relaxations"),
                     t("Waivers, clearances and grants together."))
                 .example(String.valueOf(Rules.DEFAULT.openRelaxations()))));
+  }
+
+  private Component dangers() {
+    return Boxes.panel(
+        t("Dangerous changes"),
+        pair(
+            choice(
+                "trust_level",
+                t("Trust level"),
+                t(
+                    "Under strict, deletions, renames and changes to dependency manifests need a person's yes."),
+                List.of("", "strict"),
+                word -> word.isEmpty() ? t("Auto (default)") : t("Strict")),
+            list(
+                    "protected_paths",
+                    t("Protected paths"),
+                    t("One pattern on each line. Every change to them needs a person's yes."))
+                .example(".github/workflows/**")));
   }
 
   private Component runs() {

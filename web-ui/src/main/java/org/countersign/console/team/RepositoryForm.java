@@ -115,6 +115,26 @@ public final class RepositoryForm extends ConnectedForm {
                 line("gate_limits.processes", t("Process limit"), ""),
                 line("gate_limits.output", t("Output limit"), t("Such as 512MiB or 4GiB.")))),
         fold(
+            t("Dangerous changes"),
+            pair(
+                choice(
+                    "trust_level",
+                    t("Trust level"),
+                    t(
+                        "Under strict, deletions, renames and changes to dependency manifests need a person's yes."),
+                    List.of("", "auto", "strict"),
+                    word ->
+                        switch (word) {
+                          case "auto" -> t("Auto");
+                          case "strict" -> t("Strict");
+                          default -> t("As the team has it");
+                        }),
+                list(
+                        "protected_paths",
+                        t("Protected paths"),
+                        t("One pattern on each line, beside those of the team's policy."))
+                    .example("migrations/**"))),
+        fold(
             t("Delivery, data class and secret"),
             pair(
                 choice(

@@ -16,6 +16,7 @@ enum Tab {
   BOTS("/bots"),
   SECRETS("/secrets"),
   POLICY("/policy"),
+  CONSTITUTION("/constitution"),
   BUDGETS("/budgets"),
   FILE("/file");
 
@@ -44,6 +45,7 @@ enum Tab {
       case BOTS -> t("Bots");
       case SECRETS -> t("Secrets");
       case POLICY -> t("Policy");
+      case CONSTITUTION -> t("Constitution");
       case BUDGETS -> t("Budgets");
       case FILE -> t("Team file");
     };

@@ -19,6 +19,7 @@ public class Api extends Application {
           TokenResource.class,
           TeamResource.class,
           KeyResource.class,
+          ConstitutionResource.class,
           ErasureResource.class,
           CheckResource.class,
           ConnectionResource.class,

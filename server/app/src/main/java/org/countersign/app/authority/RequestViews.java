@@ -42,6 +42,7 @@ record RequestViews(Deeds deeds, Standing standing, String viewer, Instant now) 
         summary(request),
         request.asked().entry().data().path("terms"),
         details(request),
+        deeds.dangers(request.terms()),
         deeds.of(request.asked(), "reason"),
         deeds.text(request.asked(), "ticket"),
         approval == null ? null : deeds.told(approval, ""),

@@ -17,6 +17,7 @@ import java.util.stream.Collectors;
 import org.countersign.core.CommitId;
 import org.countersign.core.Refusal;
 import org.countersign.core.brief.PathRules;
+import org.countersign.core.danger.Touch;
 import org.countersign.core.mask.SecretMask;
 import org.countersign.core.sandbox.PathView;
 import org.countersign.core.task.Diff;
@@ -280,6 +281,12 @@ public final class Clone implements AutoCloseable {
             trees.differences(trees.of(base), trees.of(head)).stream()
                 .map(Trees.Difference::change)
                 .toList());
+  }
+
+  /** Like {@link #changes}, with renames paired, and with what reads otherwise through a link. */
+  public List<Touch> touches(CommitId base, CommitId head) {
+    return withTrees(
+        List.of(base, head), trees -> Touches.between(trees, trees.of(base), trees.of(head)));
   }
 
   /** A sentence for each link that newly leads out of the repository or into .git. */

@@ -36,13 +36,20 @@ public final class HaltedTasks {
   private final Transitions transitions;
   private final RunRecords runs;
   private final Excuses excuses;
+  private final DangerAnswers answers;
 
   @Inject
-  HaltedTasks(Ledger ledger, Transitions transitions, RunRecords runs, Excuses excuses) {
+  HaltedTasks(
+      Ledger ledger,
+      Transitions transitions,
+      RunRecords runs,
+      Excuses excuses,
+      DangerAnswers answers) {
     this.ledger = ledger;
     this.transitions = transitions;
     this.runs = runs;
     this.excuses = excuses;
+    this.answers = answers;
   }
 
   /** After the halt with this id was raised or retracted. */
@@ -118,6 +125,7 @@ public final class HaltedTasks {
     if (held) {
       apply(team, task, new Event.Released());
       excuses.goOn(team, task);
+      answers.follow(team, task);
     }
     return held;
   }

@@ -42,6 +42,10 @@ record Steps(RecordedEntry entry) {
               .formatted(data("bot"), gist("reason"));
       case "hosts-allowed" ->
           "It goes on, with the hosts of the access %s.".formatted(data("access"));
+      case "dangers-found" ->
+          "Dangerous changes in %s: %s.".formatted(commit("commit"), data("count"));
+      case "dangers-allowed" ->
+          "It goes on, with the yes to the request %s.".formatted(data("request"));
       case "question" -> "The worker asks: " + gist("reason");
       case "answered" -> "Answered: " + gist("answer");
       case "changes-requested" -> "Sent back: " + gist("message");

@@ -71,6 +71,8 @@ public final class TaskJobs {
   private final Reaches reaches;
   private final Excuses excuses;
   private final Accesses accesses;
+  private final DangerChecks dangers;
+  private final DangerAnswers answers;
   private final TaskCeilings ceilings;
 
   @Inject
@@ -89,6 +91,8 @@ public final class TaskJobs {
       Reaches reaches,
       Excuses excuses,
       Accesses accesses,
+      DangerChecks dangers,
+      DangerAnswers answers,
       TaskCeilings ceilings) {
     this.database = database;
     this.ledger = ledger;
@@ -104,6 +108,8 @@ public final class TaskJobs {
     this.reaches = reaches;
     this.excuses = excuses;
     this.accesses = accesses;
+    this.dangers = dangers;
+    this.answers = answers;
     this.ceilings = ceilings;
   }
 
@@ -178,13 +184,15 @@ public final class TaskJobs {
               bounds.granted(),
               bounds.ceilings(),
               new Errand(task.row().choices().dataIn(repository), claim.access()));
-      return switch (claim.activity()) {
-        case WORK -> bots.work(task, site);
-        case GATE -> new Event.Gated(gating.judge(task, site, progress.conflicts()));
-        case REVIEW -> bots.review(task, site);
-        case PREPARE_MERGE -> merges.prepare(task, site);
-        case PUSH -> merges.push(task, site);
-      };
+      Event.Result result =
+          switch (claim.activity()) {
+            case WORK -> bots.work(task, site);
+            case GATE -> new Event.Gated(gating.judge(task, site, progress.conflicts()));
+            case REVIEW -> bots.review(task, site);
+            case PREPARE_MERGE -> merges.prepare(task, site);
+            case PUSH -> merges.push(task, site);
+          };
+      return dangers.check(task, site, result);
     }
   }
 
@@ -238,6 +246,7 @@ public final class TaskJobs {
           } else if (claim.activity() == Activity.REVIEW) {
             excuses.goOn(team, task);
           }
+          answers.follow(team, task);
           accesses.follow(team, task);
           return true;
         });

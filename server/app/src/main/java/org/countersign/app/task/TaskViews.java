@@ -53,6 +53,7 @@ final class TaskViews {
             .orElse(null),
         progress.waivers(),
         task.reach().map(Reach::grant).orElse(null),
+        progress.awaitedRequest(),
         RunRecords.of(tx, row.id()),
         row.isErased() ? List.of() : task.interpreter().actions(progress),
         People.find(tx, row.submittedBy()).name(),

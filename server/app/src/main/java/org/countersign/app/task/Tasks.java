@@ -5,6 +5,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.countersign.app.Service;
 import org.countersign.app.evidence.Evidence;
@@ -166,7 +167,9 @@ public final class Tasks {
       boolean theirs =
           need == InboxItem.Need.APPROVE_TASK
               ? mayApprove(standing, person, team, row)
-              : steers(standing, person, row) && !awaitsWaiver(standing, row, now);
+              : steers(standing, person, row)
+                  && !awaitsWaiver(standing, row, now)
+                  && !awaitsAnswer(standing, row, now);
       if (need != null && theirs) {
         items.add(new InboxItem(need, teamName, row.name(), row.objective(), row.updatedAt()));
       }
@@ -190,6 +193,13 @@ public final class Tasks {
     Act.Approve approve =
         new Act.Approve(Subject.TEAM, gate.commit(), List.of(submitter), true, 0, null);
     return Eyes.on(standing, approve, person).isPresent();
+  }
+
+  private static boolean awaitsAnswer(Standing standing, TaskRow row, Instant now) {
+    return Optional.ofNullable(row.progress().awaitedRequest())
+        .flatMap(standing::request)
+        .filter(request -> request.state(now) == Request.State.PENDING)
+        .isPresent();
   }
 
   /** Then it is the approvers' turn, and their inbox has the request. */

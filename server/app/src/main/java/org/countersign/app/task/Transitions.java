@@ -67,6 +67,7 @@ final class Transitions {
     }
     if (Set.of(TaskState.MERGED, TaskState.CANCELLED).contains(transition.progress().state())) {
       sandboxes.taskEnded(tx, task.team(), row.id());
+      DangerAnswers.withdrawAllBut(team, task, null);
     }
     if (transition.progress().state() == TaskState.MERGED) {
       StoredCommits.pruneAllBut(tx, row.id(), transition.progress().current());

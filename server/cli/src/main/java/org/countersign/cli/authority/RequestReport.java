@@ -10,6 +10,7 @@ import org.countersign.cli.invocation.Invocation;
 import org.countersign.cli.invocation.Output;
 import org.countersign.cli.invocation.ShellWord;
 import org.countersign.core.authority.Request;
+import org.countersign.core.danger.Danger;
 import org.countersign.core.request.Deed;
 import org.countersign.core.request.RequestList;
 import org.countersign.core.request.RequestView;
@@ -62,6 +63,7 @@ record RequestReport(Invocation invocation, RequestView request) {
     output.line(request.id() + "  " + request.summary());
     output.table(facts());
     output.section("Differences (! widens)", request.details());
+    output.section("Dangerous changes", request.dangers().stream().map(Danger::line).toList());
     output.section(
         "Conditions",
         request.conditions().stream()

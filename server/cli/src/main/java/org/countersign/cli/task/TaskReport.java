@@ -124,6 +124,13 @@ final class TaskReport {
   private Stream<String> leaveToAskFor() {
     String of =
         " --task %s --team %s".formatted(ShellWord.quote(task.id()), ShellWord.quote(task.team()));
+    if (task.awaitedRequest() != null) {
+      return Stream.of(
+          invocation.command(
+              "request show %s --team %s"
+                  .formatted(
+                      ShellWord.quote(task.awaitedRequest()), ShellWord.quote(task.team()))));
+    }
     if (task.waivable() != null) {
       return Stream.of(invocation.command("waiver request" + of + " --reason TEXT --ticket TEXT"));
     }

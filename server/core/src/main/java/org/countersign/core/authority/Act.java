@@ -78,6 +78,7 @@ public sealed interface Act {
    * @param gaps what the task's signed entries lack for this merge
    * @param waivers the id of the waiver by which each check was passed
    * @param needsClearance whether the repository is another team's, or it deletes in bulk
+   * @param dangers the marks of the changes that need a yes of their own
    */
   record Merge(
       Subject subject,
@@ -85,7 +86,8 @@ public sealed interface Act {
       String approver,
       Approve approval,
       List<Waived> waivers,
-      boolean needsClearance)
+      boolean needsClearance,
+      List<String> dangers)
       implements Work {}
 
   /** Go on with a task that has spent a use of this grant, and that touches these paths. */

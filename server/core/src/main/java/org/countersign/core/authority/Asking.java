@@ -28,6 +28,7 @@ record Asking(Case at) {
         paths(grant.paths());
       }
       case Terms.Access access -> access(access);
+      case Terms.Dangers _ -> {}
       case Terms.Change change -> new Changes(at).propose(change);
     }
     long pending =

@@ -98,6 +98,7 @@ public final class Authority {
           "Cancel the task and retry it, so that it can be approved anew.");
     }
     new Uses(at).behind(merge);
+    new Consents(at.standing(), merge.subject().task()).require(merge.dangers());
   }
 
   /** An organisation's halt is written into each team's ledger, whoever is on its roster. */

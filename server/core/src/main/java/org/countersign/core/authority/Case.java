@@ -35,7 +35,9 @@ record Case(Standing standing, String actor, Instant now) {
   }
 
   void needsPlaceToAskFor(Terms terms) {
-    if (!isIdentityProvider() || !(terms instanceof Terms.Roles)) {
+    if (terms instanceof Terms.Dangers) {
+      entitled(actor.equals(Authority.SERVER), "Only the server asks about dangerous changes.");
+    } else if (!isIdentityProvider() || !(terms instanceof Terms.Roles)) {
       needsAnyRole();
     }
   }

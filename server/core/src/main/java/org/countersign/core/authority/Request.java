@@ -49,7 +49,7 @@ public record Request(Step<Act.Ask> asked, List<Step<?>> history) {
   public Instant expiresAt() {
     return terms() instanceof Terms.Instrument instrument
         ? instrument.expiresAt()
-        : asked.time().plus(PATIENCE);
+        : asked.time().plus(terms() instanceof Terms.Dangers ? Consents.PATIENCE : PATIENCE);
   }
 
   public <A extends Act.Recorded> List<Step<A>> all(Class<A> type) {
@@ -95,7 +95,7 @@ public record Request(Step<Act.Ask> asked, List<Step<?>> history) {
     if (isRevoked()) {
       return State.REVOKED;
     }
-    if (approved && terms() instanceof Terms.Change) {
+    if (approved && !(terms() instanceof Terms.Instrument)) {
       return State.APPLIED;
     }
     if (terms() instanceof Terms.Instrument instrument && uses() >= instrument.maxUses()) {

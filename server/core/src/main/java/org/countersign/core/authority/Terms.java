@@ -20,7 +20,8 @@ public sealed interface Terms {
     SECRET("R", Secret.class),
     SIGNER("R", Signer.class),
     ROTATION("R", Rotation.class),
-    ACCESS("A", Access.class);
+    ACCESS("A", Access.class),
+    DANGERS("D", Dangers.class);
 
     private final String letter;
     private final Class<? extends Terms> type;
@@ -98,6 +99,16 @@ public sealed interface Terms {
       return 1;
     }
   }
+
+  /**
+   * A yes to dangerous changes, which lasts as long as their task. Only the server asks for one.
+   *
+   * @param marks as {@code Danger.marks} gives them
+   * @param entry the index of the task's entry whose text lists the changes
+   * @param list the salted digest of that text
+   */
+  record Dangers(String task, int count, List<String> marks, long entry, String list)
+      implements Terms {}
 
   /**
    * A policy in place of another, each by its digest.

@@ -87,6 +87,7 @@ public final class MergeRules {
         .ifPresentOrElse(
             grounds::add, () -> problems.add("No person approved " + head.shortId() + "."));
 
+    DangersFound.problem(since, mergeCommit).ifPresent(problems::add);
     if (mode == Delivery.Mode.BRANCH && !mergeCommit.equals(head)) {
       problems.add("The commit for the branch is not the approved " + head.shortId() + ".");
     }

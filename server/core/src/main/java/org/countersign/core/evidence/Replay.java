@@ -10,6 +10,7 @@ import java.util.stream.Stream;
 import org.countersign.core.CommitId;
 import org.countersign.core.authority.Act;
 import org.countersign.core.authority.Authority;
+import org.countersign.core.authority.Consents;
 import org.countersign.core.authority.Effect;
 import org.countersign.core.authority.Request;
 import org.countersign.core.authority.Standing;
@@ -39,7 +40,10 @@ record Replay(Standing standing, Act.Merge decided, List<org.countersign.core.le
         : decided.gaps();
   }
 
-  /** The waivers and the clearance that the merge rests on, and the accesses that its runs had. */
+  /**
+   * The waivers, clearance and consents that the merge rests on, and the accesses that its runs
+   * had.
+   */
   List<Request> instruments() {
     Stream<Request> waivers =
         decided.waivers().stream().flatMap(waived -> standing.request(waived.waiver()).stream());
@@ -53,7 +57,12 @@ record Replay(Standing standing, Act.Merge decided, List<org.countersign.core.le
                 request.uses() > 0
                     && request.terms() instanceof Terms.Access access
                     && access.task().equals(decided.subject().task()));
-    return Stream.of(waivers, clearances, accesses).flatMap(each -> each).distinct().toList();
+    Stream<Request> consents =
+        new Consents(standing, decided.subject().task()).givenTo(decided.dangers()).stream();
+    return Stream.of(consents, waivers, clearances, accesses)
+        .flatMap(each -> each)
+        .distinct()
+        .toList();
   }
 
   /** The instrument's uses for the merged head. */

@@ -99,7 +99,8 @@ public record TaskChain(List<? extends org.countersign.core.ledger.Act> entries)
         approved.map(entry -> entry.actor()).orElse(Authority.SERVER),
         approval,
         weighed.grounds().stream().flatMap(TaskChain::waivers).distinct().toList(),
-        needsClearance(head));
+        needsClearance(head),
+        DangersFound.marks(entries));
   }
 
   static Stream<Waived> waivers(org.countersign.core.ledger.Act ground) {

@@ -44,6 +44,7 @@ final class Draft {
   @Nullable Outage outage;
 
   boolean strong;
+  @Nullable String awaitedRequest;
   final Progress before;
   final List<Review> reviews;
   final List<String> instructions;
@@ -54,6 +55,7 @@ final class Draft {
   Draft(Progress from) {
     before = from;
     strong = from.strong();
+    awaitedRequest = from.awaitedRequest();
     state = from.state();
     step = from.step();
     reason = from.reason();
@@ -127,7 +129,8 @@ final class Draft {
             unmet,
             waivers,
             outage,
-            strong),
+            strong,
+            state == TaskState.BLOCKED || held != null ? awaitedRequest : null),
         List.copyOf(commands));
   }
 }

@@ -34,6 +34,12 @@ public sealed interface Event {
   /** A person has allowed these hosts to a task that has stopped. */
   record HostsAllowed(String access, List<String> hosts) implements Ruling {}
 
+  /**
+   * A person has answered the request for which it stopped. With a no, the worker gets the
+   * findings.
+   */
+  record DangersAnswered(boolean yes, List<String> findings) implements Ruling {}
+
   /** A job has taken up the activity that was queued. */
   record Began() implements Result {}
 
@@ -71,6 +77,9 @@ public sealed interface Event {
 
   /** The gate ran on the head. */
   record Gated(GateResult result) implements Result {}
+
+  /** The head passed this gate, or its merge is ready, but a change in it lacks a person's yes. */
+  record Endangered(@Nullable GateResult gate, String request) implements Result {}
 
   /** A reviewer gave a verdict on the commit that it calls {@code named}. */
   record Reviewed(

@@ -29,6 +29,7 @@ import org.jspecify.annotations.Nullable;
  * @param waivers those by which the head passed a check
  * @param outage while the step's attempts fail for want of a provider
  * @param strong whether work has failed, so that the strong tier does the rest
+ * @param awaitedRequest the question on its dangerous changes, at which it has stopped
  */
 public record Progress(
     TaskState state,
@@ -51,7 +52,8 @@ public record Progress(
     @Nullable Unmet unmet,
     List<Waived> waivers,
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Outage outage,
-    @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean strong) {
+    @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean strong,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String awaitedRequest) {
 
   /** With no outage, on the tier that was asked for. */
   public Progress(
@@ -95,7 +97,8 @@ public record Progress(
         unmet,
         waivers,
         null,
-        false);
+        false,
+        null);
   }
 
   /** Where the task stood when a halt, which still covers it, stopped it. */

@@ -34,6 +34,7 @@ record Results(Course course) {
       case Event.Outgrown outgrown -> outgrown(task, outgrown);
       case Event.Worked worked -> worked(task, worked);
       case Event.Gated gated -> gated(task, gated);
+      case Event.Endangered endangered -> endangered(task, endangered);
       case Event.Reviewed reviewed -> reviewed(task, reviewed);
       case Event.NoVerdict missing -> noVerdict(task, missing);
       case Event.Stopped(boolean limited, String reason) ->
@@ -108,19 +109,35 @@ record Results(Course course) {
 
   private void gated(Draft task, Event.Gated event) {
     GateResult result = event.result();
-    require(course.kindOf(task) == Kind.CHECKS && result.commit().equals(task.head), event);
-    task.gate = result;
-    task.unmet = result.unmet();
-    task.waivers = result.waivers();
-    appendGate(task, result);
+    takeGate(task, result, event);
     if (result.green()) {
-      task.conflicts = List.of();
       course.follow(task, Outcome.GREEN);
     } else {
       task.findings = result.findings();
       task.strong = true;
       course.follow(task, Outcome.RED, "The gate was red again: " + Course.gist(result.findings()));
     }
+  }
+
+  private void endangered(Draft task, Event.Endangered event) {
+    GateResult gate = event.gate();
+    if (gate == null) {
+      require(course.kindOf(task) == Kind.PUBLISH && task.authorised == null, event);
+    } else {
+      takeGate(task, gate, event);
+    }
+    new DangerStops(course).stop(task, event.request());
+  }
+
+  private void takeGate(Draft task, GateResult result, Event event) {
+    require(course.kindOf(task) == Kind.CHECKS && result.commit().equals(task.head), event);
+    task.gate = result;
+    task.unmet = result.unmet();
+    task.waivers = result.waivers();
+    if (result.green()) {
+      task.conflicts = List.of();
+    }
+    appendGate(task, result);
   }
 
   private static void appendGate(Draft task, GateResult result) {

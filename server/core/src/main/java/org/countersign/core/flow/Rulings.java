@@ -19,6 +19,7 @@ record Rulings(Course course) {
       case Event.Released _ -> release(task);
       case Event.Excused excused -> excuse(task, excused);
       case Event.HostsAllowed allowed -> goOnWith(task, allowed);
+      case Event.DangersAnswered answer -> new DangerStops(course).answer(task, answer);
     }
   }
 

@@ -6,6 +6,7 @@ import org.countersign.core.Named;
 import org.countersign.core.authority.FourEyes;
 import org.countersign.core.authority.Request;
 import org.countersign.core.authority.Terms;
+import org.countersign.core.danger.Danger;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -15,6 +16,7 @@ import tools.jackson.databind.JsonNode;
  * @param team the team in whose ledger it is
  * @param summary its terms as a sentence
  * @param details for a policy, the differences, with "!" before each that widens
+ * @param dangers the dangerous changes that it asks about; none once their task is erased
  * @param verdict of an approved clearance: PASS or CONDITIONAL_PASS
  * @param signedWith the fingerprint of the approver's SSH key
  * @param problem why an instrument cannot be used now, or why the caller cannot approve it
@@ -28,6 +30,7 @@ public record RequestView(
     String summary,
     JsonNode terms,
     List<String> details,
+    List<Danger> dangers,
     Deed requested,
     String ticket,
     @Nullable Deed approved,

@@ -35,6 +35,10 @@ public final class Wording {
       case Terms.Access access ->
           "Let the runs of %s reach %s."
               .formatted(access.task(), String.join(", ", access.hosts()));
+      case Terms.Dangers dangers ->
+          dangers.count() == 1
+              ? "Let %s make one dangerous change.".formatted(dangers.task())
+              : "Let %s make %d dangerous changes.".formatted(dangers.task(), dangers.count());
       case Terms.Policy _ -> "Apply a team file that widens the team's policy.";
       case Terms.Roles(var person, var roles) ->
           roles.isEmpty()

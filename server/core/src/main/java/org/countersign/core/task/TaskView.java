@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param waivable the refusal at which it has stopped, if a waiver can lift that
  * @param waivers those by which the head passed a check
  * @param grant its leave to work in another team's repository
+ * @param awaitedRequest the question on its dangerous changes, at which it has stopped
  * @param actions what a person may do now; a hint, since each act is decided again
  */
 public record TaskView(
@@ -47,6 +48,7 @@ public record TaskView(
     @Nullable Unmet waivable,
     List<Waived> waivers,
     @Nullable String grant,
+    @Nullable String awaitedRequest,
     List<RunView> runs,
     List<TaskAction> actions,
     String submittedBy,

@@ -24,13 +24,19 @@ final class RepositoryReader {
           "gate_timeout",
           "gate_limits",
           "services",
-          "data_class");
+          "data_class",
+          "trust_level",
+          "protected_paths");
   static final List<String> LIMIT_KEYS = List.of("memory", "processes", "output");
 
   private RepositoryReader() {}
 
   static RepositorySpec read(
-      Value entry, Addresses addresses, Set<String> providerSecrets, SandboxReader sandboxes) {
+      Value entry,
+      Addresses addresses,
+      Set<String> providerSecrets,
+      SandboxReader sandboxes,
+      WatchReader watch) {
     Keys keys = new Keys(entry, "a repository", KEYS);
     String name = Names.member(keys.required("name"));
     String url = addresses.repository(keys.required("url"));
@@ -62,7 +68,9 @@ final class RepositoryReader {
         keys.optional("gate_limits", RepositoryReader::limits),
         sandboxes.ofRepository(keys),
         // Left empty it is refused: taken as absent, it could lower the class.
-        keys.mentioned("data_class").map(value -> value.oneOf(DataClass.class)).orElse(null));
+        keys.mentioned("data_class").map(value -> value.oneOf(DataClass.class)).orElse(null),
+        watch.level(keys),
+        watch.paths(keys));
   }
 
   private static GateLimits limits(Value value) {

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import java.time.Duration;
 import java.util.List;
+import org.countersign.core.danger.TrustLevel;
 import org.countersign.core.sandbox.NamedService;
 import org.countersign.core.task.Delivery;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param image for setup, gate and the bots that name none; null for the installation's
  * @param gateTimeout for the setup command too
  * @param services for the gate command
+ * @param trustLevel null for auto
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record RepositorySpec(
@@ -35,7 +37,9 @@ public record RepositorySpec(
     Duration gateTimeout,
     @Nullable GateLimits gateLimits,
     @JsonInclude(JsonInclude.Include.NON_EMPTY) List<NamedService> services,
-    @Nullable DataClass dataClass) {
+    @Nullable DataClass dataClass,
+    @Nullable TrustLevel trustLevel,
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> protectedPaths) {
   public static final Duration DEFAULT_GATE_TIMEOUT = Duration.ofMinutes(20);
 
   public RepositorySpec {
@@ -43,6 +47,7 @@ public record RepositorySpec(
     network = List.copyOf(network);
     gateFiles = List.copyOf(gateFiles);
     services = services == null ? List.of() : List.copyOf(services);
+    protectedPaths = protectedPaths == null ? List.of() : List.copyOf(protectedPaths);
   }
 
   public RepositorySpec(
@@ -75,7 +80,9 @@ public record RepositorySpec(
         gateTimeout,
         gateLimits,
         List.of(),
-        null);
+        null,
+        null,
+        List.of());
   }
 
   /** Whether it is a folder on the server's own machine. */
@@ -101,6 +108,8 @@ public record RepositorySpec(
         gateTimeout,
         gateLimits,
         services,
-        dataClass);
+        dataClass,
+        trustLevel,
+        protectedPaths);
   }
 }

@@ -33,7 +33,9 @@ public final class TeamFile {
           "host_classes",
           "review_on_other_provider",
           "parallel_runs",
-          "rules");
+          "rules",
+          "trust_level",
+          "protected_paths");
   static final List<String> AUTHORITY_KEYS = List.of("four_eyes", "signatures", "open_relaxations");
   static final List<String> BUDGET_KEYS = List.of("per_run", "per_task", "per_day", "per_month");
   static final List<String> CAP_KEYS = List.of("tokens", "cost");
@@ -61,7 +63,9 @@ public final class TeamFile {
         members(
             keys,
             "repositories",
-            entry -> RepositoryReader.read(entry, addresses, providerSecrets, sandboxes),
+            entry ->
+                RepositoryReader.read(
+                    entry, addresses, providerSecrets, sandboxes, new WatchReader(keys)),
             RepositorySpec::name);
     if (repositories.isEmpty()) {
       throw keys.missing("repositories", "List at least one repository, with name, url and gate.");

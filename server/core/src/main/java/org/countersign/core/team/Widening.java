@@ -88,7 +88,11 @@ public final class Widening {
         Collections.min(List.of(old.gateTimeout(), now.gateTimeout())),
         old.gateLimits(),
         SandboxWidening.services(old.services(), now.services()),
-        DataWidening.work(old.dataClass(), now.dataClass()));
+        DataWidening.work(old.dataClass(), now.dataClass()),
+        old.trustLevel() == null ? now.trustLevel() : old.trustLevel(),
+        now.protectedPaths().containsAll(old.protectedPaths())
+            ? now.protectedPaths()
+            : old.protectedPaths());
   }
 
   /**

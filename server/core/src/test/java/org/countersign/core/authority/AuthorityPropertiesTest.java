@@ -110,7 +110,8 @@ class AuthorityPropertiesTest {
                   new Act.Direct(subject),
                   new Act.Proceed(subject),
                   approve,
-                  new Act.Merge(subject, List.of(), Chain.FIRST, approve, List.of(), false)));
+                  new Act.Merge(
+                      subject, List.of(), Chain.FIRST, approve, List.of(), false, List.of())));
       assertThat(team.decide(actor, act).equals("halted")).isEqualTo(isHalted(subject));
     }
 
