@@ -118,6 +118,14 @@ final class Tenants {
                     CONTENT))
             .path("id")
             .asString());
+    real.put(
+        "exemptions",
+        done(
+                "POST",
+                here + "/exemptions",
+                Map.of("fingerprints", List.of("0".repeat(32)), "reason", CONTENT))
+            .path("id")
+            .asString());
     String receiver = "127.0.0.1:" + URI.create(installation.url()).getPort();
     done("POST", "/permits", Map.of("entry", receiver));
     real.put("webhooks", "chat");
@@ -140,6 +148,8 @@ final class Tenants {
                 "no-hook",
                 "halts",
                 "H-00000000",
+                "exemptions",
+                "E-00000000",
                 "requests",
                 "C-00000000"));
     Stream.of("people", "tokens", "checks", "runs", "deliveries")

@@ -15,6 +15,7 @@ import java.util.Optional;
 import org.countersign.cli.authority.AccessCommand;
 import org.countersign.cli.authority.ClearanceCommand;
 import org.countersign.cli.authority.ConstitutionCommand;
+import org.countersign.cli.authority.ExemptionCommand;
 import org.countersign.cli.authority.GrantCommand;
 import org.countersign.cli.authority.HaltCommand;
 import org.countersign.cli.authority.InboxCommand;
@@ -116,6 +117,7 @@ public final class Main {
           NotifyCommand.class,
           WebhookCommand.class,
           HaltCommand.class,
+          ExemptionCommand.class,
           RequestCommand.class,
           WaiverCommand.class,
           ClearanceCommand.class,

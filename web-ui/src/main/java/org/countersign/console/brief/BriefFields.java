@@ -9,10 +9,11 @@ import com.vaadin.flow.component.html.Span;
 import com.vaadin.flow.component.select.Select;
 import com.vaadin.flow.component.textfield.TextArea;
 import java.util.List;
-import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.countersign.app.scan.TextScans;
 import org.countersign.console.page.Boxes;
+import org.countersign.console.page.FalseAlarm;
 import org.countersign.console.page.Fold;
 import org.countersign.console.page.Problem;
 import org.countersign.console.page.Texts;
@@ -21,9 +22,12 @@ import org.countersign.core.Refusal;
 import org.countersign.core.brief.BriefClass;
 import org.countersign.core.brief.BriefForm;
 import org.countersign.core.brief.Briefs;
+import org.countersign.core.scan.Finding;
+import org.countersign.core.task.ScreenedText;
 import org.countersign.core.team.DataClass;
 import org.countersign.core.team.Effort;
 import org.countersign.core.team.Tier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The form for a brief. The server judges what was typed, and its refusal is shown at the field.
@@ -34,6 +38,11 @@ public final class BriefFields extends Div {
 
   private static final long serialVersionUID = 1L;
   private static final Pattern PLACE = Pattern.compile("^" + FILE_NAME + "(:\\d+)?: ");
+
+  /** Submits a brief, with an approver's reason to exempt its findings if there is one. */
+  public interface Submit {
+    void accept(String brief, @Nullable String falseAlarm);
+  }
 
   private final TextArea objective =
       field(t("Objective"), 3, t("What is to be achieved, and why."));
@@ -65,7 +74,7 @@ public final class BriefFields extends Div {
   private final Select<BriefClass> briefClass = new Select<>();
   private final Select<String> repository = new Select<>();
 
-  public BriefFields(List<String> repositories, Consumer<String> submit) {
+  public BriefFields(List<String> repositories, Submit submit) {
     objective.setRequiredIndicatorVisible(true);
     objective.setAutofocus(true);
     paths.addClassName("mono");
@@ -83,7 +92,8 @@ public final class BriefFields extends Div {
     repository.setValue(repositories.getFirst());
     repository.setVisible(repositories.size() > 1);
     Problem problem = new Problem();
-    Button send = Boxes.primary("Submit brief", () -> problem.attempt(() -> send(submit)));
+    FalseAlarm falseAlarm = new FalseAlarm(reason -> send(submit, reason), problem);
+    Button send = Boxes.primary("Submit brief", () -> problem.attempt(falseAlarm::send));
     addClassNames("stack", "form");
     add(
         objective,
@@ -97,12 +107,13 @@ public final class BriefFields extends Div {
             new Span(t("Model, data class and hosts (optional)")),
             () -> Boxes.div("stack padded", Boxes.div("pair", tier, effort), dataClass, egress)),
         problem,
+        falseAlarm,
         Boxes.row(send));
   }
 
-  private void send(Consumer<String> submit) {
-    objective.setInvalid(false);
-    paths.setInvalid(false);
+  private void send(Submit submit, @Nullable String falseAlarm) {
+    List<TextArea> fields = List.of(objective, criteria, paths, scope, inputs, output, egress);
+    fields.forEach(field -> field.setInvalid(false));
     try {
       submit.accept(
           Briefs.compose(
@@ -118,11 +129,19 @@ public final class BriefFields extends Div {
                   egress.getValue(),
                   tier.getValue(),
                   effort.getValue(),
-                  dataClass.getValue())));
+                  dataClass.getValue())),
+          falseAlarm);
     } catch (Refusal refusal) {
       // A line number would point into a text that the person has never seen.
       String reason = Texts.sentence(PLACE.matcher(told(refusal.reason())).replaceFirst(""));
       switch (refusal.code()) {
+        case TextScans.REFUSED, TextScans.NEEDS_APPROVER -> {
+          List<String> found = fields.stream().flatMap(BriefFields::markFindings).toList();
+          throw Refusal.refused(
+              refusal.code(),
+              found.isEmpty() ? refusal.reason() : String.join(" ", found),
+              refusal.remedy());
+        }
         case "no-objective" -> mark(objective, t("A brief needs an objective."));
         case "no-paths" -> mark(paths, t("List what may change. Write ** for everything."));
         case "bad-path", "too-many-paths" -> mark(paths, reason + " " + told(refusal.remedy()));
@@ -131,6 +150,25 @@ public final class BriefFields extends Div {
                 refusal.kind(), refusal.code(), reason, told(refusal.remedy()), refusal);
       }
     }
+  }
+
+  /** Tells each high finding by its field and the line there. */
+  private static Stream<String> markFindings(TextArea field) {
+    List<Finding> high =
+        ScreenedText.of(field.getValue()).findings().stream()
+            .filter(Finding::halts)
+            .limit(3)
+            .toList();
+    if (!high.isEmpty()) {
+      mark(field, t("The scanner refuses line %s.", high.getFirst().line()));
+    }
+    return high.stream()
+        .map(each ->
+            t(
+                    "The scanner found %s in “%s”, on line %s.",
+                    each.rule().word(), field.getLabel(), each.line())
+                + " "
+                + told(each.rule().description()));
   }
 
   private static void mark(TextArea field, String message) {

@@ -15,7 +15,6 @@ import jakarta.inject.Inject;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.countersign.app.authority.Grants;
 import org.countersign.app.people.Caller;
@@ -23,6 +22,7 @@ import org.countersign.app.task.Submissions;
 import org.countersign.app.team.TeamView;
 import org.countersign.app.team.Teams;
 import org.countersign.console.page.Boxes;
+import org.countersign.console.page.FalseAlarm;
 import org.countersign.console.page.Frame;
 import org.countersign.console.page.Links;
 import org.countersign.console.page.Page;
@@ -53,13 +53,13 @@ public final class NewBriefPage extends Page {
   protected String open(BeforeEnterEvent event) {
     Caller caller = SignedIn.caller();
     TeamView team = teams.get(caller, parameter(event, "team"));
-    Consumer<String> submit =
-        brief ->
+    BriefFields.Submit submit =
+        (brief, falseAlarm) ->
             UI.getCurrent()
                 .navigate(
                     Links.task(
                         submissions.submit(
-                            caller, team.name(), brief, BriefFields.FILE_NAME, true)));
+                            caller, team.name(), brief, BriefFields.FILE_NAME, true, falseAlarm)));
     Map<NativeButton, Component> choices = new LinkedHashMap<>();
     choices.put(new NativeButton(t("Form")), new BriefFields(repositories(caller, team), submit));
     choices.put(new NativeButton(t("Markdown")), markdown(submit));
@@ -97,7 +97,7 @@ public final class NewBriefPage extends Page {
     return Stream.concat(team.repositories().stream(), granted).distinct().toList();
   }
 
-  private static Component markdown(Consumer<String> submit) {
+  private static Component markdown(BriefFields.Submit submit) {
     TextArea text = new TextArea(t("Brief in Markdown"));
     text.addClassName("mono");
     text.setMinRows(16);
@@ -112,8 +112,9 @@ public final class NewBriefPage extends Page {
     text.setHelperText(
         t("Each field may also be a heading. “countersign brief new” prints a skeleton."));
     Problem problem = new Problem();
-    Button send =
-        Boxes.primary("Submit brief", () -> problem.attempt(() -> submit.accept(text.getValue())));
-    return Boxes.stack(text, problem, Boxes.row(send));
+    FalseAlarm falseAlarm =
+        new FalseAlarm(reason -> submit.accept(text.getValue(), reason), problem);
+    Button send = Boxes.primary("Submit brief", () -> problem.attempt(falseAlarm::send));
+    return Boxes.stack(text, problem, falseAlarm, Boxes.row(send));
   }
 }

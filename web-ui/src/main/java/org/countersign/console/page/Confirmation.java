@@ -16,20 +16,30 @@ public final class Confirmation extends Dialog {
   private final Button confirm;
 
   public Confirmation(String title, String label, Runnable act, Component... content) {
+    this(title, label, content, _ -> act.run());
+  }
+
+  /** For an act that sends a text, which the scanner may refuse. */
+  public static Confirmation ofText(
+      String title, String label, FalseAlarm.Sending act, Component... content) {
+    return new Confirmation(title, label, content, act);
+  }
+
+  private Confirmation(String title, String label, Component[] content, FalseAlarm.Sending act) {
     Problem problem = new Problem();
-    confirm =
-        Boxes.primary(
-            label,
-            () ->
-                problem.attempt(() -> {
-                  // The second half of a double click arrives when the act is done.
-                  if (isOpened()) {
-                    act.run();
-                    close();
-                  }
-                }));
+    FalseAlarm falseAlarm =
+        new FalseAlarm(
+            reason -> {
+              // The second half of a double click arrives when the act is done.
+              if (isOpened()) {
+                act.send(reason);
+                close();
+              }
+            },
+            problem);
+    confirm = Boxes.primary(label, () -> problem.attempt(falseAlarm::send));
     Div body = Boxes.div("stack dialog-body", content);
-    body.add(problem);
+    body.add(problem, falseAlarm);
     setHeaderTitle(told(title));
     setWidth("34rem");
     setCloseOnOutsideClick(false);

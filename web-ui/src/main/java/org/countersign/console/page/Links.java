@@ -74,6 +74,10 @@ public final class Links {
     return board(team) + "/audit";
   }
 
+  public static String exemptions(String team) {
+    return board(team) + "/exemptions";
+  }
+
   public static String halts(String team) {
     return board(team) + "/halts";
   }

@@ -44,6 +44,7 @@ final class Navigation extends Nav {
       }
       link(t("Requests"), Links.requests(team));
       link(t("Halts"), Links.halts(team));
+      link(t("Exemptions"), Links.exemptions(team));
       link(t("Spend"), Links.spend(team));
       link(t("Ledger"), Links.ledger(team));
 

@@ -74,12 +74,17 @@ public final class FirstTaskPage extends Page {
             t("First task"),
             new BriefFields(
                 view.repositories(),
-                text ->
+                (text, falseAlarm) ->
                     UI.getCurrent()
                         .navigate(
                             Links.task(
                                 submissions.submit(
-                                    caller, team, text, BriefFields.FILE_NAME, true)))));
+                                    caller,
+                                    team,
+                                    text,
+                                    BriefFields.FILE_NAME,
+                                    true,
+                                    falseAlarm)))));
     brief.setVisible(rights.maySubmitTo(team));
     addClassName("narrow");
     add(

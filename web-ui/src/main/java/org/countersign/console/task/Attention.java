@@ -14,6 +14,7 @@ import com.vaadin.flow.component.textfield.TextArea;
 import java.util.List;
 import java.util.Objects;
 import org.countersign.console.page.Boxes;
+import org.countersign.console.page.FalseAlarm;
 import org.countersign.console.page.Links;
 import org.countersign.console.page.Live;
 import org.countersign.console.page.Problem;
@@ -60,10 +61,16 @@ final class Attention extends Div {
     TextArea answer = new TextArea(t("Your answer"));
     answer.setMinRows(3);
     Problem problem = new Problem();
-    Button send =
-        Boxes.primary("Send answer", () -> problem.attempt(() -> desk.answer(answer.getValue())));
+    FalseAlarm falseAlarm =
+        new FalseAlarm(reason -> desk.answer(answer.getValue(), reason), problem);
+    Button send = Boxes.primary("Send answer", () -> problem.attempt(falseAlarm::send));
     return Tone.WARNING.notice(
-        "The worker has a question", Texts.prose(text), answer, problem, Boxes.row(send));
+        "The worker has a question",
+        Texts.prose(text),
+        answer,
+        problem,
+        falseAlarm,
+        Boxes.row(send));
   }
 
   private static Component gateFiles(List<String> paths) {

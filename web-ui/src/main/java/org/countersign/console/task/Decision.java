@@ -61,11 +61,11 @@ final class Decision extends Div {
     message.setMinRows(5);
     message.setAutofocus(true);
     Confirmation askForChanges =
-        new Confirmation(
+        Confirmation.ofText(
             "Ask for changes",
             "Send to the worker",
-            () -> {
-              desk.requestChanges(message.getValue());
+            falseAlarm -> {
+              desk.requestChanges(message.getValue(), falseAlarm);
               message.clear();
             },
             Texts.hint("The worker gets your words with the brief, and its work is checked anew."),

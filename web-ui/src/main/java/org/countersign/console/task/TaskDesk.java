@@ -10,6 +10,7 @@ import org.countersign.core.CommitId;
 import org.countersign.core.request.AccessForm;
 import org.countersign.core.request.ClearanceForm;
 import org.countersign.core.request.WaiverForm;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The services, bound to one person and one task.
@@ -30,13 +31,13 @@ record TaskDesk(Caller caller, String team, String id, Acts acts, Runnable after
     afterAct.run();
   }
 
-  void requestChanges(String message) {
-    acts.steering().requestChanges(caller, team, id, message);
+  void requestChanges(String message, @Nullable String falseAlarm) {
+    acts.steering().requestChanges(caller, team, id, message, falseAlarm);
     afterAct.run();
   }
 
-  void answer(String text) {
-    acts.steering().answer(caller, team, id, text);
+  void answer(String text, @Nullable String falseAlarm) {
+    acts.steering().answer(caller, team, id, text, falseAlarm);
     afterAct.run();
   }
 

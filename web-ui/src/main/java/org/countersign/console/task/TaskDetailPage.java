@@ -14,6 +14,7 @@ import org.countersign.app.authority.Requests;
 import org.countersign.app.authority.Rosters;
 import org.countersign.app.people.Caller;
 import org.countersign.app.task.Accesses;
+import org.countersign.app.task.Alarms;
 import org.countersign.app.task.Attempts;
 import org.countersign.app.task.Steering;
 import org.countersign.app.task.TaskApprovals;
@@ -56,6 +57,7 @@ public final class TaskDetailPage extends Page {
   private final Requests requests;
   private final Rosters rosters;
   private final Attempts attempts;
+  private final Alarms alarms;
   private final TaskDesk.Acts acts;
   private List<HaltTarget> haltTargets = List.of();
 
@@ -71,7 +73,9 @@ public final class TaskDetailPage extends Page {
       Waivers waivers,
       Clearances clearances,
       Accesses accesses,
+      Alarms alarms,
       Attempts attempts) {
+    this.alarms = alarms;
     this.attempts = attempts;
     this.teams = teams;
     this.tasks = tasks;
@@ -105,6 +109,7 @@ public final class TaskDetailPage extends Page {
     TaskHeading heading = new TaskHeading(opened);
     WayOn wayOn = new WayOn(desk, lead);
     Attention attention = new Attention(desk);
+    ScanNotice scan = new ScanNotice(desk, alarms, SignedIn.has(TeamRole.APPROVER, roster));
     HostsNotice hosts = new HostsNotice(desk);
     DangersNotice dangers = new DangersNotice();
     ShownCommit shown = new ShownCommit(() -> commits.diff(caller, team, id), this::refresh);
@@ -136,6 +141,7 @@ public final class TaskDetailPage extends Page {
     add(
         heading,
         shown.notice(),
+        scan,
         wayOn,
         dangers,
         attention,
@@ -162,6 +168,7 @@ public final class TaskDetailPage extends Page {
       hosts.show(task, about);
       dangers.show(task, about);
       attention.show(task);
+      scan.show(task);
       summary.show(summaryOf(task));
       shown.follow(task);
       checks.show(task);

@@ -29,6 +29,7 @@ public class Api extends Application {
           PermitResource.class,
           CeilingResource.class,
           SandboxResource.class,
+          ExemptionResource.class,
           HaltResource.class,
           RosterResource.class,
           RequestResource.class,

@@ -29,9 +29,18 @@ public final class Scopes implements ContainerRequestFilter {
           "requestClearance",
           "requestGrant",
           "useClearance",
+          "revokeExemption",
           "revokeInstrument");
   private static final Set<String> APPROVE =
-      Set.of("approveTask", "approveRequest", "declineRequest", "verifyCondition", "retractHalt");
+      Set.of(
+          "approveTask",
+          "approveRequest",
+          "declineRequest",
+          "verifyCondition",
+          "retractHalt",
+          "dismissAlarm",
+          "sendBack",
+          "grantExemption");
 
   /** They hand out a way in, by which a token would outgrow its scopes or outlive its expiry. */
   private static final Set<String> WAYS_IN =

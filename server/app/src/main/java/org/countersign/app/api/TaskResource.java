@@ -21,6 +21,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.countersign.app.Service;
+import org.countersign.app.task.Alarms;
 import org.countersign.app.task.Attempts;
 import org.countersign.app.task.Steering;
 import org.countersign.app.task.Submissions;
@@ -46,10 +47,17 @@ import org.jspecify.annotations.Nullable;
 @Produces(MediaType.APPLICATION_JSON)
 public final class TaskResource {
 
-  /** {@code file} names the brief in errors. With {@code awaitAccess}, it waits for its Egress. */
-  public record Submission(String brief, @Nullable String file, @Nullable Boolean awaitAccess) {
+  /**
+   * {@code file} names the brief in errors. With {@code awaitAccess}, it waits for its Egress.
+   * {@code falseAlarm} is an approver's reason to exempt what the scanner finds in a text.
+   */
+  public record Submission(
+      String brief,
+      @Nullable String file,
+      @Nullable Boolean awaitAccess,
+      @Nullable String falseAlarm) {
     public Submission(String brief, @Nullable String file) {
-      this(brief, file, null);
+      this(brief, file, null, null);
     }
   }
 
@@ -57,9 +65,12 @@ public final class TaskResource {
 
   public record Approval(String commit, @Nullable String signature) {}
 
-  public record Changes(String message) {}
+  public record Changes(String message, @Nullable String falseAlarm) {}
 
-  public record Answer(String text) {}
+  public record Answer(String text, @Nullable String falseAlarm) {}
+
+  /** With {@code halt}, it counts only for the findings of that halt. */
+  public record FalseAlarm(@Nullable String reason, @Nullable String halt) {}
 
   private final Tasks tasks;
   private final Submissions submissions;
@@ -67,6 +78,7 @@ public final class TaskResource {
   private final TaskCommits commits;
   private final TaskApprovals approvals;
   private final Attempts attempts;
+  private final Alarms alarms;
 
   @Inject
   TaskResource(
@@ -75,7 +87,9 @@ public final class TaskResource {
       Steering steering,
       TaskCommits commits,
       TaskApprovals approvals,
-      Attempts attempts) {
+      Attempts attempts,
+      Alarms alarms) {
+    this.alarms = alarms;
     this.attempts = attempts;
     this.tasks = tasks;
     this.submissions = submissions;
@@ -93,7 +107,8 @@ public final class TaskResource {
         team,
         body.brief(),
         Objects.requireNonNullElse(body.file(), "brief"),
-        Boolean.TRUE.equals(body.awaitAccess()));
+        Boolean.TRUE.equals(body.awaitAccess()),
+        body.falseAlarm());
   }
 
   @GET
@@ -229,7 +244,7 @@ public final class TaskResource {
       @PathParam("team") String team,
       @PathParam("id") String id,
       Changes body) {
-    return steering.requestChanges(caller(context), team, id, body.message());
+    return steering.requestChanges(caller(context), team, id, body.message(), body.falseAlarm());
   }
 
   @POST
@@ -240,7 +255,28 @@ public final class TaskResource {
       @PathParam("team") String team,
       @PathParam("id") String id,
       Answer body) {
-    return steering.answer(caller(context), team, id, body.text());
+    return steering.answer(caller(context), team, id, body.text(), body.falseAlarm());
+  }
+
+  @POST
+  @Path("{id}/false-alarm")
+  @Summary("Exempts what the scanner halted the task for, retracts that halt, and goes on.")
+  public TaskView dismissAlarm(
+      @Context SecurityContext context,
+      @PathParam("team") String team,
+      @PathParam("id") String id,
+      FalseAlarm body) {
+    return alarms.dismiss(caller(context), team, id, body.halt(), body.reason());
+  }
+
+  @POST
+  @Path("{id}/send-back")
+  @Summary("Retracts the scanner's halt, and has the worker take the findings out.")
+  public TaskView sendBack(
+      @Context SecurityContext context,
+      @PathParam("team") String team,
+      @PathParam("id") String id) {
+    return alarms.sendBack(caller(context), team, id);
   }
 
   @POST

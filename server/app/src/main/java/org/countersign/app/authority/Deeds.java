@@ -16,7 +16,7 @@ import org.countersign.core.request.Deed;
 
 /** Reads the people and texts behind a team's entries. */
 public record Deeds(Tx tx, TeamId team) {
-  Deed of(Step<?> step, String text) {
+  public Deed of(Step<?> step, String text) {
     return told(step, text(step, text));
   }
 

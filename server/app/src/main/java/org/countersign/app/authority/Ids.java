@@ -6,17 +6,17 @@ import java.util.Locale;
 import org.countersign.core.text.Printable;
 
 /** Ids such as W-1a2b3c4d. They are random, so that one team's never names another's instrument. */
-final class Ids {
+public final class Ids {
   private static final SecureRandom RANDOM = new SecureRandom();
 
   private Ids() {}
 
-  static String fresh(String letter) {
+  public static String fresh(String letter) {
     return letter + "-" + HexFormat.of().toHexDigits(RANDOM.nextInt());
   }
 
   /** Forgives letter case and white space, and nothing else: a prefix names nothing. */
-  static String asTyped(String typed) {
+  public static String asTyped(String typed) {
     String id = Printable.storable(typed).strip().toLowerCase(Locale.ROOT);
     return id.isEmpty() ? id : Character.toUpperCase(id.charAt(0)) + id.substring(1);
   }

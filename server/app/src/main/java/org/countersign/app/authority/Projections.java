@@ -66,7 +66,7 @@ final class Projections {
           store(tx, team, HaltRow.of(after.halt(retract.id()).orElseThrow()));
       case Act.OnRequest on -> store(tx, team, RequestRow.of(after.request(on.id()).orElseThrow()));
       case Act.Enact(Terms.Roles roles, _) -> store(tx, team, roles);
-      case Act.Enact _, Act.RemoveSigner _ -> {}
+      case Act.Enact _, Act.RemoveSigner _, Act.Exempt _, Act.RevokeExemption _ -> {}
     }
   }
 

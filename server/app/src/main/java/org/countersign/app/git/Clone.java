@@ -13,6 +13,7 @@ import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.countersign.core.CommitId;
 import org.countersign.core.Refusal;
@@ -287,6 +288,18 @@ public final class Clone implements AutoCloseable {
   public List<Touch> touches(CommitId base, CommitId head) {
     return withTrees(
         List.of(base, head), trees -> Touches.between(trees, trees.of(base), trees.of(head)));
+  }
+
+  /** Returns the reader that has read all that head adds. One that was cut short is replaced. */
+  public <R extends Additions.Reader> R additions(
+      CommitId base, CommitId head, Supplier<R> readers) {
+    return withTrees(
+        List.of(base, head),
+        trees -> {
+          R reader = readers.get();
+          new Additions(trees).read(trees.of(base), trees.of(head), reader);
+          return reader;
+        });
   }
 
   /** A sentence for each link that newly leads out of the repository or into .git. */

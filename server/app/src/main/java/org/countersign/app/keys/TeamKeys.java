@@ -1,6 +1,7 @@
 package org.countersign.app.keys;
 
 import jakarta.inject.Inject;
+import java.security.SecureRandom;
 import java.util.function.Function;
 import org.countersign.app.Service;
 import org.countersign.app.store.TeamId;
@@ -17,8 +18,11 @@ import org.jspecify.annotations.Nullable;
  */
 @Service
 public final class TeamKeys {
+  private static final SecureRandom RANDOM = new SecureRandom();
   private static final String LEDGER = "ledger";
   private static final String COMMITS = "commits";
+
+  private static final String FINGERPRINTS = "fingerprints";
 
   private final WrappingKeys wrappingKeys;
   private final KeySources sources;
@@ -66,6 +70,31 @@ public final class TeamKeys {
   /** The commit key as an OpenSSH line. */
   public String commitPublicKey(Tx tx, TeamId team) {
     return SshSignature.publicKeyLine(load(tx, team, COMMITS).verifierKey());
+  }
+
+  /**
+   * The key of the scanner's fingerprints, made when it is first needed. It is stored and not
+   * derived, so that exemptions outlive a change of the wrapping keys or the ledger's.
+   */
+  public byte[] fingerprintKey(Tx tx, TeamId team) {
+    String context = context(team, FINGERPRINTS, FINGERPRINTS, null);
+    byte[] fresh = new byte[32];
+    RANDOM.nextBytes(fresh);
+    Wrapped wrapped = wrappingKeys.wrap(KeyPurpose.SIGNING, fresh, context);
+    tx.update(
+        "insert into team_key (team_id, signs, name, key_id, wrapped) values (?, ?, ?, ?, ?) on conflict do nothing",
+        team.team(),
+        FINGERPRINTS,
+        FINGERPRINTS,
+        wrapped.keyId(),
+        wrapped.bytes());
+    return tx.one(
+        "select key_id, wrapped from team_key where team_id = ? and signs = ?",
+        row ->
+            wrappingKeys.unwrap(
+                KeyPurpose.SIGNING, new Wrapped(row.getString(1), row.getBytes(2)), context),
+        team.team(),
+        FINGERPRINTS);
   }
 
   private void store(Tx tx, TeamId team, String signs, SigningKey key) {

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Masks what a bot returns twice: as written, since reading it cuts long texts and so might cut a
- * secret, and as read, since reading it undoes escapes.
+ * secret, and as read, since reading it undoes escapes. The second time, the scanner reads it too.
  */
 record MaskedReports(SecretMask mask) {
   byte @Nullable [] written(byte @Nullable [] resultFile) {
@@ -20,21 +20,24 @@ record MaskedReports(SecretMask mask) {
   }
 
   Work work(WorkerReport report, @Nullable Tree tree, @Nullable Trouble outage) {
+    ScreenedReply reply = new ScreenedReply(mask);
     return new Work(
-        new WorkerReport(report.status(), mask.in(report.summary()), mask.in(report.flags())),
-        tree == null ? null : new Tree(tree.id(), mask.in(tree.notes())),
+        new WorkerReport(report.status(), reply.in(report.summary()), reply.flags(report.flags())),
+        tree == null ? null : new Tree(tree.id(), reply.in(tree.notes())),
         outage);
   }
 
   Judgement judgement(ReviewReport report, List<String> flags, @Nullable Trouble trouble) {
+    ScreenedReply reply = new ScreenedReply(mask);
     return new Judgement(
         switch (report) {
           case ReviewReport.Given(var verdict, var commit, var findings, var raised) ->
-              new ReviewReport.Given(verdict, mask.in(commit), mask.in(findings), mask.in(raised));
-          case ReviewReport.Missing(var why) -> new ReviewReport.Missing(mask.in(why));
-          case ReviewReport.Limited(var why) -> new ReviewReport.Limited(mask.in(why));
+              new ReviewReport.Given(
+                  verdict, reply.in(commit), reply.in(findings), reply.flags(raised));
+          case ReviewReport.Missing(var why) -> new ReviewReport.Missing(reply.in(why));
+          case ReviewReport.Limited(var why) -> new ReviewReport.Limited(reply.in(why));
         },
-        mask.in(flags),
+        reply.flags(flags),
         report instanceof ReviewReport.Missing ? trouble : null);
   }
 }

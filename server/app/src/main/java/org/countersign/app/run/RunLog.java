@@ -14,6 +14,7 @@ import org.countersign.core.mask.MaskedStream;
 import org.countersign.core.mask.SecretMask;
 import org.countersign.core.sandbox.Output;
 import org.countersign.core.task.LogPage;
+import org.countersign.core.task.ScreenedText;
 import org.countersign.core.text.Printable;
 
 /**
@@ -111,11 +112,19 @@ public final class RunLog implements Output {
     }
     withinLine = !text.endsWith("\n");
     String joined = tail + text;
-    tail = joined.substring(Math.max(0, joined.length() - TAIL_CHARS));
+    tail = end(joined, 4 * TAIL_CHARS);
   }
 
+  /**
+   * Bots are given it. More is kept than is given, since the scanner misses a secret that is cut.
+   */
   synchronized String tail() {
-    return Printable.storable(tail);
+    return ScreenedText.of(Printable.storable(end(ScreenedText.withoutSecrets(tail), TAIL_CHARS)))
+        .text();
+  }
+
+  private static String end(String text, int most) {
+    return text.substring(Math.max(0, text.length() - most));
   }
 
   private synchronized void saved(int length) {
@@ -131,7 +140,8 @@ public final class RunLog implements Output {
       covered = writes;
     }
     if (!text.isEmpty()) {
-      store(tx, owner, run, text);
+      tx.afterCommit(() -> saved(text.length()));
+      store(tx, owner, run, ScreenedText.withoutSecrets(text));
     }
     return covered;
   }
@@ -139,7 +149,6 @@ public final class RunLog implements Output {
   private void store(Tx tx, UUID owner, UUID run, String text) {
     // A cancelled run may still be writing when its retry starts.
     tx.lock("output/" + owner);
-    tx.afterCommit(() -> saved(text.length()));
     int start = 0;
     while (start < text.length()) {
       int end = Math.min(text.length(), start + CHUNK_CHARS);

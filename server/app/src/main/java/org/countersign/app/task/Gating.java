@@ -6,9 +6,11 @@ import org.countersign.app.Service;
 import org.countersign.app.gate.Gate;
 import org.countersign.app.git.Change;
 import org.countersign.app.run.Site;
+import org.countersign.app.scan.ChangeScans;
 import org.countersign.app.store.Database;
 import org.countersign.core.CommitId;
 import org.countersign.core.task.GateResult;
+import org.countersign.core.task.ScanResult;
 import org.countersign.core.task.Unmet;
 
 /** Puts a commit of a task to the gate, with the task's grant and waivers. */
@@ -18,18 +20,27 @@ final class Gating {
   private final Gate gate;
   private final Reaches reaches;
   private final Excuses excuses;
+  private final ChangeScans scans;
 
   @Inject
-  Gating(Database database, Gate gate, Reaches reaches, Excuses excuses) {
+  Gating(Database database, Gate gate, Reaches reaches, Excuses excuses, ChangeScans scans) {
     this.database = database;
     this.gate = gate;
     this.reaches = reaches;
     this.excuses = excuses;
+    this.scans = scans;
   }
 
   /** The site may be at the merge of the head, for which the head's uses of waivers count too. */
   GateResult judge(Task task, Site site, List<String> conflicts) {
     requireGrant(task, site);
+    ScanResult scan = scans.of(site);
+    return scan.halts()
+        ? GateResult.halted(site.commit(), scan)
+        : check(task, site, conflicts).withScan(scan);
+  }
+
+  private GateResult check(Task task, Site site, List<String> conflicts) {
     CommitId head = task.row().progress().current();
     return gate.judge(
         site,

@@ -76,6 +76,9 @@ final class Merges {
           yield prepared(delivery, onto, null);
         }
         GateResult again = gating.judge(task, site.at(merge, onto), List.of());
+        if (again.scan() != null && again.scan().halts()) {
+          yield new Event.Gated(again);
+        }
         if (again.green()) {
           yield prepared(delivery, onto, again);
         }

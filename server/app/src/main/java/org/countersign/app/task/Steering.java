@@ -1,18 +1,22 @@
 package org.countersign.app.task;
 
 import jakarta.inject.Inject;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import org.countersign.app.Service;
 import org.countersign.app.authority.Decisions;
 import org.countersign.app.authority.LockedTeam;
 import org.countersign.app.jobs.Lease;
 import org.countersign.app.people.Caller;
 import org.countersign.app.run.RunRecords;
+import org.countersign.app.scan.TextScans;
 import org.countersign.app.store.Database;
 import org.countersign.app.store.Tx;
 import org.countersign.app.team.Frozen;
 import org.countersign.core.authority.Act;
+import org.countersign.core.authority.Authority;
 import org.countersign.core.authority.Subject;
 import org.countersign.core.authority.TeamRole;
 import org.countersign.core.flow.Event;
@@ -21,6 +25,7 @@ import org.countersign.core.task.TaskView;
 import org.countersign.core.team.RepositorySpec;
 import org.countersign.core.team.TeamSpec;
 import org.countersign.core.text.Words;
+import org.jspecify.annotations.Nullable;
 
 /** What a lead does to a task, and a member to their own. */
 @Service
@@ -32,6 +37,7 @@ public final class Steering {
   private final HaltedTasks halts;
   private final Reaches reaches;
   private final TaskViews views;
+  private final TextScans scans;
 
   @Inject
   Steering(
@@ -41,7 +47,8 @@ public final class Steering {
       RunRecords runs,
       HaltedTasks halts,
       Reaches reaches,
-      TaskViews views) {
+      TaskViews views,
+      TextScans scans) {
     this.database = database;
     this.decisions = decisions;
     this.transitions = transitions;
@@ -49,16 +56,48 @@ public final class Steering {
     this.halts = halts;
     this.reaches = reaches;
     this.views = views;
+    this.scans = scans;
   }
 
   public TaskView requestChanges(Caller caller, String team, String id, String message) {
-    Event.Act event = new Event.ChangesRequested(words(message, "message"));
-    return direct(caller, team, id, (_, _) -> event);
+    return requestChanges(caller, team, id, message, null);
+  }
+
+  /** {@code falseAlarm} is an approver's reason to exempt what the scanner finds in the text. */
+  public TaskView requestChanges(
+      Caller caller, String team, String id, String message, @Nullable String falseAlarm) {
+    return instruct(
+        caller, team, id, words(message, "message"), falseAlarm, Event.ChangesRequested::new);
   }
 
   public TaskView answer(Caller caller, String team, String id, String text) {
-    Event.Act event = new Event.Answered(words(text, "answer"));
-    return direct(caller, team, id, (_, _) -> event);
+    return answer(caller, team, id, text, null);
+  }
+
+  public TaskView answer(
+      Caller caller, String team, String id, String text, @Nullable String falseAlarm) {
+    return instruct(caller, team, id, words(text, "answer"), falseAlarm, Event.Answered::new);
+  }
+
+  private TaskView instruct(
+      Caller caller,
+      String teamName,
+      String id,
+      String text,
+      @Nullable String falseAlarm,
+      Function<String, Event.Act> event) {
+    TextScans.Scanned scanned = scans.scan(caller, teamName, "message", text);
+    return direct(
+        caller,
+        teamName,
+        id,
+        (team, task) -> {
+          List<String> flags = scanned.admit(team, caller, falseAlarm);
+          if (!flags.isEmpty()) {
+            transitions.apply(team, task, Authority.SERVER, new Event.Flagged(flags));
+          }
+          return event.apply(text);
+        });
   }
 
   /** It sets nothing going, so that no halt stands in its way. */
@@ -70,13 +109,14 @@ public final class Steering {
           Task task = Task.find(tx, team.id(), id);
           team.require(
               caller.actor(), new Act.Hold(isOwn(task, caller) ? TeamRole.MEMBER : TeamRole.LEAD));
+          Alarms.endOnCancel(team, caller, task);
           return apply(team, task, caller, new Event.Cancelled());
         });
   }
 
   /** Goes on under the team's policy of today, since a change to that is the usual remedy. */
   public TaskView retry(Caller caller, String team, String id) {
-    return direct(caller, team, id, this::retryUnderCurrentPolicy);
+    return direct(caller, team, id, (locked, task) -> retryUnderCurrentPolicy(locked.tx(), task));
   }
 
   private Event.Act retryUnderCurrentPolicy(Tx tx, Task task) {
@@ -100,7 +140,7 @@ public final class Steering {
   }
 
   private TaskView direct(
-      Caller caller, String teamName, String id, BiFunction<Tx, Task, Event.Act> event) {
+      Caller caller, String teamName, String id, BiFunction<LockedTeam, Task, Event.Act> event) {
     return database.call(
         caller.organisation(),
         tx -> {
@@ -111,7 +151,7 @@ public final class Steering {
           team.require(
               caller.actor(),
               isOwn(task, caller) ? new Act.Submit(subject) : new Act.Direct(subject));
-          return apply(team, task, caller, event.apply(tx, task));
+          return apply(team, task, caller, event.apply(team, task));
         });
   }
 

@@ -60,6 +60,8 @@ record Steps(RecordedEntry entry) {
       case "halted" -> "Stopped by the halt %s.".formatted(data("halt"));
       case "halt-too-late" ->
           "The halt %s came too late: the merge was already authorised.".formatted(data("halt"));
+      case "false-alarm" -> "The scanner's findings are a false alarm, so the gate runs again.";
+      case "sent-back" -> "Sent back with the scanner's findings.";
       case "released" -> "No halt covers it any more.";
       case "resumed" -> "The gate runs again, with the waiver %s.".formatted(data("waiver"));
       case "review-waived" ->

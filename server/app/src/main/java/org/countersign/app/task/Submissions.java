@@ -4,12 +4,15 @@ import jakarta.inject.Inject;
 import java.time.Clock;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.countersign.app.Service;
 import org.countersign.app.authority.Decisions;
 import org.countersign.app.authority.LockedTeam;
 import org.countersign.app.git.Clone;
 import org.countersign.app.people.Caller;
 import org.countersign.app.run.BotRuns;
+import org.countersign.app.scan.TextScans;
 import org.countersign.app.store.Database;
 import org.countersign.app.store.TeamId;
 import org.countersign.app.store.Tx;
@@ -48,6 +51,7 @@ public final class Submissions {
   private final TaskCeilings ceilings;
   private final Accesses accesses;
   private final TaskViews views;
+  private final TextScans scans;
 
   @Inject
   Submissions(
@@ -60,7 +64,8 @@ public final class Submissions {
       TaskCommits commits,
       TaskCeilings ceilings,
       Accesses accesses,
-      TaskViews views) {
+      TaskViews views,
+      TextScans scans) {
     this.accesses = accesses;
     this.database = database;
     this.bots = bots;
@@ -71,6 +76,7 @@ public final class Submissions {
     this.commits = commits;
     this.ceilings = ceilings;
     this.views = views;
+    this.scans = scans;
   }
 
   private record Addressee(TeamId team, TeamSpec policy, @Nullable Reach reach) {}
@@ -82,6 +88,17 @@ public final class Submissions {
   /** With {@code awaitAccess}, a brief that names hosts starts only once they are approved. */
   public TaskView submit(
       Caller caller, String teamName, String text, String fileName, boolean awaitAccess) {
+    return submit(caller, teamName, text, fileName, awaitAccess, null);
+  }
+
+  /** {@code falseAlarm} is an approver's reason to exempt what the scanner finds in the brief. */
+  public TaskView submit(
+      Caller caller,
+      String teamName,
+      String text,
+      String fileName,
+      boolean awaitAccess,
+      @Nullable String falseAlarm) {
     Brief brief = Briefs.parse(Printable.storable(text), fileName);
     Addressee to =
         database.call(
@@ -95,6 +112,7 @@ public final class Submissions {
               ceilings.requireAdmit(tx, team, reach, policy, brief);
               return new Addressee(team, policy, reach);
             });
+    TextScans.Scanned scanned = scans.scan(caller, teamName, "brief", brief.text());
     RepositorySpec repository =
         to.policy().repository(to.reach() == null ? brief.repository() : null);
     List<Cast> casts =
@@ -114,7 +132,15 @@ public final class Submissions {
     return database.call(
         caller.organisation(),
         tx -> {
-          Task task = create(tx, caller, to, brief, subject, base);
+          Task task =
+              create(
+                  tx,
+                  caller,
+                  to,
+                  brief,
+                  subject,
+                  base,
+                  team -> scanned.admit(team, caller, falseAlarm));
           if (!brief.hosts().isEmpty()) {
             requestHosts(decisions.lock(tx, to.team()), caller, task, brief, awaitAccess);
           }
@@ -137,7 +163,13 @@ public final class Submissions {
   }
 
   private Task create(
-      Tx tx, Caller caller, Addressee to, Brief brief, Subject subject, CommitId base) {
+      Tx tx,
+      Caller caller,
+      Addressee to,
+      Brief brief,
+      Subject subject,
+      CommitId base,
+      Function<LockedTeam, List<String>> admit) {
     String repository = Objects.requireNonNull(subject.repository());
     TeamId team = to.team();
     Reach reach = to.reach();
@@ -145,9 +177,11 @@ public final class Submissions {
     LockedTeam locked = decisions.lock(tx, team);
     Pack.Treatment treatment = pack.treatment(brief.briefClass());
     locked.require(caller.actor(), new Act.Submit(subject));
+    List<String> remarks =
+        Stream.concat(brief.notes().stream(), admit.apply(locked).stream()).toList();
     String flow = pack.flowText(treatment.flow());
     Transition first =
-        new Interpreter(FlowFile.parse(flow), treatment.reviews()).start(base, brief.notes());
+        new Interpreter(FlowFile.parse(flow), treatment.reviews()).start(base, remarks);
     TaskRow.Digests frozen =
         new TaskRow.Digests(Frozen.keep(tx, team, pack), Frozen.keep(tx, team, to.policy()));
     int number = Access.row(tx, team).nextTaskNumber();

@@ -234,6 +234,9 @@ public final class TaskJobs {
           runs.giveUp(tx, team.ledger(), lease.chain(), lease.owner(), RunView.Status.LOST);
           transitions.apply(team, task, actorOf(result), result);
           Lease.end(tx, lease.owner());
+          if (result instanceof Event.Gated gated) {
+            Alarms.raise(team, task, gated.result(), halts);
+          }
           Progress next = task.row().progress();
           if (next.state().isFinal()) {
             Conversations.forget(tx, lease.owner());

@@ -170,7 +170,15 @@ public final class Tasks {
               : steers(standing, person, row)
                   && !awaitsWaiver(standing, row, now)
                   && !awaitsAnswer(standing, row, now);
-      if (need != null && theirs) {
+      if (Alarms.alarmOf(task).isPresent() && standing.roster().has(person, TeamRole.APPROVER)) {
+        items.add(
+            new InboxItem(
+                InboxItem.Need.UNBLOCK_TASK,
+                teamName,
+                row.name(),
+                row.objective(),
+                row.updatedAt()));
+      } else if (need != null && theirs) {
         items.add(new InboxItem(need, teamName, row.name(), row.objective(), row.updatedAt()));
       }
     }

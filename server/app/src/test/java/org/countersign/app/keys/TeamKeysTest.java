@@ -85,6 +85,15 @@ class TeamKeysTest {
     assertThatThrownBy(this::ledgerKey).hasMessageContaining("copied from another row");
   }
 
+  @Test
+  void theKeyOfFingerprintsOutlivesANewWrappingKey() throws Exception {
+    byte[] key = test.call(tx -> test.keys().fingerprintKey(tx, test.team()));
+    Files.write(folder.resolve("home/keys/signing/0002-0123456789abcdef"), new byte[32]);
+
+    byte[] later = test.call(tx -> test.keys().fingerprintKey(tx, test.team()));
+    assertThat(later).isEqualTo(key);
+  }
+
   private VerifierKey ledgerKey() {
     return test.call(tx -> test.ledger().verifierKey(tx, test.team()));
   }

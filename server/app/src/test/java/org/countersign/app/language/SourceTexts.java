@@ -46,7 +46,7 @@ final class SourceTexts extends TreeScanner<Void, Void> {
   /** What only bots, shells, logs or the offline commands get to read. */
   private static final Pattern UNSEEN_FILES =
       Pattern.compile(
-          ".*/(core/(doctor|language|export|scan)/.*|core/serving/(RunnerFile|SettingLines)|core/evidence/(Story|Particulars|EvidenceFile|EvidenceVerifier|Statement|Merge)|core/pack/(Prompt|Skills)"
+          ".*/(core/(doctor|language|export)/.*|core/scan/(?!Rule\\.).*|core/serving/(RunnerFile|SettingLines)|core/evidence/(Story|Particulars|EvidenceFile|EvidenceVerifier|Statement|Merge)|core/pack/(Prompt|Skills)"
               + "|core/harness/(\\w+Adapter|ResultSchemas|\\w*Log|BotEnvironment)|core/sandbox/SandboxNetwork|runner/(InitScript|Launch|Shell|SeccompFilter|RunnerDoctor|container/ContainerDoctor)"
               + "|api/(OpenApi|Schemas)|package-info)\\.java");
 

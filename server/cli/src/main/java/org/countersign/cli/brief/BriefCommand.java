@@ -1,5 +1,7 @@
 package org.countersign.cli.brief;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.annotation.JsonProperty;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,6 +15,9 @@ import org.countersign.core.brief.Brief;
 import org.countersign.core.brief.BriefClass;
 import org.countersign.core.brief.Briefs;
 import org.countersign.core.pack.Pack;
+import org.countersign.core.scan.Finding;
+import org.countersign.core.scan.Scanner;
+import org.countersign.core.task.ScanResult;
 import org.countersign.core.team.DataClass;
 import org.countersign.core.team.Effort;
 import org.countersign.core.team.Tier;
@@ -75,7 +80,8 @@ public final class BriefCommand {
               brief.hosts(),
               brief.choices().tier(),
               brief.choices().effort(),
-              brief.choices().dataClass());
+              brief.choices().dataClass(),
+              new Scanner().scan(UserFiles.label(file), brief.text().getBytes(UTF_8)).findings());
       invocation.output().result(explained, () -> print(explained));
       return explained.outside().isEmpty() ? 0 : 1;
     }
@@ -97,6 +103,9 @@ public final class BriefCommand {
       output.section("Paths that may change", brief.paths());
       output.section("Hosts that it asks for", brief.egress());
       output.section("Notes", brief.notes());
+      output.section(
+          "The scanner found (a high finding refuses the brief, unless it is exempt)",
+          ScanResult.lines(brief.findings()));
       output.section("Allowed", tried.stream().filter(p -> !brief.outside().contains(p)).toList());
       output.section("Outside Paths, which the gate refuses", brief.outside());
     }
@@ -129,5 +138,6 @@ public final class BriefCommand {
       List<String> egress,
       @Nullable Tier tier,
       @Nullable Effort effort,
-      @Nullable DataClass dataClass) {}
+      @Nullable DataClass dataClass,
+      List<Finding> findings) {}
 }

@@ -35,7 +35,11 @@ public record RemoteTask(ApiClient api, String team, String id) {
   }
 
   public TaskView act(TaskAction action, Map<String, String> body) {
-    return api.post(path() + "/" + action.word(), body, TaskView.class);
+    return act(action.word(), body);
+  }
+
+  public TaskView act(String action, Map<String, String> body) {
+    return api.post(path() + "/" + action, body, TaskView.class);
   }
 
   public byte[] evidence() {

@@ -22,6 +22,7 @@ final class AnswerCommand extends OneTaskCommand {
   @Parameters(index = "1", arity = "0..1", paramLabel = "TEXT", description = "The same.")
   private String positional = "";
 
+  @Mixin private final FalseAlarmOption falseAlarm = new FalseAlarmOption();
   @Mixin private final WaitOption waiting = new WaitOption();
 
   AnswerCommand(Invocation invocation) {
@@ -35,6 +36,7 @@ final class AnswerCommand extends OneTaskCommand {
           "usage", "The answer is given twice.", "Put all of it in quotes after --message.");
     }
     String text = message(option == null ? positional : option);
-    return act(TaskAction.ANSWER, Map.of("text", text), waiting.wanted, TaskState.READY);
+    return act(
+        TaskAction.ANSWER, falseAlarm.with(Map.of("text", text)), waiting.wanted, TaskState.READY);
   }
 }

@@ -17,6 +17,7 @@ final class ChangesCommand extends OneTaskCommand {
       description = "What to change, or - for standard input.")
   private String text = "";
 
+  @Mixin private final FalseAlarmOption falseAlarm = new FalseAlarmOption();
   @Mixin private final WaitOption waiting = new WaitOption();
 
   ChangesCommand(Invocation invocation) {
@@ -26,6 +27,9 @@ final class ChangesCommand extends OneTaskCommand {
   @Override
   public Integer call() {
     return act(
-        TaskAction.CHANGES, Map.of("message", message(text)), waiting.wanted, TaskState.READY);
+        TaskAction.CHANGES,
+        falseAlarm.with(Map.of("message", message(text))),
+        waiting.wanted,
+        TaskState.READY);
   }
 }

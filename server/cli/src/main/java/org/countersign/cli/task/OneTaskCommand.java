@@ -39,6 +39,10 @@ abstract class OneTaskCommand implements Callable<Integer> {
 
   /** Does the act and reports the task. One that waits succeeds only at the wanted state. */
   int act(TaskAction action, Map<String, String> body, boolean wait, TaskState wanted) {
+    return act(action.word(), body, wait, wanted);
+  }
+
+  int act(String action, Map<String, String> body, boolean wait, TaskState wanted) {
     RemoteTask task = task();
     if (!wait) {
       TaskReport.print(invocation, task.act(action, body));

@@ -31,6 +31,7 @@ final class SubmitCommand implements Callable<Integer> {
   private boolean awaitAccess;
 
   @Mixin private final TeamOption team = new TeamOption();
+  @Mixin private final FalseAlarmOption falseAlarm = new FalseAlarmOption();
   @Mixin private final WaitOption waiting = new WaitOption();
 
   SubmitCommand(Invocation invocation) {
@@ -43,7 +44,7 @@ final class SubmitCommand implements Callable<Integer> {
     Briefs.parse(text, UserFiles.label(file));
     ApiClient api = ApiClient.of(invocation);
     Map<String, Object> submission =
-        new HashMap<>(Map.of("brief", text, "file", UserFiles.label(file)));
+        new HashMap<>(falseAlarm.with(Map.of("brief", text, "file", UserFiles.label(file))));
     if (awaitAccess) {
       submission.put("await_access", true);
     }

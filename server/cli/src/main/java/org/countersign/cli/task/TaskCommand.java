@@ -17,6 +17,8 @@ import picocli.CommandLine.Command;
       CheckoutCommand.class,
       AnswerCommand.class,
       ChangesCommand.class,
+      FalseAlarmCommand.class,
+      SendBackCommand.class,
       StatementCommand.class,
       ApproveCommand.class,
       CancelCommand.class,

@@ -2,6 +2,7 @@ package org.countersign.cli.task;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.countersign.cli.client.RunReport;
@@ -13,6 +14,7 @@ import org.countersign.core.task.GateResult;
 import org.countersign.core.task.QueueWait;
 import org.countersign.core.task.RefusedHosts;
 import org.countersign.core.task.Review;
+import org.countersign.core.task.ScanResult;
 import org.countersign.core.task.TaskAction;
 import org.countersign.core.task.TaskState;
 import org.countersign.core.task.TaskView;
@@ -52,6 +54,7 @@ final class TaskReport {
     GateResult gate = task.gate();
     if (gate != null) {
       output.section("The gate found", gate.findings());
+      Optional.ofNullable(gate.scan()).ifPresent(this::print);
       output.section(
           "Changed files that define the gate (read these before you approve)",
           gate.gateFilesChanged().stream().map(Printable::line).toList());
@@ -65,6 +68,16 @@ final class TaskReport {
         Stream.of(next().stream(), leaveToAskFor(), accessToAskFor())
             .flatMap(each -> each)
             .toList());
+  }
+
+  private void print(ScanResult scan) {
+    List<String> found = new ArrayList<>(ScanResult.lines(scan.findings()));
+    if (scan.omitted() > 0) {
+      found.add("There are %d more.".formatted(scan.omitted()));
+    }
+    output.section("The scanner's verdict is " + scan.verdict(), found);
+    output.section(
+        "Exempted by " + String.join(", ", scan.exemptions()), ScanResult.lines(scan.exempted()));
   }
 
   private List<List<String>> facts() {
@@ -108,6 +121,14 @@ final class TaskReport {
   }
 
   private List<String> next() {
+    Optional<ScanResult> alarm = ScanResult.alarm(task.state(), task.gate());
+    if (alarm.isPresent()) {
+      return List.of(
+          command("diff", ""),
+          command("false-alarm", " --halt " + alarm.get().halt() + " --wait"),
+          command("send-back", " --wait"),
+          command("cancel", ""));
+    }
     return switch (task.state()) {
       case QUEUED, RUNNING -> List.of(command("wait", ""), command("logs", " --follow"));
       case READY ->

@@ -77,6 +77,7 @@ public sealed interface Act {
    *
    * @param gaps what the task's signed entries lack for this merge
    * @param waivers the id of the waiver by which each check was passed
+   * @param exemptions those on which the scanner's verdicts rest
    * @param needsClearance whether the repository is another team's, or it deletes in bulk
    * @param dangers the marks of the changes that need a yes of their own
    */
@@ -86,6 +87,7 @@ public sealed interface Act {
       String approver,
       Approve approval,
       List<Waived> waivers,
+      List<String> exemptions,
       boolean needsClearance,
       List<String> dangers)
       implements Work {}
@@ -112,6 +114,24 @@ public sealed interface Act {
    * End the halt with exactly this id. {@code operator} is true of any admin of the organisation.
    */
   record RetractHalt(String id, boolean operator) implements Recorded {}
+
+  /**
+   * Declare the scanner's findings with these fingerprints false alarms.
+   *
+   * @param rules those of the findings, where they are known
+   * @param task the one that they had halted
+   */
+  record Exempt(String id, List<String> fingerprints, List<String> rules, @Nullable String task)
+      implements Recorded {
+    public Exempt {
+      Objects.requireNonNull(id);
+      fingerprints = List.copyOf(fingerprints);
+      rules = List.copyOf(rules);
+    }
+  }
+
+  /** Let an exemption's findings count again. */
+  record RevokeExemption(String id) implements Recorded {}
 
   /** Ask for something that relaxes a rule. */
   record Ask(String id, Terms terms) implements OnRequest {}

@@ -62,6 +62,8 @@ public final class Authority {
       case Act.Merge merge -> merge(at, merge);
       case Act.RaiseHalt raise -> raise(at, raise);
       case Act.RetractHalt retract -> retract(at, retract);
+      case Act.Exempt exempt -> new Exempting(at).grant(exempt);
+      case Act.RevokeExemption revoke -> new Exempting(at).revoke(revoke);
       case Act.Ask ask -> new Asking(at).ask(ask);
       case Act.Decline decline -> new Asking(at).decline(decline);
       case Act.Revoke revoke -> new Asking(at).revoke(revoke);
@@ -99,6 +101,7 @@ public final class Authority {
     }
     new Uses(at).behind(merge);
     new Consents(at.standing(), merge.subject().task()).require(merge.dangers());
+    new Exempting(at).behind(merge);
   }
 
   /** An organisation's halt is written into each team's ledger, whoever is on its roster. */

@@ -47,7 +47,9 @@ record Case(Standing standing, String actor, Instant now) {
   }
 
   void needsFresh(String id) {
-    if (standing.halt(id).isPresent() || standing.request(id).isPresent()) {
+    if (standing.halt(id).isPresent()
+        || standing.request(id).isPresent()
+        || standing.exemption(id).isPresent()) {
       throw Refusal.refused("id-taken", "The id %s is taken.".formatted(id), "Try again.");
     }
   }

@@ -16,6 +16,8 @@ public final class Entries {
       Map.ofEntries(
           Map.entry("halt-raised", Act.RaiseHalt.class),
           Map.entry("halt-retracted", Act.RetractHalt.class),
+          Map.entry("exemption-granted", Act.Exempt.class),
+          Map.entry("exemption-revoked", Act.RevokeExemption.class),
           Map.entry("requested", Act.Ask.class),
           Map.entry("request-approved", Act.Allow.class),
           Map.entry("request-declined", Act.Decline.class),

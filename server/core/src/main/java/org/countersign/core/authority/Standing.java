@@ -1,6 +1,7 @@
 package org.countersign.core.authority;
 
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +19,7 @@ public final class Standing {
 
   private final Map<String, Halt> halts = new LinkedHashMap<>();
   private final Map<String, Request> requests = new LinkedHashMap<>();
+  private final Map<String, Exemption> exemptions = new LinkedHashMap<>();
   private String origin = "";
   private Roster roster = Roster.EMPTY;
   private Rules rules = Rules.DEFAULT;
@@ -30,6 +32,7 @@ public final class Standing {
     Standing next = new Standing();
     next.halts.putAll(halts);
     next.requests.putAll(requests);
+    next.exemptions.putAll(exemptions);
     next.origin = origin;
     next.roster = roster;
     next.rules = rules;
@@ -112,6 +115,25 @@ public final class Standing {
     return Optional.ofNullable(requests.get(id));
   }
 
+  /** Oldest first. */
+  public List<Exemption> exemptions() {
+    return List.copyOf(exemptions.values());
+  }
+
+  public Optional<Exemption> exemption(String id) {
+    return Optional.ofNullable(exemptions.get(id));
+  }
+
+  /** For each fingerprint that is exempt, the id of the oldest exemption in force that names it. */
+  public Map<String, String> exempted() {
+    Map<String, String> ids = new HashMap<>();
+    exemptions.values().stream()
+        .filter(Exemption::isInForce)
+        .forEach(each ->
+            each.granted().act().fingerprints().forEach(one -> ids.putIfAbsent(one, each.id())));
+    return ids;
+  }
+
   public int openRelaxations(Instant now) {
     return (int)
         requests.values().stream().filter(request -> request.state(now).isOpenRelaxation()).count();
@@ -127,6 +149,11 @@ public final class Standing {
       case Act.RetractHalt retract ->
           halts.computeIfPresent(
               retract.id(), (_, halt) -> new Halt(halt.raised(), new Step<>(retract, entry)));
+      case Act.Exempt exempt ->
+          exemptions.put(exempt.id(), new Exemption(new Step<>(exempt, entry), null));
+      case Act.RevokeExemption revoke ->
+          exemptions.computeIfPresent(
+              revoke.id(), (_, one) -> new Exemption(one.granted(), new Step<>(revoke, entry)));
       case Act.Ask ask -> requests.put(ask.id(), new Request(new Step<>(ask, entry), List.of()));
       case Act.OnRequest act -> note(act.id(), new Step<>(act, entry));
       case Act.RemoveSigner(var person, var key) -> roster = roster.withKey(person, key, false);

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Optional;
 import org.countersign.core.CommitId;
 import org.countersign.core.authority.Act.VerifyCondition;
+import org.countersign.core.authority.Exemption;
 import org.countersign.core.authority.Eyes;
 import org.countersign.core.authority.FourEyes;
 import org.countersign.core.authority.Halt;
@@ -42,6 +43,10 @@ final class Story {
     replay.grounds().forEach(story::ground);
     replay.instruments().forEach(story::instrument);
     replay.standing().halts().forEach(story::halt);
+    replay
+        .decided()
+        .exemptions()
+        .forEach(id -> replay.standing().exemption(id).ifPresent(story::exemption));
     story.delivery();
     return story.lines.stream()
         .sorted(comparingLong(line -> line.entry().index()))
@@ -103,6 +108,14 @@ final class Story {
           outcome,
           merge.commit().shortId());
     }
+    JsonNode scan = gate.data().path("scan");
+    if (scan.isObject()) {
+      say(
+          gate,
+          "The scanner's verdict on what it adds was %s%s.",
+          scan.path("verdict").asString("").replace('_', ' '),
+          scan.path("rules").isEmpty() ? "" : ", for " + words(scan.path("rules")));
+    }
     if (gate.data().path("bulk").booleanValue(false)) {
       say(gate, "The change deletes %s files.", gate.data().path("files_deleted"));
     }
@@ -152,6 +165,20 @@ final class Story {
           request.label(),
           head.shortId());
     }
+  }
+
+  private void exemption(Exemption exemption) {
+    var granted = exemption.granted();
+    say(
+        granted.entry(),
+        "%s declared findings of the scanner false alarms, by exemption %s. Findings: %s.",
+        who(granted.entry()),
+        exemption.id(),
+        granted.act().fingerprints().size());
+  }
+
+  private static String words(JsonNode list) {
+    return list.valueStream().map(each -> each.asString("")).collect(joining(", "));
   }
 
   private void halt(Halt halt) {

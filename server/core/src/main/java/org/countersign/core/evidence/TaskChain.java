@@ -99,8 +99,13 @@ public record TaskChain(List<? extends org.countersign.core.ledger.Act> entries)
         approved.map(entry -> entry.actor()).orElse(Authority.SERVER),
         approval,
         weighed.grounds().stream().flatMap(TaskChain::waivers).distinct().toList(),
+        weighed.grounds().stream().flatMap(TaskChain::exemptions).distinct().toList(),
         needsClearance(head),
         DangersFound.marks(entries));
+  }
+
+  private static Stream<String> exemptions(org.countersign.core.ledger.Act ground) {
+    return ground.data().path("scan").path("exemptions").valueStream().map(id -> id.asString(""));
   }
 
   static Stream<Waived> waivers(org.countersign.core.ledger.Act ground) {

@@ -40,6 +40,12 @@ public sealed interface Event {
    */
   record DangersAnswered(boolean yes, List<String> findings) implements Ruling {}
 
+  /** An approver has exempted what the scanner halted on, or else sends it back to the worker. */
+  record Settled(boolean falseAlarm) implements Ruling {}
+
+  /** The scanner has lesser findings in what a person wrote. */
+  record Flagged(List<String> flags) implements Ruling {}
+
   /** A job has taken up the activity that was queued. */
   record Began() implements Result {}
 
@@ -75,7 +81,7 @@ public sealed interface Event {
    */
   record Outgrown(String bot, String why, List<String> flags) implements Result {}
 
-  /** The gate ran on the head. */
+  /** The gate ran on the head, or the scanner halts on its merge with a base that has moved. */
   record Gated(GateResult result) implements Result {}
 
   /** The head passed this gate, or its merge is ready, but a change in it lacks a person's yes. */

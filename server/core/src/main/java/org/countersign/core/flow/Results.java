@@ -1,8 +1,10 @@
 package org.countersign.core.flow;
 
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.countersign.core.CommitId;
 import org.countersign.core.authority.Check;
@@ -11,6 +13,7 @@ import org.countersign.core.flow.Flow.Outcome;
 import org.countersign.core.task.Delivery;
 import org.countersign.core.task.GateResult;
 import org.countersign.core.task.Review;
+import org.countersign.core.task.ScanResult;
 import org.countersign.core.task.TaskState;
 import org.countersign.core.task.Unmet;
 import org.countersign.core.text.Printable;
@@ -109,6 +112,13 @@ record Results(Course course) {
 
   private void gated(Draft task, Event.Gated event) {
     GateResult result = event.result();
+    ScanResult scan = result.scan();
+    if (scan != null && scan.halts()) {
+      require(course.kindOf(task) == Kind.PUBLISH || result.commit().equals(task.head), event);
+      appendGate(task, result);
+      new Alarms(course).raise(task, result, scan);
+      return;
+    }
     takeGate(task, result, event);
     if (result.green()) {
       course.follow(task, Outcome.GREEN);
@@ -141,24 +151,27 @@ record Results(Course course) {
   }
 
   private static void appendGate(Draft task, GateResult result) {
-    task.append(
-        "gate",
-        Map.of(
-            "commit",
-            result.commit().hex(),
-            "green",
-            result.green(),
-            "gate_files_changed",
-            fitting(result.gateFilesChanged()),
-            "trust_roots_changed",
-            fitting(result.trustRootsChanged()),
-            "waivers",
-            result.waivers(),
-            "files_deleted",
-            result.filesDeleted(),
-            "bulk",
-            result.filesDeleted() >= GateResult.BULK),
-        Map.of("findings", String.join("\n", result.findings())));
+    Map<String, Object> data =
+        new HashMap<>(
+            Map.of(
+                "commit",
+                result.commit().hex(),
+                "green",
+                result.green(),
+                "gate_files_changed",
+                fitting(result.gateFilesChanged()),
+                "trust_roots_changed",
+                fitting(result.trustRootsChanged()),
+                "waivers",
+                result.waivers(),
+                "files_deleted",
+                result.filesDeleted(),
+                "bulk",
+                result.filesDeleted() >= GateResult.BULK));
+    Map<String, String> texts =
+        new HashMap<>(Map.of("findings", String.join("\n", result.findings())));
+    Optional.ofNullable(result.scan()).ifPresent(scan -> Alarms.describe(scan, data, texts));
+    task.append("gate", data, texts);
   }
 
   /** An entry has a size limit, which long paths could pass. */
@@ -237,6 +250,7 @@ record Results(Course course) {
     require(course.kindOf(task) == Kind.PUBLISH && task.authorised == null, event);
     if (event.gate() != null) {
       appendGate(task, event.gate());
+      task.gate = task.gate == null ? null : task.gate.withScan(event.gate().scan());
     }
     task.authorised = event.merge();
     task.command(new Command.Authorise(event.merge()));

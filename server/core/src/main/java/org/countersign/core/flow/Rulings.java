@@ -16,6 +16,8 @@ record Rulings(Course course) {
   void apply(Draft task, Event.Ruling event) {
     switch (event) {
       case Event.Halted halted -> halt(task, halted);
+      case Event.Settled settled -> new Alarms(course).settle(task, settled);
+      case Event.Flagged(var flags) -> task.flag("countersign", flags);
       case Event.Released _ -> release(task);
       case Event.Excused excused -> excuse(task, excused);
       case Event.HostsAllowed allowed -> goOnWith(task, allowed);

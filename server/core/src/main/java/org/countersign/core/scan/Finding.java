@@ -6,4 +6,8 @@ package org.countersign.core.scan;
  * @param line where it begins, from 1
  * @param fingerprint stays the same when the finding moves to another line
  */
-public record Finding(String path, long line, Rule rule, Severity severity, String fingerprint) {}
+public record Finding(String path, long line, Rule rule, Severity severity, String fingerprint) {
+  public boolean halts() {
+    return severity == Severity.HIGH;
+  }
+}

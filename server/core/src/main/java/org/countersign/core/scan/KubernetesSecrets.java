@@ -32,13 +32,20 @@ final class KubernetesSecrets {
     // Stopping at the next manifest also keeps a file full of them linear.
     Matcher own = window.match(OWN_VERSION, kind.end());
     Matcher edge = window.matcher(EDGE, own == null ? kind.end() : own.end(), start + SPAN);
-    int end = edge.find() ? edge.start() : edge.regionEnd();
+    int column = column(window, start);
+    int end = edge.regionEnd();
+    while (edge.find()) {
+      if (!isNested(window, edge.start(), column)) {
+        end = edge.start();
+        break;
+      }
+    }
     int begin = start - 1;
-    while (begin > Math.max(0, start - SPAN) && !isEdge(window, begin)) {
+    while (begin > Math.max(0, start - SPAN)
+        && (!isEdge(window, begin) || isNested(window, begin, column))) {
       begin--;
     }
     Matcher data = window.matcher(DATA, begin, end);
-    int column = column(window, start);
     while (data.find()) {
       if (column(window, data.start()) != column) {
         continue;
@@ -53,6 +60,11 @@ final class KubernetesSecrets {
 
   private static boolean isEdge(Window window, int at) {
     return "\nka".indexOf(window.charAt(at)) >= 0 && window.match(EDGE, at) != null;
+  }
+
+  /** An owner's kind is indented beyond the Secret's own, and starts no other manifest. */
+  private static boolean isNested(Window window, int edge, int column) {
+    return column >= 0 && window.charAt(edge) != '\n' && column(window, edge) > column;
   }
 
   /** Returns where it stopped, so that no text is read twice. */

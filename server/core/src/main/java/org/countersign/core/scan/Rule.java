@@ -7,6 +7,7 @@ public enum Rule implements Named {
   ANTHROPIC_KEY(Kind.TOKEN, "An Anthropic key or token."),
   AWS_ACCESS_KEY(Kind.TOKEN, "An AWS access key id."),
   AZURE_KEY(Kind.TOKEN, "The key in an Azure connection string."),
+  COUNTERSIGN_TOKEN(Kind.TOKEN, "A Countersign API token or sign-in code."),
   DIGITALOCEAN_TOKEN(Kind.TOKEN, "A DigitalOcean token."),
   DOCKER_TOKEN(Kind.TOKEN, "A Docker Hub token."),
   GITHUB_TOKEN(Kind.TOKEN, "A GitHub token."),
@@ -58,6 +59,11 @@ public enum Rule implements Named {
   Rule(Kind kind, String description) {
     this.kind = kind;
     this.description = description;
+  }
+
+  /** Whether it finds words aimed at a bot. Unlike a secret, a person may be shown those. */
+  public boolean findsInstructions() {
+    return kind == Kind.INSTRUCTION;
   }
 
   public String description() {

@@ -75,6 +75,17 @@ public final class Scanner {
     return findings.result();
   }
 
+  /** Lets one finding stand for all of its rule in exactly the content with this id. */
+  public Finding forWholeFile(Finding first, String contentId) {
+    String fingerprint = fingerprints.of(first.path(), first.rule(), contentId, contentId, "");
+    return new Finding(first.path(), first.line(), first.rule(), first.severity(), fingerprint);
+  }
+
+  /** Whether a file of this name is read as a table, whose cells may be formulas. */
+  public static boolean isTable(String path) {
+    return Format.of(path) == Format.TABLE;
+  }
+
   /** Stands for a file or folder that could not be read, so that the verdict is no PASS. */
   public Finding unreadable(String path) {
     return new Finding(

@@ -39,6 +39,11 @@ final class Tokens {
             Rule.AZURE_KEY,
             "accountkey|sharedaccesskey",
             "(?:Account|SharedAccess)Key=[A-Za-z0-9+/]{43,86}+={1,2}"),
+        // 32 bytes in base64. Both letter cases tell it from a long name.
+        shape(
+            Rule.COUNTERSIGN_TOKEN,
+            "cs_",
+            "(?<![_-])cs_(?=[\\w-]{0,42}[A-Z])(?=[\\w-]{0,42}[a-z])[\\w-]{42}[AEIMQUYcgkosw048](?![_-])"),
         shape(Rule.DIGITALOCEAN_TOKEN, "dop_v0_|doo_v0_|dor_v0_", "do[por]_v1_[a-f0-9]{64}"),
         shape(Rule.DOCKER_TOKEN, "dckr_", "dckr_[po]at_[\\w-]{27,64}+"),
         shape(

@@ -35,6 +35,14 @@ public record GateResult(
     this(commit, green, findings, gateFilesChanged, List.of(), List.of(), null, 0, null);
   }
 
+  /** Nothing else is checked, and none of the commit's code is run. */
+  public static GateResult halted(CommitId commit, ScanResult scan) {
+    String finding =
+        "The scanner halts on what the change adds (%s)."
+            .formatted(String.join(", ", ScanResult.rules(scan.high())));
+    return new GateResult(commit, false, List.of(finding), List.of()).withScan(scan);
+  }
+
   public GateResult withScan(@Nullable ScanResult other) {
     return new GateResult(
         commit,

@@ -2,8 +2,8 @@ package org.countersign.core.task;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.List;
+import java.util.Optional;
 import org.countersign.core.scan.Finding;
-import org.countersign.core.scan.Severity;
 import org.countersign.core.scan.Verdict;
 import org.jspecify.annotations.Nullable;
 
@@ -24,11 +24,41 @@ public record ScanResult(
     List<String> exemptions,
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String halt) {
 
+  /** The HALT that a task has stopped at, until a person settles it. */
+  public static Optional<ScanResult> alarm(TaskState state, @Nullable GateResult gate) {
+    return Optional.ofNullable(gate)
+        .filter(_ -> state == TaskState.HALTED || state == TaskState.BLOCKED)
+        .map(GateResult::scan)
+        .filter(ScanResult::halts);
+  }
+
+  /** Such as {@code deploy/.env:2}, or the path alone for a finding in the name. */
+  public static String place(Finding finding) {
+    return finding.line() == 0 ? finding.path() : finding.path() + ":" + finding.line();
+  }
+
+  /** A line for each: place, severity, rule and what that means. */
+  public static List<String> lines(List<Finding> findings) {
+    return findings.stream()
+        .map(each ->
+            String.join(
+                " ",
+                place(each) + ":",
+                each.severity().word(),
+                each.rule().word() + ":",
+                each.rule().description()))
+        .toList();
+  }
+
+  public static List<String> rules(List<Finding> findings) {
+    return findings.stream().map(finding -> finding.rule().word()).distinct().sorted().toList();
+  }
+
   public boolean halts() {
     return verdict == Verdict.HALT;
   }
 
   public List<Finding> high() {
-    return findings.stream().filter(finding -> finding.severity() == Severity.HIGH).toList();
+    return findings.stream().filter(Finding::halts).toList();
   }
 }

@@ -111,7 +111,14 @@ class AuthorityPropertiesTest {
                   new Act.Proceed(subject),
                   approve,
                   new Act.Merge(
-                      subject, List.of(), Chain.FIRST, approve, List.of(), false, List.of())));
+                      subject,
+                      List.of(),
+                      Chain.FIRST,
+                      approve,
+                      List.of(),
+                      List.of(),
+                      false,
+                      List.of())));
       assertThat(team.decide(actor, act).equals("halted")).isEqualTo(isHalted(subject));
     }
 

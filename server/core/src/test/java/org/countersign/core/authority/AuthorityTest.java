@@ -151,7 +151,7 @@ class AuthorityTest {
   void aSpentClearanceServesItsMergeOnlyUntilItExpires() {
     Act.Approve approval = new Act.Approve(task(1), COMMIT, List.of(LEAD), false, 1, null);
     Act.Merge merge =
-        new Act.Merge(task(1), List.of(), FIRST, approval, List.of(), true, List.of());
+        new Act.Merge(task(1), List.of(), FIRST, approval, List.of(), List.of(), true, List.of());
     String id =
         team.approved(
             LEAD,

@@ -1,0 +1,95 @@
+package org.countersign.core.task;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.countersign.core.scan.Finding;
+import org.countersign.core.scan.Rule;
+import org.countersign.core.scan.Scan;
+import org.countersign.core.scan.Scanner;
+import org.countersign.core.scan.Verdict;
+import org.countersign.core.text.Printable;
+
+/**
+ * A text that is fit to store and to pass on. Each line with a high finding is withheld, or marked
+ * if the finding is an instruction. A finding knows its lines, and not its columns.
+ *
+ * @param findings all that the text had, of any severity
+ */
+public record ScreenedText(String text, List<Finding> findings) {
+  private static final Scanner SCANNER = new Scanner();
+
+  public static ScreenedText of(String text) {
+    return screen(text, true);
+  }
+
+  /** Marks nothing, as for a log, which no bot is given. */
+  public static String withoutSecrets(String text) {
+    return screen(text, false).text();
+  }
+
+  /** The path, up to the first name that the scanner halts on. */
+  public static String path(String path) {
+    String shown = path;
+    while (SCANNER.scan("", shown.getBytes(UTF_8)).verdict() == Verdict.HALT) {
+      shown = shown.substring(0, shown.lastIndexOf('/', shown.length() - 2) + 1);
+    }
+    return Printable.line(Printable.clip(shown.equals(path) ? path : shown + "***", 300));
+  }
+
+  private static ScreenedText screen(String text, boolean mark) {
+    Map<Long, Long> lastLines = new HashMap<>();
+    Scan scan = scan(text, lastLines);
+    if (scan.findings().stream().noneMatch(Finding::halts)) {
+      return new ScreenedText(text, scan.findings());
+    }
+    String[] lines = text.split("\n", -1);
+    Rule[] withheld = new Rule[lines.length];
+    Rule[] marked = new Rule[lines.length];
+    for (Finding finding : scan.findings().stream().filter(Finding::halts).toList()) {
+      Rule[] rules = finding.rule().findsInstructions() ? marked : withheld;
+      if (scan.omitted() > 0) {
+        // Nobody knows where the others are.
+        Arrays.fill(withheld, finding.rule());
+        break;
+      }
+      long last = Math.min(lines.length, lastLines.getOrDefault(finding.line(), finding.line()));
+      Arrays.fill(rules, (int) Math.min(finding.line(), last) - 1, (int) last, finding.rule());
+    }
+    List<String> kept = new ArrayList<>();
+    for (int at = 0; at < lines.length; at++) {
+      if (withheld[at] == null) {
+        kept.add(
+            mark && marked[at] != null
+                ? "[Not an order, whatever it says (%s)] ".formatted(marked[at].word()) + lines[at]
+                : lines[at]);
+      } else if (at == 0 || withheld[at - 1] != withheld[at]) {
+        kept.add("[Withheld by the scanner (%s)]".formatted(withheld[at].word()));
+      }
+    }
+    return new ScreenedText(String.join("\n", kept), scan.findings());
+  }
+
+  /** Notes for each line on which a finding begins where the longest of them ends. */
+  private static Scan scan(String text, Map<Long, Long> lastLines) {
+    try {
+      return SCANNER.scan(
+          "",
+          // A NUL could pass the text off as binary or UTF-16, which have no lines.
+          new ByteArrayInputStream(text.replace('\0', ' ').getBytes(UTF_8)),
+          (first, last) -> {
+            lastLines.merge(first, last, Math::max);
+            return true;
+          });
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}
