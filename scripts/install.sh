@@ -23,6 +23,14 @@ package() {
     dnf:softhsm | pacman:softhsm) echo softhsm opensc ;;
     apt-get:pip | dnf:pip) echo python3-pip ;;
     pacman:pip) echo python-pip ;;
+    # Debian 12 and later have it, and the browser tests take less time in it.
+    apt-get:chromium)
+      if apt-cache show chromium-headless-shell &>/dev/null; then
+        echo chromium-headless-shell
+      else
+        echo chromium
+      fi
+      ;;
     apt-get:gcc) echo gcc libc6-dev ;;
     dnf:gcc) echo gcc glibc-static ;;
     apt-get:podman) echo podman runc uidmap ;;

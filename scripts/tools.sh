@@ -70,7 +70,7 @@ have() {
     squid) [[ -x /usr/sbin/squid ]] ;;
     pip) [[ -x /usr/bin/pip3 ]] ;;
     gcc) on_path gcc && [[ $(gcc -print-file-name=libc.a) == /* ]] ;;
-    chromium) on_path chromium || on_path chromium-browser ;;
+    chromium) on_path chromium-headless-shell || on_path chromium || on_path chromium-browser ;;
     sshd) on_path ssh-keygen && { on_path sshd || [[ -x /usr/sbin/sshd ]]; } ;;
     *) on_path "$1" ;;
   esac

@@ -45,11 +45,11 @@ public final class Chromium implements AfterEachCallback, AfterAllCallback {
 
   /** At the first need, so that a class's other tests run without Chromium. */
   private void launch() {
+    // The shell draws pages with the same engine, and spends no time on a window around them.
     Optional<Path> chromium =
-        Stream.of(System.getenv("PATH").split(":"))
-            .flatMap(folder ->
-                Stream.of("chromium", "chromium-browser", "google-chrome")
-                    .map(name -> Path.of(folder, name)))
+        Stream.of("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+            .flatMap(name ->
+                Stream.of(System.getenv("PATH").split(":")).map(folder -> Path.of(folder, name)))
             .filter(Files::isExecutable)
             .findFirst();
     Installation.require(chromium.isPresent(), "Chromium");
@@ -59,7 +59,10 @@ public final class Chromium implements AfterEachCallback, AfterAllCallback {
     browser =
         playwright
             .chromium()
-            .launch(new BrowserType.LaunchOptions().setExecutablePath(chromium.orElseThrow()));
+            .launch(
+                new BrowserType.LaunchOptions()
+                    .setExecutablePath(chromium.orElseThrow())
+                    .setArgs(List.of("--disable-gpu")));
     PlaywrightAssertions.setDefaultAssertionTimeout(PATIENCE_MILLIS);
   }
 

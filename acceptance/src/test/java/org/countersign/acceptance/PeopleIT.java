@@ -17,6 +17,21 @@ class PeopleIT {
 
   private static final String NAME = "<b id=planted>Prüfer</b> 50%";
 
+  private static final String CLICK_AS_ITS_ROW_IS_REDRAWN =
+      """
+      button => {
+        const open = XMLHttpRequest.prototype.open;
+        XMLHttpRequest.prototype.open = function (...address) {
+          this.addEventListener('readystatechange', () => {
+            if (this.readyState != 4 || !/Withdraw link: [^"]*planted/.test(this.responseText)) return;
+            XMLHttpRequest.prototype.open = open;
+            button.click();
+          });
+          open.apply(this, address);
+        };
+      }
+      """;
+
   @RegisterExtension static final Chromium CHROMIUM = new Chromium();
 
   private final Installation installation = Installation.shared();
@@ -44,9 +59,10 @@ class PeopleIT {
     assertThat(invited.locator("body")).not().containsText(token);
     assertThat(the(invited, BUTTON, "Invite")).isHidden();
     String ownLink = url(installation.cliWithToken(token, "", "console", "--json"));
+    assertThat(the(operator, BUTTON, "Withdraw link: " + NAME)).hasCount(0);
+    the(operator, BUTTON, "Disable: " + NAME).evaluate(CLICK_AS_ITS_ROW_IS_REDRAWN);
     installation.cli("people", "link", NAME).exits(0);
 
-    the(operator, BUTTON, "Disable: " + NAME).click();
     the(operator, BUTTON, "Disable for good").click();
     assertThat(invited.getByText("Sign in to Countersign")).isVisible();
     assertThat(invited.navigate(ownLink).status()).isEqualTo(401);

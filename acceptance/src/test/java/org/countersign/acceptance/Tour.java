@@ -39,7 +39,7 @@ record Tour(Visitor visitor, Catalogue words) {
     Page page = visitor.page();
     Set<String> seen = new HashSet<>();
     for (String address : Showcase.shared().addresses()) {
-      visitor.open(address);
+      visitor.go(address);
       assertThat(visitor.find("main")).not().containsText(words.say("This page cannot be shown"));
       page.evaluate("document.querySelectorAll('details').forEach(fold => fold.open = true)");
       visitor.rest();

@@ -9,7 +9,7 @@ import com.microsoft.playwright.options.AriaRole;
 import java.nio.file.Path;
 
 /** A person at the console, who finds things by their labels. */
-record Visitor(Page page) {
+public record Visitor(Page page) {
   /** Markup that plants an element if a page takes it for anything but text. */
   static final String MARKUP = "<img id=planted src=x>";
 
@@ -41,6 +41,24 @@ record Visitor(Page page) {
   Visitor open(String address) {
     page.navigate(page.url().replaceFirst("(?<=//)([^/]+).*", "$1") + address);
     find("main > *").first().waitFor();
+    return rest();
+  }
+
+  /** Goes there as by a link, which costs a fraction of loading the console again. */
+  public Visitor go(String address) {
+    page.evaluate(
+        """
+        address => {
+          window.left = [...document.querySelectorAll('main h1')];
+          const link = Object.assign(document.createElement('a'), {href: address, hidden: true});
+          document.body.append(link);
+          link.click();
+          link.remove();
+        }
+        """,
+        address);
+    page.waitForFunction(
+        "() => !left.some(title => title.isConnected) && document.querySelector('main h1')");
     return rest();
   }
 

@@ -12,6 +12,7 @@ import org.countersign.acceptance.Chromium;
 import org.countersign.acceptance.Colleague;
 import org.countersign.acceptance.Installation;
 import org.countersign.acceptance.Slow;
+import org.countersign.acceptance.Visitor;
 import org.countersign.acceptance.rights.Entrances.Route;
 import org.countersign.core.Json;
 import org.junit.jupiter.api.AfterAll;
@@ -275,8 +276,12 @@ class RightsIT {
   }
 
   private static String open(Page page, String path) {
-    page.navigate(installation.url() + path);
-    page.locator("main .page, .sign-in main").first().waitFor();
+    if (page.locator("main .page").count() > 0 && !page.url().endsWith(path)) {
+      new Visitor(page).go(path);
+    } else {
+      page.navigate(installation.url() + path);
+      page.locator("main .page, .sign-in main").first().waitFor();
+    }
     return page.locator("main").textContent();
   }
 

@@ -2,7 +2,10 @@ package org.countersign.console.page;
 
 import com.vaadin.flow.component.Component;
 import com.vaadin.flow.component.html.Div;
+import com.vaadin.flow.dom.Element;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -14,8 +17,15 @@ import org.jspecify.annotations.Nullable;
 public final class Live<T> extends Div {
   private static final long serialVersionUID = 1L;
 
+  private static final int UPDATES_OF_GRACE = 5;
+
   private final Function<T, Component> draw;
   private final List<T> shown = new ArrayList<>();
+  private final Deque<Retired> retired = new ArrayDeque<>();
+  private long updates;
+
+  /** Off the page since this update. */
+  private record Retired(Element element, long since) {}
 
   public Live(String style, Function<T, Component> draw) {
     this.draw = draw;
@@ -29,6 +39,10 @@ public final class Live<T> extends Div {
   }
 
   public void showAll(List<T> values) {
+    updates++;
+    while (!retired.isEmpty() && updates - retired.getFirst().since() > UPDATES_OF_GRACE) {
+      getElement().removeVirtualChild(retired.removeFirst().element());
+    }
     for (int at = 0; at < values.size(); at++) {
       T value = values.get(at);
       int ahead = shown.subList(at, shown.size()).indexOf(value);
@@ -46,8 +60,12 @@ public final class Live<T> extends Div {
     setVisible(!values.isEmpty());
   }
 
+  /** A click on it may be on its way, which Vaadin would drop if the element were detached. */
   private void drop(int at) {
     shown.remove(at);
-    getElement().removeChild(at);
+    Element element = getElement().getChild(at);
+    element.removeFromParent();
+    getElement().appendVirtualChild(element);
+    retired.add(new Retired(element, updates));
   }
 }
