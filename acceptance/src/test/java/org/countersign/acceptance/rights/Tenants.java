@@ -80,6 +80,8 @@ final class Tenants {
     approve(done("POST", here + "/roster/keys", Map.of("key", KEY_ON_ROSTER)));
     real.put("fingerprint", SshKey.parse(KEY_ON_ROSTER).fingerprint());
     real.put("organisations", "default");
+    // The role is asked for first, so no call has to wait.
+    real.put("calls", "TC-0000000000");
     real.put("teams", team.name);
     real.put("file", Json.write(Json.write(team.file)));
     real.put("tasks", task.id());

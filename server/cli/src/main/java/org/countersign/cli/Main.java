@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import org.countersign.cli.authority.AccessCommand;
+import org.countersign.cli.authority.CallCommand;
 import org.countersign.cli.authority.ClearanceCommand;
 import org.countersign.cli.authority.ConstitutionCommand;
 import org.countersign.cli.authority.ExemptionCommand;
@@ -116,6 +117,7 @@ public final class Main {
           ConstitutionCommand.class,
           NotifyCommand.class,
           WebhookCommand.class,
+          CallCommand.class,
           HaltCommand.class,
           ExemptionCommand.class,
           RequestCommand.class,

@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import org.countersign.core.Refusal;
@@ -32,6 +33,7 @@ final class LocalSandbox implements Sandbox {
   /** Under root, setting up includes handing over a workspace of any size. */
   private static final Duration SETUP_TIME = Duration.ofMinutes(5);
 
+  private final AtomicLong extraNanos = new AtomicLong();
   private final SandboxSpec spec;
   private final Cgroup cgroup;
   private final boolean root;
@@ -62,6 +64,11 @@ final class LocalSandbox implements Sandbox {
   @Override
   public Ending await() {
     return Endings.await(ended, this::stop);
+  }
+
+  @Override
+  public void allowLonger(Duration more) {
+    extraNanos.addAndGet(more.toNanos());
   }
 
   @Override
@@ -162,7 +169,8 @@ final class LocalSandbox implements Sandbox {
             thread("err", () -> log.pump(Output.Stream.ERR, process.getErrorStream())),
             thread("disk", () -> watchDisk(process, disk)));
     while (!process.waitFor(TICK_MILLIS, MILLISECONDS)) {
-      if (Duration.ofNanos(System.nanoTime() - began).compareTo(limits.time()) >= 0) {
+      if (Duration.ofNanos(System.nanoTime() - began - extraNanos.get()).compareTo(limits.time())
+          >= 0) {
         end(Endings.outOfTime(limits));
       }
       judge(

@@ -8,6 +8,7 @@ import com.vaadin.flow.component.html.H2;
 import com.vaadin.flow.component.html.Paragraph;
 import com.vaadin.flow.component.html.Section;
 import com.vaadin.flow.component.html.Span;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -25,6 +26,7 @@ import org.countersign.core.task.TaskState;
 final class Column extends Section {
   private static final long serialVersionUID = 1L;
   private static final int PAGE_SIZE = 20;
+  private static final int MOST_RUNNING = 200;
 
   /** The board's columns, from left to right. */
   enum Kind {
@@ -91,14 +93,30 @@ final class Column extends Section {
         kind.states().stream()
             .filter(state -> chosen.states().isEmpty() || chosen.states().contains(state))
             .collect(Collectors.toSet());
-    List<TaskLine> tasks =
-        states.isEmpty() ? List.of() : source.newest(chosen.in(states), wanted + 1);
+    List<TaskLine> tasks = new ArrayList<>(held(chosen));
+    if (!states.isEmpty()) {
+      source.newest(chosen.in(states), wanted + 1).stream()
+          .filter(task -> !task.callWaits())
+          .forEach(tasks::add);
+    }
     int shown = Math.min(tasks.size(), wanted);
     cards.showAll(tasks.subList(0, shown));
     older.setVisible(tasks.size() > shown);
     count.setText(Words.number(shown) + (older.isVisible() ? "+" : ""));
     empty.setText(chosen.equals(TaskFilter.ALL) ? t(kind.whenEmpty) : t("No task matches."));
     empty.setVisible(tasks.isEmpty());
+  }
+
+  /** These are running, and yet they wait for a person. */
+  private List<TaskLine> held(TaskFilter chosen) {
+    boolean shown =
+        kind == Kind.NEEDS_YOU
+            && (chosen.states().isEmpty() || chosen.states().contains(TaskState.RUNNING));
+    return shown
+        ? source.newest(chosen.in(Set.of(TaskState.RUNNING)), MOST_RUNNING).stream()
+            .filter(TaskLine::callWaits)
+            .toList()
+        : List.of();
   }
 
   boolean isEmpty() {

@@ -21,7 +21,10 @@ final class TaskCard {
     Anchor card =
         new Anchor(
             Links.task(task.team(), task.id()),
-            Boxes.div("row spread", Texts.span("task-id", task.id()), Tone.badge(task.state())),
+            Boxes.div(
+                "row spread",
+                Texts.span("task-id", task.id()),
+                task.callWaits() ? Tone.WARNING.badge("To decide") : Tone.badge(task.state())),
             Texts.span("card-title clamp", task.objective().replaceAll("\\s+", " ")),
             Texts.span("hint clamp", reason.replaceAll("\\s+", " ")),
             Boxes.div(

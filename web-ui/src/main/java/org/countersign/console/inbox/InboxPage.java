@@ -33,6 +33,7 @@ public final class InboxPage extends Page {
 
   /** From top to bottom: what holds up other people comes first. */
   private enum Group {
+    CALLS("Tool calls"),
     HALTS("Open halts"),
     REQUESTS("Requests"),
     TASKS("Tasks");
@@ -45,6 +46,7 @@ public final class InboxPage extends Page {
 
     static Group of(InboxItem item) {
       return switch (item.need()) {
+        case DECIDE_CALL -> CALLS;
         case RETRACT_HALT -> HALTS;
         case DECIDE_REQUEST, VERIFY_CONDITION -> REQUESTS;
         case APPROVE_TASK, ANSWER_TASK, UNBLOCK_TASK -> TASKS;
@@ -103,12 +105,12 @@ public final class InboxPage extends Page {
         switch (Group.of(item)) {
           case HALTS -> Links.halts(item.team());
           case REQUESTS -> Links.request(item.team(), item.id());
-          case TASKS -> Links.task(item.team(), item.id());
+          case CALLS, TASKS -> Links.task(item.team(), item.id());
         };
     Span need =
         switch (item.need()) {
           case RETRACT_HALT -> Tone.BAD.badge("To look into");
-          case DECIDE_REQUEST -> Tone.WARNING.badge("To decide");
+          case DECIDE_REQUEST, DECIDE_CALL -> Tone.WARNING.badge("To decide");
           case VERIFY_CONDITION -> Tone.WARNING.badge("To verify");
           case APPROVE_TASK -> Tone.GOOD.badge("To approve");
           case ANSWER_TASK -> Tone.WARNING.badge("To answer");
@@ -116,7 +118,9 @@ public final class InboxPage extends Page {
         };
     return Links.item(
         address,
-        Group.of(item) == Group.TASKS ? item.title() : told(item.title()),
+        Group.of(item) == Group.TASKS || Group.of(item) == Group.CALLS
+            ? item.title()
+            : told(item.title()),
         need,
         Texts.span("task-id", item.id()),
         Texts.span("team", item.team()),

@@ -16,6 +16,7 @@ import org.countersign.app.people.Caller;
 import org.countersign.app.task.Accesses;
 import org.countersign.app.task.Alarms;
 import org.countersign.app.task.Attempts;
+import org.countersign.app.task.HeldCalls;
 import org.countersign.app.task.Steering;
 import org.countersign.app.task.TaskApprovals;
 import org.countersign.app.task.TaskCommits;
@@ -58,6 +59,7 @@ public final class TaskDetailPage extends Page {
   private final Rosters rosters;
   private final Attempts attempts;
   private final Alarms alarms;
+  private final HeldCalls heldCalls;
   private final TaskDesk.Acts acts;
   private List<HaltTarget> haltTargets = List.of();
 
@@ -68,6 +70,7 @@ public final class TaskDetailPage extends Page {
       TaskCommits commits,
       Requests requests,
       Rosters rosters,
+      HeldCalls heldCalls,
       Steering steering,
       TaskApprovals approvals,
       Waivers waivers,
@@ -82,6 +85,7 @@ public final class TaskDetailPage extends Page {
     this.commits = commits;
     this.requests = requests;
     this.rosters = rosters;
+    this.heldCalls = heldCalls;
     acts = new TaskDesk.Acts(steering, approvals, waivers, clearances, accesses);
   }
 
@@ -111,6 +115,7 @@ public final class TaskDetailPage extends Page {
     Attention attention = new Attention(desk);
     ScanNotice scan = new ScanNotice(desk, alarms, SignedIn.has(TeamRole.APPROVER, roster));
     HostsNotice hosts = new HostsNotice(desk);
+    CallsNotice calls = new CallsNotice(desk, heldCalls, roster);
     DangersNotice dangers = new DangersNotice();
     ShownCommit shown = new ShownCommit(() -> commits.diff(caller, team, id), this::refresh);
     Live<String> summary =
@@ -142,6 +147,7 @@ public final class TaskDetailPage extends Page {
         heading,
         shown.notice(),
         scan,
+        calls,
         wayOn,
         dangers,
         attention,
@@ -153,6 +159,7 @@ public final class TaskDetailPage extends Page {
                 summary,
                 changes,
                 checks,
+                calls.history(),
                 runsPanel,
                 record(t("Brief"), Texts.block(opened.brief()))),
             Boxes.div("stack side", evidence, decision, record(t("Steps"), steps))));
@@ -169,6 +176,7 @@ public final class TaskDetailPage extends Page {
       dangers.show(task, about);
       attention.show(task);
       scan.show(task);
+      calls.show(task);
       summary.show(summaryOf(task));
       shown.follow(task);
       checks.show(task);

@@ -11,6 +11,7 @@ import org.countersign.console.page.Live;
 import org.countersign.console.page.Texts;
 import org.countersign.console.page.Times;
 import org.countersign.console.page.Tone;
+import org.countersign.core.guard.CallView;
 import org.countersign.core.task.QueueWait;
 import org.countersign.core.task.TaskState;
 import org.countersign.core.task.TaskView;
@@ -51,6 +52,9 @@ final class TaskHeading extends Div {
     QueueWait waiting = task.waiting();
     if (waiting != null) {
       reason = waiting.reason();
+    }
+    if (task.calls().stream().anyMatch(CallView::waits)) {
+      reason = "A tool call waits for a decision.";
     }
     standing.show(
         new Standing(task.state(), WayOn.isResumable(task) ? "A halt stopped it." : reason));

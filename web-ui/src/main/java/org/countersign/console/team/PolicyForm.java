@@ -17,7 +17,7 @@ final class PolicyForm extends Form {
 
   PolicyForm(TeamDocument document) {
     super(document, List.of());
-    add(approvals(), dangers(), runs(), reach(), ceiling());
+    add(approvals(), dangers(), guard(), runs(), reach(), ceiling());
   }
 
   private Component approvals() {
@@ -78,6 +78,17 @@ final class PolicyForm extends Form {
                 "parallel_runs",
                 t("Most runs at once"),
                 t("Further tasks wait. It can only lower the operator's limit."))));
+  }
+
+  private Component guard() {
+    return Boxes.panel(
+        t("Tool calls"),
+        list(
+                "denied_commands",
+                t("Denied commands"),
+                t(
+                    "One on each line: a program and its first words, or a tool's name. The guard denies them without asking anybody."))
+            .example("git push"));
   }
 
   private Component reach() {

@@ -31,6 +31,7 @@ public class Api extends Application {
           SandboxResource.class,
           ExemptionResource.class,
           HaltResource.class,
+          CallResource.class,
           RosterResource.class,
           RequestResource.class,
           RecordResource.class,

@@ -25,6 +25,7 @@ public final class Scopes implements ContainerRequestFilter {
           "retryTask",
           "startChecks",
           "raiseHalt",
+          "denyCall",
           "requestWaiver",
           "requestClearance",
           "requestGrant",
@@ -40,6 +41,7 @@ public final class Scopes implements ContainerRequestFilter {
           "retractHalt",
           "dismissAlarm",
           "sendBack",
+          "allowCall",
           "grantExemption");
 
   /** They hand out a way in, by which a token would outgrow its scopes or outlive its expiry. */

@@ -11,6 +11,7 @@ import org.countersign.app.people.Roles;
 import org.countersign.app.store.Database;
 import org.countersign.app.store.TeamId;
 import org.countersign.app.store.Tx;
+import org.countersign.app.task.HeldCalls;
 import org.countersign.app.task.Tasks;
 import org.countersign.app.team.Access;
 import org.countersign.core.Refusal;
@@ -65,6 +66,7 @@ public final class Inbox {
     String name = Access.row(tx, team).name();
     RequestViews views = requests.views(tx, team, caller);
     items.addAll(Tasks.waiting(tx, team, name, views.standing(), caller.actor(), views.now()));
+    items.addAll(HeldCalls.inbox(tx, team, name, views.standing(), caller.actor()));
     addRequests(items, name, views);
     addHalts(items, name, views, Roles.has(tx, caller, OrganisationRole.ADMIN));
   }

@@ -2,16 +2,22 @@ package org.countersign.app.gateway;
 
 import java.time.Clock;
 import java.util.List;
+import java.util.Objects;
 import java.util.UUID;
 import java.util.function.Predicate;
 import org.countersign.app.budget.Purse;
+import org.countersign.app.guard.GuardTerms;
+import org.countersign.app.guard.RunGuard;
+import org.countersign.app.keys.WrappingKeys;
 import org.countersign.app.store.Database;
 import org.countersign.app.store.TeamId;
 import org.countersign.app.store.Tx;
 import org.countersign.core.egress.EgressRules;
 import org.countersign.core.egress.Permits;
+import org.countersign.core.mask.SecretMask;
 import org.countersign.core.team.BotSpec;
 import org.countersign.core.team.TeamSpec;
+import org.countersign.gateway.Guard;
 import org.countersign.gateway.ModelAccess;
 import org.countersign.gateway.RunAccess;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  * All that a gateway has to know of one run. It holds the provider's key.
  *
  * @param bot none for setup and gate
+ * @param guard none in a ticket of an earlier release
  * @param order the digest of what the run was told to do, by which a later job knows it as its own
  */
 public record Ticket(
@@ -32,7 +39,8 @@ public record Ticket(
     @Nullable ModelAccess model,
     TeamSpec policy,
     @Nullable BotSpec bot,
-    String order) {
+    String order,
+    @Nullable GuardTerms guard) {
   /** For a door of a run that has already sent that much. */
   public RunAccess access(long sent) {
     return new RunAccess(
@@ -46,6 +54,18 @@ public record Ticket(
     return bot == null
         ? null
         : new Purse(database, clock, new Purse.Run(team, owner, run, goesOn), policy, bot);
+  }
+
+  /** {@code goesOn} is as for the purse. */
+  public Guard guard(
+      Database database, WrappingKeys keys, Clock clock, SecretMask mask, Predicate<Tx> goesOn) {
+    return new RunGuard(
+        database,
+        keys,
+        clock,
+        new RunGuard.Run(team.organisation(), run, mask, goesOn),
+        policy.deniedCommands(),
+        Objects.requireNonNullElse(guard, GuardTerms.NONE));
   }
 
   @Override

@@ -6,14 +6,16 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.Predicate;
+import org.countersign.app.keys.WrappingKeys;
 import org.countersign.app.store.Database;
+import org.countersign.app.store.Tx;
 import org.countersign.core.mask.SecretMask;
 import org.countersign.core.outage.Trouble;
 import org.countersign.gateway.Admission;
 import org.countersign.gateway.Door;
 import org.countersign.gateway.Gateway;
 import org.countersign.gateway.ModelCall;
-import org.countersign.gateway.Ruling;
 import org.countersign.gateway.RunEvents;
 import org.jspecify.annotations.Nullable;
 
@@ -29,18 +31,24 @@ final class TicketDoor implements RunEvents, AutoCloseable {
   private Reading reported = Reading.NONE;
 
   /** {@code sent} is what the run has uploaded through other doors. */
-  TicketDoor(Database database, Clock clock, Gateway gateway, Ticket ticket, long sent) {
+  TicketDoor(
+      Database database,
+      WrappingKeys keys,
+      Clock clock,
+      Gateway gateway,
+      Ticket ticket,
+      long sent) {
     this.database = database;
     this.clock = clock;
     this.ticket = ticket;
     String key = ticket.model() == null ? null : ticket.model().key();
-    meter =
-        new Meter(
-            key == null ? SecretMask.NONE : new SecretMask(List.of(Map.entry("key", key))),
-            _ -> {},
-            ticket.purse(database, clock, tx -> Tickets.pin(tx, ticket.run())));
+    SecretMask mask =
+        key == null ? SecretMask.NONE : new SecretMask(List.of(Map.entry("key", key)));
+    Predicate<Tx> goesOn = tx -> Tickets.pin(tx, ticket.run());
+    meter = new Meter(mask, _ -> {}, ticket.purse(database, clock, goesOn));
     confirmed = clock.instant();
-    door = gateway.open(ticket.access(sent), this, _ -> Ruling.ALLOWED);
+    door =
+        gateway.open(ticket.access(sent), this, ticket.guard(database, keys, clock, mask, goesOn));
   }
 
   Path socket() {

@@ -80,7 +80,8 @@ final class TicketDoors implements Entrance.Register, AutoCloseable {
                       tokenHash,
                       _ ->
                           watched(
-                              tokenHash, new TicketDoor(database, clock, gateway, ticket, sent)));
+                              tokenHash,
+                              new TicketDoor(database, keys, clock, gateway, ticket, sent)));
                 }));
   }
 

@@ -36,6 +36,9 @@ record Notice(
       case APPROVE_TASK ->
           words.say("The task %s of the team %s is ready for approval.", item, team);
       case ANSWER_TASK -> words.say("The task %s of the team %s has a question.", item, team);
+      case DECIDE_CALL ->
+          words.say(
+              "The task %s of the team %s has a tool call that waits for a decision.", item, team);
       case UNBLOCK_TASK ->
           words.say("The task %s of the team %s has stopped and needs a person.", item, team);
       case DECIDE_REQUEST ->
@@ -87,7 +90,7 @@ record Notice(
     String path =
         switch (need) {
           case null -> "/notifications";
-          case APPROVE_TASK, ANSWER_TASK, UNBLOCK_TASK -> board + "/tasks/" + item;
+          case APPROVE_TASK, ANSWER_TASK, DECIDE_CALL, UNBLOCK_TASK -> board + "/tasks/" + item;
           case DECIDE_REQUEST, VERIFY_CONDITION -> board + "/requests/" + item;
           case RETRACT_HALT -> board + "/halts";
         };

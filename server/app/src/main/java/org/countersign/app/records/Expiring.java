@@ -7,6 +7,7 @@ import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.UUID;
+import org.countersign.app.guard.CallRecords;
 import org.countersign.app.run.Conversations;
 import org.countersign.app.run.RunLog;
 import org.countersign.app.store.TeamId;
@@ -89,6 +90,7 @@ record Expiring(Tx tx, Kind kind, int days, Instant now) {
             row -> row.getObject(1, UUID.class),
             now,
             run);
+    CallRecords.forgetOfRun(tx, run);
     RunLog.replace(
         tx,
         owner,

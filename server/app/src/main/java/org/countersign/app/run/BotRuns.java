@@ -14,6 +14,7 @@ import org.countersign.app.store.TeamId;
 import org.countersign.app.team.Secrets;
 import org.countersign.core.Refusal;
 import org.countersign.core.brief.PathRules;
+import org.countersign.core.guard.Plan;
 import org.countersign.core.harness.Assignment;
 import org.countersign.core.harness.Harnesses;
 import org.countersign.core.harness.Launch;
@@ -224,6 +225,7 @@ public final class BotRuns {
                 limits(bot),
                 attempt.prompt().notes(),
                 told,
+                bot.provider() == null ? Plan.NONE : PlannedPackages.of(site, attempt.prompt()),
                 facts));
     workspace.ran(outcome);
     return outcome;

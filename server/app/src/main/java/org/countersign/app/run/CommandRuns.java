@@ -16,6 +16,7 @@ import org.countersign.core.Home;
 import org.countersign.core.Json;
 import org.countersign.core.Refusal;
 import org.countersign.core.brief.PathRules;
+import org.countersign.core.guard.Plan;
 import org.countersign.core.harness.Harnesses;
 import org.countersign.core.harness.Launch;
 import org.countersign.core.sandbox.Ending;
@@ -192,6 +193,7 @@ public final class CommandRuns {
             limits(repository),
             site.git().notes(site.commit()),
             "",
+            Plan.NONE,
             Map.of()));
   }
 }

@@ -8,6 +8,7 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.countersign.core.Json;
 import org.countersign.core.Sha256;
+import org.countersign.core.guard.Plan;
 import org.countersign.core.harness.Launch;
 import org.countersign.core.harness.Transcript;
 import org.countersign.core.sandbox.Confinement;
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param cast the bot; setup and gate have none, and so no model and no key
  * @param notes what a person should know of the workspace
+ * @param plan the packages that it may install without asking
  * @param facts more for its first entry in the ledger
  */
 record RunOrder(
@@ -37,6 +39,7 @@ record RunOrder(
     Limits limits,
     List<String> notes,
     String prompt,
+    Plan plan,
     Map<String, Object> facts) {
 
   /** Its hosts, and the addresses of its services. */

@@ -10,6 +10,7 @@ import java.util.UUID;
 import org.countersign.app.Service;
 import org.countersign.app.budget.Book;
 import org.countersign.app.gateway.Tickets;
+import org.countersign.app.guard.CallRecords;
 import org.countersign.app.jobs.Lease;
 import org.countersign.app.ledger.Ledger;
 import org.countersign.app.ledger.LockedLedger;
@@ -30,10 +31,12 @@ import org.jspecify.annotations.Nullable;
 public final class RunRecords {
   private final Ledger ledger;
   private final Secrets secrets;
+  private final CallRecords calls;
   private final Clock clock;
 
   @Inject
-  RunRecords(Ledger ledger, Secrets secrets, Clock clock) {
+  RunRecords(Ledger ledger, Secrets secrets, CallRecords calls, Clock clock) {
+    this.calls = calls;
     this.secrets = secrets;
     this.ledger = ledger;
     this.clock = clock;
@@ -114,6 +117,7 @@ public final class RunRecords {
     Tickets.withdraw(tx, run)
         .map(last -> last.masked(secrets.mask(tx, new TeamId(tx.organisation(), row.team()))))
         .ifPresent(last -> row.meter(last.hosts(), last.tokens()));
+    calls.close(tx, locked, chain, run);
     RunView before = row.view();
     row.end(end.status(), end.exitCode(), end.detail(), clock.instant());
     Spend spend = Book.close(tx, run);

@@ -2,6 +2,7 @@ package org.countersign.app.run;
 
 import jakarta.inject.Inject;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
@@ -12,6 +13,7 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.countersign.app.Service;
 import org.countersign.app.gateway.Reading;
+import org.countersign.app.guard.CallRecords;
 import org.countersign.app.jobs.JobAbandoned;
 import org.countersign.app.jobs.Jobs;
 import org.countersign.app.jobs.Lease;
@@ -32,10 +34,12 @@ final class RunWatch {
     private final Database database;
     private final Jobs jobs;
     private final LeaseWatch leases;
+    private final CallRecords calls;
     private final Clock clock;
 
     @Inject
-    Watches(Database database, Jobs jobs, LeaseWatch leases, Clock clock) {
+    Watches(Database database, Jobs jobs, LeaseWatch leases, CallRecords calls, Clock clock) {
+      this.calls = calls;
       this.database = database;
       this.jobs = jobs;
       this.leases = leases;
@@ -56,6 +60,7 @@ final class RunWatch {
   private @Nullable Thread starter;
   private @Nullable Sandbox sandbox;
   private @Nullable Consumer<Sandbox> fate;
+  private long lastLook = System.nanoTime();
 
   private RunWatch(Watches parts, Lease lease, UUID run, RunLog log, WayOut way) {
     this.parts = parts;
@@ -183,13 +188,29 @@ final class RunWatch {
   private Reading confirm(LeaseWatch.Watched watched) {
     Optional<Reading> held =
         parts.database.insist(
-            lease.team().organisation(), tx -> Optional.of(save(tx)).filter(_ -> lease.isHeld(tx)));
+            lease.team().organisation(),
+            tx -> {
+              attendCalls(tx);
+              return Optional.of(save(tx)).filter(_ -> lease.isHeld(tx));
+            });
     if (held.isEmpty() || parts.jobs.isStopping()) {
       throw new JobAbandoned(
           held.isEmpty() ? "The job has lost its lease." : "The server is stopping.");
     }
     watched.confirm();
     return held.get();
+  }
+
+  /** The time for which a tool call waits for a person is not the bot's. */
+  private void attendCalls(Tx tx) {
+    boolean waits = parts.calls.attend(tx, lease, run);
+    long now = System.nanoTime();
+    synchronized (this) {
+      if (waits && sandbox != null) {
+        sandbox.allowLonger(Duration.ofNanos(now - lastLook));
+      }
+    }
+    lastLook = now;
   }
 
   private static void requireLease(LeaseWatch.Watched watched) {

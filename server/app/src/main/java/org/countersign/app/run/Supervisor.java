@@ -17,8 +17,10 @@ import org.countersign.app.gateway.Meter;
 import org.countersign.app.gateway.Reading;
 import org.countersign.app.gateway.Ticket;
 import org.countersign.app.gateway.Tickets;
+import org.countersign.app.guard.GuardTerms;
 import org.countersign.app.jobs.JobAbandoned;
 import org.countersign.app.jobs.Lease;
+import org.countersign.app.keys.WrappingKeys;
 import org.countersign.app.ledger.Ledger;
 import org.countersign.app.ledger.LockedLedger;
 import org.countersign.app.permit.Permitted;
@@ -42,7 +44,7 @@ import org.countersign.core.task.RunView;
 import org.countersign.core.team.Casting.Cast;
 import org.countersign.core.text.Printable;
 import org.countersign.gateway.Gateway;
-import org.countersign.gateway.Ruling;
+import org.countersign.gateway.Guard;
 import org.countersign.gateway.RunAccess;
 import org.countersign.gateway.SandboxTrust;
 import org.jspecify.annotations.Nullable;
@@ -57,6 +59,7 @@ final class Supervisor {
   private final RunnerSettings settings;
   private final Gateway gateway;
   private final Tickets tickets;
+  private final WrappingKeys keys;
   private final SandboxTrust trust;
   private final Providers providers;
   private final Secrets secrets;
@@ -73,6 +76,7 @@ final class Supervisor {
       RunnerSettings settings,
       Gateway gateway,
       Tickets tickets,
+      WrappingKeys keys,
       SandboxTrust trust,
       Providers providers,
       Secrets secrets,
@@ -86,6 +90,7 @@ final class Supervisor {
     this.settings = settings;
     this.gateway = gateway;
     this.tickets = tickets;
+    this.keys = keys;
     this.trust = trust;
     this.providers = providers;
     this.secrets = secrets;
@@ -111,7 +116,11 @@ final class Supervisor {
             providers.access(lease.team(), site.policy(), cast, order.sandbox().webSearch()),
             site.policy(),
             cast == null ? null : cast.bot(),
-            order.digest(site, image));
+            order.digest(site, image),
+            new GuardTerms(
+                order.plan(),
+                // A pod's deadline cannot be put off.
+                settings.cluster() == null ? null : clock.instant().plus(order.limits().time())));
     SecretMask mask = secrets.mask(lease.team());
     return adopt(site, order, ticket, mask)
         .orElseGet(() -> start(site, order, ticket, image, mask));
@@ -189,8 +198,8 @@ final class Supervisor {
             return new WayOut.ByTicket(lease, id, log, database);
           }
           Meter meter = new Meter(mask, log::say, ticket.purse(database, clock, lease::pin));
-          return new WayOut.OwnDoor(
-              lease, id, log, meter, gateway.open(access, meter, _ -> Ruling.ALLOWED));
+          Guard guard = ticket.guard(database, keys, clock, mask, lease::pin);
+          return new WayOut.OwnDoor(lease, id, log, meter, gateway.open(access, meter, guard));
         };
     return see(
             lease,

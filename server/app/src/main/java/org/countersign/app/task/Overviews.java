@@ -62,8 +62,9 @@ public final class Overviews {
           for (TeamId team : Access.readable(tx, caller)) {
             Reads.note(tx, caller, What.TASK_LIST, team, "");
             String name = Access.row(tx, team).name();
-            TaskSearch.rows(tx, team, caller, MOVING, null, LISTED)
-                .forEach(row -> running.add(TaskSearch.line(name, row)));
+            running.addAll(
+                TaskSearch.lines(
+                    tx, team, name, TaskSearch.rows(tx, team, caller, MOVING, null, LISTED)));
             refused.addAll(new Refusals(tx, team, name, now.minus(LATELY), LISTED).all());
             teams.add(
                 new Overview.Team(

@@ -1,8 +1,10 @@
 package org.countersign.app.task;
 
+import java.util.stream.Collectors;
 import org.countersign.app.ledger.RecordedEntry;
 import org.countersign.core.CommitId;
 import org.countersign.core.text.Printable;
+import tools.jackson.databind.JsonNode;
 
 /** Tells an entry of a task's chain as a sentence. */
 record Steps(RecordedEntry entry) {
@@ -36,6 +38,14 @@ record Steps(RecordedEntry entry) {
               .formatted(data("bot"), commit("commit"), gist("findings"));
       case "no-verdict" ->
           "%s gave no verdict that counts. %s".formatted(data("bot"), gist("reason"));
+      case "call-held" ->
+          "The tool call %s of %s waits for a person (%s)."
+              .formatted(data("call"), data("bot"), rules());
+      case "call-allowed" -> "The tool call %s is allowed.".formatted(data("call"));
+      case "call-denied" ->
+          "The tool call %s of %s is denied (%s).".formatted(data("call"), data("bot"), rules());
+      case "call-expired" -> "Nobody allowed the tool call %s in time.".formatted(data("call"));
+      case "call-withdrawn" -> "The tool call %s is withdrawn.".formatted(data("call"));
       case "outage" -> gist("reason");
       case "redone-on-strong" ->
           "%s failed on a lower tier, so the strong one does it again. %s"
@@ -83,6 +93,15 @@ record Steps(RecordedEntry entry) {
       case "review" -> "%s started to review %s.".formatted(data("bot"), commit("commit"));
       default -> "%s started to work on %s.".formatted(data("bot"), commit("commit"));
     };
+  }
+
+  private String rules() {
+    return entry
+        .data()
+        .path("rules")
+        .valueStream()
+        .map(JsonNode::asString)
+        .collect(Collectors.joining(", "));
   }
 
   private String data(String name) {

@@ -4,6 +4,8 @@ import jakarta.persistence.TypedQuery;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import org.countersign.app.guard.CallViews;
 import org.countersign.app.people.Caller;
 import org.countersign.app.store.TeamId;
 import org.countersign.app.store.Tx;
@@ -55,14 +57,23 @@ final class TaskSearch {
     return rows;
   }
 
-  static TaskLine line(String team, TaskRow row) {
+  static List<TaskLine> lines(Tx tx, TeamId team, String teamName, List<TaskRow> rows) {
+    Set<String> held =
+        rows.stream().anyMatch(row -> row.activity() != null)
+            ? CallViews.waitingTasks(tx, team).keySet()
+            : Set.of();
+    return rows.stream().map(row -> line(teamName, row, held.contains(row.name()))).toList();
+  }
+
+  private static TaskLine line(String team, TaskRow row, boolean callWaits) {
     Progress progress = row.progress();
     return new TaskLine(
         team,
         row.name(),
         progress.state(),
         row.objective(),
-        progress.reason(),
+        callWaits ? "A tool call waits for a decision." : progress.reason(),
+        callWaits,
         row.repository(),
         row.updatedAt());
   }

@@ -3,6 +3,7 @@ package org.countersign.app.task;
 import jakarta.inject.Inject;
 import java.util.List;
 import org.countersign.app.Service;
+import org.countersign.app.guard.CallViews;
 import org.countersign.app.jobs.RunQueue;
 import org.countersign.app.people.People;
 import org.countersign.app.run.RunRecords;
@@ -17,10 +18,12 @@ import org.countersign.core.task.Unmet;
 @Service
 final class TaskViews {
   private final RunQueue queue;
+  private final CallViews calls;
 
   @Inject
-  TaskViews(RunQueue queue) {
+  TaskViews(CallViews calls, RunQueue queue) {
     this.queue = queue;
+    this.calls = calls;
   }
 
   TaskView of(Tx tx, Task task) {
@@ -55,6 +58,7 @@ final class TaskViews {
         task.reach().map(Reach::grant).orElse(null),
         progress.awaitedRequest(),
         RunRecords.of(tx, row.id()),
+        calls.ofTask(tx, task.team(), row.id()),
         row.isErased() ? List.of() : task.interpreter().actions(progress),
         People.find(tx, row.submittedBy()).name(),
         row.createdAt(),

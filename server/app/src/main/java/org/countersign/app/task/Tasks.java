@@ -87,9 +87,8 @@ public final class Tasks {
           TeamId team = Access.team(tx, caller, teamName);
           Reads.note(tx, caller, What.TASK_LIST, team, "");
           String name = Access.row(tx, team).name();
-          return TaskSearch.rows(tx, team, caller, filter, null, most).stream()
-              .map(row -> TaskSearch.line(name, row))
-              .toList();
+          return TaskSearch.lines(
+              tx, team, name, TaskSearch.rows(tx, team, caller, filter, null, most));
         });
   }
 

@@ -5,6 +5,7 @@ import java.time.Clock;
 import java.util.Set;
 import org.countersign.app.Service;
 import org.countersign.app.authority.LockedTeam;
+import org.countersign.app.guard.CallRecords;
 import org.countersign.app.jobs.Job;
 import org.countersign.app.jobs.Jobs;
 import org.countersign.app.jobs.RunQueue;
@@ -68,6 +69,7 @@ final class Transitions {
     if (Set.of(TaskState.MERGED, TaskState.CANCELLED).contains(transition.progress().state())) {
       sandboxes.taskEnded(tx, task.team(), row.id());
       DangerAnswers.withdrawAllBut(team, task, null);
+      CallRecords.forgetOfTask(tx, row.id());
     }
     if (transition.progress().state() == TaskState.MERGED) {
       StoredCommits.pruneAllBut(tx, row.id(), transition.progress().current());

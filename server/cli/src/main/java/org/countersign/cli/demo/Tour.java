@@ -41,7 +41,7 @@ final class Tour {
     this.invocation = invocation;
     this.output = invocation.output();
     this.task = task;
-    this.watch = new TaskWatch(task, output);
+    this.watch = new TaskWatch(task, invocation);
   }
 
   static Tour submit(Invocation invocation, ApiClient api, String team) {

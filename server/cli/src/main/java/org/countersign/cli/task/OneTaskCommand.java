@@ -48,7 +48,7 @@ abstract class OneTaskCommand implements Callable<Integer> {
       TaskReport.print(invocation, task.act(action, body));
       return 0;
     }
-    TaskWatch watch = new TaskWatch(task, output);
+    TaskWatch watch = new TaskWatch(task, invocation);
     watch.skipHistory();
     task.act(action, body);
     TaskView ending = watch.toEnding();

@@ -55,7 +55,8 @@ final class SubmitCommand implements Callable<Integer> {
     }
     Output output = invocation.output();
     output.progress("Submitted %s. It goes on even if you stop waiting.".formatted(task.id()));
-    TaskView ending = new TaskWatch(new RemoteTask(api, task.team(), task.id()), output).toEnding();
+    TaskView ending =
+        new TaskWatch(new RemoteTask(api, task.team(), task.id()), invocation).toEnding();
     TaskReport.print(invocation, ending);
     return ending.state() == TaskState.READY ? 0 : 1;
   }

@@ -5,10 +5,12 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.countersign.cli.client.CallReport;
 import org.countersign.cli.client.RunReport;
 import org.countersign.cli.invocation.Invocation;
 import org.countersign.cli.invocation.Output;
 import org.countersign.cli.invocation.ShellWord;
+import org.countersign.core.guard.CallView;
 import org.countersign.core.task.Delivery;
 import org.countersign.core.task.GateResult;
 import org.countersign.core.task.QueueWait;
@@ -62,6 +64,9 @@ final class TaskReport {
           "Changed instruction files (these steer later bots)",
           gate.trustRootsChanged().stream().map(Printable::line).toList());
     }
+    output.section(
+        "Tool calls that the guard held or denied",
+        task.calls().stream().map(CallReport::of).toList());
     output.section("Reviews", task.reviews().stream().map(this::review).toList());
     RunReport.print(output, task.runs());
     output.commands(
@@ -85,6 +90,9 @@ final class TaskReport {
     rows.add(List.of("State", task.state().word()));
     QueueWait waiting = task.waiting();
     String reason = waiting == null ? task.reason() : waiting.reason();
+    if (task.calls().stream().anyMatch(CallView::waits)) {
+      reason = "A tool call waits for a decision.";
+    }
     if (!reason.isBlank()) {
       rows.add(List.of("Reason", reason));
     }
@@ -130,7 +138,11 @@ final class TaskReport {
           command("cancel", ""));
     }
     return switch (task.state()) {
-      case QUEUED, RUNNING -> List.of(command("wait", ""), command("logs", " --follow"));
+      case QUEUED, RUNNING ->
+          Stream.concat(
+                  CallReport.answers(invocation, task.team(), task.calls()).stream(),
+                  Stream.of(command("wait", ""), command("logs", " --follow")))
+              .toList();
       case READY ->
           List.of(
               command("diff", ""),

@@ -20,7 +20,7 @@ final class WaitCommand extends OneTaskCommand {
     RemoteTask task = task();
     // Asked once outside the watch, which would sit out a server that was never there.
     task.view();
-    TaskView ending = new TaskWatch(task, output).toEnding();
+    TaskView ending = new TaskWatch(task, invocation).toEnding();
     TaskReport.print(invocation, ending);
     return ending.state() == TaskState.READY || ending.state() == TaskState.MERGED ? 0 : 1;
   }

@@ -53,6 +53,12 @@ public sealed interface Act {
   /** Check a repository, or answer, send back or retry anybody's task. */
   record Direct(Subject subject) implements Work {}
 
+  /** Let a tool call run that the guard holds. */
+  record AllowCall(Subject subject) implements Work {}
+
+  /** Say no to a tool call that the guard holds. */
+  record DenyCall() implements Act {}
+
   /** The server takes the next step of a task or a check. */
   record Proceed(Subject subject) implements Work {}
 

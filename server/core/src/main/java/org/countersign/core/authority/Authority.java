@@ -57,6 +57,8 @@ public final class Authority {
       case Act.Submit _ -> at.needs(TeamRole.MEMBER);
       case Act.Hold(var role) -> at.needs(role);
       case Act.Direct _ -> at.needs(TeamRole.LEAD);
+      case Act.AllowCall _ -> at.needs(TeamRole.APPROVER);
+      case Act.DenyCall _ -> at.needsAnyRole();
       case Act.Proceed _ -> {}
       case Act.Approve approve -> new Approvals(at).commit(approve);
       case Act.Merge merge -> merge(at, merge);

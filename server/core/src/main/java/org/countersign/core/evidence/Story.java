@@ -47,6 +47,7 @@ final class Story {
         .decided()
         .exemptions()
         .forEach(id -> replay.standing().exemption(id).ifPresent(story::exemption));
+    merge.chain().forEach(story::call);
     story.delivery();
     return story.lines.stream()
         .sorted(comparingLong(line -> line.entry().index()))
@@ -188,6 +189,31 @@ final class Story {
         && retracted.entry().index() > merge.chain().getFirst().index()) {
       say(halt.raised().entry(), "%s raised %s.", who(halt.raised().entry()), halt.label());
       say(retracted.entry(), "%s retracted halt %s.", who(retracted.entry()), halt.id());
+    }
+  }
+
+  private void call(Act act) {
+    String call =
+        "the tool call %s of bot %s (%s)"
+            .formatted(
+                text(act, "call"),
+                text(act, "bot"),
+                act.data()
+                    .path("rules")
+                    .valueStream()
+                    .map(rule -> rule.stringValue(""))
+                    .collect(joining(", ")));
+    switch (act.kind()) {
+      case "call-allowed" -> say(act, "%s allowed %s.", who(act), call);
+      case "call-denied" ->
+          say(
+              act,
+              "%s denied %s.",
+              act.actor().startsWith("person:") ? who(act) : "The guard",
+              call);
+      case "call-expired", "call-withdrawn" ->
+          say(act, "Nobody allowed %s, so it did not run.", call);
+      default -> {}
     }
   }
 

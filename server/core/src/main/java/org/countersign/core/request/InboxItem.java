@@ -13,6 +13,7 @@ public record InboxItem(Need need, String team, String id, String title, Instant
   public enum Need implements Named {
     APPROVE_TASK,
     ANSWER_TASK,
+    DECIDE_CALL,
     UNBLOCK_TASK,
     DECIDE_REQUEST,
     VERIFY_CONDITION,

@@ -1,5 +1,6 @@
 package org.countersign.core.sandbox;
 
+import java.time.Duration;
 import java.util.Optional;
 
 /** A run in progress. Any thread may call these, more than once. */
@@ -14,6 +15,9 @@ public interface Sandbox {
 
   /** Ends the run, if it has not ended. Does not wait. */
   void stop();
+
+  /** Adds to the run's time limit, where the runner can. A pod's is fixed. */
+  default void allowLonger(Duration more) {}
 
   /** Lets the run go on for another server to adopt. Where none can, it is stopped. */
   default void leave() {

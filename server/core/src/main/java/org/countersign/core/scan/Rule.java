@@ -69,4 +69,14 @@ public enum Rule implements Named {
   public String description() {
     return description;
   }
+
+  /** Whether it finds a key or token by its shape. */
+  public boolean isToken() {
+    return kind == Kind.TOKEN;
+  }
+
+  /** Whether it finds a token, or a password or key by what stands around it. */
+  public boolean isCredential() {
+    return isToken() || kind == Kind.CREDENTIAL;
+  }
 }

@@ -5,6 +5,7 @@ import java.time.Instant;
 import java.util.List;
 import org.countersign.core.CommitId;
 import org.countersign.core.authority.Waived;
+import org.countersign.core.guard.CallView;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param waivers those by which the head passed a check
  * @param grant its leave to work in another team's repository
  * @param awaitedRequest the question on its dangerous changes, at which it has stopped
+ * @param calls the tool calls that the guard has held or denied, oldest first
  * @param actions what a person may do now; a hint, since each act is decided again
  */
 public record TaskView(
@@ -50,7 +52,13 @@ public record TaskView(
     @Nullable String grant,
     @Nullable String awaitedRequest,
     List<RunView> runs,
+    List<CallView> calls,
     List<TaskAction> actions,
     String submittedBy,
     Instant createdAt,
-    Instant updatedAt) {}
+    Instant updatedAt) {
+  /** A server of an earlier release sends no calls. */
+  public TaskView {
+    calls = calls == null ? List.of() : calls;
+  }
+}

@@ -10,6 +10,7 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.countersign.core.authority.Rules;
+import org.countersign.core.guard.DeniedCommand;
 import org.countersign.core.text.Place;
 import org.countersign.core.text.TextFile;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +36,7 @@ public final class TeamFile {
           "parallel_runs",
           "rules",
           "trust_level",
+          "denied_commands",
           "protected_paths");
   static final List<String> AUTHORITY_KEYS = List.of("four_eyes", "signatures", "open_relaxations");
   static final List<String> BUDGET_KEYS = List.of("per_run", "per_task", "per_day", "per_month");
@@ -89,7 +91,8 @@ public final class TeamFile {
         keys.find("host_classes").map(TeamFile::hostClasses).orElse(Map.of()),
         keys.mentioned("review_on_other_provider").map(Value::yesOrNo).orElse(false),
         keys.mentioned("parallel_runs").map(Quantities::count).orElse(null),
-        TeamRules.read(keys));
+        TeamRules.read(keys),
+        keys.list("denied_commands", value -> value.parsed(DeniedCommand::checked)));
   }
 
   private static Map<String, DataClass> hostClasses(Value value) {

@@ -30,13 +30,15 @@ public record TeamSpec(
     @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, DataClass> hostClasses,
     @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean reviewOnOtherProvider,
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Integer parallelRuns,
-    @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> rules) {
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> rules,
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> deniedCommands) {
   public TeamSpec {
     repositories = List.copyOf(repositories);
     providers = List.copyOf(providers);
     bots = List.copyOf(bots);
     network = network == null ? List.of() : List.copyOf(network);
     rules = rules == null ? List.of() : List.copyOf(rules);
+    deniedCommands = deniedCommands == null ? List.of() : List.copyOf(deniedCommands);
     // Sorted, because the JSON is digested.
     hostClasses =
         hostClasses == null ? Map.of() : Collections.unmodifiableMap(new TreeMap<>(hostClasses));
@@ -61,6 +63,7 @@ public record TeamSpec(
         Map.of(),
         false,
         null,
+        List.of(),
         List.of());
   }
 
@@ -94,7 +97,8 @@ public record TeamSpec(
         hostClasses,
         reviewOnOtherProvider,
         parallelRuns,
-        rules);
+        rules,
+        deniedCommands);
   }
 
   /** In another team's repository, that team says which hosts may receive its data. */
@@ -111,7 +115,8 @@ public record TeamSpec(
         owner.hostClasses,
         reviewOnOtherProvider,
         parallelRuns,
-        rules);
+        rules,
+        deniedCommands);
   }
 
   public ProviderSpec provider(String name) {

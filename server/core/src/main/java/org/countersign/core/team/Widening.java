@@ -49,7 +49,10 @@ public final class Widening {
                 ? now.parallelRuns()
                 : lower(old.parallelRuns(), now.parallelRuns()),
             // No code can tell whether a new rule is stricter.
-            old.rules());
+            old.rules(),
+            now.deniedCommands().containsAll(old.deniedCommands())
+                ? now.deniedCommands()
+                : old.deniedCommands());
     return TeamSpec.differences(narrowed, now);
   }
 

@@ -12,6 +12,7 @@ import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -199,6 +200,11 @@ final class Container {
     @Override
     public void stop() {
       command.stop();
+    }
+
+    @Override
+    public void allowLonger(Duration more) {
+      command.allowLonger(more);
     }
 
     @Override

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicLong;
 import org.countersign.core.sandbox.Ending;
 import org.countersign.core.sandbox.Ending.Kind;
 import org.countersign.core.sandbox.Limits;
@@ -36,6 +37,7 @@ final class InitSandbox implements Sandbox {
   private final Wire wire;
   private final Limits limits;
   private final DiskWatch disk;
+  private final AtomicLong extraMillis = new AtomicLong();
 
   /** The first reason on this side to end the run. It counts before what init reports. */
   private final CompletableFuture<Ending> verdict = new CompletableFuture<>();
@@ -61,6 +63,11 @@ final class InitSandbox implements Sandbox {
   @Override
   public Ending await() {
     return Endings.await(ended, this::stop);
+  }
+
+  @Override
+  public void allowLonger(Duration more) {
+    extraMillis.addAndGet(more.toMillis());
   }
 
   @Override
@@ -135,8 +142,13 @@ final class InitSandbox implements Sandbox {
 
   private void stopInTime() {
     try {
-      if (!judgedOrReported.await(MILLISECONDS.convert(limits.time()), MILLISECONDS)) {
-        end(Endings.outOfTime(limits));
+      long left = MILLISECONDS.convert(limits.time());
+      while (!judgedOrReported.await(left, MILLISECONDS)) {
+        left = extraMillis.getAndSet(0);
+        if (left == 0) {
+          end(Endings.outOfTime(limits));
+          break;
+        }
       }
       if (reported.getCount() > 0) {
         wire.send(Wire.STOP, new byte[0]);

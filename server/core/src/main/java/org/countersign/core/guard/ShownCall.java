@@ -1,0 +1,69 @@
+package org.countersign.core.guard;
+
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.countersign.core.text.Printable;
+import tools.jackson.databind.JsonNode;
+
+/** A whole call as a person reads it: with secrets masked, and nothing in it unseen. */
+public record ShownCall(String tool, List<Argument> arguments) {
+  /** In characters. Nobody can be asked to check more. */
+  public static final int LONGEST = 32_000;
+
+  private static final String BLANKS = "\u034F\u115F\u1160\u17B4\u17B5\u2800\u3164\uFFA0";
+
+  /** The name is empty for a tool that takes one text. What is not text is given as JSON. */
+  public record Argument(String name, String value) {}
+
+  /** {@code mask} hides the secrets that are known by their value. */
+  public static ShownCall of(ToolCall call, UnaryOperator<String> mask) {
+    JsonNode all = Tools.arguments(call);
+    UnaryOperator<String> shown = text -> visible(SecretSearch.masked(mask.apply(text)));
+    return new ShownCall(
+        toolOf(call, mask).tool(),
+        all.isString()
+            ? List.of(new Argument("", shown.apply(all.stringValue())))
+            : all.propertyStream()
+                .map(each ->
+                    new Argument(
+                        Printable.line(shown.apply(each.getKey())),
+                        shown.apply(each.getValue().stringValue(each.getValue().toString()))))
+                .toList());
+  }
+
+  /** Without its arguments. */
+  public static ShownCall toolOf(ToolCall call, UnaryOperator<String> mask) {
+    String name = SecretSearch.masked(Printable.clip(mask.apply(call.name()), 200));
+    return new ShownCall(Printable.line(visible(name)), List.of());
+  }
+
+  public ShownCall masked(UnaryOperator<String> mask) {
+    return new ShownCall(
+        mask.apply(tool),
+        arguments.stream()
+            .map(each -> new Argument(mask.apply(each.name()), mask.apply(each.value())))
+            .toList());
+  }
+
+  /** A shell tells a space from what only looks like one, so the reader must too. */
+  private static String visible(String text) {
+    StringBuilder shown = new StringBuilder();
+    Printable.of(text)
+        .codePoints()
+        .forEach(c ->
+            shown.append(
+                isUnseen(c)
+                    ? (c <= 0xFFFF ? "\\u%04x" : "\\U%08x").formatted(c)
+                    : Character.toString(c)));
+    return shown.toString();
+  }
+
+  private static boolean isUnseen(int c) {
+    return switch (Character.getType(c)) {
+      case Character.FORMAT, Character.UNASSIGNED, Character.PRIVATE_USE -> true;
+      case Character.SPACE_SEPARATOR -> c != ' ';
+      default ->
+          BLANKS.indexOf(c) >= 0 || (c >= 0xFE00 && c <= 0xFE0F) || (c >= 0xE0100 && c <= 0xE01EF);
+    };
+  }
+}
