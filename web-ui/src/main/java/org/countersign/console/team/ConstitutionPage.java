@@ -38,7 +38,7 @@ public final class ConstitutionPage extends TabPage {
             "Constitution",
             Texts.hint(
                 "Each prompt starts with these words. They change only with a release, and a task keeps those that it was submitted under."),
-            Texts.recorded(Texts.block(constitutions.of(caller, team).text()))),
+            PackText.of(constitutions.of(caller, team).text())),
         place);
     edit(place, RulesForm::new);
     return () -> {};

@@ -8,12 +8,14 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
+import org.countersign.app.authority.Clearances;
 import org.countersign.app.authority.Decisions;
 import org.countersign.app.authority.Grants;
 import org.countersign.app.authority.Inbox;
 import org.countersign.app.authority.LockedTeam;
 import org.countersign.app.authority.Requests;
 import org.countersign.app.authority.Rosters;
+import org.countersign.app.erasure.Erasures;
 import org.countersign.app.ledger.Ledger;
 import org.countersign.app.people.Caller;
 import org.countersign.app.store.Database;
@@ -22,6 +24,7 @@ import org.countersign.core.CommitId;
 import org.countersign.core.Json;
 import org.countersign.core.Refusal;
 import org.countersign.core.authority.Authority;
+import org.countersign.core.authority.Effect;
 import org.countersign.core.authority.Halt;
 import org.countersign.core.authority.Request;
 import org.countersign.core.authority.TeamRole;
@@ -29,6 +32,7 @@ import org.countersign.core.danger.Danger;
 import org.countersign.core.evidence.DangersFound;
 import org.countersign.core.evidence.TaskChain;
 import org.countersign.core.ledger.Chains;
+import org.countersign.core.request.ClearanceForm;
 import org.countersign.core.request.GrantForm;
 import org.countersign.core.request.HaltView;
 import org.countersign.core.request.InboxItem;
@@ -126,7 +130,7 @@ class DangersTest {
   }
 
   @Test
-  void silenceIsANoAndACancelledTaskAsksNoMore() {
+  void silenceIsANoAndTheListGoesWithItsTask() {
     String id = team.submit(BRIEF);
     String first = deletion(id).id();
     TestClock.advance(Thread.currentThread(), Duration.ofDays(7));
@@ -138,6 +142,14 @@ class DangersTest {
     }
     get(Steering.class).cancel(team.first, team.name, id);
     assertThat(inbox()).isEmpty();
+
+    String target = "task/" + id;
+    String digest = get(Erasures.class).preview(team.first, team.name, target).digest();
+    ClearanceForm form =
+        new ClearanceForm(null, Effect.ERASE, target, digest, null, "Asked for.", null);
+    team.allow(team.first, get(Clearances.class).request(team.first, team.name, form).id());
+    get(Erasures.class).erase(team.first, team.name, target);
+    assertThat(Json.write(team.request(first))).doesNotContain("private.txt");
   }
 
   @Test
@@ -233,6 +245,16 @@ class DangersTest {
         "renamed docs/in → infra/Größe 1 (protected)",
         "modified infra/run, mode 100644 → 100755 (protected)",
         "added ci/jobs/a.yml, through a link (protected)");
+  }
+
+  @Test
+  void thousandsOfDeletionsAreOneQuestionWithTheWholeList() {
+    team.push("mkdir old; cd old; seq 2000 | xargs touch; cd ..");
+    String id = team.submit(BRIEF + "\nrun rm -r old");
+    String request = team.drain(id).awaitedRequest();
+
+    assertThat(team.allow(team.first, request).dangers()).hasSize(2001);
+    assertThat(team.drain(id).state()).isEqualTo(TaskState.READY);
   }
 
   @Test

@@ -98,6 +98,8 @@ class InterpreterPropertiesTest {
       if (halted && random.nextBoolean()) {
         halted = false;
         event = new Event.Released();
+      } else if (task.awaitedRequest() != null && !halted && random.nextBoolean()) {
+        event = new Event.DangersAnswered(!rarely(), List.of());
       } else if (task.waivable().isPresent() && rarely()) {
         event =
             new Event.Excused(new Waived(task.waivable().orElseThrow().check(), "W-1"), List.of());
@@ -168,6 +170,11 @@ class InterpreterPropertiesTest {
     Event result() {
       if (random.nextInt(20) == 0) {
         return new Event.Stopped(random.nextBoolean(), "r");
+      }
+      if ((pending == Activity.GATE || pending == Activity.PREPARE_MERGE)
+          && random.nextInt(8) == 0) {
+        GateResult green = new GateResult(task.head(), true, List.of(), List.of());
+        return new Event.Endangered(pending == Activity.GATE ? green : null, "D-1");
       }
       return switch (pending) {
         case WORK ->
