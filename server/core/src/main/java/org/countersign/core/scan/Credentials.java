@@ -6,6 +6,8 @@ import static org.countersign.core.scan.Severity.MEDIUM;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Credentials that only their surroundings give away. */
@@ -55,10 +57,16 @@ final class Credentials {
             "passw|passphrase|pwd|_pass|.pass|kennwort|mot de passe|mot_de_passe|mot-de-passe|motdepasse|parola",
             Credentials::password),
         Check.anywhere(
-            "secret|token|credential|_auth|geheimnis|jeton|segreto|api|access|private_|private-|privatekey|signing|encryption|auth",
+            "secret|token|credential|_auth|geheimnis|jeton|segreto|" + keyNames(),
             Credentials::secret),
         Check.word("bearer |basic ", Credentials::header),
         Check.anywhere("://", Credentials::uri));
+  }
+
+  private static String keyNames() {
+    return Stream.of("api", "access", "private", "signing", "encryption", "auth")
+        .flatMap(kind -> Stream.of("", "_", ".", "-").map(joint -> kind + joint + "key"))
+        .collect(Collectors.joining("|"));
   }
 
   private static void password(Window window, int start) {

@@ -53,15 +53,18 @@ final class Runs {
 
   /** Where the first long run begins, or else the short one at the end. */
   private static int nextRun(byte[] bytes, int from, int to) {
-    int run = 0;
-    for (int at = from; at < to; at++) {
-      // No branch at a word's end, which the processor could not foresee.
-      run = (run + 1) & ~(VALUE[bytes[at] & 0x7F] >> 7);
-      if (run == SHORTEST) {
-        return at + 1 - run;
+    int start = from;
+    while (true) {
+      // Read backwards from where a run would end, most bytes are never looked at.
+      int at = Math.min(start + SHORTEST, to);
+      while (at > start && VALUE[bytes[at - 1] & 0x7F] >= 0) {
+        at--;
       }
+      if (at <= start) {
+        return start;
+      }
+      start = at;
     }
-    return to - run;
   }
 
   /** Returns where to go on. */

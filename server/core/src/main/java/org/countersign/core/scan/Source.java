@@ -1,5 +1,6 @@
 package org.countersign.core.scan;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16BE;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_32BE;
@@ -24,13 +25,7 @@ record Source(InputStream utf8, boolean binary, boolean hasGitLines) {
     byte[] head = in.readNBytes(HEAD);
     PushbackInputStream whole = new PushbackInputStream(in, HEAD);
     whole.unread(head);
-    int zeros = 0;
-    int controls = 0;
-    for (byte b : head) {
-      zeros += b == 0 ? 1 : 0;
-      controls += b >= 0 && b < '\t' ? 1 : 0;
-    }
-    if (zeros == 0) {
+    if (new String(head, ISO_8859_1).indexOf(0) < 0) {
       return new Source(whole, false, true);
     }
     // UTF-32LE comes before UTF-16LE, whose mark is a prefix of its own.
@@ -38,6 +33,10 @@ record Source(InputStream utf8, boolean binary, boolean hasGitLines) {
       if (isWrittenIn(charset, head)) {
         return new Source(new Recoded(new InputStreamReader(whole, charset)), false, false);
       }
+    }
+    int controls = 0;
+    for (byte b : head) {
+      controls += b >= 0 && b < '\t' ? 1 : 0;
     }
     // A stray NUL does not make text binary, or it would switch rules off.
     return new Source(whole, controls > 2 + head.length / 50, false);
