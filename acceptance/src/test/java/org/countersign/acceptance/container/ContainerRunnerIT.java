@@ -48,6 +48,11 @@ class ContainerRunnerIT extends RunnerContract {
   }
 
   @Test
+  void theTimeLimitCanBePutOff() {
+    requireThatTheTimeLimitCanBePutOff();
+  }
+
+  @Test
   void aServerInAHomeWithALongPathTakesATaskToEvidenceThatNamesTheImage() {
     try (Installation installation = new Installation()) {
       SampleTeam.write(

@@ -53,6 +53,11 @@ class LocalRunnerTest extends RunnerContract {
   }
 
   @Test
+  void theTimeLimitCanBePutOff() {
+    requireThatTheTimeLimitCanBePutOff();
+  }
+
+  @Test
   void everyNamespaceIsItsOwn() throws Exception {
     String list = "cd /proc/self/ns && readlink user mnt pid net ipc uts cgroup";
 

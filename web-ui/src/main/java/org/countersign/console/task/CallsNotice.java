@@ -24,7 +24,6 @@ import org.countersign.console.page.Tone;
 import org.countersign.console.signin.SignedIn;
 import org.countersign.core.authority.TeamRole;
 import org.countersign.core.guard.CallView;
-import org.countersign.core.guard.GuardRule;
 import org.countersign.core.guard.ShownCall;
 import org.countersign.core.request.RosterView;
 import org.countersign.core.task.TaskView;
@@ -108,8 +107,7 @@ final class CallsNotice extends Div {
             "facts",
             badge,
             Texts.span(
-                "rules",
-                call.rules().stream().map(GuardRule::word).collect(Collectors.joining(", "))),
+                "rules", call.rules().stream().map(Texts::label).collect(Collectors.joining(", "))),
             Texts.span("bot", call.bot()),
             Times.of(call.askedAt()));
     if (call.decidedBy() != null) {

@@ -2,6 +2,7 @@ package org.countersign.app.gateway;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -13,6 +14,8 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.function.Supplier;
+import org.countersign.app.ledger.KeptCheckpoints;
+import org.countersign.app.task.Services;
 import org.countersign.core.Sha256;
 import org.countersign.core.sandbox.Ending;
 import org.countersign.core.sandbox.Limits;
@@ -20,10 +23,14 @@ import org.countersign.core.sandbox.Output;
 import org.countersign.core.sandbox.Runner;
 import org.countersign.core.sandbox.Sandbox;
 import org.countersign.core.sandbox.SandboxSpec;
+import org.countersign.core.serving.RunnerSettings;
 import org.countersign.kubernetes.Berth;
 
 /** Stands in for the cluster: a pod runs nothing, and a test speaks for it. Its berth is real. */
 final class ScriptedPods implements Runner {
+  private static final String SETTINGS =
+      "runner=kubernetes\nimage=bot\nsidecar_image=s\ninstallation=i\nnamespace=n\ngateway=g:1\ngateway_label=a=b\ncanary_port=2";
+
   private final BlockingQueue<Pod> started = new LinkedBlockingQueue<>();
   private final Map<UUID, Pod> pods = new ConcurrentHashMap<>();
   private final Supplier<StoredBerths> berths;
@@ -45,6 +52,7 @@ final class ScriptedPods implements Runner {
     private int attachments;
 
     volatile boolean released;
+    volatile Duration extraTime = Duration.ZERO;
 
     private Pod(SandboxSpec spec) {
       this.spec = spec;
@@ -86,6 +94,11 @@ final class ScriptedPods implements Runner {
         }
 
         @Override
+        public void allowLonger(Duration more) {
+          extraTime = extraTime.plus(more);
+        }
+
+        @Override
         public void release() {
           released = true;
         }
@@ -96,6 +109,19 @@ final class ScriptedPods implements Runner {
         }
       };
     }
+  }
+
+  /** Starts a server whose runs are these pods. */
+  Services.Own serve() {
+    KeptCheckpoints inFiles = Services.get(KeptCheckpoints.class);
+    return Services.replacing(
+        Map.of(
+            KeptCheckpoints.class,
+            () -> inFiles,
+            Runner.class,
+            () -> this,
+            RunnerSettings.class,
+            () -> RunnerSettings.parse(SETTINGS, "runner.conf")));
   }
 
   Pod next() throws InterruptedException {

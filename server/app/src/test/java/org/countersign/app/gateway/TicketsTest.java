@@ -33,7 +33,6 @@ import org.countersign.app.jobs.Job;
 import org.countersign.app.jobs.JobAbandoned;
 import org.countersign.app.jobs.Lease;
 import org.countersign.app.keys.WrappingKeys;
-import org.countersign.app.ledger.KeptCheckpoints;
 import org.countersign.app.sandbox.OrganisationCeilings;
 import org.countersign.app.sandbox.TeamSandboxes;
 import org.countersign.app.store.DatabaseSettings;
@@ -49,9 +48,7 @@ import org.countersign.core.authority.Halt;
 import org.countersign.core.sandbox.Ceiling;
 import org.countersign.core.sandbox.Ending;
 import org.countersign.core.sandbox.KeptStorage;
-import org.countersign.core.sandbox.Runner;
 import org.countersign.core.sandbox.StorageView;
-import org.countersign.core.serving.RunnerSettings;
 import org.countersign.core.task.RunView;
 import org.countersign.core.task.TaskState;
 import org.countersign.core.task.TaskView;
@@ -69,8 +66,6 @@ import org.junit.jupiter.api.io.TempDir;
 @Timeout(120)
 class TicketsTest {
   private static final String BRIEF = "Class: analysis\nObjective: Think.";
-  private static final String SETTINGS =
-      "runner=kubernetes\nimage=bot\nsidecar_image=s\ninstallation=i\nnamespace=n\ngateway=g:1\ngateway_label=a=b\ncanary_port=2";
 
   private static Services.Own server;
   private static ScriptedPods pods;
@@ -86,22 +81,13 @@ class TicketsTest {
 
   @BeforeAll
   static void start() {
-    KeptCheckpoints inFiles = get(KeptCheckpoints.class);
     // Here the gateway works under the server's role. On the cluster it has its own.
     TestDatabase.asOwner(
         new UUID(0, 0),
         "grant insert, update on run_reading to "
             + DatabaseSettings.of(TestDatabase.home()).user());
     pods = new ScriptedPods(() -> get(StoredBerths.class));
-    server =
-        Services.replacing(
-            Map.of(
-                KeptCheckpoints.class,
-                () -> inFiles,
-                Runner.class,
-                () -> pods,
-                RunnerSettings.class,
-                () -> RunnerSettings.parse(SETTINGS, "runner.conf")));
+    server = pods.serve();
   }
 
   @AfterAll

@@ -15,7 +15,7 @@ import java.util.stream.Stream;
  */
 public record Program(String name, List<String> arguments, String folder, String input) {
   public static Set<String> names(String spaced) {
-    return Set.copyOf(List.of(spaced.strip().split("\\s+", -1)));
+    return Set.copyOf(List.of(spaced.split(" ", -1)));
   }
 
   public String path(String argument) {

@@ -2,10 +2,13 @@ package org.countersign.core.shell;
 
 import java.util.HashMap;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.countersign.core.sandbox.SandboxPaths;
 
 /** What one shell knows: its variables, of which its folder is one. */
 final class Scope {
+  private static final Pattern NAME = Pattern.compile("[A-Za-z_]\\w*+(\\[.*)?\\+?");
+
   private final Map<String, String> variables;
 
   Scope(String folder) {
@@ -73,8 +76,6 @@ final class Scope {
 
   private static int endOfName(String word) {
     int equals = word.indexOf('=');
-    return equals > 0 && word.substring(0, equals).matches("[A-Za-z_]\\w*+(\\[.*)?\\+?")
-        ? equals
-        : -1;
+    return equals > 0 && NAME.matcher(word).region(0, equals).matches() ? equals : -1;
   }
 }

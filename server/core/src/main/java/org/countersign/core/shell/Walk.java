@@ -43,7 +43,7 @@ final class Walk {
   private long allowance;
 
   Walk(int length) {
-    allowance = 500_000 + 32L * length;
+    allowance = 500_000 + 16L * length;
   }
 
   Trace trace(String script, String folder) {

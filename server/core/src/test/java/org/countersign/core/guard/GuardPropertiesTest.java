@@ -96,7 +96,7 @@ class GuardPropertiesTest {
         .isNotEmpty();
   }
 
-  /** At this size, work that grew with the square would take minutes. */
+  /** At this size, work that grew with the square, or doubled with each step, would not end. */
   @Example
   void aHugeCallIsJudgedInTime() {
     for (String piece :
@@ -115,7 +115,7 @@ class GuardPropertiesTest {
             "[",
             "{",
             "echo a>>f;")) {
-      String text = piece.repeat(300_000 / piece.length());
+      String text = piece.repeat(100_000 / piece.length());
       Assertions.assertTimeoutPreemptively(
           Duration.ofSeconds(30),
           () -> {

@@ -69,6 +69,16 @@ class WideningTest {
   }
 
   @Test
+  void moreDeniedCommandsNarrow() {
+    TeamSpec one = Samples.parse(FILE + "denied_commands: [git  push]");
+    TeamSpec two = Samples.parse(FILE + "denied_commands: [terraform apply, git push]");
+
+    assertThat(Widening.between(one, two)).isEmpty();
+    assertThat(Widening.between(two, one)).isNotEmpty();
+    assertThat(Widening.between(one, Samples.parse(FILE))).isNotEmpty();
+  }
+
+  @Test
   void fewerParallelRunsNarrow() {
     List<TeamSpec> steps =
         List.of("", "parallel_runs: 3", "parallel_runs: 2").stream()

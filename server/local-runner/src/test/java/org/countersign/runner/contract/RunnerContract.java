@@ -523,6 +523,16 @@ public abstract class RunnerContract {
     assertThat(sh("trap '' TERM; sleep 600").ending().kind()).isEqualTo(Kind.TIME_LIMIT);
   }
 
+  /** No test by itself, since a pod's time limit is fixed. */
+  protected final void requireThatTheTimeLimitCanBePutOff() {
+    trial.limits = Limits.of(Duration.ofSeconds(2), null, null, null);
+    Sandbox sandbox = trial.start(runner, "sleep", "2.3");
+
+    sandbox.allowLonger(Duration.ofMinutes(5));
+
+    assertThat(sandbox.await().succeeded()).isTrue();
+  }
+
   @Test
   protected void aFloodEndsAtTheLogLimit() {
     trial.limits = Limits.defaults().withLogBytes(100_000);
