@@ -43,7 +43,8 @@ class ContainmentIT {
     TaskView task = team.worker(probe + "\necho probed | tee docs/note.md").apply().run(BRIEF);
     assertThat(task.state()).as(task.reason()).isEqualTo(TaskState.READY);
     String log = team.logs(task.id());
-    assertThat(log).contains("probed");
+    // A line that the scanner withholds could be the very one that a test looks for.
+    assertThat(log).contains("probed").doesNotContain("Withheld by the scanner");
     return log;
   }
 
