@@ -76,6 +76,9 @@ final class Installs {
       return Stream.empty();
     }
     Program command = program.subcommand(VALUED);
+    if (name.equals("npm") && Set.of("exec", "x").contains(command.name())) {
+      return runAtOnce(command);
+    }
     if (GROUPS.contains(command.name())) {
       command = command.subcommand(VALUED);
     }

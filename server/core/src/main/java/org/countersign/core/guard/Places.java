@@ -25,7 +25,7 @@ final class Places {
               + """
               (?: \\.ssh(?!/(?:known_hosts|config|[^/]*\\.pub)$) | \\.aws | \\.gnupg | \\.azure | \\.kube
                 | \\.config/(?:gcloud|gh) | \\.docker/config\\.json | \\.netrc | \\.git-credentials | \\.npmrc
-                | \\.pypirc | \\.pgpass | \\.vault-token | \\.env | \\.cargo/credentials[^/]*
+                | [^/]++/id_(?:rsa|dsa|ecdsa|ed25519) | \\.pypirc | \\.pgpass | \\.vault-token | \\.env | \\.cargo/credentials[^/]*
                 | \\.claude/\\.credentials\\.json | \\.codex/auth\\.json | \\.local/share/opencode/auth\\.json
               ) (?:/.*)?
               | /etc/g?shadow-? | /etc/ssh/ssh_host_[^/]*_key | /etc/ssl/private(?:/.*)?

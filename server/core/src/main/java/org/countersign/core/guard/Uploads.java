@@ -20,7 +20,7 @@ final class Uploads {
 
   private static final Pattern LOCAL =
       Pattern.compile(
-          "(?is)(?:[a-z]++://)?(?:[^/@]*+@)?(?:localhost|127\\.[0-9.]++|0\\.0\\.0\\.0|\\[::1])?(?::[^/@]*+)?(?:[/?].*)?");
+          "(?is)(?:[a-z]++://)?(?:[\\w:.%-]*+@)?(?:localhost|127\\.[0-9.]++|0\\.0\\.0\\.0|\\[::1])?(?::[^/@]*+)?(?:[/?].*)?");
 
   /** As scp and rsync write it. */
   private static final Pattern REMOTE = Pattern.compile("(?s)[^/:]++:.*");
