@@ -155,6 +155,7 @@ networkPolicy:
     cidrs: []
   # The peers of a policy that may be asked on port 53. None means all, as a node may have its own cache.
   dns: []
-  # Egress rules, beside DNS and each other. The default allows all.
+  # Egress rules, beside DNS and each other. The default allows all. If you narrow the server's, leave it
+  # the threat feeds or their mirrors, unless you import bundles (docs/threats.md).
   serverEgress: [{}]
   gatewayEgress: [{}]

@@ -52,6 +52,12 @@
       </exclusions>
     </dependency>
     <dependency>
+      <!-- The JDK's clients give a proxy no password for a tunnel. Keycloak's client fixes the version. -->
+      <groupId>org.apache.httpcomponents</groupId>
+      <artifactId>httpclient</artifactId>
+      <version>4.5.14</version>
+    </dependency>
+    <dependency>
       <groupId>org.postgresql</groupId>
       <artifactId>postgresql</artifactId>
     </dependency>

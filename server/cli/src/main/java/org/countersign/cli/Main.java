@@ -64,6 +64,7 @@ import org.countersign.cli.team.RepoCommand;
 import org.countersign.cli.team.SecretCommand;
 import org.countersign.cli.team.SpendCommand;
 import org.countersign.cli.team.TeamCommand;
+import org.countersign.cli.threat.ThreatsCommand;
 import org.countersign.core.Refusal;
 import org.countersign.core.text.Spelling;
 import picocli.CommandLine;
@@ -131,6 +132,7 @@ public final class Main {
           EraseCommand.class,
           ReadsCommand.class,
           RetentionCommand.class,
+          ThreatsCommand.class,
           VerifyCommand.class,
           ScanCommand.class,
           EgressCommand.class,

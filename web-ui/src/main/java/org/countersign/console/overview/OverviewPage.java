@@ -13,6 +13,7 @@ import jakarta.inject.Inject;
 import org.countersign.app.people.Caller;
 import org.countersign.app.people.People;
 import org.countersign.app.task.Overviews;
+import org.countersign.app.threat.ThreatViews;
 import org.countersign.console.inbox.InboxPage;
 import org.countersign.console.page.Boxes;
 import org.countersign.console.page.Frame;
@@ -23,9 +24,11 @@ import org.countersign.console.page.Texts;
 import org.countersign.console.page.Times;
 import org.countersign.console.page.Tone;
 import org.countersign.console.signin.SignedIn;
+import org.countersign.console.threat.ThreatsPage;
 import org.countersign.core.request.InboxItem;
 import org.countersign.core.task.Overview;
 import org.countersign.core.task.TaskLine;
+import org.countersign.core.threat.ThreatView;
 
 /** What waits for the person, what runs, what it costs and what was refused. */
 @Dependent
@@ -36,11 +39,13 @@ public final class OverviewPage extends Page {
 
   private final Overviews overviews;
   private final People people;
+  private final ThreatViews threats;
 
   @Inject
-  OverviewPage(Overviews overviews, People people) {
+  OverviewPage(Overviews overviews, People people, ThreatViews threats) {
     this.overviews = overviews;
     this.people = people;
+    this.threats = threats;
   }
 
   @Override
@@ -48,6 +53,7 @@ public final class OverviewPage extends Page {
     Caller caller = SignedIn.caller();
     Div welcome = Welcome.of(people.me(caller));
     Live<String> problems = new Live<>("stack tight", InboxPage::problem);
+    Live<ThreatView.TurnedOff> relaxed = new Live<>("stack", ThreatsPage::turnedOff);
     Listing<InboxItem> waiting =
         new Listing<>(t("Waits for you"), t("Nothing is waiting for you."), InboxPage::draw);
     Anchor more = new Anchor(Links.INBOX);
@@ -64,6 +70,7 @@ public final class OverviewPage extends Page {
         Boxes.stack(
             Boxes.heading("Overview", "All your teams, as they stand now."),
             problems,
+            relaxed,
             Boxes.div("overview", Boxes.stack(waiting, running), Boxes.stack(costs, refused)));
     add(welcome, all);
     keepUp(() -> {
@@ -71,6 +78,7 @@ public final class OverviewPage extends Page {
       welcome.setVisible(overview.teams().isEmpty());
       all.setVisible(!welcome.isVisible());
       problems.showAll(overview.problems());
+      relaxed.show(threats.latelyTurnedOff(caller).orElse(null));
       int waits = overview.waiting().size();
       waiting.show(overview.waiting().subList(0, Math.min(waits, WAITING_LISTED)), waits);
       more.setText(t("See all %s in the inbox", waits));

@@ -24,6 +24,7 @@ public final class Links {
   public static final String NOTIFICATIONS = "notifications";
   public static final String READS = "reads";
   public static final String RETENTION = "retention";
+  public static final String THREATS = "threats";
   public static final String PERSONAL_DATA = "personal-data";
   public static final String INBOX = "inbox";
   public static final String OVERVIEW = ".";

@@ -60,6 +60,7 @@ final class Navigation extends Nav {
       link(t("Read record"), Links.READS);
       link(t("Retention"), Links.RETENTION);
     }
+    link(t("Threat feeds"), Links.THREATS);
     link(t("Teams"), Links.TEAMS);
     if (rights.has(OrganisationRole.OPERATOR)) {
       link(t("Organisations"), Links.ORGANISATIONS);

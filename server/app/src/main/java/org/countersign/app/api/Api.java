@@ -35,6 +35,7 @@ public class Api extends Application {
           RosterResource.class,
           RequestResource.class,
           RecordResource.class,
+          ThreatResource.class,
           NotificationResource.class,
           EventResource.class,
           LedgerResource.class);

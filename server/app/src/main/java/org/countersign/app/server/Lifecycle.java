@@ -17,6 +17,7 @@ import org.countersign.app.records.Sweeps;
 import org.countersign.app.store.Database;
 import org.countersign.app.task.MergeJobs;
 import org.countersign.app.task.TaskJobs;
+import org.countersign.app.threat.Refreshes;
 import org.countersign.core.Home;
 import org.countersign.core.sandbox.Runner;
 import org.countersign.gateway.Gateway;
@@ -38,6 +39,7 @@ class Lifecycle {
   private final Sweeps sweeps;
   private final Indexer indexer;
   private final Notifier notifier;
+  private final Refreshes feeds;
 
   @Inject
   Lifecycle(
@@ -53,7 +55,8 @@ class Lifecycle {
       LeaseWatch leases,
       Sweeps sweeps,
       Indexer indexer,
-      Notifier notifier) {
+      Notifier notifier,
+      Refreshes feeds) {
     this.home = home;
     this.database = database;
     this.firstPerson = firstPerson;
@@ -67,6 +70,7 @@ class Lifecycle {
     this.sweeps = sweeps;
     this.indexer = indexer;
     this.notifier = notifier;
+    this.feeds = feeds;
   }
 
   void start(@Observes Startup event) {
@@ -82,10 +86,12 @@ class Lifecycle {
     sweeps.start();
     indexer.start();
     notifier.start();
+    feeds.start();
   }
 
   void stop(@Observes Shutdown event) {
     notifier.stop();
+    feeds.stop();
     sweeps.stop();
     indexer.stop();
     jobs.stop();

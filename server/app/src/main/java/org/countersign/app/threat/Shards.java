@@ -1,16 +1,18 @@
 package org.countersign.app.threat;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
-import java.util.zip.CRC32;
 import org.countersign.app.store.Tx;
 import org.countersign.core.Refusal;
 import org.countersign.core.Sha256;
 import org.countersign.core.threat.Feed;
+import org.countersign.core.threat.Harvest;
 import org.countersign.core.threat.Row;
 import org.countersign.core.threat.Snapshot;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A snapshot's rows in the database, spread by their keys over shards that are named by their
@@ -18,11 +20,11 @@ import org.countersign.core.threat.Snapshot;
  * little, and still notices a row that was changed or taken out.
  */
 final class Shards {
-  static final int COUNT = 1024;
+
   static final String ALTERED = "threat-snapshot-altered";
 
   /** Stands in the list for a shard without rows. */
-  static final String EMPTY = "-";
+  private static final String EMPTY = "-";
 
   private final Tx tx;
   private final Feed feed;
@@ -32,20 +34,36 @@ final class Shards {
     this.feed = feed;
   }
 
-  static int placeOf(String key) {
-    CRC32 sum = new CRC32();
-    sum.update(key.getBytes(UTF_8));
-    return (int) (sum.getValue() % COUNT);
+  /** What a harvest has been stored as. */
+  record Written(String digest, long records, List<String> shards) {}
+
+  /**
+   * Adds the shards that have changed. A whole harvest mends what was altered, and an increment
+   * refuses it.
+   */
+  Written write(Harvest harvest, @Nullable Snapshot before, Instant now) {
+    List<String> old = before == null ? List.of() : earlier(before.digest(), harvest);
+    List<String> shards = new ArrayList<>();
+    long records = 0;
+    for (int shard = 0; shard < Row.SHARDS; shard++) {
+      List<String> earlier = old.isEmpty() ? List.of() : earlier(old.get(shard), harvest);
+      List<String> lines = harvest.lines(shard, earlier, now);
+      records += harvest.count(lines);
+      shards.add(write(lines, earlier));
+    }
+    String digest = write(shards, old);
+    shards.add(digest);
+    return new Written(digest, records, shards);
   }
 
-  List<String> listOf(Snapshot snapshot) {
-    return read(snapshot.digest());
+  private List<String> earlier(String digest, Harvest harvest) {
+    return harvest.isWhole() ? intact(digest).orElse(List.of()) : read(digest);
   }
 
   List<Row> find(Snapshot snapshot, Set<String> keys) {
-    List<String> list = keys.isEmpty() ? List.of() : listOf(snapshot);
+    List<String> list = keys.isEmpty() ? List.of() : read(snapshot.digest());
     return keys.stream()
-        .map(Shards::placeOf)
+        .map(Row::shardOf)
         .distinct()
         .flatMap(place ->
             read(list.get(place)).stream()
@@ -56,30 +74,34 @@ final class Shards {
         .toList();
   }
 
-  List<String> read(String digest) {
-    if (digest.equals(EMPTY)) {
-      return List.of();
-    }
-    return tx.first(
-            "select lines from threat_shard where feed = ? and digest = ?",
-            row -> row.getString(1),
-            feed.name(),
-            digest)
-        .filter(lines -> Sha256.hex(lines).equals(digest))
-        .orElseThrow(() ->
-            Refusal.refused(
-                ALTERED,
-                Snapshot.State.ALTERED.sentence(feed),
-                "Refresh the feeds, or import a bundle."))
-        .lines()
-        .toList();
+  private List<String> read(String digest) {
+    return intact(digest).orElseThrow(() -> altered(feed));
   }
 
-  /** Returns the shard's digest. It is not written again if it is the one that was read. */
-  String write(List<String> lines, String read) {
+  static Refusal altered(Feed feed) {
+    return Refusal.refused(
+        ALTERED, Snapshot.State.ALTERED.sentence(feed), "Refresh the feeds, or import a bundle.");
+  }
+
+  private Optional<List<String>> intact(String digest) {
+    return digest.equals(EMPTY)
+        ? Optional.of(List.of())
+        : tx.first(
+                "select lines from threat_shard where feed = ? and digest = ?",
+                row -> row.getString(1),
+                feed.name(),
+                digest)
+            .filter(text -> Sha256.hex(text).equals(digest))
+            .map(text -> text.lines().toList());
+  }
+
+  private String write(List<String> lines, List<String> earlier) {
+    if (lines.isEmpty()) {
+      return EMPTY;
+    }
     String text = String.join("\n", lines);
-    String digest = lines.isEmpty() ? EMPTY : Sha256.hex(text);
-    if (!lines.isEmpty() && !digest.equals(read)) {
+    String digest = Sha256.hex(text);
+    if (!lines.equals(earlier)) {
       tx.update(
           "insert into threat_shard (feed, digest, lines) values (?, ?, ?) on conflict (organisation_id, feed, digest) do update set lines = excluded.lines",
           feed.name(),

@@ -46,7 +46,7 @@ public final class Threats {
 
   /** Settings that were changed in the database read as off, and make the standing unusable. */
   public ThreatSettings settings(UUID organisation) {
-    return database.call(organisation, StoredSettings::read).orElse(ThreatSettings.OFF);
+    return database.call(organisation, StoredSettings::inForce);
   }
 
   public ThreatStanding standing(UUID organisation) {
@@ -59,7 +59,7 @@ public final class Threats {
   }
 
   ThreatStanding standing(Tx tx, Collection<Ecosystem> ecosystems) {
-    ThreatSettings settings = StoredSettings.read(tx).orElse(null);
+    ThreatSettings settings = StoredSettings.read(tx).map(StoredSettings::settings).orElse(null);
     if (settings == null) {
       return new ThreatStanding.Unusable(
           "The settings of threat intelligence were changed in the database.",
@@ -68,7 +68,7 @@ public final class Threats {
     if (settings.mode() == ThreatSettings.Mode.OFF) {
       return new ThreatStanding.Off();
     }
-    StoredSnapshots stored = new StoredSnapshots(tx);
+    StoredSnapshots stored = StoredSnapshots.toRead(tx);
     Instant now = clock.instant();
     List<Feed> needed =
         Stream.concat(Stream.of(Feed.KEV), ecosystems.stream().map(Feed::of))
@@ -130,11 +130,11 @@ public final class Threats {
   }
 
   private Advisories.Rows rows(Tx tx) {
-    ThreatSettings settings = StoredSettings.read(tx).orElse(ThreatSettings.OFF);
+    ThreatSettings settings = StoredSettings.inForce(tx);
     if (settings.mode() == ThreatSettings.Mode.OFF) {
       return (_, _) -> List.of();
     }
-    StoredSnapshots stored = new StoredSnapshots(tx);
+    StoredSnapshots stored = StoredSnapshots.toRead(tx);
     return (feed, keys) ->
         feed.isEssential()
                 || (settings.feeds().contains(feed)

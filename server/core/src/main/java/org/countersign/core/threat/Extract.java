@@ -13,7 +13,6 @@ import org.countersign.core.text.Printable;
 public final class Extract {
   private static final String CUT = "(More is left out.)\n";
   private static final int MOST_VERSIONS = 12;
-  private static final int NEWEST_EXPLOITED = 10;
 
   private Extract() {}
 
@@ -48,7 +47,6 @@ public final class Extract {
                 Comparator.comparing((Row row) ->
                         Objects.requireNonNullElse(row.facts().published(), Instant.EPOCH))
                     .reversed())
-            .limit(NEWEST_EXPLOITED)
             .map(Extract::line));
     StringBuilder text = new StringBuilder();
     for (String line : lines) {

@@ -14,6 +14,7 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -43,15 +44,25 @@ public final class Fetcher {
 
   /** The network and the time, as the server or the command line has them. */
   public interface Transport {
+    Map<String, String> HEADERS =
+        Map.of("User-Agent", "Countersign", "Accept", "*/*", "Accept-Encoding", "gzip");
+
+    /** NVD may think for a minute before a page. */
+    int SILENCE_MILLIS = 120_000;
+
     EgressDecision decide(Target target, boolean permitted);
 
-    /** One GET that follows no redirect, accepts gzip, and is cut once the time is over. */
+    /**
+     * One GET with {@link #HEADERS}, which follows no redirect and is cut once the time is over.
+     */
     Answer get(URI url, Target target, EgressDecision.Allow route, Duration time)
         throws IOException;
 
     Instant now();
 
-    void pause(Duration time) throws InterruptedException;
+    default void pause(Duration time) throws InterruptedException {
+      Thread.sleep(time);
+    }
   }
 
   /** An answer whose body has not been read. */
@@ -83,15 +94,31 @@ public final class Fetcher {
   private final Transport transport;
   private final Set<String> origins;
   private final Permits permits;
+  private final boolean limitsWith403;
 
   /**
    * It reaches the scheme, host and port of each address. An internal one, or plain http, needs a
    * permit.
    */
   public Fetcher(Transport transport, Collection<String> addresses, Permits permits) {
+    this(
+        transport,
+        addresses.stream().map(Fetcher::originOf).collect(Collectors.toSet()),
+        permits,
+        false);
+  }
+
+  private Fetcher(
+      Transport transport, Set<String> origins, Permits permits, boolean limitsWith403) {
     this.transport = transport;
-    this.origins = addresses.stream().map(Fetcher::originOf).collect(Collectors.toSet());
+    this.origins = origins;
     this.permits = permits;
+    this.limitsWith403 = limitsWith403;
+  }
+
+  /** For a host that answers too many requests with a bare 403. */
+  Fetcher limitedWith403() {
+    return new Fetcher(transport, origins, permits, true);
   }
 
   /** Empty if the host says that there is no such document. */
@@ -117,7 +144,7 @@ public final class Fetcher {
           continue;
         }
         String retryAfter = answer.header("Retry-After");
-        boolean limited = status == 429 || (status == 403 && retryAfter != null);
+        boolean limited = status == 429 || (status == 403 && (retryAfter != null || limitsWith403));
         pause = pauseFor(retryAfter, tries);
         if (!(limited || PASSING.contains(status))
             || tries++ == MOST_TRIES

@@ -1,5 +1,8 @@
 package org.countersign.core.threat;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.zip.CRC32;
 import org.countersign.core.Json;
 
 /**
@@ -14,8 +17,20 @@ public record Row(String key, String id, long seen, String json) {
   /** The key of a short list that is read whole. */
   public static final String LIST = "*";
 
+  /** Rows are spread over so many shards, by their keys. */
+  public static final int SHARDS = 1024;
+
+  public static int shardOf(String key) {
+    CRC32 sum = new CRC32();
+    sum.update(key.getBytes(UTF_8));
+    return (int) (sum.getValue() % SHARDS);
+  }
+
   public static Row parse(String line) {
     String[] parts = line.split("\t", 4);
+    if (parts.length < 4) {
+      throw new IllegalArgumentException("A row has four parts.");
+    }
     return new Row(parts[0], parts[1], Long.parseLong(parts[2]), parts[3]);
   }
 

@@ -11,10 +11,17 @@ import org.jspecify.annotations.Nullable;
  *
  * @param time when its fetch began
  * @param cursor the feed's own date, from which an increment goes on
+ * @param wholeAt when the feed was last fetched whole
  * @param origin the address that it came from, or the key that signed its bundle
  */
 public record Snapshot(
-    Feed feed, String digest, Instant time, long records, @Nullable Instant cursor, String origin) {
+    Feed feed,
+    String digest,
+    Instant time,
+    long records,
+    @Nullable Instant cursor,
+    Instant wholeAt,
+    String origin) {
   public static final Duration LIFE = Duration.ofHours(24);
 
   /** Two machines' clocks may differ by this much. */

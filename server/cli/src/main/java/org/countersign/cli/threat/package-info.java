@@ -1,0 +1,5 @@
+/** The commands of threat intelligence. */
+@NullMarked
+package org.countersign.cli.threat;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,153 @@
+package org.countersign.core.threat;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.BinaryOperator;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.countersign.core.Refusal;
+import org.countersign.core.egress.Target;
+import org.countersign.core.signature.VerifierKey;
+import org.countersign.core.text.Printable;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What an admin wants changed. What is absent stays as it is.
+ *
+ * @param mirrors by name; an empty address takes one away
+ * @param trust keys to add to the trusted ones
+ * @param options by name; an empty value restores the default
+ */
+public record ThreatChange(
+    ThreatSettings.@Nullable Mode mode,
+    @Nullable List<Feed> without,
+    @Nullable Map<String, String> mirrors,
+    @Nullable List<String> trust,
+    @Nullable List<String> distrust,
+    @Nullable Map<String, String> options) {
+  private static final int MOST_KEYS = 20;
+  private static final int LONGEST_ADDRESS = 500;
+
+  /**
+   * The names that may have a mirror: each source, and each registry that is asked for release
+   * dates.
+   */
+  private static final List<String> MIRRORS =
+      Stream.concat(
+              Stream.of(Source.values()).map(Source::word),
+              Stream.of(Ecosystem.values()).map(ecosystem -> "registry-" + ecosystem.word()))
+          .toList();
+
+  /** Each option's check, which returns the value as it is stored or refuses. */
+  private static final Map<String, UnaryOperator<String>> OPTIONS = Map.of();
+
+  public static ThreatChange of(ThreatSettings.Mode mode) {
+    return new ThreatChange(mode, null, null, null, null, null);
+  }
+
+  public static ThreatChange ofMirrors(Map<String, String> mirrors) {
+    return new ThreatChange(null, null, mirrors, null, null, null);
+  }
+
+  public static ThreatChange ofKeys(List<String> trust, List<String> distrust) {
+    return new ThreatChange(null, null, null, trust, distrust, null);
+  }
+
+  public ThreatSettings applyTo(ThreatSettings before) {
+    List<Feed> leftOut = Objects.requireNonNullElse(without, before.without());
+    leftOut.stream()
+        .filter(Feed::isEssential)
+        .findFirst()
+        .ifPresent(feed -> {
+          throw bad(
+              "%s cannot be left out, since the check of dependencies rests on it."
+                  .formatted(feed.title()),
+              "Only epss, nvd, cve and owasp-llm can.");
+        });
+    return new ThreatSettings(
+        Objects.requireNonNullElse(mode, before.mode()),
+        leftOut,
+        changed(before.mirrors(), mirrors, MIRRORS, (_, typed) -> address(typed)),
+        keys(before.trustedKeys()),
+        changed(
+            before.options(),
+            options,
+            OPTIONS.keySet(),
+            (name, typed) -> Objects.requireNonNull(OPTIONS.get(name)).apply(typed)));
+  }
+
+  private static Map<String, String> changed(
+      Map<String, String> before,
+      @Nullable Map<String, String> wishes,
+      Collection<String> names,
+      BinaryOperator<String> checked) {
+    Map<String, String> after = new HashMap<>(before);
+    Objects.requireNonNullElse(wishes, Map.<String, String>of())
+        .forEach((name, typed) -> {
+          if (!names.contains(name)) {
+            throw bad(
+                "%s is not one of: %s."
+                    .formatted(
+                        Printable.quoted(name),
+                        names.stream().sorted().collect(Collectors.joining(", "))),
+                "Check the name.");
+          }
+          if (typed.isBlank()) {
+            after.remove(name);
+          } else {
+            after.put(name, checked.apply(name, typed.strip()));
+          }
+        });
+    return after;
+  }
+
+  /** It is not quoted, since it may hold a password. */
+  private static String address(String typed) {
+    if (typed.length() > LONGEST_ADDRESS
+        || Target.ofUrl(typed).isEmpty()
+        || !typed.matches("https?://[\\w.:\\[\\]-]+(/[\\w./~%+-]*)?")) {
+      throw bad(
+          "A mirror's address is an http or https URL without a password or a query.",
+          "Write it as in https://mirror.example.org/osv.");
+    }
+    return typed.replaceFirst("/+$", "");
+  }
+
+  private List<String> keys(List<String> before) {
+    List<String> keys = new ArrayList<>(before);
+    for (String typed : Objects.requireNonNullElse(distrust, List.<String>of())) {
+      if (!keys.removeIf(
+          key -> key.equals(typed.strip()) || VerifierKey.parse(key).id().equals(typed.strip()))) {
+        throw Refusal.notFound(
+            "key-unknown",
+            "%s is not a trusted key.".formatted(Printable.quoted(typed)),
+            "Give the whole key, or its id.");
+      }
+    }
+    Objects.requireNonNullElse(trust, List.<String>of()).forEach(typed -> keys.add(key(typed)));
+    if (keys.stream().distinct().count() > MOST_KEYS) {
+      throw bad("At most %d keys can be trusted.".formatted(MOST_KEYS), "Remove one first.");
+    }
+    return keys;
+  }
+
+  private static String key(String typed) {
+    try {
+      return VerifierKey.parse(typed).toString();
+    } catch (Refusal unreadable) {
+      throw Refusal.badInput(
+          unreadable.code(),
+          unreadable.reason(),
+          "Use the one line that `countersign threats key` prints.");
+    }
+  }
+
+  private static Refusal bad(String reason, String remedy) {
+    return Refusal.badInput("bad-value", reason, remedy);
+  }
+}

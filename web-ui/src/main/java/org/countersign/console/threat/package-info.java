@@ -1,0 +1,5 @@
+/** The page of threat intelligence. */
+@NullMarked
+package org.countersign.console.threat;
+
+import org.jspecify.annotations.NullMarked;
