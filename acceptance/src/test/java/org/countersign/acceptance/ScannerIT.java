@@ -45,7 +45,7 @@ class ScannerIT {
         .press("Ask for changes")
         .fill("What should be different?", TOKEN)
         .press("Send to the worker");
-    assertThat(person.dialog()).containsText("github-token at message:1");
+    assertThat(person.dialog()).containsText("github-token on line 1");
     person.press("Back");
 
     String id = team.cli("exemption", "list").exits(0).json().at("/exemptions/0/id").asString();
@@ -58,7 +58,7 @@ class ScannerIT {
 
     String brief = SampleTeam.BRIEF + "- It names " + TOKEN;
     assertThat(team.trySubmit(brief).exits(1).toString())
-        .contains("brief:5")
+        .contains("on line 5")
         .doesNotContain(RANDOM);
     TaskView halted =
         team.act(team.show("T-1"), "changes", "--message", TOKEN, "--false-alarm", "A dummy.");

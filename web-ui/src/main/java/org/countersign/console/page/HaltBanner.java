@@ -1,11 +1,14 @@
 package org.countersign.console.page;
 
 import static org.countersign.console.page.Words.t;
+import static org.countersign.console.page.Words.told;
 
 import com.vaadin.flow.component.Component;
 import com.vaadin.flow.component.html.Anchor;
 import com.vaadin.flow.component.html.Div;
 import java.util.List;
+import org.countersign.core.authority.Authority;
+import org.countersign.core.request.Deed;
 import org.countersign.core.request.HaltView;
 
 /** Stands above each page of a team while the team has an open halt. */
@@ -24,6 +27,11 @@ final class HaltBanner extends Div {
     open.show(halts.isEmpty() ? null : halts);
   }
 
+  /** A person's words stay as they are. */
+  private static String reason(Deed raised) {
+    return raised.by().equals(Authority.SERVER) ? told(raised.text()) : raised.text();
+  }
+
   private static Component draw(List<HaltView> halts) {
     Div lines = Boxes.div("halt-lines");
     for (HaltView halt : halts.subList(0, Math.min(halts.size(), LISTED))) {
@@ -34,7 +42,7 @@ final class HaltBanner extends Div {
                   "strong", t("%s is halted.", HaltTarget.of(halt).label(halt.team())) + " "),
               Texts.span(
                   "why",
-                  halt.raised().by() + ": " + halt.raised().text().replaceAll("\\s+", " "))));
+                  halt.raised().by() + ": " + reason(halt.raised()).replaceAll("\\s+", " "))));
     }
     return new Div(
         lines,

@@ -94,6 +94,14 @@ public final class Inbox {
     }
   }
 
+  /** The scanner's halt is settled on its task, and one notice of it is enough. */
+  private static boolean settles(InboxItem item, String team, Halt halt) {
+    return halt.raised().actor().equals(Authority.SERVER)
+        && item.need() == InboxItem.Need.UNBLOCK_TASK
+        && item.team().equals(team)
+        && item.id().equals(halt.target());
+  }
+
   private static void addHalts(
       List<InboxItem> items, String team, RequestViews views, boolean admin) {
     for (Halt halt : views.standing().openHalts()) {
@@ -103,7 +111,8 @@ public final class Inbox {
                   new Act.RetractHalt(halt.id(), admin),
                   views.now())
               .isEmpty()
-          && items.stream().noneMatch(item -> item.id().equals(halt.id()))) {
+          && items.stream()
+              .noneMatch(item -> item.id().equals(halt.id()) || settles(item, team, halt))) {
         items.add(
             new InboxItem(
                 InboxItem.Need.RETRACT_HALT,

@@ -98,7 +98,13 @@ public final class TextScans {
 
   private static Refusal refusal(List<Finding> high, boolean approver) {
     String found =
-        high.stream().limit(MOST_TOLD).map(TextScans::sentence).collect(Collectors.joining(" "));
+        high.stream()
+            .limit(MOST_TOLD)
+            .map(each ->
+                "The scanner found %s on line %d.".formatted(each.rule().word(), each.line())
+                    + " "
+                    + each.rule().description())
+            .collect(Collectors.joining(" "));
     return approver
         ? Refusal.refused(
             REFUSED,

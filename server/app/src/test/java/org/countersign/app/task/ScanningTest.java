@@ -24,6 +24,7 @@ import org.countersign.core.authority.Halt;
 import org.countersign.core.authority.TeamRole;
 import org.countersign.core.request.ExemptionView;
 import org.countersign.core.request.HaltView;
+import org.countersign.core.request.InboxItem;
 import org.countersign.core.scan.Verdict;
 import org.countersign.core.task.Flag;
 import org.countersign.core.task.RunView;
@@ -69,7 +70,9 @@ class ScanningTest {
     assertThat(ScanResult.lines(halted.gate().scan().findings()))
         .containsExactly("docs/sample.txt:1: high github-token: A GitHub token.");
     assertThat(openHalts()).extracting(HaltView::id).containsExactly(halted.gate().scan().halt());
-    assertThat(get(Inbox.class).of(team.first).toString()).contains("UNBLOCK_TASK");
+    assertThat(get(Inbox.class).of(team.first).items())
+        .extracting(InboxItem::id)
+        .containsExactly(id);
     refuses("halted", () -> get(Steering.class).retry(team.first, team.name, id));
     refuses(
         "alarm-stale",
@@ -166,7 +169,7 @@ class ScanningTest {
     String brief = BRIEF + "\nUse " + TOKEN + "\nSee /home" + "/mmuster/notes.txt";
 
     assertThatThrownBy(() -> submit(team.first, brief, null))
-        .hasMessageContainingAll("github-token at brief:3", "--false-alarm")
+        .hasMessageContainingAll("github-token on line 3", "--false-alarm")
         .hasMessageNotContaining(RANDOM);
     refuses("role-missing", () -> submit(lead, brief, "A dummy."));
     refuses("scope-missing", () -> submit(script, brief, "A dummy."));
