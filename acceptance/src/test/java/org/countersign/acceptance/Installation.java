@@ -81,6 +81,7 @@ public final class Installation implements AutoCloseable {
   }
 
   public void up() {
+    ServerCache.lendTo(home);
     server = launcher("up", "--port", "0", "--detach", "--json").exits(0).json();
   }
 
@@ -200,6 +201,7 @@ public final class Installation implements AutoCloseable {
   @Override
   public void close() {
     launcher("down");
+    ServerCache.takeFrom(home);
     Folders.delete(folder);
   }
 }
