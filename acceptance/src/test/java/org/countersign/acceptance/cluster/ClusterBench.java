@@ -2,6 +2,7 @@ package org.countersign.acceptance.cluster;
 
 import static org.countersign.acceptance.cluster.Cluster.CLIENT;
 
+import io.fabric8.kubernetes.api.model.ContainerBuilder;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -33,19 +34,21 @@ public final class ClusterBench {
       SampleTeam team = release.apply(release.team().worker(NOW));
       List<Long> bare = new ArrayList<>();
       List<Long> reported = new ArrayList<>();
+      List<Long> beside = new ArrayList<>();
       List<Long> cold = new ArrayList<>();
       List<Long> warm = new ArrayList<>();
       // The first rounds make the namespace, and load each server's classes.
       for (int round = -3; round < ROUNDS; round++) {
         if (round == 0) {
-          List.of(bare, reported, cold, warm).forEach(List::clear);
+          List.of(bare, reported, beside, cold, warm).forEach(List::clear);
         }
         // No warm pod has a time limit that no run has had.
         team.worker.put("limits", Map.of("time", (100 + round) + "m"));
         team.apply();
-        Bare pod = barePod(release);
+        Bare pod = barePod(release, false);
         bare.add(pod.command());
         reported.add(pod.ready());
+        beside.add(barePod(release, true).command());
         cold.add(run(release, team));
         // Each server has a pool of its own, and either may get a task.
         for (boolean wasWarm = false; !wasWarm; ) {
@@ -62,8 +65,8 @@ public final class ClusterBench {
             "Bare %d ms, cold %d ms, warm %d ms%n", bare.getLast(), cold.getLast(), warm.getLast());
       }
       System.err.printf(
-          "Medians: bare %.0f ms, and ready after %.0f ms; cold %.0f ms%n",
-          median(bare), median(reported), median(cold));
+          "Medians: bare %.0f ms, and ready after %.0f ms; with an idle sidecar %.0f ms; cold %.0f ms%n",
+          median(bare), median(reported), median(beside), median(cold));
       return List.of(
           Bench.Row.of(
               "a cold run's start against a bare pod's being ready",
@@ -107,15 +110,26 @@ public final class ClusterBench {
   /** From the request that makes a pod to its command, and to the cluster's word that it runs. */
   private record Bare(long command, long ready) {}
 
-  private static Bare barePod(Release release) throws InterruptedException {
+  private static Bare barePod(Release release, boolean sidecar) throws InterruptedException {
+    Pod wanted =
+        Cluster.plainPod(release.name, Cluster.fresh("bare"), "sh", "-c", NOW + "; exec sleep 600");
+    if (sidecar) {
+      // One that only sleeps shows what Kubernetes itself takes for a native sidecar.
+      wanted
+          .getSpec()
+          .setInitContainers(
+              List.of(
+                  new ContainerBuilder(wanted.getSpec().getContainers().getFirst())
+                      .withName("idle")
+                      .withRestartPolicy("Always")
+                      .withCommand("sleep", "600")
+                      .build()));
+    }
     calm(release);
     long asked = System.currentTimeMillis();
-    Pod pod =
-        Cluster.started(
-            Cluster.plainPod(
-                release.name, Cluster.fresh("bare"), "sh", "-c", NOW + "; exec sleep 600"));
+    Pod pod = Cluster.started(wanted);
     long ready = System.currentTimeMillis() - asked;
-    long command = printedTime(CLIENT.pods().resource(pod).getLog()) - asked;
+    long command = printedTime(CLIENT.pods().resource(pod).inContainer("main").getLog()) - asked;
     CLIENT.resource(pod).delete();
     Thread.sleep(2000);
     return new Bare(command, ready);

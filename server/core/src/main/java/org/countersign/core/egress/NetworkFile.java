@@ -15,9 +15,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
-import org.countersign.core.Refusal;
-import org.countersign.core.text.Place;
 import org.countersign.core.text.Printable;
+import org.countersign.core.text.Setting;
 import org.countersign.core.text.TextFile;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +28,6 @@ final class NetworkFile {
   private static final List<String> KEYS =
       List.of("proxy", "proxy_user", "proxy_password", PASSWORD_FILE, "no_proxy", "ca_bundle");
   private static final Pattern ENTRY = Pattern.compile("[^,\\s]+");
-  private static final Pattern QUOTE_OR_COMMENT = Pattern.compile("^[\"']|\\s#");
   private static final Pattern CERTIFICATE =
       Pattern.compile("-----BEGIN CERTIFICATE-----[^-]*(-----END CERTIFICATE-----)?");
   private static final byte DER_SEQUENCE = 0x30;
@@ -40,51 +38,33 @@ final class NetworkFile {
   private final List<Bypass> bypass = new ArrayList<>();
   private final List<X509Certificate> authorities = new ArrayList<>();
 
-  private record Setting(Place place, String value) {
-    Refusal bad(String fault, String remedy) {
-      return place.refusal(CODE, fault, remedy);
-    }
-  }
-
   NetworkFile(Path file, CompanyNetwork.Disk disk) {
     this.file = file;
     this.disk = disk;
   }
 
   CompanyNetwork read(String text) {
-    List<String> lines = text.lines().map(String::strip).toList();
-    for (int i = 0; i < lines.size(); i++) {
-      if (!lines.get(i).isEmpty() && !lines.get(i).startsWith("#")) {
-        take(lines.get(i), new Place(file.toString(), i + 1));
-      }
-    }
+    Setting.in(text, file.toString(), CODE, KEYS).forEach(this::take);
     return new CompanyNetwork(proxy(), authorities.stream().distinct().toList());
   }
 
-  private void take(String line, Place place) {
-    int equals = line.indexOf('=');
-    String key = equals < 0 ? "" : line.substring(0, equals).strip();
-    Setting setting = new Setting(place, line.substring(equals + 1).strip());
-    if (!KEYS.contains(key)) {
-      throw setting.bad(
-          "this is not a setting.",
-          "Write key=value, with one of these keys: " + String.join(", ", KEYS) + ".");
-    }
-    if (!key.equals("proxy_password") && QUOTE_OR_COMMENT.matcher(setting.value()).find()) {
-      throw setting.bad(
-          key + " has quotes, or a comment after it.",
-          "Write the value alone, and a comment on a line of its own.");
+  private void take(Setting setting) {
+    String key = setting.key();
+    if (!key.equals("proxy_password")) {
+      setting.requireBare();
     }
     if (key.equals("no_proxy")) {
       ENTRY.matcher(setting.value()).results().forEach(e -> bypass.add(bypass(e.group(), setting)));
-    } else if (setting.value().isEmpty()) {
-      throw setting.bad(key + " has no value.", "Give it one, or remove the line.");
-    } else if (key.equals("ca_bundle")) {
+      return;
+    }
+    setting.requireValue();
+    if (key.equals("ca_bundle")) {
       authorities.addAll(bundle(setting));
     } else if (key.equals(PASSWORD_FILE)) {
-      take("proxy_password=" + SecretFile.read(disk, file, setting.value(), place, CODE), place);
-    } else if (single.put(key, setting) != null) {
-      throw setting.bad(key + " is set twice.", "Keep one of them.");
+      String password = SecretFile.read(disk, file, setting.value(), setting.place(), CODE);
+      take(new Setting("proxy_password", password.strip(), setting.place(), CODE));
+    } else {
+      setting.putOnce(single);
     }
   }
 

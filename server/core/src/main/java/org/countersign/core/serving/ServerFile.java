@@ -11,11 +11,10 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import org.countersign.core.Refusal;
 import org.countersign.core.egress.CompanyNetwork;
 import org.countersign.core.egress.SecretFile;
-import org.countersign.core.text.Place;
 import org.countersign.core.text.Printable;
+import org.countersign.core.text.Setting;
 import org.jspecify.annotations.Nullable;
 
 /** Reads {@code server.conf}. A refusal quotes no line that could hold the secret. */
@@ -43,7 +42,6 @@ final class ServerFile {
   private static final Pattern PUBLIC_URL =
       Pattern.compile(
           "https?://(?:[A-Za-z0-9.-]{1,253}|\\[[0-9a-fA-F:]{2,39}])(?::[1-9][0-9]{0,4})?(?:/[A-Za-z0-9][A-Za-z0-9._-]{0,63}){0,5}");
-  private static final Pattern QUOTE_OR_COMMENT = Pattern.compile("^[\"']|\\s#");
   private static final String OCTET = "(25[0-5]|2[0-4][0-9]|1[0-9]{2}|[1-9]?[0-9])";
 
   private final String file;
@@ -52,24 +50,13 @@ final class ServerFile {
   private final Map<String, List<Seat>> groups = new HashMap<>();
   private @Nullable Setting firstOfOidc;
 
-  private record Setting(Place place, String value) {
-    Refusal bad(String fault, String remedy) {
-      return place.refusal(CODE, fault, remedy);
-    }
-  }
-
   ServerFile(String file, CompanyNetwork.Disk disk) {
     this.disk = disk;
     this.file = file;
   }
 
   ServerSettings read(String text) {
-    List<String> lines = text.lines().map(String::strip).toList();
-    for (int i = 0; i < lines.size(); i++) {
-      if (!lines.get(i).isEmpty() && !lines.get(i).startsWith("#")) {
-        take(lines.get(i), new Place(file, i + 1));
-      }
-    }
+    Setting.in(text, file, CODE, KEYS).forEach(this::take);
     ServerSettings usual = ServerSettings.DEFAULT;
     return new ServerSettings(
         publicUrl(),
@@ -88,39 +75,22 @@ final class ServerFile {
         firstOfOidc == null ? null : oidc(firstOfOidc));
   }
 
-  private void take(String line, Place place) {
-    int equals = line.indexOf('=');
-    String key = equals < 0 ? "" : line.substring(0, equals).strip();
-    Setting setting = new Setting(place, line.substring(equals + 1).strip());
-    if (!KEYS.contains(key)) {
-      throw setting.bad(
-          "this is not a setting.",
-          "Write key=value, with one of these keys: " + String.join(", ", KEYS) + ".");
-    }
-    if (setting.value().isEmpty()) {
-      throw setting.bad(key + " has no value.", "Give it one, or remove the line.");
-    }
-    if (!key.equals(GROUP) && QUOTE_OR_COMMENT.matcher(setting.value()).find()) {
-      throw setting.bad(
-          key + " has quotes, or a comment after it.",
-          "Write the value alone, and a comment on a line of its own.");
-    }
+  private void take(Setting setting) {
+    String key = setting.key();
+    setting.requireValue();
     if (firstOfOidc == null && key.startsWith("oidc_")) {
       firstOfOidc = setting;
     }
     if (key.equals(GROUP)) {
       group(setting);
-    } else if (key.equals(SECRET_FILE)) {
-      String secret = SecretFile.read(disk, Path.of(file), setting.value(), place, CODE);
-      once("oidc_client_secret", new Setting(place, secret));
-    } else {
-      once(key, setting);
+      return;
     }
-  }
-
-  private void once(String key, Setting setting) {
-    if (single.put(key, setting) != null) {
-      throw setting.bad(key + " is set twice.", "Keep one of them.");
+    setting.requireBare();
+    if (key.equals(SECRET_FILE)) {
+      String secret = SecretFile.read(disk, Path.of(file), setting.value(), setting.place(), CODE);
+      new Setting("oidc_client_secret", secret, setting.place(), CODE).putOnce(single);
+    } else {
+      setting.putOnce(single);
     }
   }
 
