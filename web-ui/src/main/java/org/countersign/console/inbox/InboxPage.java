@@ -3,6 +3,7 @@ package org.countersign.console.inbox;
 import static org.countersign.console.page.Words.told;
 
 import com.vaadin.flow.component.Component;
+import com.vaadin.flow.component.html.Anchor;
 import com.vaadin.flow.component.html.Div;
 import com.vaadin.flow.component.html.Section;
 import com.vaadin.flow.component.html.Span;
@@ -116,14 +117,19 @@ public final class InboxPage extends Page {
           case ANSWER_TASK -> Tone.WARNING.badge("To answer");
           case UNBLOCK_TASK -> Tone.BAD.badge("To unblock");
         };
-    return Links.item(
-        address,
-        Group.of(item) == Group.TASKS || Group.of(item) == Group.CALLS
-            ? item.title()
-            : told(item.title()),
-        need,
-        Texts.span("task-id", item.id()),
-        Texts.span("team", item.team()),
-        Times.of(item.since()));
+    Anchor link =
+        Links.item(
+            address,
+            Group.of(item) == Group.TASKS || Group.of(item) == Group.CALLS
+                ? item.title()
+                : told(item.title()),
+            need,
+            Texts.span("task-id", item.id()),
+            Texts.span("team", item.team()),
+            Times.of(item.since()));
+    if (item.note() != null) {
+      link.add(Texts.span("hint item-note", told(item.note())));
+    }
+    return link;
   }
 }

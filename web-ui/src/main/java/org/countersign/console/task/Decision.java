@@ -10,7 +10,9 @@ import com.vaadin.flow.component.html.Div;
 import com.vaadin.flow.component.html.Paragraph;
 import com.vaadin.flow.component.textfield.TextArea;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.countersign.console.page.Boxes;
 import org.countersign.console.page.Confirmation;
 import org.countersign.console.page.Live;
@@ -21,6 +23,7 @@ import org.countersign.console.request.Signing;
 import org.countersign.core.CommitId;
 import org.countersign.core.authority.Check;
 import org.countersign.core.request.ApprovalView;
+import org.countersign.core.security.SecurityCase;
 import org.countersign.core.task.Delivery;
 import org.countersign.core.task.GateResult;
 import org.countersign.core.task.Review;
@@ -51,6 +54,7 @@ final class Decision extends Div {
   private final Button cancel;
   private final Div checkout;
   private boolean merges;
+  private SecurityCase security = SecurityCase.NONE;
 
   Decision(TaskDesk desk, boolean endsInCommit, boolean lead) {
     this.lead = lead;
@@ -93,7 +97,11 @@ final class Decision extends Div {
   void show(TaskView task, @Nullable ApprovalView approval, Optional<CommitId> read) {
     Optional<ApprovalView> open =
         Optional.ofNullable(approval).filter(terms -> terms.problem() == null);
-    conditions.showAll(endsInCommit ? List.of(gate(task), reviews(task)) : List.of());
+    security = Objects.requireNonNullElse(task.security(), SecurityCase.NONE);
+    conditions.showAll(
+        endsInCommit
+            ? Stream.concat(Stream.of(gate(task), reviews(task)), security(task).stream()).toList()
+            : List.of());
     merges = task.deliver() == Delivery.Mode.MERGE;
     approve.show(open.filter(terms -> read.equals(Optional.of(terms.commit()))).orElse(null));
     barred.show(approval == null ? null : approval.problem());
@@ -121,14 +129,16 @@ final class Decision extends Div {
     Signing signing = new Signing();
     signing.show(terms.statement());
     signing.setVisible(terms.signatureNeeded());
+    SecurityConsent consent = new SecurityConsent(security, commit);
     new Confirmation(
             "Approve this commit?",
             t("Approve %s", commit.shortId()),
-            () -> desk.approve(commit, signing.signature()),
+            () -> desk.approve(commit, signing.signature(), consent.require()),
             Texts.block(commit.hex()),
             Texts.prose(
                 t(
                     "Your approval goes into the team's ledger and counts for this commit alone. The server then pushes to the repository, which it cannot take back.")),
+            consent,
             signing)
         .open();
   }
@@ -177,6 +187,23 @@ final class Decision extends Div {
             : t(
                 "%s of %s approving reviews",
                 Math.min(approving, task.reviewsNeeded()), task.reviewsNeeded()));
+  }
+
+  private Optional<Condition> security(TaskView task) {
+    if (security.calledFor().isEmpty()) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        security.verdicts().reversed().stream()
+            .filter(given -> given.commit().equals(task.head()))
+            .findFirst()
+            .map(given ->
+                new Condition(
+                    SecurityPanel.tone(given.verdict()), t("Security verdict: %s", given.label())))
+            .orElse(
+                security.stage() == SecurityCase.Stage.REFERRED
+                    ? new Condition(Tone.WARNING, "The approver gives the security verdict")
+                    : new Condition(Tone.PLAIN, "No security verdict yet")));
   }
 
   private static Component condition(Condition condition) {

@@ -26,8 +26,8 @@ record TaskDesk(Caller caller, String team, String id, Acts acts, Runnable after
       Clearances clearances,
       Accesses accesses) {}
 
-  void approve(CommitId commit, String signature) {
-    acts.approvals().approve(caller, team, id, commit.hex(), signature);
+  void approve(CommitId commit, String signature, @Nullable String overrule) {
+    acts.approvals().approve(caller, team, id, commit.hex(), signature, overrule);
     afterAct.run();
   }
 

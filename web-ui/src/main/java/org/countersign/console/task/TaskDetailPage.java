@@ -121,6 +121,7 @@ public final class TaskDetailPage extends Page {
     Live<String> summary =
         new Live<>("summary", text -> Boxes.panel("Worker's summary", Texts.prose(text)));
     Checks checks = new Checks();
+    SecurityPanel security = new SecurityPanel();
     RunList runs =
         new RunList(
             after -> tasks.logs(caller, team, id, after),
@@ -157,6 +158,7 @@ public final class TaskDetailPage extends Page {
             Boxes.div(
                 "stack work",
                 summary,
+                security,
                 changes,
                 checks,
                 calls.history(),
@@ -180,6 +182,7 @@ public final class TaskDetailPage extends Page {
       summary.show(summaryOf(task));
       shown.follow(task);
       checks.show(task);
+      security.show(task);
       decision.show(task, approval, shown.ifHead());
       evidence.show(task.state() == TaskState.MERGED ? task.delivery() : null);
       steps.show(tasks.steps(caller, team, id));

@@ -10,6 +10,7 @@ import org.countersign.console.form.Input;
 import org.countersign.console.form.TableInput;
 import org.countersign.console.form.TextInput;
 import org.countersign.console.page.Boxes;
+import org.countersign.console.page.Texts;
 import org.countersign.core.Named;
 import org.countersign.core.team.Api;
 import org.countersign.core.team.Effort;
@@ -86,12 +87,16 @@ public final class BotForm extends EntryForm {
             t("Background tasks"),
             t("The harness may start work in the background."),
             false);
+    Component securityHint =
+        Texts.hint(
+            "It checks a commit that touches dependencies, instruction files or another team's repository, deletes in bulk, or has the class security. Its workspace is always read-only.");
     Runnable follow =
         () -> {
           boolean cli = !harness.text().equals("command");
           boolean claude = harness.text().equals("claude");
-          boolean works = !role.text().equals("review");
+          boolean works = !List.of("review", "security").contains(role.text());
           command.setVisible(!cli);
+          securityHint.setVisible(role.text().equals("security"));
           version.setVisible(cli);
           arguments.setVisible(cli);
           turns.setVisible(!harness.text().equals("codex"));
@@ -102,6 +107,7 @@ public final class BotForm extends EntryForm {
         };
     add(
         named(role),
+        securityHint,
         Boxes.div("pair three", provider, harness, tier),
         command.required(),
         fold(
@@ -264,6 +270,7 @@ public final class BotForm extends EntryForm {
     return switch (word) {
       case "worker" -> t("Worker");
       case "review" -> t("Reviewer");
+      case "security" -> t("Security bot");
       case "decide" -> t("Decider");
       default -> t("Planner");
     };

@@ -63,7 +63,7 @@ public final class TaskResource {
 
   public record StepList(List<StepView> steps) {}
 
-  public record Approval(String commit, @Nullable String signature) {}
+  public record Approval(String commit, @Nullable String signature, @Nullable String overrule) {}
 
   public record Changes(String message, @Nullable String falseAlarm) {}
 
@@ -217,13 +217,15 @@ public final class TaskResource {
 
   @POST
   @Path("{id}/approve")
-  @Summary("Approves that commit. The task is running until the merge has an outcome.")
+  @Summary(
+      "Approves that commit. The task is running until the merge has an outcome. `overrule` is the reason to pass a security HALT.")
   public TaskView approveTask(
       @Context SecurityContext context,
       @PathParam("team") String team,
       @PathParam("id") String id,
       Approval body) {
-    return approvals.approve(caller(context), team, id, body.commit(), body.signature());
+    return approvals.approve(
+        caller(context), team, id, body.commit(), body.signature(), body.overrule());
   }
 
   @GET

@@ -10,6 +10,7 @@ import org.countersign.app.store.Tx;
 import org.countersign.core.Refusal;
 import org.countersign.core.authority.Act;
 import org.countersign.core.authority.Entries;
+import org.countersign.core.authority.Halt;
 import org.countersign.core.authority.Standing;
 import org.countersign.core.ledger.Chains;
 import org.countersign.core.signature.Unverifiable;
@@ -33,6 +34,12 @@ public record LockedTeam(Tx tx, TeamId id, LockedLedger ledger, Decisions decisi
   /** Returns only with leave. */
   public void require(String actor, Act act) {
     decisions.require(standing(), actor, act);
+  }
+
+  /** Only records it: the caller stops the task before the transaction ends. */
+  public void haltTask(String actor, String task, String reason) {
+    record(
+        actor, new Act.RaiseHalt(Ids.fresh("H"), Halt.Scope.TASK, task), Map.of("reason", reason));
   }
 
   public void record(String actor, Act.Recorded act) {

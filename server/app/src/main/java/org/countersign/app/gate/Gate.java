@@ -112,6 +112,7 @@ public final class Gate {
         List.copyOf(waivers),
         unmet,
         filesDeleted(site, changes),
+        null,
         null);
   }
 

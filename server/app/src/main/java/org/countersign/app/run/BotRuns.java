@@ -34,7 +34,6 @@ import org.countersign.core.team.BotLimits;
 import org.countersign.core.team.BotSpec;
 import org.countersign.core.team.Casting.Cast;
 import org.countersign.core.team.ProviderSpec;
-import org.countersign.core.team.Role;
 import org.countersign.core.team.TeamSpec;
 import org.jspecify.annotations.Nullable;
 
@@ -161,7 +160,8 @@ public final class BotRuns {
       String limit = limitReached(cast, outcome);
       return masked.judgement(
           limit == null
-              ? workspace.onRealCommit(transcript.review(outcome.ending().exitCode(), result))
+              ? workspace.onRealCommit(
+                  transcript.judgement(cast.bot().role(), outcome.ending().exitCode(), result))
               : new ReviewReport.Limited(limit),
           Transcript.flagsIn(result),
           outcome.trouble());
@@ -177,7 +177,6 @@ public final class BotRuns {
     Cast cast = attempt.cast();
     BotSpec bot = cast.bot();
     requireInService(bot);
-    boolean reviewer = bot.role() == Role.REVIEW;
     RunFolder folder = workspace.folder();
     Confinement sandbox = site.classified(workspace.confine(site.hostsWith(bot.network())));
     Prompt prompt = attempt.prompt().noting(sandbox.advice());
@@ -213,7 +212,11 @@ public final class BotRuns {
         supervisor.run(
             site,
             new RunOrder(
-                reviewer ? RunView.Kind.REVIEW : RunView.Kind.WORKER,
+                switch (bot.role()) {
+                  case REVIEW -> RunView.Kind.REVIEW;
+                  case SECURITY -> RunView.Kind.SECURITY;
+                  case WORKER, DECIDE, PLANNER -> RunView.Kind.WORKER;
+                },
                 cast,
                 launch,
                 transcript,

@@ -18,7 +18,6 @@ import org.countersign.core.sandbox.Ending;
 import org.countersign.core.sandbox.KeptStorage;
 import org.countersign.core.sandbox.Mount;
 import org.countersign.core.team.BotSpec;
-import org.countersign.core.team.Role;
 import org.jspecify.annotations.Nullable;
 
 /** The files of one bot's run: what it is shown, and what is taken back. */
@@ -67,7 +66,7 @@ final class BotWorkspace implements AutoCloseable {
   }
 
   List<Mount> mounts() {
-    List<Mount> mounts = folder.botMounts(bot.role() == Role.REVIEW);
+    List<Mount> mounts = folder.botMounts(bot.role().judges());
     if (storage != null) {
       mounts.add(new Mount(folder.storage(), KeptStorage.PATH, true));
     }
@@ -96,6 +95,9 @@ final class BotWorkspace implements AutoCloseable {
 
   /** A reviewer that asked git for the commit's id may have got that of a stand-in. */
   ReviewReport onRealCommit(ReviewReport report) {
+    if (report instanceof ReviewReport.Checked(var commit, var findings, var raised)) {
+      return new ReviewReport.Checked(sight.real(commit), findings, raised);
+    }
     return report instanceof ReviewReport.Given given
         ? new ReviewReport.Given(
             given.verdict(), sight.real(given.commit()), given.findings(), given.flags())

@@ -16,7 +16,6 @@ import org.countersign.core.sandbox.KeptStorage;
 import org.countersign.core.sandbox.PathView;
 import org.countersign.core.sandbox.Profile;
 import org.countersign.core.team.BotSpec;
-import org.countersign.core.team.Role;
 import org.countersign.core.text.Printable;
 
 /** Fills a bot's workspace with what its sandbox spec and the ceilings let it have. */
@@ -38,7 +37,7 @@ final class BotWorkspaces {
   BotWorkspace open(Site site, BotSpec bot) {
     Confinement sandbox = site.ceilings().ofBot(bot.sandboxOrDefault(), List.of(), false);
     Sight sight = site.sightOf(bot);
-    boolean reviewer = bot.role() == Role.REVIEW;
+    boolean reviewer = bot.role().judges();
     if (reviewer) {
       requireWholeChangeShown(site, bot, sight);
     }
@@ -104,7 +103,7 @@ final class BotWorkspaces {
 
   private void addStorage(
       Site site, BotSpec bot, Sight sight, KeptStorage storage, BotWorkspace workspace) {
-    if (site.granted() != null || bot.role() == Role.REVIEW) {
+    if (site.granted() != null || bot.role().judges()) {
       workspace.lacks(sandbox ->
           sandbox.withoutStorage("as it is from all reviews and all work under a grant."));
       return;

@@ -34,6 +34,11 @@ record MaskedReports(SecretMask mask) {
           case ReviewReport.Given(var verdict, var commit, var findings, var raised) ->
               new ReviewReport.Given(
                   verdict, reply.in(commit), reply.in(findings), reply.flags(raised));
+          case ReviewReport.Checked(var commit, var findings, var raised) ->
+              new ReviewReport.Checked(
+                  reply.in(commit),
+                  findings.stream().map(each -> each.saying(reply.in(each.detail()))).toList(),
+                  reply.flags(raised));
           case ReviewReport.Missing(var why) -> new ReviewReport.Missing(reply.in(why));
           case ReviewReport.Limited(var why) -> new ReviewReport.Limited(reply.in(why));
         },

@@ -27,9 +27,16 @@ final class BotSteps {
   private final TaskCommits commits;
   private final Database database;
   private final Clock clock;
+  private final SecurityBriefing security;
 
   @Inject
-  BotSteps(BotRuns runs, TaskCommits commits, Database database, Clock clock) {
+  BotSteps(
+      BotRuns runs,
+      TaskCommits commits,
+      Database database,
+      Clock clock,
+      SecurityBriefing security) {
+    this.security = security;
     this.database = database;
     this.clock = clock;
     this.runs = runs;
@@ -101,17 +108,32 @@ final class BotSteps {
     Progress progress = task.row().progress();
     List<Cast> routes =
         database.call(task.team().organisation(), tx -> task.reviewer(tx, site.policy()));
-    Cast cast = current(routes, progress);
-    String bot = cast.bot().name();
-    BotRuns.Judgement judged =
-        runs.review(site, Briefing.of(task, site, cast, earlierFindings(progress)));
+    Attempt attempt = Briefing.of(task, site, current(routes, progress), earlierFindings(progress));
+    return judge(site, attempt, routes.size(), null);
+  }
+
+  Event.Result security(Task task, Site site) {
+    List<Cast> routes =
+        database.call(task.team().organisation(), tx -> task.securityBot(tx, site.policy()));
+    if (routes.isEmpty()) {
+      return new Event.Referred();
+    }
+    SecurityBriefing.Told told = security.of(task, site, current(routes, task.row().progress()));
+    return judge(site, told.attempt(), routes.size(), told.threats());
+  }
+
+  private Event.Result judge(Site site, Attempt attempt, int routes, @Nullable String threats) {
+    String bot = attempt.cast().bot().name();
+    BotRuns.Judgement judged = runs.review(site, attempt);
     if (judged.outage() != null) {
       return new Event.Unserved(
-          bot, judged.outage(), routes.size(), clock.instant(), null, judged.flags());
+          bot, judged.outage(), routes, clock.instant(), null, judged.flags());
     }
     return switch (judged.report()) {
       case ReviewReport.Given given ->
           new Event.Reviewed(bot, given.commit(), given.verdict(), given.findings(), given.flags());
+      case ReviewReport.Checked(var commit, var findings, var flags) ->
+          new Event.Checked(bot, commit, findings, flags, threats);
       case ReviewReport.Missing missing ->
           new Event.NoVerdict(bot, false, missing.why(), judged.flags());
       case ReviewReport.Limited limited ->

@@ -48,7 +48,7 @@ final class Briefing {
           "This is another team's repository, and the workspace holds only %s. Its commits are stand-ins with other ids: the change so far is `git diff HEAD^`."
               .formatted(site.granted()));
     }
-    if (progress.outage() != null && progress.head() != null && role != Role.REVIEW) {
+    if (progress.outage() != null && progress.head() != null && !role.judges()) {
       briefing.notes.add(
           "An outage cut the last attempt short. The workspace holds the work so far.");
     }
@@ -93,7 +93,7 @@ final class Briefing {
   private String skills(Role role) {
     return Skills.list(
         site.git().files(base).keySet(),
-        role == Role.REVIEW ? SandboxPaths.BASE : SandboxPaths.WORKSPACE,
+        role.judges() ? SandboxPaths.BASE : SandboxPaths.WORKSPACE,
         this::read);
   }
 

@@ -9,6 +9,7 @@ import org.countersign.app.run.Site;
 import org.countersign.app.scan.ChangeScans;
 import org.countersign.app.store.Database;
 import org.countersign.core.CommitId;
+import org.countersign.core.security.Occasion;
 import org.countersign.core.task.GateResult;
 import org.countersign.core.task.ScanResult;
 import org.countersign.core.task.Unmet;
@@ -37,7 +38,7 @@ final class Gating {
     ScanResult scan = scans.of(site);
     return scan.halts()
         ? GateResult.halted(site.commit(), scan)
-        : check(task, site, conflicts).withScan(scan);
+        : calling(task, site, check(task, site, conflicts).withScan(scan));
   }
 
   private GateResult check(Task task, Site site, List<String> conflicts) {
@@ -47,6 +48,19 @@ final class Gating {
         task.row().paths(),
         conflicts,
         (check, paths) -> excuses.excuse(site.lease(), task, new Unmet(check, head, paths)));
+  }
+
+  private static GateResult calling(Task task, Site site, GateResult result) {
+    return result.calling(occasions(task, site, result));
+  }
+
+  /** Why the site's commit, with this result, needs a security verdict. */
+  static List<Occasion> occasions(Task task, Site site, GateResult result) {
+    return Occasion.of(
+        task.row().briefClass(),
+        task.reach().isPresent(),
+        result,
+        site.git().changes(site.base(), site.commit()).stream().map(Change::path).toList());
   }
 
   /** Refuses unless the task's grant, if it has one, holds for all that the commit touches. */

@@ -80,7 +80,16 @@ final class Merges {
           yield new Event.Gated(again);
         }
         if (again.green()) {
-          yield prepared(delivery, onto, again);
+          // A link on the new base can turn any file into a trust root.
+          GateResult first = Objects.requireNonNull(task.row().progress().gate());
+          if (Gating.occasions(task, site, first)
+              .containsAll(Gating.occasions(task, site.at(merge, onto), again))) {
+            yield prepared(delivery, onto, again);
+          }
+          String finding =
+              moved
+                  + ", and the merge with it needs a security verdict of its own. The workspace holds that merge. Check that it still fits.";
+          yield backToWorker(task, site, tree, onto, List.of(), List.of(finding));
         }
         List<String> findings = new ArrayList<>(again.findings());
         findings.addFirst(

@@ -46,6 +46,10 @@ record Steps(RecordedEntry entry) {
           "The tool call %s of %s is denied (%s).".formatted(data("call"), data("bot"), rules());
       case "call-expired" -> "Nobody allowed the tool call %s in time.".formatted(data("call"));
       case "call-withdrawn" -> "The tool call %s is withdrawn.".formatted(data("call"));
+      case "security-referred" ->
+          "The task has no security bot, so the approver gives the security verdict on %s."
+              .formatted(commit("commit"));
+      case "security-verdict" -> securityVerdict();
       case "outage" -> gist("reason");
       case "redone-on-strong" ->
           "%s failed on a lower tier, so the strong one does it again. %s"
@@ -86,11 +90,22 @@ record Steps(RecordedEntry entry) {
     };
   }
 
+  private String securityVerdict() {
+    String verdict = data("verdict").replace('_', ' ');
+    return entry.data().path("overrules").booleanValue(false)
+        ? "Overruled the security verdict HALT on %s: %s"
+            .formatted(commit("commit"), gist("reason"))
+        : "Gave the security verdict %s on %s. %s"
+            .formatted(verdict, commit("commit"), gist("findings"));
+  }
+
   private String runStarted() {
     return switch (data("kind")) {
       case "setup" -> "Setup started on %s.".formatted(commit("commit"));
       case "gate" -> "The gate command started on %s.".formatted(commit("commit"));
       case "review" -> "%s started to review %s.".formatted(data("bot"), commit("commit"));
+      case "security" ->
+          "%s started the security check of %s.".formatted(data("bot"), commit("commit"));
       default -> "%s started to work on %s.".formatted(data("bot"), commit("commit"));
     };
   }

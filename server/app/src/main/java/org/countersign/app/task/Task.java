@@ -22,9 +22,11 @@ import org.countersign.core.flow.Progress;
 import org.countersign.core.pack.Lineup;
 import org.countersign.core.pack.Pack;
 import org.countersign.core.records.Read.What;
+import org.countersign.core.security.SecurityCase;
 import org.countersign.core.task.TaskState;
 import org.countersign.core.team.Casting;
 import org.countersign.core.team.RepositorySpec;
+import org.countersign.core.team.Role;
 import org.countersign.core.team.TeamSpec;
 import org.countersign.core.text.Printable;
 
@@ -138,19 +140,31 @@ record Task(TeamId team, TaskRow row, Pack pack, Pack.Treatment treatment, Flow 
             progress.counts().approvals(), progress.worker(), RunRecords.workedAt(tx, row.id()));
   }
 
+  /** Empty if the team has none, or the task's pack is older than that role. */
+  List<Casting.Cast> securityBot(Tx tx, TeamSpec policy) {
+    return pack.has(Role.SECURITY)
+        ? lineup(policy).securityBot(RunRecords.workedAt(tx, row.id()))
+        : List.of();
+  }
+
   /** The bot that the task's job will run, or else that of the step at which it has stopped. */
   Optional<String> nextBot(Tx tx) {
     Flow.Kind kind =
         switch (row.activity()) {
           case WORK -> Flow.Kind.AGENT;
           case REVIEW -> Flow.Kind.EVALUATOR;
+          case SECURITY -> Flow.Kind.PERSON;
           case null, default -> flow.step(row.progress().step()).kind();
         };
     try {
       return switch (kind) {
         case AGENT -> Optional.of(worker(policy(tx)).getFirst().bot().name());
         case EVALUATOR -> Optional.of(reviewer(tx, policy(tx)).getFirst().bot().name());
-        case CHECKS, PERSON, PUBLISH -> Optional.empty();
+        case PERSON ->
+            row.progress().securityStage() == SecurityCase.Stage.DUE
+                ? securityBot(tx, policy(tx)).stream().findFirst().map(cast -> cast.bot().name())
+                : Optional.empty();
+        case CHECKS, PUBLISH -> Optional.empty();
       };
     } catch (Refusal noBot) {
       return Optional.empty();

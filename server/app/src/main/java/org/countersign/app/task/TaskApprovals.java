@@ -27,6 +27,7 @@ import org.countersign.core.flow.Transition;
 import org.countersign.core.request.ApprovalView;
 import org.countersign.core.task.TaskView;
 import org.countersign.core.text.Printable;
+import org.countersign.core.text.Words;
 import org.jspecify.annotations.Nullable;
 
 /** A person's yes to a commit. */
@@ -60,6 +61,19 @@ public final class TaskApprovals {
   /** Approves that commit and no other. The merge follows. */
   public TaskView approve(
       Caller caller, String teamName, String id, String commit, @Nullable String typedSignature) {
+    return approve(caller, teamName, id, commit, typedSignature, null);
+  }
+
+  /**
+   * With {@code overrule}, the person's reason to pass a commit that the security bot has halted.
+   */
+  public TaskView approve(
+      Caller caller,
+      String teamName,
+      String id,
+      String commit,
+      @Nullable String typedSignature,
+      @Nullable String overrule) {
     if (!COMMIT.matcher(commit.strip()).matches()) {
       throw Refusal.badInput(
           "commit-invalid",
@@ -67,6 +81,11 @@ public final class TaskApprovals {
           "Give the id of the commit that you read, or its first 7 digits or more.");
     }
     String signature = Requests.signature(typedSignature);
+    String overruling =
+        overrule == null
+            ? null
+            : Words.required(
+                overrule, "reason", 2000, "Say why the security bot's findings do not hold.");
     return database.call(
         caller.organisation(),
         tx -> {
@@ -85,7 +104,7 @@ public final class TaskApprovals {
           // First, so that a stale commit is refused as that, and not for its signature.
           Transition next =
               task.interpreter()
-                  .next(progress, new Event.Approved(commit.strip(), eyes, signature));
+                  .next(progress, new Event.Approved(commit.strip(), eyes, signature, overruling));
           team.require(caller.actor(), approve);
           Optional<Refusal> uncleared = uncleared(standing, chain, progress.current());
           if (uncleared.isPresent()) {

@@ -189,6 +189,7 @@ public final class TaskJobs {
             case WORK -> bots.work(task, site);
             case GATE -> new Event.Gated(gating.judge(task, site, progress.conflicts()));
             case REVIEW -> bots.review(task, site);
+            case SECURITY -> bots.security(task, site);
             case PREPARE_MERGE -> merges.prepare(task, site);
             case PUSH -> merges.push(task, site);
           };
@@ -248,6 +249,8 @@ public final class TaskJobs {
             halts.stop(team, task);
           } else if (claim.activity() == Activity.REVIEW) {
             excuses.goOn(team, task);
+          } else if (claim.activity() == Activity.SECURITY) {
+            halts.stop(team, task);
           }
           answers.follow(team, task);
           accesses.follow(team, task);
@@ -259,6 +262,7 @@ public final class TaskJobs {
     return switch (result) {
       case Event.Worked worked -> "bot:" + worked.bot();
       case Event.Reviewed reviewed -> "bot:" + reviewed.bot();
+      case Event.Checked checked -> "bot:" + checked.bot();
       default -> Authority.SERVER;
     };
   }

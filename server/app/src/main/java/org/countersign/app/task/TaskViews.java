@@ -48,6 +48,7 @@ final class TaskViews {
         progress.gate(),
         progress.reviews(),
         task.treatment().reviews(),
+        progress.security(),
         task.repository(tx).deliver(),
         progress.delivery(),
         progress

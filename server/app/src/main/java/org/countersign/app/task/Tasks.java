@@ -26,8 +26,10 @@ import org.countersign.core.authority.Standing;
 import org.countersign.core.authority.Subject;
 import org.countersign.core.authority.TeamRole;
 import org.countersign.core.authority.Terms;
+import org.countersign.core.flow.Progress;
 import org.countersign.core.records.Read.What;
 import org.countersign.core.request.InboxItem;
+import org.countersign.core.security.SecurityCase;
 import org.countersign.core.task.GateResult;
 import org.countersign.core.task.LogPage;
 import org.countersign.core.task.StepView;
@@ -178,10 +180,24 @@ public final class Tasks {
                 row.objective(),
                 row.updatedAt()));
       } else if (need != null && theirs) {
-        items.add(new InboxItem(need, teamName, row.name(), row.objective(), row.updatedAt()));
+        items.add(
+            new InboxItem(
+                need,
+                teamName,
+                row.name(),
+                row.objective(),
+                row.updatedAt(),
+                need == InboxItem.Need.APPROVE_TASK ? securityNote(row.progress()) : null));
       }
     }
     return items;
+  }
+
+  private static @Nullable String securityNote(Progress progress) {
+    SecurityCase security = progress.security();
+    return security == null || security.calledFor().isEmpty()
+        ? null
+        : security.note(progress.current());
   }
 
   private static boolean steers(Standing standing, String person, TaskRow row) {
@@ -193,7 +209,8 @@ public final class Tasks {
   private static boolean mayApprove(Standing standing, String person, TeamId team, TaskRow row) {
     GateResult gate = row.progress().gate();
     boolean approver = standing.roster().has(person, TeamRole.APPROVER);
-    if (!approver || gate == null || gate.trustRootsChanged().isEmpty()) {
+    boolean overrules = row.progress().securityStage() == SecurityCase.Stage.HALTED;
+    if (!approver || gate == null || (gate.trustRootsChanged().isEmpty() && !overrules)) {
       return approver;
     }
     String submitter = new Caller(team.organisation(), row.submittedBy()).actor();

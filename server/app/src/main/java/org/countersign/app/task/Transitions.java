@@ -59,6 +59,7 @@ final class Transitions {
         case Command.Append(var kind, var data, var texts) ->
             team.ledger().append(row.chain(), kind, actor, data, texts);
         case Command.Authorise(var merge) -> mergeAuthority.authorise(team, task, merge);
+        case Command.RaiseHalt(var reason) -> team.haltTask(actor, row.name(), reason);
         case Command.Start(var activity) ->
             jobs.queue(tx, kindOf(activity), new Job(task.team(), row.id(), row.await(activity)));
         case Command.StartAt(var activity, var due) ->
@@ -82,7 +83,7 @@ final class Transitions {
 
   private static Job.Kind kindOf(Activity activity) {
     return switch (activity) {
-      case WORK, GATE, REVIEW -> Job.Kind.TASK;
+      case WORK, GATE, REVIEW, SECURITY -> Job.Kind.TASK;
       case PREPARE_MERGE, PUSH -> Job.Kind.MERGE;
     };
   }

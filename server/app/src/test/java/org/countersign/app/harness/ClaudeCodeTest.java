@@ -14,6 +14,7 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.countersign.cli.standin.Call;
 import org.countersign.cli.standin.Reply;
 import org.countersign.cli.standin.StandInModel;
@@ -33,6 +34,9 @@ import org.countersign.core.sandbox.Mount;
 import org.countersign.core.sandbox.SandboxNetwork;
 import org.countersign.core.sandbox.SandboxPaths;
 import org.countersign.core.sandbox.SandboxSpec;
+import org.countersign.core.security.FindingKind;
+import org.countersign.core.security.SecurityCheck;
+import org.countersign.core.security.SecurityFinding;
 import org.countersign.core.task.Review.Verdict;
 import org.countersign.core.team.Api;
 import org.countersign.core.team.Harness;
@@ -132,6 +136,33 @@ class ClaudeCodeTest {
     assertThat(calls.get(2).lastToolResult()).contains("Greet the world.");
     assertThat(calls.get(3).lastToolResult()).contains("Read-only file system");
     assertThat(workspace.resolve("greeting.txt")).hasContent("hello");
+  }
+
+  @Test
+  void aSecurityBotReportsByCheck() throws IOException {
+    Map<String, Object> checks = new HashMap<>();
+    Stream.of(SecurityCheck.values()).forEach(check -> checks.put(check.word(), List.of()));
+    checks.put("scope", List.of(Map.of("kind", "beyond-brief", "detail", "greeting.txt:1")));
+
+    int exit =
+        run(
+            Role.SECURITY,
+            result(Map.of("commit", "ccccccc", "checks", Map.of("scope", List.of()))),
+            result(Map.of("commit", "ccccccc", "checks", checks)));
+
+    assertThat(transcript.judgement(Role.SECURITY, exit, null))
+        .as(log.toString())
+        .isEqualTo(
+            new ReviewReport.Checked(
+                "ccccccc",
+                List.of(
+                    new SecurityFinding(
+                        SecurityCheck.SCOPE, FindingKind.BEYOND_BRIEF, "greeting.txt:1")),
+                List.of()));
+    assertThat(calls.get(1).lastToolResult())
+        .as("the CLI holds the model to the schema")
+        .contains("secrets");
+    assertThat(calls.getFirst().tools()).doesNotContain("Edit", "Write");
   }
 
   @Test

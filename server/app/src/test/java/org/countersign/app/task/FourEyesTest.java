@@ -31,6 +31,7 @@ import org.countersign.core.authority.TeamRole;
 import org.countersign.core.request.ClearanceForm;
 import org.countersign.core.request.InboxItem;
 import org.countersign.core.request.RequestView;
+import org.countersign.core.security.Occasion;
 import org.countersign.core.task.TaskView;
 import org.countersign.core.team.RepositorySpec;
 import org.junit.jupiter.api.BeforeEach;
@@ -170,11 +171,10 @@ class FourEyesTest {
     Caller second = team.join(TeamRole.APPROVER);
 
     team.approve(team.first, id);
-    assertThat(team.drain(id).reason()).contains("instruction files");
+    assertThat(team.drain(id).security().calledFor()).containsExactly(Occasion.TRUST_ROOT);
     assertThat(team.merges()).isOne();
 
-    get(Steering.class).cancel(team.first, team.name, id);
-    get(Steering.class).retry(team.first, team.name, id);
+    refuses("four-eyes", () -> team.approve(team.first, id));
     team.approve(second, id);
     team.merged(id);
   }

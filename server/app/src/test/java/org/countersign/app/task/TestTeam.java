@@ -8,6 +8,7 @@ import static org.countersign.app.task.Services.get;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -41,6 +42,7 @@ import org.countersign.core.task.StepView;
 import org.countersign.core.task.TaskState;
 import org.countersign.core.task.TaskView;
 import org.countersign.core.team.Applied;
+import org.jspecify.annotations.Nullable;
 
 /** A team with a bare remote and shell scripts as bots, whose jobs the test runs itself. */
 public final class TestTeam {
@@ -57,6 +59,12 @@ public final class TestTeam {
   public final Map<String, Object> reviewerKeys = new HashMap<>();
   public final Map<String, Object> teamKeys = new HashMap<>();
   public final Map<String, Object> authority = new HashMap<>();
+
+  /** The script of the security bot, if the team has one. */
+  public @Nullable String security;
+
+  public final Map<String, Object> securityKeys = new HashMap<>();
+
   private final Path folder;
 
   /** In an organisation of its own. */
@@ -93,11 +101,15 @@ public final class TestTeam {
   public Applied apply() {
     Map<String, Object> file = new HashMap<>(teamKeys);
     file.putAll(Map.of("name", name, "repositories", List.of(repository), "authority", authority));
-    file.put(
-        "bots",
-        List.of(
-            bot("coder", "worker", worker, workerKeys),
-            bot("checker", "review", reviewer, reviewerKeys)));
+    List<Map<String, Object>> bots =
+        new ArrayList<>(
+            List.of(
+                bot("coder", "worker", worker, workerKeys),
+                bot("checker", "review", reviewer, reviewerKeys)));
+    if (security != null) {
+      bots.add(bot("warden", "security", security, securityKeys));
+    }
+    file.put("bots", bots);
     return get(TeamChanges.class).apply(first, Json.write(file), "team.yaml", null, false);
   }
 

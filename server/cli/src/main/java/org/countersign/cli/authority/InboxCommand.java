@@ -39,6 +39,12 @@ public final class InboxCommand implements Callable<Integer> {
                           Printable.clip(item.title(), 100)))
                   .toList(),
               "Nothing waits for you.");
+          output.section(
+              "Security verdicts",
+              inbox.items().stream()
+                  .filter(item -> item.note() != null)
+                  .map(item -> "%s of %s: %s".formatted(item.id(), item.team(), item.note()))
+                  .toList());
           output.section("Could not be read", inbox.problems());
         });
     return 0;

@@ -7,6 +7,7 @@ import org.countersign.cli.client.SignatureOptions;
 import org.countersign.cli.invocation.Invocation;
 import org.countersign.core.task.TaskAction;
 import org.countersign.core.task.TaskState;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -22,6 +23,13 @@ final class ApproveCommand extends OneTaskCommand {
 
   @Option(names = "--wait", description = "Wait for the merge. Exit 0 only if it is merged.")
   private boolean waiting;
+
+  @Option(
+      names = "--overrule",
+      paramLabel = "REASON",
+      description =
+          "Pass a commit with the security verdict HALT, once its halt is retracted. Say why.")
+  private @Nullable String overrule;
 
   @Mixin private final SignatureOptions signing = new SignatureOptions();
 
@@ -39,6 +47,9 @@ final class ApproveCommand extends OneTaskCommand {
                 SignatureOptions.naming(task().approval().statement(), "commit " + commit.strip()));
     if (signature != null) {
       body.put("signature", signature);
+    }
+    if (overrule != null) {
+      body.put("overrule", overrule);
     }
     return act(TaskAction.APPROVE, body, waiting, TaskState.MERGED);
   }

@@ -68,6 +68,7 @@ final class TaskReport {
         "Tool calls that the guard held or denied",
         task.calls().stream().map(CallReport::of).toList());
     output.section("Reviews", task.reviews().stream().map(this::review).toList());
+    SecurityReport.print(output, task);
     RunReport.print(output, task.runs());
     output.commands(
         Stream.of(next().stream(), leaveToAskFor(), accessToAskFor())
@@ -146,7 +147,12 @@ final class TaskReport {
       case READY ->
           List.of(
               command("diff", ""),
-              command("approve", " --commit " + task.head() + " --wait"),
+              command(
+                  "approve",
+                  " --commit "
+                      + task.head()
+                      + (SecurityReport.awaitsOverruling(task) ? " --overrule REASON" : "")
+                      + " --wait"),
               command("changes", " --message TEXT"));
       case QUESTION -> List.of(command("answer", " --message TEXT"));
       case MERGED -> List.of(command("evidence", " --out " + task.id() + ".evidence.json"));

@@ -66,7 +66,7 @@ public sealed interface Act {
    * Say yes to a commit.
    *
    * @param requesters whoever may have asked for its change to a trust root
-   * @param relaxing whether it changes a trust root
+   * @param relaxing whether it changes a trust root, or a security bot has halted it
    * @param number which approval of the task this is, so that no signature serves twice
    */
   record Approve(

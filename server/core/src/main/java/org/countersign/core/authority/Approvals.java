@@ -16,7 +16,7 @@ record Approvals(Case at) {
     at.needs(TeamRole.APPROVER);
     if (approve.relaxing() && Eyes.on(at.standing(), approve, at.actor()).isEmpty()) {
       throw secondPerson(
-          "The commit changes instruction files, and you submitted the task or gave the instructions that led to that.");
+          "The commit changes instruction files or has the security verdict HALT, and you submitted the task or gave the instructions that led to that.");
     }
     signed(approve.signature(), approve.relaxing(), Statements.of(at.standing(), approve));
   }

@@ -88,6 +88,8 @@ public final class MergeRules {
             grounds::add, () -> problems.add("No person approved " + head.shortId() + "."));
 
     DangersFound.problem(since, mergeCommit).ifPresent(problems::add);
+    SecurityRules.weigh(chain, head, grounds, problems);
+
     if (mode == Delivery.Mode.BRANCH && !mergeCommit.equals(head)) {
       problems.add("The commit for the branch is not the approved " + head.shortId() + ".");
     }

@@ -70,6 +70,7 @@ final class Story {
       case "gate" -> gate(act);
       case "review" ->
           say(act, "Bot %s reviewed %s and approved it.", text(act, "bot"), head.shortId());
+      case "security-verdict" -> securityVerdict(act);
       case "review-waived" ->
           say(
               act,
@@ -122,6 +123,27 @@ final class Story {
     }
     touches(gate, "gate_files_changed", "files that define the gate");
     touches(gate, "trust_roots_changed", "files from which bots take instructions");
+    List<String> occasions = SecurityRules.occasions(gate);
+    if (!occasions.isEmpty() && text(gate, "commit").equals(head.hex())) {
+      say(gate, "The gate called for a security verdict: %s.", String.join(", ", occasions));
+    }
+  }
+
+  private void securityVerdict(Act verdict) {
+    List<String> rows = SecurityRules.rows(verdict);
+    String given =
+        "the security verdict %s on %s%s"
+            .formatted(
+                text(verdict, "verdict").replace('_', ' '),
+                head.shortId(),
+                rows.isEmpty() ? "" : ", for " + String.join(", ", rows));
+    if (!text(verdict, "bot").isEmpty()) {
+      say(verdict, "Bot %s gave %s.", text(verdict, "bot"), given);
+    } else if (SecurityRules.overrules(verdict)) {
+      say(verdict, "%s overruled that HALT, and gave %s.", who(verdict), given);
+    } else {
+      say(verdict, "The task had no security bot, so %s gave %s.", who(verdict), given);
+    }
   }
 
   private void touches(Act gate, String member, String what) {

@@ -54,8 +54,9 @@ public record TaskChain(List<? extends org.countersign.core.ledger.Act> entries)
             .flatMap(gate -> trustRoots(gate).stream())
             .toList();
     int number = 1 + (int) entries.stream().filter(Acts.ofKind("approved")).count();
-    return new Act.Approve(
-        subject(), head, requesters(roots), mergeRelaxes || !roots.isEmpty(), number, signature);
+    boolean relaxing =
+        mergeRelaxes || !roots.isEmpty() || SecurityRules.halt(entries, head).isPresent();
+    return new Act.Approve(subject(), head, requesters(roots), relaxing, number, signature);
   }
 
   /**

@@ -7,6 +7,7 @@ public enum Activity implements Named {
   WORK,
   GATE,
   REVIEW,
+  SECURITY,
   PREPARE_MERGE,
   PUSH
 }

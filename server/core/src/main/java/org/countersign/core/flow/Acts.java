@@ -62,12 +62,17 @@ record Acts(Course course) {
     Map<String, Object> data = new HashMap<>(Map.of("commit", head.hex()));
     Optional.ofNullable(event.fourEyes()).ifPresent(eyes -> data.put("four_eyes", eyes.word()));
     Optional.ofNullable(event.signature()).ifPresent(signature -> data.put("signature", signature));
+    SecurityStep.approve(task, event.overruling());
     task.append("approved", data, Map.of());
     course.follow(task, Outcome.APPROVE);
   }
 
   private void requestChanges(Draft task, String message) {
     require(task, TaskAction.CHANGES, "sent back");
+    task.findings =
+        Stream.concat(task.findings.stream(), SecurityStep.findings(task).stream())
+            .distinct()
+            .toList();
     task.instructions.add("A person asked for changes:\n" + message);
     task.append(
         "changes-requested",
@@ -114,6 +119,7 @@ record Acts(Course course) {
     task.append("retried", Map.of("policy", event.policy(), "voids_approval", voids), Map.of());
     if (voids) {
       withdrawApproval(task);
+      SecurityStep.askAgain(task);
     }
     startAfresh(task);
   }

@@ -16,6 +16,9 @@ public sealed interface Command {
   /** Ask the authority for this merge, and append {@code merge-authorised}. */
   record Authorise(Progress.Merge merge) implements Command {}
 
+  /** Raise a halt on the task, in the name of whoever caused the event. */
+  record RaiseHalt(String reason) implements Command {}
+
   /** Queue a job that is not due yet. */
   record StartAt(Activity activity, Instant due) implements Command {}
 

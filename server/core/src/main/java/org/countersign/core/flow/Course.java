@@ -37,19 +37,28 @@ record Course(Flow flow, int reviewsNeeded) {
 
   /** Starts, or starts again, the step that the task is at. */
   void enter(Draft task) {
+    SecurityStep security = new SecurityStep(this);
+    if (!security.guard(task)) {
+      stop(
+          task,
+          TaskState.BLOCKED,
+          "It needs a security verdict, but its flow asks no person for an approval.");
+      return;
+    }
     Activity activity =
         switch (kindOf(task)) {
           case AGENT -> Activity.WORK;
           case CHECKS -> Activity.GATE;
           case EVALUATOR -> Activity.REVIEW;
           case PUBLISH -> task.authorised == null ? Activity.PREPARE_MERGE : Activity.PUSH;
-          case PERSON -> null;
+          case PERSON -> security.isDue(task) ? Activity.SECURITY : null;
         };
     if (activity == null) {
+      SecurityStep.reopen(task);
       task.state = TaskState.READY;
       task.reason =
           flow.publishes()
-              ? ready(task)
+              ? ready(task) + SecurityStep.remark(task)
               : "The result is in the summary. This class has nothing to merge.";
       return;
     }
@@ -77,7 +86,7 @@ record Course(Flow flow, int reviewsNeeded) {
       case CHECKS -> "The gate is running.";
       case EVALUATOR -> "Review %d of %d is running.".formatted(task.approvals + 1, reviewsNeeded);
       case PUBLISH -> "Approved. Merging.";
-      case PERSON -> task.reason;
+      case PERSON -> "The security check is running.";
     };
   }
 

@@ -10,6 +10,7 @@ import java.util.TreeMap;
 import org.countersign.core.CommitId;
 import org.countersign.core.authority.Waived;
 import org.countersign.core.outage.Outage;
+import org.countersign.core.security.SecurityCase;
 import org.countersign.core.task.Delivery;
 import org.countersign.core.task.Flag;
 import org.countersign.core.task.GateResult;
@@ -44,6 +45,7 @@ final class Draft {
   @Nullable Outage outage;
 
   boolean strong;
+  SecurityCase security;
   @Nullable String awaitedRequest;
   final Progress before;
   final List<Review> reviews;
@@ -55,6 +57,7 @@ final class Draft {
   Draft(Progress from) {
     before = from;
     strong = from.strong();
+    security = Objects.requireNonNullElse(from.security(), SecurityCase.NONE);
     awaitedRequest = from.awaitedRequest();
     state = from.state();
     step = from.step();
@@ -107,6 +110,7 @@ final class Draft {
   }
 
   Transition finish() {
+    SecurityCase called = gate == null ? security.uncalled() : security;
     return new Transition(
         new Progress(
             state,
@@ -130,7 +134,8 @@ final class Draft {
             waivers,
             outage,
             strong,
-            state == TaskState.BLOCKED || held != null ? awaitedRequest : null),
+            state == TaskState.BLOCKED || held != null ? awaitedRequest : null,
+            called.equals(SecurityCase.NONE) ? null : called),
         List.copyOf(commands));
   }
 }

@@ -7,6 +7,7 @@ import org.countersign.core.Named;
 import org.countersign.core.authority.FourEyes;
 import org.countersign.core.authority.Waived;
 import org.countersign.core.outage.Trouble;
+import org.countersign.core.security.SecurityFinding;
 import org.countersign.core.task.GateResult;
 import org.countersign.core.task.Review;
 import org.jspecify.annotations.Nullable;
@@ -87,12 +88,28 @@ public sealed interface Event {
   /** The head passed this gate, or its merge is ready, but a change in it lacks a person's yes. */
   record Endangered(@Nullable GateResult gate, String request) implements Result {}
 
+  /**
+   * The security bot reported on all ten checks, for the commit that it calls {@code named}.
+   *
+   * @param threats the digest of the threat snapshot that it was given
+   */
+  record Checked(
+      String bot,
+      String named,
+      List<SecurityFinding> findings,
+      List<String> flags,
+      @Nullable String threats)
+      implements Result {}
+
+  /** A security verdict is due, and the task has no security bot. */
+  record Referred() implements Result {}
+
   /** A reviewer gave a verdict on the commit that it calls {@code named}. */
   record Reviewed(
       String bot, String named, Review.Verdict verdict, List<String> findings, List<String> flags)
       implements Result {}
 
-  /** A reviewer reached a limit, crashed, or returned nothing usable. */
+  /** A reviewer or security bot reached a limit, crashed, or returned nothing usable. */
   record NoVerdict(String bot, boolean limited, String why, List<String> flags) implements Result {}
 
   /** The activity could not be done, or ran into a limit. */
@@ -114,12 +131,17 @@ public sealed interface Event {
   /**
    * A yes to the commit that the person calls {@code named}.
    *
-   * @param fourEyes for a commit that changes a trust root
+   * @param fourEyes for a commit that changes a trust root, or that a security bot has halted
+   * @param overruling why the person passes it in spite of that HALT
    */
-  record Approved(String named, @Nullable FourEyes fourEyes, @Nullable String signature)
+  record Approved(
+      String named,
+      @Nullable FourEyes fourEyes,
+      @Nullable String signature,
+      @Nullable String overruling)
       implements Act {
     public Approved(String named) {
-      this(named, null, null);
+      this(named, null, null, null);
     }
   }
 

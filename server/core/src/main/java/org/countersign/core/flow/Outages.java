@@ -56,8 +56,12 @@ record Outages(Course course) {
             "at",
             outage.at().toString()),
         Map.of("reason", task.reason));
-    task.command(
-        new Command.StartAt(
-            course.kindOf(task) == Flow.Kind.AGENT ? Activity.WORK : Activity.REVIEW, outage.at()));
+    Activity again =
+        switch (course.kindOf(task)) {
+          case AGENT -> Activity.WORK;
+          case EVALUATOR -> Activity.REVIEW;
+          default -> Activity.SECURITY;
+        };
+    task.command(new Command.StartAt(again, outage.at()));
   }
 }

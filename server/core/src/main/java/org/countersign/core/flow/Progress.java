@@ -8,6 +8,7 @@ import java.util.Optional;
 import org.countersign.core.CommitId;
 import org.countersign.core.authority.Waived;
 import org.countersign.core.outage.Outage;
+import org.countersign.core.security.SecurityCase;
 import org.countersign.core.task.Delivery;
 import org.countersign.core.task.Flag;
 import org.countersign.core.task.GateResult;
@@ -30,6 +31,7 @@ import org.jspecify.annotations.Nullable;
  * @param outage while the step's attempts fail for want of a provider
  * @param strong whether work has failed, so that the strong tier does the rest
  * @param awaitedRequest the question on its dangerous changes, at which it has stopped
+ * @param security null until a security verdict is called for
  */
 public record Progress(
     TaskState state,
@@ -53,7 +55,8 @@ public record Progress(
     List<Waived> waivers,
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Outage outage,
     @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean strong,
-    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String awaitedRequest) {
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String awaitedRequest,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable SecurityCase security) {
 
   /** With no outage, on the tier that was asked for. */
   public Progress(
@@ -98,6 +101,7 @@ public record Progress(
         waivers,
         null,
         false,
+        null,
         null);
   }
 
@@ -129,7 +133,8 @@ public record Progress(
                 gate.waivers(),
                 null,
                 gate.filesDeleted(),
-                gate.scan());
+                gate.scan(),
+                gate.securityCalledFor());
     return new Progress(
         state,
         step,
@@ -151,7 +156,15 @@ public record Progress(
         delivery,
         null,
         null,
-        waivers);
+        waivers,
+        null,
+        false,
+        null,
+        security == null ? null : security.withoutTexts());
+  }
+
+  public SecurityCase.Stage securityStage() {
+    return security == null ? SecurityCase.Stage.NOT_CALLED : security.stage();
   }
 
   /** When it goes on by itself, if it is parked. */

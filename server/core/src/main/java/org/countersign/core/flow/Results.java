@@ -39,6 +39,11 @@ record Results(Course course) {
       case Event.Gated gated -> gated(task, gated);
       case Event.Endangered endangered -> endangered(task, endangered);
       case Event.Reviewed reviewed -> reviewed(task, reviewed);
+      case Event.Checked checked -> checked(task, checked);
+      case Event.Referred _ -> {
+        require(securityIsDue(task), event);
+        new SecurityStep(course).refer(task);
+      }
       case Event.NoVerdict missing -> noVerdict(task, missing);
       case Event.Stopped(boolean limited, String reason) ->
           course.stop(task, limited ? TaskState.LIMITED : TaskState.BLOCKED, reason);
@@ -53,7 +58,7 @@ record Results(Course course) {
     if (course.kindOf(task) == Kind.AGENT) {
       take(task, event.bot(), event.head());
     } else {
-      require(course.kindOf(task) == Kind.EVALUATOR, event);
+      require(course.kindOf(task) == Kind.EVALUATOR || securityIsDue(task), event);
     }
     new Outages(course).apply(task, task.before.outage(), event);
   }
@@ -147,6 +152,7 @@ record Results(Course course) {
     if (result.green()) {
       task.conflicts = List.of();
     }
+    SecurityStep.called(task, result);
     appendGate(task, result);
   }
 
@@ -171,6 +177,9 @@ record Results(Course course) {
     Map<String, String> texts =
         new HashMap<>(Map.of("findings", String.join("\n", result.findings())));
     Optional.ofNullable(result.scan()).ifPresent(scan -> Alarms.describe(scan, data, texts));
+    if (result.securityCalledFor() != null) {
+      data.put("security_called_for", result.securityCalledFor());
+    }
     task.append("gate", data, texts);
   }
 
@@ -187,14 +196,7 @@ record Results(Course course) {
     require(course.kindOf(task) == Kind.EVALUATOR, event);
     CommitId head = task.requireHead();
     task.flag(event.bot(), event.flags());
-    if (event.bot().equals(task.worker)) {
-      noVerdict(
-          task, new Event.NoVerdict(event.bot(), false, "No bot reviews its own work.", List.of()));
-      return;
-    }
-    if (!head.isNamedBy(event.named())) {
-      String why = "It named the commit '%s', but the head is %s.".formatted(event.named(), head);
-      noVerdict(task, new Event.NoVerdict(event.bot(), false, why, List.of()));
+    if (!counts(task, event.bot(), event.named())) {
       return;
     }
     task.reviews.add(new Review(event.bot(), head, event.verdict(), event.findings()));
@@ -224,14 +226,51 @@ record Results(Course course) {
     }
   }
 
+  private boolean securityIsDue(Draft task) {
+    return new SecurityStep(course).isDue(task);
+  }
+
+  private void checked(Draft task, Event.Checked event) {
+    require(securityIsDue(task), event);
+    task.flag(event.bot(), event.flags());
+    if (counts(task, event.bot(), event.named())) {
+      new SecurityStep(course).judge(task, event);
+    }
+  }
+
+  /** Whether this bot's word on the commit that it names is a verdict on the head. */
+  private boolean counts(Draft task, String bot, String named) {
+    CommitId head = task.requireHead();
+    boolean own = bot.equals(task.worker);
+    if (!own && head.isNamedBy(named)) {
+      return true;
+    }
+    String why =
+        own
+            ? "No bot reviews its own work."
+            : "It named the commit '%s', but the head is %s.".formatted(named, head);
+    noVerdict(task, new Event.NoVerdict(bot, false, why, List.of()));
+    return false;
+  }
+
   private void noVerdict(Draft task, Event.NoVerdict event) {
-    require(course.kindOf(task) == Kind.EVALUATOR, event);
+    boolean security = securityIsDue(task);
+    require(course.kindOf(task) == Kind.EVALUATOR || security, event);
     task.flag(event.bot(), event.flags());
     if (event.limited()) {
       course.stop(task, TaskState.LIMITED, event.why());
       return;
     }
     task.append("no-verdict", Map.of("bot", event.bot()), Map.of("reason", event.why()));
+    if (security) {
+      // No waiver is offered: that of the review does not reach this far.
+      againOrBlock(
+          task,
+          REVIEW_TRIES,
+          "The security bot %s gave no verdict that counts, twice in a row. %s"
+              .formatted(event.bot(), event.why()));
+      return;
+    }
     againOrBlock(
         task,
         REVIEW_TRIES,

@@ -37,8 +37,4 @@ public record Assignment(
   public Assignment {
     command = List.copyOf(command);
   }
-
-  boolean isReview() {
-    return role == Role.REVIEW;
-  }
 }

@@ -17,7 +17,7 @@ final class BotEnvironment {
     variables.put("COUNTERSIGN_PROMPT", SandboxPaths.PROMPT);
     variables.put("COUNTERSIGN_COMMIT", assignment.commit().hex());
     variables.put("COUNTERSIGN_RESULT", SandboxPaths.RESULT);
-    if (assignment.isReview()) {
+    if (assignment.role().judges()) {
       variables.put("COUNTERSIGN_BASE", SandboxPaths.BASE);
     }
     if (assignment.model() != null) {

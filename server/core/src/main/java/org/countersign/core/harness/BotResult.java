@@ -7,6 +7,7 @@ import org.countersign.core.Json;
 import org.countersign.core.Named;
 import org.countersign.core.harness.WorkerReport.Status;
 import org.countersign.core.task.Review.Verdict;
+import org.countersign.core.team.Role;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.TokenStreamLocation;
@@ -22,7 +23,7 @@ sealed interface BotResult {
 
   WorkerReport asWorker();
 
-  ReviewReport asReview();
+  ReviewReport asReview(Role role);
 
   List<String> flags();
 
@@ -55,7 +56,7 @@ sealed interface BotResult {
     }
 
     @Override
-    public ReviewReport asReview() {
+    public ReviewReport asReview(Role role) {
       return new ReviewReport.Missing(why());
     }
 
@@ -87,16 +88,18 @@ sealed interface BotResult {
     }
 
     @Override
-    public ReviewReport asReview() {
+    public ReviewReport asReview(Role role) {
       Optional<Verdict> verdict = Named.parse(Verdict.class, word("verdict"));
-      if (verdict.isEmpty()) {
+      if (verdict.isEmpty() && role != Role.SECURITY) {
         return new ReviewReport.Missing(wrong("verdict", "approve or changes"));
       }
       if (word("commit").isEmpty()) {
         return new ReviewReport.Missing(wrong("commit", "the id in COUNTERSIGN_COMMIT"));
       }
-      return new ReviewReport.Given(
-          verdict.get(), word("commit"), items("findings"), items("flags"));
+      return role == Role.SECURITY
+          ? SecurityResult.read(json.path("checks"), word("commit"), flags())
+          : new ReviewReport.Given(
+              verdict.orElseThrow(), word("commit"), items("findings"), items("flags"));
     }
 
     @Override

@@ -71,7 +71,7 @@ final class ClaudeAdapter implements HarnessAdapter {
     }
     command.add("--max-turns=" + Objects.requireNonNullElse(assignment.turns(), DEFAULT_TURNS));
     String tools =
-        (assignment.isReview() ? "Bash,Read" : "Bash,Read,Edit,Write")
+        (assignment.role().judges() ? "Bash,Read" : "Bash,Read,Edit,Write")
             + (assignment.webSearch() ? ",WebSearch" : "");
     command.addAll(
         List.of("--permission-mode", "acceptEdits", "--tools", tools, "--allowedTools", tools));

@@ -5,6 +5,7 @@ import java.util.Optional;
 import org.countersign.core.harness.BotResult.Parsed;
 import org.countersign.core.harness.WorkerReport.Status;
 import org.countersign.core.sandbox.Output;
+import org.countersign.core.team.Role;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.MissingNode;
@@ -54,7 +55,7 @@ final class ClaudeTranscript implements Transcript {
   }
 
   @Override
-  public ReviewReport review(int exitCode, byte @Nullable [] resultFile) {
+  public ReviewReport judgement(Role role, int exitCode, byte @Nullable [] resultFile) {
     if (outOfTurns()) {
       return new ReviewReport.Limited(OUT_OF_TURNS);
     }
@@ -63,8 +64,8 @@ final class ClaudeTranscript implements Transcript {
       return new ReviewReport.Missing(failure.get());
     }
     return structured()
-        .map(BotResult::asReview)
-        .orElseGet(() -> FinalText.review(finalText(), resultFile));
+        .map(said -> said.asReview(role))
+        .orElseGet(() -> FinalText.review(role, finalText(), resultFile));
   }
 
   private Optional<BotResult> structured() {

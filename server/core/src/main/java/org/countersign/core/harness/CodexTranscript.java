@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.Optional;
 import org.countersign.core.sandbox.Output;
+import org.countersign.core.team.Role;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -44,10 +45,10 @@ final class CodexTranscript implements Transcript {
   }
 
   @Override
-  public ReviewReport review(int exitCode, byte @Nullable [] resultFile) {
+  public ReviewReport judgement(Role role, int exitCode, byte @Nullable [] resultFile) {
     return failure(exitCode)
         .<ReviewReport>map(ReviewReport.Missing::new)
-        .orElseGet(() -> FinalText.review(lastMessage, resultFile));
+        .orElseGet(() -> FinalText.review(role, lastMessage, resultFile));
   }
 
   private Optional<String> failure(int exitCode) {

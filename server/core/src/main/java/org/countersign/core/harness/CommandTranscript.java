@@ -3,6 +3,7 @@ package org.countersign.core.harness;
 import java.util.List;
 import org.countersign.core.harness.WorkerReport.Status;
 import org.countersign.core.sandbox.Output;
+import org.countersign.core.team.Role;
 import org.jspecify.annotations.Nullable;
 
 /** A program's output as it printed it, and its result file. */
@@ -36,12 +37,12 @@ final class CommandTranscript implements Transcript {
   }
 
   @Override
-  public ReviewReport review(int exitCode, byte @Nullable [] resultFile) {
+  public ReviewReport judgement(Role role, int exitCode, byte @Nullable [] resultFile) {
     if (exitCode != 0) {
       return new ReviewReport.Missing(err.failure(PROGRAM, exitCode));
     }
     return BotResult.ofFile(resultFile)
-        .map(BotResult::asReview)
+        .map(said -> said.asReview(role))
         .orElse(new ReviewReport.Missing("The reviewer wrote no verdict to COUNTERSIGN_RESULT."));
   }
 }

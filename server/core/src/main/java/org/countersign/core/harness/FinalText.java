@@ -3,6 +3,7 @@ package org.countersign.core.harness;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import org.countersign.core.team.Role;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,9 +23,10 @@ final class FinalText {
                 WorkerReport.Status.DONE, BotText.cut(text, BotResult.LONGEST_SUMMARY), List.of()));
   }
 
-  static ReviewReport review(String text, byte @Nullable [] resultFile) {
-    return returned(text, resultFile, said -> said.json().has("verdict"))
-        .map(BotResult::asReview)
+  static ReviewReport review(Role role, String text, byte @Nullable [] resultFile) {
+    return returned(
+            text, resultFile, said -> said.json().has(role == Role.SECURITY ? "checks" : "verdict"))
+        .map(said -> said.asReview(role))
         .orElseGet(() -> new ReviewReport.Missing("The reviewer ended without a verdict."));
   }
 

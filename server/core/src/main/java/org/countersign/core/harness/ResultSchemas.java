@@ -29,7 +29,11 @@ final class ResultSchemas {
   private ResultSchemas() {}
 
   static ObjectNode of(Assignment assignment) {
-    return Json.MAPPER.readTree(assignment.isReview() ? REVIEW : WORKER).asObject();
+    return switch (assignment.role()) {
+      case SECURITY -> SecurityResult.schema();
+      case REVIEW -> Json.MAPPER.readTree(REVIEW).asObject();
+      case WORKER, DECIDE, PLANNER -> Json.MAPPER.readTree(WORKER).asObject();
+    };
   }
 
   /** OpenAI's strict mode wants each member required, and no other allowed. */

@@ -2,6 +2,7 @@ package org.countersign.core.harness;
 
 import java.util.List;
 import org.countersign.core.sandbox.Output;
+import org.countersign.core.team.Role;
 import org.jspecify.annotations.Nullable;
 
 /** Follows one run's output in bounded memory, then says what the bot reported. Not thread-safe. */
@@ -24,7 +25,12 @@ public interface Transcript {
 
   WorkerReport worker(int exitCode, byte @Nullable [] resultFile);
 
-  ReviewReport review(int exitCode, byte @Nullable [] resultFile);
+  default ReviewReport review(int exitCode, byte @Nullable [] resultFile) {
+    return judgement(Role.REVIEW, exitCode, resultFile);
+  }
+
+  /** The report of a bot whose role {@linkplain Role#judges judges}. */
+  ReviewReport judgement(Role role, int exitCode, byte @Nullable [] resultFile);
 
   /** The flags in a result file. They reach a person even if the run came to nothing else. */
   static List<String> flagsIn(byte @Nullable [] resultFile) {

@@ -54,11 +54,20 @@ public record Lineup(
 
   /** {@code workedAt} are the providers that have served the work. */
   public List<Cast> reviewer(int ordinal, @Nullable String worker, Set<String> workedAt) {
+    return judge(Role.REVIEW, ordinal, worker, workedAt);
+  }
+
+  /** On the same terms as a reviewer. Empty if the team has none. */
+  public List<Cast> securityBot(Set<String> workedAt) {
+    return team.botsWith(Role.SECURITY).isEmpty()
+        ? List.of()
+        : judge(Role.SECURITY, 0, null, workedAt);
+  }
+
+  private List<Cast> judge(Role role, int ordinal, @Nullable String worker, Set<String> workedAt) {
     Set<String> shunned = team.reviewOnOtherProvider() ? workedAt : Set.of();
     return Casting.routes(
-        team,
-        new Part(Role.REVIEW, Tier.STRONG, Tier.STRONG, null, data(), worker, shunned),
-        ordinal);
+        team, new Part(role, Tier.STRONG, Tier.STRONG, null, data(), worker, shunned), ordinal);
   }
 
   /** Those that a task needs if nothing fails. Refuses a team that lacks one. */
@@ -69,6 +78,9 @@ public record Lineup(
         worker.provider() == null ? Set.of() : Set.of(team.provider(worker.provider()).authority());
     for (int i = 0; i < treatment.reviews(); i++) {
       casts.addAll(reviewer(i, worker.name(), workedAt));
+    }
+    if (briefClass == BriefClass.SECURITY) {
+      casts.addAll(securityBot(workedAt));
     }
     return casts;
   }

@@ -59,6 +59,11 @@ public record Pack(SortedMap<String, String> files) {
     return file("flows/" + name + ".yaml");
   }
 
+  /** An older pack lacks the roles that came after it. */
+  public boolean has(Role role) {
+    return files.containsKey("roles/" + role.word() + ".md");
+  }
+
   public String constitution() {
     return file("constitution.md");
   }

@@ -14,6 +14,7 @@ import org.countersign.core.team.Role;
  * @param instructions what people have added to the brief
  * @param guidance the base commit's instruction files by name, which no worker has had a hand in
  * @param notes what is unusual about the workspace
+ * @param threats for a security bot, an extract of the threat snapshot
  */
 public record Prompt(
     Role role,
@@ -24,7 +25,21 @@ public record Prompt(
     SortedMap<String, String> guidance,
     List<String> notes,
     CommitId commit,
-    CommitId base) {
+    CommitId base,
+    String threats) {
+
+  public Prompt(
+      Role role,
+      List<String> rules,
+      String brief,
+      List<String> instructions,
+      List<String> findings,
+      SortedMap<String, String> guidance,
+      List<String> notes,
+      CommitId commit,
+      CommitId base) {
+    this(role, rules, brief, instructions, findings, guidance, notes, commit, base, "");
+  }
 
   /** The instruction files that are read from the base commit. */
   public static final List<String> GUIDANCE_FILES = List.of("AGENTS.md", "CLAUDE.md");
@@ -41,7 +56,13 @@ public record Prompt(
         guidance,
         Stream.concat(notes.stream(), more.stream()).toList(),
         commit,
-        base);
+        base,
+        threats);
+  }
+
+  public Prompt withThreats(String extract) {
+    return new Prompt(
+        role, rules, brief, instructions, findings, guidance, notes, commit, base, extract);
   }
 
   /** For a program, which may parse it: the brief as written, what people added, the findings. */
@@ -65,6 +86,9 @@ public record Prompt(
     text.append("Commit: ").append(commit).append("\nBase: ").append(base).append('\n');
     if (!notes.isEmpty()) {
       text.append(Frame.of(Rank.FACT, String.join("\n", notes)));
+    }
+    if (!threats.isEmpty()) {
+      text.append("\n# The threat snapshot\n\n").append(Frame.of(Rank.CONTENT, threats));
     }
     text.append("\n# The brief\n\n").append(Frame.of(Rank.ROLE, orders()));
     return text.append(lastRound()).toString();

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
  * What the caller's approval of a task's head takes.
  *
  * @param statement the text to sign
- * @param relaxing whether the commit changes a trust root
+ * @param relaxing whether the commit changes a trust root, or a security bot has halted it
  * @param problem why it would be refused, leaving the signature aside
  */
 public record ApprovalView(

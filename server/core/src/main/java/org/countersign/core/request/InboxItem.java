@@ -2,13 +2,20 @@ package org.countersign.core.request;
 
 import java.time.Instant;
 import org.countersign.core.Named;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Something that waits for a person.
  *
  * @param id of the task, request or halt
+ * @param note what else the decision takes, in the server's words
  */
-public record InboxItem(Need need, String team, String id, String title, Instant since) {
+public record InboxItem(
+    Need need, String team, String id, String title, Instant since, @Nullable String note) {
+  public InboxItem(Need need, String team, String id, String title, Instant since) {
+    this(need, team, id, title, since, null);
+  }
+
   /** What is asked of them. */
   public enum Need implements Named {
     APPROVE_TASK,

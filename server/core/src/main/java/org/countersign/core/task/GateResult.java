@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.List;
 import org.countersign.core.CommitId;
 import org.countersign.core.authority.Waived;
+import org.countersign.core.security.Occasion;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param unmet why it is red, if a waiver could lift that
  * @param filesDeleted those that were only moved are not counted
  * @param scan absent where an earlier release ran the gate
+ * @param securityCalledFor why it needs a security verdict; absent if it needs none
  */
 public record GateResult(
     CommitId commit,
@@ -26,13 +28,14 @@ public record GateResult(
     List<Waived> waivers,
     @Nullable Unmet unmet,
     int filesDeleted,
-    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable ScanResult scan) {
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable ScanResult scan,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<Occasion> securityCalledFor) {
   /** A commit that deletes so many files needs a clearance. */
   public static final int BULK = 100;
 
   public GateResult(
       CommitId commit, boolean green, List<String> findings, List<String> gateFilesChanged) {
-    this(commit, green, findings, gateFilesChanged, List.of(), List.of(), null, 0, null);
+    this(commit, green, findings, gateFilesChanged, List.of(), List.of(), null, 0, null, null);
   }
 
   /** Nothing else is checked, and none of the commit's code is run. */
@@ -53,6 +56,21 @@ public record GateResult(
         waivers,
         unmet,
         filesDeleted,
-        other);
+        other,
+        securityCalledFor);
+  }
+
+  public GateResult calling(List<Occasion> occasions) {
+    return new GateResult(
+        commit,
+        green,
+        findings,
+        gateFilesChanged,
+        trustRootsChanged,
+        waivers,
+        unmet,
+        filesDeleted,
+        scan,
+        occasions.isEmpty() ? null : occasions);
   }
 }

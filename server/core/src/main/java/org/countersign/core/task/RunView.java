@@ -57,7 +57,8 @@ public record RunView(
     SETUP,
     WORKER,
     GATE,
-    REVIEW
+    REVIEW,
+    SECURITY
   }
 
   /** How it ended. A run is lost when the server stopped under it; its step is then run again. */

@@ -6,6 +6,7 @@ import java.util.List;
 import org.countersign.core.CommitId;
 import org.countersign.core.authority.Waived;
 import org.countersign.core.guard.CallView;
+import org.countersign.core.security.SecurityCase;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param summary what the worker said of its last round
  * @param gate the gate's result for the head
  * @param reviews all reviews, oldest first; only those that name the head count
+ * @param security null unless a security verdict has been called for
  * @param deliver what an approval leads to
  * @param waivable the refusal at which it has stopped, if a waiver can lift that
  * @param waivers those by which the head passed a check
@@ -45,6 +47,7 @@ public record TaskView(
     @Nullable GateResult gate,
     List<Review> reviews,
     int reviewsNeeded,
+    @Nullable SecurityCase security,
     Delivery.Mode deliver,
     @Nullable Delivery delivery,
     @Nullable Unmet waivable,

@@ -44,7 +44,7 @@ final class BotReader {
           "background_tasks");
   static final List<String> LIMIT_KEYS =
       List.of("time", "memory", "processes", "result", "turns", "upload");
-  private static final Set<String> LATER_ROLES = Set.of("lead", "security", "specialist", "scout");
+  private static final Set<String> LATER_ROLES = Set.of("lead", "specialist", "scout");
 
   private final Addresses addresses;
   private final List<ProviderSpec> providers;

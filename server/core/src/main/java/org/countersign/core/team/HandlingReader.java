@@ -72,8 +72,7 @@ record HandlingReader(Keys bot, Role role, Harness harness) {
   }
 
   private Value forWorker(Value value) {
-    return only(
-        value, role != Role.REVIEW, "bots that do the work, since each review starts afresh");
+    return only(value, !role.judges(), "bots that do the work, since each review starts afresh");
   }
 
   private static Value only(Value value, boolean fits, String whom) {

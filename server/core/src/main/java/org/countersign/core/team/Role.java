@@ -7,5 +7,13 @@ public enum Role implements Named {
   WORKER,
   REVIEW,
   DECIDE,
-  PLANNER
+  PLANNER,
+  SECURITY;
+
+  /**
+   * Such a bot gets a read-only workspace and a copy of the base, and keeps nothing between runs.
+   */
+  public boolean judges() {
+    return this == REVIEW || this == SECURITY;
+  }
 }

@@ -104,11 +104,11 @@ final class SandboxReader {
             keys.find("env").map(SandboxReader::variables).orElse(new TreeMap<>()),
             keys.optional("storage", this::storage));
     KeptStorage storage = sandbox.storage();
-    if (storage != null && bot.required("role").oneOf(Role.class) == Role.REVIEW) {
+    if (storage != null && bot.required("role").oneOf(Role.class).judges()) {
       throw keys.required("storage")
           .refusal(
               "storage-for-reviewer",
-              "is not for a reviewer, whose verdict must rest on the commit alone",
+              "is not for a reviewer or a security bot, whose verdict must rest on the commit alone",
               "Remove it.");
     }
     requireNotDenied(keys, "read", sandbox.read(), sandbox);

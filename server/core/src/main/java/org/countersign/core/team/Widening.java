@@ -33,12 +33,13 @@ public final class Widening {
                 (was, is) -> was.receiving(DataWidening.receiver(was.receives(), is.receives())),
                 _ -> false),
             // Without its first reviewer, a team's work goes to the next, who may be milder.
+            // Without its last security bot, it goes to the approver alone.
             kept(
                 old.bots(),
                 now.bots(),
                 BotSpec::name,
                 Widening::bot,
-                bot -> !now.botsWith(bot.role()).isEmpty()),
+                bot -> bot.role() == Role.SECURITY || !now.botsWith(bot.role()).isEmpty()),
             budget(old.budget(), now.budget()),
             now.authority().isLooserThan(old.authority()) ? old.authority() : now.authority(),
             SandboxWidening.ceiling(old.ceiling(), now.ceiling()),

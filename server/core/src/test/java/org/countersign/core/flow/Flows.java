@@ -11,6 +11,20 @@ final class Flows {
   static final Flow CHANGE = FlowFile.parse(text("change"));
   static final Flow REPORT = FlowFile.parse(text("report"));
 
+  static final Flow APPROVAL_FIRST =
+      FlowFile.parse(
+          """
+          name: approval-first
+          start: work
+          loops: {gate: 1, rework: 2}
+          steps:
+            work: {kind: agent, next: {done: review}}
+            review: {kind: evaluator, next: {approve: approval, changes: {to: work, loop: rework}}}
+            approval: {kind: person, next: {approve: gate, changes: work}}
+            gate: {kind: checks, next: {green: merge, red: {to: work, loop: gate}}}
+            merge: {kind: publish, next: {changes: work}}
+          """);
+
   private Flows() {}
 
   static String text(String name) {

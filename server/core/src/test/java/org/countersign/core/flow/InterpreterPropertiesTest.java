@@ -6,9 +6,12 @@ import static org.countersign.core.flow.Flows.commit;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
@@ -21,6 +24,11 @@ import org.countersign.core.evidence.MergeRules;
 import org.countersign.core.ledger.Act;
 import org.countersign.core.outage.Outage;
 import org.countersign.core.outage.Trouble;
+import org.countersign.core.scan.Verdict;
+import org.countersign.core.security.FindingKind;
+import org.countersign.core.security.Occasion;
+import org.countersign.core.security.SecurityCheck;
+import org.countersign.core.security.SecurityFinding;
 import org.countersign.core.task.Delivery;
 import org.countersign.core.task.GateResult;
 import org.countersign.core.task.Review;
@@ -43,9 +51,16 @@ class InterpreterPropertiesTest {
     Instant now = Instant.EPOCH;
     int workerRunsSinceAPerson;
 
-    Walk(long seed, int reviews) {
+    final boolean approvalFirst;
+    boolean securityBot;
+    final Map<CommitId, Verdict> judged = new HashMap<>();
+    final Set<CommitId> called = new HashSet<>();
+
+    Walk(long seed, int reviews, Flow flow) {
       random = new Random(seed);
-      interpreter = new Interpreter(Flows.CHANGE, reviews);
+      interpreter = new Interpreter(flow, reviews);
+      securityBot = !rarely();
+      approvalFirst = flow.equals(Flows.APPROVAL_FIRST);
       tell("task-submitted", "person:p", Map.of("reviews_needed", reviews));
       take(interpreter.start(commit(0), List.of()), "person:p");
     }
@@ -58,9 +73,21 @@ class InterpreterPropertiesTest {
       task = Json.read(Json.write(transition.progress()), Progress.class);
       assertThat(task).isEqualTo(transition.progress());
       pending = null;
+      boolean raised = false;
       for (Command command : transition.commands()) {
         switch (command) {
-          case Command.Append append -> tell(append.kind(), actor, append.data());
+          case Command.Append append -> {
+            tell(append.kind(), actor, append.data());
+            if (append.kind().equals("security-verdict") && actor.startsWith("bot:")) {
+              Verdict verdict = Verdict.valueOf((String) append.data().get("verdict"));
+              assertThat(judged.put(task.head(), verdict))
+                  .as("a bot judges a commit once")
+                  .isNull();
+              assertThat(
+                      transition.commands().stream().anyMatch(Command.RaiseHalt.class::isInstance))
+                  .isEqualTo(verdict == Verdict.HALT);
+            }
+          }
           case Command.Authorise(var merge) ->
               assertThat(
                       MergeRules.problems(
@@ -77,6 +104,7 @@ class InterpreterPropertiesTest {
             pending = activity;
             now = due;
           }
+          case Command.RaiseHalt _ -> raised = true;
           case Command.Start(var activity) -> {
             assertThat(pending).isNull();
             pending = activity;
@@ -90,6 +118,10 @@ class InterpreterPropertiesTest {
       assertThat(halted && pending != null).as("nothing moves under a halt").isFalse();
       assertThat(task.state().isFinal() || pending != null || !interpreter.actions(task).isEmpty())
           .isTrue();
+      if (raised) {
+        halted = true;
+        take(interpreter.next(task, new Event.Halted("H-2", "halt H-2")), "server");
+      }
     }
 
     /** Returns whether a halt, its end or a waiver came. */
@@ -121,7 +153,8 @@ class InterpreterPropertiesTest {
       if (ruling()) {
         return;
       }
-      if ((pending == Activity.WORK || pending == Activity.REVIEW) && rarely()) {
+      if ((pending == Activity.WORK || pending == Activity.REVIEW || pending == Activity.SECURITY)
+          && rarely()) {
         Trouble trouble =
             new Trouble(
                 any(List.of(Trouble.Cause.values())),
@@ -140,10 +173,17 @@ class InterpreterPropertiesTest {
         assertThat(workerRunsSinceAPerson)
             .as("one first round, one for the gate, two of rework")
             .isLessThanOrEqualTo(4);
-        take(interpreter.next(task, result()), "server");
+        Event result = result();
+        take(
+            interpreter.next(task, result),
+            result instanceof Event.Checked checked ? "bot:" + checked.bot() : "server");
         return;
       }
       TaskAction action = any(List.of(TaskAction.values()));
+      if (action == TaskAction.CANCEL || action == TaskAction.RETRY) {
+        // Between an approval and the merge, these would void it. Such a merge is refused anyway.
+        action = approvalFirst && task.step().equals("gate") ? TaskAction.CHANGES : action;
+      }
       boolean open = interpreter.actions(task).contains(action);
       boolean stale = action == TaskAction.APPROVE && rarely();
       try {
@@ -159,11 +199,21 @@ class InterpreterPropertiesTest {
 
     Event act(TaskAction action, boolean stale) {
       return switch (action) {
-        case APPROVE -> new Event.Approved((stale ? fresh() : task.current()).hex());
+        case APPROVE -> {
+          // Half of the bad approvals name the head, but are wrong about the HALT.
+          boolean elsewhere = stale && random.nextBoolean();
+          boolean overrules = (judged.get(task.current()) == Verdict.HALT) != (stale && !elsewhere);
+          yield new Event.Approved(
+              (elsewhere ? fresh() : task.current()).hex(), null, null, overrules ? "o" : null);
+        }
         case CHANGES -> new Event.ChangesRequested("m");
         case ANSWER -> new Event.Answered("a");
         case CANCEL -> new Event.Cancelled();
-        case RETRY -> new Event.Retried("p", random.nextBoolean());
+        case RETRY -> {
+          boolean changed = random.nextBoolean();
+          securityBot ^= changed && rarely();
+          yield new Event.Retried("p", changed);
+        }
       };
     }
 
@@ -184,7 +234,15 @@ class InterpreterPropertiesTest {
                 rarely() ? task.head() : fresh(),
                 "s",
                 List.of());
-        case GATE -> new Event.Gated(new GateResult(task.head(), !rarely(), List.of(), List.of()));
+        case GATE -> {
+          boolean calls = Math.floorMod(task.head().hex().hashCode(), 3) > 0;
+          if (calls) {
+            called.add(task.head());
+          }
+          yield new Event.Gated(
+              new GateResult(task.head(), !rarely(), List.of(), List.of())
+                  .calling(calls ? List.of(Occasion.DEPENDENCIES) : List.of()));
+        }
         case REVIEW ->
             new Event.Reviewed(
                 rarely() ? "coder" : "checker",
@@ -192,10 +250,26 @@ class InterpreterPropertiesTest {
                 rarely() ? Review.Verdict.CHANGES : Review.Verdict.APPROVE,
                 List.of(),
                 List.of());
+        case SECURITY -> securityBot ? checked() : new Event.Referred();
         case PREPARE_MERGE ->
             rarely() ? new Event.BaseMoved(fresh(), fresh(), List.of(), List.of()) : prepared();
         case PUSH -> rarely() ? new Event.NotPushed(random.nextBoolean(), "r") : new Event.Pushed();
       };
+    }
+
+    Event checked() {
+      if (rarely()) {
+        return new Event.NoVerdict("warden", rarely(), "w", List.of());
+      }
+      SecurityCheck check = any(List.of(SecurityCheck.values()));
+      return new Event.Checked(
+          "warden",
+          (rarely() ? fresh() : task.head()).hex(),
+          rarely()
+              ? List.of()
+              : List.of(new SecurityFinding(check, any(FindingKind.under(check)), "d")),
+          List.of(),
+          null);
     }
 
     Event prepared() {
@@ -223,14 +297,35 @@ class InterpreterPropertiesTest {
   @Property(tries = 300, seed = "20261225")
   void noWalkMergesUnprovenWorkPassesItsBudgetOrGetsStuck(
       @ForAll long seed, @ForAll @IntRange(min = 1, max = 2) int reviews) {
-    Walk walk = new Walk(seed, reviews);
+    walk(new Walk(seed, reviews, Flows.CHANGE));
+  }
+
+  /**
+   * The approval comes first here, so the step before the merge knows nothing of the gate's call.
+   */
+  @Property(tries = 200, seed = "20261229")
+  void noFlowFileGetsRoundTheSecurityVerdict(@ForAll long seed) {
+    walk(new Walk(seed, 1, Flows.APPROVAL_FIRST));
+  }
+
+  private static void walk(Walk walk) {
     for (int i = 0; i < 120; i++) {
       walk.step();
     }
     boolean merged = walk.task.state() == TaskState.MERGED;
     assertThat(walk.chain).filteredOn(act -> act.kind().equals("merged")).hasSize(merged ? 1 : 0);
+    if (merged && walk.called.contains(walk.task.head())) {
+      assertThat(walk.chain)
+          .filteredOn(act -> act.kind().equals("security-verdict"))
+          .last()
+          .matches(act -> act.data().path("commit").asString().equals(walk.task.head().hex()))
+          .matches(act -> !act.data().path("verdict").asString().equals("HALT"));
+    }
+    Statistics.label("overruled")
+        .collect(merged && walk.judged.get(walk.task.head()) == Verdict.HALT)
+        .coverage(coverage -> coverage.check(true).count(n -> n > 0));
     Statistics.label("merged")
         .collect(merged)
-        .coverage(coverage -> coverage.check(true).percentage(p -> p > 30));
+        .coverage(coverage -> coverage.check(true).percentage(p -> p > 20));
   }
 }
