@@ -57,12 +57,13 @@ public final class Door implements AutoCloseable {
   /** Ends every connection at once, and takes no new one. */
   public void cut() {
     sockets.close();
+    router.end();
   }
 
   /** Cuts every connection, then waits a moment for calls in flight to report their usage. */
   @Override
   public void close() {
-    sockets.close();
+    cut();
     onClose.accept(this);
     try {
       Files.deleteIfExists(socket);

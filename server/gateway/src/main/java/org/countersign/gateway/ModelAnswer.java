@@ -9,12 +9,13 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import org.countersign.core.egress.Target;
 import org.countersign.core.outage.Trouble;
 import org.jspecify.annotations.Nullable;
 
-/** A provider's answer on its way to the bot: masked, metered, and never held back. */
-final class ModelAnswer implements AutoCloseable {
+/** A provider's answer on its way to the bot: masked, metered and guarded. */
+final class ModelAnswer implements Delivery {
   /** A shorter key, such as a local model's "none", would mask words of the model's own. */
   private static final int SHORTEST_DISTINCT_KEY = 8;
 
@@ -24,11 +25,20 @@ final class ModelAnswer implements AutoCloseable {
   private final Bill bill;
   private final ApiErrors errors;
   private final RunEvents events;
+  private final GuardedRelay guarded;
+  private boolean drained;
 
   /** Null once the usage is reported, and for a call that the provider turned down. */
   private @Nullable Meter meter;
 
-  ModelAnswer(Origin origin, Target provider, ModelAccess access, Bill bill, RunEvents events) {
+  ModelAnswer(
+      Origin origin,
+      Target provider,
+      ModelAccess access,
+      Bill bill,
+      RunEvents events,
+      GuardedRelay guarded) {
+    this.guarded = guarded;
     this.events = events;
     this.origin = origin;
     this.provider = provider;
@@ -37,7 +47,21 @@ final class ModelAnswer implements AutoCloseable {
     errors = new ApiErrors(access.api());
   }
 
-  void relayTo(Client client) throws IOException, Declined {
+  @Override
+  public void relayTo(Client client) throws IOException, Declined {
+    Optional<Delivery> held;
+    try {
+      held = relay(client);
+    } finally {
+      close();
+    }
+    // The provider is paid and let go before a person is waited for.
+    if (held.isPresent()) {
+      held.get().relayTo(client);
+    }
+  }
+
+  private Optional<Delivery> relay(Client client) throws IOException, Declined {
     HttpResponse head = awaitHead();
     int status = head.status().code();
     boolean success = status < 300;
@@ -53,28 +77,49 @@ final class ModelAnswer implements AutoCloseable {
     String key = access.key();
     KeyMask mask =
         new KeyMask(success && key != null && key.length() < SHORTEST_DISTINCT_KEY ? null : key);
+    boolean endsByClosing = Origin.statedLength(head) < 0 && !isChunked(head);
     try {
+      if (success) {
+        return guarded.relay(
+            () -> next(mask, endsByClosing), client, status, headers(head, mask), streamed);
+      }
       client.startAnswer(status, headers(head, mask), streamed ? -1 : Origin.statedLength(head));
-      relayBody(client, mask, Origin.statedLength(head) < 0 && !isChunked(head));
+      for (byte[] piece = next(mask, endsByClosing);
+          piece != null;
+          piece = next(mask, endsByClosing)) {
+        client.write(piece);
+      }
+      client.endAnswer();
+      return Optional.empty();
     } catch (IOException e) {
-      if (!streamed) {
-        meterTheRest();
-      }
-      settle();
-      String reason = cut(e);
-      if (streamed) {
-        client.write(errors.streamError(reason).getBytes(UTF_8));
-      }
-      throw errors.outage(reason);
+      throw errors.outage(stop(client, streamed, cut(e)));
+    } catch (Unreadable e) {
+      String reason =
+          "An answer was stopped by the rule answer-unreadable: %s.".formatted(e.getMessage());
+      events.withheld(reason);
+      throw errors.outage(stop(client, streamed, reason));
     }
   }
 
-  private void relayBody(Client client, KeyMask mask, boolean endsByClosing) throws IOException {
-    for (byte[] piece = read(endsByClosing); piece != null; piece = read(endsByClosing)) {
-      client.write(mask.next(piece));
+  private String stop(Client client, boolean streamed, String reason) throws IOException {
+    if (!streamed) {
+      meterTheRest();
     }
-    client.write(mask.rest());
-    client.endAnswer();
+    settle();
+    if (streamed) {
+      client.write(errors.streamError(reason).getBytes(UTF_8));
+    }
+    return reason;
+  }
+
+  /** The next piece as the bot may see it, or null after the last. */
+  private byte @Nullable [] next(KeyMask mask, boolean endsByClosing) throws IOException {
+    if (drained) {
+      return null;
+    }
+    byte[] piece = read(endsByClosing);
+    drained = piece == null;
+    return piece == null ? mask.rest() : mask.next(piece);
   }
 
   /** Meters the next piece. A failure here is the provider's, unlike one in writing to the bot. */
@@ -178,8 +223,7 @@ final class ModelAnswer implements AutoCloseable {
     }
   }
 
-  @Override
-  public void close() {
+  private void close() {
     origin.close();
     settle();
     // Without any answer, nothing is known of the call.

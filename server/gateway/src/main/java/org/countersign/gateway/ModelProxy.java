@@ -38,8 +38,7 @@ final class ModelProxy {
   private final Dialer dialer;
   private final RunEvents events;
 
-  @SuppressWarnings("UnusedVariable")
-  private final Guard guard;
+  private final HeldAnswers held;
 
   private final ApiErrors errors;
   private final Semaphore bodies = new Semaphore(BODIES_AT_ONCE, true);
@@ -48,7 +47,7 @@ final class ModelProxy {
     this.access = access;
     this.dialer = dialer;
     this.events = events;
-    this.guard = guard;
+    held = new HeldAnswers(guard, events);
     errors = new ApiErrors(access.api());
   }
 
@@ -58,12 +57,15 @@ final class ModelProxy {
             .filter(_ -> request.method().equals(HttpMethod.POST))
             .orElseThrow(() ->
                 errors.refused(403, "A bot may call only " + Endpoint.listed(access.api()) + "."));
-    try (ModelAnswer answer = send(client, request, endpoint, path)) {
-      answer.relayTo(client);
-    }
+    send(client, request, endpoint, path).relayTo(client);
   }
 
-  private ModelAnswer send(Client client, HttpRequest head, Endpoint endpoint, String path)
+  /** The run is over, so its held calls can no longer run. */
+  void dropHeldAnswers() {
+    held.close();
+  }
+
+  private Delivery send(Client client, HttpRequest head, Endpoint endpoint, String path)
       throws IOException, Declined {
     bodies.acquireUninterruptibly();
     try {
@@ -73,6 +75,11 @@ final class ModelProxy {
                   errors.refused(
                       400, "The body must be one JSON object, with no member repeated."));
       screen(request);
+      Conversation asked = request.conversation(endpoint);
+      Delivery kept = held.repeatedBy(asked).orElse(null);
+      if (kept != null) {
+        return kept;
+      }
       Target provider = provider();
       HttpHeaders headers = headers(head, provider);
       Bill bill = endpoint == Endpoint.COUNT_TOKENS ? Bill.free() : admit(request, endpoint);
@@ -87,7 +94,8 @@ final class ModelProxy {
           endpoint.at(access.baseUrl(), path),
           headers.set("Content-Length", request.body().length));
       origin.write(request.body());
-      return new ModelAnswer(origin, provider, access, bill, events);
+      return new ModelAnswer(
+          origin, provider, access, bill, events, new GuardedRelay(held, endpoint, asked));
     } finally {
       bodies.release();
     }

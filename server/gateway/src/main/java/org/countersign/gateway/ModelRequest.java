@@ -7,18 +7,11 @@ import org.countersign.core.Json;
 import org.countersign.core.Sha256;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
-import tools.jackson.databind.DeserializationFeature;
-import tools.jackson.databind.ObjectReader;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The body of a model call, as it goes to the provider. */
 final class ModelRequest {
   private static final int MOST_NAMED = 10;
-  private static final ObjectReader EXACT =
-      Json.MAPPER
-          .reader()
-          .with(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
-          .with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
 
   /** What a provider's chat template adds to any request, and to one that offers tools. */
   private static final int TEMPLATE_TOKENS = 128;
@@ -40,13 +33,14 @@ final class ModelRequest {
   /** Empty unless the body is one JSON object without a repeated member. */
   static Optional<ModelRequest> of(byte[] sent, Endpoint endpoint, ModelAccess access) {
     try {
-      if (!(EXACT.readTree(sent) instanceof ObjectNode request)) {
+      if (!(Exact.READER.readTree(sent) instanceof ObjectNode request)) {
         return Optional.empty();
       }
       List<String> removed = ProviderTools.remove(request, endpoint, access.webSearch());
       String heldTo = access.model();
       boolean changed = !removed.isEmpty();
       changed |= hold(request, heldTo == null ? request.path("model").stringValue(null) : heldTo);
+      changed |= Denials.explainIn(request);
       changed |= endpoint == Endpoint.CHAT && askForUsage(request);
       return Optional.of(
           new ModelRequest(
@@ -118,6 +112,10 @@ final class ModelRequest {
         caps.cap(),
         caps.answers(),
         Sha256.hex(body));
+  }
+
+  Conversation conversation(Endpoint endpoint) {
+    return Conversation.of(request, endpoint);
   }
 
   void capOutput(long cap, URI provider) {

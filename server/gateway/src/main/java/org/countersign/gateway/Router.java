@@ -40,6 +40,12 @@ final class Router {
     client.finish();
   }
 
+  void end() {
+    if (model != null) {
+      model.dropHeldAnswers();
+    }
+  }
+
   private void route(Client client, HttpRequest request) throws IOException, Declined {
     List<String> codings = request.headers().getAll("transfer-encoding");
     if (codings.size() > 1 || !codings.stream().allMatch("chunked"::equalsIgnoreCase)) {

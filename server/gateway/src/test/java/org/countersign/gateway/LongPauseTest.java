@@ -28,11 +28,11 @@ class LongPauseTest {
           peer.readMessage();
           peer.send(
               "HTTP/1.1 200 OK\r\nContent-Type: text/event-stream\r\nTransfer-Encoding: chunked\r\n\r\n"
-                  + chunk("data: a\n\n"));
+                  + chunk("data: {\"a\":1}\n\n"));
           firstSeen.await();
-          peer.send(chunk("data: b\n\n"));
+          peer.send(chunk("data: {\"b\":1}\n\n"));
           Thread.sleep(Duration.ofSeconds(70));
-          peer.send(chunk("data: c\n\n") + chunk(""));
+          peer.send(chunk("data: {\"c\":1}\n\n") + chunk(""));
         };
     try (Site site = new Site(script);
         Gateway gateway = new Gateway(_ -> List.of())) {
@@ -52,12 +52,12 @@ class LongPauseTest {
         tunnel.send("CONNECT %s HTTP/1.1\r\n\r\nGET / HTTP/1.1\r\n\r\n".formatted(host));
         List<Peer> bots = List.of(model, plain, tunnel);
         for (Peer bot : bots) {
-          bot.until("data: a\n\n");
+          bot.until("data: {\"a\":1}\n\n");
         }
         firstSeen.countDown();
         for (Peer bot : bots) {
           assertThat(bot.until("\r\n" + chunk("")))
-              .containsSubsequence("data: b", "data: c")
+              .containsSubsequence("data: {\"b\":1}", "data: {\"c\":1}")
               .doesNotContain("error");
         }
       }
