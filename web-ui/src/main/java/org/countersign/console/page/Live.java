@@ -43,6 +43,13 @@ public final class Live<T> extends Div {
     while (!retired.isEmpty() && updates - retired.getFirst().since() > UPDATES_OF_GRACE) {
       getElement().removeVirtualChild(retired.removeFirst().element());
     }
+    // Last first, and before anything is added: Vaadin misplaces what was put ahead of a child that
+    // comes and goes within one answer.
+    for (int at = shown.size() - 1; at >= 0; at--) {
+      if (!values.contains(shown.get(at))) {
+        drop(at);
+      }
+    }
     for (int at = 0; at < values.size(); at++) {
       T value = values.get(at);
       int ahead = shown.subList(at, shown.size()).indexOf(value);
