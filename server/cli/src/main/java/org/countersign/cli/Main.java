@@ -27,6 +27,7 @@ import org.countersign.cli.brief.BriefCommand;
 import org.countersign.cli.cluster.ClusterCommand;
 import org.countersign.cli.console.ConsoleCommand;
 import org.countersign.cli.demo.DemoCommand;
+import org.countersign.cli.dependency.AdvisoriesCommand;
 import org.countersign.cli.doctor.DoctorCommand;
 import org.countersign.cli.egress.EgressCommand;
 import org.countersign.cli.egress.PermitCommand;
@@ -130,6 +131,7 @@ public final class Main {
           ConsoleCommand.class,
           LedgerCommand.class,
           EraseCommand.class,
+          AdvisoriesCommand.class,
           ReadsCommand.class,
           RetentionCommand.class,
           ThreatsCommand.class,

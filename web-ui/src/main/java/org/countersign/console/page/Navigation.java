@@ -55,6 +55,7 @@ final class Navigation extends Nav {
     }
 
     group(t("Organisation"));
+    link(t("Advisories"), Links.ADVISORIES);
     link(t("People"), Links.PEOPLE);
     if (rights.has(OrganisationRole.ADMIN) || rights.has(OrganisationRole.AUDITOR)) {
       link(t("Read record"), Links.READS);

@@ -40,6 +40,9 @@ public final class Labels {
       case PATHS -> t("Changes stay inside the brief's Paths");
       case GATE_COMMAND -> t("The gate command succeeds");
       case REVIEW -> t("Enough reviews approve");
+      case ADVISORY -> t("No advisory holds for a new dependency");
+      case COOLDOWN -> t("New dependencies have been out for 14 days");
+      case THREAT_SNAPSHOT -> t("The threat snapshots are fresh");
     };
   }
 

@@ -20,8 +20,10 @@ import org.countersign.console.page.Live;
 import org.countersign.console.page.Problem;
 import org.countersign.console.page.Texts;
 import org.countersign.console.page.Tone;
+import org.countersign.console.page.Words;
 import org.countersign.console.request.Labels;
 import org.countersign.core.authority.Waived;
+import org.countersign.core.dependency.DependencyReport;
 import org.countersign.core.task.Flag;
 import org.countersign.core.task.TaskAction;
 import org.countersign.core.task.TaskView;
@@ -34,13 +36,14 @@ final class Attention extends Div {
   private final Live<String> question = new Live<>("question", this::question);
   private final Live<List<String>> gateFiles = new Live<>("gate-files", Attention::gateFiles);
   private final Live<List<String>> trustRoots = new Live<>("trust-roots", Attention::trustRoots);
+  private final Live<List<String>> unchecked = new Live<>("unchecked", Attention::unchecked);
   private final Live<Waived> waivers = new Live<>("stack tight waived", this::waived);
   private final Live<Flag> flags = new Live<>("stack tight", Attention::flag);
 
   Attention(TaskDesk desk) {
     this.desk = desk;
     addClassNames("stack", "tight");
-    add(question, trustRoots, gateFiles, waivers, flags);
+    add(question, trustRoots, gateFiles, unchecked, waivers, flags);
   }
 
   void show(TaskView task) {
@@ -52,6 +55,8 @@ final class Attention extends Div {
     gateFiles.show(changed.isEmpty() ? null : changed);
     List<String> roots = task.gate() == null ? List.of() : task.gate().trustRootsChanged();
     trustRoots.show(roots.isEmpty() ? null : roots);
+    DependencyReport report = task.gate() == null ? null : task.gate().dependencies();
+    unchecked.show(report == null || report.gaps().isEmpty() ? null : report.gaps());
     waivers.showAll(task.waivers());
     flags.showAll(task.flags());
     setVisible(getChildren().anyMatch(Component::isVisible));
@@ -87,6 +92,13 @@ final class Attention extends Div {
         "This commit changes the bots' instructions",
         Texts.prose(t("Later runs obey these files, so approving it counts as relaxing a rule:")),
         Texts.bullets(paths.stream().map(Texts::line).toList()));
+  }
+
+  private static Component unchecked(List<String> gaps) {
+    return Tone.WARNING.notice(
+        "Some new dependencies could not be checked",
+        Texts.prose(t("Neither advisories nor the cooldown speak for these. Judge them yourself:")),
+        Texts.bullets(gaps.stream().map(Words::told).toList()));
   }
 
   private Component waived(Waived waived) {

@@ -166,6 +166,9 @@ final class Decision extends Div {
     if (!gate.waivers().isEmpty()) {
       return new Condition(Tone.WARNING, "The gate is green, with a waiver");
     }
+    if (gate.dependencies() != null && gate.dependencies().unchecked() > 0) {
+      return new Condition(Tone.WARNING, "The gate is green, with unchecked dependencies");
+    }
     return gate.gateFilesChanged().isEmpty()
         ? new Condition(Tone.GOOD, "The gate is green")
         : new Condition(Tone.WARNING, "The gate is green, but was changed");

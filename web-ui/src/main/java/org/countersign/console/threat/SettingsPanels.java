@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.countersign.console.dependency.RegistriesPanel;
 import org.countersign.console.page.Boxes;
 import org.countersign.console.page.Confirmation;
 import org.countersign.console.page.Fields;
@@ -190,7 +191,8 @@ final class SettingsPanels {
       }
       rows.add(new Div(top, Texts.span("hint", settings.addressOf(source))));
     }
-    return Boxes.panel(t("Sources"), rows);
+    return Boxes.stack(
+        RegistriesPanel.of(settings, admin, change), Boxes.panel(t("Sources"), rows));
   }
 
   private void toggle(ThreatSettings settings, Feed feed) {

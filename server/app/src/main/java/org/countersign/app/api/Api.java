@@ -37,6 +37,7 @@ public class Api extends Application {
           RecordResource.class,
           ThreatResource.class,
           NotificationResource.class,
+          AdvisoryResource.class,
           EventResource.class,
           LedgerResource.class);
 

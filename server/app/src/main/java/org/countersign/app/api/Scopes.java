@@ -24,6 +24,7 @@ public final class Scopes implements ContainerRequestFilter {
           "cancelTask",
           "retryTask",
           "startChecks",
+          "refreshInventories",
           "raiseHalt",
           "denyCall",
           "requestWaiver",

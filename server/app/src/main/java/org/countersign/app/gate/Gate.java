@@ -10,6 +10,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.countersign.app.Service;
+import org.countersign.app.dependency.NewDependencies;
 import org.countersign.app.git.Change;
 import org.countersign.app.git.Clone;
 import org.countersign.app.run.CommandRuns;
@@ -26,7 +27,10 @@ import org.countersign.core.task.Diff;
 import org.countersign.core.task.GateResult;
 import org.countersign.core.task.Unmet;
 
-/** Checks every path that a commit touches, and then runs the team's gate command. */
+/**
+ * Checks every path that a commit touches and the dependencies that it adds, and then runs the
+ * team's gate command.
+ */
 @Service
 public final class Gate {
   private static final int MOST_FINDINGS = 50;
@@ -37,9 +41,11 @@ public final class Gate {
   }
 
   private final CommandRuns commands;
+  private final NewDependencies dependencies;
 
   @Inject
-  Gate(CommandRuns commands) {
+  Gate(CommandRuns commands, NewDependencies dependencies) {
+    this.dependencies = dependencies;
     this.commands = commands;
   }
 
@@ -84,6 +90,18 @@ public final class Gate {
       }
     }
     shorten(findings);
+    // Before the command, which would run what a new dependency brings.
+    NewDependencies.Judged added =
+        hopeless || unmet != null
+            ? NewDependencies.Judged.NOT
+            : dependencies.judge(site, check -> excuse.of(check, List.of()));
+    findings.addAll(0, added.findings());
+    waivers.addAll(added.waivers());
+    if (added.failed() != null && site.granted() == null) {
+      unmet = new Unmet(added.failed(), site.commit(), List.of());
+    } else if (added.failed() != null) {
+      hopeless = true;
+    }
     if (!hopeless && unmet == null) {
       RunOutcome outcome = commands.gate(site);
       if (!outcome.ending().succeeded()) {
@@ -113,7 +131,8 @@ public final class Gate {
         unmet,
         filesDeleted(site, changes),
         null,
-        null);
+        null,
+        added.report());
   }
 
   private static int filesDeleted(Site site, List<Change> changes) {

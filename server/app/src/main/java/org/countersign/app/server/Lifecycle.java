@@ -8,6 +8,7 @@ import java.util.Map;
 import org.countersign.app.Service;
 import org.countersign.app.audit.Indexer;
 import org.countersign.app.check.CheckJobs;
+import org.countersign.app.dependency.Inventories;
 import org.countersign.app.jobs.Job;
 import org.countersign.app.jobs.Jobs;
 import org.countersign.app.jobs.LeaseWatch;
@@ -36,6 +37,7 @@ class Lifecycle {
   private final MergeJobs merges;
   private final CheckJobs checks;
   private final LeaseWatch leases;
+  private final Inventories inventories;
   private final Sweeps sweeps;
   private final Indexer indexer;
   private final Notifier notifier;
@@ -53,6 +55,7 @@ class Lifecycle {
       MergeJobs merges,
       CheckJobs checks,
       LeaseWatch leases,
+      Inventories inventories,
       Sweeps sweeps,
       Indexer indexer,
       Notifier notifier,
@@ -67,6 +70,7 @@ class Lifecycle {
     this.merges = merges;
     this.checks = checks;
     this.leases = leases;
+    this.inventories = inventories;
     this.sweeps = sweeps;
     this.indexer = indexer;
     this.notifier = notifier;
@@ -83,6 +87,7 @@ class Lifecycle {
             Job.Kind.TASK, tasks::perform,
             Job.Kind.MERGE, merges::perform,
             Job.Kind.CHECK, checks::perform));
+    inventories.start();
     sweeps.start();
     indexer.start();
     notifier.start();
@@ -93,6 +98,7 @@ class Lifecycle {
     notifier.stop();
     feeds.stop();
     sweeps.stop();
+    inventories.stop();
     indexer.stop();
     jobs.stop();
     runner.close();

@@ -76,7 +76,7 @@ final class Merges {
           yield prepared(delivery, onto, null);
         }
         GateResult again = gating.judge(task, site.at(merge, onto), List.of());
-        if (again.scan() != null && again.scan().halts()) {
+        if (again.stalls() || (again.scan() != null && again.scan().halts())) {
           yield new Event.Gated(again);
         }
         if (again.green()) {

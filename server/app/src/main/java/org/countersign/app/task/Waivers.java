@@ -68,7 +68,7 @@ public final class Waivers {
                         ? "A waiver names one check."
                         : task.row().name()
                             + " has not stopped at a refusal that a waiver can lift.",
-                    "Name the check: paths, gate-command or review."));
+                    "Name the check: paths, gate-command, review, advisory, cooldown or threat-snapshot."));
     // Rework makes new commits, which need the same paths, but must meet the other checks anew.
     boolean paths = check == Check.PATHS;
     return new Terms.Waiver(

@@ -64,12 +64,12 @@ class WaiversTest {
   }
 
   @ParameterizedTest
-  @EnumSource(Check.class)
+  @EnumSource(names = {"PATHS", "GATE_COMMAND", "REVIEW"})
   void eachRefusalLeadsToARequestWhoseApprovalLetsTheTaskGoOn(Check check) {
     switch (check) {
       case PATHS -> team.worker = "mkdir -p lib; echo x > 'lib/a*{b,c}.txt'; echo x > '~odd '";
       case GATE_COMMAND -> team.repository.put("gate", "false");
-      case REVIEW -> team.reviewer = TestTeam.verdict("changes");
+      default -> team.reviewer = TestTeam.verdict("changes");
     }
     String id = blocked(check);
     Caller second = team.join(TeamRole.APPROVER);

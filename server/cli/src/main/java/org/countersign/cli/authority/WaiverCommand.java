@@ -33,7 +33,10 @@ public final class WaiverCommand {
         description = "Default: any task in the repository.")
     private @Nullable String task;
 
-    @Option(names = "--check", paramLabel = "CHECK", description = "paths, gate-command or review.")
+    @Option(
+        names = "--check",
+        paramLabel = "CHECK",
+        description = "paths, gate-command, review, advisory, cooldown or threat-snapshot.")
     private @Nullable String check;
 
     @Option(

@@ -58,6 +58,9 @@ final class TaskReport {
       output.section("The gate found", gate.findings());
       Optional.ofNullable(gate.scan()).ifPresent(this::print);
       output.section(
+          "New dependencies that could not be checked (judge these before you approve)",
+          gate.dependencies() == null ? List.of() : gate.dependencies().gaps());
+      output.section(
           "Changed files that define the gate (read these before you approve)",
           gate.gateFilesChanged().stream().map(Printable::line).toList());
       output.section(

@@ -19,7 +19,7 @@ final class SourceOptions {
       names = "--mirror",
       paramLabel = "NAME=URL",
       description =
-          "Fetch kev, osv, epss, nvd, cve or owasp from here. An empty URL takes it away.")
+          "Fetch kev, osv, epss, nvd, cve or owasp from here, or release dates for registry-maven, -npm, -pypi, -go or -cargo. An empty URL takes it away.")
   private Map<String, String> mirrors = new HashMap<>();
 
   @Option(

@@ -70,7 +70,9 @@ record Asking(Case at) {
   private void waiver(Terms.Waiver waiver) {
     limits(waiver, 90);
     // Another team's repository goes by the name TEAM/NAME.
-    if (waiver.check() == Check.GATE_COMMAND && waiver.repository().contains("/")) {
+    if (waiver.check() != Check.PATHS
+        && waiver.check() != Check.REVIEW
+        && waiver.repository().contains("/")) {
       throw Refusal.refused(
           "not-waivable",
           "The gate of %s is its owner's, and no other team can waive it."

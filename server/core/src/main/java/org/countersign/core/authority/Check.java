@@ -9,5 +9,11 @@ public enum Check implements Named {
   /** The repository's gate command succeeds. */
   GATE_COMMAND,
   /** Enough reviews approve the commit. */
-  REVIEW
+  REVIEW,
+  /** No advisory holds for a new dependency. */
+  ADVISORY,
+  /** Each new dependency is known to have been out for 14 days. */
+  COOLDOWN,
+  /** The threat snapshots that new dependencies are checked against are fresh. */
+  THREAT_SNAPSHOT
 }

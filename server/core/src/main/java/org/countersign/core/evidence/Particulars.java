@@ -42,6 +42,7 @@ final class Particulars {
         .distinct()
         .forEach(all.facts::add);
     all.runs();
+    all.dependencies();
     statement.people().keySet().stream()
         .sorted()
         .forEach(person -> all.add(statement.nameOf(person), Stream.of(person)));
@@ -51,6 +52,25 @@ final class Particulars {
             "%s, key %s, %d entries, root %s"
                 .formatted(key.name(), key.id(), checkpoint.size(), checkpoint.root().base64())));
     return List.copyOf(all.facts);
+  }
+
+  /** By the last gate, which is that of what was merged. */
+  private void dependencies() {
+    Acts.last(chain, Acts.ofKind("gate"))
+        .filter(gate -> !text(gate, "dependencies").isEmpty())
+        .ifPresent(gate -> {
+          add(
+              "New dependencies",
+              Stream.of(
+                  "%s, %d checked, %d not checkable"
+                      .formatted(
+                          text(gate, "dependencies"),
+                          gate.data().path("dependencies_checked").intValue(0),
+                          gate.data().path("dependencies_unchecked").intValue(0))));
+          add(
+              "Threat snapshot",
+              Stream.of(text(gate, "threat_snapshot"), text(gate, "threat_snapshot_time")));
+        });
   }
 
   private void runs() {

@@ -134,7 +134,8 @@ public record Progress(
                 null,
                 gate.filesDeleted(),
                 gate.scan(),
-                gate.securityCalledFor());
+                gate.securityCalledFor(),
+                gate.dependencies() == null ? null : gate.dependencies().withoutTexts());
     return new Progress(
         state,
         step,

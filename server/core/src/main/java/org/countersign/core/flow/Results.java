@@ -124,6 +124,10 @@ record Results(Course course) {
       new Alarms(course).raise(task, result, scan);
       return;
     }
+    if (result.stalls()) {
+      stalled(task, result, event);
+      return;
+    }
     takeGate(task, result, event);
     if (result.green()) {
       course.follow(task, Outcome.GREEN);
@@ -132,6 +136,18 @@ record Results(Course course) {
       task.strong = true;
       course.follow(task, Outcome.RED, "The gate was red again: " + Course.gist(result.findings()));
     }
+  }
+
+  /** The task keeps its step, so that a retry asks the gate again, also on a moved base. */
+  private void stalled(Draft task, GateResult result, Event event) {
+    if (course.kindOf(task) == Kind.PUBLISH && task.authorised == null) {
+      appendGate(task, result);
+      Unmet unmet = result.unmet();
+      task.unmet = unmet == null ? null : new Unmet(unmet.check(), task.requireHead(), List.of());
+    } else {
+      takeGate(task, result, event);
+    }
+    course.stop(task, TaskState.BLOCKED, Course.gist(result.findings()));
   }
 
   private void endangered(Draft task, Event.Endangered event) {
@@ -180,6 +196,7 @@ record Results(Course course) {
     if (result.securityCalledFor() != null) {
       data.put("security_called_for", result.securityCalledFor());
     }
+    Optional.ofNullable(result.dependencies()).ifPresent(report -> report.describe(data, texts));
     task.append("gate", data, texts);
   }
 
@@ -291,6 +308,7 @@ record Results(Course course) {
       appendGate(task, event.gate());
       task.gate = task.gate == null ? null : task.gate.withScan(event.gate().scan());
     }
+    task.unmet = null;
     task.authorised = event.merge();
     task.command(new Command.Authorise(event.merge()));
     course.enter(task);

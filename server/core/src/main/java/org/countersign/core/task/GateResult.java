@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.List;
 import org.countersign.core.CommitId;
 import org.countersign.core.authority.Waived;
+import org.countersign.core.dependency.DependencyReport;
 import org.countersign.core.security.Occasion;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param filesDeleted those that were only moved are not counted
  * @param scan absent where an earlier release ran the gate
  * @param securityCalledFor why it needs a security verdict; absent if it needs none
+ * @param dependencies absent while threat intelligence is off, and where an earlier check failed
  */
 public record GateResult(
     CommitId commit,
@@ -29,13 +31,16 @@ public record GateResult(
     @Nullable Unmet unmet,
     int filesDeleted,
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable ScanResult scan,
-    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<Occasion> securityCalledFor) {
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<Occasion> securityCalledFor,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable DependencyReport dependencies) {
+
   /** A commit that deletes so many files needs a clearance. */
   public static final int BULK = 100;
 
   public GateResult(
       CommitId commit, boolean green, List<String> findings, List<String> gateFilesChanged) {
-    this(commit, green, findings, gateFilesChanged, List.of(), List.of(), null, 0, null, null);
+    this(
+        commit, green, findings, gateFilesChanged, List.of(), List.of(), null, 0, null, null, null);
   }
 
   /** Nothing else is checked, and none of the commit's code is run. */
@@ -57,7 +62,8 @@ public record GateResult(
         unmet,
         filesDeleted,
         other,
-        securityCalledFor);
+        securityCalledFor,
+        dependencies);
   }
 
   public GateResult calling(List<Occasion> occasions) {
@@ -71,6 +77,12 @@ public record GateResult(
         unmet,
         filesDeleted,
         scan,
-        occasions.isEmpty() ? null : occasions);
+        occasions.isEmpty() ? null : occasions,
+        dependencies);
+  }
+
+  /** Whether it is red for something that no worker can mend. */
+  public boolean stalls() {
+    return dependencies != null && dependencies.outcome() == DependencyReport.Outcome.STALLED;
   }
 }

@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.zip.GZIPInputStream;
 import org.countersign.core.Refusal;
@@ -123,6 +124,21 @@ public final class Fetcher {
 
   /** Empty if the host says that there is no such document. */
   public <T> Optional<T> find(String address, Limits limits, Body<T> body) {
+    return ask(address, limits, _ -> body);
+  }
+
+  /** Like {@link #find}, for the time in the answer's Last-Modified, if it has one. */
+  public Optional<Optional<Instant>> lastModified(String address, Limits limits) {
+    return ask(
+        address,
+        limits,
+        answer ->
+            _ ->
+                Optional.ofNullable(answer.header("Last-Modified"))
+                    .map(date -> DateTimeFormatter.RFC_1123_DATE_TIME.parse(date, Instant::from)));
+  }
+
+  private <T> Optional<T> ask(String address, Limits limits, Function<Answer, Body<T>> body) {
     Instant end = transport.now().plus(limits.time());
     String url = address;
     int redirects = 0;
@@ -133,7 +149,7 @@ public final class Fetcher {
           transport.get(URI.create(url), target, route(url, target), left(end, target))) {
         int status = answer.status();
         if (status == 200) {
-          return Optional.of(read(answer, target, limits, end, body));
+          return Optional.of(read(answer, target, limits, end, body.apply(answer)));
         }
         if (status == 404 || status == 410) {
           return Optional.empty();

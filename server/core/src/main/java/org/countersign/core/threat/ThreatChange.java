@@ -11,6 +11,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.countersign.core.Refusal;
+import org.countersign.core.dependency.Registry;
 import org.countersign.core.egress.Target;
 import org.countersign.core.signature.VerifierKey;
 import org.countersign.core.text.Printable;
@@ -40,7 +41,7 @@ public record ThreatChange(
   private static final List<String> MIRRORS =
       Stream.concat(
               Stream.of(Source.values()).map(Source::word),
-              Stream.of(Ecosystem.values()).map(ecosystem -> "registry-" + ecosystem.word()))
+              Stream.of(Ecosystem.values()).map(Registry::mirrorName))
           .toList();
 
   /** Each option's check, which returns the value as it is stored or refuses. */
