@@ -201,10 +201,10 @@ class ConsoleRequestsIT {
     assertThat(person.panel("Decision")).containsText("You cannot approve it.");
     person.follow("Open the request").press("Approve").confirm("Approve the request");
     String head = holder.show("T-1").head().shortId();
-    person
-        .follow("T-1: Write a note.")
-        .press("Approve and merge " + head)
-        .confirm("Approve " + head);
+    person.follow("T-1: Write a note.").press("Approve and merge " + head).press("Approve " + head);
+    assertThat(person.dialog()).containsText("The box about the security verdict is not ticked.");
+    person.tick("I have made these ten checks, and found nothing", true).confirm("Approve " + head);
+    assertThat(person.panel("Security verdict")).containsText("another team's repository");
     assertThat(person.panel("Evidence")).isVisible();
     assertThat(team.remoteGit("show", "main:docs/note.md")).isEqualTo("more");
 

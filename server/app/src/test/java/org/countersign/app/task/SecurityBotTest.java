@@ -38,6 +38,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** Scripts as security bots, in real sandboxes. */
 class SecurityBotTest {
   private static final String BRIEF = "Paths: **\nObjective: Add a dependency.";
+  private static final String KEY = "dummy-key-4711";
   private static final String WAY_IN = report("pathways", "way-in");
 
   private TestTeam team;
@@ -56,6 +57,28 @@ class SecurityBotTest {
     return "printf '{\"commit\":\"%s\",\"checks\":"
         + Json.write(checks)
         + "}' $COUNTERSIGN_COMMIT > $COUNTERSIGN_RESULT";
+  }
+
+  private void giveItAModel(StandInModel model) {
+    team.security =
+        "curl -sf $ANTHROPIC_BASE_URL/v1/messages -d '{\"max_tokens\": 9}' && " + report("", "");
+    team.teamKeys.put(
+        "providers",
+        List.of(
+            Map.of(
+                "name",
+                "main",
+                "api",
+                "anthropic",
+                "base_url",
+                model.url().toString(),
+                "key_secret",
+                "KEY",
+                "tiers",
+                Map.of("light", "small", "strong", "large"))));
+    team.securityKeys.put("provider", "main");
+    team.apply();
+    get(SecretChanges.class).set(team.first, team.name, "KEY", KEY);
   }
 
   private List<HaltView> halts() {
@@ -95,6 +118,19 @@ class SecurityBotTest {
         .anyMatch(line ->
             line.matches(
                 ".*Bot warden gave the security verdict CONDITIONAL PASS on \\w+, for dependencies/unvetted-package."));
+  }
+
+  @Test
+  void aSpentBudgetStopsItWithoutAVerdict() {
+    try (StandInModel model = StandInModel.start(KEY, _ -> Reply.text("Fine."))) {
+      team.securityKeys.put("budget", Map.of("per_run", Map.of("tokens", 1)));
+      giveItAModel(model);
+
+      TaskView task = team.drain(team.submit(BRIEF));
+
+      assertThat(task.state()).as(task.reason()).isEqualTo(TaskState.LIMITED);
+      assertThat(task.security().stage()).isEqualTo(Stage.DUE);
+    }
   }
 
   @Test
@@ -220,27 +256,9 @@ class SecurityBotTest {
     AtomicInteger calls = new AtomicInteger();
     try (StandInModel model =
         StandInModel.start(
-            "dummy-key-4711",
+            KEY,
             _ -> calls.incrementAndGet() == 1 ? Reply.error(529, "No.") : Reply.text("Fine."))) {
-      team.security =
-          "curl -sf $ANTHROPIC_BASE_URL/v1/messages -d '{\"max_tokens\": 9}' && " + report("", "");
-      team.teamKeys.put(
-          "providers",
-          List.of(
-              Map.of(
-                  "name",
-                  "main",
-                  "api",
-                  "anthropic",
-                  "base_url",
-                  model.url().toString(),
-                  "key_secret",
-                  "KEY",
-                  "tiers",
-                  Map.of("light", "small", "strong", "large"))));
-      team.securityKeys.put("provider", "main");
-      team.apply();
-      get(SecretChanges.class).set(team.first, team.name, "KEY", "dummy-key-4711");
+      giveItAModel(model);
 
       String id = team.ready(BRIEF);
 
