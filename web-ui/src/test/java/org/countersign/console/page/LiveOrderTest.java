@@ -46,7 +46,7 @@ class LiveOrderTest {
     ui.getInternals()
         .getStateTree()
         .collectChanges(change -> {
-          if (change.getNode() != live.getElement().getNode()) {
+          if (!change.getNode().equals(live.getElement().getNode())) {
             return;
           }
           switch (change) {
