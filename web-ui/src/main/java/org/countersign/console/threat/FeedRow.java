@@ -44,7 +44,8 @@ final class FeedRow {
     }
     String failure = line.failure();
     if (failure != null) {
-      row.add(Tone.WARNING.notice(t("The last fetch failed"), Texts.prose(told(failure))));
+      state.add(Tone.WARNING.badge(t("The last fetch failed")));
+      row.add(Texts.prose(told(failure)));
     }
     return row;
   }

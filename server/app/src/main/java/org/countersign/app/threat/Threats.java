@@ -7,6 +7,7 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -80,9 +81,14 @@ public final class Threats {
     if (!unusable.isEmpty()) {
       return new ThreatStanding.Unusable(
           unusable.stream()
-              .map(feed -> stored.stateOf(feed, now).sentence(feed))
+              .collect(
+                  Collectors.groupingBy(
+                      feed -> stored.stateOf(feed, now), TreeMap::new, Collectors.toList()))
+              .entrySet()
+              .stream()
+              .map(group -> group.getKey().sentence(group.getValue()))
               .collect(Collectors.joining(" ")),
-          unusable.stream().map(Feed::affected).collect(Collectors.joining(" ")));
+          Feed.affected(unusable));
     }
     List<Snapshot> snapshots = needed.stream().map(feed -> stored.of(feed).orElseThrow()).toList();
     return new ThreatStanding.Fresh(

@@ -154,7 +154,7 @@ class BundlesTest {
         () -> {
           send(newer);
           assertThat(view().problem())
-              .contains("older than 24 hours", "New Cargo dependencies cannot be checked.");
+              .contains("older than 24 hours", "No new dependency can be checked");
         });
     refuses("bundle-replayed", () -> send(older));
     send(newer);

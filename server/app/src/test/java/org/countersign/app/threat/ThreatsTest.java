@@ -146,7 +146,9 @@ class ThreatsTest {
               .extracting(Advisory::id, Advisory::epss)
               .containsExactly(tuple("OSV-1", null));
         });
-    assertThat(view().problem()).contains("The snapshot of CISA KEV is dated in the future.");
+    assertThat(view().problem())
+        .contains(
+            "The snapshot of CISA KEV, OSV Maven, OSV PyPI, OSV Go, OSV Cargo is dated in the future.");
   }
 
   @Test
@@ -162,8 +164,7 @@ class ThreatsTest {
         organisation,
         "update threat_snapshot set (snapshot, seal) = (select snapshot, seal from threat_snapshot where feed = 'KEV') where feed = 'OSV_GO'");
 
-    assertThat(view().problem())
-        .contains("OSV npm was changed in the database", "OSV Go was changed in the database");
+    assertThat(view().problem()).contains("OSV npm, OSV Go was changed in the database");
     refuses("threat-snapshot-altered", this::advisories);
     server.refresh(admin);
     assertThat(view().problem()).isNull();

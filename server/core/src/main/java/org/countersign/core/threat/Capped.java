@@ -29,10 +29,6 @@ public final class Capped extends InputStream {
     this.watch = watch;
   }
 
-  long count() {
-    return count;
-  }
-
   @Override
   public int read() throws IOException {
     byte[] one = new byte[1];

@@ -1,6 +1,8 @@
 package org.countersign.core.threat;
 
+import java.util.List;
 import java.util.Objects;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.countersign.core.Named;
 import org.jspecify.annotations.Nullable;
@@ -59,9 +61,18 @@ public enum Feed implements Named {
       case EPSS -> "Advisories lack their likelihood of an exploit.";
       case OWASP_LLM -> "The security bot lacks the list of risks to language models.";
       case CVE, NVD -> "An advisory without a rating of its own may stay unrated.";
-      case OSV_MAVEN, OSV_NPM, OSV_PYPI, OSV_GO, OSV_CARGO ->
-          "New %s dependencies cannot be checked."
-              .formatted(Objects.requireNonNull(ecosystem).title());
+      case OSV_MAVEN, OSV_NPM, OSV_PYPI, OSV_GO, OSV_CARGO -> affected(List.of(this));
     };
+  }
+
+  /** The same for several essential ones. */
+  public static String affected(List<Feed> feeds) {
+    return feeds.contains(KEV)
+        ? KEV.affected()
+        : "New %s dependencies cannot be checked."
+            .formatted(
+                feeds.stream()
+                    .map(feed -> Objects.requireNonNull(feed.ecosystem).title())
+                    .collect(Collectors.joining(", ")));
   }
 }

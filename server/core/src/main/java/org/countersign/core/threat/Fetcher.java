@@ -1,6 +1,5 @@
 package org.countersign.core.threat;
 
-import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -72,6 +71,7 @@ public final class Fetcher {
 
     @Nullable String header(String name);
 
+    /** A read fails if the body ends before HTTP says that it does. */
     InputStream body() throws IOException;
 
     @Override
@@ -217,10 +217,7 @@ public final class Fetcher {
       InputStream plain = new Capped(unpacked, limits.bytes(), target.toString());
       T read = body.read(plain);
       plain.transferTo(OutputStream.nullOutputStream());
-      String length = answer.header("Content-Length");
-      if (length != null && sent.count() < Long.parseLong(length.strip())) {
-        throw new EOFException("it is cut short");
-      }
+
       return read;
     }
   }

@@ -2,6 +2,8 @@ package org.countersign.core.threat;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
+import java.util.stream.Collectors;
 import org.countersign.core.Named;
 import org.jspecify.annotations.Nullable;
 
@@ -36,12 +38,17 @@ public record Snapshot(
     ALTERED;
 
     public String sentence(Feed feed) {
+      return sentence(List.of(feed));
+    }
+
+    public String sentence(List<Feed> feeds) {
+      String titles = feeds.stream().map(Feed::title).collect(Collectors.joining(", "));
       return switch (this) {
-        case FRESH -> "The snapshot of %s is fresh.".formatted(feed.title());
-        case MISSING -> "There is no snapshot of %s yet.".formatted(feed.title());
-        case STALE -> "The snapshot of %s is older than 24 hours.".formatted(feed.title());
-        case FUTURE -> "The snapshot of %s is dated in the future.".formatted(feed.title());
-        case ALTERED -> "The snapshot of %s was changed in the database.".formatted(feed.title());
+        case FRESH -> "The snapshot of %s is fresh.".formatted(titles);
+        case MISSING -> "There is no snapshot of %s yet.".formatted(titles);
+        case STALE -> "The snapshot of %s is older than 24 hours.".formatted(titles);
+        case FUTURE -> "The snapshot of %s is dated in the future.".formatted(titles);
+        case ALTERED -> "The snapshot of %s was changed in the database.".formatted(titles);
       };
     }
   }
