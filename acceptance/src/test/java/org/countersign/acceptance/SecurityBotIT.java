@@ -63,7 +63,7 @@ class SecurityBotIT {
     assertThat(team.cli("task", "approve", task.id(), "--commit", head).exits(1).toString())
         .contains("security-halted");
     person
-        .press("Approve and merge " + head)
+        .press("Overrule and approve " + head)
         .fill("Why do these findings not hold?", "It is only a note.")
         .tick("I overrule the HALT", true);
     person.confirm("Approve " + head);

@@ -114,6 +114,14 @@ final class Decision extends Div {
   }
 
   private Component approveButton(ApprovalView terms) {
+    if (security.stage() == SecurityCase.Stage.HALTED) {
+      Button overrule =
+          new Button(
+              t("Overrule and approve %s", terms.commit().shortId()),
+              click -> confirmApproval(terms));
+      overrule.addThemeVariants(ButtonVariant.LUMO_ERROR);
+      return overrule;
+    }
     Button button =
         Boxes.primary(
             merges

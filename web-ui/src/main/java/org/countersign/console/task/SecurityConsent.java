@@ -25,6 +25,7 @@ final class SecurityConsent extends Div {
 
   SecurityConsent(SecurityCase security, CommitId commit) {
     addClassNames("stack", "tight", "security-consent");
+    add(Texts.span("strong", t("Security verdict")));
     SecurityVerdict given = security.ofBot(commit).orElse(null);
     if (security.stage() == SecurityCase.Stage.REFERRED) {
       tick =

@@ -66,9 +66,7 @@ public final class NewDependencies {
     if (standing instanceof ThreatStanding.Off) {
       return Judged.NOT;
     }
-    Inventory added =
-        CommitContents.inventory(site.git(), site.commit())
-            .since(CommitContents.inventory(site.git(), site.base()));
+    Inventory added = addedAt(site);
     if (added.dependencies().isEmpty()) {
       return new Judged(
           DependencyReport.of(added, new ThreatStanding.Off(), List.of(), null),
@@ -112,6 +110,12 @@ public final class NewDependencies {
         findings,
         waivers,
         unlifted == null ? null : unlifted.check());
+  }
+
+  /** What the site's commit has, and its base has not. */
+  public static Inventory addedAt(Site site) {
+    return CommitContents.inventory(site.git(), site.commit())
+        .since(CommitContents.inventory(site.git(), site.base()));
   }
 
   /** What a stale snapshot knows against a version still counts. */

@@ -101,6 +101,18 @@ class NewDependenciesTest {
   }
 
   @Test
+  void theSecurityBotGetsTheAdvisoriesOfWhatIsAdded() {
+    feeds.turnOn(team.first);
+    team.security = "cat $COUNTERSIGN_PROMPT";
+
+    TaskView task = run(asks("2.0.0"));
+
+    assertThat(team.log(task.id(), RunView.Kind.SECURITY))
+        .containsSubsequence(
+            "# The threat snapshot", "rank=\"content\">", "OSV-1, npm pad", "</quoted-");
+  }
+
+  @Test
   void whileItIsOffNothingIsAskedAndNothingBlocks() {
     TaskView task = run(asks("1.0.0"));
 

@@ -9,17 +9,21 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.countersign.app.authority.Halts;
 import org.countersign.app.authority.Inbox;
 import org.countersign.app.people.Caller;
+import org.countersign.app.store.Database;
 import org.countersign.app.team.SecretChanges;
 import org.countersign.cli.standin.Reply;
 import org.countersign.cli.standin.StandInModel;
 import org.countersign.core.Json;
 import org.countersign.core.Refusal;
 import org.countersign.core.authority.TeamRole;
+import org.countersign.core.pack.Pack;
 import org.countersign.core.request.HaltView;
 import org.countersign.core.scan.Verdict;
 import org.countersign.core.security.FindingKind;
@@ -234,6 +238,27 @@ class SecurityBotTest {
         .anyMatch(line -> line.contains("The task had no security bot, so"));
     assertThat(team.kinds(id))
         .containsSubsequence("security-referred", "security-verdict", "approved");
+  }
+
+  @Test
+  void aTaskWhosePackLacksTheRoleHasNoBot() {
+    team.security = WAY_IN;
+    team.apply();
+    String id = team.submit(BRIEF);
+
+    get(Database.class)
+        .run(
+            team.first.organisation(),
+            tx -> {
+              Task task = Task.find(tx, team.first, team.name, id);
+              SortedMap<String, String> older = new TreeMap<>(task.pack().files());
+              older.remove("roles/security.md");
+              Task inFlight =
+                  new Task(task.team(), task.row(), new Pack(older), task.treatment(), task.flow());
+
+              assertThat(task.securityBot(tx, task.policy(tx))).hasSize(1);
+              assertThat(inFlight.securityBot(tx, task.policy(tx))).isEmpty();
+            });
   }
 
   @Test
