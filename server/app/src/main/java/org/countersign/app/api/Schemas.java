@@ -32,6 +32,7 @@ final class Schemas {
           Map.entry(long.class, Map.of("type", "integer", "format", "int64")),
           Map.entry(Long.class, Map.of("type", "integer", "format", "int64")),
           Map.entry(BigDecimal.class, Map.of("type", "number")),
+          Map.entry(Double.class, Map.of("type", "number")),
           Map.entry(PathRules.class, Map.of("type", "array", "items", Map.of("type", "string"))),
           Map.entry(JsonNode.class, Map.of("type", "object")),
           Map.entry(UUID.class, Map.of("type", "string", "format", "uuid")),
