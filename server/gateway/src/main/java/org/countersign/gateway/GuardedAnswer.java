@@ -59,7 +59,7 @@ final class GuardedAnswer implements AutoCloseable {
       if (!failed && !calls.areRuled() && !finder.end()) {
         throw new Unreadable("it ends in the middle of its tool calls");
       }
-    } else {
+    } else if (plain.size() > 0) {
       Event answer = Event.ofPlainAnswer(plain.toByteArray());
       finder.readPlain(answer, answer.fields().json());
       withheld.add(answer);
@@ -121,8 +121,9 @@ final class GuardedAnswer implements AutoCloseable {
     }
     calls.carryOut();
     withheld.forEach(event -> passing.writeBytes(event.bytes()));
-    // A call's arguments are kept for its copies, so only what never waited frees its room.
-    if (withheld.size() == 1) {
+    // A call's arguments are kept for its copies, so only what comes before the first frees its
+    // room.
+    if (calls.stream().findAny().isEmpty()) {
       room.giveBack(withheld.getFirst().size());
       taken -= withheld.getFirst().size();
     }

@@ -169,7 +169,7 @@ final class MessagesCalls implements CallFinder {
   /** Pings alone keep Claude Code for ten minutes. A delta that changes nothing renews that. */
   @Override
   public String heartbeat() {
-    return begun && beats++ % PINGS_TO_A_DELTA == 0 ? EMPTY_DELTA : PING;
+    return begun && ++beats % PINGS_TO_A_DELTA == 0 ? EMPTY_DELTA : PING;
   }
 
   @Override

@@ -273,6 +273,17 @@ class GuardedAnswerTest {
   }
 
   @Test
+  void oneHeartbeatAMinuteIsAnEventThatClaudeCodeCountsAsProgress() throws Unreadable {
+    try (GuardedAnswer answer = open(MESSAGES)) {
+      answer.accept(MESSAGES.beginning().getBytes(UTF_8));
+      assertThat(Stream.generate(() -> new String(answer.heartbeat(), UTF_8)).limit(120))
+          .filteredOn(beat -> !beat.startsWith("event: ping"))
+          .hasSize(2)
+          .allMatch(beat -> beat.startsWith("event: message_delta"));
+    }
+  }
+
+  @Test
   void aRunsAnswersShareOneBoundWhichTextDoesNotUseUp() throws Unreadable {
     Allowance room = new Allowance(2000);
     GuardedAnswer first = new GuardedAnswer(Endpoint.CHAT, true, new Calls(guard, _ -> {}), room);

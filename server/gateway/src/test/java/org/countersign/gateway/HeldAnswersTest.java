@@ -53,7 +53,7 @@ class HeldAnswersTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"MESSAGES, message_delta", "RESPONSES, event: keepalive", "CHAT, : keepalive"})
+  @CsvSource({"MESSAGES, event: ping", "RESPONSES, event: keepalive", "CHAT, : keepalive"})
   void itIsPaidAtOnceAndKeptAliveUntilItIsAllowed(Sample given, String heartbeat) throws Exception {
     openStreaming(given);
     try (Peer bot = ask(true, ASKED)) {
@@ -92,7 +92,7 @@ class HeldAnswersTest {
           }
         });
     try (Peer bot = ask(true, ASKED)) {
-      assertThat(bot.until("message_delta")).doesNotContain("Bash");
+      assertThat(bot.until("event: ping")).doesNotContain("Bash");
       heard.countDown();
       assertThat(bot.until("was cut")).doesNotContain("Bash");
       assertThat(holds).isEmpty();
@@ -118,7 +118,7 @@ class HeldAnswersTest {
   void aClientThatHasKeptTheTextGetsTheRestAndTheOlderConnectionNothing() throws Exception {
     openStreaming(MESSAGES);
     try (Peer first = ask(true, ASKED)) {
-      first.until("message_delta");
+      first.until("event: ping");
       try (Peer second = ask(true, RESUMED)) {
         second.until("message_start");
         assertThat(first.rest()).doesNotContain("Bash");
@@ -175,7 +175,7 @@ class HeldAnswersTest {
     openStreaming(MESSAGES);
     CompletableFuture<Ruling.Final> left = hangUpOnAHold(RESUMED);
     try (Peer bot = ask(true, ASKED)) {
-      bot.until("message_delta");
+      bot.until("event: ping");
       door.cut();
       assertThat(bot.rest()).doesNotContain("Bash", "denied");
     }

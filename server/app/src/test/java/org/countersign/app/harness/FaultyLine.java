@@ -17,7 +17,7 @@ import java.util.regex.Pattern;
 
 /** Stands between a sandbox and its door, and fails once, at the first heartbeat. */
 final class FaultyLine implements AutoCloseable {
-  private static final Pattern HEARTBEAT = Pattern.compile("event: (keepalive|message_delta)");
+  private static final Pattern HEARTBEAT = Pattern.compile("event: (keepalive|ping)");
 
   enum Fault {
     NONE,

@@ -170,7 +170,10 @@ class PatienceTest {
     String codex = "stream_max_retries = " + (given.fault() == Fault.NONE ? 0 : 1);
     if (REAL_HOLD == null) {
       environment.put("CLAUDE_BYTE_STREAM_IDLE_TIMEOUT_MS", PATIENCE_MILLIS);
-      environment.put("API_TIMEOUT_MS", PATIENCE_MILLIS);
+      if (given.fault() != Fault.SILENCE) {
+        // It bounds the whole of a request without a stream, which no heartbeat prolongs.
+        environment.put("API_TIMEOUT_MS", PATIENCE_MILLIS);
+      }
       codex += ", stream_idle_timeout_ms = " + PATIENCE_MILLIS;
     }
     List<String> command = new ArrayList<>();

@@ -17,7 +17,7 @@ public final class RealParts {
   private RealParts() {}
 
   /** Installed once for each checkout. */
-  static Path installed(Harness harness) {
+  public static Path installed(Harness harness) {
     Home cache = new Home(Path.of(System.getProperty("countersign.checkout"), "target"));
     try {
       return new HarnessInstaller(cache).install(harness);
