@@ -223,8 +223,7 @@ class InterpreterPropertiesTest {
       }
       if ((pending == Activity.GATE || pending == Activity.PREPARE_MERGE)
           && random.nextInt(8) == 0) {
-        GateResult green = new GateResult(task.head(), true, List.of(), List.of());
-        return new Event.Endangered(pending == Activity.GATE ? green : null, "D-1");
+        return new Event.Endangered(pending == Activity.GATE ? gate(true) : null, "D-1");
       }
       return switch (pending) {
         case WORK ->
@@ -234,15 +233,7 @@ class InterpreterPropertiesTest {
                 rarely() ? task.head() : fresh(),
                 "s",
                 List.of());
-        case GATE -> {
-          boolean calls = Math.floorMod(task.head().hex().hashCode(), 3) > 0;
-          if (calls) {
-            called.add(task.head());
-          }
-          yield new Event.Gated(
-              new GateResult(task.head(), !rarely(), List.of(), List.of())
-                  .calling(calls ? List.of(Occasion.DEPENDENCIES) : List.of()));
-        }
+        case GATE -> new Event.Gated(gate(!rarely()));
         case REVIEW ->
             new Event.Reviewed(
                 rarely() ? "coder" : "checker",
@@ -255,6 +246,16 @@ class InterpreterPropertiesTest {
             rarely() ? new Event.BaseMoved(fresh(), fresh(), List.of(), List.of()) : prepared();
         case PUSH -> rarely() ? new Event.NotPushed(random.nextBoolean(), "r") : new Event.Pushed();
       };
+    }
+
+    /** As at the real gate, the commit alone decides whether a security verdict is called for. */
+    GateResult gate(boolean green) {
+      boolean calls = Math.floorMod(task.head().hex().hashCode(), 3) > 0;
+      if (calls) {
+        called.add(task.head());
+      }
+      return new GateResult(task.head(), green, List.of(), List.of())
+          .calling(calls ? List.of(Occasion.DEPENDENCIES) : List.of());
     }
 
     Event checked() {
