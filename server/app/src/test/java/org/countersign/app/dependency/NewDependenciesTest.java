@@ -10,6 +10,8 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.countersign.app.task.Steering;
 import org.countersign.app.task.TestClock;
 import org.countersign.app.task.TestTeam;
@@ -22,6 +24,7 @@ import org.countersign.core.authority.Check;
 import org.countersign.core.dependency.DependencyReport.Outcome;
 import org.countersign.core.evidence.Verification;
 import org.countersign.core.request.WaiverForm;
+import org.countersign.core.security.SecurityCheck;
 import org.countersign.core.task.RunView;
 import org.countersign.core.task.TaskState;
 import org.countersign.core.task.TaskView;
@@ -125,6 +128,12 @@ class NewDependenciesTest {
   void theWorkerIsToldTheFixAndTheEvidenceNamesTheSnapshot() {
     feeds.turnOn(team.first);
     team.push("echo pad==1.0.0 > requirements.txt");
+    team.security =
+        "cat $COUNTERSIGN_PROMPT; printf '{\"commit\":\"%s\",\"checks\":"
+            + Json.write(
+                Stream.of(SecurityCheck.values())
+                    .collect(Collectors.toMap(SecurityCheck::word, _ -> List.of())))
+            + "}' $COUNTERSIGN_COMMIT > $COUNTERSIGN_RESULT";
 
     TaskView task =
         run(
@@ -134,6 +143,9 @@ class NewDependenciesTest {
     assertThat(task.state()).as(task.reason()).isEqualTo(TaskState.READY);
     assertThat(count(task, RunView.Kind.WORKER)).isEqualTo(2);
     assertThat(count(task, RunView.Kind.GATE)).isOne();
+    assertThat(team.log(task.id(), RunView.Kind.SECURITY))
+        .contains("OSV-1, npm pad")
+        .doesNotContain("PyPI pad");
     assertThat(task.gate().dependencies().gaps())
         .singleElement()
         .asString()

@@ -15,6 +15,7 @@ import org.countersign.app.ledger.Ledger;
 import org.countersign.app.ledger.RecordedEntry;
 import org.countersign.app.store.Database;
 import org.countersign.app.team.Access;
+import org.countersign.app.threat.ThreatChanges;
 import org.countersign.core.authority.Check;
 import org.countersign.core.authority.Effect;
 import org.countersign.core.authority.Halt;
@@ -26,6 +27,8 @@ import org.countersign.core.request.RequestView;
 import org.countersign.core.request.WaiverForm;
 import org.countersign.core.task.TaskState;
 import org.countersign.core.task.TaskView;
+import org.countersign.core.threat.ThreatChange;
+import org.countersign.core.threat.ThreatSettings;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -219,6 +222,23 @@ class GrantsTest {
 
     refuses("not-waivable", () -> get(Waivers.class).request(holder.first, holder.name, form));
     assertThat(task.state()).isEqualTo(TaskState.BLOCKED);
+    assertThat(task.waivable()).isNull();
+  }
+
+  @Test
+  void theHolderCannotWaiveTheCheckOfNewDependencies() {
+    get(ThreatChanges.class).apply(holder.first, ThreatChange.of(ThreatSettings.Mode.BUNDLES));
+    holder.worker = "echo pad==1.0 > docs/requirements.txt";
+    holder.apply();
+    grant(true);
+
+    TaskView task = holder.drain(holder.submit(BRIEF));
+
+    WaiverForm form =
+        new WaiverForm(
+            Check.THREAT_SNAPSHOT, null, task.id(), null, null, null, null, "It is red.", "OPS-1");
+    refuses("not-waivable", () -> get(Waivers.class).request(holder.first, holder.name, form));
+    assertThat(task.reason()).contains("no snapshot");
     assertThat(task.waivable()).isNull();
   }
 

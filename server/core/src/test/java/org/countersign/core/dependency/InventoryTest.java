@@ -188,6 +188,15 @@ class InventoryTest {
   }
 
   @Test
+  void aLongDottedKeyIsReadWithoutRecursion() {
+    assertThat(
+            pinned(
+                Commit.of(
+                    "Cargo.toml", "a.".repeat(50_000) + "a = 1\n[dependencies]\nlib = \"=1.0.0\"")))
+        .containsExactly("lib 1.0.0");
+  }
+
+  @Test
   void propertiesThatGrowOrCircleGiveNoVersion() {
     assertThat(gaps(Commit.of("pom.xml", PARENT.replace("<v>1.0</v>", "<v>${v}${v}</v>"))))
         .singleElement()
