@@ -1,5 +1,8 @@
 package org.countersign.cli.dependency;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.net.URLEncoder;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
@@ -45,7 +48,9 @@ public final class AdvisoriesCommand implements Callable<Integer> {
   @Override
   public Integer call() throws InterruptedException {
     ApiClient api = ApiClient.of(invocation);
-    String path = ApiClient.path("/advisories?team=%s&search=%s", team, search);
+    String path =
+        "/advisories?team=%s&search=%s"
+            .formatted(URLEncoder.encode(team, UTF_8), URLEncoder.encode(search, UTF_8));
     if (refresh) {
       api.post("/advisories/refresh", Map.of(), AdvisoryList.class);
     }
