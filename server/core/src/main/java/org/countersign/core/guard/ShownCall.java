@@ -1,6 +1,8 @@
 package org.countersign.core.guard;
 
+import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.countersign.core.text.Printable;
 import tools.jackson.databind.JsonNode;
@@ -11,6 +13,9 @@ public record ShownCall(String tool, List<Argument> arguments) {
   public static final int LONGEST = 32_000;
 
   private static final String BLANKS = "\u034F\u115F\u1160\u17B4\u17B5\u2800\u3164\uFFA0";
+
+  /** What the bot says of its call comes after the call. */
+  private static final Set<String> CLAIMS = Set.of("description", "justification");
 
   /** The name is empty for a tool that takes one text. What is not text is given as JSON. */
   public record Argument(String name, String value) {}
@@ -24,6 +29,7 @@ public record ShownCall(String tool, List<Argument> arguments) {
         all.isString()
             ? List.of(new Argument("", shown.apply(all.stringValue())))
             : all.propertyStream()
+                .sorted(Comparator.comparing(each -> CLAIMS.contains(each.getKey())))
                 .map(each ->
                     new Argument(
                         Printable.line(shown.apply(each.getKey())),
