@@ -3,7 +3,6 @@ package org.countersign.app.run;
 import jakarta.inject.Inject;
 import jakarta.persistence.PersistenceException;
 import java.nio.file.Path;
-import java.time.Clock;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -13,14 +12,11 @@ import java.util.UUID;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.countersign.app.Service;
-import org.countersign.app.gateway.Meter;
 import org.countersign.app.gateway.Reading;
 import org.countersign.app.gateway.Ticket;
 import org.countersign.app.gateway.Tickets;
-import org.countersign.app.guard.GuardTerms;
 import org.countersign.app.jobs.JobAbandoned;
 import org.countersign.app.jobs.Lease;
-import org.countersign.app.keys.WrappingKeys;
 import org.countersign.app.ledger.Ledger;
 import org.countersign.app.ledger.LockedLedger;
 import org.countersign.app.permit.Permitted;
@@ -43,9 +39,6 @@ import org.countersign.core.task.LaunchView;
 import org.countersign.core.task.RunView;
 import org.countersign.core.team.Casting.Cast;
 import org.countersign.core.text.Printable;
-import org.countersign.gateway.Gateway;
-import org.countersign.gateway.Guard;
-import org.countersign.gateway.RunAccess;
 import org.countersign.gateway.SandboxTrust;
 import org.jspecify.annotations.Nullable;
 
@@ -57,14 +50,11 @@ final class Supervisor {
   private final RunRecords records;
   private final Runner runner;
   private final RunnerSettings settings;
-  private final Gateway gateway;
+  private final WaysOut waysOut;
   private final Tickets tickets;
-  private final WrappingKeys keys;
   private final SandboxTrust trust;
-  private final Providers providers;
   private final Secrets secrets;
   private final RunWatch.Watches watches;
-  private final Clock clock;
   private final Permitted permitted;
 
   @Inject
@@ -74,28 +64,22 @@ final class Supervisor {
       RunRecords records,
       Runner runner,
       RunnerSettings settings,
-      Gateway gateway,
+      WaysOut waysOut,
       Tickets tickets,
-      WrappingKeys keys,
       SandboxTrust trust,
-      Providers providers,
       Secrets secrets,
       RunWatch.Watches watches,
-      Clock clock,
       Permitted permitted) {
     this.database = database;
     this.ledger = ledger;
     this.records = records;
     this.runner = runner;
     this.settings = settings;
-    this.gateway = gateway;
+    this.waysOut = waysOut;
     this.tickets = tickets;
-    this.keys = keys;
     this.trust = trust;
-    this.providers = providers;
     this.secrets = secrets;
     this.watches = watches;
-    this.clock = clock;
     this.permitted = permitted;
   }
 
@@ -104,23 +88,7 @@ final class Supervisor {
     Permits permits = permitted.of(lease.team().organisation());
     permits.require(toolchain(order));
     String image = runner.usesImages() ? settings.imageFor(placement(site, order)) : runner.image();
-    Cast cast = order.cast();
-    Ticket ticket =
-        new Ticket(
-            lease.team(),
-            lease.owner(),
-            UUID.randomUUID(),
-            order.network(),
-            permits,
-            order.upload(),
-            providers.access(lease.team(), site.policy(), cast, order.sandbox().webSearch()),
-            site.policy(),
-            cast == null ? null : cast.bot(),
-            order.digest(site, image),
-            new GuardTerms(
-                order.plan(),
-                // A pod's deadline cannot be put off.
-                settings.cluster() == null ? null : clock.instant().plus(order.limits().time())));
+    Ticket ticket = waysOut.ticket(site, order, image, permits);
     SecretMask mask = secrets.mask(lease.team());
     return adopt(site, order, ticket, mask)
         .orElseGet(() -> start(site, order, ticket, image, mask));
@@ -130,7 +98,7 @@ final class Supervisor {
   private Optional<RunOutcome> adopt(Site site, RunOrder order, Ticket ticket, SecretMask mask) {
     Lease lease = site.lease();
     UUID organisation = lease.team().organisation();
-    if (settings.cluster() == null
+    if (!waysOut.outlastJobs()
         || !database.call(organisation, tx -> Tickets.anyOf(tx, lease.owner()))) {
       return Optional.empty();
     }
@@ -174,7 +142,6 @@ final class Supervisor {
       Site site, RunOrder order, Ticket ticket, String image, SecretMask mask) {
     Lease lease = site.lease();
     UUID id = ticket.run();
-    RunAccess access = ticket.access(0);
     RunLog log = new RunLog(order.transcript(), mask);
     List<String> notes = new ArrayList<>(mask.in(order.notes()));
     notes.addAll(runner.unheldLimits(order.limits()));
@@ -188,24 +155,13 @@ final class Supervisor {
         tx -> {
           records.started(
               tx, id, site, order, Map.of("runner", runner.name(), "image", image), notes, launch);
-          if (settings.cluster() != null) {
-            tickets.issue(tx, ticket);
-          }
+          waysOut.announce(tx, ticket);
         });
-    Supplier<WayOut> wayOut =
-        () -> {
-          if (settings.cluster() != null) {
-            return new WayOut.ByTicket(lease, id, log, database);
-          }
-          Meter meter = new Meter(mask, log::say, ticket.purse(database, clock, lease::pin));
-          Guard guard = ticket.guard(database, keys, clock, mask, lease::pin);
-          return new WayOut.OwnDoor(lease, id, log, meter, gateway.open(access, meter, guard));
-        };
     return see(
             lease,
             id,
             log,
-            wayOut,
+            () -> waysOut.open(lease, ticket, log),
             way -> Optional.of(runner.start(spec(site, order, id, way, ticket), log)))
         .orElseThrow(() -> new JobAbandoned("The job has lost its lease."));
   }
@@ -255,7 +211,7 @@ final class Supervisor {
   /** A pod outlasts an outage of the database, and the job is run again. */
   private boolean isLeftToTheNextJob(RuntimeException failure) {
     return failure instanceof JobAbandoned
-        || (settings.cluster() != null
+        || (waysOut.outlastJobs()
             && (failure instanceof StoreException || failure instanceof PersistenceException));
   }
 
