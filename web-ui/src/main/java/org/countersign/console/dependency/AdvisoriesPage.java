@@ -60,6 +60,8 @@ public final class AdvisoriesPage extends Page {
             "stack",
             why -> Tone.WARNING.notice(t("Advisories may be missing"), Texts.prose(told(why))));
     TextField search = new TextField(t("Advisory, CVE or package"));
+    search.setWidthFull();
+    search.setMaxWidth("28rem");
     search.setClearButtonVisible(true);
     search.setValueChangeMode(ValueChangeMode.LAZY);
     search.addValueChangeListener(_ -> refresh());

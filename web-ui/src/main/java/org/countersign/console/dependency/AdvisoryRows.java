@@ -29,7 +29,7 @@ final class AdvisoryRows {
       name.add(Tone.BAD.badge(t("Known to be exploited")));
     }
     if (advisory.recent()) {
-      name.add(Tone.BUSY.badge(t("New")));
+      name.add(Tone.WARNING.badge(t("New")));
     }
     Div facts = Boxes.div("facts");
     advisory.aliases().stream()
