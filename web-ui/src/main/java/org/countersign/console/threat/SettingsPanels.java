@@ -200,7 +200,7 @@ final class SettingsPanels {
     if (!without.remove(feed)) {
       without.add(feed);
     }
-    change.accept(new ThreatChange(null, without, null, null, null, null));
+    change.accept(new ThreatChange(null, without, null, null, null));
   }
 
   private void mirror(ThreatSettings settings, Source source) {

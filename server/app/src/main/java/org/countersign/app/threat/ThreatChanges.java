@@ -130,9 +130,7 @@ public final class ThreatChanges {
                   "mirrors",
                   after.mirrors(),
                   "trusted_keys",
-                  after.trustedKeys(),
-                  "options",
-                  after.options()));
+                  after.trustedKeys()));
     }
   }
 

@@ -88,7 +88,6 @@ class BundlesTest {
             null,
             mirrors,
             List.of(SigningKey.generate("threats").verifierKey().toString()),
-            null,
             null));
     refuses("bundle-untrusted", () -> send(bundle));
 
@@ -232,7 +231,7 @@ class BundlesTest {
   }
 
   private void trust() {
-    changes.apply(admin, new ThreatChange(Mode.BUNDLES, null, null, List.of(key), null, null));
+    changes.apply(admin, new ThreatChange(Mode.BUNDLES, null, null, List.of(key), null));
   }
 
   /** In two parts. */

@@ -236,9 +236,7 @@ public final class FeedServer implements AutoCloseable {
   /** Lets the operator's organisation fetch from here, and fetches. */
   public void turnOn(Caller operator) {
     get(ThreatChanges.class)
-        .apply(
-            operator,
-            new ThreatChange(ThreatSettings.Mode.FETCH, null, mirrors(), null, null, null));
+        .apply(operator, new ThreatChange(ThreatSettings.Mode.FETCH, null, mirrors(), null, null));
     refresh(operator);
   }
 

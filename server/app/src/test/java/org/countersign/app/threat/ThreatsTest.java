@@ -243,9 +243,7 @@ class ThreatsTest {
             changes.apply(tenant, ThreatChange.ofMirrors(Map.of("osv", "https://me@mirror.test"))));
     refuses(
         "bad-value",
-        () ->
-            changes.apply(
-                tenant, new ThreatChange(null, List.of(Feed.KEV), null, null, null, null)));
+        () -> changes.apply(tenant, new ThreatChange(null, List.of(Feed.KEV), null, null, null)));
 
     changes.apply(admin, ThreatChange.ofMirrors(server.mirrors()));
     get(PermitChanges.class).remove(admin, null, "127.0.0.1:" + server.port());
@@ -257,7 +255,7 @@ class ThreatsTest {
   @Test
   @Timeout(60)
   void oneServerFetchesAtATimeAndOneThatLostItsTurnStoresNothing() throws Exception {
-    changes.apply(admin, new ThreatChange(Mode.FETCH, null, server.mirrors(), null, null, null));
+    changes.apply(admin, new ThreatChange(Mode.FETCH, null, server.mirrors(), null, null));
     CompletableFuture<Boolean> asked = new CompletableFuture<>();
     CompletableFuture<Boolean> answer = new CompletableFuture<>();
     server.inTurn(
@@ -284,7 +282,7 @@ class ThreatsTest {
 
   @Test
   void turningItOffEndsAFetchBeforeItsNextRequest() {
-    changes.apply(admin, new ThreatChange(Mode.FETCH, null, server.mirrors(), null, null, null));
+    changes.apply(admin, new ThreatChange(Mode.FETCH, null, server.mirrors(), null, null));
     server.routes.put(
         CVE_LOG,
         exchange -> {

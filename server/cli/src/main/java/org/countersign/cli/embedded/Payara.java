@@ -146,7 +146,8 @@ final class Payara {
         .splitAsStream(System.getenv().getOrDefault(OPTIONS_VARIABLE, ""))
         .filter(option -> !option.isEmpty())
         .forEach(words::add);
-    words.addAll(List.of("-jar", folder.launcher().toString()));
+    // The archive of classes keeps this path, and must go on working when the home is moved.
+    words.addAll(List.of("-jar", home.root().relativize(folder.launcher()).toString()));
     words.addAll(List.of("--nohazelcast", "--disablephonehome", "--port", "" + port));
     words.addAll(List.of("--prebootcommandfile", folder.preboot().toString()));
     words.addAll(List.of("--logproperties", folder.logging().toString()));

@@ -67,7 +67,7 @@ final class BundleCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    ThreatSettings settings = sources.change(null, Map.of()).applyTo(ThreatSettings.OFF);
+    ThreatSettings settings = sources.change(null).applyTo(ThreatSettings.OFF);
     OwnTransport transport =
         new OwnTransport(CompanyNetwork.of(invocation.home(), Files::readAllBytes));
     SigningKey key = BundleKey.of(invocation, keyFile);

@@ -28,9 +28,8 @@ final class SourceOptions {
       description = "Leave out epss, nvd, cve or owasp-llm, with commas between; or none.")
   private @Nullable String without;
 
-  ThreatChange change(ThreatSettings.@Nullable Mode mode, Map<String, String> options) {
-    return new ThreatChange(
-        mode, without == null ? null : feeds(without), mirrors, null, null, options);
+  ThreatChange change(ThreatSettings.@Nullable Mode mode) {
+    return new ThreatChange(mode, without == null ? null : feeds(without), mirrors, null, null);
   }
 
   private static List<Feed> feeds(String typed) {

@@ -49,7 +49,6 @@ final class ThreatReport {
                   .map(line -> line.feed().word() + ": " + line.failure())
                   .toList());
           output.section("Mirrors", pairs(settings.mirrors()));
-          output.section("Options", pairs(settings.options()));
           output.section("Left out", settings.without().stream().map(Feed::word).toList());
           output.section("Trusted keys", settings.trustedKeys());
         });

@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
 import java.util.Base64;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -100,20 +99,13 @@ public final class ThreatsCommand {
 
     @Mixin private SourceOptions sources = new SourceOptions();
 
-    @Option(
-        names = "--option",
-        paramLabel = "NAME=VALUE",
-        description =
-            "A setting of the check of dependencies. An empty value restores the default.")
-    private Map<String, String> options = new HashMap<>();
-
     Change(Invocation invocation) {
       this.invocation = invocation;
     }
 
     @Override
     public Integer call() {
-      return change(invocation, sources.change(null, options));
+      return change(invocation, sources.change(null));
     }
   }
 

@@ -1,13 +1,10 @@
 package org.countersign.core.threat;
 
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.BinaryOperator;
-import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.countersign.core.Refusal;
@@ -22,15 +19,13 @@ import org.jspecify.annotations.Nullable;
  *
  * @param mirrors by name; an empty address takes one away
  * @param trust keys to add to the trusted ones
- * @param options by name; an empty value restores the default
  */
 public record ThreatChange(
     ThreatSettings.@Nullable Mode mode,
     @Nullable List<Feed> without,
     @Nullable Map<String, String> mirrors,
     @Nullable List<String> trust,
-    @Nullable List<String> distrust,
-    @Nullable Map<String, String> options) {
+    @Nullable List<String> distrust) {
   private static final int MOST_KEYS = 20;
   private static final int LONGEST_ADDRESS = 500;
 
@@ -44,19 +39,16 @@ public record ThreatChange(
               Stream.of(Ecosystem.values()).map(Registry::mirrorName))
           .toList();
 
-  /** Each option's check, which returns the value as it is stored or refuses. */
-  private static final Map<String, UnaryOperator<String>> OPTIONS = Map.of();
-
   public static ThreatChange of(ThreatSettings.Mode mode) {
-    return new ThreatChange(mode, null, null, null, null, null);
+    return new ThreatChange(mode, null, null, null, null);
   }
 
   public static ThreatChange ofMirrors(Map<String, String> mirrors) {
-    return new ThreatChange(null, null, mirrors, null, null, null);
+    return new ThreatChange(null, null, mirrors, null, null);
   }
 
   public static ThreatChange ofKeys(List<String> trust, List<String> distrust) {
-    return new ThreatChange(null, null, null, trust, distrust, null);
+    return new ThreatChange(null, null, null, trust, distrust);
   }
 
   public ThreatSettings applyTo(ThreatSettings before) {
@@ -73,35 +65,26 @@ public record ThreatChange(
     return new ThreatSettings(
         Objects.requireNonNullElse(mode, before.mode()),
         leftOut,
-        changed(before.mirrors(), mirrors, MIRRORS, (_, typed) -> address(typed)),
-        keys(before.trustedKeys()),
-        changed(
-            before.options(),
-            options,
-            OPTIONS.keySet(),
-            (name, typed) -> Objects.requireNonNull(OPTIONS.get(name)).apply(typed)));
+        mirrors(before.mirrors()),
+        keys(before.trustedKeys()));
   }
 
-  private static Map<String, String> changed(
-      Map<String, String> before,
-      @Nullable Map<String, String> wishes,
-      Collection<String> names,
-      BinaryOperator<String> checked) {
+  private Map<String, String> mirrors(Map<String, String> before) {
     Map<String, String> after = new HashMap<>(before);
-    Objects.requireNonNullElse(wishes, Map.<String, String>of())
+    Objects.requireNonNullElse(mirrors, Map.<String, String>of())
         .forEach((name, typed) -> {
-          if (!names.contains(name)) {
+          if (!MIRRORS.contains(name)) {
             throw bad(
                 "%s is not one of: %s."
                     .formatted(
                         Printable.quoted(name),
-                        names.stream().sorted().collect(Collectors.joining(", "))),
+                        MIRRORS.stream().sorted().collect(Collectors.joining(", "))),
                 "Check the name.");
           }
           if (typed.isBlank()) {
             after.remove(name);
           } else {
-            after.put(name, checked.apply(name, typed.strip()));
+            after.put(name, address(typed.strip()));
           }
         });
     return after;

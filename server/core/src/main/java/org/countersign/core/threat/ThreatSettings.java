@@ -13,16 +13,11 @@ import org.countersign.core.Named;
  * @param without feeds that are left out; an essential one cannot be
  * @param mirrors an address for each name that is not to be fetched from its own
  * @param trustedKeys verifier keys whose bundles may be imported
- * @param options settings of the checks that rest on the feeds; absent means the default
  */
 public record ThreatSettings(
-    Mode mode,
-    List<Feed> without,
-    Map<String, String> mirrors,
-    List<String> trustedKeys,
-    Map<String, String> options) {
+    Mode mode, List<Feed> without, Map<String, String> mirrors, List<String> trustedKeys) {
   public static final ThreatSettings OFF =
-      new ThreatSettings(Mode.OFF, List.of(), Map.of(), List.of(), Map.of());
+      new ThreatSettings(Mode.OFF, List.of(), Map.of(), List.of());
 
   /** Where snapshots come from. Only {@code FETCH} lets the server call a feed. */
   public enum Mode implements Named {
@@ -35,7 +30,6 @@ public record ThreatSettings(
     without = without.stream().distinct().sorted().toList();
     mirrors = Collections.unmodifiableMap(new TreeMap<>(mirrors));
     trustedKeys = trustedKeys.stream().distinct().toList();
-    options = Collections.unmodifiableMap(new TreeMap<>(options));
   }
 
   public List<Feed> feeds() {
