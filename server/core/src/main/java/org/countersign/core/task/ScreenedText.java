@@ -10,6 +10,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.countersign.core.scan.Finding;
 import org.countersign.core.scan.Rule;
 import org.countersign.core.scan.Scan;
@@ -25,6 +26,8 @@ import org.countersign.core.text.Printable;
  */
 public record ScreenedText(String text, List<Finding> findings) {
   private static final Scanner SCANNER = new Scanner();
+  private static final Pattern COLOUR = Pattern.compile("\\x1B\\[[0-9;]{0,32}[mK]");
+  private static final Pattern KEY_LINE = Pattern.compile("[A-Za-z0-9+/]{20}");
 
   public static ScreenedText of(String text) {
     return screen(text, true);
@@ -47,7 +50,7 @@ public record ScreenedText(String text, List<Finding> findings) {
   private static ScreenedText screen(String text, boolean mark) {
     Map<Long, Long> lastLines = new HashMap<>();
     Scan scan = scan(text, lastLines);
-    if (scan.findings().stream().noneMatch(Finding::halts)) {
+    if (scan.findings().stream().noneMatch(each -> each.halts() || isKey(each))) {
       return new ScreenedText(text, scan.findings());
     }
     String[] lines = text.split("\n", -1);
@@ -63,6 +66,10 @@ public record ScreenedText(String text, List<Finding> findings) {
       long last = Math.min(lines.length, lastLines.getOrDefault(finding.line(), finding.line()));
       Arrays.fill(rules, (int) Math.min(finding.line(), last) - 1, (int) last, finding.rule());
     }
+    for (Finding finding : scan.findings()) {
+      withholdRest(
+          finding, lastLines.getOrDefault(finding.line(), finding.line()), lines, withheld);
+    }
     List<String> kept = new ArrayList<>();
     for (int at = 0; at < lines.length; at++) {
       if (withheld[at] == null) {
@@ -77,13 +84,41 @@ public record ScreenedText(String text, List<Finding> findings) {
     return new ScreenedText(String.join("\n", kept), scan.findings());
   }
 
+  private static boolean isKey(Finding finding) {
+    return finding.rule() == Rule.PRIVATE_KEY;
+  }
+
+  /**
+   * A value may go on past its finding. Behind line numbers or a log's margin, the scanner sees no
+   * more of a key than its header.
+   */
+  private static void withholdRest(Finding finding, long last, String[] lines, Rule[] withheld) {
+    boolean block = finding.rule() == Rule.KUBERNETES_SECRET && finding.halts();
+    for (int at = (int) last; at < lines.length && withheld[at] == null; at++) {
+      boolean goesOn =
+          block
+              ? indent(lines[at]) > indent(lines[(int) finding.line() - 1])
+              : isKey(finding) && KEY_LINE.matcher(lines[at]).find();
+      if (!goesOn) {
+        return;
+      }
+      withheld[at] = finding.rule();
+    }
+  }
+
+  private static int indent(String line) {
+    return line.length() - line.stripLeading().length();
+  }
+
   /** Notes for each line on which a finding begins where the longest of them ends. */
   private static Scan scan(String text, Map<Long, Long> lastLines) {
+    // A terminal's colour would join the word after it, or split a token.
+    String plain = COLOUR.matcher(text).replaceAll("");
     try {
       return SCANNER.scan(
           "",
           // A NUL could pass the text off as binary or UTF-16, which have no lines.
-          new ByteArrayInputStream(text.replace('\0', ' ').getBytes(UTF_8)),
+          new ByteArrayInputStream(plain.replace('\0', ' ').getBytes(UTF_8)),
           (first, last) -> {
             lastLines.merge(first, last, Math::max);
             return true;
