@@ -13,6 +13,7 @@ import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.countersign.core.CommitId;
@@ -288,6 +289,13 @@ public final class Clone implements AutoCloseable {
   public List<Touch> touches(CommitId base, CommitId head) {
     return withTrees(
         List.of(base, head), trees -> Touches.between(trees, trees.of(base), trees.of(head)));
+  }
+
+  /** What reads otherwise through those links whose path is wanted. */
+  public List<Touch> touchesBehind(CommitId base, CommitId head, Predicate<String> wanted) {
+    return withTrees(
+        List.of(base, head),
+        trees -> Touches.behind(trees, trees.of(base), trees.of(head), wanted));
   }
 
   /** Returns the reader that has read all that head adds. One that was cut short is replaced. */

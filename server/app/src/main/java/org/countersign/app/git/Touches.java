@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import org.countersign.core.danger.Touch;
 import org.eclipse.jgit.api.errors.CanceledException;
 import org.eclipse.jgit.diff.DiffConfig;
@@ -40,16 +41,27 @@ final class Touches {
   static List<Touch> between(Trees trees, ObjectId base, ObjectId head) throws IOException {
     Touches touches = new Touches(trees, base, head);
     touches.addPaired(trees.differences(base, head));
+    return touches.withLinks(base, head, _ -> true);
+  }
+
+  /** Only what differs behind the links with such a path. */
+  static List<Touch> behind(Trees trees, ObjectId base, ObjectId head, Predicate<String> wanted)
+      throws IOException {
+    return new Touches(trees, base, head).withLinks(base, head, wanted);
+  }
+
+  private List<Touch> withLinks(ObjectId base, ObjectId head, Predicate<String> wanted)
+      throws IOException {
     Set<String> links = new TreeSet<>();
     for (ObjectId tree : List.of(base, head)) {
       trees.leaves(tree).stream()
-          .filter(leaf -> leaf.entry().isLink())
+          .filter(leaf -> leaf.entry().isLink() && wanted.test(leaf.path()))
           .forEach(leaf -> links.add(leaf.path()));
     }
     for (String link : links) {
-      touches.addBehind(link);
+      addBehind(link);
     }
-    return touches.found.stream().distinct().toList();
+    return found.stream().distinct().toList();
   }
 
   private void addPaired(List<Trees.Difference> differences) throws IOException {

@@ -2,6 +2,7 @@ package org.countersign.app.task;
 
 import jakarta.inject.Inject;
 import java.util.List;
+import java.util.stream.Stream;
 import org.countersign.app.Service;
 import org.countersign.app.gate.Gate;
 import org.countersign.app.git.Change;
@@ -9,6 +10,8 @@ import org.countersign.app.run.Site;
 import org.countersign.app.scan.ChangeScans;
 import org.countersign.app.store.Database;
 import org.countersign.core.CommitId;
+import org.countersign.core.danger.Touch;
+import org.countersign.core.dependency.Manifests;
 import org.countersign.core.security.Occasion;
 import org.countersign.core.task.GateResult;
 import org.countersign.core.task.ScanResult;
@@ -60,7 +63,11 @@ final class Gating {
         task.row().briefClass(),
         task.reach().isPresent(),
         result,
-        site.git().changes(site.base(), site.commit()).stream().map(Change::path).toList());
+        Stream.concat(
+                site.git().changes(site.base(), site.commit()).stream().map(Change::path),
+                site.git().touchesBehind(site.base(), site.commit(), Manifests::includes).stream()
+                    .map(Touch::path))
+            .toList());
   }
 
   /** Refuses unless the task's grant, if it has one, holds for all that the commit touches. */
