@@ -25,6 +25,7 @@ import org.countersign.core.authority.Terms;
 import org.countersign.core.request.Changed;
 import org.countersign.core.request.RequestList;
 import org.countersign.core.request.RequestView;
+import org.countersign.core.task.ScreenedText;
 import org.countersign.core.text.Words;
 import org.jspecify.annotations.Nullable;
 
@@ -219,11 +220,13 @@ public final class Requests {
     return views.of(views.standing().request(id).orElseThrow());
   }
 
+  /** Whoever explains a leak or a finding is apt to quote it, and a halt must not be refused. */
   public static Map<String, String> reason(String typed) {
     return Map.of(
         "reason",
-        Words.required(
-            typed, "reason", LONGEST_TEXT, "Say why, for whoever reads the ledger later."));
+        ScreenedText.withoutSecrets(
+            Words.required(
+                typed, "reason", LONGEST_TEXT, "Say why, for whoever reads the ledger later.")));
   }
 
   /** The texts of a request for an instrument. */

@@ -25,7 +25,6 @@ import org.countersign.core.authority.Exemption;
 import org.countersign.core.request.ExemptionView;
 import org.countersign.core.scan.Finding;
 import org.countersign.core.task.ScanResult;
-import org.countersign.core.task.ScreenedText;
 import org.jspecify.annotations.Nullable;
 
 /** Grants, lists and revokes exemptions. They are entries of the authority chain, and no table. */
@@ -83,7 +82,7 @@ public final class Exemptions {
 
   private ExemptionView record(
       Caller caller, String teamName, String id, Act.Recorded act, String reason) {
-    Map<String, String> texts = reason(reason);
+    Map<String, String> texts = Requests.reason(reason);
     return database.call(
         caller.organisation(),
         tx -> {
@@ -107,7 +106,7 @@ public final class Exemptions {
           "This needs a token with the scope %s.".formatted(Scope.APPROVE.word()),
           "Make one on the console's page Tokens.");
     }
-    Map<String, String> texts = new HashMap<>(reason(reason));
+    Map<String, String> texts = new HashMap<>(Requests.reason(reason));
     texts.put(
         "places",
         findings.stream().map(ScanResult::place).distinct().collect(Collectors.joining("\n")));
@@ -116,11 +115,6 @@ public final class Exemptions {
         caller.actor(),
         new Act.Exempt(Ids.fresh("E"), fingerprints, ScanResult.rules(findings), task),
         texts);
-  }
-
-  /** Whoever explains a finding is apt to quote it. */
-  public static Map<String, String> reason(String typed) {
-    return Requests.reason(ScreenedText.withoutSecrets(typed));
   }
 
   private static ExemptionView view(Tx tx, TeamId team, Exemption exemption) {

@@ -135,7 +135,7 @@ public final class Alarms {
                 && task.row().name().equals(halt.target()))
         .forEach(halt ->
             team.record(
-                caller.actor(), new Act.RetractHalt(halt.id(), false), Exemptions.reason(reason)));
+                caller.actor(), new Act.RetractHalt(halt.id(), false), Requests.reason(reason)));
   }
 
   static Optional<ScanResult> alarmOf(Task task) {

@@ -25,6 +25,7 @@ import org.countersign.core.flow.Event;
 import org.countersign.core.flow.Progress;
 import org.countersign.core.flow.Transition;
 import org.countersign.core.request.ApprovalView;
+import org.countersign.core.task.ScreenedText;
 import org.countersign.core.task.TaskView;
 import org.countersign.core.text.Printable;
 import org.countersign.core.text.Words;
@@ -84,8 +85,9 @@ public final class TaskApprovals {
     String overruling =
         overrule == null
             ? null
-            : Words.required(
-                overrule, "reason", 2000, "Say why the security bot's findings do not hold.");
+            : ScreenedText.withoutSecrets(
+                Words.required(
+                    overrule, "reason", 2000, "Say why the security bot's findings do not hold."));
     return database.call(
         caller.organisation(),
         tx -> {

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Set;
 import org.countersign.app.authority.Halts;
 import org.countersign.app.authority.Inbox;
+import org.countersign.app.authority.Requests;
 import org.countersign.app.people.Caller;
 import org.countersign.app.people.Scope;
 import org.countersign.app.people.TokenLimits;
@@ -231,6 +232,23 @@ class ScanningTest {
     assertThat(team.log(task.id(), RunView.Kind.WORKER))
         .contains(mark + "gate: " + PLANTED, mark + "review: " + PLANTED);
     assertNowhere(task.id());
+  }
+
+  @Test
+  void aReasonThatQuotesASecretLeavesItNowhere() {
+    team.teamKeys.put("protected_paths", List.of("docs"));
+    team.worker = "echo two >> docs/index.md";
+    team.apply();
+    String id = team.submit(BRIEF);
+    String request = team.drain(id).awaitedRequest();
+    String reason = "It has leaked:\n" + TOKEN;
+
+    get(Requests.class).decline(team.first, team.name, request, reason);
+    String halt = team.halt(Halt.Scope.TASK, id).id();
+    get(Halts.class).retract(team.first, team.name, halt, reason, false);
+
+    assertThat(team.request(request).toString()).contains("It has leaked:");
+    assertNowhere(id);
   }
 
   private TaskView submit(Caller caller, String brief, String falseAlarm) {

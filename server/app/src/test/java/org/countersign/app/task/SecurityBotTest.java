@@ -150,6 +150,16 @@ class SecurityBotTest {
   }
 
   @Test
+  void aManifestThatIsALinkChangesWithItsTarget() {
+    team.push("ln -s docs/index.md requirements.txt");
+    team.worker = "echo quince >> docs/index.md";
+    team.apply();
+
+    assertThat(team.task(team.ready(BRIEF)).gate().securityCalledFor())
+        .containsExactly(Occasion.DEPENDENCIES);
+  }
+
+  @Test
   void aHaltIsRealAndOnlyASecondPersonsReasonPassesIt() {
     team.security = WAY_IN;
     team.apply();
@@ -169,7 +179,9 @@ class SecurityBotTest {
     refuses("security-halted", () -> team.approve(second, id));
     refuses("four-eyes", () -> overrule(team.first, id, "A false alarm."));
     assertThatThrownBy(() -> overrule(second, id, " ")).isInstanceOf(Refusal.class);
-    overrule(second, id, "A false alarm.");
+    String token = "gh" + "p_Zk3Vq8LmT1xW" + "c7RbN5yHd2Js" + "P9uGa4Ef6KoQ";
+    overrule(second, id, "A false alarm:\n" + token);
+    assertThat(team.task(id).toString()).contains("A false alarm:").doesNotContain(token);
 
     assertThat(String.join("\n", team.merged(id).story()))
         .containsSubsequence(
