@@ -78,8 +78,7 @@ public final class ThreatsCommand {
     public Integer call() {
       return change(
           invocation,
-          sources.change(
-              bundles ? ThreatSettings.Mode.BUNDLES : ThreatSettings.Mode.FETCH, Map.of()));
+          sources.change(bundles ? ThreatSettings.Mode.BUNDLES : ThreatSettings.Mode.FETCH));
     }
   }
 
