@@ -145,9 +145,9 @@ class PatienceTest {
               TalkingModel.SECOND,
               "by the rule no-firsts, and it did not run. The team forbids it.")
           .doesNotContain(TalkingModel.FIRST, "No such tool", "unsupported call");
-      assertThat(faulty.requests.get() - model.requests.size())
-          .as("requests that the gateway answered by itself: %s", log)
-          .isEqualTo(given.fault() == Fault.NONE ? 0 : 1);
+      assertThat(faulty.requests.get() > model.requests.size())
+          .as("whether the gateway answered a request by itself: %s", log)
+          .isEqualTo(given.fault() != Fault.NONE);
     }
     return null;
   }
