@@ -28,7 +28,8 @@ class GuardPropertiesTest {
 
   @Provide
   Arbitrary<String> alarming() {
-    return Arbitraries.of(ALARMING.keySet());
+    // A wrapping's own bracket would pair with a stray one.
+    return Arbitraries.of(ALARMING.keySet()).filter(command -> !command.endsWith(" )"));
   }
 
   @Provide
