@@ -260,6 +260,49 @@ class ReadersTest {
   }
 
   @Test
+  void aListOfChangesThatLagsBehindTheArchiveIsNotBelieved() throws IOException {
+    read(Feed.OSV_NPM);
+    server.serve(NPM_CHANGES, "2020-01-01T00:00:00Z,OSV-1\n");
+    server.serve(NPM, zip(List.of(server.osv("OSV-2", "npm", "new", ""))));
+
+    assertThat(read(Feed.OSV_NPM)).containsOnlyKeys("new OSV-2");
+  }
+
+  @Test
+  void anArchiveThatGoesBackIsRefused() throws IOException {
+    read(Feed.OSV_NPM);
+    String record = server.osv("OSV-0", "npm", "pad", "");
+    String newest = server.earlier.toString();
+
+    server.serve(
+        NPM,
+        zip(List.of(record.replace(newest, server.earlier.minus(Duration.ofDays(3)).toString()))));
+    refuses("feed-outdated", () -> read(Feed.OSV_NPM));
+    server.serve(
+        NPM,
+        zip(List.of(record.replace(newest, server.earlier.minus(Duration.ofDays(1)).toString()))));
+    assertThat(read(Feed.OSV_NPM)).containsOnlyKeys("pad OSV-0");
+  }
+
+  @Test
+  void anUnmaintainedCrateHasNoAdvisoryButAnUnsoundOneHas() throws IOException {
+    server.serve(
+        "/osv/crates.io/all.zip",
+        zip(
+            Stream.of("\"unmaintained\"", "\"unsound\"", "null")
+                .map(kind ->
+                    server
+                        .osv("OSV-1", "crates.io", kind.replace("\"", ""), "")
+                        .replace(
+                            "\"ranges\"",
+                            "\"database_specific\": {\"informational\": %s}, \"ranges\""
+                                .formatted(kind)))
+                .toList()));
+
+    assertThat(read(Feed.OSV_CARGO)).containsOnlyKeys("unsound OSV-1", "null OSV-1");
+  }
+
+  @Test
   void anArchiveThatIsCutBetweenFilesOrUnpacksToTooMuchIsRefused() throws IOException {
     String record = server.osv("OSV-1", "npm", "pad", "");
     byte[] two = zip(List.of(record, record));

@@ -30,6 +30,9 @@ final class OsvReader {
   /** Only the archive shows that a record was deleted. */
   private static final Duration WHOLE_AFTER = Duration.ofDays(7);
 
+  /** The newest record may have been deleted, so an archive's date may go back a little. */
+  private static final Duration MOST_BACK = Duration.ofDays(2);
+
   private final FeedFetch fetch;
   private final Ecosystem ecosystem;
   private final String folder;
@@ -46,7 +49,16 @@ final class OsvReader {
         .cursor()
         .filter(_ -> before != null && before.wholeAt().isAfter(fetch.start().minus(WHOLE_AFTER)))
         .flatMap(this::increment)
-        .orElseGet(() -> fetch.fetcher().get(folder + "all.zip", ARCHIVE, this::archive));
+        .orElseGet(this::whole);
+  }
+
+  private Harvest whole() {
+    Harvest harvest = fetch.fetcher().get(folder + "all.zip", ARCHIVE, this::archive);
+    Instant newest = harvest.cursor();
+    if (newest != null && fetch.cursor().filter(newest.plus(MOST_BACK)::isBefore).isPresent()) {
+      throw fetch.outdated(newest);
+    }
+    return harvest;
   }
 
   /** Empty if the archive must be read instead. */
@@ -60,7 +72,8 @@ final class OsvReader {
                 in -> changed(in, cursor.minus(FeedFetch.OVERLAP)))
             .flatMap(found -> found)
             .orElse(null);
-    if (ids == null) {
+    // A list that is up to date names at least the record that the cursor came from.
+    if (ids == null || ids.isEmpty()) {
       return Optional.empty();
     }
     Harvest harvest = fetch.harvest(false);

@@ -29,6 +29,7 @@ record OsvRecord(String id, Instant modified, JsonNode json) {
           "type",
           "score",
           "database_specific",
+          "informational",
           "affected",
           "package",
           "ecosystem",
@@ -62,11 +63,18 @@ record OsvRecord(String id, Instant modified, JsonNode json) {
                 Documents.text(affected.path("package"), "ecosystem")
                     .split(":", 2)[0]
                     .equals(ecosystem.osvName()))
+            .filter(affected -> !isOnlyUnmaintained(affected))
             .collect(
                 Collectors.groupingBy(
                     affected ->
                         ecosystem.normalise(Documents.text(affected.path("package"), "name")),
                     Collectors.collectingAndThen(Collectors.toList(), this::facts)));
+  }
+
+  /** RustSec files these like vulnerabilities of every version, though they name none. */
+  private static boolean isOnlyUnmaintained(JsonNode affected) {
+    return Documents.text(affected.path("database_specific"), "informational")
+        .equals("unmaintained");
   }
 
   private Facts facts(List<JsonNode> affected) {
