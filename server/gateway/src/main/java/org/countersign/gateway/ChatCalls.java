@@ -121,8 +121,8 @@ final class ChatCalls implements CallFinder {
     if (!Set.of("", "function", "custom").contains(Exact.text(piece, "type"))) {
       call.spoil(Denials.UNKNOWN_KIND);
     }
-    if ((!name.isEmpty() && !name.equals(call.name()))
-        || (custom && piece.hasNonNull("function"))
+    call.named(name);
+    if ((custom && piece.hasNonNull("function"))
         || (body.isObject() && custom != call.isFreeForm())) {
       call.spoil(Denials.UNREADABLE);
     }

@@ -15,13 +15,13 @@ final class PendingCall {
   static final int LONGEST = 2 << 20;
 
   private final String id;
-  private final String name;
   private final boolean freeForm;
   private final StringBuilder pieces = new StringBuilder();
 
   /** Each takes the call out of one event. */
   private final List<Consumer<Denied>> edits = new ArrayList<>();
 
+  private String name;
   private @Nullable String stated;
   private @Nullable Denied flaw;
   private boolean complete;
@@ -71,6 +71,15 @@ final class PendingCall {
       throw new Unreadable("a tool call goes on after its end");
     }
     pieces.append(piece);
+  }
+
+  /** A name may come late, and be repeated, but never change. */
+  void named(String given) throws Unreadable {
+    if (name.isEmpty() && ruling == null) {
+      name = given;
+    } else if (!given.isEmpty() && !given.equals(name)) {
+      spoil(Denials.UNREADABLE);
+    }
   }
 
   /** All its arguments at once. Clients differ in which copy they run, so all must agree. */

@@ -106,7 +106,8 @@ final class ResponsesCalls implements CallFinder {
     }
     if (call == null || call.isComplete()) {
       call = begin(item);
-      byItem.put(itemId, call);
+      // llama.cpp gives an item no id, and its pieces the call's.
+      byItem.put(itemId.isEmpty() ? item.id() : itemId, call);
       byIndex.put(index, call);
       replaceIfDenied(event, call, itemId, type.equals(ADDED));
     } else {

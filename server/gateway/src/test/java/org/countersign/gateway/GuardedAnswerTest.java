@@ -112,6 +112,43 @@ class GuardedAnswerTest {
         .containsExactly(json("{'n':1}"), json("{'n':2}"));
   }
 
+  /** As llama.cpp sends them: no item has an id or an index, and all end after the last piece. */
+  @Test
+  void thePiecesOfAResponseFindTheirCallByItsCallId() throws Unreadable {
+    String item =
+        "{'type':%s,'item':{'type':'function_call','call_id':%s,'name':'sh','arguments':%s}}";
+    String piece = "{'type':'response.function_call_arguments.delta','item_id':%s,'delta':%s}";
+    String fig = json("{'a':'fig'}");
+    String pear = json("{'a':'pear'}");
+    String stream =
+        event(item, "response.output_item.added", "fc_a", "")
+            + event(piece, "fc_a", fig)
+            + event(item, "response.output_item.added", "fc_b", "")
+            + event(piece, "fc_b", pear)
+            + event(item, "response.output_item.done", "fc_a", fig)
+            + event(item, "response.output_item.done", "fc_b", pear)
+            + event("{'type':'response.completed','response':{}}");
+
+    assertThat(pass(RESPONSES, stream)).isEqualTo(stream);
+    assertThat(judged).containsExactly(new ToolCall("sh", fig), new ToolCall("sh", pear));
+    guard = call -> call.arguments().equals(pear) ? DENIED : Ruling.ALLOWED;
+    assertThat(pass(RESPONSES, stream)).contains(event(piece, "fc_a", fig)).doesNotContain("pear");
+  }
+
+  @Test
+  void aChatCallsNameMayComeAfterItsId() throws Unreadable {
+    String piece = "{'choices':[{'delta':{'tool_calls':[{'index':0,%s}]}}]}";
+    String stream =
+        event(piece.formatted("'id':'a','type':'function','function':{'name':null}"))
+            + event(piece.formatted("'function':{'name':'sh','arguments':'{}'}"))
+            + "data: [DONE]\n\n";
+
+    assertThat(pass(CHAT, stream)).isEqualTo(stream);
+    assertThat(judged).containsExactly(new ToolCall("sh", "{}"));
+    guard = _ -> DENIED;
+    assertThat(pass(CHAT, stream)).contains("denied_by_rule").doesNotContain("\"sh\"");
+  }
+
   @Test
   void dataOnSeveralLinesIsJoinedAndEscapesAreRead() throws Unreadable {
     String stream =
