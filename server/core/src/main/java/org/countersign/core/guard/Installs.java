@@ -16,7 +16,8 @@ final class Installs {
       "-r -c -e -t -w -C -F -i -n -o --requirement --constraint --editable --target --prefix --root"
           + " --python --workspace --filter --cwd --dir --directory --features --path --group --version"
           + " --index-url --extra-index-url --registry --find-links --cache --cache-dir --omit --include"
-          + " --loglevel --timeout --retries --only-binary --no-binary --name --file --channel --package -p";
+          + " --loglevel --timeout --retries --only-binary --no-binary --name --file --channel --package -p"
+          + " --progress-bar --root-user-action --upgrade-strategy --trusted-host --reporter -tags -j --jobs";
 
   /** The subcommands by which each installs. */
   private static final Map<String, String> MANAGERS =

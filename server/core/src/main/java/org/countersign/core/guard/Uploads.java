@@ -15,7 +15,7 @@ final class Uploads {
       CURL_DATA
           + " -H -X -o -u -A -e -b -c -w -m -x -D -E -r --header --request --output --user --user-agent"
           + " --cookie --cookie-jar --write-out --max-time --connect-timeout --retry --retry-delay"
-          + " --proxy --noproxy --cacert --cert --key --dump-header --unix-socket";
+          + " --proxy --noproxy --cacert --cert --key --dump-header --unix-socket --retry-max-time";
   private static final String WGET_DATA = "--post-data --post-file --body-data --body-file";
 
   private static final Pattern LOCAL =

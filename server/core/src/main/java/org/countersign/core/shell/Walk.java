@@ -260,7 +260,7 @@ final class Walk {
     Program options = program.head(valued);
     List<String> rest = program.fromOperand(valued);
     String file = rest.isEmpty() ? "-" : rest.getFirst();
-    if (options.has(valued)) {
+    if (options.has(valued) || !options.values("-m").isEmpty()) {
       // Fetched data may be quoted in a program, and yet be no program itself.
       runsDownload |=
           options.values(valued).stream().anyMatch(code -> code.strip().equals(Gaps.DOWNLOAD));
