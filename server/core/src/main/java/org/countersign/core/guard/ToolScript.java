@@ -3,9 +3,11 @@ package org.countersign.core.guard;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.countersign.core.Json;
 import org.countersign.core.guard.ScriptTokens.Token;
 import org.countersign.core.shell.Gaps;
@@ -16,10 +18,12 @@ import tools.jackson.databind.node.ObjectNode;
 
 /**
  * Finds the calls of {@code tools.NAME(…)} in the JavaScript that Codex's {@code exec} takes. Only
- * literals and constants are read; a value that is worked out is a gap.
+ * literals, constants and loops over them are read; a value that is worked out is a gap.
  */
 final class ToolScript {
   private static final int DEEPEST = 32;
+  private static final int MOST_ROUNDS = 64;
+  private static final int MOST_CHARACTERS = 2 << 20;
   private static final Set<String> DYNAMIC = Set.of("eval", "Function", "globalThis", "import");
   private static final JsonNode GAP = Json.MAPPER.stringNode(Gaps.UNKNOWN);
 
@@ -27,21 +31,46 @@ final class ToolScript {
   private final List<Intent> intents = new ArrayList<>();
   private final Map<String, JsonNode> constants = new HashMap<>();
   private final Set<String> used = new HashSet<>();
+
+  /** What a loop gives its function, by the position of the parameter. */
+  private final Map<Integer, Parameter> parameters = new HashMap<>();
+
+  /** Where each loop's variable goes out of scope. */
+  private final Map<String, Integer> ends = new HashMap<>();
+
+  /** The script is read once for each combination of its loops' items. */
+  private final int round;
+
+  private final int mostRounds;
+  private int rounds = 1;
+  private int loops;
   private int at;
   private int depth;
   private int reuses;
 
-  private ToolScript(List<Token> tokens) {
+  /** {@code function} is the position at which its function begins. */
+  private record Parameter(JsonNode item, int function) {}
+
+  private ToolScript(List<Token> tokens, int round, int mostRounds) {
     this.tokens = tokens;
+    this.round = round;
+    this.mostRounds = mostRounds;
   }
 
   static List<Intent> intents(String script) {
     try {
-      ToolScript reader = new ToolScript(ScriptTokens.of(script));
-      while (reader.at < reader.tokens.size()) {
-        reader.pass();
+      List<Token> tokens = ScriptTokens.of(script);
+      int mostRounds = Math.clamp(MOST_CHARACTERS / (script.length() + 1), 1, MOST_ROUNDS);
+      Set<Intent> intents = new LinkedHashSet<>();
+      for (int round = 0, rounds = 1; round < rounds; round++) {
+        ToolScript reader = new ToolScript(tokens, round, mostRounds);
+        while (reader.at < tokens.size()) {
+          reader.pass();
+        }
+        intents.addAll(reader.intents);
+        rounds = Math.max(rounds, reader.rounds);
       }
-      return reader.intents;
+      return List.copyOf(intents);
     } catch (Unreadable e) {
       return List.of(new Intent.Meets(GuardRule.UNREADABLE), new Intent.Send(script));
     }
@@ -58,12 +87,86 @@ final class ToolScript {
       JsonNode value = value();
       // The same name in another block: which of them is meant is not followed.
       constants.put(name, constants.containsKey(name) && !used.remove(name) ? GAP : value);
+      ends.remove(name);
     } else if (!token.string() && DYNAMIC.contains(token.text())) {
       throw new Unreadable("It makes up code.");
-    } else if (!token.string() && constants.getOrDefault(token.text(), GAP).isContainer()) {
-      // It may be changed here.
-      constants.put(token.text(), GAP);
+    } else if (token.is("const") && peek(1).is("of")) {
+      String name = next().text();
+      at++;
+      JsonNode item = itemOf(value());
+      bind(name, item, at + 1);
+    } else if (parameters.get(at - 1) instanceof Parameter parameter) {
+      bind(token.text(), parameter.item(), parameter.function());
+    } else if (token.is("(") && peek(0).is("[") && peek(1).string()) {
+      var _ = value();
+    } else {
+      JsonNode named = token.string() || wasMember() ? GAP : known(token.text());
+      boolean assigned =
+          (peek(0).is("=") && !peek(1).is("=")) || (peek(0).is("+") && peek(1).is("="));
+      if (!mapsOver(named) && (named.isContainer() || (assigned && !named.equals(GAP)))) {
+        // It may be changed here.
+        constants.put(token.text(), GAP);
+      }
     }
+  }
+
+  /** Whether the last token came after a dot, and not after a spread's three. */
+  private boolean wasMember() {
+    return at > 2 && peek(-2).is(".") && !peek(-3).is(".");
+  }
+
+  /** Whether {@code .map(item => …} or the like comes next. If so, its parameter is an item. */
+  private boolean mapsOver(JsonNode list) {
+    if (!peek(0).is(".") || !(peek(1).is("map") || peek(1).is("forEach")) || !peek(2).is("(")) {
+      return false;
+    }
+    int ahead = peek(3).is("async") ? 4 : 3;
+    boolean enclosed = peek(ahead).is("(");
+    ahead += enclosed ? 1 : 0;
+    boolean declared = peek(ahead + 1).isAnyOf(enclosed ? ",)" : "=");
+    if (declared) {
+      parameters.computeIfAbsent(at + ahead, _ -> new Parameter(itemOf(list), at + 3));
+    }
+    return declared;
+  }
+
+  private JsonNode itemOf(JsonNode list) {
+    if (!list.isArray()
+        || list.isEmpty()
+        || (long) rounds * list.size() > mostRounds
+        || ++loops > MOST_ROUNDS) {
+      return GAP;
+    }
+    JsonNode item = list.get(round / rounds % list.size());
+    rounds *= list.size();
+    // A loop over it would differ in length from round to round.
+    return item.isArray() ? GAP : item;
+  }
+
+  private void bind(String name, JsonNode item, int body) {
+    constants.put(name, item);
+    ends.put(name, item.equals(GAP) ? body : endOfStatement(body));
+    used.remove(name);
+  }
+
+  private int endOfStatement(int start) {
+    int end = start;
+    for (int open = 0; end < tokens.size(); end++) {
+      Token token = tokens.get(end);
+      boolean newLine = token.onNewLine() && end > start && !tokens.get(end - 1).is(">");
+      if (open == 0 && (newLine || token.isAnyOf(";)]}"))) {
+        break;
+      }
+      open += token.isAnyOf("([{") ? 1 : token.isAnyOf(")]}") ? -1 : 0;
+      if (open == 0 && token.is("}")) {
+        break;
+      }
+    }
+    return end;
+  }
+
+  private JsonNode known(String name) {
+    return at > ends.getOrDefault(name, at) ? GAP : constants.getOrDefault(name, GAP);
   }
 
   private void call() {
@@ -82,7 +185,8 @@ final class ToolScript {
     if (++depth > DEEPEST) {
       throw new Unreadable("It is nested too deeply.");
     }
-    JsonNode value = literal();
+    JsonNode value = joined(literal());
+    var _ = mapsOver(value);
     if (peek(0).is("+") && value.isString()) {
       StringBuilder text = new StringBuilder(value.stringValue());
       while (take("+")) {
@@ -96,6 +200,21 @@ final class ToolScript {
     }
     depth--;
     return value;
+  }
+
+  /** Takes a {@code .join("…")} after a list. */
+  private JsonNode joined(JsonNode list) {
+    if (!list.isArray()
+        || !(peek(0).is(".") && peek(1).is("join") && peek(2).is("("))
+        || !(peek(3).string() && peek(3).text().length() < 8 && peek(4).is(")"))) {
+      return list;
+    }
+    String between = peek(3).text();
+    at += 5;
+    return Json.MAPPER.stringNode(
+        list.valueStream()
+            .map(item -> item.stringValue(Gaps.UNKNOWN))
+            .collect(Collectors.joining(between)));
   }
 
   private JsonNode literal() {
@@ -141,7 +260,7 @@ final class ToolScript {
   }
 
   private JsonNode constant(String name) {
-    JsonNode value = constants.getOrDefault(name, GAP);
+    JsonNode value = known(name);
     // Each use is judged anew, and a constant may be made of others.
     if (!value.equals(GAP) && !used.add(name) && ++reuses > 8) {
       return GAP;

@@ -27,6 +27,10 @@ final class Tools {
   private static final Set<String> NEW =
       Program.names("new_string newString new_str content new_source file_text insert_text");
 
+  /** Codex speaks to its subagents with these. Their own calls are judged like any other. */
+  private static final Pattern SUBAGENTS =
+      Pattern.compile("(collaboration|multi_agent_v\\d)(\\.|__)\\w++|spawn_agent|send_input");
+
   /** Control keys, or the answer to a prompt. */
   private static final Pattern KEYS = Pattern.compile("[ynqYN]?[\\p{Cntrl}\\s]*+");
 
@@ -92,7 +96,11 @@ final class Tools {
           "agent",
           "structuredoutput",
           "tool_search" -> {}
-      default -> sent("", arguments, true);
+      default -> {
+        if (!SUBAGENTS.matcher(tool).matches()) {
+          sent("", arguments, true);
+        }
+      }
     }
   }
 

@@ -156,6 +156,47 @@ class GuardRulesTest {
   }
 
   @Test
+  void aLoopOverWrittenCommandsIsReadForEachOfThem() {
+    for (String loop :
+        List.of(
+            "for (const cmd of ['ls', '%s', 'pwd']) { text(await tools.exec_command({cmd})); }",
+            "const all = ['ls', '%s']; text(await Promise.all(all.map(cmd => tools.exec_command({cmd}))))",
+            "const all = [{cmd: 'ls'}, {cmd: '%s'}]\nconst runs = all.map(async (one, i) => tools.exec_command(one))",
+            "await Promise.all(['ls', '%s'].map((cmd) => tools.exec_command({cmd})))",
+            "for (const a of ['echo', '%s']) for (const b of [' a', ' b']) tools.exec_command({cmd: a + b})",
+            "const cmd = ['ls', '%s'].join('\\n'); await tools.exec_command({cmd})")) {
+      assertThat(call("exec", loop.formatted("make"))).as(loop).isEmpty();
+      assertThat(call("exec", loop.formatted("sudo make")))
+          .as(loop)
+          .containsExactly(PRIVILEGE_ESCALATION);
+    }
+    for (String madeUp :
+        List.of(
+            "const all = ['ls']; all.push(x); for (const cmd of all) tools.exec_command({cmd})",
+            "const cmd = 'ls'; text(cmd); for (const cmd of x) tools.exec_command({cmd})",
+            "const cmd = 'ls'; x.map(cmd => tools.exec_command({cmd}))",
+            "let cmd = x; text(['ls'].map(cmd => 1)); tools.exec_command({cmd})",
+            "let cmd = x; for (const cmd of ['ls']) text(1)\ntools.exec_command({cmd})",
+            "let cmd = x; for (const cmd of ['ls']) { text(1) } tools.exec_command({cmd})",
+            "text(['ls'].map(cmd => { cmd += x; return tools.exec_command({cmd}) }))",
+            "x.map((eval))",
+            "const all = ['ls']; all.map(x).map(cmd => tools.exec_command({cmd}))",
+            "for (const cmd of [%s'ls']) tools.exec_command({cmd})"
+                .formatted("'ls',".repeat(99)))) {
+      assertThat(call("exec", madeUp)).as(madeUp).containsExactly(UNREADABLE);
+    }
+  }
+
+  @Test
+  void whatASubagentIsToldIsNoCommand() {
+    Map<String, String> prompt = Map.of("message", "Check that `git push` is in no script.");
+
+    assertThat(call("spawn_agent", prompt)).isEmpty();
+    assertThat(call("multi_agent_v1.send_input", prompt)).isEmpty();
+    assertThat(call("mcp__other.spawn_agent", prompt)).isNotEmpty();
+  }
+
+  @Test
   void aSecretIsNeitherWrittenNorSent() {
     String patch = "*** Begin Patch\n*** Add File: a.txt\n+" + TOKEN + "\n*** End Patch\n";
     String assignment = "pass" + "word = \"" + PASSWORD + "\"";
