@@ -78,6 +78,7 @@ final class ToolScript {
 
   /** Passes one token, or the call or constant that it begins. */
   private void pass() {
+    Parameter parameter = parameters.get(at);
     Token token = next();
     if (token.is("tools")) {
       call();
@@ -95,7 +96,7 @@ final class ToolScript {
       at++;
       JsonNode item = itemOf(value());
       bind(name, item, at + 1);
-    } else if (parameters.get(at - 1) instanceof Parameter parameter) {
+    } else if (parameter != null) {
       bind(token.text(), parameter.item(), parameter.function());
     } else if (token.is("(") && peek(0).is("[") && peek(1).string()) {
       var _ = value();
