@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import org.countersign.core.Refusal;
 import org.countersign.core.guard.Plan;
+import org.countersign.core.pack.Frame;
 import org.countersign.core.pack.Prompt;
 import org.countersign.core.shell.PathText;
 
@@ -28,7 +29,7 @@ final class PlannedPackages {
 
   static Plan of(Site site, Prompt prompt) {
     List<String> texts = new ArrayList<>(List.of(prompt.brief()));
-    texts.addAll(prompt.instructions());
+    prompt.instructions().stream().map(Frame::uncited).forEach(texts::add);
     site.git().files(site.base()).keySet().stream()
         .filter(path -> MANIFEST.matcher(PathText.name(path)).matches())
         .sorted(Comparator.comparingInt(String::length))

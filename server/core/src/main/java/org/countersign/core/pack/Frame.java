@@ -36,6 +36,11 @@ public final class Frame {
     return ("> " + inert(text)).replace("\n", "\n> ");
   }
 
+  /** The person's own lines, without those that are {@link #cited}. */
+  public static String uncited(String text) {
+    return text.replaceAll("(?m)^> .*\n?", "");
+  }
+
   /** Without tags, hidden characters, or any line break but the line feed. */
   static String inert(String text) {
     return TAG.matcher(Printable.of(text.replace("\r\n", "\n"))).replaceAll("&lt;");

@@ -67,6 +67,7 @@ class PromptTest {
   @Property(tries = 200, seed = "7")
   void aCitedTextMarksEachOfItsLines(@ForAll("hostile") String text) {
     assertThat(Frame.cited(text).split("\\R")).allMatch(line -> line.startsWith("> "));
+    assertThat(Frame.uncited("Asked:\n" + Frame.cited(text) + "\nNo.")).isEqualTo("Asked:\nNo.");
   }
 
   @Test

@@ -125,9 +125,9 @@ class ContainerRunnerTest {
     useImage(tag);
     Sandbox first = trial.start(runner, "sh", "-c", "[ -n \"$TOOLS\" ]");
     podman.run("tag", SmallImage.BOT, tag);
-    Sandbox second = trial.start(runner, "sh", "-c", "[ -z \"$TOOLS\" ]");
-
+    // The two share a workspace, which the first takes back as it ends.
     assertThat(first.await().succeeded()).isTrue();
+    Sandbox second = trial.start(runner, "sh", "-c", "[ -z \"$TOOLS\" ]");
     assertThat(second.await().succeeded()).isTrue();
     assertThat(first.imageDigest()).contains(idOf(SmallImage.TEAMS));
     assertThat(second.imageDigest()).contains(idOf(SmallImage.BOT));
