@@ -6,6 +6,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.countersign.core.threat.Advisory;
 import org.countersign.core.threat.Advisory.Event;
 import org.countersign.core.threat.Ecosystem;
@@ -19,6 +20,12 @@ import org.jspecify.annotations.Nullable;
  */
 public record Exposure(Dependency dependency, Advisory advisory, @Nullable String fixed) {
   private static final String FIRST = "0";
+
+  /** RustSec writes the least semantic version instead. */
+  private static final List<List<Event>> ALL =
+      Stream.of(FIRST, "0.0.0-0")
+          .map(first -> List.of(new Event(Event.Kind.INTRODUCED, first)))
+          .toList();
 
   /** In the order of the advisories. */
   public static List<Exposure> of(Collection<Dependency> dependencies, List<Advisory> advisories) {
@@ -36,8 +43,7 @@ public record Exposure(Dependency dependency, Advisory advisory, @Nullable Strin
   }
 
   private static boolean affectsAll(Advisory advisory) {
-    return advisory.ranges().stream()
-        .anyMatch(range -> range.events().equals(List.of(new Event(Event.Kind.INTRODUCED, FIRST))));
+    return advisory.ranges().stream().anyMatch(range -> ALL.contains(range.events()));
   }
 
   private static boolean affects(Advisory advisory, String version) {

@@ -2,14 +2,16 @@ package org.countersign.core.dependency;
 
 import java.util.List;
 import org.countersign.core.Named;
+import org.countersign.core.Sha256;
 import org.countersign.core.text.Printable;
 
 /**
  * Something about a repository's dependencies that no check can speak for.
  *
  * @param subject made printable, and still a bot's text
+ * @param digest of the whole subject, since the part that is not shown may be what changes
  */
-public record Gap(Reason reason, String file, String subject) {
+public record Gap(Reason reason, String file, String subject, String digest) {
   /** For the first two, the subject is the file's object id, so that each edit is a new gap. */
   public enum Reason implements Named {
     UNREADABLE,
@@ -18,6 +20,19 @@ public record Gap(Reason reason, String file, String subject) {
     LOCK_BEHIND,
     SOURCE,
     REGISTRY
+  }
+
+  static Gap about(Reason reason, String file, String subject) {
+    return new Gap(reason, file, shown(subject), Sha256.hex(subject.strip()));
+  }
+
+  /** Without the user and the query of an address, which may be credentials. */
+  private static String shown(String subject) {
+    String bare =
+        Printable.clip(subject.strip(), 2_000)
+            .replaceAll("://[^/\\s]*@", "://")
+            .replaceAll("\\?[^#\\s]+", "");
+    return '"' + Printable.line(Printable.clip(bare, 200)) + '"';
   }
 
   /** The first of them. */

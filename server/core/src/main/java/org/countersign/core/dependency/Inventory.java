@@ -96,24 +96,30 @@ public record Inventory(List<Dependency> dependencies, List<Gap> gaps, List<Sett
   /** An empty file has one id under every name, so a whole file's gap goes by both. */
   private static List<Object> identity(Gap gap) {
     boolean whole = gap.reason() == Gap.Reason.UNREADABLE || gap.reason() == Gap.Reason.UNSUPPORTED;
-    return List.of(gap.reason(), gap.subject(), whole ? gap.file() : "");
+    return List.of(gap.reason(), gap.digest(), whole ? gap.file() : "");
   }
 
   /** A range that moved without its lock may be settled anew by the next install. */
   private Stream<Gap> behind(Inventory base) {
     Set<List<Object>> asked = new HashSet<>();
     Set<List<Object>> locked = new HashSet<>();
+    Set<List<Object>> held = new HashSet<>();
+    Set<List<Object>> anywhere = new HashSet<>();
+    base.dependencies.forEach(old -> held.add(List.of(old.name(), old.version())));
     for (Settled old : base.ranges) {
+      anywhere.add(List.of(old.name, old.range));
       asked.add(List.of(old.name, old.file, old.range));
       locked.add(List.of(old.name, old.file, old.versions));
     }
     return ranges.stream()
         .filter(each -> !asked.contains(List.of(each.name, each.file, each.range)))
-        .filter(each -> locked.contains(List.of(each.name, each.file, each.versions)))
+        .filter(each ->
+            locked.contains(List.of(each.name, each.file, each.versions))
+                // The first range for a package that others had brought in.
+                || (!anywhere.contains(List.of(each.name, each.range))
+                    && each.versions.stream()
+                        .allMatch(one -> held.contains(List.of(each.name, one)))))
         .map(each ->
-            new Gap(
-                Gap.Reason.LOCK_BEHIND,
-                each.file,
-                Reading.shown(each.name.name() + " " + each.range)));
+            Gap.about(Gap.Reason.LOCK_BEHIND, each.file, each.name.name() + " " + each.range));
   }
 }

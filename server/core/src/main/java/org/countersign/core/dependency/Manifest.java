@@ -33,6 +33,18 @@ record Manifest(String path, Reading reading) {
     }
   }
 
+  void provides(Ecosystem ecosystem, String name, String version) {
+    reading.provide(new PackageName(ecosystem, name), version);
+  }
+
+  /** A workspace's packages name each other by versions that no registry need have. */
+  void pinUnlessOwn(Ecosystem ecosystem, String name, String version, List<String> locks) {
+    pin(ecosystem, name, version);
+    if (Coordinates.isName(ecosystem, name)) {
+      reading.askIfOwn(new PackageName(ecosystem, name), version, path, locks);
+    }
+  }
+
   /** Pins the version, and settles the ranges that this file is the lock of. */
   void lock(Ecosystem ecosystem, String name, String version) {
     pin(ecosystem, name, version);

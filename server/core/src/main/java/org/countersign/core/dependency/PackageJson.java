@@ -18,6 +18,7 @@ final class PackageJson {
     JsonNode root = Documents.json(file.text());
     List<String> locks =
         file.upwards("npm-shrinkwrap.json", "package-lock.json", "pnpm-lock.yaml", "yarn.lock");
+    file.provides(NPM, Documents.text(root, "name"), Documents.text(root, "version"));
     for (String section : SECTIONS) {
       root.path(section)
           .forEachEntry((name, spec) -> wanted(file, name, spec.stringValue(""), locks));
@@ -52,7 +53,7 @@ final class PackageJson {
     if (spec.matches("(?s)(file:|link:|portal:|\\.).*")) {
       file.local(name, spec.replaceFirst("^\\w+:", ""));
     } else if (Coordinates.isVersion(NPM, exact)) {
-      file.pin(NPM, name, exact);
+      file.pinUnlessOwn(NPM, name, exact, locks);
     } else if (spec.startsWith("catalog:") || !(spec.contains(":") || spec.contains("/"))) {
       file.range(NPM, name, spec, locks);
     } else if (!spec.startsWith("workspace:")) {

@@ -37,7 +37,7 @@ final class Pom {
       throw new Malformed();
     }
     this.file = file;
-    this.parent = root.child("parent");
+    this.parent = root.child("parent").only("groupId", "artifactId", "version", "relativePath");
     this.group = root.has("groupId") ? root.text("groupId") : parent.text("groupId");
     this.artifact = root.text("artifactId");
     this.version = root.has("version") ? root.text("version") : parent.text("version");

@@ -36,6 +36,7 @@ final class Poms {
   private final List<Pom> all = new ArrayList<>();
   private final Map<Pom, List<Pom>> lineages = new HashMap<>();
   private final Set<String> own = new HashSet<>();
+  private final Map<String, String> groupsByPath = new HashMap<>();
   private final Set<String> mentioned = new HashSet<>();
   private final Set<List<Object>> reported = new HashSet<>();
   private int steps;
@@ -119,13 +120,30 @@ final class Poms {
               && name.equals(pom.group + ":" + pom.artifact)
               && (version.isEmpty() || version.equals(pom.version));
         };
-    String relative = child.parent.has("relativePath") ? child.parent.text("relativePath") : "..";
-    return at(child, relative).filter(fits).or(() -> all.stream().filter(fits).findFirst());
+    return beside(child).filter(fits).or(() -> all.stream().filter(fits).findFirst());
+  }
+
+  /** Where Maven looks for the parent first. */
+  private Optional<Pom> beside(Pom child) {
+    return at(child, child.parent.has("relativePath") ? child.parent.text("relativePath") : "..");
   }
 
   private void noteOwn(List<Pom> lineage) {
     Pom pom = lineage.getFirst();
     own.add(filled(pom.group + ":" + pom.artifact + " " + pom.version, lineage, Map.of()));
+    groupsByPath.put(pom.file.path(), filled(pom.group, lineage, Map.of()));
+  }
+
+  /**
+   * Any file can claim a stranger's name, and Maven still takes the registry's release unless it
+   * builds both together. So only a project of a related group passes unsaid.
+   */
+  private void reportOwn(Manifest file, String name) {
+    String mine = groupsByPath.getOrDefault(file.path(), "") + ".";
+    String theirs = name.split(":", 2)[0] + ".";
+    if (!mine.startsWith(theirs) && !theirs.startsWith(mine)) {
+      file.source(name);
+    }
   }
 
   /** Any profile may be the active one, so each counts. */
@@ -134,6 +152,10 @@ final class Poms {
     if (top.parent.has("artifactId")) {
       report(
           top.file, top.parentName(), filled(top.parent.text("version"), lineage, Map.of()), true);
+    }
+    if (lineage.size() > 1 && beside(lineage.getFirst()).filter(lineage.get(1)::equals).isEmpty()) {
+      reportOwn(
+          lineage.getFirst().file, filled(lineage.getFirst().parentName(), lineage, Map.of()));
     }
     report(lineage, Map.of());
     lineage.forEach(pom -> pom.profiles.forEach(profile -> report(lineage, profile)));
@@ -172,7 +194,11 @@ final class Poms {
 
   private void report(Manifest file, String name, String version, boolean used) {
     step();
-    if (own.contains(name + " " + version) || !reported.add(List.of(name, version, used))) {
+    if (own.contains(name + " " + version)) {
+      reportOwn(file, name);
+      return;
+    }
+    if (!reported.add(List.of(name, version, used))) {
       return;
     }
     if (version.endsWith("SNAPSHOT") || version.equals("LATEST") || version.equals("RELEASE")) {

@@ -32,17 +32,17 @@ final class PythonLocks {
       if (locked(file, text(entry, "name"), text(entry, "version"), entry.path("source"))) {
         file.registry(text(entry.path("source"), "registry"));
         // uv installs from these addresses, whatever the registry is.
+        String start = PYPI.normalise(text(entry, "name") + "-" + text(entry, "version") + "-");
         Stream.concat(Stream.of(entry.path("sdist")), entry.path("wheels").valueStream())
-            .forEach(archive ->
-                archive(file, text(entry, "name"), text(entry, "version"), text(archive, "url")));
+            .forEach(archive -> archive(file, text(entry, "name"), start, text(archive, "url")));
       }
     }
   }
 
-  private static void archive(Manifest file, String name, String version, String address) {
+  private static void archive(Manifest file, String name, String start, String address) {
     String archive =
         PYPI.normalise(address.substring(address.lastIndexOf('/') + 1).replaceAll("(?i)%2B", "+"));
-    if (archive.startsWith(PYPI.normalise(name + "-" + version + "-"))) {
+    if (archive.startsWith(start)) {
       file.registry(address.replaceFirst("(?s)^(\\w+://[^/]*)/.*", "$1"));
     } else if (!address.isEmpty()) {
       file.source(name + " " + address);

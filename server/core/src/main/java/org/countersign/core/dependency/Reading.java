@@ -2,6 +2,7 @@ package org.countersign.core.dependency;
 
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -10,7 +11,6 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.countersign.core.Refusal;
-import org.countersign.core.text.Printable;
 import org.countersign.core.text.TextFile;
 import org.countersign.core.threat.PackageName;
 import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
@@ -23,6 +23,9 @@ final class Reading {
   private static final int MOST_FILES = 5_000;
   private static final int MOST_ENTRIES = 200_000;
 
+  /** Each version of a package is held against each of its advisories. */
+  private static final int MOST_VERSIONS = 250;
+
   private record Asked(PackageName name, String range, String file, List<String> locks) {}
 
   private final Contents contents;
@@ -30,7 +33,11 @@ final class Reading {
   private final Set<Gap> gaps = new LinkedHashSet<>();
   private final Set<Asked> asked = new LinkedHashSet<>();
   private final Map<String, Map<PackageName, Set<String>>> locks = new HashMap<>();
+  private final Map<PackageName, Set<String>> versions = new HashMap<>();
+  private final Set<List<Object>> own = new HashSet<>();
+  private final Set<Asked> exact = new LinkedHashSet<>();
   private long bytes;
+  private long said;
   private int files;
   private int entries;
 
@@ -70,19 +77,41 @@ final class Reading {
   }
 
   void whole(Gap.Reason reason, String path) {
-    gaps.add(new Gap(reason, path, contents.files().getOrDefault(path, "")));
+    String id = contents.files().getOrDefault(path, "");
+    gaps.add(new Gap(reason, path, id, id));
   }
 
   void gap(Gap.Reason reason, String path, String subject) {
-    if (gaps.add(new Gap(reason, path, shown(subject)))) {
+    // A long name may be repeated for each of many short entries.
+    said += subject.length();
+    if (said > 2L * LARGEST_FILE) {
+      throw new Malformed();
+    }
+    if (gaps.add(Gap.about(reason, path, subject))) {
       count();
     }
   }
 
   void add(Dependency dependency) {
+    Set<String> known = versions.computeIfAbsent(dependency.name(), _ -> new HashSet<>());
+    if (known.size() == MOST_VERSIONS && !known.contains(dependency.version())) {
+      throw new Malformed();
+    }
+    known.add(dependency.version());
     if (dependencies.add(dependency)) {
       count();
     }
+  }
+
+  /** The repository builds this version itself. */
+  void provide(PackageName name, String version) {
+    own.add(List.of(name, version));
+  }
+
+  /** Turns a pinned version into a range for the locks to settle, if the repository builds it. */
+  void askIfOwn(PackageName name, String version, String file, List<String> nearestFirst) {
+    count();
+    exact.add(new Asked(name, version, file, nearestFirst));
   }
 
   void lock(String lock, PackageName name, String version) {
@@ -99,31 +128,27 @@ final class Reading {
   }
 
   Inventory inventory() {
+    for (Asked each : exact) {
+      if (own.contains(List.of(each.name, each.range))) {
+        dependencies.remove(new Dependency(each.name, each.range, each.file, true));
+        asked.add(each);
+      }
+    }
     List<Inventory.Settled> settled = new ArrayList<>();
     for (Asked each : asked) {
-      Optional<Set<String>> versions =
+      Optional<Set<String>> locked =
           each.locks.stream()
               .flatMap(lock -> Stream.ofNullable(locks.get(lock)))
               .findFirst()
               .map(held -> held.get(each.name));
-      if (versions.isPresent()) {
-        settled.add(new Inventory.Settled(each.name, each.range, each.file, versions.get()));
+      if (locked.isPresent()) {
+        settled.add(new Inventory.Settled(each.name, each.range, each.file, locked.get()));
       } else {
-        gaps.add(
-            new Gap(Gap.Reason.UNPINNED, each.file, shown(each.name.name() + " " + each.range)));
+        gaps.add(Gap.about(Gap.Reason.UNPINNED, each.file, each.name.name() + " " + each.range));
         dependencies.add(new Dependency(each.name, Dependency.ANY, each.file, true));
       }
     }
     return new Inventory(List.copyOf(dependencies), List.copyOf(gaps), List.copyOf(settled));
-  }
-
-  /** Without the user and the query of an address, which may be credentials. */
-  static String shown(String subject) {
-    String bare =
-        Printable.clip(subject.strip(), 2_000)
-            .replaceAll("://[^/\\s]*@", "://")
-            .replaceAll("\\?[^#\\s]+", "");
-    return '"' + Printable.line(Printable.clip(bare, 200)) + '"';
   }
 
   private void count() {

@@ -4,6 +4,7 @@ import java.io.StringReader;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.MissingResourceException;
+import java.util.stream.Stream;
 import javax.xml.stream.XMLInputFactory;
 import javax.xml.stream.XMLStreamConstants;
 import javax.xml.stream.XMLStreamException;
@@ -59,6 +60,11 @@ record Xml(String name, String text, List<Xml> children) {
         .filter(child -> child.name.equals(childName))
         .findFirst()
         .orElse(ABSENT);
+  }
+
+  /** With these children alone, for an element that is asked often. */
+  Xml only(String... childNames) {
+    return new Xml(name, text, Stream.of(childNames).map(this::child).toList());
   }
 
   boolean has(String childName) {

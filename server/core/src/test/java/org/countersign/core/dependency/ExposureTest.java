@@ -54,6 +54,7 @@ class ExposureTest {
     "NPM, introduced:odd fixed:2.1, 1.0.0, 2.1.0",
     "NPM, introduced:1.0.0 fixed:odd, 9.0.0, none",
     "NPM, introduced:0, *, none",
+    "CARGO, introduced:0.0.0-0, *, none",
     "NPM, introduced:0 fixed:1.0.2, *, clear",
     "GO, introduced:0 fixed:0.17.0, v0.0.0-20240101000000-0123456789ab, v0.17.0",
     "PYPI, introduced:2.0 last_affected:2.1, 2.1.0+cpu, none",

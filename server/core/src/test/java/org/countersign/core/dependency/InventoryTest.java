@@ -13,6 +13,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
@@ -20,8 +22,10 @@ import net.jqwik.api.constraints.Size;
 import org.countersign.core.Refusal;
 import org.countersign.core.text.Printable;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class InventoryTest {
   private static final String PARENT =
@@ -92,6 +96,105 @@ class InventoryTest {
         .containsExactly(tuple("x:lib 0.9", "a/pom.xml"));
     assertThat(pinned(used)).containsExactly("x:lib 1.0");
     assertThat(used.gaps()).isEmpty();
+  }
+
+  @Test
+  void aProjectThatTakesAStrangersNameDoesNotHideItsRelease() {
+    String lib = "<groupId>x</groupId><artifactId>lib</artifactId><version>1.0</version>";
+    for (String use :
+        List.of(
+            "<dependencies><dependency>%s</dependency></dependencies>", "<parent>%s</parent>")) {
+      String app = "<project><groupId>%s</groupId>" + use.formatted(lib) + "</project>";
+      String other = "<project>" + lib + "</project>";
+
+      assertThat(gaps(Commit.of("pom.xml", app.formatted("g"), "other/pom.xml", other)))
+          .containsExactly("source x:lib");
+      assertThat(gaps(Commit.of("pom.xml", app.formatted("x.app"), "other/pom.xml", other)))
+          .isEmpty();
+    }
+  }
+
+  @Test
+  void anExactVersionOfAWorkspacesOwnPackageIsNotAskedOfARegistry() {
+    String asks = "{\"dependencies\": {\"own\": \"%s\"}}";
+    String own = "{\"name\": \"own\", \"version\": \"1.1.0\"}";
+    String lock = "{\"packages\": {\"node_modules/own\": {\"link\": true, \"resolved\": \"own\"}}}";
+    Inventory linked =
+        Commit.of(
+            "app/package.json", asks.formatted("1.1.0"),
+            "own/package.json", own,
+            "package-lock.json", lock);
+
+    assertThat(linked.dependencies()).isEmpty();
+    assertThat(linked.gaps()).isEmpty();
+    assertThat(
+            gaps(Commit.of("app/package.json", asks.formatted("1.1.0"), "own/package.json", own)))
+        .containsExactly("unpinned own 1.1.0");
+    assertThat(
+            pinned(Commit.of("app/package.json", asks.formatted("1.0.0"), "own/package.json", own)))
+        .containsExactly("own 1.0.0");
+  }
+
+  @Test
+  void aFirstRangeForAPackageThatWasLockedAlreadyIsTold() {
+    String lock = "{\"packages\": {\"node_modules/pad\": {\"version\": \"2.0.0\"}}}";
+    String asks = "{\"dependencies\": {\"pad\": \"<2\"}}";
+    Inventory asked = Commit.of("package-lock.json", lock, "package.json", asks);
+
+    assertThat(gaps(asked.since(Commit.of("package-lock.json", lock))))
+        .containsExactly("lock-behind pad <2");
+    assertThat(gaps(asked.since(Commit.of()))).isEmpty();
+    assertThat(gaps(Commit.of("package-lock.json", lock, "a/package.json", asks).since(asked)))
+        .isEmpty();
+  }
+
+  @Test
+  void aSourceThatChangesOnlyWhereItIsNotShownIsToldAgain() {
+    for (String address :
+        List.of(
+            "https://files.example.org/get?file=",
+            "https://files.example.org/" + "a".repeat(200))) {
+      Inventory base = Commit.of("requirements.txt", "lib @ " + address + "1");
+
+      assertThat(Commit.of("requirements.txt", "lib @ " + address + "2").since(base).gaps())
+          .hasSize(1);
+    }
+  }
+
+  @Test
+  void onePackageHasOnlySoManyVersions() {
+    Inventory read =
+        Commit.of(
+            "requirements.txt",
+            IntStream.range(0, 1000).mapToObj(i -> "lib==" + i).collect(Collectors.joining("\n")));
+
+    assertThat(pinned(read)).hasSize(250);
+    assertThat(gaps(read)).containsExactly("unreadable requirements.txt");
+  }
+
+  /**
+   * Each would take from minutes to hours if the long part were gone through for each short one.
+   */
+  @ParameterizedTest
+  @ValueSource(strings = {"pom.xml", "uv.lock", "Pipfile"})
+  @Timeout(value = 30, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+  void aLongPartIsNotReadAgainForEachShortOne(String path) {
+    String name = "a".repeat(4_000_000);
+    String text =
+        switch (path) {
+          case "pom.xml" ->
+              "<project><parent><version>1</version>%s</parent>%s</project>"
+                  .formatted(
+                      "<a/>".repeat(200_000),
+                      "<plugin><artifactId>%s</artifactId></plugin>"
+                          .formatted("${project.parent.version}".repeat(20))
+                          .repeat(4_000));
+          case "uv.lock" ->
+              "[[package]]\nname = '%s'\nwheels = [%s]".formatted(name, "{},".repeat(50_000));
+          default -> "[packages]\n%s = [%s]".formatted(name, "'*',".repeat(150_000));
+        };
+
+    assertThat(Commit.of(path, text).gaps()).isNotEmpty();
   }
 
   @Test
