@@ -114,6 +114,11 @@ final class ReleaseDates {
       if (failure != null) {
         return failure;
       }
+      if (threats.settings(organisation).mode() == ThreatSettings.Mode.OFF) {
+        failure = new Release.Unknown("Threat intelligence is off.");
+        down = failure;
+        return failure;
+      }
       try {
         Release release = registry.release(dependency.name().name(), dependency.version());
         if (release instanceof Release.Dated) {

@@ -26,6 +26,7 @@ final class RegistryServer implements AutoCloseable {
   final Map<String, String> documents = new ConcurrentHashMap<>();
   final List<String> asked = new CopyOnWriteArrayList<>();
   volatile int status = 200;
+  volatile Runnable beforeAnswer = () -> {};
 
   private final HttpServer server;
 
@@ -37,6 +38,7 @@ final class RegistryServer implements AutoCloseable {
           try (exchange) {
             String path = exchange.getRequestURI().getRawPath();
             asked.add(path);
+            beforeAnswer.run();
             String document = documents.get(path);
             if (document != null && document.endsWith("GMT")) {
               exchange.getResponseHeaders().add("Last-Modified", document);

@@ -71,16 +71,29 @@ class ReleaseDatesTest {
   }
 
   @Test
+  void theQuestionsEndWhenItIsTurnedOff() {
+    registry.beforeAnswer =
+        () -> get(ThreatChanges.class).apply(admin, ThreatChange.of(ThreatSettings.Mode.OFF));
+
+    assertThat(get(ReleaseDates.class).of(admin.organisation(), fifty()).values())
+        .hasSize(50)
+        .anyMatch(Release.Unknown.class::isInstance);
+    assertThat(registry.asked).hasSizeBetween(1, 8);
+  }
+
+  private static List<Dependency> fifty() {
+    return IntStream.range(0, 50)
+        .mapToObj(
+            i -> new Dependency(new PackageName(Ecosystem.NPM, "pad"), "1.0." + i, "file", true))
+        .toList();
+  }
+
+  @Test
   void aRegistryThatIsDownIsNotAskedForEachPackage() {
     registry.status = 401;
-    List<Dependency> many =
-        IntStream.range(0, 50)
-            .mapToObj(i ->
-                new Dependency(new PackageName(Ecosystem.NPM, "pad"), "1.0." + i, "file", true))
-            .toList();
     registry.documents.put("/npm/pad", "{}");
 
-    assertThat(get(ReleaseDates.class).of(admin.organisation(), many).values())
+    assertThat(get(ReleaseDates.class).of(admin.organisation(), fifty()).values())
         .hasSize(50)
         .allMatch(release -> release instanceof Release.Unknown(String why) && why.contains("401"));
     assertThat(registry.asked).hasSizeBetween(1, 8);
