@@ -188,7 +188,7 @@ class NewDependenciesTest {
     TaskView task = run(asks("2.0.0"));
 
     assertThat(task.reason())
-        .contains("no snapshot of OSV npm", "New npm dependencies cannot be checked.");
+        .contains("no snapshot of CISA KEV, OSV npm", "No new dependency can be checked");
     TaskView undated = waive(task, Check.THREAT_SNAPSHOT);
     assertThat(undated.reason()).contains("pad 2.0.0", "403");
     TaskView ready = waive(undated, Check.COOLDOWN);
