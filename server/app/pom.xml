@@ -187,6 +187,7 @@
             <configuration>
               <includes>
                 <include>**/GitHttpServer*</include>
+                <include>**/RealParts*</include>
               </includes>
             </configuration>
           </execution>
