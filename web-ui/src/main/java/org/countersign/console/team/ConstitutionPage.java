@@ -1,20 +1,15 @@
 package org.countersign.console.team;
 
-import static org.countersign.console.page.Words.t;
-
 import com.vaadin.flow.component.html.Div;
 import com.vaadin.flow.router.BeforeEnterEvent;
 import com.vaadin.flow.router.Route;
 import jakarta.enterprise.context.Dependent;
 import jakarta.inject.Inject;
-import java.util.List;
 import org.countersign.app.people.Caller;
 import org.countersign.app.team.Constitutions;
-import org.countersign.console.form.Form;
 import org.countersign.console.page.Boxes;
 import org.countersign.console.page.Frame;
 import org.countersign.console.page.Texts;
-import org.countersign.core.team.TeamDocument;
 
 /** What every bot is told first, and the rules that the team adds to it. */
 @Dependent
@@ -42,21 +37,5 @@ public final class ConstitutionPage extends TabPage {
         place);
     edit(place, RulesForm::new);
     return () -> {};
-  }
-
-  private static final class RulesForm extends Form {
-    private static final long serialVersionUID = 1L;
-
-    RulesForm(TeamDocument document) {
-      super(document, List.of());
-      add(
-          Boxes.panel(
-              t("The team's rules"),
-              list(
-                  "rules",
-                  t("Rules"),
-                  t(
-                      "One on each line. They rank below the constitution and above a brief. Any change needs approval."))));
-    }
   }
 }

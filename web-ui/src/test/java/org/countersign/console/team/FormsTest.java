@@ -62,6 +62,7 @@ class FormsTest {
           new BotForm(DOCUMENT, "coder", POLICY.providers()),
           new BotForm(DOCUMENT, "checker", POLICY.providers()),
           new PolicyForm(DOCUMENT),
+          new RulesForm(DOCUMENT),
           new BudgetForm(DOCUMENT, "t"));
 
   @Test
