@@ -30,7 +30,7 @@ public final class RegistriesPanel {
           Boxes.div(
               "row spread",
               Boxes.row(
-                  Texts.span("strong", ecosystem.title()),
+                  Texts.name(ecosystem.title()),
                   address.isEmpty()
                       ? Tone.WARNING.badge(t("No registry"))
                       : Texts.span("hint", address)));

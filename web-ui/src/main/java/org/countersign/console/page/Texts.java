@@ -60,6 +60,13 @@ public final class Texts {
         .collect(Collectors.joining(" "));
   }
 
+  /** A proper name, which is the same in every language. */
+  public static Span name(String name) {
+    Span span = span("strong", name);
+    span.getElement().setAttribute("translate", "no");
+    return span;
+  }
+
   /** Marks a ledger entry's own words, which are English in every language. */
   public static <T extends Component> T recorded(T part) {
     part.getElement().setAttribute("translate", "no").setAttribute("lang", "en");

@@ -21,7 +21,7 @@ final class FeedRow {
 
   static Component of(ThreatView.FeedLine line) {
     Feed feed = line.feed();
-    Div state = Boxes.row(Texts.span("strong", feed.title()), badge(line));
+    Div state = Boxes.row(Texts.name(feed.title()), badge(line));
     Long fetched = line.fetched();
     if (fetched != null) {
       state.add(Tone.BUSY.badge(t("Fetching: %s so far", Words.number(fetched))));

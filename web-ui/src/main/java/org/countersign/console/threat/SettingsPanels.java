@@ -169,7 +169,7 @@ final class SettingsPanels {
           Stream.of(Feed.values())
               .filter(feed -> feed.source() == source && !feed.isEssential())
               .findFirst();
-      Div name = Boxes.row(Texts.span("strong", source.name()));
+      Div name = Boxes.row(Texts.name(source.name()));
       if (settings.mirrors().containsKey(source.word())) {
         name.add(Tone.PLAIN.badge(t("Mirror")));
       }
