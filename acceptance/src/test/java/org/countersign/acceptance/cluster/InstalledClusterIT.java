@@ -15,10 +15,14 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Base64;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.countersign.acceptance.ClaudeScript;
+import org.countersign.acceptance.Installation;
 import org.countersign.acceptance.Ran;
 import org.countersign.acceptance.SampleTeam;
+import org.countersign.cli.standin.Reply;
 import org.countersign.cli.standin.StandInModel;
 import org.countersign.core.task.RunView;
 import org.countersign.core.task.TaskState;
@@ -102,12 +106,34 @@ class InstalledClusterIT {
   }
 
   @Test
-  void theGatewaysRoleReadsOnlyTicketsAndSpending() {
+  @Order(1)
+  void theGatewaysOwnProcessHoldsAToolCallUntilAPersonAllowsIt() throws IOException {
+    Reply asks = Reply.tool("Bash", Map.of("command", "sudo ls /held"));
+    try (StandInModel model = StandInModel.start(KEY, _ -> asks)) {
+      SampleTeam team = release.team().provider("http://" + release.offer(model.url().getPort()));
+      team.worker("curl -s $ANTHROPIC_BASE_URL/v1/messages -d '{\"max_tokens\": 9}'");
+      release.apply(team).secret("MAIN_KEY", KEY);
+      String id = team.submit("Class: analysis\nObjective: Ask the model.");
+      Supplier<String> held =
+          () -> team.cli("call", "list").exits(0).json().at("/calls/0/id").asString("");
+      Installation.await("the held call", () -> !held.get().isEmpty());
+      assertThat(team.logs(id)).doesNotContain("ls /held");
+
+      team.cli("call", "allow", held.get()).exits(0);
+
+      team.settled(id);
+      assertThat(team.logs(id)).contains("sudo ls /held");
+    }
+  }
+
+  @Test
+  void theGatewaysRoleReadsOnlyTicketsSpendingAndHeldCalls() {
     String readable =
         "select string_agg(relname, ' ' order by relname) from pg_class where relkind = 'r' and relnamespace::regnamespace::text in ('countersign', 'directory') and has_any_column_privilege('trial_gateway', oid, 'select')";
 
     assertThat(release.database.psql("--dbname=trial", "--command=" + readable))
-        .isEqualTo("berth day_spend lease model_call organisation_budget run_reading run_ticket");
+        .isEqualTo(
+            "berth day_spend lease model_call organisation_budget run_reading run_ticket tool_call");
   }
 
   @Test
