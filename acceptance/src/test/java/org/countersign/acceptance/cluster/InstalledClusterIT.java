@@ -267,7 +267,8 @@ class InstalledClusterIT {
         () ->
             tasks.stream().filter(id -> mayFail(team, id).contains("adopted")).count() == orphaned);
 
-    // The remote takes this push and then keeps its server waiting, until that has been replaced.
+    // The remote takes this push and then keeps its server waiting, until that is replaced or gives
+    // up.
     Path hook =
         SampleTeam.write(
             merging.remote().resolve("hooks/post-receive"),
@@ -286,7 +287,8 @@ class InstalledClusterIT {
     Files.createFile(merging.remote().resolve("go"));
     Cluster.runPods(release.name).forEach(pod -> Cluster.exec(pod, "bot", "touch /tmp/go"));
 
-    assertThat(merging.settled(approved.id()).state()).isEqualTo(TaskState.MERGED);
+    TaskView merged = merging.settled(approved.id());
+    assertThat(merged.state()).as(merged.reason()).isEqualTo(TaskState.MERGED);
     assertThat(merging.remote().resolve("pushes")).hasContent("push");
     assertThat(merging.remoteGit("log", "--merges", "--format=%s", "main").lines()).hasSize(1);
     merging.verify(merging.evidence(approved.id())).exits(0);

@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Executors;
 import javax.net.ssl.SSLContext;
 
 /** The real git http-backend on a loopback port, behind a token. */
@@ -37,6 +38,8 @@ public final class GitHttpServer implements AutoCloseable {
       https.setHttpsConfigurator(new HttpsConfigurator(tls));
     }
     server.createContext("/", this::handle);
+    // A push that a hook holds up must not silence the whole remote.
+    server.setExecutor(Executors.newVirtualThreadPerTaskExecutor());
     server.start();
   }
 
