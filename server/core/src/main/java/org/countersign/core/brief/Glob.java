@@ -67,6 +67,12 @@ public final class Glob {
     return GlobCover.covers(pattern, other.pattern);
   }
 
+  /** False if the plain text at the start or the end already rules out a shared path. */
+  boolean endsAgreeWith(Glob other) {
+    return (beginning.startsWith(other.beginning) || other.beginning.startsWith(beginning))
+        && (ending.endsWith(other.ending) || other.ending.endsWith(ending));
+  }
+
   @JsonValue
   public String pattern() {
     return pattern;

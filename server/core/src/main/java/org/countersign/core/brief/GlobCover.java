@@ -7,10 +7,10 @@ import java.util.stream.IntStream;
  * say no where the answer is yes, and never the other way round.
  */
 final class GlobCover {
-  private static final int ONE = -1;
-  private static final int NAME = -2;
-  private static final int ANYTHING = -3;
-  private static final int FOLDERS = -4;
+  static final int ONE = -1;
+  static final int NAME = -2;
+  static final int ANYTHING = -3;
+  static final int FOLDERS = -4;
 
   private GlobCover() {}
 
@@ -43,7 +43,7 @@ final class GlobCover {
     return covered[signs.length];
   }
 
-  private static int[] signs(String pattern) {
+  static int[] signs(String pattern) {
     IntStream.Builder signs = IntStream.builder();
     int at = 0;
     while (at < pattern.length()) {

@@ -3,6 +3,7 @@ package org.countersign.core.brief;
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -76,6 +77,11 @@ public final class PathRules {
                         || GlobCover.covers(glob.pattern() + "/**", other.pattern())))
         .map(Glob::pattern)
         .toList();
+  }
+
+  /** The first two globs that can match one file. If empty, no file is allowed by both. */
+  public Optional<Overlap> overlap(PathRules others) {
+    return GlobOverlap.first(globs, others.globs);
   }
 
   /** Those of the paths that are not allowed, as given and in their order. */
