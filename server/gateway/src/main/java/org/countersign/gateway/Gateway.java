@@ -42,7 +42,8 @@ public final class Gateway implements AutoCloseable {
     Router router =
         new Router(
             new EgressProxy(access.hosts(), dialer, new Traffic(access.upload(), events), events),
-            model == null ? null : new ModelProxy(model, dialer, events, guard));
+            model == null ? null : new ModelProxy(model, dialer, events, guard),
+            new McpEndpoint(access.tools()));
     try {
       Door door = new Door(folder.newSocketPath(), sockets, router, doors::remove);
       doors.add(door);

@@ -10,14 +10,16 @@ import java.util.List;
 import org.countersign.core.sandbox.SandboxPaths;
 import org.jspecify.annotations.Nullable;
 
-/** Tells the requests on one connection apart: tunnel, plain HTTP, or model call. */
+/** Tells the requests on one connection apart: tunnel, plain HTTP, model call, or MCP. */
 final class Router {
   private static final System.Logger LOG = System.getLogger(Router.class.getName());
 
   private final EgressProxy hosts;
   private final @Nullable ModelProxy model;
+  private final McpEndpoint tools;
 
-  Router(EgressProxy hosts, @Nullable ModelProxy model) {
+  Router(EgressProxy hosts, @Nullable ModelProxy model, McpEndpoint tools) {
+    this.tools = tools;
     this.hosts = hosts;
     this.model = model;
   }
@@ -55,19 +57,22 @@ final class Router {
     if (request.method().equals(HttpMethod.CONNECT)) {
       hosts.tunnel(client, uri);
     } else if (uri.startsWith(SandboxPaths.GATEWAY_URL + "/")) {
-      callModel(client, request, uri.substring(SandboxPaths.GATEWAY_URL.length()));
+      answer(client, request, uri.substring(SandboxPaths.GATEWAY_URL.length()));
     } else if (uri.startsWith("/")) {
-      callModel(client, request, uri);
+      answer(client, request, uri);
     } else {
       hosts.forward(client, request);
     }
   }
 
-  private void callModel(Client client, HttpRequest request, String path)
+  private void answer(Client client, HttpRequest request, String path)
       throws IOException, Declined {
-    if (model == null) {
+    if (path.startsWith(SandboxPaths.MCP_PREFIX)) {
+      tools.serve(client, request, path.substring(SandboxPaths.MCP_PREFIX.length()));
+    } else if (model == null) {
       throw new Declined(403, "This run has no model. Only a bot with a provider can call one.");
+    } else {
+      model.call(client, request, path);
     }
-    model.call(client, request, path);
   }
 }

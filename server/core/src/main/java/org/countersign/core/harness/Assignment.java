@@ -22,7 +22,20 @@ public record Assignment(
     CommitId commit,
     @Nullable Integer turns,
     boolean webSearch,
-    Options options) {
+    Options options,
+    Toolset tools) {
+  public Assignment(
+      Role role,
+      List<String> command,
+      @Nullable Api api,
+      @Nullable String model,
+      CommitId commit,
+      @Nullable Integer turns,
+      boolean webSearch,
+      Options options) {
+    this(role, command, api, model, commit, turns, webSearch, options, Toolset.BUILT_IN);
+  }
+
   public Assignment(
       Role role,
       List<String> command,

@@ -1,6 +1,7 @@
 package org.countersign.core.harness;
 
 import java.util.HashMap;
+import java.util.Locale;
 import java.util.Map;
 import org.countersign.core.sandbox.SandboxPaths;
 import org.countersign.core.team.Effort;
@@ -34,7 +35,20 @@ final class BotEnvironment {
             case OPENAI -> provider("OPENAI", SandboxPaths.GATEWAY_URL + "/v1");
           });
     }
+    addServers(assignment.tools(), variables);
     return variables;
+  }
+
+  private static void addServers(Toolset tools, Map<String, String> variables) {
+    if (!tools.servers().isEmpty()) {
+      variables.put("COUNTERSIGN_CONNECTORS", tools.json());
+    }
+    for (McpServer server : tools.servers()) {
+      if (server instanceof McpServer.AtGateway served) {
+        String name = served.name().toUpperCase(Locale.ROOT).replace('-', '_');
+        variables.put("COUNTERSIGN_CONNECTOR_" + name, served.url());
+      }
+    }
   }
 
   private static Map<String, String> provider(String prefix, String baseUrl) {

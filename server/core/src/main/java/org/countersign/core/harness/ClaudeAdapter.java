@@ -32,6 +32,22 @@ final class ClaudeAdapter implements HarnessAdapter {
           "CLAUDE_CODE_MAX_RETRIES", "2",
           "DISABLE_AUTOUPDATER", "1");
 
+  /** The first request has all their tools, and a call that waits for a person is waited for. */
+  private static final Map<String, String> WITH_SERVERS =
+      Map.of(
+          "ENABLE_TOOL_SEARCH",
+          "false",
+          "MCP_CONNECTION_NONBLOCKING",
+          "false",
+          "MCP_TIMEOUT",
+          Long.toString(Toolset.START.toMillis()),
+          "MCP_TOOL_TIMEOUT",
+          Long.toString(Toolset.PATIENCE.toMillis()),
+          "CLAUDE_CODE_MCP_TOOL_IDLE_TIMEOUT",
+          Long.toString(Toolset.PATIENCE.toMillis()),
+          "CLAUDE_CODE_MCP_AUTO_BACKGROUND_MS",
+          "0");
+
   @Override
   public Launch launch(Assignment assignment) {
     if (assignment.api() != Api.ANTHROPIC) {
@@ -42,6 +58,9 @@ final class ClaudeAdapter implements HarnessAdapter {
     }
     Map<String, String> environment = BotEnvironment.of(assignment);
     environment.putAll(SETTINGS);
+    if (!assignment.tools().servers().isEmpty()) {
+      environment.putAll(WITH_SERVERS);
+    }
     if (!assignment.options().backgroundTasks()) {
       environment.put("CLAUDE_CODE_DISABLE_BACKGROUND_TASKS", "1");
     }
@@ -70,15 +89,31 @@ final class ClaudeAdapter implements HarnessAdapter {
       command.add("--model=" + assignment.model());
     }
     command.add("--max-turns=" + Objects.requireNonNullElse(assignment.turns(), DEFAULT_TURNS));
-    String tools =
-        (assignment.role().judges() ? "Bash,Read" : "Bash,Read,Edit,Write")
-            + (assignment.webSearch() ? ",WebSearch" : "");
-    command.addAll(
-        List.of("--permission-mode", "acceptEdits", "--tools", tools, "--allowedTools", tools));
+    command.addAll(tools(assignment));
     command.addAll(List.of("--json-schema", ResultSchemas.of(assignment).toString()));
     // Last, so that a flag which lacks its value cannot swallow one of ours.
     command.addAll(ExtraArguments.checked(Harness.CLAUDE, options.arguments()));
     return command;
+  }
+
+  private static List<String> tools(Assignment assignment) {
+    Toolset toolset = assignment.tools();
+    List<String> tools = new ArrayList<>();
+    if (toolset.builtIn()) {
+      tools.add(assignment.role().judges() ? "Bash,Read" : "Bash,Read,Edit,Write");
+    }
+    if (assignment.webSearch()) {
+      tools.add("WebSearch");
+    }
+    List<String> words =
+        new ArrayList<>(
+            List.of("--permission-mode", "acceptEdits", "--tools", String.join(",", tools)));
+    toolset.servers().forEach(server -> tools.add("mcp__" + server.name()));
+    words.addAll(List.of("--allowedTools", String.join(",", tools)));
+    if (!toolset.servers().isEmpty()) {
+      words.addAll(List.of("--mcp-config", toolset.json()));
+    }
+    return words;
   }
 
   @Override

@@ -3,6 +3,7 @@ package org.countersign.core.harness;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.countersign.core.Json;
 import org.countersign.core.Refusal;
 import org.countersign.core.sandbox.SandboxPaths;
 import org.countersign.core.team.Api;
@@ -47,6 +48,9 @@ final class CodexAdapter implements HarnessAdapter {
       """
           .formatted(SandboxPaths.WORKSPACE, SandboxPaths.GATEWAY_URL);
 
+  private static final List<String> WITHOUT_OWN_TOOLS =
+      List.of("--config=features.shell_tool=false");
+
   @Override
   public Launch launch(Assignment assignment) {
     if (assignment.api() != Api.OPENAI) {
@@ -62,7 +66,7 @@ final class CodexAdapter implements HarnessAdapter {
                 "-c",
                 WITH_FILES,
                 "codex",
-                CONFIG,
+                CONFIG + servers(assignment.tools()),
                 ResultSchemas.strict(assignment).toString()));
     command.add(SandboxPaths.HARNESS + "/" + Harnesses.CODEX_PROGRAM);
     command.addAll(
@@ -70,6 +74,9 @@ final class CodexAdapter implements HarnessAdapter {
 
     command.addAll(List.of("--sandbox=danger-full-access", "--output-schema=" + SCHEMA));
     command.add("--config=web_search=" + (assignment.webSearch() ? "live" : "disabled"));
+    if (!assignment.tools().builtIn()) {
+      command.addAll(WITHOUT_OWN_TOOLS);
+    }
     if (assignment.model() != null) {
       // One word, so that a model's name can never be read as a flag.
       command.add("--model=" + assignment.model());
@@ -90,6 +97,27 @@ final class CodexAdapter implements HarnessAdapter {
     Map<String, String> environment = BotEnvironment.of(assignment);
     environment.put("CODEX_HOME", HOME);
     return new Launch(command, environment, true);
+  }
+
+  /** JSON's strings and lists are TOML's too. The gateway asks a person, so Codex need not. */
+  private static String servers(Toolset tools) {
+    StringBuilder lines = new StringBuilder();
+    for (McpServer server : tools.servers()) {
+      String where =
+          switch (server) {
+            case McpServer.AtGateway served -> "url = " + Json.write(served.url());
+            case McpServer.InSandbox(var _, var command) ->
+                "command = %s, args = %s"
+                    .formatted(
+                        Json.write(command.getFirst()),
+                        Json.write(command.subList(1, command.size())));
+          };
+      lines.append(
+          "mcp_servers.%s = {%s, required = true, default_tools_approval_mode = \"approve\", startup_timeout_sec = %d, tool_timeout_sec = %d}\n"
+              .formatted(
+                  server.name(), where, Toolset.START.toSeconds(), Toolset.PATIENCE.toSeconds()));
+    }
+    return lines.toString();
   }
 
   @Override

@@ -28,5 +28,8 @@ public final class SandboxPaths {
 
   public static final String GATEWAY_URL = "http://127.0.0.1:" + GATEWAY_PORT;
 
+  /** Below the gateway's URL, with an MCP server's name after it. */
+  public static final String MCP_PREFIX = "/mcp/";
+
   private SandboxPaths() {}
 }
