@@ -11,7 +11,7 @@
     <relativePath>../pom.xml</relativePath>
   </parent>
   <artifactId>countersign-pack</artifactId>
-  <description>The rules, roles and flows that bots are given, as plain text.</description>
+  <description>The rules, roles, skills and flows that bots are given, as plain text.</description>
 
   <build>
     <resources>
@@ -19,11 +19,12 @@
         <directory>${project.basedir}</directory>
         <targetPath>countersign/pack</targetPath>
         <includes>
-          <include>*.md</include>
-          <include>*.yaml</include>
-          <include>roles/*.md</include>
-          <include>flows/*.yaml</include>
+          <include>**/*.md</include>
+          <include>**/*.yaml</include>
         </includes>
+        <excludes>
+          <exclude>target/**</exclude>
+        </excludes>
       </resource>
     </resources>
   </build>

@@ -272,6 +272,13 @@ public final class BotForm extends EntryForm {
       case "review" -> t("Reviewer");
       case "security" -> t("Security bot");
       case "decide" -> t("Decider");
+      case "lead" -> t("Lead");
+      case "scout" -> t("Scout");
+      case "bugfixer" -> t("Bugfixer");
+      case "research" -> t("Researcher");
+      case "writer" -> t("Writer");
+      case "tester" -> t("Tester");
+      case "ops" -> t("Operations bot");
       default -> t("Planner");
     };
   }

@@ -215,7 +215,7 @@ public final class BotRuns {
                 switch (bot.role()) {
                   case REVIEW -> RunView.Kind.REVIEW;
                   case SECURITY -> RunView.Kind.SECURITY;
-                  case WORKER, DECIDE, PLANNER -> RunView.Kind.WORKER;
+                  default -> RunView.Kind.WORKER;
                 },
                 cast,
                 launch,

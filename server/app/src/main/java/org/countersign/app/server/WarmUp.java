@@ -18,6 +18,7 @@ import org.countersign.core.pack.Pack;
 import org.countersign.core.signature.SigningKey;
 import org.countersign.core.task.TaskView;
 import org.countersign.core.team.TeamSpec;
+import org.countersign.pack.PackFiles;
 
 /**
  * Loads, beside the rest of the start, the parsers and code that the first task would wait for. It
@@ -29,7 +30,7 @@ record WarmUp(Database database) implements Runnable {
   @Override
   public void run() {
     database.run(NOBODY, tx -> RunRecords.of(tx, NOBODY));
-    Pack pack = Pack.shipped(WarmUp.class::getResourceAsStream);
+    Pack pack = new Pack(PackFiles.read());
     FlowFile.parse(pack.flowText(pack.treatment(BriefClass.STANDARD).flow()));
     for (Class<?> type :
         List.of(TeamSpec.class, Pack.class, Progress.class, TaskView.class, Terms.Policy.class)) {

@@ -35,12 +35,13 @@ import org.countersign.core.team.Casting.Cast;
 import org.countersign.core.team.RepositorySpec;
 import org.countersign.core.team.TeamSpec;
 import org.countersign.core.text.Printable;
+import org.countersign.pack.PackFiles;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a brief into a task. What would stop it at its first step is refused now, at no cost. */
 @Service
 public final class Submissions {
-  private final Pack pack = Pack.shipped(Submissions.class::getResourceAsStream);
+  private final Pack pack = new Pack(PackFiles.read());
   private final Database database;
   private final BotRuns bots;
   private final Transitions transitions;

@@ -7,11 +7,12 @@ import org.countersign.app.people.Caller;
 import org.countersign.app.store.Database;
 import org.countersign.core.pack.Constitution;
 import org.countersign.core.pack.Pack;
+import org.countersign.pack.PackFiles;
 
 /** What the bots of a task that is submitted now are told first. */
 @Service
 public final class Constitutions {
-  private final String text = Pack.shipped(Constitutions.class::getResourceAsStream).constitution();
+  private final String text = new Pack(PackFiles.read()).constitution();
   private final Database database;
   private final Decisions decisions;
 

@@ -21,6 +21,7 @@ import org.countersign.core.task.ScanResult;
 import org.countersign.core.team.DataClass;
 import org.countersign.core.team.Effort;
 import org.countersign.core.team.Tier;
+import org.countersign.pack.PackFiles;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -112,8 +113,7 @@ public final class BriefCommand {
 
     private static String meaning(Explained brief) {
       BriefClass briefClass = brief.briefClass();
-      Pack.Treatment treatment =
-          Pack.shipped(BriefCommand.class::getResourceAsStream).treatment(briefClass);
+      Pack.Treatment treatment = new Pack(PackFiles.read()).treatment(briefClass);
       String bot =
           "A %s bot does the work, on the %s tier. "
               .formatted(

@@ -32,7 +32,7 @@ final class ResultSchemas {
     return switch (assignment.role()) {
       case SECURITY -> SecurityResult.schema();
       case REVIEW -> Json.MAPPER.readTree(REVIEW).asObject();
-      case WORKER, DECIDE, PLANNER -> Json.MAPPER.readTree(WORKER).asObject();
+      default -> Json.MAPPER.readTree(WORKER).asObject();
     };
   }
 

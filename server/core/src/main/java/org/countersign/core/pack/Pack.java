@@ -1,22 +1,13 @@
 package org.countersign.core.pack;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.SortedMap;
-import java.util.TreeMap;
-import java.util.function.Function;
 import org.countersign.core.Json;
 import org.countersign.core.Named;
 import org.countersign.core.brief.BriefClass;
 import org.countersign.core.team.Role;
 import org.countersign.core.team.Tier;
-import org.jspecify.annotations.Nullable;
 import org.snakeyaml.engine.v2.api.Load;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import tools.jackson.databind.JsonNode;
@@ -25,25 +16,6 @@ import tools.jackson.databind.JsonNode;
 public record Pack(SortedMap<String, String> files) {
   /** What a brief's class picks. */
   public record Treatment(String flow, Role role, Tier tier, int reviews) {}
-
-  /** The pack that this release ships, as resources that the caller opens by name. */
-  public static Pack shipped(Function<String, @Nullable InputStream> resources) {
-    List<String> paths =
-        new ArrayList<>(
-            List.of("constitution.md", "classes.yaml", "flows/change.yaml", "flows/report.yaml"));
-    for (Role role : Role.values()) {
-      paths.add("roles/" + role.word() + ".md");
-    }
-    SortedMap<String, String> files = new TreeMap<>();
-    for (String path : paths) {
-      try (InputStream in = resources.apply("/countersign/pack/" + path)) {
-        files.put(path, new String(Objects.requireNonNull(in, path).readAllBytes(), UTF_8));
-      } catch (IOException e) {
-        throw new UncheckedIOException(e);
-      }
-    }
-    return new Pack(files);
-  }
 
   public Treatment treatment(BriefClass briefClass) {
     Object classes = new Load(LoadSettings.builder().build()).loadFromString(file("classes.yaml"));
@@ -68,8 +40,30 @@ public record Pack(SortedMap<String, String> files) {
     return file("constitution.md");
   }
 
-  String role(Role role) {
-    return file("roles/" + role.word() + ".md");
+  /** The role's text, and after it the skills that are meant for that role. */
+  public String role(Role role) {
+    StringBuilder text = new StringBuilder(file("roles/" + role.word() + ".md"));
+    skills().stream()
+        .filter(skill -> skill.roles().contains(role))
+        .forEach(skill -> text.append('\n').append(skill.text()));
+    return text.toString();
+  }
+
+  public List<Skill> skills() {
+    return named("skills/", ".md").stream()
+        .map(name -> Skill.parse(name, file("skills/" + name + ".md")))
+        .toList();
+  }
+
+  public List<String> flowNames() {
+    return named("flows/", ".yaml");
+  }
+
+  private List<String> named(String folder, String ending) {
+    return files.keySet().stream()
+        .filter(path -> path.startsWith(folder) && path.endsWith(ending))
+        .map(path -> path.substring(folder.length(), path.length() - ending.length()))
+        .toList();
   }
 
   private String file(String path) {

@@ -3,13 +3,8 @@ package org.countersign.core.team;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.time.format.DateTimeParseException;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
-import java.util.Locale;
-import java.util.Set;
-import java.util.stream.Collectors;
-import org.countersign.core.Named;
 import org.countersign.core.text.Printable;
 import org.countersign.core.text.Spelling;
 import org.jspecify.annotations.Nullable;
@@ -44,7 +39,6 @@ final class BotReader {
           "background_tasks");
   static final List<String> LIMIT_KEYS =
       List.of("time", "memory", "processes", "result", "turns", "upload");
-  private static final Set<String> LATER_ROLES = Set.of("lead", "specialist", "scout");
 
   private final Addresses addresses;
   private final List<ProviderSpec> providers;
@@ -63,7 +57,7 @@ final class BotReader {
     Keys keys = new Keys(entry, "a bot", KEYS);
     ProviderSpec provider = keys.optional("provider", this::provider);
     String name = Names.member(keys.required("name"));
-    Role role = supported(keys.required("role"), Role.class, LATER_ROLES);
+    Role role = keys.required("role").oneOf(Role.class);
     Harness harness = keys.required("harness").oneOf(Harness.class);
     BotSpec bot =
         new BotSpec(
@@ -135,19 +129,6 @@ final class BotReader {
         providers.isEmpty()
             ? "Add it under providers."
             : Spelling.advice(name, providers.stream().map(ProviderSpec::name).toList()));
-  }
-
-  private static <E extends Enum<E> & Named> E supported(
-      Value value, Class<E> type, Set<String> later) {
-    if (later.contains(value.text().toLowerCase(Locale.ROOT))) {
-      throw value.refusal(
-          "not-supported",
-          value.text() + " is not yet supported",
-          Arrays.stream(type.getEnumConstants())
-              .map(Named::word)
-              .collect(Collectors.joining(", ", "Use one of: ", ".")));
-    }
-    return value.oneOf(type);
   }
 
   private static List<String> command(Value value) {

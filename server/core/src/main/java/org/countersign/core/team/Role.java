@@ -8,7 +8,19 @@ public enum Role implements Named {
   REVIEW,
   DECIDE,
   PLANNER,
-  SECURITY;
+  SECURITY,
+  LEAD,
+  SCOUT,
+  BUGFIXER,
+  RESEARCH,
+  WRITER,
+  TESTER,
+  OPS;
+
+  /** Such a role is off until the team has a bot for it. */
+  public boolean isSpecialist() {
+    return this == RESEARCH || this == WRITER || this == TESTER || this == OPS;
+  }
 
   /**
    * Such a bot gets a read-only workspace and a copy of the base, and keeps nothing between runs.

@@ -97,7 +97,7 @@ class TeamFileTest {
           model: large¶    tier: strong | §§           | 25 | missing-key       | a model, or a tier
           model: large       | command: [x]            | 29 | bad-value         | harness: command
           harness: claude    | harness: codex          | 33 | bad-value         | codex cannot hold
-          role: worker       | role: lead              | 26 | not-supported     | not yet supported
+          role: worker       | role: specialist        | 26 | bad-value         | writer, tester
           role: review       | role: reviewer          | 35 | bad-value         | worker, review
           [sh, -c, 'exit 0'] | ./review.sh             | 37 | wrong-type        | [sh, -c,
           [sh, -c, 'exit 0'] | §§                      | 37 | missing-key       | needs command
