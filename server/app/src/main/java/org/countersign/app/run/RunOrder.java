@@ -55,7 +55,7 @@ record RunOrder(
   }
 
   /** The same for two orders only if one's run can stand for the other's. */
-  String digest(Site site, String image) {
+  String digest(Venue site, String image) {
     return Sha256.hex(
         Json.write(
             List.of(

@@ -54,7 +54,7 @@ public final class RunRecords {
   void started(
       Tx tx,
       UUID run,
-      Site site,
+      Venue site,
       RunOrder order,
       Map<String, String> place,
       List<String> notes,
@@ -77,7 +77,9 @@ public final class RunRecords {
     }
     data.put("run", run.toString());
     data.put("kind", order.kind().word());
-    data.put("commit", site.commit().hex());
+    if (!site.commit().equals(Venue.NO_COMMIT)) {
+      data.put("commit", site.commit().hex());
+    }
     data.putAll(place);
     data.put("profile", order.sandbox().profile().word());
     if (cast != null) {

@@ -53,7 +53,12 @@ public class RunRow {
   protected RunRow() {}
 
   RunRow(
-      UUID id, Site site, RunView.Kind kind, @Nullable Cast cast, List<String> notes, Instant now) {
+      UUID id,
+      Venue site,
+      RunView.Kind kind,
+      @Nullable Cast cast,
+      List<String> notes,
+      Instant now) {
     this.id = id;
     this.teamId = site.lease().team().team();
     this.ownerId = site.lease().owner();

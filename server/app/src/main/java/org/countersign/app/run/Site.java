@@ -31,7 +31,8 @@ public record Site(
     CommitId base,
     @Nullable PathRules granted,
     Ceilings ceilings,
-    Errand errand) {
+    Errand errand)
+    implements Venue {
   /** Under the ceiling of its policy alone. */
   public Site(
       Lease lease,
@@ -51,6 +52,11 @@ public record Site(
         granted,
         Ceilings.NONE.and(Ceilings.Owner.TEAM, policy.ceiling()),
         Errand.in(repository));
+  }
+
+  @Override
+  public @Nullable String imageOf(@Nullable BotSpec bot) {
+    return bot == null ? repository.image() : bot.imageIn(repository);
   }
 
   /** The same site with another commit, on another base. */

@@ -83,7 +83,7 @@ final class Supervisor {
     this.permitted = permitted;
   }
 
-  RunOutcome run(Site site, RunOrder order) {
+  RunOutcome run(Venue site, RunOrder order) {
     Lease lease = site.lease();
     Permits permits = permitted.of(lease.team().organisation());
     permits.require(toolchain(order));
@@ -95,7 +95,7 @@ final class Supervisor {
   }
 
   /** Takes up the run that an earlier job started for the same order, if its pod is still there. */
-  private Optional<RunOutcome> adopt(Site site, RunOrder order, Ticket ticket, SecretMask mask) {
+  private Optional<RunOutcome> adopt(Venue site, RunOrder order, Ticket ticket, SecretMask mask) {
     Lease lease = site.lease();
     UUID organisation = lease.team().organisation();
     if (!waysOut.outlastJobs()
@@ -139,7 +139,7 @@ final class Supervisor {
   }
 
   private RunOutcome start(
-      Site site, RunOrder order, Ticket ticket, String image, SecretMask mask) {
+      Venue site, RunOrder order, Ticket ticket, String image, SecretMask mask) {
     Lease lease = site.lease();
     UUID id = ticket.run();
     RunLog log = new RunLog(order.transcript(), mask);
@@ -243,7 +243,7 @@ final class Supervisor {
         ending, log.tail(), refused, last.budgetReached(), trouble, last.answers() > 0);
   }
 
-  private SandboxSpec spec(Site site, RunOrder order, UUID id, WayOut way, Ticket ticket) {
+  private SandboxSpec spec(Venue site, RunOrder order, UUID id, WayOut way, Ticket ticket) {
     Map<String, String> environment = new HashMap<>(order.sandbox().variables());
     environment.putAll(SandboxNetwork.environment());
     environment.putAll(order.launch().environment());
@@ -266,13 +266,11 @@ final class Supervisor {
     return runner.usesImages() ? List.of() : order.toolchain();
   }
 
-  private static Placement placement(Site site, RunOrder order) {
+  private static Placement placement(Venue site, RunOrder order) {
     TeamId team = site.lease().team();
     Cast cast = order.cast();
     return new Placement(
-        team.organisation(),
-        team.team(),
-        cast == null ? site.repository().image() : cast.bot().imageIn(site.repository()));
+        team.organisation(), team.team(), site.imageOf(cast == null ? null : cast.bot()));
   }
 
   /** There is no watch if the way out could not be opened. */

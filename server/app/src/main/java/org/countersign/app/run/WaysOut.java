@@ -52,7 +52,7 @@ final class WaysOut {
     return byTicket;
   }
 
-  Ticket ticket(Site site, RunOrder order, String image, Permits permits) {
+  Ticket ticket(Venue site, RunOrder order, String image, Permits permits) {
     Lease lease = site.lease();
     Cast cast = order.cast();
     return new Ticket(
