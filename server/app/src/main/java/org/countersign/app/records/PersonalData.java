@@ -82,6 +82,12 @@ public final class PersonalData {
               "select created_at from idempotency_key where person_id = ? order by created_at",
               "delete from idempotency_key where person_id = ?"),
           new Holding(
+              "draft",
+              "drafts",
+              "select %s, 'D-' || number as id, lower(state) as state, brief, created_at from draft where person_id = ? order by created_at"
+                  .formatted(TEAM),
+              "update draft set state = 'DROPPED', objective = '', brief = '' where person_id = ? and state = 'OPEN'"),
+          new Holding(
               "task",
               "tasks",
               "select %s, 'T-' || number as id, created_at from task where submitted_by = ? order by created_at"

@@ -4,6 +4,7 @@ import jakarta.inject.Inject;
 import java.time.Clock;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.countersign.app.Service;
@@ -100,6 +101,18 @@ public final class Submissions {
       String fileName,
       boolean awaitAccess,
       @Nullable String falseAlarm) {
+    return submit(caller, teamName, text, fileName, awaitAccess, falseAlarm, (_, _) -> {});
+  }
+
+  /** {@code alongside} gets the new task's id in its transaction, and undoes it by throwing. */
+  public TaskView submit(
+      Caller caller,
+      String teamName,
+      String text,
+      String fileName,
+      boolean awaitAccess,
+      @Nullable String falseAlarm,
+      BiConsumer<LockedTeam, String> alongside) {
     Brief brief = Briefs.parse(Printable.storable(text), fileName);
     Addressee to =
         database.call(
@@ -142,6 +155,7 @@ public final class Submissions {
                   subject,
                   base,
                   team -> scanned.admit(team, caller, falseAlarm));
+          alongside.accept(decisions.lock(tx, to.team()), task.row().name());
           if (!brief.hosts().isEmpty()) {
             requestHosts(decisions.lock(tx, to.team()), caller, task, brief, awaitAccess);
           }

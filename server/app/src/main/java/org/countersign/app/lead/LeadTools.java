@@ -1,0 +1,21 @@
+package org.countersign.app.lead;
+
+import jakarta.inject.Inject;
+import java.util.ArrayList;
+import java.util.List;
+import org.countersign.app.Service;
+
+/** The one set of tools. None of them approves, waives, allows or administers anything. */
+@Service
+public final class LeadTools {
+  private final List<LeadTool> all = new ArrayList<>();
+
+  @Inject
+  LeadTools(BriefTools briefs) {
+    all.addAll(briefs.all());
+  }
+
+  public List<LeadTool> offeredTo(Asker asker) {
+    return all.stream().filter(tool -> asker.may(tool.effect())).toList();
+  }
+}
