@@ -164,7 +164,7 @@ record Task(TeamId team, TaskRow row, Pack pack, Pack.Treatment treatment, Flow 
             row.progress().securityStage() == SecurityCase.Stage.DUE
                 ? securityBot(tx, policy(tx)).stream().findFirst().map(cast -> cast.bot().name())
                 : Optional.empty();
-        case CHECKS, PUBLISH -> Optional.empty();
+        case CHECKS, PUBLISH, PARALLEL -> Optional.empty();
       };
     } catch (Refusal noBot) {
       return Optional.empty();

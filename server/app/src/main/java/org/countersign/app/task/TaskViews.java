@@ -38,6 +38,7 @@ final class TaskViews {
         row.brief(),
         progress.state(),
         progress.step(),
+        task.interpreter().view(progress),
         progress.reason(),
         progress.state().isMoving() ? queue.waiting(tx, row.id()).orElse(null) : null,
         progress.base(),

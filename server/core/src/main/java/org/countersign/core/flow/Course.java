@@ -49,7 +49,7 @@ record Course(Flow flow, int reviewsNeeded) {
         switch (kindOf(task)) {
           case AGENT -> Activity.WORK;
           case CHECKS -> Activity.GATE;
-          case EVALUATOR -> Activity.REVIEW;
+          case EVALUATOR, PARALLEL -> Activity.REVIEW;
           case PUBLISH -> task.authorised == null ? Activity.PREPARE_MERGE : Activity.PUSH;
           case PERSON -> security.isDue(task) ? Activity.SECURITY : null;
         };
@@ -84,7 +84,8 @@ record Course(Flow flow, int reviewsNeeded) {
     return switch (kindOf(task)) {
       case AGENT -> task.head == null ? "The worker is at work." : "The worker is reworking.";
       case CHECKS -> "The gate is running.";
-      case EVALUATOR -> "Review %d of %d is running.".formatted(task.approvals + 1, reviewsNeeded);
+      case EVALUATOR, PARALLEL ->
+          "Review %d of %d is running.".formatted(task.approvals + 1, reviewsNeeded);
       case PUBLISH -> "Approved. Merging.";
       case PERSON -> "The security check is running.";
     };

@@ -135,7 +135,8 @@ final class Draft {
             outage,
             strong,
             state == TaskState.BLOCKED || held != null ? awaitedRequest : null,
-            called.equals(SecurityCase.NONE) ? null : called),
+            called.equals(SecurityCase.NONE) ? null : called,
+            before.route()),
         List.copyOf(commands));
   }
 }

@@ -5,6 +5,7 @@ import java.util.Map;
 import org.countersign.core.CommitId;
 import org.countersign.core.Refusal;
 import org.countersign.core.task.Flag;
+import org.countersign.core.task.FlowView;
 import org.countersign.core.task.TaskAction;
 import org.countersign.core.task.TaskState;
 
@@ -57,6 +58,11 @@ public final class Interpreter {
       case Event.Act act -> new Acts(course).apply(task, act);
     }
     return task.finish();
+  }
+
+  /** Where the task stands in its flow. */
+  public FlowView view(Progress progress) {
+    return FlowViews.of(course.flow(), Switches.off(course.flow(), Map.of()), progress);
   }
 
   /** What a person can do in this state. */

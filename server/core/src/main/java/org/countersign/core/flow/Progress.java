@@ -32,6 +32,7 @@ import org.jspecify.annotations.Nullable;
  * @param strong whether work has failed, so that the strong tier does the rest
  * @param awaitedRequest the question on its dangerous changes, at which it has stopped
  * @param security null until a security verdict is called for
+ * @param route null while there is nothing in it
  */
 public record Progress(
     TaskState state,
@@ -56,7 +57,8 @@ public record Progress(
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Outage outage,
     @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean strong,
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String awaitedRequest,
-    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable SecurityCase security) {
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable SecurityCase security,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Route route) {
 
   /** With no outage, on the tier that was asked for. */
   public Progress(
@@ -101,6 +103,7 @@ public record Progress(
         waivers,
         null,
         false,
+        null,
         null,
         null);
   }
@@ -161,7 +164,12 @@ public record Progress(
         null,
         false,
         null,
-        security == null ? null : security.withoutTexts());
+        security == null ? null : security.withoutTexts(),
+        route == null ? null : route.withoutTexts());
+  }
+
+  public Route routeOrNone() {
+    return route == null ? Route.NONE : route;
   }
 
   public SecurityCase.Stage securityStage() {

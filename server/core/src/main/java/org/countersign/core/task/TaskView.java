@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param id such as {@code T-7}, counted within the team
  * @param step the flow's step that the task is at
+ * @param flow its flow, and where it stands in that; null from a server of an earlier release
  * @param reason why it stands where it does, as a sentence
  * @param waiting set while its next step waits for a place to run
  * @param summary what the worker said of its last round
@@ -37,6 +38,7 @@ public record TaskView(
     String brief,
     TaskState state,
     String step,
+    @Nullable FlowView flow,
     String reason,
     @Nullable QueueWait waiting,
     @Nullable CommitId base,

@@ -63,9 +63,13 @@ public final class CeilingFile {
 
   /** A task's ceiling, whose services may be names. */
   public static Ceiling ofTask(Place place, List<Bound> bounds) {
+    return ofStep(mapping(place, bounds));
+  }
+
+  /** The ceiling of a flow's step, whose services may be names. */
+  public static Ceiling ofStep(Value bounds) {
     return read(
-        mapping(place, bounds),
-        value -> Ceiling.isAddress(value.text()) ? address(value) : Names.member(value));
+        bounds, value -> Ceiling.isAddress(value.text()) ? address(value) : Names.member(value));
   }
 
   /** An organisation's ceiling, from the entries of each key. */

@@ -12,13 +12,13 @@ import org.countersign.core.text.Spelling;
 import org.jspecify.annotations.Nullable;
 
 /** A mapping of the team file with a fixed set of keys. A key without a value counts as absent. */
-final class Keys {
+public final class Keys {
   private final Value whole;
   private final String what;
   private final Map<String, Yaml.Entry> entries = new HashMap<>();
 
   /** Refuses unknown keys. {@code what} names the mapping in messages, such as "a bot". */
-  Keys(Value whole, String what, List<String> known) {
+  public Keys(Value whole, String what, List<String> known) {
     this.whole = whole;
     this.what = what;
     for (Yaml.Entry entry : whole.mapping().entries()) {
@@ -34,20 +34,20 @@ final class Keys {
   }
 
   /** The value even if it is empty, for keys whose loss must not go unnoticed. */
-  Optional<Value> mentioned(String key) {
+  public Optional<Value> mentioned(String key) {
     return Optional.ofNullable(entries.get(key))
         .map(entry -> new Value(key, entry.key().place(), entry.value()));
   }
 
-  Optional<Value> find(String key) {
+  public Optional<Value> find(String key) {
     return mentioned(key).filter(value -> !value.isNull());
   }
 
-  Value required(String key) {
+  public Value required(String key) {
     return find(key).orElseThrow(() -> missing(key, "Add \"%s: …\" to it.".formatted(key)));
   }
 
-  <T> @Nullable T optional(String key, Function<Value, T> reader) {
+  public <T> @Nullable T optional(String key, Function<Value, T> reader) {
     return find(key).map(reader).orElse(null);
   }
 

@@ -5,7 +5,7 @@ import org.countersign.core.sandbox.ImageName;
 import org.countersign.core.text.Printable;
 
 /** The names of the team file. They end up in URLs, paths, command lines and signed notes. */
-final class Names {
+public final class Names {
   static final Pattern TEAM = Pattern.compile("(?!.*\\.\\.)[a-z0-9]([a-z0-9._-]{0,61}[a-z0-9])?");
   static final Pattern MEMBER =
       Pattern.compile("(?!.*\\.\\.)[A-Za-z0-9]([A-Za-z0-9._-]{0,61}[A-Za-z0-9])?");
@@ -27,7 +27,7 @@ final class Names {
   }
 
   /** The name of a repository, a provider or a bot. */
-  static String member(Value value) {
+  public static String member(Value value) {
     return matching(value, MEMBER, "letters");
   }
 
@@ -43,7 +43,7 @@ final class Names {
     return name;
   }
 
-  static String model(Value value) {
+  public static String model(Value value) {
     if (!MODEL.matcher(value.text()).matches()) {
       throw value.refusal(
           "bad-name",

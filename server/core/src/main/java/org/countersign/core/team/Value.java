@@ -11,20 +11,20 @@ import org.countersign.core.text.Printable;
 import org.countersign.core.text.Spelling;
 
 /** A value of the team file under its key, to be read as the type that the key needs. */
-record Value(String key, Place place, Yaml node) {
+public record Value(String key, Place place, Yaml node) {
   boolean isNull() {
     return node instanceof Yaml.Scalar scalar && scalar.isNull();
   }
 
   /** The scalar exactly as typed, even if empty. */
-  String verbatim() {
+  public String verbatim() {
     if (node instanceof Yaml.Scalar scalar) {
       return scalar.text();
     }
     throw wrongType("text", "Give one value, in quotes if it starts with [ or { or holds \": \".");
   }
 
-  String text() {
+  public String text() {
     String text = verbatim().strip();
     if (text.isEmpty()) {
       throw bad("is empty", "Give it a value, or remove it.");
@@ -33,7 +33,7 @@ record Value(String key, Place place, Yaml node) {
   }
 
   /** The text as the parser reads it. A refusal of the parser gains this value's line. */
-  <T> T parsed(Function<String, T> parser) {
+  public <T> T parsed(Function<String, T> parser) {
     String text = text();
     try {
       return parser.apply(text);
@@ -42,7 +42,7 @@ record Value(String key, Place place, Yaml node) {
     }
   }
 
-  <E extends Enum<E> & Named> E oneOf(Class<E> type) {
+  public <E extends Enum<E> & Named> E oneOf(Class<E> type) {
     String word = text();
     List<String> known = Arrays.stream(type.getEnumConstants()).map(Named::word).toList();
     return Named.parse(type, word)
@@ -50,7 +50,7 @@ record Value(String key, Place place, Yaml node) {
             () -> bad("cannot be " + Printable.quoted(word), Spelling.advice(word, known)));
   }
 
-  boolean yesOrNo() {
+  public boolean yesOrNo() {
     return switch (text().toLowerCase(Locale.ROOT)) {
       case "true", "yes", "on" -> true;
       case "false", "no", "off" -> false;
@@ -58,14 +58,14 @@ record Value(String key, Place place, Yaml node) {
     };
   }
 
-  List<Value> items() {
+  public List<Value> items() {
     if (node instanceof Yaml.Sequence sequence) {
       return sequence.items().stream().map(item -> new Value(key, item.place(), item)).toList();
     }
     throw wrongType("a list", "Write [first, second], or start each entry with \"- \".");
   }
 
-  Yaml.Mapping mapping() {
+  public Yaml.Mapping mapping() {
     if (node instanceof Yaml.Mapping mapping) {
       return mapping;
     }
@@ -73,7 +73,14 @@ record Value(String key, Place place, Yaml node) {
         "keys with values", "Write each as \"key: value\", with a space after the colon.");
   }
 
-  Refusal bad(String fault, String remedy) {
+  /** The values of a mapping whose keys are the writer's own, in the order of the file. */
+  public List<Value> members() {
+    return mapping().entries().stream()
+        .map(entry -> new Value(entry.key().text(), entry.key().place(), entry.value()))
+        .toList();
+  }
+
+  public Refusal bad(String fault, String remedy) {
     return refusal("bad-value", fault, remedy);
   }
 

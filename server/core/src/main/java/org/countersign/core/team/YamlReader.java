@@ -29,7 +29,7 @@ import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
  * Builds the tree of one YAML document from the parser's events. The library's own composer sets no
  * limit on depth or on what aliases expand to.
  */
-final class YamlReader {
+public final class YamlReader {
   private static final int MAX_DEPTH = 16;
   private static final int MAX_EXPANDED = 1024 * 1024;
   private static final String STRING_TAG = "tag:yaml.org,2002:str";
@@ -53,7 +53,7 @@ final class YamlReader {
   }
 
   /** The document, or nothing if the text holds only comments. */
-  static Optional<Yaml> read(String text, String fileName) {
+  public static Optional<Yaml> read(String text, String fileName) {
     if (text.stripLeading().startsWith("```")) {
       throw Place.at(fileName, text, text.indexOf('`'))
           .refusal("bad-yaml", "this is a Markdown code fence.", "Remove the lines with ```.");
