@@ -64,12 +64,17 @@ final class Addresses {
     return !repository.startsWith("/") && !repository.matches("https?://.*");
   }
 
-  static String baseUrl(Value value) {
+  /** Exactly as it is written, since a server may tell a final slash from none. */
+  static String endpoint(Value value) {
     Matcher url = URL.matcher(oneLine(value));
     if (!url.matches() || !url.group(1).matches("(?i)https?")) {
       throw badUrl(value, "needs an https or http address", "Write it as https://host/path.");
     }
-    String address = remote(value, url, "key_secret");
+    return remote(value, url, "key_secret");
+  }
+
+  static String baseUrl(Value value) {
+    String address = endpoint(value);
     int end = address.length();
     while (address.charAt(end - 1) == '/') {
       end--;

@@ -36,19 +36,26 @@ final class BotReader {
           "resume",
           "ask_at_turn_cap",
           "skills",
-          "background_tasks");
+          "background_tasks",
+          "connectors");
   static final List<String> LIMIT_KEYS =
       List.of("time", "memory", "processes", "result", "turns", "upload");
 
   private final Addresses addresses;
   private final List<ProviderSpec> providers;
+  private final List<ConnectorSpec> connectors;
   private final Budget budget;
   private final SandboxReader sandboxes;
 
   BotReader(
-      Addresses addresses, List<ProviderSpec> providers, Budget budget, SandboxReader sandboxes) {
+      Addresses addresses,
+      List<ProviderSpec> providers,
+      List<ConnectorSpec> connectors,
+      Budget budget,
+      SandboxReader sandboxes) {
     this.addresses = addresses;
     this.providers = providers;
+    this.connectors = connectors;
     this.budget = budget;
     this.sandboxes = sandboxes;
   }
@@ -77,7 +84,7 @@ final class BotReader {
             keys.mentioned("budget").map(TeamFile::budget).orElse(null),
             keys.mentioned("until").map(BotReader::day).orElse(null),
             sandboxes.ofBot(keys),
-            new HandlingReader(keys, role, harness).read(this::provider));
+            new HandlingReader(keys, role, harness).read(this::provider, connectors));
     switch (bot.harness()) {
       case CLAUDE -> checkCli(bot, Api.ANTHROPIC, provider, keys);
       case CODEX -> checkCli(bot, Api.OPENAI, provider, keys);
@@ -131,7 +138,7 @@ final class BotReader {
             : Spelling.advice(name, providers.stream().map(ProviderSpec::name).toList()));
   }
 
-  private static List<String> command(Value value) {
+  static List<String> command(Value value) {
     if (value.node() instanceof Yaml.Scalar) {
       throw value.refusal(
           "wrong-type",

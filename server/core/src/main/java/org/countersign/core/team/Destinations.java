@@ -59,6 +59,10 @@ public final class Destinations {
           List.of(TeamDocument.PROVIDERS, provider.name(), "base_url"),
           spelt(Target.ofUrl(provider.baseUrl())));
     }
+    for (ConnectorSpec connector : policy.connectors()) {
+      named.put(
+          List.of(TeamDocument.CONNECTORS, connector.name(), "url"), spelt(connector.target()));
+    }
     for (BotSpec bot : policy.bots()) {
       named.put(List.of(TeamDocument.BOTS, bot.name(), "toolchain"), bot.toolchain());
       named.put(List.of(TeamDocument.BOTS, bot.name(), "network"), bot.network());

@@ -15,7 +15,8 @@ import tools.jackson.databind.JsonNode;
 
 /** Compares two versions of a team through their JSON, so that no key can be left out. */
 final class Differences {
-  private static final List<String> NAMED_LISTS = List.of("repositories", "providers", "bots");
+  private static final List<String> NAMED_LISTS =
+      List.of("repositories", "providers", "connectors", "bots");
   private static final Set<String> DURATIONS = Set.of("gate_timeout", "time");
 
   /** Lists that say something by being empty, since they are then not the default. */
@@ -76,9 +77,13 @@ final class Differences {
         collect(below(path, name(item)), "", rest, values);
       }
     } else if (node.isObject()) {
-      // A variable may be named like a key with a unit.
+      // A variable or a tool may be named like a key with a unit.
       node.forEachEntry((member, value) ->
-          collect(below(path, member), key.equals("env") ? "" : member, value, values));
+          collect(
+              below(path, member),
+              key.equals("env") || key.equals("pins") ? "" : member,
+              value,
+              values));
     } else if (!node.isArray() || !node.isEmpty() || BOUNDS.matcher(dotted).matches()) {
       values.put(path, asTyped(key, node));
     }

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param version of the CLI; null for the tested one
  * @param resume whether a worker's later rounds go on with its conversation
  * @param askAtTurnCap whether a worker that has used its turns asks a person for more
+ * @param connectors each as NAME for all its tools, or as NAME.TOOL
  */
 @JsonInclude(JsonInclude.Include.NON_DEFAULT)
 public record Handling(
@@ -20,9 +21,10 @@ public record Handling(
     boolean resume,
     boolean askAtTurnCap,
     boolean skills,
-    boolean backgroundTasks) {
+    boolean backgroundTasks,
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> connectors) {
   public static final Handling DEFAULT =
-      new Handling(null, null, null, List.of(), false, false, false, false);
+      new Handling(null, null, null, List.of(), false, false, false, false, List.of());
 
   /** Where the bot goes in an outage. Without a model, it takes the provider's for its tier. */
   @JsonInclude(JsonInclude.Include.NON_NULL)
@@ -30,6 +32,7 @@ public record Handling(
 
   public Handling {
     arguments = arguments == null ? List.of() : List.copyOf(arguments);
+    connectors = connectors == null ? List.of() : List.copyOf(connectors);
   }
 
   /** A version and arguments belong to one CLI. */
@@ -42,7 +45,8 @@ public record Handling(
         resume,
         askAtTurnCap,
         skills,
-        backgroundTasks);
+        backgroundTasks,
+        connectors);
   }
 
   /** This, with each narrowing that {@code now} has made. */
@@ -55,6 +59,11 @@ public record Handling(
         resume && now.resume,
         askAtTurnCap && now.askAtTurnCap,
         skills && now.skills,
-        backgroundTasks && now.backgroundTasks);
+        backgroundTasks && now.backgroundTasks,
+        now.connectors.stream().allMatch(this::covers) ? now.connectors : connectors);
+  }
+
+  private boolean covers(String entry) {
+    return connectors.contains(entry) || connectors.contains(entry.replaceFirst("\\..*", ""));
   }
 }

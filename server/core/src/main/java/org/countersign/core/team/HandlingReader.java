@@ -10,7 +10,7 @@ import org.countersign.core.harness.Harnesses;
 record HandlingReader(Keys bot, Role role, Harness harness) {
   static final List<String> FALLBACK_KEYS = List.of("provider", "harness", "model");
 
-  Handling read(Function<Value, ProviderSpec> providers) {
+  Handling read(Function<Value, ProviderSpec> providers, List<ConnectorSpec> connectors) {
     return new Handling(
         bot.optional("fallback", value -> fallback(value, providers)),
         bot.optional("effort", value -> value.oneOf(Effort.class)),
@@ -19,7 +19,8 @@ record HandlingReader(Keys bot, Role role, Harness harness) {
         isOn("resume", value -> forCli(forWorker(value))),
         isOn("ask_at_turn_cap", value -> forClaude(forWorker(value))),
         isOn("skills", value -> value),
-        isOn("background_tasks", this::forClaude));
+        isOn("background_tasks", this::forClaude),
+        bot.list("connectors", value -> ConnectorReader.given(value, connectors, role)));
   }
 
   private Handling.Fallback fallback(Value value, Function<Value, ProviderSpec> providers) {

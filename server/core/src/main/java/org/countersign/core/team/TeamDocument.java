@@ -19,11 +19,12 @@ import tools.jackson.databind.node.ObjectNode;
 /**
  * A team file as a form changes it, one value at a time. Values are text as typed, lists and
  * mappings, and are judged only when the file is parsed. A path names an entry of repositories,
- * providers or bots by its name, as in {@code [bots, coder, limits, time]}.
+ * providers, connectors or bots by its name, as in {@code [bots, coder, limits, time]}.
  */
 public final class TeamDocument {
   public static final String REPOSITORIES = "repositories";
   public static final String PROVIDERS = "providers";
+  public static final String CONNECTORS = "connectors";
   public static final String BOTS = "bots";
   public static final String SERVICES = "services";
   public static final String NAME = "name";
@@ -70,7 +71,7 @@ public final class TeamDocument {
   }
 
   public static boolean isList(String key) {
-    return List.of(REPOSITORIES, PROVIDERS, BOTS).contains(key);
+    return List.of(REPOSITORIES, PROVIDERS, CONNECTORS, BOTS).contains(key);
   }
 
   /** The names of a list's entries, in their order. */

@@ -7,8 +7,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.countersign.core.authority.Rules;
 import org.countersign.core.guard.DeniedCommand;
 import org.countersign.core.text.Place;
@@ -25,6 +23,7 @@ public final class TeamFile {
           "name",
           "repositories",
           "providers",
+          "connectors",
           "bots",
           "budget",
           "authority",
@@ -57,10 +56,9 @@ public final class TeamFile {
     SandboxReader sandboxes = new SandboxReader(keys);
     List<ProviderSpec> providers =
         members(keys, "providers", ProviderReader::read, ProviderSpec::name);
-    Set<String> providerSecrets =
-        providers.stream()
-            .flatMap(provider -> Stream.ofNullable(provider.keySecret()))
-            .collect(Collectors.toSet());
+    List<ConnectorSpec> connectors =
+        members(keys, "connectors", ConnectorReader::read, ConnectorSpec::name);
+    Set<String> providerSecrets = TeamSpec.providerSecrets(providers, connectors);
     List<RepositorySpec> repositories =
         members(
             keys,
@@ -77,12 +75,13 @@ public final class TeamFile {
         members(
             keys,
             "bots",
-            new BotReader(addresses, providers, budget, sandboxes)::read,
+            new BotReader(addresses, providers, connectors, budget, sandboxes)::read,
             BotSpec::name);
     return new TeamSpec(
         name,
         repositories,
         providers,
+        connectors,
         bots,
         budget,
         keys.find("authority").map(TeamFile::rules).orElse(Rules.DEFAULT),

@@ -22,6 +22,7 @@ public record TeamSpec(
     String name,
     List<RepositorySpec> repositories,
     List<ProviderSpec> providers,
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) List<ConnectorSpec> connectors,
     List<BotSpec> bots,
     Budget budget,
     Rules authority,
@@ -35,6 +36,7 @@ public record TeamSpec(
   public TeamSpec {
     repositories = List.copyOf(repositories);
     providers = List.copyOf(providers);
+    connectors = connectors == null ? List.of() : List.copyOf(connectors);
     bots = List.copyOf(bots);
     network = network == null ? List.of() : List.copyOf(network);
     rules = rules == null ? List.of() : List.copyOf(rules);
@@ -55,6 +57,7 @@ public record TeamSpec(
         name,
         repositories,
         providers,
+        List.of(),
         bots,
         budget,
         authority,
@@ -89,6 +92,7 @@ public record TeamSpec(
         name,
         List.of(repository),
         providers,
+        connectors,
         bots,
         budget,
         authority,
@@ -107,6 +111,7 @@ public record TeamSpec(
         name,
         repositories,
         providers,
+        connectors,
         bots,
         budget,
         authority,
@@ -123,6 +128,10 @@ public record TeamSpec(
     return find("provider", providers, ProviderSpec::name, name);
   }
 
+  public ConnectorSpec connector(String name) {
+    return find("connector", connectors, ConnectorSpec::name, name);
+  }
+
   public BotSpec bot(String name) {
     return find("bot", bots, BotSpec::name, name);
   }
@@ -132,9 +141,16 @@ public record TeamSpec(
     return bots.stream().filter(bot -> bot.role() == role).toList();
   }
 
-  /** The names of the secrets that hold provider keys, sorted. */
+  /** The names of the secrets that hold the keys of providers and connectors, sorted. */
   public Set<String> providerSecrets() {
-    return sorted(providers.stream().flatMap(provider -> Stream.ofNullable(provider.keySecret())));
+    return providerSecrets(providers, connectors);
+  }
+
+  static Set<String> providerSecrets(List<ProviderSpec> providers, List<ConnectorSpec> connectors) {
+    return sorted(
+        Stream.concat(
+            providers.stream().flatMap(provider -> Stream.ofNullable(provider.keySecret())),
+            connectors.stream().flatMap(connector -> Stream.ofNullable(connector.keySecret()))));
   }
 
   /** The names of the secrets that hold git credentials, sorted. */

@@ -32,6 +32,12 @@ public final class Widening {
                 ProviderSpec::name,
                 (was, is) -> was.receiving(DataWidening.receiver(was.receives(), is.receives())),
                 _ -> false),
+            kept(
+                old.connectors(),
+                now.connectors(),
+                ConnectorSpec::name,
+                ConnectorSpec::narrowedAs,
+                _ -> false),
             // Without its first reviewer, a team's work goes to the next, who may be milder.
             // Without its last security bot, it goes to the approver alone.
             kept(
