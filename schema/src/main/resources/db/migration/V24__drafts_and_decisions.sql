@@ -32,6 +32,8 @@ create table decision (
   state text not null,           -- OPEN, DECIDED or WITHDRAWN
   question text not null,
   options text not null,         -- a JSON list
+  advice_task integer,           -- in which the decide bot weighs a question
+  note text not null default '', -- why it waits for a person
   bot text,                      -- the decide bot, once it has advised
   advised integer,               -- the option that it picked, from 1
   reason text not null default '',
@@ -47,4 +49,5 @@ create table decision (
 );
 create index on decision (organisation_id, team_id, task_number);
 create unique index on decision (organisation_id, team_id, task_number) where state = 'OPEN';
+create index on decision (organisation_id, team_id, advice_task) where advice_task is not null;
 call keep_tenants_apart('decision', 'select, insert, update');

@@ -13,6 +13,7 @@ import jakarta.enterprise.context.Dependent;
 import jakarta.inject.Inject;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.countersign.app.authority.Inbox;
 import org.countersign.app.people.Caller;
 import org.countersign.console.page.Boxes;
@@ -37,6 +38,7 @@ public final class InboxPage extends Page {
     CALLS("Tool calls"),
     HALTS("Open halts"),
     REQUESTS("Requests"),
+    DECISIONS("Decisions"),
     TASKS("Tasks");
 
     private final String title;
@@ -49,6 +51,7 @@ public final class InboxPage extends Page {
       return switch (item.need()) {
         case DECIDE_CALL -> CALLS;
         case RETRACT_HALT -> HALTS;
+        case CHOOSE_OPTION -> DECISIONS;
         case DECIDE_REQUEST, VERIFY_CONDITION -> REQUESTS;
         case APPROVE_TASK, ANSWER_TASK, UNBLOCK_TASK -> TASKS;
       };
@@ -106,12 +109,13 @@ public final class InboxPage extends Page {
         switch (Group.of(item)) {
           case HALTS -> Links.halts(item.team());
           case REQUESTS -> Links.request(item.team(), item.id());
+          case DECISIONS -> Links.decision(item.team(), item.id());
           case CALLS, TASKS -> Links.task(item.team(), item.id());
         };
     Span need =
         switch (item.need()) {
           case RETRACT_HALT -> Tone.BAD.badge("To look into");
-          case DECIDE_REQUEST, DECIDE_CALL -> Tone.WARNING.badge("To decide");
+          case DECIDE_REQUEST, DECIDE_CALL, CHOOSE_OPTION -> Tone.WARNING.badge("To decide");
           case VERIFY_CONDITION -> Tone.WARNING.badge("To verify");
           case APPROVE_TASK -> Tone.GOOD.badge("To approve");
           case ANSWER_TASK -> Tone.WARNING.badge("To answer");
@@ -120,7 +124,7 @@ public final class InboxPage extends Page {
     Anchor link =
         Links.item(
             address,
-            Group.of(item) == Group.TASKS || Group.of(item) == Group.CALLS
+            Set.of(Group.TASKS, Group.CALLS, Group.DECISIONS).contains(Group.of(item))
                 ? item.title()
                 : told(item.title()),
             need,

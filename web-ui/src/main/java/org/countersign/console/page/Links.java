@@ -64,6 +64,14 @@ public final class Links {
     return requests(team) + "/" + URLEncoder.encode(id, UTF_8);
   }
 
+  public static String decisions(String team) {
+    return board(team) + "/decisions";
+  }
+
+  public static String decision(String team, String id) {
+    return decisions(team) + "/" + URLEncoder.encode(id, UTF_8);
+  }
+
   public static String spend(String team) {
     return board(team) + "/spend";
   }

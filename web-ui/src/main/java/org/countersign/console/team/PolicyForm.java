@@ -17,7 +17,7 @@ final class PolicyForm extends Form {
 
   PolicyForm(TeamDocument document) {
     super(document, List.of());
-    add(approvals(), dangers(), guard(), runs(), reach(), ceiling());
+    add(approvals(), dangers(), deciding(), guard(), runs(), reach(), ceiling());
   }
 
   private Component approvals() {
@@ -68,6 +68,19 @@ final class PolicyForm extends Form {
                     t("Protected paths"),
                     t("One pattern on each line. Every change to them needs a person's yes."))
                 .example(".github/workflows/**")));
+  }
+
+  private Component deciding() {
+    return Boxes.panel(
+        t("Decisions"),
+        pair(
+            choice(
+                "autonomy",
+                t("Autonomy"),
+                t(
+                    "Under auto, what the decide bot calls reversible goes ahead and is reported. Approvals always need a person."),
+                List.of("", "auto"),
+                word -> word.isEmpty() ? t("Ask a person (default)") : t("Auto"))));
   }
 
   private Component runs() {

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import org.countersign.app.Service;
+import org.countersign.app.decision.DecisionViews;
 import org.countersign.app.people.Caller;
 import org.countersign.app.people.OrganisationRole;
 import org.countersign.app.people.Roles;
@@ -66,6 +67,7 @@ public final class Inbox {
     String name = Access.row(tx, team).name();
     RequestViews views = requests.views(tx, team, caller);
     items.addAll(Tasks.waiting(tx, team, name, views.standing(), caller.actor(), views.now()));
+    DecisionViews.addTo(items, tx, team, views.standing(), caller);
     items.addAll(HeldCalls.inbox(tx, team, name, views.standing(), caller.actor()));
     addRequests(items, name, views);
     addHalts(items, name, views, Roles.has(tx, caller, OrganisationRole.ADMIN));

@@ -36,6 +36,8 @@ record Notice(
       case APPROVE_TASK ->
           words.say("The task %s of the team %s is ready for approval.", item, team);
       case ANSWER_TASK -> words.say("The task %s of the team %s has a question.", item, team);
+      case CHOOSE_OPTION ->
+          words.say("The decision %s of the team %s waits for a choice.", item, team);
       case DECIDE_CALL ->
           words.say(
               "The task %s of the team %s has a tool call that waits for a decision.", item, team);
@@ -92,6 +94,7 @@ record Notice(
           case null -> "/notifications";
           case APPROVE_TASK, ANSWER_TASK, DECIDE_CALL, UNBLOCK_TASK -> board + "/tasks/" + item;
           case DECIDE_REQUEST, VERIFY_CONDITION -> board + "/requests/" + item;
+          case CHOOSE_OPTION -> board + "/decisions/" + item;
           case RETRACT_HALT -> board + "/halts";
         };
     return Optional.ofNullable(console).map(root -> root + path);

@@ -55,6 +55,11 @@ public final class TextScans {
     return new Scanned(new Scanner(key), label, text);
   }
 
+  /** For a bot's short text that arrives under the lock. */
+  public Scanned scan(LockedTeam team, String label, String text) {
+    return new Scanned(new Scanner(keys.fingerprintKey(team.tx(), team.id())), label, text);
+  }
+
   /** A text's findings, before the team's exemptions are applied. */
   public static final class Scanned {
     private final List<Finding> findings;
@@ -69,15 +74,27 @@ public final class TextScans {
               .toList();
     }
 
+    /** Whether it has a high finding that is not exempt. */
+    public boolean halts(LockedTeam team) {
+      return open(team).stream().anyMatch(Finding::halts);
+    }
+
+    public boolean isClean(LockedTeam team) {
+      return open(team).isEmpty();
+    }
+
+    private List<Finding> open(LockedTeam team) {
+      Map<String, String> exempt = team.standing().exempted();
+      return findings.stream().filter(each -> !exempt.containsKey(each.fingerprint())).toList();
+    }
+
     /**
      * Refuses a high finding that is not exempt, and returns the lesser ones as flags.
      *
      * @param falseAlarm the caller's reason to exempt the high ones now
      */
     public List<String> admit(LockedTeam team, Caller caller, @Nullable String falseAlarm) {
-      Map<String, String> exempt = team.standing().exempted();
-      List<Finding> open =
-          findings.stream().filter(each -> !exempt.containsKey(each.fingerprint())).toList();
+      List<Finding> open = open(team);
       List<Finding> high = open.stream().filter(Finding::halts).toList();
       if (!high.isEmpty()) {
         if (falseAlarm == null) {

@@ -1,6 +1,7 @@
 package org.countersign.app.task;
 
 import java.util.stream.Collectors;
+import org.countersign.app.decision.DecisionViews;
 import org.countersign.app.ledger.RecordedEntry;
 import org.countersign.core.CommitId;
 import org.countersign.core.text.Printable;
@@ -62,6 +63,12 @@ record Steps(RecordedEntry entry) {
           "It goes on, with the yes to the request %s.".formatted(data("request"));
       case "question" -> "The worker asks: " + gist("reason");
       case "answered" -> "Answered: " + gist("answer");
+      case "decision-opened",
+          "decision-referred",
+          "decision-advised",
+          "decision-made",
+          "decision-withdrawn" ->
+          DecisionViews.tell(entry);
       case "changes-requested" -> "Sent back: " + gist("message");
       case "blocked" -> "Blocked. " + gist("reason");
       case "limited" -> "Stopped at a limit. " + gist("reason");

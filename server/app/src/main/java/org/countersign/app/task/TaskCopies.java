@@ -3,6 +3,7 @@ package org.countersign.app.task;
 import jakarta.inject.Inject;
 import org.countersign.app.Service;
 import org.countersign.app.authority.LockedTeam;
+import org.countersign.app.decision.DecisionRecord;
 import org.countersign.app.run.RunLog;
 import org.countersign.core.Refusal;
 import org.countersign.core.authority.Subject;
@@ -39,6 +40,7 @@ public final class TaskCopies {
   public void erase(LockedTeam team, String id, boolean withBrief) {
     TaskRow row = Task.find(team.tx(), team.id(), id).row();
     row.erase(withBrief);
+    new DecisionRecord(team).erase(row.name());
     RunLog.erase(team.tx(), row.id());
     StoredCommits.pruneAll(team.tx(), row.id());
   }

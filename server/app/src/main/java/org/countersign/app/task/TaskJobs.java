@@ -74,6 +74,7 @@ public final class TaskJobs {
   private final DangerChecks dangers;
   private final DangerAnswers answers;
   private final TaskCeilings ceilings;
+  private final Deciding deciding;
 
   @Inject
   TaskJobs(
@@ -93,7 +94,9 @@ public final class TaskJobs {
       Accesses accesses,
       DangerChecks dangers,
       DangerAnswers answers,
-      TaskCeilings ceilings) {
+      TaskCeilings ceilings,
+      Deciding deciding) {
+    this.deciding = deciding;
     this.database = database;
     this.ledger = ledger;
     this.transitions = transitions;
@@ -254,6 +257,7 @@ public final class TaskJobs {
           }
           answers.follow(team, task);
           accesses.follow(team, task);
+          deciding.follow(team, task, result);
           return true;
         });
   }

@@ -200,6 +200,11 @@ public final class Tasks {
         : security.note(progress.current());
   }
 
+  public static boolean isSteeredBy(
+      Tx tx, TeamId team, String id, Standing standing, String person) {
+    return steers(standing, person, Task.find(tx, team, id).row());
+  }
+
   private static boolean steers(Standing standing, String person, TaskRow row) {
     return standing.roster().has(person, TeamRole.LEAD)
         || (standing.roster().has(person, TeamRole.MEMBER)

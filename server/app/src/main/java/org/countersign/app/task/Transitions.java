@@ -5,6 +5,7 @@ import java.time.Clock;
 import java.util.Set;
 import org.countersign.app.Service;
 import org.countersign.app.authority.LockedTeam;
+import org.countersign.app.decision.DecisionRecord;
 import org.countersign.app.guard.CallRecords;
 import org.countersign.app.jobs.Job;
 import org.countersign.app.jobs.Jobs;
@@ -56,8 +57,10 @@ final class Transitions {
     }
     for (Command command : transition.commands()) {
       switch (command) {
-        case Command.Append(var kind, var data, var texts) ->
-            team.ledger().append(row.chain(), kind, actor, data, texts);
+        case Command.Append entry -> {
+          team.ledger().append(row.chain(), entry.kind(), actor, entry.data(), entry.texts());
+          new DecisionRecord(team).follow(row.name(), actor, entry);
+        }
         case Command.Authorise(var merge) -> mergeAuthority.authorise(team, task, merge);
         case Command.RaiseHalt(var reason) -> team.haltTask(actor, row.name(), reason);
         case Command.Start(var activity) ->

@@ -48,6 +48,7 @@ final class Story {
         .exemptions()
         .forEach(id -> replay.standing().exemption(id).ifPresent(story::exemption));
     merge.chain().forEach(story::call);
+    merge.chain().stream().filter(Acts.ofKind("decision-made")).forEach(story::decision);
     story.delivery();
     return story.lines.stream()
         .sorted(comparingLong(line -> line.entry().index()))
@@ -236,6 +237,17 @@ final class Story {
       case "call-expired", "call-withdrawn" ->
           say(act, "Nobody allowed %s, so it did not run.", call);
       default -> {}
+    }
+  }
+
+  private void decision(Act act) {
+    if (act.data().path("automatic").booleanValue(false)) {
+      say(
+          act,
+          "The decision %s went ahead without a person, on the decide bot's word that it is reversible.",
+          text(act, "decision"));
+    } else {
+      say(act, "%s made the decision %s.", who(act), text(act, "decision"));
     }
   }
 

@@ -20,6 +20,7 @@ record Acts(Course course) {
       case Event.Approved approved -> approve(task, approved);
       case Event.ChangesRequested(String message) -> requestChanges(task, message);
       case Event.Answered(String answer) -> answer(task, answer);
+      case Event.Decided decided -> decided(task, decided);
       case Event.Cancelled _ -> cancel(task);
       case Event.Retried retried -> retry(task, retried);
     }
@@ -92,6 +93,20 @@ record Acts(Course course) {
         "The worker asked:\n%s\n\nA person answered:\n%s"
             .formatted(Frame.cited(task.reason), answer));
     task.append("answered", Map.of(), Map.of("answer", answer));
+    course.enter(task);
+  }
+
+  /** Only the option's number stands outside the citation, since no person has read the words. */
+  private void decided(Draft task, Event.Decided event) {
+    require(task, TaskAction.ANSWER, "answered");
+    task.instructions.add(
+        "The worker asked:\n%s\n\nNo person has seen this, so it permits nothing. The decide bot picked: %d"
+            .formatted(Frame.cited(task.reason), event.option()));
+    task.flag(
+        event.bot(),
+        List.of(
+            "%s went ahead without a person, with option %d."
+                .formatted(event.decision(), event.option())));
     course.enter(task);
   }
 

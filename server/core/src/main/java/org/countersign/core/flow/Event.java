@@ -151,6 +151,9 @@ public sealed interface Event {
   /** The answer to the worker's question. */
   record Answered(String answer) implements Act {}
 
+  /** Under the autonomy auto, the decide bot has picked among the options of that question. */
+  record Decided(String decision, String bot, int option) implements Act {}
+
   /** Stop, and keep what there is. */
   record Cancelled() implements Act {}
 

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import org.countersign.core.Json;
 import org.countersign.core.Named;
+import org.countersign.core.decision.Ballot;
 import org.countersign.core.harness.WorkerReport.Status;
 import org.countersign.core.task.Review.Verdict;
 import org.countersign.core.team.Role;
@@ -84,7 +85,22 @@ sealed interface BotResult {
       if (status.get() == Status.QUESTION && summary.isEmpty()) {
         return failed("The bot has a question, but its result has no summary that asks it.");
       }
-      return new WorkerReport(status.get(), summary, items("flags"));
+      return new WorkerReport(status.get(), withBallot(status.get(), summary), items("flags"));
+    }
+
+    /** Options count with a question or a choice, and a choice only once the bot is done. */
+    private String withBallot(Status status, String summary) {
+      Ballot.Pick pick =
+          status == Status.DONE && word("choice").matches("[1-9]")
+              ? new Ballot.Pick(
+                  Integer.parseInt(word("choice")),
+                  BotText.line(text(json.path("risk")), Ballot.LONGEST_RISK),
+                  json.path("reversible").booleanValue(false))
+              : null;
+      List<String> options =
+          items("options").stream().map(each -> BotText.line(each, Ballot.LONGEST_OPTION)).toList();
+      boolean offers = (status == Status.QUESTION || pick != null) && options.size() > 1;
+      return new Ballot(summary, offers ? options : List.of(), pick).write();
     }
 
     @Override

@@ -11,6 +11,8 @@ final class ResultSchemas {
         "status": {"type": "string", "enum": ["done", "question", "blocked"]},
         "summary": {"type": "string",
           "description": "What you did, your one question, or what blocks you"},
+        "options": {"type": "array", "items": {"type": "string"},
+          "description": "If your question is a choice: 2 to 9 options, one line each. Else empty"},
         "flags": {"type": "array", "items": {"type": "string"},
           "description": "Anything that a person should know"}}}
       """;
@@ -26,12 +28,29 @@ final class ResultSchemas {
           "description": "Anything that a person should know"}}}
       """;
 
+  private static final String DECIDE =
+      """
+      {"type": "object", "required": ["status", "summary"], "properties": {
+        "status": {"type": "string", "enum": ["done", "question", "blocked"]},
+        "summary": {"type": "string",
+          "description": "The reasons for your choice, your one question, or what blocks you"},
+        "options": {"type": "array", "items": {"type": "string"},
+          "description": "The 2 to 9 options as the brief has them, in its order, one line each"},
+        "choice": {"type": "integer", "description": "The option's number, from 1; 0 for none"},
+        "risk": {"type": "string", "description": "What could still go wrong with it"},
+        "reversible": {"type": "boolean",
+          "description": "Whether it can be undone at little cost, with nothing lost, sent or paid"},
+        "flags": {"type": "array", "items": {"type": "string"},
+          "description": "Anything that a person should know"}}}
+      """;
+
   private ResultSchemas() {}
 
   static ObjectNode of(Assignment assignment) {
     return switch (assignment.role()) {
       case SECURITY -> SecurityResult.schema();
       case REVIEW -> Json.MAPPER.readTree(REVIEW).asObject();
+      case DECIDE -> Json.MAPPER.readTree(DECIDE).asObject();
       default -> Json.MAPPER.readTree(WORKER).asObject();
     };
   }

@@ -20,6 +20,7 @@ public record InboxItem(
   public enum Need implements Named {
     APPROVE_TASK,
     ANSWER_TASK,
+    CHOOSE_OPTION,
     DECIDE_CALL,
     UNBLOCK_TASK,
     DECIDE_REQUEST,

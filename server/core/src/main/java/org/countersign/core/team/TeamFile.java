@@ -33,6 +33,7 @@ public final class TeamFile {
           "host_classes",
           "review_on_other_provider",
           "parallel_runs",
+          "autonomy",
           "rules",
           "trust_level",
           "denied_commands",
@@ -91,7 +92,8 @@ public final class TeamFile {
         keys.mentioned("review_on_other_provider").map(Value::yesOrNo).orElse(false),
         keys.mentioned("parallel_runs").map(Quantities::count).orElse(null),
         TeamRules.read(keys),
-        keys.list("denied_commands", value -> value.parsed(DeniedCommand::checked)));
+        keys.list("denied_commands", value -> value.parsed(DeniedCommand::checked)),
+        keys.mentioned("autonomy").map(value -> value.oneOf(Autonomy.class)).orElse(null));
   }
 
   private static Map<String, DataClass> hostClasses(Value value) {

@@ -32,7 +32,8 @@ public record TeamSpec(
     @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean reviewOnOtherProvider,
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Integer parallelRuns,
     @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> rules,
-    @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> deniedCommands) {
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> deniedCommands,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Autonomy autonomy) {
   public TeamSpec {
     repositories = List.copyOf(repositories);
     providers = List.copyOf(providers);
@@ -41,6 +42,8 @@ public record TeamSpec(
     network = network == null ? List.of() : List.copyOf(network);
     rules = rules == null ? List.of() : List.copyOf(rules);
     deniedCommands = deniedCommands == null ? List.of() : List.copyOf(deniedCommands);
+    // Absent for the default, so that a policy keeps its digest.
+    autonomy = autonomy == Autonomy.ASK ? null : autonomy;
     // Sorted, because the JSON is digested.
     hostClasses =
         hostClasses == null ? Map.of() : Collections.unmodifiableMap(new TreeMap<>(hostClasses));
@@ -67,7 +70,8 @@ public record TeamSpec(
         false,
         null,
         List.of(),
-        List.of());
+        List.of(),
+        null);
   }
 
   /** The repository of this name, or without a name the team's only one. */
@@ -102,7 +106,8 @@ public record TeamSpec(
         reviewOnOtherProvider,
         parallelRuns,
         rules,
-        deniedCommands);
+        deniedCommands,
+        autonomy);
   }
 
   /** In another team's repository, that team says which hosts may receive its data. */
@@ -121,7 +126,8 @@ public record TeamSpec(
         reviewOnOtherProvider,
         parallelRuns,
         rules,
-        deniedCommands);
+        deniedCommands,
+        autonomy);
   }
 
   public ProviderSpec provider(String name) {

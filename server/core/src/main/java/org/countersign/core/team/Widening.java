@@ -59,7 +59,8 @@ public final class Widening {
             old.rules(),
             now.deniedCommands().containsAll(old.deniedCommands())
                 ? now.deniedCommands()
-                : old.deniedCommands());
+                : old.deniedCommands(),
+            now.autonomy() == null ? null : old.autonomy());
     return TeamSpec.differences(narrowed, now);
   }
 
