@@ -6,6 +6,6 @@ grant select on directory.berth, countersign.run_ticket, countersign.organisatio
 grant select (organisation_id, owner_id) on countersign.lease to ${gateway_role};
 grant select, insert, update on countersign.run_reading, countersign.model_call, countersign.day_spend to ${gateway_role};
 -- It asks about a tool call and hears the answer, which it cannot write.
-grant select (organisation_id, id, run_id, rules, expires_at, state, leave_key_id, leave_seal),
+grant select (organisation_id, id, run_id, rules, expires_at, state, leave_key_id, leave_seal, sent),
   insert (id, run_id, rules, digest, asked_at, expires_at, key_id, wrapped),
-  update (abandoned) on countersign.tool_call to ${gateway_role};
+  update (abandoned, sent) on countersign.tool_call to ${gateway_role};

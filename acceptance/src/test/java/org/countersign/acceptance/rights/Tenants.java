@@ -49,6 +49,7 @@ final class Tenants {
     team.provider("http://127.0.0.1:" + URI.create(installation.url()).getPort())
         .worker
         .remove("provider");
+    team.file.put("connectors", List.of(Map.of("name", "notes", "command", List.of("true"))));
     team.apply();
     SampleTeam neighbour = new SampleTeam(installation);
     neighbour.file.put("name", "neighbour");
@@ -79,6 +80,7 @@ final class Tenants {
             "main"));
     approve(done("POST", here + "/roster/keys", Map.of("key", KEY_ON_ROSTER)));
     real.put("fingerprint", SshKey.parse(KEY_ON_ROSTER).fingerprint());
+    real.put("connectors", "notes");
     real.put("organisations", "default");
     // The role is asked for first, so no call has to wait.
     real.put("calls", "TC-0000000000");

@@ -55,9 +55,15 @@ final class Dialer {
   }
 
   Origin request(Allow allow, Target target, boolean tls, HttpMethod method) throws IOException {
+    return request(allow, target, tls, method, UnaryOperator.identity());
+  }
+
+  Origin request(
+      Allow allow, Target target, boolean tls, HttpMethod method, UnaryOperator<Connection> counted)
+      throws IOException {
     return tls
-        ? new Origin(withTls(allow, target), method, null)
-        : plainRequest(allow, target, method, UnaryOperator.identity());
+        ? new Origin(counted.apply(withTls(allow, target)), method, null)
+        : plainRequest(allow, target, method, counted);
   }
 
   Origin plainRequest(

@@ -2,7 +2,9 @@ package org.countersign.gateway;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.countersign.core.Refusal;
@@ -39,11 +41,18 @@ public final class Gateway implements AutoCloseable {
     OpenSockets sockets = new OpenSockets();
     Dialer dialer = new Dialer(sockets, uplink);
     ModelAccess model = access.model();
+    Traffic traffic = new Traffic(access.upload(), events);
+    Map<String, ToolServer> tools = new HashMap<>(access.tools());
+    for (ConnectorAccess.OfRun connector : access.connectors()) {
+      McpClient client = new McpClient(connector.way(), dialer, traffic, events);
+      tools.put(
+          connector.given().name(), new RemoteConnector(connector.given(), client, guard, events));
+    }
     Router router =
         new Router(
-            new EgressProxy(access.hosts(), dialer, new Traffic(access.upload(), events), events),
+            new EgressProxy(access.hosts(), dialer, traffic, events),
             model == null ? null : new ModelProxy(model, dialer, events, guard),
-            new McpEndpoint(access.tools()));
+            new McpEndpoint(tools));
     try {
       Door door = new Door(folder.newSocketPath(), sockets, router, doors::remove);
       doors.add(door);

@@ -1,5 +1,7 @@
 package org.countersign.gateway;
 
+import java.util.function.BooleanSupplier;
+import org.countersign.core.guard.ConnectorCall;
 import org.countersign.core.guard.ToolCall;
 
 /** Judges the tool calls in one run's model answers, before the run sees any part of them. */
@@ -9,4 +11,17 @@ public interface Guard {
    * does not wait for a person. If it throws, the call is denied.
    */
   Ruling judge(ToolCall call);
+
+  /** Asked for each call of a remote connector. It does not wait for a person either. */
+  default Hearing hear(ConnectorCall call) {
+    return new Hearing(Denials.NO_RULING, () -> false);
+  }
+
+  /**
+   * The word on a connector's call.
+   *
+   * @param send asked just before an allowed call is sent: whether it still may be. For one that a
+   *     person allowed, it is true once.
+   */
+  record Hearing(Ruling ruling, BooleanSupplier send) {}
 }

@@ -1,6 +1,5 @@
 package org.countersign.gateway;
 
-import static java.lang.System.Logger.Level.WARNING;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.netty.handler.codec.http.DefaultHttpHeaders;
@@ -12,7 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.countersign.core.Json;
@@ -31,17 +29,20 @@ final class McpEndpoint {
 
   static final int LARGEST_REQUEST = 1 << 20;
 
-  private static final System.Logger LOG = System.getLogger(McpEndpoint.class.getName());
+  private static final String EVENT_STREAM = "text/event-stream";
   private static final int UNKNOWN_METHOD = -32601;
   private static final int BAD_PARAMETERS = -32602;
   private static final int FAILED = -32603;
-  private static final int CALLS_AT_ONCE = 16;
 
   private final Map<String, ToolServer> servers;
-  private final Semaphore places = new Semaphore(CALLS_AT_ONCE);
+  private final OpenCalls calls = new OpenCalls();
 
   McpEndpoint(Map<String, ToolServer> servers) {
     this.servers = servers;
+  }
+
+  void end() {
+    servers.values().forEach(ToolServer::end);
   }
 
   void serve(Client client, HttpRequest head, String name) throws IOException, Declined {
@@ -107,25 +108,34 @@ final class McpEndpoint {
 
   private void call(Client client, HttpRequest head, ObjectNode request, ToolServer server)
       throws IOException, Declined {
-    if (!places.tryAcquire()) {
-      throw new Declined(503, "This run has too many calls of tools open. Wait for one to end.");
-    }
-    // Apart from the connection: a call that has begun is not cut by a client that gives up.
-    CompletableFuture<ObjectNode> reply =
-        CompletableFuture.supplyAsync(() -> called(request, server), Thread::startVirtualThread)
-            .whenComplete((_, _) -> places.release());
-    boolean streams = head.headers().get("Accept", "").contains("text/event-stream");
-    String type = streams ? "text/event-stream" : "application/json";
-    ObjectNode done = within(reply);
-    if (done != null) {
-      send(client, 200, Json.MAPPER.writeValueAsBytes(done));
+    String tool = Exact.text(request.path("params"), "name");
+    JsonNode given = request.at("/params/arguments");
+    JsonNode arguments =
+        given.isMissingNode() || given.isNull() ? Json.MAPPER.createObjectNode() : given;
+    if (tool.isEmpty() || !arguments.isObject()) {
+      ObjectNode error =
+          error(request, BAD_PARAMETERS, "A call needs a name, and an object as its arguments.");
+      send(client, 200, Json.MAPPER.writeValueAsBytes(error));
       return;
     }
+    OpenCalls.Call call = new OpenCalls.Call(server, tool, arguments.asObject());
+    CompletableFuture<ObjectNode> result = calls.join(call);
+    ObjectNode done = within(result);
+    boolean streams = done == null && head.headers().get("Accept", "").contains(EVENT_STREAM);
+    String type = streams ? EVENT_STREAM : "application/json";
     client.startAnswer(200, new DefaultHttpHeaders().set("Content-Type", type), -1);
-    for (int seconds = 1; done == null; done = within(reply), seconds++) {
+    for (int seconds = 1; done == null; done = within(result), seconds++) {
       client.write(streams ? signOfLife(request, seconds) : new byte[] {' '});
     }
-    client.write(streams ? Event.frame(done) : Json.MAPPER.writeValueAsBytes(done));
+    ObjectNode reply = reply(request).set("result", done);
+    // Before the client has it, and can make the same call on purpose.
+    calls.forget(call, result);
+    try {
+      client.write(streams ? Event.frame(reply) : Json.MAPPER.writeValueAsBytes(reply));
+    } catch (IOException e) {
+      calls.keep(call, result);
+      throw e;
+    }
     client.endAnswer();
   }
 
@@ -156,24 +166,6 @@ final class McpEndpoint {
             .put("method", "notifications/progress");
     note.putObject("params").put("progress", seconds).set("progressToken", token);
     return Event.frame(note);
-  }
-
-  private static ObjectNode called(ObjectNode request, ToolServer server) {
-    String tool = Exact.text(request.path("params"), "name");
-    JsonNode given = request.at("/params/arguments");
-    JsonNode arguments =
-        given.isMissingNode() || given.isNull() ? Json.MAPPER.createObjectNode() : given;
-    if (tool.isEmpty() || !arguments.isObject()) {
-      return error(request, BAD_PARAMETERS, "A call needs a name, and an object as its arguments.");
-    }
-    try {
-      return reply(request).set("result", server.call(tool, arguments.asObject()));
-    } catch (Refusal refusal) {
-      return reply(request).set("result", ToolServer.text(refusal.getMessage(), true));
-    } catch (RuntimeException e) {
-      LOG.log(WARNING, "A call of a tool failed", e);
-      return error(request, FAILED, "The gateway failed. The server's log has the cause.");
-    }
   }
 
   private static ObjectNode reply(ObjectNode request) {

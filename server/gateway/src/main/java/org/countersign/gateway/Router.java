@@ -43,6 +43,7 @@ final class Router {
   }
 
   void end() {
+    tools.end();
     if (model != null) {
       model.dropHeldAnswers();
     }

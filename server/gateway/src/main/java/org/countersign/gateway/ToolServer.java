@@ -16,6 +16,9 @@ public interface ToolServer {
   /** Returns MCP's result of a call, such as {@link #text} makes. */
   ObjectNode call(String tool, ObjectNode arguments);
 
+  /** The run is over, so that a call which still waits can give up. */
+  default void end() {}
+
   static ObjectNode text(String text, boolean isError) {
     ObjectNode result = Json.MAPPER.createObjectNode();
     result.putArray("content").addObject().put("type", "text").put("text", text);

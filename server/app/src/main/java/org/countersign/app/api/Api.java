@@ -23,6 +23,7 @@ public class Api extends Application {
           ErasureResource.class,
           CheckResource.class,
           ConnectionResource.class,
+          ConnectorResource.class,
           TaskResource.class,
           OverviewResource.class,
           BudgetResource.class,

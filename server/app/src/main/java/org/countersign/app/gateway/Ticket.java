@@ -2,9 +2,11 @@ package org.countersign.app.gateway;
 
 import java.time.Clock;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.countersign.app.budget.Purse;
 import org.countersign.app.guard.GuardTerms;
 import org.countersign.app.guard.RunGuard;
@@ -17,13 +19,14 @@ import org.countersign.core.egress.Permits;
 import org.countersign.core.mask.SecretMask;
 import org.countersign.core.team.BotSpec;
 import org.countersign.core.team.TeamSpec;
+import org.countersign.gateway.ConnectorAccess;
 import org.countersign.gateway.Guard;
 import org.countersign.gateway.ModelAccess;
 import org.countersign.gateway.RunAccess;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that a gateway has to know of one run. It holds the provider's key.
+ * All that a gateway has to know of one run. It holds the keys of its provider and connectors.
  *
  * @param bot none for setup and gate
  * @param guard none in a ticket of an earlier release
@@ -40,13 +43,29 @@ public record Ticket(
     TeamSpec policy,
     @Nullable BotSpec bot,
     String order,
-    @Nullable GuardTerms guard) {
+    @Nullable GuardTerms guard,
+    List<ConnectorAccess.OfRun> connectors) {
+  public Ticket {
+    connectors = connectors == null ? List.of() : List.copyOf(connectors);
+  }
+
+  /** Knows the keys that this ticket holds. */
+  SecretMask mask() {
+    return new SecretMask(
+        Stream.concat(
+                Stream.ofNullable(model).flatMap(access -> Stream.ofNullable(access.key())),
+                connectors.stream().flatMap(access -> Stream.ofNullable(access.way().key())))
+            .map(key -> Map.entry("key", key))
+            .toList());
+  }
+
   /** For a door of a run that has already sent that much. */
   public RunAccess access(long sent) {
     return new RunAccess(
-        EgressRules.of(network, permits),
-        model,
-        upload == null ? null : Math.max(0, upload - sent));
+            EgressRules.of(network, permits),
+            model,
+            upload == null ? null : Math.max(0, upload - sent))
+        .withConnectors(connectors);
   }
 
   /** {@code goesOn} must keep the run from ending until its transaction has. */

@@ -3,8 +3,6 @@ package org.countersign.app.gateway;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Instant;
-import java.util.List;
-import java.util.Map;
 import java.util.UUID;
 import java.util.function.Predicate;
 import org.countersign.app.keys.WrappingKeys;
@@ -41,9 +39,7 @@ final class TicketDoor implements RunEvents, AutoCloseable {
     this.database = database;
     this.clock = clock;
     this.ticket = ticket;
-    String key = ticket.model() == null ? null : ticket.model().key();
-    SecretMask mask =
-        key == null ? SecretMask.NONE : new SecretMask(List.of(Map.entry("key", key)));
+    SecretMask mask = ticket.mask();
     Predicate<Tx> goesOn = tx -> Tickets.pin(tx, ticket.run());
     meter = new Meter(mask, _ -> {}, ticket.purse(database, clock, goesOn));
     confirmed = clock.instant();

@@ -28,7 +28,8 @@ import org.countersign.core.text.Printable;
 /** A call's row and its ledger entries, which change together under the team's lock. */
 @Service
 public final class CallRecords {
-  private static final String OPEN = "(state is null or state = 'WAITING')";
+  private static final String OPEN =
+      "(state is null or state = 'WAITING' or (sent and not sent_recorded))";
 
   private final Database database;
   private final Ledger ledger;
@@ -50,7 +51,7 @@ public final class CallRecords {
   public boolean attend(Tx tx, Lease lease, UUID run) {
     List<Boolean> due =
         tx.list(
-            "select state is null or abandoned or expires_at <= ? from tool_call where run_id = ? and "
+            "select state is null or sent or abandoned or expires_at <= ? from tool_call where run_id = ? and "
                 + OPEN,
             row -> row.getBoolean(1),
             clock.instant(),
@@ -80,6 +81,10 @@ public final class CallRecords {
           .or(() -> Optional.of(State.WITHDRAWN).filter(_ -> ends))
           .filter(_ -> held)
           .ifPresent(state -> record(tx, locked, chain, row, state, Authority.SERVER));
+    }
+    for (CallRow row : CallRow.where(tx, "c.run_id = ? and c.sent and not c.sent_recorded", run)) {
+      locked.append(chain, "call-sent", Authority.SERVER, facts(row));
+      tx.update("update tool_call set sent_recorded = true where id = ?", row.question().id());
     }
   }
 
@@ -157,8 +162,7 @@ public final class CallRecords {
                 "Give its whole id, as `countersign call list` prints it."));
   }
 
-  private void record(
-      Tx tx, LockedLedger locked, String chain, CallRow row, State state, String actor) {
+  private static Map<String, Object> facts(CallRow row) {
     Question question = row.question();
     Map<String, Object> data = new HashMap<>();
     data.put("call", question.id());
@@ -166,6 +170,13 @@ public final class CallRecords {
     data.put("bot", row.bot());
     data.put("rules", question.ruleIds());
     data.put("digest", question.digest());
+    return data;
+  }
+
+  private void record(
+      Tx tx, LockedLedger locked, String chain, CallRow row, State state, String actor) {
+    Question question = row.question();
+    Map<String, Object> data = facts(row);
     if (state == State.WAITING) {
       data.put("expires", String.valueOf(question.expiresAt()));
     }

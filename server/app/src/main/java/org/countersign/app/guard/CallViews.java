@@ -47,7 +47,7 @@ public final class CallViews {
   }
 
   private List<CallView> views(Tx tx, TeamId team, List<CallRow> rows) {
-    // A gateway in its own process knows no secret but the provider's key.
+    // A gateway in its own process knows no secret but the run's keys.
     SecretMask mask =
         rows.stream().allMatch(row -> row.content() == null)
             ? SecretMask.NONE

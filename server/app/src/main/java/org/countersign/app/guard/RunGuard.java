@@ -20,6 +20,7 @@ import org.countersign.app.store.Tx;
 import org.countersign.core.Json;
 import org.countersign.core.Sha256;
 import org.countersign.core.guard.CallView;
+import org.countersign.core.guard.ConnectorCall;
 import org.countersign.core.guard.GuardRule;
 import org.countersign.core.guard.GuardRules;
 import org.countersign.core.guard.Judgement;
@@ -67,12 +68,12 @@ public final class RunGuard implements Guard {
     this.clock = clock;
     this.run = run;
     this.terms = terms;
-    rules = new GuardRules(deniedCommands, terms.plan());
+    rules = new GuardRules(deniedCommands, terms.plan(), terms.connectors());
   }
 
   @Override
   public Ruling judge(ToolCall call) {
-    Judgement judgement = judgement(call);
+    Judgement judgement = bounded(rules.judge(call), call);
     if (judgement.answer() == GuardRule.Answer.ALLOW) {
       return Ruling.ALLOWED;
     }
@@ -82,6 +83,39 @@ public final class RunGuard implements Guard {
             ? ShownCall.toolOf(call, run.mask()::in)
             : ShownCall.of(call, run.mask()::in);
     Question question = database.call(run.organisation(), tx -> ask(tx, judgement, shown));
+    return ruling(question, call);
+  }
+
+  /** A call that cannot be shown exactly as it would be sent is not asked about. */
+  @Override
+  public Hearing hear(ConnectorCall call) {
+    Judgement found = rules.judge(call);
+    if (found.answer() == GuardRule.Answer.ALLOW) {
+      return new Hearing(
+          Ruling.ALLOWED, () -> database.call(run.organisation(), run.goesOn()::test));
+    }
+    ToolCall named = call.asToolCall();
+    boolean hidden = found.rules().contains(GuardRule.SECRET) || isTooLong(named);
+    Optional<ShownCall> exact = hidden ? Optional.empty() : ShownCall.exactly(call, run.mask()::in);
+    Judgement judgement =
+        bounded(hidden || exact.isPresent() ? found : found.and(GuardRule.SECRET), named);
+    ShownCall shown = exact.orElseGet(() -> ShownCall.toolOf(named, run.mask()::in));
+    Question question = database.call(run.organisation(), tx -> ask(tx, judgement, shown));
+    return new Hearing(ruling(question, named), () -> markSent(question));
+  }
+
+  /** On record before it leaves. */
+  private boolean markSent(Question question) {
+    return database.call(
+        run.organisation(),
+        tx ->
+            run.goesOn().test(tx)
+                && tx.update(
+                        "update tool_call set sent = true where id = ? and not sent", question.id())
+                    == 1);
+  }
+
+  private Ruling ruling(Question question, ToolCall call) {
     if (question.expiresAt() == null) {
       return denial(question, new Judgement(question.rules()).reason());
     }
@@ -91,8 +125,7 @@ public final class RunGuard implements Guard {
     return new Ruling.Held(outcome);
   }
 
-  private Judgement judgement(ToolCall call) {
-    Judgement judgement = rules.judge(call);
+  private Judgement bounded(Judgement judgement, ToolCall call) {
     if (judgement.answer() != GuardRule.Answer.ASK) {
       return judgement;
     }

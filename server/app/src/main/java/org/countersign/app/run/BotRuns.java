@@ -20,6 +20,7 @@ import org.countersign.core.harness.Harnesses;
 import org.countersign.core.harness.Launch;
 import org.countersign.core.harness.Options.Conversation;
 import org.countersign.core.harness.ReviewReport;
+import org.countersign.core.harness.Toolset;
 import org.countersign.core.harness.Transcript;
 import org.countersign.core.harness.WorkerReport;
 import org.countersign.core.outage.Trouble;
@@ -30,6 +31,7 @@ import org.countersign.core.sandbox.Limits;
 import org.countersign.core.sandbox.Mount;
 import org.countersign.core.sandbox.SandboxPaths;
 import org.countersign.core.task.RunView;
+import org.countersign.core.team.BotConnectors;
 import org.countersign.core.team.BotLimits;
 import org.countersign.core.team.BotSpec;
 import org.countersign.core.team.Casting.Cast;
@@ -178,7 +180,9 @@ public final class BotRuns {
     BotSpec bot = cast.bot();
     requireInService(bot);
     RunFolder folder = workspace.folder();
-    Confinement sandbox = site.classified(workspace.confine(site.hostsWith(bot.network())));
+    Confinement sandbox =
+        new BotConnectors(site.policy(), site.ceilings(), site.errand().data())
+            .addTo(site.classified(workspace.confine(site.hostsWith(bot.network()))), bot);
     Prompt prompt = attempt.prompt().noting(sandbox.advice());
     Launch launch =
         Harnesses.adapter(bot.harness())
@@ -191,7 +195,8 @@ public final class BotRuns {
                     site.commit(),
                     bot.limits().turns(),
                     sandbox.webSearch(),
-                    attempt.options(conversation)));
+                    attempt.options(conversation),
+                    Toolset.of(site.policy(), sandbox.connectors())));
     folder.writeInput(SandboxPaths.BRIEF, prompt.briefWithFindings());
     String told =
         conversation == Conversation.RESUMED

@@ -20,6 +20,7 @@ import org.countersign.app.team.Secrets;
 import org.countersign.core.Json;
 import org.countersign.core.authority.Authority;
 import org.countersign.core.budget.Spend;
+import org.countersign.core.connector.GivenConnector;
 import org.countersign.core.harness.Harnesses;
 import org.countersign.core.task.LaunchView;
 import org.countersign.core.task.RunView;
@@ -82,6 +83,10 @@ public final class RunRecords {
     }
     data.putAll(place);
     data.put("profile", order.sandbox().profile().word());
+    if (!order.sandbox().connectors().isEmpty()) {
+      data.put(
+          "connectors", order.sandbox().connectors().stream().map(GivenConnector::spelt).toList());
+    }
     if (cast != null) {
       data.put("bot", cast.bot().name());
       data.put("harness", cast.bot().harness().word());

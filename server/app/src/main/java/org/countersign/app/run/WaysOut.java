@@ -68,7 +68,10 @@ final class WaysOut {
         byTicket ? order.digest(site, image) : "",
         // A pod's deadline cannot be put off.
         new GuardTerms(
-            order.plan(), byTicket ? clock.instant().plus(order.limits().time()) : null));
+            order.plan(),
+            byTicket ? clock.instant().plus(order.limits().time()) : null,
+            order.sandbox().connectors()),
+        providers.connectors(lease.team(), site.policy(), order.sandbox(), permits));
   }
 
   /** In the transaction that records the run's start. */

@@ -43,6 +43,7 @@ record Steps(RecordedEntry entry) {
           "The tool call %s of %s waits for a person (%s)."
               .formatted(data("call"), data("bot"), rules());
       case "call-allowed" -> "The tool call %s is allowed.".formatted(data("call"));
+      case "call-sent" -> "The tool call %s is sent to its connector.".formatted(data("call"));
       case "call-denied" ->
           "The tool call %s of %s is denied (%s).".formatted(data("call"), data("bot"), rules());
       case "call-expired" -> "Nobody allowed the tool call %s in time.".formatted(data("call"));

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import jakarta.inject.Inject;
 import java.time.Clock;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -19,6 +20,7 @@ import org.countersign.app.store.TeamId;
 import org.countersign.app.store.Tx;
 import org.countersign.core.Refusal;
 import org.countersign.core.mask.SecretMask;
+import org.countersign.core.team.ConnectorSpec;
 import org.countersign.core.team.ProviderSpec;
 import org.countersign.core.team.RepositorySpec;
 import org.countersign.core.team.TeamSpec;
@@ -58,6 +60,22 @@ public final class Secrets {
                 policy.providers().stream()
                     .anyMatch(now ->
                         name.equals(now.keySecret()) && now.baseUrl().equals(provider.baseUrl())));
+  }
+
+  /** The connector's key, for the gateway. */
+  public @Nullable String keyOf(TeamId team, ConnectorSpec connector) {
+    String name = connector.keySecret();
+    return name == null
+        ? null
+        : reveal(
+            team,
+            name,
+            KeyPurpose.PROVIDER,
+            policy ->
+                policy.connectors().stream()
+                    .anyMatch(now ->
+                        name.equals(now.keySecret())
+                            && Objects.equals(now.url(), connector.url())));
   }
 
   /** The repository's credential, for git. */

@@ -228,6 +228,7 @@ final class Story {
                     .collect(joining(", ")));
     switch (act.kind()) {
       case "call-allowed" -> say(act, "%s allowed %s.", who(act), call);
+      case "call-sent" -> say(act, "The gateway sent %s to its connector.", call);
       case "call-denied" ->
           say(
               act,

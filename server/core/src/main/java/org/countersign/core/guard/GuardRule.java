@@ -9,6 +9,7 @@ public enum GuardRule implements Named {
   TOO_MANY_HOLDS(Answer.DENY, "This run has already asked as often as it may."),
   TOO_LONG(Answer.DENY, "It is too long for a person to check."),
   ALREADY_DENIED(Answer.DENY, "A person has already denied the same call."),
+  TOOL_NOT_GIVEN(Answer.DENY, "The bot has not been given this tool of the connector."),
   PRIVILEGE_ESCALATION(Answer.ASK, "It asks for more privileges."),
   DOWNLOAD_TO_SHELL(Answer.ASK, "It runs code that it has just downloaded."),
   RECURSIVE_DELETION(Answer.ASK, "It deletes a folder that may lie outside the workspace."),
@@ -18,7 +19,13 @@ public enum GuardRule implements Named {
   FORCE_PUSH(Answer.ASK, "It overwrites or deletes a remote branch."),
   UPLOAD(Answer.ASK, "It sends data to another machine."),
   CREDENTIAL_READ(Answer.ASK, "It reads a file that holds credentials."),
-  UNREADABLE(Answer.ASK, "The guard cannot tell what it would run.");
+  UNREADABLE(Answer.ASK, "The guard cannot tell what it would run."),
+  TOOL_ACTS(
+      Answer.ASK,
+      "It may send, publish, delete or pay: nobody has said that this tool only reads."),
+  TOOL_CHANGED(
+      Answer.ASK, "The tool's definition has changed since it was pinned as one that only reads."),
+  TOOL_UNKNOWN(Answer.ASK, "The connector does not list this tool.");
 
   /** From mild to strict. */
   public enum Answer {

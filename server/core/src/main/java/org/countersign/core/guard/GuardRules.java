@@ -2,7 +2,9 @@ package org.countersign.core.guard;
 
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import org.countersign.core.connector.GivenConnector;
 import org.countersign.core.sandbox.SandboxPaths;
 import org.countersign.core.shell.Program;
 import org.countersign.core.shell.Trace;
@@ -14,7 +16,14 @@ public final class GuardRules {
   private final List<DeniedCommand> denied;
   private final Plan plan;
 
+  private final List<GivenConnector> connectors;
+
   public GuardRules(List<String> deniedCommands, Plan plan) {
+    this(deniedCommands, plan, List.of());
+  }
+
+  public GuardRules(List<String> deniedCommands, Plan plan, List<GivenConnector> connectors) {
+    this.connectors = connectors;
     this.denied = deniedCommands.stream().map(DeniedCommand::parse).toList();
     this.plan = plan;
   }
@@ -24,6 +33,17 @@ public final class GuardRules {
     hearing.note(
         GuardRule.DENIED_COMMAND, denied.stream().anyMatch(each -> each.namesTool(call.name())));
     Tools.intents(call).forEach(hearing::hear);
+    return hearing.judgement();
+  }
+
+  public Judgement judge(ConnectorCall call) {
+    Hearing hearing = new Hearing();
+    ToolCall named = call.asToolCall();
+    hearing.note(
+        GuardRule.DENIED_COMMAND, denied.stream().anyMatch(each -> each.namesTool(named.name())));
+    ConnectorTool.ruleFor(call.connector(), call.tool(), call.state())
+        .ifPresent(hearing.rules::add);
+    Tools.leaving(call.arguments()).forEach(hearing::hear);
     return hearing.judgement();
   }
 
@@ -54,6 +74,16 @@ public final class GuardRules {
             note(GuardRule.CREDENTIAL_READ, Places.holdsCredentials(path));
         case Intent.Send(var text) -> sent.append(text).append('\n');
         case Intent.Meets(var rule) -> rules.add(rule);
+        case Intent.Foreign(var tool, var apparent) -> foreign(tool, apparent);
+      }
+    }
+
+    /** A remote connector's call is judged when it comes to the gateway, and so asks only once. */
+    private void foreign(String tool, List<Intent> apparent) {
+      Optional<ConnectorTool> known = ConnectorTool.named(tool, connectors);
+      if (known.map(each -> each.connector().inSandbox()).orElse(true)) {
+        known.flatMap(ConnectorTool::rule).ifPresent(rules::add);
+        apparent.forEach(this::hear);
       }
     }
 

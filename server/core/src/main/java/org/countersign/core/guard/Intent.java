@@ -1,5 +1,7 @@
 package org.countersign.core.guard;
 
+import java.util.List;
+
 /** One thing that a tool call asks for, whichever harness's tool it is. */
 sealed interface Intent {
   record Run(String script, String folder) implements Intent {}
@@ -14,6 +16,9 @@ sealed interface Intent {
 
   /** Hands a text to the web or to a tool that is not known. */
   record Send(String text) implements Intent {}
+
+  /** A call of a tool that no harness has built in, and what its arguments look like. */
+  record Foreign(String tool, List<Intent> apparent) implements Intent {}
 
   /** Its form alone meets this rule. */
   record Meets(GuardRule rule) implements Intent {}

@@ -1,9 +1,15 @@
 package org.countersign.core.guard;
 
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.countersign.core.Json;
 import org.countersign.core.text.Printable;
 import tools.jackson.databind.JsonNode;
 
@@ -16,6 +22,9 @@ public record ShownCall(String tool, List<Argument> arguments) {
 
   /** What the bot says of its call comes after the call. */
   private static final Set<String> CLAIMS = Set.of("description", "justification");
+
+  private static final Pattern LIKE_JSON =
+      Pattern.compile("(?s)|true|false|null|-?\\d[\\d.eE+-]*+|[\"\\[{].*+");
 
   /** The name is empty for a tool that takes one text. What is not text is given as JSON. */
   public record Argument(String name, String value) {}
@@ -37,6 +46,34 @@ public record ShownCall(String tool, List<Argument> arguments) {
                 .toList());
   }
 
+  /**
+   * So that no two calls look alike: a text that could be taken for another value is given as JSON.
+   * Empty if a secret would have to be masked.
+   */
+  public static Optional<ShownCall> exactly(ConnectorCall call, UnaryOperator<String> mask) {
+    List<Argument> arguments = new ArrayList<>();
+    for (Map.Entry<String, JsonNode> each : call.arguments().properties()) {
+      String value = each.getValue().stringValue(each.getValue().toString());
+      if (Stream.of(each.getKey(), value)
+          .anyMatch(text -> !SecretSearch.masked(mask.apply(text)).equals(text))) {
+        return Optional.empty();
+      }
+      arguments.add(
+          new Argument(
+              each.getKey().matches("[\\w.-]+")
+                  ? each.getKey()
+                  : visible(Json.write(each.getKey())),
+              readsAsItself(value) ? value : visible(each.getValue().toString())));
+    }
+    return Optional.of(new ShownCall(toolOf(call.asToolCall(), mask).tool(), arguments));
+  }
+
+  private static boolean readsAsItself(String text) {
+    return !LIKE_JSON.matcher(text).matches()
+        && text.strip().equals(text)
+        && visible(text).equals(text);
+  }
+
   /** Without its arguments. */
   public static ShownCall toolOf(ToolCall call, UnaryOperator<String> mask) {
     String name = SecretSearch.masked(Printable.clip(mask.apply(call.name()), 200));
@@ -52,7 +89,7 @@ public record ShownCall(String tool, List<Argument> arguments) {
   }
 
   /** A shell tells a space from what only looks like one, so the reader must too. */
-  private static String visible(String text) {
+  public static String visible(String text) {
     StringBuilder shown = new StringBuilder();
     Printable.of(text)
         .codePoints()

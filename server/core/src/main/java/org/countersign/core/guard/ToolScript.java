@@ -176,6 +176,10 @@ final class ToolScript {
       throw new Unreadable("A tool is not called by its name.");
     }
     JsonNode arguments = peek(0).is(")") ? Json.MAPPER.createObjectNode() : value();
+    if (arguments.equals(GAP) && name.startsWith("mcp__")) {
+      intents.add(new Intent.Foreign(name, List.of(new Intent.Meets(GuardRule.UNREADABLE))));
+      return;
+    }
     if (arguments.equals(GAP)) {
       throw new Unreadable("A tool's arguments are worked out.");
     }

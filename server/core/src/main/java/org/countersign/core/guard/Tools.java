@@ -66,6 +66,13 @@ final class Tools {
     return tools.intents;
   }
 
+  /** Each text of the arguments, as one that leaves and does not run here. */
+  static List<Intent> leaving(JsonNode arguments) {
+    Tools tools = new Tools(arguments);
+    tools.sent("", arguments, false);
+    return tools.intents;
+  }
+
   private void read(String tool) {
     switch (tool) {
       case "bash", "shell", "local_shell", "shell_command", "exec_command", "run_shell_command" ->
@@ -98,7 +105,9 @@ final class Tools {
           "tool_search" -> {}
       default -> {
         if (!SUBAGENTS.matcher(tool).matches()) {
-          sent("", arguments, true);
+          Tools foreign = new Tools(arguments);
+          foreign.sent("", arguments, true);
+          intents.add(new Intent.Foreign(tool, foreign.intents));
         }
       }
     }

@@ -3,6 +3,8 @@ package org.countersign.core.harness;
 import java.time.Duration;
 import java.util.List;
 import org.countersign.core.Json;
+import org.countersign.core.connector.GivenConnector;
+import org.countersign.core.team.TeamSpec;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -25,6 +27,19 @@ public record Toolset(boolean builtIn, List<McpServer> servers) {
   /** The tools of one server at the gateway, and no others. */
   public static Toolset only(String server) {
     return new Toolset(false, List.of(new McpServer.AtGateway(server)));
+  }
+
+  /** The harness's own tools, and those of the connectors that a run is given. */
+  public static Toolset of(TeamSpec policy, List<GivenConnector> connectors) {
+    return new Toolset(
+        true,
+        connectors.stream()
+            .<McpServer>map(given ->
+                given.inSandbox()
+                    ? new McpServer.InSandbox(
+                        given.name(), policy.connector(given.name()).command())
+                    : new McpServer.AtGateway(given.name()))
+            .toList());
   }
 
   /** In the form of a {@code .mcp.json}. */

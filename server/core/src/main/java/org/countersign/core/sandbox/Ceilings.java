@@ -103,6 +103,11 @@ public record Ceilings(List<Level> levels) {
         sieve.withheld);
   }
 
+  /** The first ceiling that keeps a run from this host. */
+  public Optional<String> withholding(String host) {
+    return first(ceiling -> !ceiling.admitsHost(host));
+  }
+
   private Optional<String> first(Predicate<Ceiling> test) {
     return levels.stream()
         .filter(level -> test.test(level.ceiling()))

@@ -2,6 +2,7 @@ package org.countersign.core.sandbox;
 
 import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -10,6 +11,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.countersign.core.brief.PathRules;
+import org.countersign.core.connector.GivenConnector;
 import org.countersign.core.text.Sizes;
 import org.jspecify.annotations.Nullable;
 
@@ -27,12 +29,39 @@ public record Confinement(
     boolean webSearch,
     Map<String, String> env,
     @Nullable KeptStorage storage,
-    List<String> withheld) {
+    List<String> withheld,
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) List<GivenConnector> connectors) {
   public Confinement {
     network = List.copyOf(network);
     services = List.copyOf(services);
     env = Collections.unmodifiableSortedMap(new TreeMap<>(env));
     withheld = List.copyOf(withheld);
+    connectors = connectors == null ? List.of() : List.copyOf(connectors);
+  }
+
+  public Confinement(
+      Profile profile,
+      PathView paths,
+      List<String> network,
+      List<NamedService> services,
+      boolean webSearch,
+      Map<String, String> env,
+      @Nullable KeptStorage storage,
+      List<String> withheld) {
+    this(profile, paths, network, services, webSearch, env, storage, withheld, List.of());
+  }
+
+  public Confinement with(GivenConnector connector) {
+    return new Confinement(
+        profile,
+        paths,
+        network,
+        services,
+        webSearch,
+        env,
+        storage,
+        withheld,
+        Stream.concat(connectors.stream(), Stream.of(connector)).toList());
   }
 
   /** Those that were assigned, and the one that says where kept storage is. */
@@ -46,7 +75,8 @@ public record Confinement(
 
   /** Without its kept storage. */
   public Confinement withoutStorage(String why) {
-    return new Confinement(profile, paths, network, services, webSearch, env, null, withheld)
+    return new Confinement(
+            profile, paths, network, services, webSearch, env, null, withheld, connectors)
         .withholding("Kept storage is withheld, " + why);
   }
 
@@ -59,11 +89,13 @@ public record Confinement(
         webSearch,
         env,
         storage,
-        Stream.concat(withheld.stream(), Stream.of(sentence)).toList());
+        Stream.concat(withheld.stream(), Stream.of(sentence)).toList(),
+        connectors);
   }
 
   public Confinement seeing(PathView others) {
-    return new Confinement(profile, others, network, services, webSearch, env, storage, withheld);
+    return new Confinement(
+        profile, others, network, services, webSearch, env, storage, withheld, connectors);
   }
 
   /** For people, by subject. It leaves out what the run does not have. */
@@ -79,6 +111,7 @@ public record Confinement(
         services.stream()
             .map(each -> "%s (%s)".formatted(each.name(), each.address()))
             .collect(joining(", ")));
+    parts.put("connectors", connectors.stream().map(GivenConnector::spelt).collect(joining(", ")));
     parts.put("web search", webSearch ? "on" : "");
     parts.put("variables", String.join(", ", env.keySet()));
     if (storage != null) {
@@ -117,6 +150,10 @@ public record Confinement(
               .formatted(
                   Sizes.rounded(storage.size()),
                   storage.shared() == null ? "your later runs" : "later runs of this task"));
+    }
+    if (connectors.stream().anyMatch(GivenConnector::mayAct)) {
+      advice.add(
+          "A call of a connector's tool that may act waits for a person, for up to 15 minutes. Make it once, with its final arguments.");
     }
     return advice;
   }

@@ -7,7 +7,9 @@ import java.util.Map;
 import java.util.function.BiPredicate;
 import java.util.stream.Stream;
 import org.countersign.core.egress.HostPattern;
+import org.countersign.core.egress.Target;
 import org.countersign.core.sandbox.Confinement;
+import org.jspecify.annotations.Nullable;
 
 /** The highest data class that each host may receive, by the team file's {@code host_classes}. */
 public record Receivers(Map<String, DataClass> byHost) {
@@ -64,6 +66,14 @@ public record Receivers(Map<String, DataClass> byHost) {
             .filter(rule -> !covering.contains(rule) && rule.hosts().overlaps(asked))
             .map(Rule::most);
     return Stream.concat(narrowest, parts).min(Comparator.naturalOrder()).orElseThrow();
+  }
+
+  /** Where both the connector and a rule for its host name a class, the lower one holds. */
+  DataClass of(Target host, @Nullable DataClass stated) {
+    DataClass ruled = of(host.toString());
+    boolean covered =
+        byHost.keySet().stream().anyMatch(rule -> HostPattern.parse(rule).matches(host));
+    return stated == null || (covered && stated.isAbove(ruled)) ? ruled : stated;
   }
 
   private static boolean within(HostPattern part, HostPattern whole) {
