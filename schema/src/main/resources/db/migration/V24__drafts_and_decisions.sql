@@ -3,6 +3,7 @@ create table draft (
   organisation_id uuid not null,
   team_id uuid not null,
   number integer not null,
+  id uuid not null default gen_random_uuid(),  -- by which retention names it
   state text not null,
   revision integer not null,
   objective text not null,

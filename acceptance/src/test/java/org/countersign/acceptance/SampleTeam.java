@@ -60,6 +60,13 @@ public final class SampleTeam {
         .formatted(verdict, finding.isEmpty() ? "" : '"' + finding + '"', commit);
   }
 
+  /** A worker's question that offers options. */
+  public static String options(String question, String... options) {
+    return "echo '%s' > \"$COUNTERSIGN_RESULT\""
+        .formatted(
+            Json.write(Map.of("status", "question", "summary", question, "options", options)));
+  }
+
   /** Shell that writes a worker's result. */
   public static String status(String status, String summary, String... flags) {
     String json = Json.write(Map.of("status", status, "summary", summary, "flags", List.of(flags)));

@@ -56,8 +56,10 @@ final class Showcase {
           .formatted(
               SampleTeam.status(
                   "done", "The order list now takes a page number, and reads 50 orders at a time."),
-              SampleTeam.status(
-                  "question", "Should a partial refund also return the shipping fee?"));
+              SampleTeam.options(
+                  "Should a partial refund also return the shipping fee?",
+                  "Return it in proportion to the goods",
+                  "Keep it unless all goods come back"));
 
   private static Showcase shared;
 
@@ -196,6 +198,7 @@ final class Showcase {
             .replaceAll("/:\\w+\\?", "")
             .replace(":team", TEAM)
             .replace(":index", "3")
+            .replace("/decisions/:id", "/decisions/DEC-1")
             .replace(":organisation", "default");
     if (address.endsWith("/tasks/:id") || address.endsWith("/requests/:id")) {
       return (address.contains("/tasks/") ? tasks : requests)

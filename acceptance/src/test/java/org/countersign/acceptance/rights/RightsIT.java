@@ -86,7 +86,8 @@ class RightsIT {
   void aTokenThatOnlyReadsIsRefusedEachChange() {
     String token = installation.cli("token", "create", "reader").exits(0).out().strip();
     for (Route route : routes.keySet()) {
-      if (!route.reads()) {
+      // McpServerTest tries each of its tools with such a token.
+      if (!route.reads() && !route.operation().equals("callMcp")) {
         String answer =
             installation
                 .http(

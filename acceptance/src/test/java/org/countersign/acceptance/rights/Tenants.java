@@ -45,7 +45,11 @@ final class Tenants {
 
   Tenants(Installation installation) {
     this.installation = installation;
-    team = new SampleTeam(installation).worker("echo %s | tee docs/note.md".formatted(CONTENT));
+    team =
+        new SampleTeam(installation)
+            .worker(
+                "echo %s | tee docs/note.md; if grep -q 'Offer options' $COUNTERSIGN_BRIEF; then %s; fi"
+                    .formatted(CONTENT, SampleTeam.options(CONTENT + "?", "Yes", "No")));
     team.provider("http://127.0.0.1:" + URI.create(installation.url()).getPort())
         .worker
         .remove("provider");
@@ -58,7 +62,6 @@ final class Tenants {
     TaskView task = team.run(brief);
     team.run(brief);
     giveRoles();
-
     String here = "/teams/" + team.name;
     Map<String, String> real =
         new HashMap<>(
@@ -85,6 +88,10 @@ final class Tenants {
     // The role is asked for first, so no call has to wait.
     real.put("calls", "TC-0000000000");
     real.put("teams", team.name);
+    real.put(
+        "drafts", done("POST", here + "/drafts", Map.of("brief", brief)).path("id").asString());
+    team.run(brief + "Acceptance criteria:\n- Offer options.\n");
+    real.put("decisions", "DEC-1");
     real.put("file", Json.write(Json.write(team.file)));
     real.put("tasks", task.id());
     real.put("head", String.valueOf(task.head()));

@@ -41,6 +41,9 @@ import org.countersign.cli.init.InitCommand;
 import org.countersign.cli.invocation.Invocation;
 import org.countersign.cli.invocation.Output;
 import org.countersign.cli.invocation.Terminals;
+import org.countersign.cli.lead.DecisionCommand;
+import org.countersign.cli.lead.DraftCommand;
+import org.countersign.cli.lead.McpCommand;
 import org.countersign.cli.ledger.EraseCommand;
 import org.countersign.cli.login.KeycloakCommand;
 import org.countersign.cli.login.LoginCommand;
@@ -109,6 +112,9 @@ public final class Main {
           RepoCommand.class,
           BriefCommand.class,
           TaskCommand.class,
+          DraftCommand.class,
+          DecisionCommand.class,
+          McpCommand.class,
           SpendCommand.class,
           BudgetCommand.class,
           SandboxCommand.class,

@@ -42,6 +42,7 @@ final class Navigation extends Nav {
       if (rights.maySubmitTo(team)) {
         link(t("New brief"), Links.newBrief(team));
       }
+      link(t("Decisions"), Links.decisions(team));
       link(t("Requests"), Links.requests(team));
       link(t("Halts"), Links.halts(team));
       link(t("Exemptions"), Links.exemptions(team));

@@ -12,6 +12,7 @@ import java.util.List;
 import org.countersign.app.authority.Clearances;
 import org.countersign.app.authority.Requests;
 import org.countersign.app.authority.Rosters;
+import org.countersign.app.decision.DecisionViews;
 import org.countersign.app.people.Caller;
 import org.countersign.app.task.Accesses;
 import org.countersign.app.task.Alarms;
@@ -23,6 +24,7 @@ import org.countersign.app.task.TaskCommits;
 import org.countersign.app.task.Tasks;
 import org.countersign.app.task.Waivers;
 import org.countersign.app.team.Teams;
+import org.countersign.console.decision.DecisionsPage;
 import org.countersign.console.page.Boxes;
 import org.countersign.console.page.Frame;
 import org.countersign.console.page.HaltTarget;
@@ -36,6 +38,7 @@ import org.countersign.core.Named;
 import org.countersign.core.authority.Halt;
 import org.countersign.core.authority.TeamRole;
 import org.countersign.core.brief.BriefClass;
+import org.countersign.core.decision.DecisionView;
 import org.countersign.core.request.ApprovalView;
 import org.countersign.core.request.RequestView;
 import org.countersign.core.request.RosterView;
@@ -60,6 +63,7 @@ public final class TaskDetailPage extends Page {
   private final Attempts attempts;
   private final Alarms alarms;
   private final HeldCalls heldCalls;
+  private final DecisionViews decisions;
   private final TaskDesk.Acts acts;
   private List<HaltTarget> haltTargets = List.of();
 
@@ -71,6 +75,7 @@ public final class TaskDetailPage extends Page {
       Requests requests,
       Rosters rosters,
       HeldCalls heldCalls,
+      DecisionViews decisions,
       Steering steering,
       TaskApprovals approvals,
       Waivers waivers,
@@ -86,6 +91,7 @@ public final class TaskDetailPage extends Page {
     this.requests = requests;
     this.rosters = rosters;
     this.heldCalls = heldCalls;
+    this.decisions = decisions;
     acts = new TaskDesk.Acts(steering, approvals, waivers, clearances, accesses);
   }
 
@@ -120,6 +126,8 @@ public final class TaskDetailPage extends Page {
     ShownCommit shown = new ShownCommit(() -> commits.diff(caller, team, id), this::refresh);
     Live<String> summary =
         new Live<>("summary", text -> Boxes.panel("Worker's summary", Texts.prose(text)));
+    Live<DecisionView> choices = new Live<>("items", DecisionsPage::row);
+    Section choicesPanel = Boxes.panel("Decisions", choices);
     Checks checks = new Checks();
     SecurityPanel security = new SecurityPanel();
     RunList runs =
@@ -157,6 +165,7 @@ public final class TaskDetailPage extends Page {
             "task",
             Boxes.div(
                 "stack work",
+                choicesPanel,
                 summary,
                 security,
                 changes,
@@ -181,6 +190,8 @@ public final class TaskDetailPage extends Page {
       calls.show(task);
       summary.show(summaryOf(task));
       shown.follow(task);
+      choices.showAll(decisions.ofTask(caller, task));
+      choicesPanel.setVisible(choices.isVisible());
       checks.show(task);
       security.show(task);
       decision.show(task, approval, shown.ifHead());

@@ -21,6 +21,10 @@ public final class Scopes implements ContainerRequestFilter {
           "submitTask",
           "requestChanges",
           "answerTask",
+          "makeDraft",
+          "editDraft",
+          "confirmDraft",
+          "dropDraft",
           "cancelTask",
           "retryTask",
           "startChecks",
@@ -43,6 +47,7 @@ public final class Scopes implements ContainerRequestFilter {
           "dismissAlarm",
           "sendBack",
           "allowCall",
+          "chooseOption",
           "grantExemption");
 
   /** They hand out a way in, by which a token would outgrow its scopes or outlive its expiry. */
@@ -74,6 +79,10 @@ public final class Scopes implements ContainerRequestFilter {
       return;
     }
     String name = route.getName();
+    if (name.equals("callMcp")) {
+      // Each tool asks for its own scope.
+      return;
+    }
     Scope needed =
         WORK.contains(name) ? Scope.WORK : APPROVE.contains(name) ? Scope.APPROVE : Scope.ADMIN;
     if (limits.service() && needed.needsPerson()) {

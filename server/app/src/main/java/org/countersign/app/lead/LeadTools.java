@@ -11,8 +11,10 @@ public final class LeadTools {
   private final List<LeadTool> all = new ArrayList<>();
 
   @Inject
-  LeadTools(BriefTools briefs) {
+  LeadTools(BoardTools board, BriefTools briefs, ReportTools reports) {
+    all.addAll(board.all());
     all.addAll(briefs.all());
+    all.addAll(reports.all());
   }
 
   public List<LeadTool> offeredTo(Asker asker) {

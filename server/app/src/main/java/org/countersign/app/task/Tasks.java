@@ -3,10 +3,12 @@ package org.countersign.app.task;
 import jakarta.inject.Inject;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.countersign.app.Service;
 import org.countersign.app.evidence.Evidence;
 import org.countersign.app.ledger.Ledger;
@@ -40,6 +42,7 @@ import org.countersign.core.task.TaskPage;
 import org.countersign.core.task.TaskState;
 import org.countersign.core.task.TaskView;
 import org.countersign.core.task.Unmet;
+import org.countersign.core.team.DataClass;
 import org.jspecify.annotations.Nullable;
 
 /** What can be read about tasks. */
@@ -131,6 +134,22 @@ public final class Tasks {
           Task task = Task.read(tx, caller, team, id, What.EVIDENCE);
           return evidence.write(
               tx, task.team(), Access.row(tx, task.team()).name(), task.row().name());
+        });
+  }
+
+  /** The higher of the class that it was submitted under and its repository's of today. */
+  public DataClass dataClassOf(Caller caller, String team, String id) {
+    return database.call(
+        caller.organisation(),
+        tx -> {
+          Task task = Task.find(tx, caller, team, id);
+          return Stream.concat(
+                  Stream.of(task.repository(tx)),
+                  Access.row(tx, task.team()).policy().repositories().stream()
+                      .filter(each -> each.name().equalsIgnoreCase(task.row().repository())))
+              .map(task.row().choices()::dataIn)
+              .max(Comparator.naturalOrder())
+              .orElseThrow();
         });
   }
 

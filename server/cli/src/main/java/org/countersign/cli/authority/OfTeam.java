@@ -10,22 +10,22 @@ import org.countersign.core.request.RequestView;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 
-/** A command about one team's authority. */
-abstract class OfTeam implements Callable<Integer> {
-  final Invocation invocation;
-  final Output output;
-  final ApiClient api;
+/** A command about one team. */
+public abstract class OfTeam implements Callable<Integer> {
+  protected final Invocation invocation;
+  protected final Output output;
+  protected final ApiClient api;
 
   @Mixin private final TeamOption option = new TeamOption();
   private @Nullable String team;
 
-  OfTeam(Invocation invocation) {
+  protected OfTeam(Invocation invocation) {
     this.invocation = invocation;
     this.output = invocation.output();
     this.api = ApiClient.of(invocation);
   }
 
-  final String team() {
+  protected final String team() {
     if (team == null) {
       team = option.resolve(api);
     }
@@ -33,12 +33,12 @@ abstract class OfTeam implements Callable<Integer> {
   }
 
   /** A route below the team's. */
-  final String path(String pattern, Object... values) {
+  protected final String path(String pattern, Object... values) {
     return ApiClient.path("/teams/%s", team()) + ApiClient.path(pattern, values);
   }
 
   /** A command for the user to type next. */
-  final String command(String arguments) {
+  protected final String command(String arguments) {
     return invocation.command(arguments + " --team " + ShellWord.quote(team()));
   }
 

@@ -1,0 +1,5 @@
+/** A team's decisions. */
+@NullMarked
+package org.countersign.console.decision;
+
+import org.jspecify.annotations.NullMarked;
