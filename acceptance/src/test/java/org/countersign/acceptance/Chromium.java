@@ -29,6 +29,8 @@ public final class Chromium implements AfterEachCallback, AfterAllCallback {
   private Playwright playwright;
   private Browser browser;
 
+  private String zone = "UTC";
+
   Chromium() {
     this(Installation::shared);
   }
@@ -66,13 +68,22 @@ public final class Chromium implements AfterEachCallback, AfterAllCallback {
     PlaywrightAssertions.setDefaultAssertionTimeout(PATIENCE_MILLIS);
   }
 
+  /** For the windows that are opened from now on. */
+  Chromium inZone(String zone) {
+    this.zone = zone;
+    return this;
+  }
+
   /** A window with cookies of its own, in which nobody is signed in. */
   public Page newPage() {
     if (browser == null) {
       launch();
     }
     Page page =
-        browser.newContext(new Browser.NewContextOptions().setIgnoreHTTPSErrors(true)).newPage();
+        browser
+            .newContext(
+                new Browser.NewContextOptions().setIgnoreHTTPSErrors(true).setTimezoneId(zone))
+            .newPage();
     page.context().setDefaultTimeout(PATIENCE_MILLIS);
     page.onPageError(faults::add);
     page.onConsoleMessage(message -> {

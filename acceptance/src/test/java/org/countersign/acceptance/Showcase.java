@@ -148,6 +148,15 @@ final class Showcase {
         "sha256:" + "5e".repeat(32),
         "--reason",
         "The autumn release.");
+    team.cli(
+            "schedule",
+            "add",
+            "0 9 1 1 *",
+            "--zone",
+            "Europe/Zurich",
+            "--remind",
+            "Renew the payment certificate.")
+        .exits(0);
     String halt =
         team.cli("halt", "raise", "--task", "T-2", "--reason", "Ask the legal department first.")
             .exits(0)

@@ -137,6 +137,14 @@ final class Tenants {
                 Map.of("fingerprints", List.of("0".repeat(32)), "reason", CONTENT))
             .path("id")
             .asString());
+    real.put(
+        "schedules",
+        done(
+                "POST",
+                here + "/schedules",
+                Map.of("when", "2099-01-01 09:00", "zone", "UTC", "reminder", CONTENT))
+            .path("id")
+            .asString());
     String receiver = "127.0.0.1:" + URI.create(installation.url()).getPort();
     done("POST", "/permits", Map.of("entry", receiver));
     real.put("webhooks", "chat");

@@ -59,6 +59,7 @@ import org.countersign.cli.sandbox.CeilingCommand;
 import org.countersign.cli.sandbox.SandboxCommand;
 import org.countersign.cli.sandbox.StorageCommand;
 import org.countersign.cli.scan.ScanCommand;
+import org.countersign.cli.schedule.ScheduleCommand;
 import org.countersign.cli.task.OverviewCommand;
 import org.countersign.cli.task.TaskCommand;
 import org.countersign.cli.team.ApplyCommand;
@@ -128,6 +129,7 @@ public final class Main {
           CallCommand.class,
           HaltCommand.class,
           ExemptionCommand.class,
+          ScheduleCommand.class,
           RequestCommand.class,
           WaiverCommand.class,
           ClearanceCommand.class,

@@ -39,6 +39,7 @@ public final class InboxPage extends Page {
     HALTS("Open halts"),
     REQUESTS("Requests"),
     DECISIONS("Decisions"),
+    SCHEDULES("Schedule"),
     TASKS("Tasks");
 
     private final String title;
@@ -52,6 +53,7 @@ public final class InboxPage extends Page {
         case DECIDE_CALL -> CALLS;
         case RETRACT_HALT -> HALTS;
         case CHOOSE_OPTION -> DECISIONS;
+        case SEE_SCHEDULE -> SCHEDULES;
         case DECIDE_REQUEST, VERIFY_CONDITION -> REQUESTS;
         case APPROVE_TASK, ANSWER_TASK, UNBLOCK_TASK -> TASKS;
       };
@@ -108,6 +110,7 @@ public final class InboxPage extends Page {
     String address =
         switch (Group.of(item)) {
           case HALTS -> Links.halts(item.team());
+          case SCHEDULES -> Links.schedule(item.team());
           case REQUESTS -> Links.request(item.team(), item.id());
           case DECISIONS -> Links.decision(item.team(), item.id());
           case CALLS, TASKS -> Links.task(item.team(), item.id());
@@ -117,6 +120,7 @@ public final class InboxPage extends Page {
           case RETRACT_HALT -> Tone.BAD.badge("To look into");
           case DECIDE_REQUEST, DECIDE_CALL, CHOOSE_OPTION -> Tone.WARNING.badge("To decide");
           case VERIFY_CONDITION -> Tone.WARNING.badge("To verify");
+          case SEE_SCHEDULE -> Tone.WARNING.badge("To look into");
           case APPROVE_TASK -> Tone.GOOD.badge("To approve");
           case ANSWER_TASK -> Tone.WARNING.badge("To answer");
           case UNBLOCK_TASK -> Tone.BAD.badge("To unblock");
@@ -124,7 +128,8 @@ public final class InboxPage extends Page {
     Anchor link =
         Links.item(
             address,
-            Set.of(Group.TASKS, Group.CALLS, Group.DECISIONS).contains(Group.of(item))
+            Set.of(Group.TASKS, Group.CALLS, Group.DECISIONS, Group.SCHEDULES)
+                    .contains(Group.of(item))
                 ? item.title()
                 : told(item.title()),
             need,

@@ -88,6 +88,10 @@ public final class Links {
     return board(team) + "/exemptions";
   }
 
+  public static String schedule(String team) {
+    return board(team) + "/schedule";
+  }
+
   public static String halts(String team) {
     return board(team) + "/halts";
   }

@@ -43,6 +43,7 @@ final class Navigation extends Nav {
         link(t("New brief"), Links.newBrief(team));
       }
       link(t("Decisions"), Links.decisions(team));
+      link(t("Schedule"), Links.schedule(team));
       link(t("Requests"), Links.requests(team));
       link(t("Halts"), Links.halts(team));
       link(t("Exemptions"), Links.exemptions(team));

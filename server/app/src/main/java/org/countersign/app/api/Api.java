@@ -34,6 +34,7 @@ public class Api extends Application {
           CeilingResource.class,
           SandboxResource.class,
           ExemptionResource.class,
+          ScheduleResource.class,
           HaltResource.class,
           CallResource.class,
           RosterResource.class,

@@ -31,6 +31,8 @@ public final class Scopes implements ContainerRequestFilter {
           "refreshInventories",
           "raiseHalt",
           "denyCall",
+          "pauseSchedule",
+          "dismissSchedule",
           "requestWaiver",
           "requestClearance",
           "requestGrant",

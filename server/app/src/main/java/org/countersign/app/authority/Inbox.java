@@ -9,6 +9,7 @@ import org.countersign.app.decision.DecisionViews;
 import org.countersign.app.people.Caller;
 import org.countersign.app.people.OrganisationRole;
 import org.countersign.app.people.Roles;
+import org.countersign.app.schedule.Schedules;
 import org.countersign.app.store.Database;
 import org.countersign.app.store.TeamId;
 import org.countersign.app.store.Tx;
@@ -31,11 +32,13 @@ public final class Inbox {
 
   private final Database database;
   private final Requests requests;
+  private final Schedules schedules;
 
   @Inject
-  Inbox(Database database, Requests requests) {
+  Inbox(Database database, Requests requests, Schedules schedules) {
     this.database = database;
     this.requests = requests;
+    this.schedules = schedules;
   }
 
   public Waiting of(Caller caller) {
@@ -70,6 +73,7 @@ public final class Inbox {
     DecisionViews.addTo(items, tx, team, views.standing(), caller);
     items.addAll(HeldCalls.inbox(tx, team, name, views.standing(), caller.actor()));
     addRequests(items, name, views);
+    items.addAll(schedules.inbox(tx, team, name, caller.person()));
     addHalts(items, name, views, Roles.has(tx, caller, OrganisationRole.ADMIN));
   }
 

@@ -22,7 +22,9 @@ public record Job(TeamId team, UUID owner, int turn) {
   public enum Kind implements Named {
     TASK(Lane.RUNS),
     CHECK(Lane.RUNS),
-    MERGE(Lane.MERGES);
+    MERGE(Lane.MERGES),
+    /** It is short, and needs no place. */
+    SCHEDULE(Lane.MERGES);
 
     final Lane lane;
 

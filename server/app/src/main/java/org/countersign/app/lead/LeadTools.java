@@ -4,6 +4,7 @@ import jakarta.inject.Inject;
 import java.util.ArrayList;
 import java.util.List;
 import org.countersign.app.Service;
+import org.countersign.app.schedule.ScheduleTools;
 
 /** The one set of tools. None of them approves, waives, allows or administers anything. */
 @Service
@@ -11,10 +12,11 @@ public final class LeadTools {
   private final List<LeadTool> all = new ArrayList<>();
 
   @Inject
-  LeadTools(BoardTools board, BriefTools briefs, ReportTools reports) {
+  LeadTools(BoardTools board, BriefTools briefs, ReportTools reports, ScheduleTools schedule) {
     all.addAll(board.all());
     all.addAll(briefs.all());
     all.addAll(reports.all());
+    all.addAll(schedule.all());
   }
 
   public List<LeadTool> offeredTo(Asker asker) {

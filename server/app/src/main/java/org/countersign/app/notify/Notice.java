@@ -47,6 +47,8 @@ record Notice(
           words.say("The request %s of the team %s waits for a decision.", item, team);
       case VERIFY_CONDITION ->
           words.say("The request %s of the team %s has a condition to verify.", item, team);
+      case SEE_SCHEDULE ->
+          words.say("The schedule %s of the team %s needs your attention.", item, team);
       case RETRACT_HALT ->
           words.say("The halt %s of the team %s holds until it is retracted.", item, team);
     };
@@ -95,6 +97,7 @@ record Notice(
           case APPROVE_TASK, ANSWER_TASK, DECIDE_CALL, UNBLOCK_TASK -> board + "/tasks/" + item;
           case DECIDE_REQUEST, VERIFY_CONDITION -> board + "/requests/" + item;
           case CHOOSE_OPTION -> board + "/decisions/" + item;
+          case SEE_SCHEDULE -> board + "/schedule";
           case RETRACT_HALT -> board + "/halts";
         };
     return Optional.ofNullable(console).map(root -> root + path);

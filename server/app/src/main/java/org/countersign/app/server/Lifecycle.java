@@ -15,6 +15,7 @@ import org.countersign.app.jobs.LeaseWatch;
 import org.countersign.app.notify.Notifier;
 import org.countersign.app.people.FirstPerson;
 import org.countersign.app.records.Sweeps;
+import org.countersign.app.schedule.Firings;
 import org.countersign.app.store.Database;
 import org.countersign.app.task.MergeJobs;
 import org.countersign.app.task.TaskJobs;
@@ -42,6 +43,7 @@ class Lifecycle {
   private final Indexer indexer;
   private final Notifier notifier;
   private final Refreshes feeds;
+  private final Firings firings;
 
   @Inject
   Lifecycle(
@@ -59,7 +61,8 @@ class Lifecycle {
       Sweeps sweeps,
       Indexer indexer,
       Notifier notifier,
-      Refreshes feeds) {
+      Refreshes feeds,
+      Firings firings) {
     this.home = home;
     this.database = database;
     this.firstPerson = firstPerson;
@@ -75,6 +78,7 @@ class Lifecycle {
     this.indexer = indexer;
     this.notifier = notifier;
     this.feeds = feeds;
+    this.firings = firings;
   }
 
   void start(@Observes Startup event) {
@@ -84,9 +88,14 @@ class Lifecycle {
     firstPerson.ensure();
     jobs.start(
         Map.of(
-            Job.Kind.TASK, tasks::perform,
-            Job.Kind.MERGE, merges::perform,
-            Job.Kind.CHECK, checks::perform));
+            Job.Kind.TASK,
+            tasks::perform,
+            Job.Kind.MERGE,
+            merges::perform,
+            Job.Kind.SCHEDULE,
+            firings::perform,
+            Job.Kind.CHECK,
+            checks::perform));
     inventories.start();
     sweeps.start();
     indexer.start();

@@ -25,6 +25,7 @@ public record InboxItem(
     UNBLOCK_TASK,
     DECIDE_REQUEST,
     VERIFY_CONDITION,
+    SEE_SCHEDULE,
     RETRACT_HALT
   }
 }
