@@ -121,6 +121,16 @@ final class Showcase {
                 Map.of("large", Map.of("input", 3000, "output", 15000)))));
     team.file.put(
         "budget", Map.of("per_day", Map.of("cost", 20), "per_month", Map.of("cost", 200)));
+    team.file.put(
+        "connectors",
+        List.of(
+            Map.of(
+                "name",
+                "wiki",
+                "url",
+                "https://wiki.example.org/mcp",
+                "pins",
+                Map.of("search", "5e".repeat(32)))));
     team.worker.put("provider", "main");
     team.apply().secret("MAIN_KEY", KEY);
     team.approve(run("docs/**", "Describe how invoices are numbered."));

@@ -64,6 +64,7 @@ import org.countersign.cli.task.OverviewCommand;
 import org.countersign.cli.task.TaskCommand;
 import org.countersign.cli.team.ApplyCommand;
 import org.countersign.cli.team.BudgetCommand;
+import org.countersign.cli.team.ConnectorCommand;
 import org.countersign.cli.team.HarnessCommand;
 import org.countersign.cli.team.RepoCommand;
 import org.countersign.cli.team.SecretCommand;
@@ -110,6 +111,7 @@ public final class Main {
           RosterCommand.class,
           SecretCommand.class,
           HarnessCommand.class,
+          ConnectorCommand.class,
           RepoCommand.class,
           BriefCommand.class,
           TaskCommand.class,

@@ -123,6 +123,14 @@ public final class BotForm extends EntryForm {
             pair(fallback, fallbackModel)),
         fold(t("Sandbox"), sandbox()),
         fold(
+            t("Connectors"),
+            list(
+                    "connectors",
+                    t("Connectors and tools"),
+                    t(
+                        "One on each line: a connector's name for all its tools, or the name, a dot and one tool. A bot that judges gets only tools that read."))
+                .example("mail.search")),
+        fold(
             t("Limits and budget"),
             Boxes.div(
                 "pair three",

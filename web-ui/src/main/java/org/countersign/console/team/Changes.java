@@ -90,6 +90,7 @@ final class Changes {
     return switch (entry.getFirst()) {
       case TeamDocument.REPOSITORIES -> t("Repository %s", entry.getLast());
       case TeamDocument.PROVIDERS -> t("Provider %s", entry.getLast());
+      case TeamDocument.CONNECTORS -> t("Connector %s", entry.getLast());
       default -> t("Bot %s", entry.getLast());
     };
   }

@@ -27,7 +27,9 @@ import org.countersign.core.team.TeamDocument;
 import org.countersign.core.team.TeamSpec;
 import org.jspecify.annotations.Nullable;
 
-/** The form of what the server connects to with a secret: a repository or a provider. */
+/**
+ * The form of what the server connects to with a secret: a repository, a provider or a connector.
+ */
 public abstract class ConnectedForm extends EntryForm {
   private static final long serialVersionUID = 1L;
 

@@ -77,13 +77,17 @@ public final class SecretsPage extends TabPage {
     String name = secret.name();
     return new Line(
         secret,
-        Stream.concat(
+        Stream.of(
                 policy.repositories().stream()
                     .filter(repository -> name.equals(repository.credentialSecret()))
                     .map(repository -> t("Repository %s", repository.name())),
                 policy.providers().stream()
                     .filter(provider -> name.equals(provider.keySecret()))
-                    .map(provider -> t("Provider %s", provider.name())))
+                    .map(provider -> t("Provider %s", provider.name())),
+                policy.connectors().stream()
+                    .filter(connector -> name.equals(connector.keySecret()))
+                    .map(connector -> t("Connector %s", connector.name())))
+            .flatMap(users -> users)
             .toList(),
         waiting.stream()
             .filter(request -> Asked.terms(request, Terms.Secret.class).name().equals(name))

@@ -13,6 +13,7 @@ enum Tab {
   GENERAL(""),
   REPOSITORIES("/repositories"),
   PROVIDERS("/providers"),
+  CONNECTORS("/connectors"),
   BOTS("/bots"),
   SECRETS("/secrets"),
   POLICY("/policy"),
@@ -42,6 +43,7 @@ enum Tab {
       case GENERAL -> t("General");
       case REPOSITORIES -> t("Repositories");
       case PROVIDERS -> t("Providers");
+      case CONNECTORS -> t("Connectors");
       case BOTS -> t("Bots");
       case SECRETS -> t("Secrets");
       case POLICY -> t("Policy");

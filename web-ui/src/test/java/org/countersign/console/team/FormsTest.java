@@ -36,6 +36,9 @@ class FormsTest {
           key_secret: MAIN_KEY
           tiers: {strong: large}
           prices: {large: {input: 3.00, output: 15}}
+      connectors:
+        - {name: mail, url: "https://mcp.test/mcp"}
+        - {name: browser, command: [run], reads: [look]}
       bots:
         - name: coder
           role: worker
@@ -59,6 +62,8 @@ class FormsTest {
       List.of(
           repository,
           provider,
+          new ConnectorForm(DOCUMENT, "mail", SECRETS),
+          new ConnectorForm(DOCUMENT, "browser", SECRETS),
           new BotForm(DOCUMENT, "coder", POLICY.providers()),
           new BotForm(DOCUMENT, "checker", POLICY.providers()),
           new PolicyForm(DOCUMENT),
@@ -112,7 +117,7 @@ class FormsTest {
       return without(schema, schema.at(node.path("$ref").asString().substring(1)), path);
     }
     String entry =
-        Map.of("repositories", "app", "providers", "main", "bots", "coder")
+        Map.of("repositories", "app", "providers", "main", "connectors", "mail", "bots", "coder")
             .get(String.join(".", path));
     if (entry != null) {
       return without(schema, node.path("items"), List.of(path.getFirst(), entry));

@@ -23,8 +23,8 @@ import org.jspecify.annotations.Nullable;
 @Produces(MediaType.APPLICATION_JSON)
 public final class ConnectionResource {
   /**
-   * A {@code team}, or the {@code text} of a team file. All are tried, unless a repository or a
-   * provider is named; {@code secret} is then used in place of the stored one.
+   * A {@code team}, or the {@code text} of a team file. All are tried, unless one of them is named;
+   * {@code secret} is then used in place of the stored one.
    */
   public record ConnectionOrder(
       @Nullable String team,
@@ -32,6 +32,7 @@ public final class ConnectionResource {
       @Nullable String directory,
       @Nullable String repository,
       @Nullable String provider,
+      @Nullable String connector,
       @Nullable String secret) {}
 
   public record ConnectionList(List<ConnectionReport> connections) {}
@@ -44,10 +45,11 @@ public final class ConnectionResource {
   }
 
   @POST
-  @Summary("Tries the repositories and providers of a team, or of a team file. It stores nothing.")
+  @Summary(
+      "Tries the repositories, providers and connectors of a team, or of a team file. It stores nothing.")
   public ConnectionList testConnections(@Context SecurityContext context, ConnectionOrder body) {
     Connections.Choice choice =
-        new Connections.Choice(body.repository(), body.provider(), body.secret());
+        new Connections.Choice(body.repository(), body.provider(), body.connector(), body.secret());
     String team = body.team();
     String text = body.text();
     if (team != null && text == null) {

@@ -4,6 +4,7 @@ import jakarta.inject.Inject;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -28,28 +29,42 @@ import org.countersign.core.egress.Target;
 import org.countersign.core.team.Auth;
 import org.countersign.core.team.ConnectionReport;
 import org.countersign.core.team.ConnectionReport.Kind;
+import org.countersign.core.team.ConnectorSpec;
 import org.countersign.core.team.ProviderSpec;
 import org.countersign.core.team.RepositorySpec;
 import org.countersign.core.team.TeamSpec;
 import org.countersign.core.text.Printable;
+import org.countersign.gateway.ConnectorAccess;
+import org.countersign.gateway.ConnectorProbe;
 import org.countersign.gateway.ModelAccess;
 import org.countersign.gateway.ProviderProbe;
 import org.countersign.gateway.Uplink;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tries whether the server gets through to a team's repositories and providers. It takes the right
- * to apply the team's file, obeys the same permits, and stores nothing.
+ * Tries whether the server gets through to a team's repositories, providers and connectors. It
+ * takes the right to apply the team's file, obeys the same permits, and stores nothing.
  */
 @Service
 public final class Connections {
   /**
-   * Which to try: all, unless one of either kind is named.
+   * Which to try: all, unless one of any kind is named.
    *
    * @param secret in place of the stored one, for the one that is named
    */
   public record Choice(
-      @Nullable String repository, @Nullable String provider, @Nullable String secret) {
+      @Nullable String repository,
+      @Nullable String provider,
+      @Nullable String connector,
+      @Nullable String secret) {
+    public Choice(@Nullable String repository, @Nullable String provider, @Nullable String secret) {
+      this(repository, provider, null, secret);
+    }
+
+    private long named() {
+      return Stream.of(repository, provider, connector).filter(Objects::nonNull).count();
+    }
+
     @Override
     public String toString() {
       return "Choice[repository=%s, provider=%s]".formatted(repository, provider);
@@ -128,8 +143,8 @@ public final class Connections {
   }
 
   private List<ConnectionReport> test(Leave leave, TeamSpec policy, Choice choice) {
-    boolean all = choice.repository() == null && choice.provider() == null;
-    if (choice.secret() != null && (choice.repository() == null) == (choice.provider() == null)) {
+    boolean all = choice.named() == 0;
+    if (choice.secret() != null && choice.named() != 1) {
       throw Refusal.badInput(
           "bad-request",
           "A secret belongs to one address.",
@@ -151,7 +166,44 @@ public final class Connections {
     for (ProviderSpec each : providers) {
       reports.add(caught(Kind.PROVIDER, each.name(), () -> provider(leave, each, choice.secret())));
     }
+    for (ConnectorSpec each :
+        all
+            ? policy.connectors()
+            : Stream.ofNullable(choice.connector()).map(policy::connector).toList()) {
+      if (each.url() != null || !all) {
+        reports.add(
+            caught(Kind.CONNECTOR, each.name(), () -> connector(leave, each, choice.secret())));
+      }
+    }
     return reports;
+  }
+
+  private ConnectionReport connector(Leave leave, ConnectorSpec spec, @Nullable String typed) {
+    String url = spec.url();
+    if (url == null) {
+      throw Refusal.badInput(
+          "bad-request",
+          "This connector runs in a bot's sandbox, so the server does not connect to it.",
+          "");
+    }
+    String key =
+        typed != null
+            ? SecretChanges.checked(typed, KeyPurpose.PROVIDER)
+            : stored(leave, spec.keySecret(), team -> secrets.keyOf(team, spec));
+    Permits permits =
+        Permits.of(spec.target().filter(leave::covers).map(Target::toString).stream().toList());
+    int tools =
+        ConnectorProbe.tools(
+                uplink,
+                new ConnectorAccess(spec.name(), URI.create(url), spec.keyHeader(), key, permits))
+            .size();
+    return new ConnectionReport(
+        Kind.CONNECTOR,
+        spec.name(),
+        true,
+        null,
+        "The connector answers. Tools that it lists: %d.".formatted(tools),
+        List.of());
   }
 
   private ConnectionReport repository(Leave leave, RepositorySpec spec, @Nullable String typed) {

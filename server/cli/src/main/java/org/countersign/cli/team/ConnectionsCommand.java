@@ -20,7 +20,8 @@ import picocli.CommandLine.Option;
 /** {@code team test}. */
 @Command(
     name = "test",
-    description = "Try whether the server gets through to a team's repositories and providers.")
+    description =
+        "Try whether the server gets through to a team's repositories, providers and connectors.")
 final class ConnectionsCommand implements Callable<Integer> {
   private static final int LARGEST_SECRET = 64 * 1024;
 
@@ -36,6 +37,9 @@ final class ConnectionsCommand implements Callable<Integer> {
 
   @Option(names = "--provider", paramLabel = "NAME", description = "Only this provider.")
   private @Nullable String provider;
+
+  @Option(names = "--connector", paramLabel = "NAME", description = "Only this connector.")
+  private @Nullable String connector;
 
   @Option(
       names = "--file",
@@ -67,6 +71,9 @@ final class ConnectionsCommand implements Callable<Integer> {
     }
     order.put("repository", repository);
     order.put("provider", provider);
+    if (connector != null) {
+      order.put("connector", connector);
+    }
     order.put("secret", secretOnInput ? files.text("-", LARGEST_SECRET) : null);
     Output output = invocation.output();
     output.progress("Connecting.");

@@ -5,7 +5,7 @@ import org.countersign.core.Named;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Whether the server got through to a provider or a repository.
+ * Whether the server got through to a provider, a connector or a repository.
  *
  * @param code of the refusal, if it did not
  * @param models those that a provider lists
@@ -20,6 +20,7 @@ public record ConnectionReport(
   /** What was tried. */
   public enum Kind implements Named {
     REPOSITORY,
-    PROVIDER
+    PROVIDER,
+    CONNECTOR
   }
 }
