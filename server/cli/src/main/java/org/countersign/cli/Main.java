@@ -37,6 +37,7 @@ import org.countersign.cli.embedded.StatusCommand;
 import org.countersign.cli.embedded.UpCommand;
 import org.countersign.cli.evidence.LedgerCommand;
 import org.countersign.cli.evidence.VerifyCommand;
+import org.countersign.cli.flow.FlowCommand;
 import org.countersign.cli.init.InitCommand;
 import org.countersign.cli.invocation.Invocation;
 import org.countersign.cli.invocation.Output;
@@ -114,6 +115,7 @@ public final class Main {
           ConnectorCommand.class,
           RepoCommand.class,
           BriefCommand.class,
+          FlowCommand.class,
           TaskCommand.class,
           DraftCommand.class,
           DecisionCommand.class,

@@ -201,6 +201,9 @@ public final class BriefFields extends Div {
       case COMPLEX -> t("A change with many parts. The strong model, and one review.");
       case SECURITY ->
           t("A sensitive change. The strong model, and two reviews of the same commit.");
+      case BUGFIX -> t("One fault, mended with a test that shows it. One review.");
+      case DOCUMENT -> t("A text to write or revise. One review.");
+      case AUDIT -> t("A bot examines the repository and its history. No file changes.");
       case ANALYSIS -> t("A worker reads and reports. No file changes.");
       case DECISION -> t("A bot with the role “decide” weighs the options. No file changes.");
       case PLAN -> t("A bot with the role “planner” lays out the work. No file changes.");

@@ -64,6 +64,9 @@ public abstract class Form extends Div {
       if (input.isLacking()) {
         mark(input, List.of(), t("This field needs a value."));
         complete = false;
+      } else if (input instanceof TextInput text && text.malformed().isPresent()) {
+        mark(input, List.of(), text.malformed().orElseThrow());
+        complete = false;
       } else if (input instanceof TableInput table && table.repeatedName().isPresent()) {
         String name = table.repeatedName().orElseThrow();
         mark(input, List.of(name), t("Two rows have the name “%s”. Keep one of them.", name));
@@ -126,6 +129,10 @@ public abstract class Form extends Div {
 
   protected final TextInput list(String keys, String label, String help) {
     return bind(new TextInput(keys, label, help, TextInput.Shape.LIST));
+  }
+
+  protected final TextInput yaml(String keys, String label, String help) {
+    return bind(new TextInput(keys, label, help, TextInput.Shape.YAML));
   }
 
   protected final BoundInput bound(String keys, String label, String help) {

@@ -34,8 +34,12 @@ public final class TableInput extends Input {
     LIST
   }
 
-  /** A column, with the key of its values. */
-  public record Column(String key, String label) {}
+  /** A column, with the key of its values. Those of a {@code list} are typed with commas. */
+  public record Column(String key, String label, boolean list) {
+    public Column(String key, String label) {
+      this(key, label, false);
+    }
+  }
 
   private record Row(List<TextField> cells, Button remove) {
     String name() {
@@ -81,7 +85,11 @@ public final class TableInput extends Input {
   }
 
   private static Stream<String> cells(JsonNode item, List<Column> wanted) {
-    return wanted.stream().map(column -> TeamDocument.child(item, column.key()).asString(""));
+    return wanted.stream()
+        .map(column -> {
+          JsonNode value = TeamDocument.child(item, column.key());
+          return column.list() ? asLines(value).replace("\n", ", ") : value.asString("");
+        });
   }
 
   private Row addRow(List<String> values) {
@@ -130,7 +138,9 @@ public final class TableInput extends Input {
       for (int at = shape == Shape.LIST ? 0 : 1; at < columns.size(); at++) {
         String cell = row.cells().get(at).getValue().strip();
         if (!cell.isEmpty()) {
-          item.put(columns.get(at).key(), cell);
+          item.set(
+              columns.get(at).key(),
+              columns.get(at).list() ? linesOf(cell.replace(',', '\n')) : TeamDocument.text(cell));
         }
       }
       mapping.set(

@@ -1,5 +1,7 @@
 package org.countersign.console.form;
 
+import static org.countersign.console.page.Words.told;
+
 import com.vaadin.flow.component.textfield.Autocapitalize;
 import com.vaadin.flow.component.textfield.Autocomplete;
 import com.vaadin.flow.component.textfield.TextArea;
@@ -9,8 +11,11 @@ import com.vaadin.flow.data.value.ValueChangeMode;
 import com.vaadin.flow.dom.Element;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
+import org.countersign.console.page.Texts;
 import org.countersign.core.Json;
+import org.countersign.core.Refusal;
 import org.countersign.core.team.TeamDocument;
 import tools.jackson.databind.JsonNode;
 
@@ -25,6 +30,8 @@ public final class TextInput extends Input {
     LINE,
     SCRIPT,
     LIST,
+    /** A mapping, as YAML. */
+    YAML,
     /** A script, which the team file holds as {@code [sh, -c, script]}. */
     SHELL_COMMAND
   }
@@ -40,7 +47,12 @@ public final class TextInput extends Input {
       field = new TextField();
     } else {
       TextArea area = new TextArea();
-      area.setMinRows(shape == Shape.LIST ? 2 : 1);
+      area.setMinRows(
+          switch (shape) {
+            case YAML -> 6;
+            case LIST -> 2;
+            default -> 1;
+          });
       area.addClassName("mono");
       field = area;
     }
@@ -90,7 +102,9 @@ public final class TextInput extends Input {
   @Override
   void show(JsonNode value) {
     field.setValue(
-        asLines(shape == Shape.SHELL_COMMAND && value.isArray() ? value.path(2) : value));
+        shape == Shape.YAML
+            ? TeamDocument.yamlOf(value)
+            : asLines(shape == Shape.SHELL_COMMAND && value.isArray() ? value.path(2) : value));
   }
 
   @Override
@@ -102,13 +116,28 @@ public final class TextInput extends Input {
     return switch (shape) {
       case LINE, SCRIPT -> textOrAbsent(text);
       case LIST -> linesOf(text);
+      case YAML ->
+          malformed().isPresent() ? textOrAbsent(text) : TeamDocument.fromYaml(text, label());
       case SHELL_COMMAND -> Json.MAPPER.valueToTree(SHELL).asArray().add(text.strip());
     };
   }
 
+  /** Why what was typed as YAML cannot be read. */
+  Optional<String> malformed() {
+    try {
+      if (shape == Shape.YAML) {
+        TeamDocument.fromYaml(field.getValue(), label());
+      }
+      return Optional.empty();
+    } catch (Refusal refusal) {
+      return Optional.of(Texts.line(told(refusal.reason()) + " " + told(refusal.remedy())));
+    }
+  }
+
   @Override
   void mark(List<String> below, String message) {
-    field.setErrorMessage(message);
+    boolean names = shape == Shape.YAML && !below.isEmpty();
+    field.setErrorMessage(names ? Texts.line(String.join(" › ", below)) + ": " + message : message);
     field.setInvalid(true);
   }
 

@@ -34,10 +34,8 @@ import org.countersign.console.page.Texts;
 import org.countersign.console.request.Asked;
 import org.countersign.console.run.RunList;
 import org.countersign.console.signin.SignedIn;
-import org.countersign.core.Named;
 import org.countersign.core.authority.Halt;
 import org.countersign.core.authority.TeamRole;
-import org.countersign.core.brief.BriefClass;
 import org.countersign.core.decision.DecisionView;
 import org.countersign.core.request.ApprovalView;
 import org.countersign.core.request.RequestView;
@@ -137,7 +135,8 @@ public final class TaskDetailPage extends Page {
             run -> attempts.launch(caller, team, id, run.toString()));
     Section runsPanel = record(t("Runs and logs"), runs);
     boolean endsInCommit =
-        Named.parse(BriefClass.class, opened.briefClass()).map(BriefClass::writes).orElse(true);
+        opened.flow() == null
+            || opened.flow().steps().stream().anyMatch(step -> step.kind().equals("publish"));
     Section changes = Boxes.panel("Changes", shown);
     changes.setVisible(endsInCommit);
     Decision decision = new Decision(desk, endsInCommit, lead);

@@ -67,7 +67,13 @@ final class PolicyForm extends Form {
                     "protected_paths",
                     t("Protected paths"),
                     t("One pattern on each line. Every change to them needs a person's yes."))
-                .example(".github/workflows/**")));
+                .example(".github/workflows/**")),
+        list(
+                "sensitive_paths",
+                t("Sensitive paths"),
+                t(
+                    "One pattern on each line. A brief whose Paths can reach one gets the class security, and needs a threat model."))
+            .example("src/auth/**"));
   }
 
   private Component deciding() {

@@ -9,6 +9,7 @@ import org.countersign.app.keys.KeyPurpose;
 import org.countersign.app.team.Connections;
 import org.countersign.app.team.TeamView;
 import org.countersign.console.form.Input;
+import org.countersign.console.form.TableInput;
 import org.countersign.console.form.TextInput;
 import org.countersign.core.team.DataClass;
 import org.countersign.core.team.TeamDocument;
@@ -101,6 +102,18 @@ public final class RepositoryForm extends ConnectedForm {
                 t("Services for the gate"),
                 t("Names from the team's policy, one on each line."))),
         fold(
+            t("Gate commands by path"),
+            table(
+                "gates",
+                t("Commands for some paths"),
+                t(
+                    "A changed file runs each command whose paths have it, or else the gate command above. Put commas between paths."),
+                t("Add a command"),
+                TableInput.Shape.MAPPINGS,
+                new TableInput.Column("name", t("Name")),
+                new TableInput.Column("paths", t("Paths"), true),
+                new TableInput.Column("command", t("Command")))),
+        fold(
             t("Gate files and limits"),
             list(
                     "gate_files",
@@ -133,7 +146,12 @@ public final class RepositoryForm extends ConnectedForm {
                         "protected_paths",
                         t("Protected paths"),
                         t("One pattern on each line, beside those of the team's policy."))
-                    .example("migrations/**"))),
+                    .example("migrations/**")),
+            list(
+                    "sensitive_paths",
+                    t("Sensitive paths"),
+                    t("One pattern on each line, beside those of the team's policy."))
+                .example("src/auth/**")),
         fold(
             t("Delivery, data class and secret"),
             pair(

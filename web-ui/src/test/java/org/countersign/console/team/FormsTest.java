@@ -68,6 +68,7 @@ class FormsTest {
           new BotForm(DOCUMENT, "checker", POLICY.providers()),
           new PolicyForm(DOCUMENT),
           new RulesForm(DOCUMENT),
+          new MethodForm(DOCUMENT),
           new BudgetForm(DOCUMENT, "t"));
 
   @Test

@@ -20,6 +20,7 @@ public class Api extends Application {
           TeamResource.class,
           KeyResource.class,
           ConstitutionResource.class,
+          FlowResource.class,
           ErasureResource.class,
           CheckResource.class,
           ConnectionResource.class,

@@ -4,6 +4,7 @@ import jakarta.inject.Inject;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.stream.Collectors;
 import org.countersign.app.Service;
 import org.countersign.app.authority.Decisions;
 import org.countersign.app.authority.LockedTeam;
@@ -29,6 +30,7 @@ import org.countersign.core.authority.Subject;
 import org.countersign.core.sandbox.Ceilings;
 import org.countersign.core.task.RepositoryCheckView.State;
 import org.countersign.core.task.RunView;
+import org.countersign.core.team.GateCommand;
 import org.countersign.core.team.RepositorySpec;
 import org.countersign.core.team.TeamSpec;
 import org.countersign.core.text.Printable;
@@ -113,8 +115,8 @@ public final class CheckJobs {
     RepositorySpec repository = claim.policy().repository(claim.repository());
     try (Clone git = repositories.open(claim.lease().team(), repository)) {
       CommitId base = git.fetch(repository.branch()).commit();
-      RunOutcome outcome =
-          commands.gate(
+      Map<String, RunOutcome> failed =
+          commands.failing(
               new Site(
                   claim.lease(),
                   claim.policy(),
@@ -124,13 +126,19 @@ public final class CheckJobs {
                   base,
                   null,
                   claim.ceilings(),
-                  Errand.in(repository)));
-      return outcome.ending().succeeded()
+                  Errand.in(repository)),
+              GateCommand.all(repository));
+      String why =
+          failed.entrySet().stream()
+              .map(each ->
+                  (repository.gates().isEmpty() ? "" : each.getKey() + ": ")
+                      + each.getValue().explanation())
+              .collect(Collectors.joining("\n"));
+      return failed.isEmpty()
           ? new Result(State.GREEN, "The gate is green on " + base.shortId() + ".", base)
           : new Result(
               State.RED,
-              "The gate is red on %s, before any change. %s"
-                  .formatted(base.shortId(), outcome.explanation()),
+              "The gate is red on %s, before any change. %s".formatted(base.shortId(), why),
               base);
     }
   }

@@ -22,14 +22,17 @@ import org.countersign.core.authority.Check;
 import org.countersign.core.authority.TrustRoots;
 import org.countersign.core.authority.Waived;
 import org.countersign.core.brief.PathRules;
+import org.countersign.core.brief.SensitivePaths;
+import org.countersign.core.danger.Touch;
 import org.countersign.core.pack.Prompt;
 import org.countersign.core.task.Diff;
 import org.countersign.core.task.GateResult;
 import org.countersign.core.task.Unmet;
+import org.countersign.core.team.GateCommand;
 
 /**
  * Checks every path that a commit touches and the dependencies that it adds, and then runs the
- * team's gate command.
+ * team's gate commands.
  */
 @Service
 public final class Gate {
@@ -52,9 +55,11 @@ public final class Gate {
   /**
    * Judges the site's commit against its base.
    *
+   * @param barred what it may not change, whatever its Paths and waivers
    * @param conflicts the paths in which the worker was handed conflict markers
    */
-  public GateResult judge(Site site, PathRules paths, List<String> conflicts, Excuse excuse) {
+  public GateResult judge(
+      Site site, PathRules paths, SensitivePaths barred, List<String> conflicts, Excuse excuse) {
     List<Change> changes = site.git().changes(site.base(), site.commit());
     List<String> touched = changes.stream().map(Change::path).toList();
     List<String> gateFiles =
@@ -69,6 +74,7 @@ public final class Gate {
     List<String> findings =
         new ArrayList<>(
             unwaivable(site, conflicts, Stream.concat(gateFiles.stream(), trustRoots.stream())));
+    findings.addAll(sensitive(site, touched, barred));
     boolean hopeless = !findings.isEmpty();
     List<Waived> waivers = new ArrayList<>();
     Unmet unmet = null;
@@ -102,24 +108,31 @@ public final class Gate {
     } else if (added.failed() != null) {
       hopeless = true;
     }
-    if (!hopeless && unmet == null) {
-      RunOutcome outcome = commands.gate(site);
-      if (!outcome.ending().succeeded()) {
-        String waiver = excuse.of(Check.GATE_COMMAND, List.of()).orElse(null);
-        if (waiver != null) {
-          waivers.add(new Waived(Check.GATE_COMMAND, waiver));
-        } else if (site.granted() == null) {
-          unmet = new Unmet(Check.GATE_COMMAND, site.commit(), List.of());
-        } else {
-          // The command is the owner's, so no waiver of the holder's lifts it.
-          hopeless = true;
-        }
-        findings.addFirst(
-            "The gate command failed%s. %s"
-                .formatted(
-                    waiver == null ? "" : ", which the waiver " + waiver + " allows",
-                    outcome.explanation()));
+    List<GateCommand> chosen =
+        !hopeless && unmet == null ? GateCommand.chosenBy(touched, site.repository()) : List.of();
+    boolean byPath = !site.repository().gates().isEmpty();
+    Map<String, RunOutcome> failed = commands.failing(site, chosen);
+    if (!failed.isEmpty()) {
+      String waiver = excuse.of(Check.GATE_COMMAND, List.of()).orElse(null);
+      if (waiver != null) {
+        waivers.add(new Waived(Check.GATE_COMMAND, waiver));
+      } else if (site.granted() == null) {
+        unmet = new Unmet(Check.GATE_COMMAND, site.commit(), List.of());
+      } else {
+        // The command is the owner's, so no waiver of the holder's lifts it.
+        hopeless = true;
       }
+      String allowed = waiver == null ? "" : ", which the waiver " + waiver + " allows";
+      findings.addAll(
+          0,
+          failed.entrySet().stream()
+              .map(each ->
+                  byPath
+                      ? "The gate command %s failed%s. %s"
+                          .formatted(each.getKey(), allowed, each.getValue().explanation())
+                      : "The gate command failed%s. %s"
+                          .formatted(allowed, each.getValue().explanation()))
+              .toList());
     }
     return new GateResult(
         site.commit(),
@@ -132,7 +145,24 @@ public final class Gate {
         filesDeleted(site, changes),
         null,
         null,
-        added.report());
+        added.report(),
+        byPath ? chosen.stream().map(GateCommand::name).toList() : null);
+  }
+
+  /** A sensitive file may be a link, and so change with a file of any name. */
+  private static List<String> sensitive(Site site, List<String> touched, SensitivePaths barred) {
+    if (barred.isEmpty()) {
+      return List.of();
+    }
+    return Stream.concat(
+            touched.stream().filter(barred::includes),
+            site.git().touchesBehind(site.base(), site.commit(), barred::includes).stream()
+                .map(Touch::path))
+        .distinct()
+        .map(path ->
+            "%s is a sensitive path, which only a task of the class security may change. Undo that change."
+                .formatted(path))
+        .toList();
   }
 
   private static int filesDeleted(Site site, List<Change> changes) {

@@ -1,6 +1,7 @@
 package org.countersign.app.run;
 
 import jakarta.inject.Inject;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -8,6 +9,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.countersign.app.Service;
 import org.countersign.app.git.Sight;
 import org.countersign.app.snapshot.Snapshot;
@@ -24,6 +26,7 @@ import org.countersign.core.sandbox.Limits;
 import org.countersign.core.sandbox.PathView;
 import org.countersign.core.serving.RunnerSettings;
 import org.countersign.core.task.RunView;
+import org.countersign.core.team.GateCommand;
 import org.countersign.core.team.GateLimits;
 import org.countersign.core.team.Harness;
 import org.countersign.core.team.RepositorySpec;
@@ -49,15 +52,31 @@ public final class CommandRuns {
     this.runner = runner;
   }
 
+  /** Runs each in a sandbox of its own, and returns the outcomes of those that failed, by name. */
+  public Map<String, RunOutcome> failing(Site site, List<GateCommand> commands) {
+    Map<String, RunOutcome> failed = new LinkedHashMap<>();
+    for (GateCommand command : commands) {
+      RunOutcome outcome = gate(site, command);
+      if (!outcome.ending().succeeded()) {
+        failed.put(command.name(), outcome);
+      }
+    }
+    return failed;
+  }
+
   /**
    * Returns only if the command exited or ran out of time. Other limits say nothing of the commit.
    */
-  public RunOutcome gate(Site site) {
+  private RunOutcome gate(Site site, GateCommand command) {
     try (RunFolder folder = new RunFolder(home)) {
       site.git().checkout(site.commit(), site.base(), folder.workspace());
       addSnapshot(site, PathView.WHOLE, folder);
+      List<String> notes =
+          site.repository().gates().isEmpty()
+              ? List.of()
+              : List.of("This is the gate command %s.".formatted(command.name()));
       RunOutcome outcome =
-          run(site, PathView.WHOLE, folder, RunView.Kind.GATE, site.repository().gate());
+          run(site, PathView.WHOLE, folder, RunView.Kind.GATE, command.command(), notes);
       Ending ending = outcome.ending();
       if (ending.kind() != Ending.Kind.EXITED && ending.kind() != Ending.Kind.TIME_LIMIT) {
         throw Refusal.refused(
@@ -149,7 +168,7 @@ public final class CommandRuns {
   private void setUp(Site base, Sight sight, RunFolder folder, String setup) {
     base.git().checkout(sight, folder.workspace());
     folder.furnishHome();
-    RunOutcome outcome = run(base, sight.paths(), folder, RunView.Kind.SETUP, setup);
+    RunOutcome outcome = run(base, sight.paths(), folder, RunView.Kind.SETUP, setup, List.of());
     if (!outcome.ending().succeeded()) {
       throw Refusal.refused(
           SETUP_FAILED,
@@ -166,7 +185,12 @@ public final class CommandRuns {
   }
 
   private RunOutcome run(
-      Site site, PathView seen, RunFolder folder, RunView.Kind kind, String command) {
+      Site site,
+      PathView seen,
+      RunFolder folder,
+      RunView.Kind kind,
+      String command,
+      List<String> notes) {
     RepositorySpec repository = site.repository();
     return supervisor.run(
         site,
@@ -191,7 +215,7 @@ public final class CommandRuns {
                         kind == RunView.Kind.GATE ? repository.services() : List.of())
                     .seeing(seen)),
             limits(repository),
-            site.git().notes(site.commit()),
+            Stream.concat(notes.stream(), site.git().notes(site.commit()).stream()).toList(),
             "",
             Plan.NONE,
             Map.of()));

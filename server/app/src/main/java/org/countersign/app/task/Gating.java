@@ -10,6 +10,8 @@ import org.countersign.app.run.Site;
 import org.countersign.app.scan.ChangeScans;
 import org.countersign.app.store.Database;
 import org.countersign.core.CommitId;
+import org.countersign.core.brief.BriefClass;
+import org.countersign.core.brief.SensitivePaths;
 import org.countersign.core.danger.Touch;
 import org.countersign.core.dependency.Manifests;
 import org.countersign.core.security.Occasion;
@@ -49,6 +51,10 @@ final class Gating {
     return gate.judge(
         site,
         task.row().paths(),
+        SensitivePaths.of(
+            task.row().briefClass() == BriefClass.SECURITY
+                ? List.of()
+                : site.repository().sensitivePaths()),
         conflicts,
         (check, paths) -> excuses.excuse(site.lease(), task, new Unmet(check, head, paths)));
   }

@@ -16,7 +16,10 @@ record Steps(RecordedEntry entry) {
   private String sentence() {
     return switch (entry.kind()) {
       case "task-submitted" ->
-          "Submitted with the class %s, on %s.".formatted(data("class"), commit("base"));
+          "Submitted with the class %s, on %s."
+              .formatted(
+                  entry.data().path("choices").path("team_class").asString(data("class")),
+                  commit("base"));
       case "run-started" -> runStarted();
       case "run-ended" ->
           data("status").equals("succeeded")

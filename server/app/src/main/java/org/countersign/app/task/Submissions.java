@@ -19,12 +19,14 @@ import org.countersign.app.store.TeamId;
 import org.countersign.app.store.Tx;
 import org.countersign.app.team.Access;
 import org.countersign.app.team.Frozen;
+import org.countersign.app.team.Repertoires;
 import org.countersign.core.CommitId;
 import org.countersign.core.authority.Act;
 import org.countersign.core.authority.Authority;
 import org.countersign.core.authority.Subject;
 import org.countersign.core.brief.Brief;
 import org.countersign.core.brief.Briefs;
+import org.countersign.core.brief.ClassRules;
 import org.countersign.core.flow.Event;
 import org.countersign.core.flow.FlowFile;
 import org.countersign.core.flow.Interpreter;
@@ -36,13 +38,11 @@ import org.countersign.core.team.Casting.Cast;
 import org.countersign.core.team.RepositorySpec;
 import org.countersign.core.team.TeamSpec;
 import org.countersign.core.text.Printable;
-import org.countersign.pack.PackFiles;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a brief into a task. What would stop it at its first step is refused now, at no cost. */
 @Service
 public final class Submissions {
-  private final Pack pack = new Pack(PackFiles.read());
   private final Database database;
   private final BotRuns bots;
   private final Transitions transitions;
@@ -81,7 +81,7 @@ public final class Submissions {
     this.scans = scans;
   }
 
-  private record Addressee(TeamId team, TeamSpec policy, @Nullable Reach reach) {}
+  private record Addressee(TeamId team, TeamSpec policy, @Nullable Reach reach, Brief brief) {}
 
   public TaskView submit(Caller caller, String teamName, String text, String fileName) {
     return submit(caller, teamName, text, fileName, false);
@@ -113,7 +113,7 @@ public final class Submissions {
       boolean awaitAccess,
       @Nullable String falseAlarm,
       BiConsumer<LockedTeam, String> alongside) {
-    Brief brief = Briefs.parse(Printable.storable(text), fileName);
+    Brief asked = Briefs.parse(Printable.storable(text), fileName, ClassRules.ANY_TEAM);
     Addressee to =
         database.call(
             caller.organisation(),
@@ -121,11 +121,14 @@ public final class Submissions {
               TeamId team = Access.team(tx, caller, teamName);
               decisions.require(
                   decisions.standing(tx, team), caller.actor(), new Act.Submit(Subject.TEAM));
-              Reach reach = reaches.choose(tx, team, brief).orElse(null);
+              Reach reach = reaches.choose(tx, team, asked).orElse(null);
               TeamSpec policy = reaches.policy(tx, team, reach);
-              ceilings.requireAdmit(tx, team, reach, policy, brief);
-              return new Addressee(team, policy, reach);
+              Brief classed = Repertoires.read(policy, Printable.storable(text), fileName);
+              ceilings.requireAdmit(tx, team, reach, policy, classed);
+              return new Addressee(team, policy, reach, classed);
             });
+    Brief brief = to.brief();
+    Pack pack = Repertoires.under(to.policy()).packFor(brief);
     TextScans.Scanned scanned = scans.scan(caller, teamName, "brief", brief.text());
     RepositorySpec repository =
         to.policy().repository(to.reach() == null ? brief.repository() : null);
@@ -190,6 +193,7 @@ public final class Submissions {
     Reach reach = to.reach();
     decisions.lockAll(tx, reach == null ? List.of(team) : List.of(team, reach.owner()));
     LockedTeam locked = decisions.lock(tx, team);
+    Pack pack = Repertoires.under(to.policy()).packFor(brief);
     Pack.Treatment treatment = pack.treatment(brief.briefClass());
     locked.require(caller.actor(), new Act.Submit(subject));
     List<String> remarks =

@@ -12,6 +12,7 @@ import org.countersign.app.store.Tx;
 import org.countersign.core.Refusal;
 import org.countersign.core.brief.Brief;
 import org.countersign.core.brief.Briefs;
+import org.countersign.core.brief.ClassRules;
 import org.countersign.core.sandbox.Ceiling;
 import org.countersign.core.sandbox.Ceilings;
 import org.countersign.core.sandbox.Excess;
@@ -35,7 +36,9 @@ final class TaskCeilings {
   Ceilings over(Tx tx, Task task, TeamSpec policy) {
     return above(tx, task.team(), task.reach().orElse(null))
         .and(Ceilings.Owner.TEAM, policy.ceiling())
-        .and(Ceilings.Owner.TASK, Briefs.parse(task.row().brief(), "the brief").ceiling());
+        .and(
+            Ceilings.Owner.TASK,
+            Briefs.parse(task.row().brief(), "the brief", ClassRules.ANY_TEAM).ceiling());
   }
 
   /** Refuses a brief that asks for more than is allowed above it. */

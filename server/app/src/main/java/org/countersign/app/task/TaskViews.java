@@ -2,6 +2,7 @@ package org.countersign.app.task;
 
 import jakarta.inject.Inject;
 import java.util.List;
+import java.util.Objects;
 import org.countersign.app.Service;
 import org.countersign.app.guard.CallViews;
 import org.countersign.app.jobs.RunQueue;
@@ -34,7 +35,7 @@ final class TaskViews {
         Access.row(tx, task.team()).name(),
         row.repository(),
         row.objective(),
-        row.briefClass().word(),
+        Objects.requireNonNullElse(row.choices().teamClass(), row.briefClass().word()),
         row.brief(),
         progress.state(),
         progress.step(),

@@ -104,6 +104,7 @@ public final class TeamChanges {
       boolean dryRun,
       @Nullable String replaces) {
     TeamSpec policy = TeamFile.parse(text, fileName, directory);
+    Repertoires.check(policy, fileName);
     String definition = Printable.storable(TextFile.normalise(text));
     return database.call(
         caller.organisation(),

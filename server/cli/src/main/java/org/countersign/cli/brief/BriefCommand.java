@@ -15,11 +15,15 @@ import org.countersign.core.brief.Brief;
 import org.countersign.core.brief.BriefClass;
 import org.countersign.core.brief.Briefs;
 import org.countersign.core.pack.Pack;
+import org.countersign.core.pack.Repertoire;
 import org.countersign.core.scan.Finding;
 import org.countersign.core.scan.Scanner;
 import org.countersign.core.task.ScanResult;
 import org.countersign.core.team.DataClass;
 import org.countersign.core.team.Effort;
+import org.countersign.core.team.OwnMethod;
+import org.countersign.core.team.TeamFile;
+import org.countersign.core.team.TeamSpec;
 import org.countersign.core.team.Tier;
 import org.countersign.pack.PackFiles;
 import org.jspecify.annotations.Nullable;
@@ -61,6 +65,12 @@ public final class BriefCommand {
         description = "A path from the repository's root to try. May be repeated.")
     private List<String> tried = new ArrayList<>();
 
+    @Option(
+        names = "--team-file",
+        paramLabel = "TEAM.yaml",
+        description = "Read it with this team's own classes and sensitive paths.")
+    private @Nullable String teamFile;
+
     Check(Invocation invocation) {
       this.invocation = invocation;
     }
@@ -68,11 +78,16 @@ public final class BriefCommand {
     @Override
     public Integer call() {
       String text = new UserFiles(invocation).text(file, Briefs.MAX_BYTES);
-      Brief brief = Briefs.parse(text, UserFiles.label(file));
+      Pack pack = new Pack(PackFiles.read());
+      TeamSpec team = teamFile == null ? null : team(teamFile, pack);
+      Repertoire repertoire = new Repertoire(pack, team == null ? OwnMethod.NONE : team.method());
+      Brief brief =
+          repertoire.read(
+              text, UserFiles.label(file), team == null ? List.of() : team.repositories());
       Explained explained =
           new Explained(
               brief.objective(),
-              brief.briefClass(),
+              Objects.requireNonNullElse(brief.choices().teamClass(), brief.briefClass().word()),
               brief.paths().patterns(),
               brief.paths().outside(tried),
               brief.repository(),
@@ -83,13 +98,23 @@ public final class BriefCommand {
               brief.choices().effort(),
               brief.choices().dataClass(),
               new Scanner().scan(UserFiles.label(file), brief.text().getBytes(UTF_8)).findings());
-      invocation.output().result(explained, () -> print(explained));
+      invocation
+          .output()
+          .result(explained, () -> print(explained, meaning(brief, repertoire.packFor(brief))));
       return explained.outside().isEmpty() ? 0 : 1;
     }
 
-    private void print(Explained brief) {
+    private TeamSpec team(String name, Pack pack) {
+      String text = new UserFiles(invocation).text(name, TeamFile.MAX_BYTES);
+      TeamSpec team =
+          TeamFile.parse(text, UserFiles.label(name), invocation.resolve(name).getParent());
+      Repertoire.check(pack, team, UserFiles.label(name));
+      return team;
+    }
+
+    private void print(Explained brief, String meaning) {
       Output output = invocation.output();
-      output.line("Class: %s. %s".formatted(brief.briefClass().word(), meaning(brief)));
+      output.line("Class: %s. %s".formatted(brief.briefClass(), meaning));
       if (brief.repository() != null) {
         output.line("Repository: " + brief.repository());
       }
@@ -111,14 +136,14 @@ public final class BriefCommand {
       output.section("Outside Paths, which the gate refuses", brief.outside());
     }
 
-    private static String meaning(Explained brief) {
+    private static String meaning(Brief brief, Pack pack) {
       BriefClass briefClass = brief.briefClass();
-      Pack.Treatment treatment = new Pack(PackFiles.read()).treatment(briefClass);
+      Pack.Treatment treatment = pack.treatment(briefClass);
       String bot =
           "A %s bot does the work, on the %s tier. "
               .formatted(
                   treatment.role().word(),
-                  Objects.requireNonNullElse(brief.tier(), treatment.tier()).word());
+                  Objects.requireNonNullElse(brief.choices().tier(), treatment.tier()).word());
       String reviews = treatment.reviews() == 1 ? "a review" : treatment.reviews() + " reviews";
       return bot
           + (briefClass.writes()
@@ -129,7 +154,7 @@ public final class BriefCommand {
 
   private record Explained(
       String objective,
-      @JsonProperty("class") BriefClass briefClass,
+      @JsonProperty("class") String briefClass,
       List<String> paths,
       List<String> outside,
       @Nullable String repository,

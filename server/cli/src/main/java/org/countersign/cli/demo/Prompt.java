@@ -5,6 +5,7 @@ import java.util.Optional;
 import org.countersign.core.Refusal;
 import org.countersign.core.brief.Brief;
 import org.countersign.core.brief.Briefs;
+import org.countersign.core.brief.ClassRules;
 
 /**
  * What the demo's bot tells the model: labelled lines, a blank line, then the brief.
@@ -34,7 +35,7 @@ record Prompt(List<String> header, String brief) {
     int attempts = 200;
     for (int end = brief.length(); end > 0 && attempts > 0; attempts--) {
       try {
-        return Optional.of(Briefs.parse(brief.substring(0, end), "the brief"));
+        return Optional.of(Briefs.parse(brief.substring(0, end), "the brief", ClassRules.ANY_TEAM));
       } catch (Refusal notYet) {
         end = brief.lastIndexOf("\n\n", end - 1);
       }

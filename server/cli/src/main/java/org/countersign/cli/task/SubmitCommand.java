@@ -11,6 +11,7 @@ import org.countersign.cli.invocation.Invocation;
 import org.countersign.cli.invocation.Output;
 import org.countersign.cli.invocation.UserFiles;
 import org.countersign.core.brief.Briefs;
+import org.countersign.core.brief.ClassRules;
 import org.countersign.core.task.TaskState;
 import org.countersign.core.task.TaskView;
 import picocli.CommandLine.Command;
@@ -41,7 +42,7 @@ final class SubmitCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     String text = new UserFiles(invocation).text(file, Briefs.MAX_BYTES);
-    Briefs.parse(text, UserFiles.label(file));
+    Briefs.parse(text, UserFiles.label(file), ClassRules.ANY_TEAM);
     ApiClient api = ApiClient.of(invocation);
     Map<String, Object> submission =
         new HashMap<>(falseAlarm.with(Map.of("brief", text, "file", UserFiles.label(file))));

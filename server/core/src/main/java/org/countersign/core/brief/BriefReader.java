@@ -1,11 +1,11 @@
 package org.countersign.core.brief;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.countersign.core.Named;
 import org.countersign.core.Refusal;
 import org.countersign.core.egress.HostPattern;
@@ -37,8 +37,8 @@ final class BriefReader {
     this.outline = Outline.of(lines);
   }
 
-  Brief read() {
-    BriefClass briefClass = briefClass();
+  Brief read(ClassRules rules) {
+    Classing named = Classing.named(outline, rules);
     String objective = prose(Field.OBJECTIVE);
     if (objective == null) {
       throw missing(
@@ -47,10 +47,11 @@ final class BriefReader {
           "the brief has no objective.",
           "Say what is to be achieved, in a line such as \"Objective: Page the order list.\"");
     }
-    PathRules paths = paths(briefClass);
+    PathRules paths = paths(named);
+    Classing classing = named.within(paths, outline, rules);
     return new Brief(
         text,
-        briefClass,
+        classing.briefClass(),
         paths,
         value(Field.REPOSITORY).orElse(null),
         objective,
@@ -63,9 +64,13 @@ final class BriefReader {
         prose(Field.CONSTRAINTS),
         prose(Field.EXPECTED_OUTPUT),
         prose(Field.THREAT_MODEL),
-        notes(briefClass, paths),
+        notes(classing, paths),
         outline.get(Field.SANDBOX_CEILING).map(CeilingField::read).orElse(null),
-        new Choices(word(Field.TIER, Tier.class), word(Field.EFFORT, Effort.class), dataClass()));
+        new Choices(
+            word(Field.TIER, Tier.class),
+            word(Field.EFFORT, Effort.class),
+            dataClass(),
+            classing.own()));
   }
 
   private static void check(Line line) {
@@ -92,23 +97,6 @@ final class BriefReader {
               "this line still says TO FILL.",
               "Fill it in, or remove the field if it is optional.");
     }
-  }
-
-  private BriefClass briefClass() {
-    Section section = outline.get(Field.CLASS).orElse(null);
-    if (section == null) {
-      return BriefClass.STANDARD;
-    }
-    Line value = section.value().orElse(section.lines().getFirst());
-    List<String> known = Arrays.stream(BriefClass.values()).map(Named::word).toList();
-    return Named.parse(BriefClass.class, value.text())
-        .orElseThrow(() ->
-            value
-                .place()
-                .refusal(
-                    "unknown-class",
-                    "there is no class %s.".formatted(Printable.quoted(value.text())),
-                    Spelling.advice(value.text(), known)));
   }
 
   private <E extends Enum<E> & Named> @Nullable E word(Field field, Class<E> type) {
@@ -140,14 +128,14 @@ final class BriefReader {
     }
   }
 
-  private PathRules paths(BriefClass briefClass) {
+  private PathRules paths(Classing classing) {
     List<Line> entries = entries(Field.PATHS);
-    if (entries.isEmpty() && briefClass.writes()) {
+    if (entries.isEmpty() && classing.briefClass().writes()) {
       throw missing(
           Field.PATHS,
           "no-paths",
           "a brief of class %s changes files, and this one has no Paths."
-              .formatted(briefClass.word()),
+              .formatted(classing.word()),
           "List what may change, in a line such as \"Paths: src/**, README.md\". Write ** for"
               + " everything.");
     }
@@ -171,8 +159,8 @@ final class BriefReader {
     }
   }
 
-  private List<String> notes(BriefClass briefClass, PathRules paths) {
-    List<String> notes = new ArrayList<>();
+  private List<String> notes(Classing classing, PathRules paths) {
+    List<String> notes = new ArrayList<>(Stream.ofNullable(classing.note()).toList());
     for (Section section : outline.sections()) {
       String label = section.field().label();
       section
@@ -203,9 +191,9 @@ final class BriefReader {
         List.of(Field.CLASS, Field.REPOSITORY, Field.SANDBOX_CEILING, Field.DATA_CLASS)) {
       outline.nested(field).ifPresent(place -> notes.add(readAsText(field, place)));
     }
-    if (!briefClass.writes() && !paths.patterns().isEmpty()) {
+    if (!classing.briefClass().writes() && !paths.patterns().isEmpty()) {
       notes.add(
-          "Paths has no effect: a brief of class %s changes no file.".formatted(briefClass.word()));
+          "Paths has no effect: a brief of class %s changes no file.".formatted(classing.word()));
       return notes;
     }
     for (String pattern : paths.patterns()) {

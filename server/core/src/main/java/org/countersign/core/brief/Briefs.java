@@ -11,7 +11,7 @@ public final class Briefs {
   private static final String SKELETON =
       """
       Class: standard
-      <!-- mechanical, standard, complex or security to change files; analysis, decision or plan not to -->
+      <!-- mechanical, standard, complex, security, bugfix or document to change files; analysis, audit, decision or plan not to -->
       Paths: TO FILL
       <!-- what may change, such as src/orders/**, docs/orders.md; ** for everything -->
 
@@ -35,6 +35,11 @@ public final class Briefs {
 
   /** Refuses a faulty brief as bad input, naming the file and the line. */
   public static Brief parse(String text, String fileName) {
+    return parse(text, fileName, ClassRules.NONE);
+  }
+
+  /** The same, with a team's own classes and sensitive paths. */
+  public static Brief parse(String text, String fileName, ClassRules rules) {
     String normalised = TextFile.normalise(text);
     if (TextFile.exceeds(normalised, MAX_BYTES)) {
       throw new Place(fileName, 0)
@@ -43,7 +48,7 @@ public final class Briefs {
               "the brief is larger than %d KiB.".formatted(MAX_BYTES / 1024),
               "Put long material in the repository, and name it under Inputs.");
     }
-    return new BriefReader(normalised, fileName).read();
+    return new BriefReader(normalised, fileName).read(rules);
   }
 
   /** A brief to fill in. It is refused until its placeholders are gone. */

@@ -7,10 +7,18 @@ import org.countersign.core.team.RepositorySpec;
 import org.countersign.core.team.Tier;
 import org.jspecify.annotations.Nullable;
 
-/** What a brief chooses in place of the defaults of its class and its repository. */
+/**
+ * What a brief chooses in place of the defaults of its class and its repository.
+ *
+ * @param teamClass the team's own class, if it names one
+ */
 @JsonInclude(JsonInclude.Include.NON_NULL)
-public record Choices(@Nullable Tier tier, @Nullable Effort effort, @Nullable DataClass dataClass) {
-  public static final Choices NONE = new Choices(null, null, null);
+public record Choices(
+    @Nullable Tier tier,
+    @Nullable Effort effort,
+    @Nullable DataClass dataClass,
+    @Nullable String teamClass) {
+  public static final Choices NONE = new Choices(null, null, null, null);
 
   /** A brief can raise its repository's class, and never lower it. */
   public DataClass dataIn(RepositorySpec repository) {

@@ -29,6 +29,10 @@ final class Particulars {
     all.add(
         "Policy, SHA-256",
         Stream.concat(all.values("task-submitted", "policy"), all.values("retried", "policy")));
+    all.add(
+        "Team's class",
+        all.of("task-submitted")
+            .map(first -> first.data().path("choices").path("team_class").asString("")));
     all.add("Data class", all.values("run-started", "data_class"));
 
     all.add("Grant", all.values("task-submitted", "grant"));

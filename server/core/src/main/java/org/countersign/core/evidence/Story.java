@@ -111,6 +111,9 @@ final class Story {
           outcome,
           merge.commit().shortId());
     }
+    if (!gate.data().path("commands").isEmpty()) {
+      say(gate, "The changed paths chose its commands: %s.", words(gate.data().path("commands")));
+    }
     JsonNode scan = gate.data().path("scan");
     if (scan.isObject()) {
       say(

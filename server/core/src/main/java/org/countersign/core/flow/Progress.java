@@ -138,7 +138,8 @@ public record Progress(
                 gate.filesDeleted(),
                 gate.scan(),
                 gate.securityCalledFor(),
-                gate.dependencies() == null ? null : gate.dependencies().withoutTexts());
+                gate.dependencies() == null ? null : gate.dependencies().withoutTexts(),
+                gate.commands());
     return new Progress(
         state,
         step,

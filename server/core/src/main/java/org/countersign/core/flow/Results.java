@@ -196,6 +196,7 @@ record Results(Course course) {
     if (result.securityCalledFor() != null) {
       data.put("security_called_for", result.securityCalledFor());
     }
+    Optional.ofNullable(result.commands()).ifPresent(names -> data.put("commands", names));
     Optional.ofNullable(result.dependencies()).ifPresent(report -> report.describe(data, texts));
     task.append("gate", data, texts);
   }

@@ -11,6 +11,7 @@ import org.countersign.core.team.BotSpec;
 import org.countersign.core.team.Casting;
 import org.countersign.core.team.Casting.Cast;
 import org.countersign.core.team.DataClass;
+import org.countersign.core.team.Effort;
 import org.countersign.core.team.Part;
 import org.countersign.core.team.RepositorySpec;
 import org.countersign.core.team.Role;
@@ -30,7 +31,12 @@ public record Lineup(
 
   /** {@code strong} once work has failed. */
   public List<Cast> worker(boolean strong) {
-    Tier floor = ONLY_STRONG.contains(briefClass) ? Tier.STRONG : Tier.LIGHT;
+    Tier floor =
+        ONLY_STRONG.contains(briefClass)
+                || treatment.role() == Role.DECIDE
+                || treatment.role() == Role.PLANNER
+            ? Tier.STRONG
+            : Tier.LIGHT;
     Tier chosen = Objects.requireNonNullElse(choices.tier(), treatment.tier());
     if (chosen.compareTo(floor) < 0) {
       throw Refusal.badInput(
@@ -40,16 +46,33 @@ public record Lineup(
           "Remove its Tier.");
     }
     return Casting.routes(
-        team,
-        new Part(
-            treatment.role(),
-            strong ? Tier.STRONG : chosen,
-            floor,
-            choices.effort(),
-            data(),
-            null,
-            Set.of()),
-        0);
+            team,
+            new Part(
+                treatment.role(),
+                strong ? Tier.STRONG : chosen,
+                floor,
+                effortAsked(),
+                data(),
+                null,
+                Set.of()),
+            0)
+        .stream()
+        .map(this::withClassEffort)
+        .toList();
+  }
+
+  /** The brief's, or that of a team's own class. Either ranks above the bot's. */
+  private @Nullable Effort effortAsked() {
+    return choices.effort() == null && choices.teamClass() != null
+        ? treatment.effort()
+        : choices.effort();
+  }
+
+  /** The pack's class has the last word, and only for its own tier. */
+  private Cast withClassEffort(Cast cast) {
+    return cast.effort() == null && cast.tier() == treatment.tier()
+        ? new Cast(cast.bot(), cast.tier(), cast.model(), treatment.effort())
+        : cast;
   }
 
   /** {@code workedAt} are the providers that have served the work. */

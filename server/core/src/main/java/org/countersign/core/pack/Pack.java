@@ -1,30 +1,57 @@
 package org.countersign.core.pack;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.SortedMap;
+import java.util.TreeMap;
 import org.countersign.core.Json;
-import org.countersign.core.Named;
 import org.countersign.core.brief.BriefClass;
+import org.countersign.core.team.Effort;
 import org.countersign.core.team.Role;
 import org.countersign.core.team.Tier;
+import org.jspecify.annotations.Nullable;
 import org.snakeyaml.engine.v2.api.Load;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import tools.jackson.databind.JsonNode;
 
 /** The pack's files by path. A task keeps the pack that it was submitted under. */
 public record Pack(SortedMap<String, String> files) {
-  /** What a brief's class picks. */
-  public record Treatment(String flow, Role role, Tier tier, int reviews) {}
+  private static final String CLASSES = "classes.yaml";
+
+  /**
+   * What a brief's class picks.
+   *
+   * @param effort null where the class leaves it to the team file
+   * @param scout whether a scout goes first, unless the brief's Paths say where to look
+   */
+  @JsonInclude(JsonInclude.Include.NON_NULL)
+  public record Treatment(
+      String flow,
+      Role role,
+      Tier tier,
+      int reviews,
+      @Nullable Effort effort,
+      boolean scout,
+      @Nullable String description) {
+    public Treatment(String flow, Role role, Tier tier, int reviews) {
+      this(flow, role, tier, reviews, null, false, null);
+    }
+  }
 
   public Treatment treatment(BriefClass briefClass) {
-    Object classes = new Load(LoadSettings.builder().build()).loadFromString(file("classes.yaml"));
+    Object classes = new Load(LoadSettings.builder().build()).loadFromString(file(CLASSES));
     JsonNode row = Json.MAPPER.valueToTree(classes).required(briefClass.word());
-    return new Treatment(
-        row.required("flow").asString(),
-        Named.parse(Role.class, row.required("role").asString()).orElseThrow(),
-        Named.parse(Tier.class, row.required("tier").asString()).orElseThrow(),
-        row.required("reviews").asInt());
+    return Json.MAPPER.treeToValue(row, Treatment.class);
+  }
+
+  /** For one task of a team's own class, which takes the place of the class that it counts as. */
+  Pack treating(BriefClass countsAs, Treatment treatment, String flowText) {
+    SortedMap<String, String> changed = new TreeMap<>(files);
+    changed.put(CLASSES, Json.write(Map.of(countsAs.word(), treatment)));
+    changed.put("flows/" + treatment.flow() + ".yaml", flowText);
+    return new Pack(changed);
   }
 
   public String flowText(String name) {

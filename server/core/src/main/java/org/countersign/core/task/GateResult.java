@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param scan absent where an earlier release ran the gate
  * @param securityCalledFor why it needs a security verdict; absent if it needs none
  * @param dependencies absent while threat intelligence is off, and where an earlier check failed
+ * @param commands the names of those that ran; absent where the repository has only one
  */
 public record GateResult(
     CommitId commit,
@@ -32,7 +33,8 @@ public record GateResult(
     int filesDeleted,
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable ScanResult scan,
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<Occasion> securityCalledFor,
-    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable DependencyReport dependencies) {
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable DependencyReport dependencies,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<String> commands) {
 
   /** A commit that deletes so many files needs a clearance. */
   public static final int BULK = 100;
@@ -40,7 +42,18 @@ public record GateResult(
   public GateResult(
       CommitId commit, boolean green, List<String> findings, List<String> gateFilesChanged) {
     this(
-        commit, green, findings, gateFilesChanged, List.of(), List.of(), null, 0, null, null, null);
+        commit,
+        green,
+        findings,
+        gateFilesChanged,
+        List.of(),
+        List.of(),
+        null,
+        0,
+        null,
+        null,
+        null,
+        null);
   }
 
   /** Nothing else is checked, and none of the commit's code is run. */
@@ -63,7 +76,8 @@ public record GateResult(
         filesDeleted,
         other,
         securityCalledFor,
-        dependencies);
+        dependencies,
+        commands);
   }
 
   public GateResult calling(List<Occasion> occasions) {
@@ -78,7 +92,8 @@ public record GateResult(
         filesDeleted,
         scan,
         occasions.isEmpty() ? null : occasions,
-        dependencies);
+        dependencies,
+        commands);
   }
 
   /** Whether it is red for something that no worker can mend. */

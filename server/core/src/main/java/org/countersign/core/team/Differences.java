@@ -21,7 +21,7 @@ final class Differences {
 
   /** Lists that say something by being empty, since they are then not the default. */
   private static final Pattern BOUNDS =
-      Pattern.compile("ceiling\\.\\w+|bots\\..*\\.sandbox\\.(read|write|deny_read)");
+      Pattern.compile("flows\\..*|ceiling\\.\\w+|bots\\..*\\.sandbox\\.(read|write|deny_read)");
 
   private static final Set<String> SIZES = Set.of("memory", "result", "upload", "size", "storage");
 
@@ -77,13 +77,13 @@ final class Differences {
         collect(below(path, name(item)), "", rest, values);
       }
     } else if (node.isObject()) {
-      // A variable or a tool may be named like a key with a unit.
-      node.forEachEntry((member, value) ->
-          collect(
-              below(path, member),
-              key.equals("env") || key.equals("pins") ? "" : member,
-              value,
-              values));
+      // A variable or a tool may be named like a key with a unit, and a flow's values are as typed.
+      boolean verbatim = key.equals("env") || key.equals("pins") || path.getFirst().equals("flows");
+      if (node.isEmpty() && path.getFirst().equals("flows")) {
+        values.put(path, "{}");
+      }
+      node.forEachEntry(
+          (member, value) -> collect(below(path, member), verbatim ? "" : member, value, values));
     } else if (!node.isArray() || !node.isEmpty() || BOUNDS.matcher(dotted).matches()) {
       values.put(path, asTyped(key, node));
     }

@@ -26,7 +26,9 @@ final class RepositoryReader {
           "services",
           "data_class",
           "trust_level",
-          "protected_paths");
+          "protected_paths",
+          "sensitive_paths",
+          "gates");
   static final List<String> LIMIT_KEYS = List.of("memory", "processes", "output");
 
   private RepositoryReader() {}
@@ -70,7 +72,9 @@ final class RepositoryReader {
         // Left empty it is refused: taken as absent, it could lower the class.
         keys.mentioned("data_class").map(value -> value.oneOf(DataClass.class)).orElse(null),
         watch.level(keys),
-        watch.paths(keys));
+        watch.paths(keys, "protected_paths"),
+        watch.paths(keys, "sensitive_paths"),
+        MethodReader.gates(keys));
   }
 
   private static GateLimits limits(Value value) {

@@ -3,7 +3,10 @@ package org.countersign.core.team;
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import org.countersign.core.danger.TrustLevel;
 import org.countersign.core.sandbox.NamedService;
 import org.countersign.core.task.Delivery;
@@ -19,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param gateTimeout for the setup command too
  * @param services for the gate command
  * @param trustLevel null for auto
+ * @param gates by name, for the changes to some paths
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record RepositorySpec(
@@ -39,7 +43,9 @@ public record RepositorySpec(
     @JsonInclude(JsonInclude.Include.NON_EMPTY) List<NamedService> services,
     @Nullable DataClass dataClass,
     @Nullable TrustLevel trustLevel,
-    @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> protectedPaths) {
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> protectedPaths,
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> sensitivePaths,
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, PathGate> gates) {
   public static final Duration DEFAULT_GATE_TIMEOUT = Duration.ofMinutes(20);
 
   public RepositorySpec {
@@ -48,6 +54,8 @@ public record RepositorySpec(
     gateFiles = List.copyOf(gateFiles);
     services = services == null ? List.of() : List.copyOf(services);
     protectedPaths = protectedPaths == null ? List.of() : List.copyOf(protectedPaths);
+    sensitivePaths = sensitivePaths == null ? List.of() : List.copyOf(sensitivePaths);
+    gates = gates == null ? Map.of() : Collections.unmodifiableMap(new TreeMap<>(gates));
   }
 
   public RepositorySpec(
@@ -82,7 +90,9 @@ public record RepositorySpec(
         List.of(),
         null,
         null,
-        List.of());
+        List.of(),
+        List.of(),
+        Map.of());
   }
 
   /** Whether it is a folder on the server's own machine. */
@@ -110,6 +120,8 @@ public record RepositorySpec(
         services,
         dataClass,
         trustLevel,
-        protectedPaths);
+        protectedPaths,
+        sensitivePaths,
+        gates);
   }
 }

@@ -12,6 +12,7 @@ import org.countersign.core.Refusal;
 import org.countersign.core.sandbox.Ceilings;
 import org.countersign.core.sandbox.KeptStorage;
 import org.countersign.core.text.Sizes;
+import org.countersign.core.text.TextFile;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -68,6 +69,16 @@ public final class TeamDocument {
 
   public static JsonNode text(String text) {
     return Json.MAPPER.getNodeFactory().stringNode(text);
+  }
+
+  /** A mapping as somebody would type it. */
+  public static String yamlOf(JsonNode mapping) {
+    return mapping.isObject() && !mapping.isEmpty() ? YamlWriter.text(mapping.asObject()) : "";
+  }
+
+  /** Refuses what is not YAML, with its line after the label. */
+  public static JsonNode fromYaml(String typed, String label) {
+    return YamlReader.read(TextFile.normalise(typed), label).map(YamlWriter::tree).orElse(ABSENT);
   }
 
   public static boolean isList(String key) {

@@ -35,6 +35,9 @@ public final class TeamFile {
           "parallel_runs",
           "autonomy",
           "rules",
+          "classes",
+          "flows",
+          "sensitive_paths",
           "trust_level",
           "denied_commands",
           "protected_paths");
@@ -92,6 +95,7 @@ public final class TeamFile {
         keys.mentioned("review_on_other_provider").map(Value::yesOrNo).orElse(false),
         keys.mentioned("parallel_runs").map(Quantities::count).orElse(null),
         TeamRules.read(keys),
+        MethodReader.read(keys),
         keys.list("denied_commands", value -> value.parsed(DeniedCommand::checked)),
         keys.mentioned("autonomy").map(value -> value.oneOf(Autonomy.class)).orElse(null));
   }

@@ -1,6 +1,7 @@
 package org.countersign.core.team;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -32,6 +33,7 @@ public record TeamSpec(
     @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean reviewOnOtherProvider,
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Integer parallelRuns,
     @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> rules,
+    @JsonUnwrapped OwnMethod method,
     @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> deniedCommands,
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Autonomy autonomy) {
   public TeamSpec {
@@ -40,6 +42,7 @@ public record TeamSpec(
     connectors = connectors == null ? List.of() : List.copyOf(connectors);
     bots = List.copyOf(bots);
     network = network == null ? List.of() : List.copyOf(network);
+    method = method == null ? OwnMethod.NONE : method;
     rules = rules == null ? List.of() : List.copyOf(rules);
     deniedCommands = deniedCommands == null ? List.of() : List.copyOf(deniedCommands);
     // Absent for the default, so that a policy keeps its digest.
@@ -70,6 +73,7 @@ public record TeamSpec(
         false,
         null,
         List.of(),
+        OwnMethod.NONE,
         List.of(),
         null);
   }
@@ -106,6 +110,7 @@ public record TeamSpec(
         reviewOnOtherProvider,
         parallelRuns,
         rules,
+        method,
         deniedCommands,
         autonomy);
   }
@@ -126,6 +131,7 @@ public record TeamSpec(
         reviewOnOtherProvider,
         parallelRuns,
         rules,
+        method,
         deniedCommands,
         autonomy);
   }

@@ -7,7 +7,7 @@ import org.countersign.core.brief.Glob;
 import org.countersign.core.danger.TrustLevel;
 import org.jspecify.annotations.Nullable;
 
-/** Reads trust_level and protected_paths. The team's hold for each of its repositories. */
+/** Reads trust_level and lists of paths. The team's hold for each of its repositories. */
 record WatchReader(Keys team) {
   /** Null for auto, so that a policy which says nothing else keeps its digest. */
   @Nullable TrustLevel level(Keys repository) {
@@ -15,10 +15,9 @@ record WatchReader(Keys team) {
     return levelIn(repository).or(() -> ofTeam).filter(TrustLevel.STRICT::equals).orElse(null);
   }
 
-  List<String> paths(Keys repository) {
+  List<String> paths(Keys repository, String key) {
     return Stream.of(team, repository)
-        .flatMap(keys ->
-            keys.list("protected_paths", value -> value.parsed(Glob::parse).pattern()).stream())
+        .flatMap(keys -> keys.list(key, value -> value.parsed(Glob::parse).pattern()).stream())
         .distinct()
         .toList();
   }

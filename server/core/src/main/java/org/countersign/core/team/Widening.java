@@ -57,6 +57,7 @@ public final class Widening {
                 : lower(old.parallelRuns(), now.parallelRuns()),
             // No code can tell whether a new rule is stricter.
             old.rules(),
+            old.method().narrowedAs(now.method()),
             now.deniedCommands().containsAll(old.deniedCommands())
                 ? now.deniedCommands()
                 : old.deniedCommands(),
@@ -103,7 +104,12 @@ public final class Widening {
         old.trustLevel() == null ? now.trustLevel() : old.trustLevel(),
         now.protectedPaths().containsAll(old.protectedPaths())
             ? now.protectedPaths()
-            : old.protectedPaths());
+            : old.protectedPaths(),
+        now.sensitivePaths().containsAll(old.sensitivePaths())
+            ? now.sensitivePaths()
+            : old.sensitivePaths(),
+        // A new one takes its paths from the default command.
+        old.gates());
   }
 
   /**

@@ -1,0 +1,43 @@
+package org.countersign.core.team;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.countersign.core.brief.PathRules;
+
+/** One of a repository's gate commands, by the name that the evidence gives it. */
+public record GateCommand(String name, String command) {
+  /** The name of the one under the key gate. */
+  public static final String DEFAULT = "gate";
+
+  public static List<GateCommand> all(RepositorySpec repository) {
+    List<GateCommand> all = new ArrayList<>(List.of(new GateCommand(DEFAULT, repository.gate())));
+    repository.gates().forEach((name, gate) -> all.add(new GateCommand(name, gate.command())));
+    return all;
+  }
+
+  /**
+   * Each changed file calls for the commands whose paths have it, or else for the default one. A
+   * file that defines the gate may bear on any command, so it calls for all. Never empty.
+   */
+  public static List<GateCommand> chosenBy(List<String> changed, RepositorySpec repository) {
+    if (changed.isEmpty()
+        || changed.stream().anyMatch(PathRules.of(repository.gateFiles())::allows)) {
+      return all(repository);
+    }
+    List<GateCommand> chosen = new ArrayList<>();
+    List<String> uncovered = new ArrayList<>(changed);
+    repository
+        .gates()
+        .forEach((name, gate) -> {
+          PathRules paths = PathRules.of(gate.paths());
+          if (changed.stream().anyMatch(paths::allowsItOrAFolderOf)) {
+            chosen.add(new GateCommand(name, gate.command()));
+            uncovered.removeIf(paths::allowsItOrAFolderOf);
+          }
+        });
+    if (!uncovered.isEmpty()) {
+      chosen.addFirst(new GateCommand(DEFAULT, repository.gate()));
+    }
+    return chosen;
+  }
+}
