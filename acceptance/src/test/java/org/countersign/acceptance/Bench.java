@@ -45,6 +45,7 @@ public final class Bench {
     parts.put("tunnel", TunnelBench::measure);
     parts.put("model", ModelBench::measure);
     parts.put("scale", ScaleBench::measure);
+    parts.put("memory", MemoryBench::measure);
     List<String> named = Stream.of(arguments).filter(word -> !word.equals("--json")).toList();
     // It needs root and a cluster, so it runs only when it is named.
     parts.put("cluster", ClusterBench::measure);

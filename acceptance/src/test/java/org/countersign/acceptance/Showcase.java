@@ -47,6 +47,8 @@ final class Showcase {
           printf '# Orders\\n\\nA page holds at most 50 orders.\\n' > docs/orders.md
           echo '- [Orders](orders.md)' >> docs/index.md
           %s;;
+        *'how invoices'*) echo Done. >> docs/note.md
+          echo '{"summary": "The note says how invoices are numbered.", "remember": ["Credit notes share the numbers of invoices."]}' > "$COUNTERSIGN_RESULT";;
         *'refund'*) %s;;
         *'exchange rates'*) curl -sf https://rates.example.org/today || exit 1;;
         *'timeout'*) echo 'timeout = 30' > settings.conf;;
@@ -133,6 +135,18 @@ final class Showcase {
                 Map.of("search", "5e".repeat(32)))));
     team.worker.put("provider", "main");
     team.apply().secret("MAIN_KEY", KEY);
+    team.cli(
+            "page",
+            "add",
+            SampleTeam.write(
+                    team.folder().resolve("page.md"),
+                    "Invoices are numbered by year, as T-1 describes. A number is never used twice.")
+                .toString(),
+            "--title",
+            "Numbers of invoices",
+            "--path",
+            "docs/**")
+        .exits(0);
     team.approve(run("docs/**", "Describe how invoices are numbered."));
     run("**", "Support a partial refund.");
     run("**", "Fetch the daily exchange rates.");
@@ -218,6 +232,8 @@ final class Showcase {
             .replace(":team", TEAM)
             .replace(":index", "3")
             .replace("/decisions/:id", "/decisions/DEC-1")
+            .replace("/knowledge/:page", "/knowledge/K-1")
+            .replaceFirst("/search$", "/search?words=invoice")
             .replace(":organisation", "default");
     if (address.endsWith("/tasks/:id") || address.endsWith("/requests/:id")) {
       return (address.contains("/tasks/") ? tasks : requests)

@@ -145,6 +145,11 @@ final class Tenants {
                 Map.of("when", "2099-01-01 09:00", "zone", "UTC", "reminder", CONTENT))
             .path("id")
             .asString());
+    String page =
+        done("POST", here + "/pages", Map.of("title", CONTENT, "text", CONTENT))
+            .path("id")
+            .asString();
+    real.putAll(Map.of("pages", page, "knowledge", page, "links", page, "proposals", "M-00000000"));
     String receiver = "127.0.0.1:" + URI.create(installation.url()).getPort();
     done("POST", "/permits", Map.of("entry", receiver));
     real.put("webhooks", "chat");

@@ -49,6 +49,9 @@ import org.countersign.cli.ledger.EraseCommand;
 import org.countersign.cli.login.KeycloakCommand;
 import org.countersign.cli.login.LoginCommand;
 import org.countersign.cli.login.LogoutCommand;
+import org.countersign.cli.memory.LinksCommand;
+import org.countersign.cli.memory.PageCommand;
+import org.countersign.cli.memory.SearchCommand;
 import org.countersign.cli.notify.NotifyCommand;
 import org.countersign.cli.notify.WebhookCommand;
 import org.countersign.cli.people.OrganisationCommand;
@@ -120,6 +123,9 @@ public final class Main {
           DraftCommand.class,
           DecisionCommand.class,
           McpCommand.class,
+          SearchCommand.class,
+          PageCommand.class,
+          LinksCommand.class,
           SpendCommand.class,
           BudgetCommand.class,
           SandboxCommand.class,

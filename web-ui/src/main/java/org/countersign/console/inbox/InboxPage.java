@@ -40,7 +40,8 @@ public final class InboxPage extends Page {
     REQUESTS("Requests"),
     DECISIONS("Decisions"),
     SCHEDULES("Schedule"),
-    TASKS("Tasks");
+    TASKS("Tasks"),
+    MEMORY("Proposed to remember");
 
     private final String title;
 
@@ -51,6 +52,7 @@ public final class InboxPage extends Page {
     static Group of(InboxItem item) {
       return switch (item.need()) {
         case DECIDE_CALL -> CALLS;
+        case CONFIRM_MEMORY -> MEMORY;
         case RETRACT_HALT -> HALTS;
         case CHOOSE_OPTION -> DECISIONS;
         case SEE_SCHEDULE -> SCHEDULES;
@@ -109,6 +111,7 @@ public final class InboxPage extends Page {
   public static Component draw(InboxItem item) {
     String address =
         switch (Group.of(item)) {
+          case MEMORY -> Links.knowledge(item.team());
           case HALTS -> Links.halts(item.team());
           case SCHEDULES -> Links.schedule(item.team());
           case REQUESTS -> Links.request(item.team(), item.id());
@@ -119,6 +122,7 @@ public final class InboxPage extends Page {
         switch (item.need()) {
           case RETRACT_HALT -> Tone.BAD.badge("To look into");
           case DECIDE_REQUEST, DECIDE_CALL, CHOOSE_OPTION -> Tone.WARNING.badge("To decide");
+          case CONFIRM_MEMORY -> Tone.PLAIN.badge("To confirm");
           case VERIFY_CONDITION -> Tone.WARNING.badge("To verify");
           case SEE_SCHEDULE -> Tone.WARNING.badge("To look into");
           case APPROVE_TASK -> Tone.GOOD.badge("To approve");
@@ -128,7 +132,7 @@ public final class InboxPage extends Page {
     Anchor link =
         Links.item(
             address,
-            Set.of(Group.TASKS, Group.CALLS, Group.DECISIONS, Group.SCHEDULES)
+            Set.of(Group.TASKS, Group.CALLS, Group.DECISIONS, Group.SCHEDULES, Group.MEMORY)
                     .contains(Group.of(item))
                 ? item.title()
                 : told(item.title()),

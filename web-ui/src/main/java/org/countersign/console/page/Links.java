@@ -92,6 +92,18 @@ public final class Links {
     return board(team) + "/schedule";
   }
 
+  public static String search(String team) {
+    return board(team) + "/search";
+  }
+
+  public static String knowledge(String team) {
+    return board(team) + "/knowledge";
+  }
+
+  public static String page(String team, String id) {
+    return board(team) + "/knowledge/" + URLEncoder.encode(id, UTF_8);
+  }
+
   public static String halts(String team) {
     return board(team) + "/halts";
   }

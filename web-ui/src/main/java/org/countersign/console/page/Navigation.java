@@ -44,6 +44,8 @@ final class Navigation extends Nav {
       }
       link(t("Decisions"), Links.decisions(team));
       link(t("Schedule"), Links.schedule(team));
+      link(t("Search"), Links.search(team));
+      link(t("Knowledge"), Links.knowledge(team));
       link(t("Requests"), Links.requests(team));
       link(t("Halts"), Links.halts(team));
       link(t("Exemptions"), Links.exemptions(team));

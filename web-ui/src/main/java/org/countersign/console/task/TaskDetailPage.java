@@ -13,6 +13,7 @@ import org.countersign.app.authority.Clearances;
 import org.countersign.app.authority.Requests;
 import org.countersign.app.authority.Rosters;
 import org.countersign.app.decision.DecisionViews;
+import org.countersign.app.memory.Memory;
 import org.countersign.app.people.Caller;
 import org.countersign.app.task.Accesses;
 import org.countersign.app.task.Alarms;
@@ -25,6 +26,7 @@ import org.countersign.app.task.Tasks;
 import org.countersign.app.task.Waivers;
 import org.countersign.app.team.Teams;
 import org.countersign.console.decision.DecisionsPage;
+import org.countersign.console.memory.LinkedPanel;
 import org.countersign.console.page.Boxes;
 import org.countersign.console.page.Frame;
 import org.countersign.console.page.HaltTarget;
@@ -60,6 +62,7 @@ public final class TaskDetailPage extends Page {
   private final Rosters rosters;
   private final Attempts attempts;
   private final Alarms alarms;
+  private final Memory memory;
   private final HeldCalls heldCalls;
   private final DecisionViews decisions;
   private final TaskDesk.Acts acts;
@@ -80,8 +83,10 @@ public final class TaskDetailPage extends Page {
       Clearances clearances,
       Accesses accesses,
       Alarms alarms,
+      Memory memory,
       Attempts attempts) {
     this.alarms = alarms;
+    this.memory = memory;
     this.attempts = attempts;
     this.teams = teams;
     this.tasks = tasks;
@@ -171,6 +176,7 @@ public final class TaskDetailPage extends Page {
                 checks,
                 calls.history(),
                 runsPanel,
+                LinkedPanel.folded(team, () -> memory.links(caller, team, id)),
                 record(t("Brief"), Texts.block(opened.brief()))),
             Boxes.div("stack side", evidence, decision, record(t("Steps"), steps))));
     keepFresh(() -> {

@@ -36,6 +36,8 @@ public class Api extends Application {
           SandboxResource.class,
           ExemptionResource.class,
           ScheduleResource.class,
+          PageResource.class,
+          MemoryResource.class,
           HaltResource.class,
           CallResource.class,
           RosterResource.class,

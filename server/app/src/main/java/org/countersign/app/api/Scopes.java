@@ -33,6 +33,9 @@ public final class Scopes implements ContainerRequestFilter {
           "denyCall",
           "pauseSchedule",
           "dismissSchedule",
+          "createPage",
+          "savePage",
+          "retirePage",
           "requestWaiver",
           "requestClearance",
           "requestGrant",
@@ -50,6 +53,8 @@ public final class Scopes implements ContainerRequestFilter {
           "sendBack",
           "allowCall",
           "chooseOption",
+          "confirmProposal",
+          "declineProposal",
           "grantExemption");
 
   /** They hand out a way in, by which a token would outgrow its scopes or outlive its expiry. */

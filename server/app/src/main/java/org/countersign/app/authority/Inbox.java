@@ -6,6 +6,7 @@ import java.util.Comparator;
 import java.util.List;
 import org.countersign.app.Service;
 import org.countersign.app.decision.DecisionViews;
+import org.countersign.app.memory.Proposals;
 import org.countersign.app.people.Caller;
 import org.countersign.app.people.OrganisationRole;
 import org.countersign.app.people.Roles;
@@ -72,6 +73,7 @@ public final class Inbox {
     items.addAll(Tasks.waiting(tx, team, name, views.standing(), caller.actor(), views.now()));
     DecisionViews.addTo(items, tx, team, views.standing(), caller);
     items.addAll(HeldCalls.inbox(tx, team, name, views.standing(), caller.actor()));
+    items.addAll(Proposals.inbox(tx, team, name, views.standing(), caller));
     addRequests(items, name, views);
     items.addAll(schedules.inbox(tx, team, name, caller.person()));
     addHalts(items, name, views, Roles.has(tx, caller, OrganisationRole.ADMIN));

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.UUID;
 import org.countersign.app.authority.LockedTeam;
 import org.countersign.app.people.People;
+import org.countersign.app.task.Receipts;
 import org.countersign.core.Json;
 import org.countersign.core.authority.Authority;
 import org.countersign.core.decision.DecisionView;
@@ -105,6 +106,7 @@ public record DecisionRecord(LockedTeam team) {
       data.put("option", option);
     }
     append(decision, MADE, actor, data, Map.of("answer", answer));
+    remember(decision);
   }
 
   /** Keeps a task's decisions in step with what a person has done to the task itself. */
@@ -137,6 +139,11 @@ public record DecisionRecord(LockedTeam team) {
   private void withdraw(DecisionView decision, String actor) {
     set(decision, "state = ?, note = ''", State.WITHDRAWN.name());
     append(decision, "decision-withdrawn", actor, Map.of(), Map.of());
+    remember(decision);
+  }
+
+  private void remember(DecisionView changed) {
+    Receipts.follow(team.tx(), team.id(), rows().find(changed.id()));
   }
 
   private void set(DecisionView decision, String columns, @Nullable Object... values) {

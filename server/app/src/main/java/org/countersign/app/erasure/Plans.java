@@ -11,6 +11,7 @@ import org.countersign.app.authority.LockedTeam;
 import org.countersign.app.authority.Lockouts;
 import org.countersign.app.ledger.Ledger;
 import org.countersign.app.ledger.RecordedEntry;
+import org.countersign.app.memory.Pages;
 import org.countersign.app.people.Caller;
 import org.countersign.app.people.Operators;
 import org.countersign.app.people.People;
@@ -27,24 +28,30 @@ import org.countersign.core.text.Printable;
 /** Works out what erasing a target would take away. */
 @Service
 final class Plans {
-  private static final Pattern TARGET = Pattern.compile("(?is)(entry|task|person)/(.+)");
+  private static final Pattern TARGET = Pattern.compile("(?is)(entry|task|page|person)/(.+)");
   private static final String COPIES =
       "The logs, findings, summaries and stored commits of %s. It cannot be retried or show its diff afterwards.";
   private static final String ENTRIES =
       "The entries themselves, with their times, actors, commit ids and other values.";
   private static final String IN_GIT =
       "Commits on the remote and in the server's cache. Their subject is the start of the brief's objective.";
+  private static final String GIVEN =
+      "The prompts and conversations of the tasks whose bots were given it from the team's memory.";
+  private static final String REPEATED =
+      "What bots that were given it have repeated in their own work.";
   private static final String HANDED_OUT = "Backups, and files that were downloaded.";
 
   private final Ledger ledger;
   private final TaskCopies copies;
   private final Operators operators;
+  private final Pages pages;
 
   @Inject
-  Plans(Ledger ledger, TaskCopies copies, Operators operators) {
+  Plans(Ledger ledger, TaskCopies copies, Operators operators, Pages pages) {
     this.ledger = ledger;
     this.copies = copies;
     this.operators = operators;
+    this.pages = pages;
   }
 
   Plan of(LockedTeam team, Caller caller, String typed) {
@@ -55,6 +62,7 @@ final class Plans {
     String name = target.group(2);
     return switch (target.group(1).toLowerCase(Locale.ROOT)) {
       case "task" -> task(team, Tasks.nameOf(team.tx(), team.id(), name));
+      case "page" -> page(team, pages.chainOf(team, name));
       case "person" -> person(team, caller, name);
       default -> {
         if (!name.matches("[0-9]{1,18}")) {
@@ -89,7 +97,7 @@ final class Plans {
           List.of(entry),
           List.of(texts),
           List.of(ENTRIES, others, HANDED_OUT),
-          () -> {});
+          () -> pages.followErasure(team, chain));
     }
     String task = chain.substring(Chains.task("").length());
     boolean isBrief = index == all.getFirst().index();
@@ -120,13 +128,35 @@ final class Plans {
         entries,
         List.of(
             "The brief of %s, and the texts of %d of its entries.".formatted(task, entries.size()),
-            COPIES.formatted(task)),
+            COPIES.formatted(task),
+            GIVEN),
         List.of(
             ENTRIES,
+            "Pages that were confirmed from its proposals.",
+            REPEATED,
             "The reasons of halts and requests about it, which are entries of their own.",
             IN_GIT,
             HANDED_OUT),
         () -> copies.erase(team, task, true));
+  }
+
+  private Plan page(LockedTeam team, String chain) {
+    String page = chain.substring(chain.indexOf(':') + 1);
+    List<RecordedEntry> entries =
+        ledger.chain(team.tx(), team.id(), chain).stream()
+            .filter(entry -> !entry.texts().isEmpty())
+            .toList();
+    if (entries.isEmpty()) {
+      throw nothing(page);
+    }
+    return new Plan(
+        "page/" + page,
+        chain,
+        Subject.TEAM,
+        entries,
+        List.of("The texts of all versions of %s.".formatted(page), GIVEN),
+        List.of(ENTRIES, REPEATED, HANDED_OUT),
+        () -> pages.followErasure(team, chain));
   }
 
   /** A person is the organisation's, so no team may erase one by itself. */

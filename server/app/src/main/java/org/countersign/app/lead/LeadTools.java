@@ -4,6 +4,7 @@ import jakarta.inject.Inject;
 import java.util.ArrayList;
 import java.util.List;
 import org.countersign.app.Service;
+import org.countersign.app.memory.MemoryTools;
 import org.countersign.app.schedule.ScheduleTools;
 
 /** The one set of tools. None of them approves, waives, allows or administers anything. */
@@ -12,9 +13,15 @@ public final class LeadTools {
   private final List<LeadTool> all = new ArrayList<>();
 
   @Inject
-  LeadTools(BoardTools board, BriefTools briefs, ReportTools reports, ScheduleTools schedule) {
+  LeadTools(
+      BoardTools board,
+      BriefTools briefs,
+      ReportTools reports,
+      ScheduleTools schedule,
+      MemoryTools memory) {
     all.addAll(board.all());
     all.addAll(briefs.all());
+    all.addAll(memory.all());
     all.addAll(reports.all());
     all.addAll(schedule.all());
   }

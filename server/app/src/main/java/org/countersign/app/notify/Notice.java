@@ -49,6 +49,8 @@ record Notice(
           words.say("The request %s of the team %s has a condition to verify.", item, team);
       case SEE_SCHEDULE ->
           words.say("The schedule %s of the team %s needs your attention.", item, team);
+      case CONFIRM_MEMORY ->
+          words.say("The proposal %s of the team %s waits for a decision.", item, team);
       case RETRACT_HALT ->
           words.say("The halt %s of the team %s holds until it is retracted.", item, team);
     };
@@ -98,6 +100,7 @@ record Notice(
           case DECIDE_REQUEST, VERIFY_CONDITION -> board + "/requests/" + item;
           case CHOOSE_OPTION -> board + "/decisions/" + item;
           case SEE_SCHEDULE -> board + "/schedule";
+          case CONFIRM_MEMORY -> board + "/knowledge";
           case RETRACT_HALT -> board + "/halts";
         };
     return Optional.ofNullable(console).map(root -> root + path);

@@ -13,6 +13,7 @@ import org.countersign.app.harness.HarnessCatalogue;
 import org.countersign.app.store.TeamId;
 import org.countersign.app.team.Secrets;
 import org.countersign.core.Refusal;
+import org.countersign.core.Sha256;
 import org.countersign.core.brief.PathRules;
 import org.countersign.core.guard.Plan;
 import org.countersign.core.harness.Assignment;
@@ -206,6 +207,10 @@ public final class BotRuns {
     List<Mount> mounts = workspace.mounts();
     Map<String, Object> facts = new HashMap<>();
     harnesses.acceptedBy(bot).ifPresent(person -> facts.put("untested_accepted_by", person));
+    if (!prompt.memory().ids().isEmpty()) {
+      facts.put("memory_items", prompt.memory().ids());
+      facts.put("memory", new RunOrder.Salted(Sha256.hex(prompt.memory().text())));
+    }
     if (conversation != Conversation.DISCARDED) {
       mounts.add(new Mount(Conversations.folderIn(folder), SandboxPaths.CONVERSATION, true));
       facts.put("resumed", conversation == Conversation.RESUMED);

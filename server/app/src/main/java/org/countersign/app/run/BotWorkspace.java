@@ -90,7 +90,8 @@ final class BotWorkspace implements AutoCloseable {
     return new WorkerReport(
         report.status(),
         report.summary(),
-        Stream.concat(report.flags().stream(), flags.stream()).toList());
+        Stream.concat(report.flags().stream(), flags.stream()).toList(),
+        report.remember());
   }
 
   /** A reviewer that asked git for the commit's id may have got that of a stand-in. */

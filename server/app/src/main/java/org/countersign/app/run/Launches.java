@@ -55,7 +55,7 @@ public final class Launches {
     return Json.read(json, LaunchView.class);
   }
 
-  static void erase(Tx tx, UUID owner) {
+  public static void erase(Tx tx, UUID owner) {
     tx.update("delete from run_launch where owner_id = ?", owner);
   }
 }

@@ -21,8 +21,11 @@ record MaskedReports(SecretMask mask) {
 
   Work work(WorkerReport report, @Nullable Tree tree, @Nullable Trouble outage) {
     ScreenedReply reply = new ScreenedReply(mask);
+    // A proposal is scanned when it is taken in, and then kept whole or not at all.
+    List<String> remember = report.remember().stream().map(mask::in).toList();
     return new Work(
-        new WorkerReport(report.status(), reply.in(report.summary()), reply.flags(report.flags())),
+        new WorkerReport(
+            report.status(), reply.in(report.summary()), reply.flags(report.flags()), remember),
         tree == null ? null : new Tree(tree.id(), reply.in(tree.notes())),
         outage);
   }

@@ -42,6 +42,9 @@ record RunOrder(
     Plan plan,
     Map<String, Object> facts) {
 
+  /** A fact by which a guess at a text could be tested. It enters the ledger as a text does. */
+  record Salted(String text) {}
+
   /** Its hosts, and the addresses of its services. */
   List<String> network() {
     return Stream.concat(

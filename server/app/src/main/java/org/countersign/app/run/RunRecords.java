@@ -101,18 +101,24 @@ public final class RunRecords {
         data.put("model", cast.model());
       }
     }
-    locked.append(
-        lease.chain(),
-        "run-started",
-        Authority.SERVER,
-        data,
-        Map.of(
-            "notes",
-            String.join("\n", notes),
-            "sandbox",
-            Json.write(order.sandbox()),
-            "launch",
-            Launches.keep(tx, lease.owner(), run, launch)));
+    Map<String, String> texts =
+        new HashMap<>(
+            Map.of(
+                "notes",
+                String.join("\n", notes),
+                "sandbox",
+                Json.write(order.sandbox()),
+                "launch",
+                Launches.keep(tx, lease.owner(), run, launch)));
+    order
+        .facts()
+        .forEach((name, fact) -> {
+          if (fact instanceof RunOrder.Salted(var text)) {
+            data.remove(name);
+            texts.put(name, text);
+          }
+        });
+    locked.append(lease.chain(), "run-started", Authority.SERVER, data, texts);
   }
 
   /** Does nothing if the run was already given up. */

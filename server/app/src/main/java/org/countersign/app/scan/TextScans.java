@@ -105,6 +105,20 @@ public final class TextScans {
         }
         Exemptions.grant(team, caller, high, null, falseAlarm);
       }
+      return flags(open);
+    }
+
+    /** The same where nobody is there to call it a false alarm. */
+    public List<String> admitFromBot(LockedTeam team) {
+      List<Finding> open = open(team);
+      List<Finding> high = open.stream().filter(Finding::halts).toList();
+      if (!high.isEmpty()) {
+        throw refusal(high, false);
+      }
+      return flags(open);
+    }
+
+    private static List<String> flags(List<Finding> open) {
       return open.stream()
           .filter(each -> !each.halts())
           .limit(MOST_TOLD)

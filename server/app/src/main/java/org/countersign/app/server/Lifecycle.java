@@ -12,6 +12,7 @@ import org.countersign.app.dependency.Inventories;
 import org.countersign.app.jobs.Job;
 import org.countersign.app.jobs.Jobs;
 import org.countersign.app.jobs.LeaseWatch;
+import org.countersign.app.memory.Backlog;
 import org.countersign.app.notify.Notifier;
 import org.countersign.app.people.FirstPerson;
 import org.countersign.app.records.Sweeps;
@@ -41,6 +42,7 @@ class Lifecycle {
   private final Inventories inventories;
   private final Sweeps sweeps;
   private final Indexer indexer;
+  private final Backlog backlog;
   private final Notifier notifier;
   private final Refreshes feeds;
   private final Firings firings;
@@ -60,6 +62,7 @@ class Lifecycle {
       Inventories inventories,
       Sweeps sweeps,
       Indexer indexer,
+      Backlog backlog,
       Notifier notifier,
       Refreshes feeds,
       Firings firings) {
@@ -76,6 +79,7 @@ class Lifecycle {
     this.inventories = inventories;
     this.sweeps = sweeps;
     this.indexer = indexer;
+    this.backlog = backlog;
     this.notifier = notifier;
     this.feeds = feeds;
     this.firings = firings;
@@ -99,6 +103,7 @@ class Lifecycle {
     inventories.start();
     sweeps.start();
     indexer.start();
+    backlog.start();
     notifier.start();
     feeds.start();
   }
@@ -109,6 +114,7 @@ class Lifecycle {
     sweeps.stop();
     inventories.stop();
     indexer.stop();
+    backlog.stop();
     jobs.stop();
     runner.close();
     leases.close();

@@ -27,6 +27,7 @@ final class BotSteps {
   private final TaskCommits commits;
   private final Database database;
   private final Clock clock;
+  private final BotMemory memory;
   private final SecurityBriefing security;
 
   @Inject
@@ -35,10 +36,12 @@ final class BotSteps {
       TaskCommits commits,
       Database database,
       Clock clock,
+      BotMemory memory,
       SecurityBriefing security) {
     this.security = security;
     this.database = database;
     this.clock = clock;
+    this.memory = memory;
     this.runs = runs;
     this.commits = commits;
   }
@@ -50,7 +53,10 @@ final class BotSteps {
     String bot = cast.bot().name();
     Attempt attempt = Briefing.of(task, site, cast, progress.findings());
     BotRuns.Work work =
-        runs.work(site, attempt, task.flow().publishes() ? task.row().paths() : null);
+        runs.work(
+            site,
+            memory.remind(task, site, attempt),
+            task.flow().publishes() ? task.row().paths() : null);
     WorkerReport report = work.report();
     List<String> flags = new ArrayList<>(report.flags());
     @Nullable CommitId head = progress.head();
@@ -77,6 +83,7 @@ final class BotSteps {
         head = commits.commitWork(task, site.git(), tree, site.base(), bot);
       }
     }
+    flags.addAll(memory.keep(task, site, bot, report, head));
     if (work.outage() != null) {
       return new Event.Unserved(bot, work.outage(), routes.size(), clock.instant(), head, flags);
     }
@@ -109,7 +116,7 @@ final class BotSteps {
     List<Cast> routes =
         database.call(task.team().organisation(), tx -> task.reviewer(tx, site.policy()));
     Attempt attempt = Briefing.of(task, site, current(routes, progress), earlierFindings(progress));
-    return judge(site, attempt, routes.size(), null);
+    return judge(site, memory.remind(task, site, attempt), routes.size(), null);
   }
 
   Event.Result security(Task task, Site site) {
@@ -119,7 +126,7 @@ final class BotSteps {
       return new Event.Referred();
     }
     SecurityBriefing.Told told = security.of(task, site, current(routes, task.row().progress()));
-    return judge(site, told.attempt(), routes.size(), told.threats());
+    return judge(site, memory.remind(task, site, told.attempt()), routes.size(), told.threats());
   }
 
   private Event.Result judge(Site site, Attempt attempt, int routes, @Nullable String threats) {

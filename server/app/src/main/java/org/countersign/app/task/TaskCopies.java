@@ -41,6 +41,7 @@ public final class TaskCopies {
     TaskRow row = Task.find(team.tx(), team.id(), id).row();
     row.erase(withBrief);
     new DecisionRecord(team).erase(row.name());
+    Receipts.erase(team.tx(), team.id(), row, withBrief);
     RunLog.erase(team.tx(), row.id());
     StoredCommits.pruneAll(team.tx(), row.id());
   }

@@ -198,6 +198,10 @@ public class TaskRow {
     return ++turn;
   }
 
+  int turn() {
+    return turn;
+  }
+
   /** Counts a start of this turn's job. */
   int attempt() {
     return ++attempts;

@@ -15,6 +15,7 @@ import org.countersign.app.store.Tx;
 import org.countersign.core.flow.Activity;
 import org.countersign.core.flow.Command;
 import org.countersign.core.flow.Event;
+import org.countersign.core.flow.Progress;
 import org.countersign.core.flow.Transition;
 import org.countersign.core.task.TaskState;
 
@@ -49,7 +50,9 @@ final class Transitions {
     Tx tx = team.tx();
     TaskRow row = task.row();
     boolean awaited = row.activity() != null;
+    Progress before = row.progress();
     row.advance(transition.progress(), clock.instant());
+    Receipts.follow(tx, task, before);
     if (awaited
         && (row.activity() == null
             || transition.commands().stream().anyMatch(Transitions::starts))) {

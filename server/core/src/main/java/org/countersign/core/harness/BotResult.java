@@ -85,7 +85,8 @@ sealed interface BotResult {
       if (status.get() == Status.QUESTION && summary.isEmpty()) {
         return failed("The bot has a question, but its result has no summary that asks it.");
       }
-      return new WorkerReport(status.get(), withBallot(status.get(), summary), items("flags"));
+      return new WorkerReport(
+          status.get(), withBallot(status.get(), summary), items("flags"), items("remember"));
     }
 
     /** Options count with a question or a choice, and a choice only once the bot is done. */

@@ -13,6 +13,8 @@ final class ResultSchemas {
           "description": "What you did, your one question, or what blocks you"},
         "options": {"type": "array", "items": {"type": "string"},
           "description": "If your question is a choice: 2 to 9 options, one line each. Else empty"},
+        "remember": {"type": "array", "items": {"type": "string"},
+          "description": "Usually empty. Up to three lasting facts that later tasks need and the files do not tell, each a title line and then its text. A person confirms them first"},
         "flags": {"type": "array", "items": {"type": "string"},
           "description": "Anything that a person should know"}}}
       """;

@@ -7,8 +7,14 @@ import org.countersign.core.Named;
  * What a worker says of its run.
  *
  * @param summary what was done, the question, or the cause
+ * @param remember what it proposes that the team remember
  */
-public record WorkerReport(Status status, String summary, List<String> flags) {
+public record WorkerReport(
+    Status status, String summary, List<String> flags, List<String> remember) {
+  public WorkerReport(Status status, String summary, List<String> flags) {
+    this(status, summary, flags, List.of());
+  }
+
   /** The first three are the bot's word; the others are ours. */
   public enum Status implements Named {
     DONE,

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.SortedMap;
 import java.util.stream.Stream;
 import org.countersign.core.CommitId;
+import org.countersign.core.memory.Extract;
 import org.countersign.core.pack.Frame.Rank;
 import org.countersign.core.team.Role;
 
@@ -15,6 +16,7 @@ import org.countersign.core.team.Role;
  * @param guidance the base commit's instruction files by name, which no worker has had a hand in
  * @param notes what is unusual about the workspace
  * @param threats for a security bot, an extract of the threat snapshot
+ * @param memory what the team remembers that may bear on the task
  */
 public record Prompt(
     Role role,
@@ -26,7 +28,8 @@ public record Prompt(
     List<String> notes,
     CommitId commit,
     CommitId base,
-    String threats) {
+    String threats,
+    Extract memory) {
 
   public Prompt(
       Role role,
@@ -38,7 +41,18 @@ public record Prompt(
       List<String> notes,
       CommitId commit,
       CommitId base) {
-    this(role, rules, brief, instructions, findings, guidance, notes, commit, base, "");
+    this(
+        role,
+        rules,
+        brief,
+        instructions,
+        findings,
+        guidance,
+        notes,
+        commit,
+        base,
+        "",
+        Extract.NONE);
   }
 
   /** The instruction files that are read from the base commit. */
@@ -57,12 +71,28 @@ public record Prompt(
         Stream.concat(notes.stream(), more.stream()).toList(),
         commit,
         base,
-        threats);
+        threats,
+        memory);
+  }
+
+  public Prompt remembering(Extract extract) {
+    return new Prompt(
+        role,
+        rules,
+        brief,
+        instructions,
+        findings,
+        guidance,
+        notes,
+        commit,
+        base,
+        threats,
+        extract);
   }
 
   public Prompt withThreats(String extract) {
     return new Prompt(
-        role, rules, brief, instructions, findings, guidance, notes, commit, base, extract);
+        role, rules, brief, instructions, findings, guidance, notes, commit, base, extract, memory);
   }
 
   /** For a program, which may parse it: the brief as written, what people added, the findings. */
@@ -89,6 +119,11 @@ public record Prompt(
     }
     if (!threats.isEmpty()) {
       text.append("\n# The threat snapshot\n\n").append(Frame.of(Rank.CONTENT, threats));
+    }
+    if (!memory.ids().isEmpty()) {
+      text.append(
+          "\n# From the team's memory\n\nIt may be out of date, or not bear on this task.\n\n");
+      text.append(Frame.of(Rank.CONTENT, memory.text()));
     }
     text.append("\n# The brief\n\n").append(Frame.of(Rank.ROLE, orders()));
     return text.append(lastRound()).toString();

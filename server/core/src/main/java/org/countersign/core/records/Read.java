@@ -43,6 +43,7 @@ public record Read(
     LEDGER,
     ENTRY,
     READ_RECORD,
+    MEMORY,
     BUNDLE,
     EVIDENCE,
     LEDGER_CSV,
@@ -53,7 +54,7 @@ public record Read(
     /** Whether it is a file to take away. */
     public boolean isExport() {
       return switch (this) {
-        case TASK, TASK_LIST, DIFF, LOG, PROMPT, LEDGER, ENTRY, READ_RECORD -> false;
+        case TASK, TASK_LIST, DIFF, LOG, PROMPT, LEDGER, ENTRY, READ_RECORD, MEMORY -> false;
         case BUNDLE, EVIDENCE, LEDGER_CSV, LEDGER_EXPORT, PERSON_EXPORT, READ_RECORD_CSV -> true;
       };
     }

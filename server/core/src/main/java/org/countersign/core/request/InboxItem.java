@@ -26,6 +26,7 @@ public record InboxItem(
     DECIDE_REQUEST,
     VERIFY_CONDITION,
     SEE_SCHEDULE,
+    CONFIRM_MEMORY,
     RETRACT_HALT
   }
 }
