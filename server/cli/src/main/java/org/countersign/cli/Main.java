@@ -37,6 +37,7 @@ import org.countersign.cli.embedded.StatusCommand;
 import org.countersign.cli.embedded.UpCommand;
 import org.countersign.cli.evidence.LedgerCommand;
 import org.countersign.cli.evidence.VerifyCommand;
+import org.countersign.cli.file.FileCommand;
 import org.countersign.cli.flow.FlowCommand;
 import org.countersign.cli.init.InitCommand;
 import org.countersign.cli.invocation.Invocation;
@@ -131,6 +132,7 @@ public final class Main {
           SandboxCommand.class,
           CeilingCommand.class,
           StorageCommand.class,
+          FileCommand.class,
           OverviewCommand.class,
           InboxCommand.class,
           ConstitutionCommand.class,

@@ -17,10 +17,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.countersign.app.authority.Grants;
+import org.countersign.app.file.FileParts;
 import org.countersign.app.people.Caller;
-import org.countersign.app.task.Submissions;
+import org.countersign.app.task.TaskFiles;
 import org.countersign.app.team.TeamView;
 import org.countersign.app.team.Teams;
+import org.countersign.console.file.FileChooser;
 import org.countersign.console.page.Boxes;
 import org.countersign.console.page.FalseAlarm;
 import org.countersign.console.page.Frame;
@@ -39,27 +41,36 @@ public final class NewBriefPage extends Page {
   private static final long serialVersionUID = 1L;
 
   private final Teams teams;
-  private final Submissions submissions;
+  private final TaskFiles files;
+  private final FileParts parts;
   private final Grants grants;
 
   @Inject
-  NewBriefPage(Teams teams, Submissions submissions, Grants grants) {
+  NewBriefPage(Teams teams, TaskFiles files, FileParts parts, Grants grants) {
     this.grants = grants;
     this.teams = teams;
-    this.submissions = submissions;
+    this.files = files;
+    this.parts = parts;
   }
 
   @Override
   protected String open(BeforeEnterEvent event) {
     Caller caller = SignedIn.caller();
     TeamView team = teams.get(caller, parameter(event, "team"));
+    FileChooser attached = new FileChooser(parts, caller, team.name(), t("Attach files"));
     BriefFields.Submit submit =
         (brief, falseAlarm) ->
             UI.getCurrent()
                 .navigate(
                     Links.task(
-                        submissions.submit(
-                            caller, team.name(), brief, BriefFields.FILE_NAME, true, falseAlarm)));
+                        files.submit(
+                            caller,
+                            team.name(),
+                            brief,
+                            BriefFields.FILE_NAME,
+                            true,
+                            falseAlarm,
+                            attached.files())));
     Map<NativeButton, Component> choices = new LinkedHashMap<>();
     choices.put(new NativeButton(t("Form")), new BriefFields(repositories(caller, team), submit));
     choices.put(new NativeButton(t("Markdown")), markdown(submit));
@@ -69,22 +80,35 @@ public final class NewBriefPage extends Page {
             Boxes.row(Boxes.div("layouts", choices.keySet().toArray(Component[]::new))));
     choices.forEach((button, way) -> {
       ways.add(way);
-      button.addClickListener(_ -> choose(choices, button));
+      button.addClickListener(_ -> choose(choices, button, attached));
     });
-    choose(choices, choices.keySet().iterator().next());
+    choose(choices, choices.keySet().iterator().next(), attached);
     addClassName("narrow");
     add(
         Boxes.heading(
             "New brief",
-            "Write it as you would for a colleague who is new to the code. It is frozen when you submit it."),
+            team.kept().isEmpty()
+                ? t(
+                    "Write it as you would for a colleague who is new to the code. It is frozen when you submit it.")
+                : t("Write it as you would for a new colleague. It is frozen when you submit it.")),
         ways);
     return t("New brief · %s", team.name());
   }
 
-  private static void choose(Map<NativeButton, Component> choices, NativeButton chosen) {
+  private static void choose(
+      Map<NativeButton, Component> choices, NativeButton chosen, FileChooser attached) {
     choices.forEach((button, way) -> {
       button.getElement().setAttribute("aria-pressed", Boolean.toString(button.equals(chosen)));
       way.setVisible(button.equals(chosen));
+      if (button.equals(chosen)) {
+        // Above the way's problem and its button, and the same files whichever way is chosen.
+        List<Component> above =
+            way.getChildren()
+                .takeWhile(part -> !(part instanceof Problem))
+                .filter(part -> !part.equals(attached))
+                .toList();
+        way.getElement().insertChild(above.size(), attached.getElement());
+      }
     });
   }
 

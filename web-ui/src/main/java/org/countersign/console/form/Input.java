@@ -79,8 +79,8 @@ public abstract class Input extends Div {
     changed.run();
   }
 
-  final void require() {
-    required = true;
+  final void require(boolean needed) {
+    required = needed;
   }
 
   final boolean isLacking() {

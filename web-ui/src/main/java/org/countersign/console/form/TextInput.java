@@ -77,9 +77,16 @@ public final class TextInput extends Input {
   }
 
   public TextInput required() {
-    require();
+    require(true);
     field.setRequiredIndicatorVisible(true);
     return this;
+  }
+
+  /** For a field that is needed only with some values of another. */
+  public void setRequired(boolean required) {
+    require(required);
+    field.setRequiredIndicatorVisible(required);
+    unmark();
   }
 
   public TextInput example(String text) {

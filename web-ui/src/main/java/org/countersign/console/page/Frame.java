@@ -146,7 +146,8 @@ public final class Frame extends Div implements RouterLayout, AfterNavigationObs
 
   @Override
   public void afterNavigation(AfterNavigationEvent event) {
-    List<String> names = teams.list(SignedIn.caller()).stream().map(TeamView::name).toList();
+    List<TeamView> all = teams.list(SignedIn.caller());
+    List<String> names = all.stream().map(TeamView::name).toList();
     rights = roles.of(SignedIn.caller());
     String path = event.getLocation().getPath();
     Optional<String> shown =
@@ -164,7 +165,10 @@ public final class Frame extends Div implements RouterLayout, AfterNavigationObs
     halt.setVisible(team.filter(name -> !rights.in(name).isEmpty()).isPresent());
 
     readOnly.setVisible(!halt.isVisible());
-    navigation.show(rights, team.orElse(null), path);
+    boolean keepsFiles =
+        all.stream()
+            .anyMatch(each -> team.equals(Optional.of(each.name())) && !each.kept().isEmpty());
+    navigation.show(rights, team.orElse(null), keepsFiles, path);
     showMenu(false);
     update(true);
     if (arrived) {

@@ -40,6 +40,10 @@ public final class Links {
     return board(team) + "/new";
   }
 
+  public static String files(String team) {
+    return board(team) + "/files";
+  }
+
   public static String firstTask(String team) {
     return board(team) + "/first-task";
   }

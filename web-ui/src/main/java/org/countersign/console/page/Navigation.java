@@ -30,7 +30,7 @@ final class Navigation extends Nav {
     waiting.setVisible(false);
   }
 
-  private void list(Rights rights, @Nullable String team) {
+  private void list(Rights rights, @Nullable String team, boolean keepsFiles) {
     group("");
     link(t("Overview"), Links.OVERVIEW);
     link(t("Inbox"), Links.INBOX).add(waiting);
@@ -46,6 +46,9 @@ final class Navigation extends Nav {
       link(t("Schedule"), Links.schedule(team));
       link(t("Search"), Links.search(team));
       link(t("Knowledge"), Links.knowledge(team));
+      if (keepsFiles) {
+        link(t("Files"), Links.files(team));
+      }
       link(t("Requests"), Links.requests(team));
       link(t("Halts"), Links.halts(team));
       link(t("Exemptions"), Links.exemptions(team));
@@ -78,13 +81,13 @@ final class Navigation extends Nav {
   }
 
   /** Marks the page at this path, or else the nearest above it. */
-  void show(Rights rights, @Nullable String team, String path) {
-    List<Object> wanted = List.of(rights, String.valueOf(team));
+  void show(Rights rights, @Nullable String team, boolean keepsFiles, String path) {
+    List<Object> wanted = List.of(rights, String.valueOf(team), keepsFiles);
     if (!wanted.equals(listedFor)) {
       listedFor = wanted;
       removeAll();
       links.clear();
-      list(rights, team);
+      list(rights, team, keepsFiles);
     }
     String here = (path.isEmpty() ? Links.OVERVIEW : path) + "/";
     links.forEach(link -> link.getElement().removeAttribute("aria-current"));

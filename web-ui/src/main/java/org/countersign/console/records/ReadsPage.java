@@ -151,6 +151,9 @@ public final class ReadsPage extends Page {
       case ENTRY -> t("Ledger entry");
       case READ_RECORD -> t("Read record");
       case BUNDLE -> t("Export of a commit");
+      case FILE_LIST -> t("List of files");
+      case FILE -> t("File");
+      case FILE_DOWNLOAD -> t("Download of files");
       case EVIDENCE -> t("Export of evidence");
       case LEDGER_CSV -> t("Export of the ledger as CSV");
       case LEDGER_EXPORT -> t("Export of the ledger");

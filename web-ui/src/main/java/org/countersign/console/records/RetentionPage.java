@@ -150,6 +150,7 @@ public final class RetentionPage extends Page {
       case LOGS -> t("Logs and transcripts");
       case PROMPTS -> t("Prompts");
       case CONVERSATIONS -> t("Conversations");
+      case ATTACHMENTS -> t("Attachments");
       case GATEWAY -> t("Hosts of runs");
       case READS -> t("Read record");
     };
@@ -159,6 +160,9 @@ public final class RetentionPage extends Page {
     return switch (kind) {
       case LOGS -> t("All that a bot or a gate printed, counted from the end of its run.");
       case PROMPTS -> t("The prompt and arguments with which each run was started.");
+      case ATTACHMENTS ->
+          t(
+              "The files that were attached to a brief, counted from the task's last change. The task cannot be run again without them.");
       case CONVERSATIONS ->
           t(
               "What a worker remembers between rounds of a task. Without it, the next round starts afresh.");

@@ -94,12 +94,17 @@ public final class FirstTaskPage extends Page {
         new Steps(Steps.FIRST_TASK),
         missing,
         harness,
-        Boxes.panel(
-            t("Does the gate pass?"),
-            Texts.hint(
-                t(
-                    "A check runs setup and gate on the base with no bot, so a broken gate costs no tokens.")),
-            check),
+        view.kept().isEmpty()
+            ? Boxes.panel(
+                t("Does the gate pass?"),
+                Texts.hint(
+                    t(
+                        "A check runs setup and gate on the base with no bot, so a broken gate costs no tokens.")),
+                check)
+            : Boxes.panel(
+                t("Files"),
+                Texts.hint(t("Upload the documents that the bots are to work from.")),
+                Boxes.row(Links.button(Links.files(team), t("Add files")))),
         brief,
         Boxes.div(
             "facts",

@@ -26,8 +26,13 @@ final class Summary {
     Div facts = Boxes.div("summary", line(t("Team"), team.name()));
     for (RepositorySpec repository : team.repositories()) {
       facts.add(
-          line(t("Repository"), repository.name(), repository.url()),
-          line(t("Gate command"), repository.gate()));
+          line(
+              t("Repository"),
+              repository.name(),
+              repository.isKept() ? t("kept by this server") : repository.url()));
+      if (!repository.gate().isEmpty()) {
+        facts.add(line(t("Gate command"), repository.gate()));
+      }
     }
     team.providers()
         .forEach(provider -> facts.add(line(t("Provider"), provider.name(), provider.baseUrl())));

@@ -15,6 +15,7 @@ import com.vaadin.flow.theme.lumo.Lumo;
 @StyleSheet("styles/board.css")
 @StyleSheet("styles/task.css")
 @StyleSheet("styles/code.css")
+@StyleSheet("styles/files.css")
 @StyleSheet("styles/ledger.css")
 @StyleSheet("styles/spend.css")
 @StyleSheet("styles/authority.css")

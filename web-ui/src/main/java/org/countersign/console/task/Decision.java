@@ -40,6 +40,7 @@ final class Decision extends Div {
   private final TaskDesk desk;
   private final boolean endsInCommit;
   private final boolean lead;
+  private final boolean kept;
   private final Live<Condition> conditions = new Live<>("conditions", Decision::condition);
   private final Live<ApprovalView> approve = new Live<>("stack", this::approveButton);
   private final Live<String> barred =
@@ -56,7 +57,8 @@ final class Decision extends Div {
   private boolean merges;
   private SecurityCase security = SecurityCase.NONE;
 
-  Decision(TaskDesk desk, boolean endsInCommit, boolean lead) {
+  Decision(TaskDesk desk, boolean endsInCommit, boolean lead, boolean kept) {
+    this.kept = kept;
     this.lead = lead;
     this.endsInCommit = endsInCommit;
     this.desk = desk;
@@ -109,7 +111,7 @@ final class Decision extends Div {
     changes.setVisible(lead && task.actions().contains(TaskAction.CHANGES));
     retry.setVisible(lead && task.actions().contains(TaskAction.RETRY) && !WayOn.isResumable(task));
     cancel.setVisible(lead && task.actions().contains(TaskAction.CANCEL));
-    checkout.setVisible(task.head() != null);
+    checkout.setVisible(task.head() != null && !kept);
     setVisible(!task.state().isFinal());
   }
 
@@ -124,9 +126,11 @@ final class Decision extends Div {
     }
     Button button =
         Boxes.primary(
-            merges
-                ? t("Approve and merge %s", terms.commit().shortId())
-                : t("Approve and push %s", terms.commit().shortId()),
+            kept
+                ? t("Approve version %s", terms.commit().shortId())
+                : merges
+                    ? t("Approve and merge %s", terms.commit().shortId())
+                    : t("Approve and push %s", terms.commit().shortId()),
             () -> confirmApproval(terms));
     button.addThemeVariants(ButtonVariant.LUMO_SUCCESS);
     return button;
@@ -139,13 +143,16 @@ final class Decision extends Div {
     signing.setVisible(terms.signatureNeeded());
     SecurityConsent consent = new SecurityConsent(security, commit);
     new Confirmation(
-            "Approve this commit?",
+            kept ? t("Approve this version?") : t("Approve this commit?"),
             t("Approve %s", commit.shortId()),
             () -> desk.approve(commit, signing.signature(), consent.require()),
             Texts.block(commit.hex()),
             Texts.prose(
-                t(
-                    "Your approval goes into the team's ledger and counts for this commit alone. The server then pushes to the repository, which it cannot take back.")),
+                kept
+                    ? t(
+                        "Your approval goes into the team's ledger and counts for exactly this version. It is then added to the team's files.")
+                    : t(
+                        "Your approval goes into the team's ledger and counts for this commit alone. The server then pushes to the repository, which it cannot take back.")),
             consent,
             signing)
         .open();

@@ -32,6 +32,7 @@ final class ShownCommit extends Div {
   private record Replaced(CommitId shown, CommitId head) {}
 
   private final Supplier<Diff> diffs;
+  private final @Nullable TaskDocuments documents;
   private final Runnable refresh;
   private final Problem problem = new Problem();
   private final Div changes =
@@ -41,7 +42,9 @@ final class ShownCommit extends Div {
   private @Nullable CommitId shown;
   private @Nullable CommitId head;
 
-  ShownCommit(Supplier<Diff> diffs, Runnable refresh) {
+  /** With {@code documents}, the files are shown as they read, and the diff below them. */
+  ShownCommit(Supplier<Diff> diffs, @Nullable TaskDocuments documents, Runnable refresh) {
+    this.documents = documents;
     this.diffs = diffs;
     this.refresh = refresh;
     notice.getElement().setAttribute("role", "alert");
@@ -97,7 +100,7 @@ final class ShownCommit extends Div {
       Diff diff = diffs.get();
       view = new DiffView(diff);
       changes.removeAll();
-      changes.add(view);
+      changes.add(documents == null ? view : documents.result(diff, view));
       shown = diff.head();
     });
   }

@@ -22,6 +22,7 @@ import org.countersign.app.task.HeldCalls;
 import org.countersign.app.task.Steering;
 import org.countersign.app.task.TaskApprovals;
 import org.countersign.app.task.TaskCommits;
+import org.countersign.app.task.TaskFiles;
 import org.countersign.app.task.Tasks;
 import org.countersign.app.task.Waivers;
 import org.countersign.app.team.Teams;
@@ -63,6 +64,7 @@ public final class TaskDetailPage extends Page {
   private final Attempts attempts;
   private final Alarms alarms;
   private final Memory memory;
+  private final TaskFiles files;
   private final HeldCalls heldCalls;
   private final DecisionViews decisions;
   private final TaskDesk.Acts acts;
@@ -84,8 +86,10 @@ public final class TaskDetailPage extends Page {
       Accesses accesses,
       Alarms alarms,
       Memory memory,
+      TaskFiles files,
       Attempts attempts) {
     this.alarms = alarms;
+    this.files = files;
     this.memory = memory;
     this.attempts = attempts;
     this.teams = teams;
@@ -126,7 +130,12 @@ public final class TaskDetailPage extends Page {
     HostsNotice hosts = new HostsNotice(desk);
     CallsNotice calls = new CallsNotice(desk, heldCalls, roster);
     DangersNotice dangers = new DangersNotice();
-    ShownCommit shown = new ShownCommit(() -> commits.diff(caller, team, id), this::refresh);
+    TaskDocuments documents = new TaskDocuments(files, caller, team, id);
+    boolean kept = teams.get(caller, team).kept().contains(opened.repository());
+    boolean prose = kept || opened.briefClass().equals("document");
+    ShownCommit shown =
+        new ShownCommit(
+            () -> commits.diff(caller, team, id), prose ? documents : null, this::refresh);
     Live<String> summary =
         new Live<>("summary", text -> Boxes.panel("Worker's summary", Texts.prose(text)));
     Live<DecisionView> choices = new Live<>("items", DecisionsPage::row);
@@ -142,9 +151,9 @@ public final class TaskDetailPage extends Page {
     boolean endsInCommit =
         opened.flow() == null
             || opened.flow().steps().stream().anyMatch(step -> step.kind().equals("publish"));
-    Section changes = Boxes.panel("Changes", shown);
+    Section changes = Boxes.panel(prose ? t("Result") : t("Changes"), shown);
     changes.setVisible(endsInCommit);
-    Decision decision = new Decision(desk, endsInCommit, lead);
+    Decision decision = new Decision(desk, endsInCommit, lead, kept);
     Live<Delivery> evidence =
         new Live<>(
             "evidence",
@@ -173,6 +182,7 @@ public final class TaskDetailPage extends Page {
                 summary,
                 security,
                 changes,
+                documents.attachments(),
                 checks,
                 calls.history(),
                 runsPanel,

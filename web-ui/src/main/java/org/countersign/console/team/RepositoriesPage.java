@@ -2,6 +2,7 @@ package org.countersign.console.team;
 
 import static org.countersign.console.page.Words.t;
 
+import com.vaadin.flow.component.html.Anchor;
 import com.vaadin.flow.component.html.Div;
 import com.vaadin.flow.component.html.Span;
 import com.vaadin.flow.router.BeforeEnterEvent;
@@ -13,6 +14,7 @@ import org.countersign.app.people.Caller;
 import org.countersign.app.team.Connections;
 import org.countersign.console.page.Boxes;
 import org.countersign.console.page.Frame;
+import org.countersign.console.page.Links;
 import org.countersign.console.page.Live;
 import org.countersign.console.page.Texts;
 import org.countersign.core.authority.Halt;
@@ -55,13 +57,22 @@ public final class RepositoriesPage extends TabPage {
     RepositoryRow row =
         new RepositoryRow(
             checks, caller, team, name, entry(name), halt(Halt.Scope.REPOSITORY, name));
-    Div facts = Boxes.div("facts", Texts.span("", repository.url()));
+    Div facts =
+        Boxes.div(
+            "facts",
+            repository.isKept()
+                ? new Span(new Anchor(Links.files(team) + "/" + name, t("kept by this server")))
+                : Texts.span("", repository.url()));
     if (repository.branch() != null) {
       facts.add(new Span(t("branch %s", repository.branch())));
     }
-    facts.add(new Span(t("gate: %s", Texts.line(Printable.clip(repository.gate(), 80)))));
+    if (!repository.gate().isEmpty()) {
+      facts.add(new Span(t("gate: %s", Texts.line(Printable.clip(repository.gate(), 80)))));
+    }
     row.addComponentAtIndex(1, facts);
-    row.addComponentAtIndex(2, connectionTest(name, new Connections.Choice(name, null, null)));
+    if (!repository.isKept()) {
+      row.addComponentAtIndex(2, connectionTest(name, new Connections.Choice(name, null, null)));
+    }
     return row;
   }
 }

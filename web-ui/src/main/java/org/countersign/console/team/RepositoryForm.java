@@ -5,9 +5,12 @@ import static org.countersign.console.page.Words.t;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.countersign.app.keys.KeyPurpose;
 import org.countersign.app.team.Connections;
 import org.countersign.app.team.TeamView;
+import org.countersign.console.form.ChoiceInput;
+import org.countersign.console.form.FlagInput;
 import org.countersign.console.form.Input;
 import org.countersign.console.form.TableInput;
 import org.countersign.console.form.TextInput;
@@ -23,6 +26,12 @@ public final class RepositoryForm extends ConnectedForm {
   private static final Pattern SSH = Pattern.compile("ssh://|[^/:]+:(?!//)");
   private static final Pattern LAST_PART = Pattern.compile("([\\w.-]+?)(?:\\.git)?/*$");
 
+  private final FlagInput kept =
+      flag(
+          "kept",
+          t("No git: this server keeps the files"),
+          t("For work on documents. You upload, read and download them here."),
+          false);
   private final TextInput url =
       line(
               "url",
@@ -53,29 +62,49 @@ public final class RepositoryForm extends ConnectedForm {
             t("Host key"),
             t(
                 "The git server's public SSH keys, one on each line. With them, no other server is trusted."));
-    Runnable follow =
-        () -> hostKey.setVisible(SSH.matcher(url.text()).lookingAt() || !hostKey.text().isEmpty());
-    follow.run();
-    url.onChange(follow);
-    url.onChange(this::proposeName);
-    add(
-        url,
-        named(
-            line(
-                "branch",
-                t("Branch"),
-                t(
-                    "Work starts from it and is merged into it. Left empty, it is the default one."))),
-        secret,
-        hostKey,
-        connection,
+    TextInput branch =
+        line(
+            "branch",
+            t("Branch"),
+            t("Work starts from it and is merged into it. Left empty, it is the default one."));
+    TextInput gate =
         script(
                 "gate",
                 t("Gate command"),
                 t(
                     "It tests each change in a sandbox, before any review. A change passes if it succeeds."))
-            .required()
-            .example("./run-tests.sh"),
+            .example("./run-tests.sh");
+    ChoiceInput deliver =
+        choice(
+            "deliver",
+            t("After approval"),
+            t("Choose a branch if the main one is protected."),
+            List.of("", "branch"),
+            word -> word.isEmpty() ? t("Merge the change") : t("Push it as a branch"));
+    Runnable follow =
+        () -> {
+          boolean remote = kept.text().isEmpty();
+          Stream.of(url, branch, deliver, secretName).forEach(each -> each.setVisible(remote));
+          secret.setVisible(remote);
+          connection.setVisible(remote);
+          hostKey.setVisible(
+              remote && (SSH.matcher(url.text()).lookingAt() || !hostKey.text().isEmpty()));
+          gate.setRequired(remote);
+          gate.setVisible(remote || !isNew());
+        };
+    follow.run();
+    url.onChange(follow);
+    kept.onChange(follow);
+    url.onChange(this::proposeName);
+    kept.onChange(this::proposeName);
+    add(
+        kept,
+        url,
+        named(branch),
+        secret,
+        hostKey,
+        connection,
+        gate,
         fold(
             t("Dependencies and tools"),
             script("setup", t("Setup command"), t("It fetches dependencies, once for each base."))
@@ -155,12 +184,7 @@ public final class RepositoryForm extends ConnectedForm {
         fold(
             t("Delivery, data class and secret"),
             pair(
-                choice(
-                    "deliver",
-                    t("After approval"),
-                    t("Choose a branch if the main one is protected."),
-                    List.of("", "branch"),
-                    word -> word.isEmpty() ? t("Merge the change") : t("Push it as a branch")),
+                deliver,
                 choice(
                     "data_class",
                     t("Data class"),
@@ -172,7 +196,8 @@ public final class RepositoryForm extends ConnectedForm {
   }
 
   private void proposeName() {
-    Matcher last = LAST_PART.matcher(Printable.clip(url.text(), 1000));
+    Matcher last =
+        LAST_PART.matcher(kept.text().isEmpty() ? Printable.clip(url.text(), 1000) : "documents");
     if (isNew() && nameField.text().equals(proposedName) && last.find()) {
       proposedName = last.group(1);
       nameField.set(proposedName);

@@ -29,6 +29,8 @@ public class Api extends Application {
           DraftResource.class,
           DecisionResource.class,
           McpResource.class,
+          TaskFileResource.class,
+          FileResource.class,
           OverviewResource.class,
           BudgetResource.class,
           PermitResource.class,

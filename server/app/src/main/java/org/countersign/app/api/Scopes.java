@@ -19,6 +19,10 @@ public final class Scopes implements ContainerRequestFilter {
   private static final Set<String> WORK =
       Set.of(
           "submitTask",
+          "uploadFiles",
+          "addFilePart",
+          "discardFileParts",
+          "removeFile",
           "requestChanges",
           "answerTask",
           "makeDraft",

@@ -24,11 +24,12 @@ import org.countersign.app.Service;
 import org.countersign.app.task.Alarms;
 import org.countersign.app.task.Attempts;
 import org.countersign.app.task.Steering;
-import org.countersign.app.task.Submissions;
 import org.countersign.app.task.TaskApprovals;
 import org.countersign.app.task.TaskCommits;
+import org.countersign.app.task.TaskFiles;
 import org.countersign.app.task.Tasks;
 import org.countersign.core.Named;
+import org.countersign.core.file.NewFile;
 import org.countersign.core.request.ApprovalView;
 import org.countersign.core.task.Diff;
 import org.countersign.core.task.LaunchView;
@@ -55,9 +56,10 @@ public final class TaskResource {
       String brief,
       @Nullable String file,
       @Nullable Boolean awaitAccess,
-      @Nullable String falseAlarm) {
+      @Nullable String falseAlarm,
+      @Nullable List<NewFile> attachments) {
     public Submission(String brief, @Nullable String file) {
-      this(brief, file, null, null);
+      this(brief, file, null, null, null);
     }
   }
 
@@ -73,7 +75,7 @@ public final class TaskResource {
   public record FalseAlarm(@Nullable String reason, @Nullable String halt) {}
 
   private final Tasks tasks;
-  private final Submissions submissions;
+  private final TaskFiles files;
   private final Steering steering;
   private final TaskCommits commits;
   private final TaskApprovals approvals;
@@ -83,7 +85,7 @@ public final class TaskResource {
   @Inject
   TaskResource(
       Tasks tasks,
-      Submissions submissions,
+      TaskFiles files,
       Steering steering,
       TaskCommits commits,
       TaskApprovals approvals,
@@ -92,7 +94,7 @@ public final class TaskResource {
     this.alarms = alarms;
     this.attempts = attempts;
     this.tasks = tasks;
-    this.submissions = submissions;
+    this.files = files;
     this.steering = steering;
     this.commits = commits;
     this.approvals = approvals;
@@ -102,13 +104,14 @@ public final class TaskResource {
   @Summary("Submits a brief.")
   public TaskView submitTask(
       @Context SecurityContext context, @PathParam("team") String team, Submission body) {
-    return submissions.submit(
+    return files.submit(
         caller(context),
         team,
         body.brief(),
         Objects.requireNonNullElse(body.file(), "brief"),
         Boolean.TRUE.equals(body.awaitAccess()),
-        body.falseAlarm());
+        body.falseAlarm(),
+        Objects.requireNonNullElse(body.attachments(), List.of()));
   }
 
   @GET

@@ -115,6 +115,9 @@ public final class CheckJobs {
     RepositorySpec repository = claim.policy().repository(claim.repository());
     try (Clone git = repositories.open(claim.lease().team(), repository)) {
       CommitId base = git.fetch(repository.branch()).commit();
+      if (GateCommand.all(repository).isEmpty()) {
+        return new Result(State.GREEN, "The repository has no gate command.", base);
+      }
       Map<String, RunOutcome> failed =
           commands.failing(
               new Site(

@@ -30,11 +30,11 @@ import org.countersign.core.text.Printable;
 final class Plans {
   private static final Pattern TARGET = Pattern.compile("(?is)(entry|task|page|person)/(.+)");
   private static final String COPIES =
-      "The logs, findings, summaries and stored commits of %s. It cannot be retried or show its diff afterwards.";
+      "The attachments, logs, findings, summaries and stored commits of %s. It cannot be retried or show its diff afterwards.";
   private static final String ENTRIES =
       "The entries themselves, with their times, actors, commit ids and other values.";
   private static final String IN_GIT =
-      "Commits on the remote and in the server's cache. Their subject is the start of the brief's objective.";
+      "Commits on the remote, in a repository that the server keeps, and in its cache. Their subject is the start of the brief's objective.";
   private static final String GIVEN =
       "The prompts and conversations of the tasks whose bots were given it from the team's memory.";
   private static final String REPEATED =

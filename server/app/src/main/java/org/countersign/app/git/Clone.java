@@ -400,15 +400,15 @@ public final class Clone implements AutoCloseable {
     }
   }
 
-  private interface Work<A, T> {
+  interface Work<A, T> {
     T apply(A argument) throws IOException;
   }
 
-  private interface Insertion<T> {
+  interface Insertion<T> {
     T apply(Trees trees, ObjectInserter inserter) throws IOException;
   }
 
-  private interface Transfer {
+  interface Transfer {
     void run(Repository repository) throws IOException;
   }
 
@@ -420,7 +420,7 @@ public final class Clone implements AutoCloseable {
     }
   }
 
-  private <T> T withTrees(List<CommitId> needed, Work<Trees, T> work) {
+  <T> T withTrees(List<CommitId> needed, Work<Trees, T> work) {
     return mending(
         needed,
         repository -> {
@@ -430,7 +430,7 @@ public final class Clone implements AutoCloseable {
         });
   }
 
-  private <T> T inserting(List<CommitId> needed, Insertion<T> insertion) {
+  <T> T inserting(List<CommitId> needed, Insertion<T> insertion) {
     return mending(
         needed,
         repository -> {
@@ -459,7 +459,7 @@ public final class Clone implements AutoCloseable {
   }
 
   /** A stream cannot be rewound, so the cache is checked before, and mended for the next try. */
-  private void streaming(List<CommitId> needed, Transfer transfer) {
+  void streaming(List<CommitId> needed, Transfer transfer) {
     Repository repository =
         mending(
             needed,

@@ -81,8 +81,16 @@ public final class Clones {
 
   /** Opens the team's cache of the remote, without calling the remote. */
   public Clone open(UUID team, String repositoryName, Remote remote) {
-    Origin origin = origin(repositoryName, remote);
-    Path place = folder.resolve(team.toString()).resolve(Sha256.hex(remote.url()) + ".git");
+    return open(team, repositoryName, remote.url(), origin(repositoryName, remote));
+  }
+
+  /** The same for a repository that the server keeps. */
+  public Clone open(UUID team, String repositoryName, String url, KeptBranch branch) {
+    return open(team, repositoryName, url, new KeptOrigin(branch));
+  }
+
+  private Clone open(UUID team, String repositoryName, String url, Origin origin) {
+    Path place = folder.resolve(team.toString()).resolve(Sha256.hex(url) + ".git");
     return new Clone(repositoryName, caches.computeIfAbsent(place, Cache::new), origin);
   }
 }

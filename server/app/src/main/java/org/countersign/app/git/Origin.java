@@ -13,7 +13,7 @@ import org.eclipse.jgit.lib.Repository;
 import org.eclipse.jgit.transport.URIish;
 
 /** The remote's end of a fetch or push. Trouble with the remote is a refusal, never IOException. */
-sealed interface Origin permits LocalOrigin, NetworkOrigin {
+sealed interface Origin permits KeptOrigin, LocalOrigin, NetworkOrigin {
   /**
    * Brings the chosen branch into the cache, with its whole history.
    *

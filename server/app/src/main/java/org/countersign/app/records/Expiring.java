@@ -7,6 +7,7 @@ import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.UUID;
+import org.countersign.app.file.Attachments;
 import org.countersign.app.guard.CallRecords;
 import org.countersign.app.run.Conversations;
 import org.countersign.app.run.RunLog;
@@ -44,6 +45,7 @@ record Expiring(Tx tx, Kind kind, int days, Instant now) {
         case LOGS -> removeLog(id);
         case PROMPTS -> tx.update("delete from run_launch where run_id = ?", id);
         case CONVERSATIONS -> Conversations.forget(tx, id);
+        case ATTACHMENTS -> Attachments.forget(tx, id);
         case GATEWAY -> removeHosts(team, id);
         case READS -> throw new IllegalStateException("The read record is the organisation's.");
       }
@@ -78,6 +80,8 @@ record Expiring(Tx tx, Kind kind, int days, Instant now) {
           "run where ended_at < ? and exists (select from run_launch l where l.run_id = run.id)";
       case CONVERSATIONS ->
           "task where updated_at < ? and activity is null and id in (select task_id from conversation)";
+      case ATTACHMENTS ->
+          "task where updated_at < ? and activity is null and id in (select task_id from attachment)";
       case GATEWAY -> "run where ended_at < ? and hosts <> '[]'";
       case READS -> "read_record where at < ?";
     };

@@ -29,6 +29,17 @@ public final class PersonalData {
               "select %s, lower(role) as role from team_role where person_id = ?".formatted(TEAM),
               ""),
           new Holding(
+              "kept_commit",
+              "file_changes",
+              "select %s, commit_id as commit from kept_commit where person_id = ?".formatted(TEAM),
+              ""),
+          new Holding(
+              "file_part",
+              "files_being_sent",
+              "select %s, created_at from file_part where person_id = ? and position = 0"
+                  .formatted(TEAM),
+              "delete from file_part where person_id = ?"),
+          new Holding(
               "credential",
               "ways_in",
               "select lower(kind) as kind, expires_at from directory.credential where person_id = ?",

@@ -13,6 +13,7 @@ import java.util.logging.Logger;
 import org.countersign.app.Service;
 import org.countersign.app.authority.Decisions;
 import org.countersign.app.authority.LockedTeam;
+import org.countersign.app.file.FileParts;
 import org.countersign.app.people.Caller;
 import org.countersign.app.store.Database;
 import org.countersign.app.store.TeamId;
@@ -64,6 +65,7 @@ public final class Sweeps {
   }
 
   void sweep(UUID organisation) {
+    database.run(organisation, tx -> FileParts.sweep(tx, decisions.now()));
     List<TeamId> teams = database.call(organisation, Access::all);
     for (Kind kind : database.call(organisation, Retentions::read).keySet()) {
       if (kind == Kind.READS) {

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.countersign.app.Service;
+import org.countersign.app.file.Attachments;
 import org.countersign.app.git.Tree;
 import org.countersign.app.harness.HarnessCatalogue;
 import org.countersign.app.store.TeamId;
@@ -15,6 +16,7 @@ import org.countersign.app.team.Secrets;
 import org.countersign.core.Refusal;
 import org.countersign.core.Sha256;
 import org.countersign.core.brief.PathRules;
+import org.countersign.core.file.Attachment;
 import org.countersign.core.guard.Plan;
 import org.countersign.core.harness.Assignment;
 import org.countersign.core.harness.Harnesses;
@@ -67,6 +69,7 @@ public final class BotRuns {
   private final Providers providers;
   private final Secrets secrets;
   private final Conversations conversations;
+  private final Attachments attachments;
   private final Clock clock;
 
   @Inject
@@ -77,7 +80,9 @@ public final class BotRuns {
       Providers providers,
       Secrets secrets,
       Conversations conversations,
+      Attachments attachments,
       Clock clock) {
+    this.attachments = attachments;
     this.conversations = conversations;
     this.clock = clock;
     this.workspaces = workspaces;
@@ -200,9 +205,10 @@ public final class BotRuns {
                     Toolset.of(site.policy(), sandbox.connectors())));
     folder.writeInput(SandboxPaths.BRIEF, prompt.briefWithFindings());
     String told =
-        conversation == Conversation.RESUMED
-            ? prompt.sequel(attempt.pack())
-            : prompt.whole(attempt.pack());
+        (conversation == Conversation.RESUMED
+                ? prompt.sequel(attempt.pack())
+                : prompt.whole(attempt.pack()))
+            + Attachment.told(attachments.place(site.lease(), folder.input()));
     Path whole = folder.writeInput(SandboxPaths.PROMPT, told);
     List<Mount> mounts = workspace.mounts();
     Map<String, Object> facts = new HashMap<>();

@@ -57,7 +57,7 @@ final class RunFolder implements AutoCloseable {
     }
   }
 
-  private Path input() {
+  Path input() {
     return root.resolve("input");
   }
 

@@ -47,28 +47,41 @@ public final class TextScans {
    * {@code label} says what kind of text it is, such as "brief". An exemption holds for that kind.
    */
   public Scanned scan(Caller caller, String teamName, String label, String text) {
+    // The label is no file's path, so that an exemption for one is none for the other.
+    return new Scanned(scanner(caller, teamName), "/" + label, label, text.getBytes(UTF_8));
+  }
+
+  /** An exemption holds for that path, here and at the gate. */
+  public Scanned scanFile(Caller caller, String teamName, String path, byte[] content) {
+    return new Scanned(scanner(caller, teamName), path, path, content);
+  }
+
+  private Scanner scanner(Caller caller, String teamName) {
     // In a transaction of its own, since a refusal must not take the key of its fingerprints along.
     byte[] key =
         database.call(
             caller.organisation(),
             tx -> keys.fingerprintKey(tx, Access.team(tx, caller, teamName)));
-    return new Scanned(new Scanner(key), label, text);
+    return new Scanner(key);
   }
 
   /** For a bot's short text that arrives under the lock. */
   public Scanned scan(LockedTeam team, String label, String text) {
-    return new Scanned(new Scanner(keys.fingerprintKey(team.tx(), team.id())), label, text);
+    return new Scanned(
+        new Scanner(keys.fingerprintKey(team.tx(), team.id())),
+        "/" + label,
+        label,
+        text.getBytes(UTF_8));
   }
 
   /** A text's findings, before the team's exemptions are applied. */
   public static final class Scanned {
     private final List<Finding> findings;
 
-    private Scanned(Scanner scanner, String label, String text) {
-      // The label is no file's path, so that an exemption for one is none for the other.
-      Scan scan = scanner.scan("/" + label, text.getBytes(UTF_8));
+    private Scanned(Scanner scanner, String path, String label, byte[] content) {
+      Scan scan = scanner.scan(path, content);
       findings =
-          Tally.listed(scanner, scan, Sha256.hex(text)).stream()
+          Tally.listed(scanner, scan, Sha256.hex(content)).stream()
               .map(each ->
                   new Finding(label, each.line(), each.rule(), each.severity(), each.fingerprint()))
               .toList();

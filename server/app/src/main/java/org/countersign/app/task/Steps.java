@@ -2,6 +2,7 @@ package org.countersign.app.task;
 
 import java.util.stream.Collectors;
 import org.countersign.app.decision.DecisionViews;
+import org.countersign.app.file.Attachments;
 import org.countersign.app.ledger.RecordedEntry;
 import org.countersign.core.CommitId;
 import org.countersign.core.text.Printable;
@@ -20,6 +21,7 @@ record Steps(RecordedEntry entry) {
               .formatted(
                   entry.data().path("choices").path("team_class").asString(data("class")),
                   commit("base"));
+      case Attachments.KIND -> "Files attached: %d.".formatted(entry.data().path("files").size());
       case "run-started" -> runStarted();
       case "run-ended" ->
           data("status").equals("succeeded")

@@ -81,7 +81,7 @@ public final class TaskCommits {
     };
   }
 
-  private Task withHead(Caller caller, String team, String id, What what) {
+  Task withHead(Caller caller, String team, String id, What what) {
     return database.call(
         caller.organisation(),
         tx -> {
@@ -96,7 +96,7 @@ public final class TaskCommits {
   }
 
   /** For reading. A repository that has moved since is read at its new address. */
-  private Clone open(Task task) {
+  Clone open(Task task) {
     RepositorySpec repository =
         database.call(
             task.team().organisation(),

@@ -4,6 +4,7 @@ import jakarta.inject.Inject;
 import org.countersign.app.Service;
 import org.countersign.app.authority.LockedTeam;
 import org.countersign.app.decision.DecisionRecord;
+import org.countersign.app.file.Attachments;
 import org.countersign.app.run.RunLog;
 import org.countersign.core.Refusal;
 import org.countersign.core.authority.Subject;
@@ -44,5 +45,6 @@ public final class TaskCopies {
     Receipts.erase(team.tx(), team.id(), row, withBrief);
     RunLog.erase(team.tx(), row.id());
     StoredCommits.pruneAll(team.tx(), row.id());
+    Attachments.forget(team.tx(), row.id());
   }
 }

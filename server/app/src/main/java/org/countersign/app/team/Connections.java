@@ -207,6 +207,10 @@ public final class Connections {
   }
 
   private ConnectionReport repository(Leave leave, RepositorySpec spec, @Nullable String typed) {
+    if (spec.isKept()) {
+      return new ConnectionReport(
+          Kind.REPOSITORY, spec.name(), true, null, "The server keeps this repository.", List.of());
+    }
     leave.require(spec.isLocal() ? List.of(spec.url()) : List.of());
     String credential =
         typed != null

@@ -3,6 +3,7 @@ package org.countersign.app.team;
 import jakarta.inject.Inject;
 import java.util.List;
 import org.countersign.app.Service;
+import org.countersign.app.file.StoredBranches;
 import org.countersign.app.git.Clone;
 import org.countersign.app.git.Clones;
 import org.countersign.app.git.Remote;
@@ -16,17 +17,23 @@ import org.countersign.core.team.RepositorySpec;
 public final class Repositories {
   private final Clones clones;
   private final Secrets secrets;
+  private final StoredBranches branches;
 
   private final Permitted permitted;
 
   @Inject
-  Repositories(Clones clones, Secrets secrets, Permitted permitted) {
+  Repositories(Clones clones, Secrets secrets, Permitted permitted, StoredBranches branches) {
+    this.branches = branches;
     this.permitted = permitted;
     this.clones = clones;
     this.secrets = secrets;
   }
 
   public Clone open(TeamId team, RepositorySpec repository) {
+    if (repository.isKept()) {
+      return clones.open(
+          team.team(), repository.name(), repository.url(), branches.of(team, repository));
+    }
     Permits permits = permitted.of(team.organisation());
     if (repository.isLocal()) {
       permits.require(List.of(repository.url()));

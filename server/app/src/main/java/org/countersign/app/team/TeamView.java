@@ -6,9 +6,15 @@ import org.countersign.core.team.Harness;
 import org.countersign.core.team.Role;
 import org.jspecify.annotations.Nullable;
 
-/** A team as people and scripts see it. */
+/**
+ * A team as people and scripts see it. {@code kept} names the repositories that the server keeps.
+ */
 public record TeamView(
-    String name, List<String> repositories, List<Bot> bots, List<Secret> secrets) {
+    String name,
+    List<String> repositories,
+    List<Bot> bots,
+    List<Secret> secrets,
+    List<String> kept) {
   /** One of its bots, with the release of its CLI if it names one. */
   public record Bot(
       String name,

@@ -70,6 +70,10 @@ public final class Teams {
             .map(bot ->
                 new TeamView.Bot(bot.name(), bot.role(), bot.harness(), bot.handling().version()))
             .toList(),
-        names.stream().map(name -> new TeamView.Secret(name, set.contains(name))).toList());
+        names.stream().map(name -> new TeamView.Secret(name, set.contains(name))).toList(),
+        policy.repositories().stream()
+            .filter(RepositorySpec::isKept)
+            .map(RepositorySpec::name)
+            .toList());
   }
 }

@@ -19,6 +19,7 @@ import java.util.UUID;
 import org.countersign.app.audit.LedgerBrowser;
 import org.countersign.app.audit.LedgerProofs;
 import org.countersign.app.audit.Spreadsheet;
+import org.countersign.app.file.KeptFiles;
 import org.countersign.app.people.Caller;
 import org.countersign.app.people.OrganisationRole;
 import org.countersign.app.people.Roles;
@@ -46,7 +47,8 @@ class ReadRecordTest {
 
   @BeforeEach
   void createTeam() {
-    team = new TestTeam(folder);
+    team = new TestTeam(folder).kept();
+    team.worker = "mkdir docs; echo One. > docs/note.md";
     team.apply();
   }
 
@@ -83,6 +85,10 @@ class ReadRecordTest {
         What.PERSON_EXPORT,
         () -> get(PersonExports.class).of(auditor, team.first.person().toString()));
     ways.put(What.READ_RECORD_CSV, () -> reads.csv(auditor, search(), Spreadsheet.Separator.COMMA));
+    KeptFiles files = get(KeptFiles.class);
+    ways.put(What.FILE_LIST, () -> files.list(auditor, name, null, null));
+    ways.put(What.FILE, () -> files.preview(auditor, name, null, null, "docs/note.md"));
+    ways.put(What.FILE_DOWNLOAD, () -> files.zip(auditor, name, null, null));
     assertThat(ways).containsOnlyKeys(What.values());
 
     ways.forEach((what, way) -> {

@@ -8,9 +8,11 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
+import java.util.UUID;
 import java.util.stream.Stream;
 import org.countersign.app.audit.LedgerBrowser;
 import org.countersign.app.audit.Proofs;
+import org.countersign.app.file.FileParts;
 import org.countersign.app.people.Caller;
 import org.countersign.app.people.OrganisationRole;
 import org.countersign.app.people.Roles;
@@ -21,6 +23,7 @@ import org.countersign.app.task.TestTeam;
 import org.countersign.core.authority.Halt;
 import org.countersign.core.browse.EntryView;
 import org.countersign.core.browse.Search;
+import org.countersign.core.file.FilePart;
 import org.countersign.core.records.Retention.Kind;
 import org.countersign.core.records.Retention.Wish;
 import org.countersign.core.request.HaltView;
@@ -53,6 +56,7 @@ class RetentionTest {
         "update run set hosts = '[{\"host\":\"a.test:443\",\"allowed\":true,\"reason\":\"\",\"requests\":1}]'");
     asOwner(
         "insert into conversation select organisation_id, id, 'coder', 'a.jsonl', 'x' from task");
+    asOwner("insert into attachment select organisation_id, id, 0, 'x' from task");
     age(40);
     String young = team.ready(TestTeam.BRIEF);
     String run = team.task(old).runs().getFirst().id().toString();
@@ -83,6 +87,19 @@ class RetentionTest {
     assertThat(entries("retention-applied")).hasSize(Kind.values().length);
     team.merged(old);
     Proofs.hold(team);
+  }
+
+  @Test
+  void partsOfAFileThatNobodyUsedGoAfterADay() {
+    for (String day : List.of("1 day 1 minute", "1 hour")) {
+      get(FileParts.class).add(team.first, team.name, new FilePart(UUID.randomUUID(), 0, ""));
+      asOwner("update file_part set created_at = created_at - interval '%s'".formatted(day));
+    }
+    sweep();
+    assertThat(
+            team.asOwner(
+                "delete from file_part where organisation_id = ?", team.first.organisation()))
+        .isOne();
   }
 
   @Test

@@ -86,6 +86,13 @@ public final class TestTeam {
     repository.put("url", folder.resolve("remote.git").toString());
   }
 
+  /** Has the server keep its repository, with no gate command. */
+  public TestTeam kept() {
+    repository.keySet().removeAll(List.of("url", "gate"));
+    repository.put("kept", true);
+    return this;
+  }
+
   public static String verdict(String verdict) {
     return "printf '{\"verdict\":\""
         + verdict

@@ -1,17 +1,21 @@
 package org.countersign.cli.task;
 
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import org.countersign.cli.client.ApiClient;
 import org.countersign.cli.client.RemoteTask;
 import org.countersign.cli.client.TaskWatch;
 import org.countersign.cli.client.TeamOption;
+import org.countersign.cli.file.SentFiles;
 import org.countersign.cli.invocation.Invocation;
 import org.countersign.cli.invocation.Output;
 import org.countersign.cli.invocation.UserFiles;
 import org.countersign.core.brief.Briefs;
 import org.countersign.core.brief.ClassRules;
+import org.countersign.core.file.FileNames;
 import org.countersign.core.task.TaskState;
 import org.countersign.core.task.TaskView;
 import picocli.CommandLine.Command;
@@ -31,6 +35,12 @@ final class SubmitCommand implements Callable<Integer> {
       description = "Start only once the hosts under Egress are approved.")
   private boolean awaitAccess;
 
+  @Option(
+      names = "--attach",
+      paramLabel = "FILE",
+      description = "A file for the bots to read, frozen with the brief. Repeat it for more.")
+  private List<String> attached = new ArrayList<>();
+
   @Mixin private final TeamOption team = new TeamOption();
   @Mixin private final FalseAlarmOption falseAlarm = new FalseAlarmOption();
   @Mixin private final WaitOption waiting = new WaitOption();
@@ -49,7 +59,18 @@ final class SubmitCommand implements Callable<Integer> {
     if (awaitAccess) {
       submission.put("await_access", true);
     }
-    TaskView task = RemoteTask.submit(api, team.resolve(api), submission);
+    String name = team.resolve(api);
+    TaskView task =
+        new SentFiles(invocation, api, name)
+            .use(
+                attached,
+                FileNames::plain,
+                files -> {
+                  if (!files.isEmpty()) {
+                    submission.put("attachments", files);
+                  }
+                  return RemoteTask.submit(api, name, submission);
+                });
     if (!waiting.wanted) {
       TaskReport.print(invocation, task);
       return 0;

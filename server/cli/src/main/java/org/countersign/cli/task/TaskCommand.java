@@ -14,6 +14,7 @@ import picocli.CommandLine.Command;
       LogsCommand.class,
       PromptCommand.class,
       DiffCommand.class,
+      AttachmentsCommand.class,
       CheckoutCommand.class,
       AnswerCommand.class,
       ChangesCommand.class,

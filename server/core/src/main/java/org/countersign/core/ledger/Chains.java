@@ -13,6 +13,11 @@ public final class Chains {
 
   private Chains() {}
 
+  /** What people have changed by hand in a repository that the server keeps. */
+  public static String files(String repository) {
+    return "files:" + repository;
+  }
+
   public static String task(String id) {
     return "task:" + id;
   }

@@ -49,13 +49,34 @@ public record Read(
     LEDGER_CSV,
     LEDGER_EXPORT,
     PERSON_EXPORT,
-    READ_RECORD_CSV;
+    READ_RECORD_CSV,
+    FILE_LIST,
+    FILE,
+    FILE_DOWNLOAD;
 
     /** Whether it is a file to take away. */
     public boolean isExport() {
       return switch (this) {
-        case TASK, TASK_LIST, DIFF, LOG, PROMPT, LEDGER, ENTRY, READ_RECORD, MEMORY -> false;
-        case BUNDLE, EVIDENCE, LEDGER_CSV, LEDGER_EXPORT, PERSON_EXPORT, READ_RECORD_CSV -> true;
+        case TASK,
+            TASK_LIST,
+            DIFF,
+            LOG,
+            PROMPT,
+            LEDGER,
+            ENTRY,
+            READ_RECORD,
+            MEMORY,
+            FILE_LIST,
+            FILE ->
+            false;
+        case BUNDLE,
+            EVIDENCE,
+            LEDGER_CSV,
+            LEDGER_EXPORT,
+            PERSON_EXPORT,
+            READ_RECORD_CSV,
+            FILE_DOWNLOAD ->
+            true;
       };
     }
   }

@@ -19,6 +19,7 @@ public record Retention(List<Period> periods, List<String> held) {
     LOGS,
     PROMPTS,
     CONVERSATIONS,
+    ATTACHMENTS,
     GATEWAY,
     READS;
 

@@ -47,7 +47,9 @@ public final class Destinations {
           key -> List.of(TeamDocument.REPOSITORIES, repository.name(), key);
       named.put(
           at.apply("url"),
-          repository.isLocal() ? List.of(repository.url()) : spelt(ofRemote(repository.url())));
+          repository.isLocal()
+              ? List.of(repository.url())
+              : repository.isKept() ? List.of() : spelt(ofRemote(repository.url())));
       named.put(at.apply("toolchain"), repository.toolchain());
       named.put(at.apply("network"), repository.network());
       named.put(

@@ -12,12 +12,14 @@ public record GateCommand(String name, String command) {
   public static List<GateCommand> all(RepositorySpec repository) {
     List<GateCommand> all = new ArrayList<>(List.of(new GateCommand(DEFAULT, repository.gate())));
     repository.gates().forEach((name, gate) -> all.add(new GateCommand(name, gate.command())));
+    // A repository that the server keeps may have no default one.
+    all.removeIf(each -> each.command().isEmpty());
     return all;
   }
 
   /**
    * Each changed file calls for the commands whose paths have it, or else for the default one. A
-   * file that defines the gate may bear on any command, so it calls for all. Never empty.
+   * file that defines the gate may bear on any command, so it calls for all.
    */
   public static List<GateCommand> chosenBy(List<String> changed, RepositorySpec repository) {
     if (changed.isEmpty()
@@ -35,7 +37,7 @@ public record GateCommand(String name, String command) {
             uncovered.removeIf(paths::allowsItOrAFolderOf);
           }
         });
-    if (!uncovered.isEmpty()) {
+    if (!uncovered.isEmpty() && !repository.gate().isEmpty()) {
       chosen.addFirst(new GateCommand(DEFAULT, repository.gate()));
     }
     return chosen;

@@ -1,6 +1,7 @@
 package org.countersign.core.team;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.countersign.core.brief.Glob;
 import org.countersign.core.task.Delivery;
@@ -11,6 +12,7 @@ final class RepositoryReader {
       List.of(
           "name",
           "url",
+          "kept",
           "credential_secret",
           "host_key",
           "branch",
@@ -41,7 +43,11 @@ final class RepositoryReader {
       WatchReader watch) {
     Keys keys = new Keys(entry, "a repository", KEYS);
     String name = Names.member(keys.required("name"));
-    String url = addresses.repository(keys.required("url"));
+    boolean kept = keys.find("kept").map(Value::yesOrNo).orElse(false);
+    if (kept) {
+      requireNoRemote(keys);
+    }
+    String url = kept ? RepositorySpec.keptUrl(name) : addresses.repository(keys.required("url"));
     if (keys.find("host_key").isPresent() && !Addresses.isSsh(url)) {
       throw keys.required("host_key").bad("is only for a url that uses ssh", "Remove it.");
     }
@@ -60,6 +66,7 @@ final class RepositoryReader {
         keys.list("network", Addresses::host),
         keys.find("gate")
             .map(Value::text)
+            .or(() -> Optional.of("").filter(_ -> kept))
             .orElseThrow(() ->
                 keys.missing(
                     "gate", "Add the command that tests a change, such as \"gate: make test\".")),
@@ -75,6 +82,14 @@ final class RepositoryReader {
         watch.paths(keys, "protected_paths"),
         watch.paths(keys, "sensitive_paths"),
         MethodReader.gates(keys));
+  }
+
+  private static void requireNoRemote(Keys keys) {
+    for (String key : List.of("url", "credential_secret", "host_key", "branch", "deliver")) {
+      if (keys.find(key).isPresent()) {
+        throw keys.required(key).bad("is not for a repository that the server keeps", "Remove it.");
+      }
+    }
   }
 
   private static GateLimits limits(Value value) {

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import org.countersign.core.danger.TrustLevel;
@@ -15,7 +16,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A repository of the team file.
  *
- * @param url a remote's address, or an absolute path
+ * @param url a remote's address, an absolute path, or the {@link #keptUrl} of its name
+ * @param gate empty for none, which only a repository that the server keeps may have
  * @param hostKey lines as in known_hosts, with or without the host's name
  * @param branch null for the remote's own default
  * @param image for setup, gate and the bots that name none; null for the installation's
@@ -47,6 +49,7 @@ public record RepositorySpec(
     @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> sensitivePaths,
     @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, PathGate> gates) {
   public static final Duration DEFAULT_GATE_TIMEOUT = Duration.ofMinutes(20);
+  private static final String KEPT = "kept://";
 
   public RepositorySpec {
     toolchain = List.copyOf(toolchain);
@@ -93,6 +96,17 @@ public record RepositorySpec(
         List.of(),
         List.of(),
         Map.of());
+  }
+
+  /** No team file can spell it, so nothing but the name leads to what the server keeps. */
+  public static String keptUrl(String name) {
+    return KEPT + name.toLowerCase(Locale.ROOT);
+  }
+
+  /** Whether the server keeps it, in the place of a remote. */
+  @JsonIgnore
+  public boolean isKept() {
+    return url.startsWith(KEPT);
   }
 
   /** Whether it is a folder on the server's own machine. */

@@ -1,0 +1,5 @@
+/** Repositories that the server keeps, and the attachments of briefs. */
+@NullMarked
+package org.countersign.app.file;
+
+import org.jspecify.annotations.NullMarked;
