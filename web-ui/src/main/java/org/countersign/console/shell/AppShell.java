@@ -14,6 +14,7 @@ import com.vaadin.flow.theme.lumo.Lumo;
 @StyleSheet("styles/page.css")
 @StyleSheet("styles/board.css")
 @StyleSheet("styles/task.css")
+@StyleSheet("styles/flow.css")
 @StyleSheet("styles/code.css")
 @StyleSheet("styles/files.css")
 @StyleSheet("styles/ledger.css")

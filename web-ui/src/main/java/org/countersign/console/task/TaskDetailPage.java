@@ -164,6 +164,7 @@ public final class TaskDetailPage extends Page {
                     () -> tasks.evidence(caller, team, id),
                     () -> teams.ledgerKey(caller, team)));
     Timeline steps = new Timeline(team);
+    FlowPanel flow = new FlowPanel();
 
     add(
         heading,
@@ -184,11 +185,12 @@ public final class TaskDetailPage extends Page {
                 changes,
                 documents.attachments(),
                 checks,
+                flow.notes(),
                 calls.history(),
                 runsPanel,
                 LinkedPanel.folded(team, () -> memory.links(caller, team, id)),
                 record(t("Brief"), Texts.block(opened.brief()))),
-            Boxes.div("stack side", evidence, decision, record(t("Steps"), steps))));
+            Boxes.div("stack side", evidence, decision, flow, record(t("Steps"), steps))));
     keepFresh(() -> {
       TaskView task = tasks.get(caller, team, id);
       ApprovalView approval =
@@ -208,6 +210,7 @@ public final class TaskDetailPage extends Page {
       choices.showAll(decisions.ofTask(caller, task));
       choicesPanel.setVisible(choices.isVisible());
       checks.show(task);
+      flow.show(task);
       security.show(task);
       decision.show(task, approval, shown.ifHead());
       evidence.show(task.state() == TaskState.MERGED ? task.delivery() : null);

@@ -15,6 +15,7 @@ enum Tab {
   PROVIDERS("/providers"),
   CONNECTORS("/connectors"),
   BOTS("/bots"),
+  FLOWS("/flows"),
   SECRETS("/secrets"),
   POLICY("/policy"),
   CONSTITUTION("/constitution"),
@@ -45,6 +46,7 @@ enum Tab {
       case PROVIDERS -> t("Providers");
       case CONNECTORS -> t("Connectors");
       case BOTS -> t("Bots");
+      case FLOWS -> t("Flows");
       case SECRETS -> t("Secrets");
       case POLICY -> t("Policy");
       case CONSTITUTION -> t("Constitution");

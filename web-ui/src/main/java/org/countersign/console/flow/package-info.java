@@ -1,0 +1,5 @@
+/** Draws flows. */
+@NullMarked
+package org.countersign.console.flow;
+
+import org.jspecify.annotations.NullMarked;
