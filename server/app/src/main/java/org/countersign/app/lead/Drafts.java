@@ -15,15 +15,14 @@ import org.countersign.app.scan.TextScans;
 import org.countersign.app.store.Database;
 import org.countersign.app.task.Submissions;
 import org.countersign.app.team.Access;
+import org.countersign.app.team.Repertoires;
 import org.countersign.core.Refusal;
 import org.countersign.core.authority.Act;
 import org.countersign.core.authority.Subject;
 import org.countersign.core.authority.TeamRole;
 import org.countersign.core.brief.Brief;
-import org.countersign.core.brief.Briefs;
 import org.countersign.core.lead.DraftView;
 import org.countersign.core.task.TaskView;
-import org.countersign.core.text.Printable;
 import org.jspecify.annotations.Nullable;
 
 /** Briefs that wait for a person, who edits, confirms or drops them. */
@@ -35,13 +34,20 @@ public final class Drafts {
   private final Decisions decisions;
   private final Submissions submissions;
   private final TextScans scans;
+  private final Repertoires repertoires;
 
   @Inject
-  Drafts(Database database, Decisions decisions, Submissions submissions, TextScans scans) {
+  Drafts(
+      Database database,
+      Decisions decisions,
+      Submissions submissions,
+      TextScans scans,
+      Repertoires repertoires) {
     this.database = database;
     this.decisions = decisions;
     this.submissions = submissions;
     this.scans = scans;
+    this.repertoires = repertoires;
   }
 
   /** Newest first, and at most 200. */
@@ -60,7 +66,7 @@ public final class Drafts {
 
   public DraftView make(Asker asker, String text) {
     Caller caller = asker.caller();
-    Brief brief = parse(text);
+    Brief brief = repertoires.read(caller, asker.team(), text, "draft");
     TextScans.Scanned scanned = scans.scan(caller, asker.team(), "brief", brief.text());
     return database.call(
         caller.organisation(),
@@ -139,7 +145,7 @@ public final class Drafts {
       String id,
       String text,
       @Nullable Integer revision) {
-    Brief brief = parse(text);
+    Brief brief = repertoires.read(caller, teamName, text, "draft");
     TextScans.Scanned scanned = scans.scan(caller, teamName, "brief", brief.text());
     return database.call(
         caller.organisation(),
@@ -171,10 +177,6 @@ public final class Drafts {
             query.apply(new DraftRows(tx, Access.team(tx, caller, team))).stream()
                 .map(Row::view)
                 .toList());
-  }
-
-  private static Brief parse(String text) {
-    return Briefs.parse(Printable.storable(text), "draft");
   }
 
   private static Subject subject(Asker.@Nullable Bot bot) {

@@ -7,6 +7,7 @@ import org.countersign.app.people.People;
 import org.countersign.core.Named;
 import org.countersign.core.Refusal;
 import org.countersign.core.brief.Briefs;
+import org.countersign.core.brief.ClassRules;
 import org.countersign.core.schedule.ScheduleView.Kind;
 import org.countersign.core.schedule.ScheduleView.State;
 import org.countersign.core.schedule.Timing;
@@ -48,6 +49,8 @@ record Order(Kind kind, Timing timing, String text, UUID owner, State state) {
   }
 
   String title() {
-    return kind == Kind.REMINDER || text.isEmpty() ? text : Briefs.parse(text, "brief").objective();
+    return kind == Kind.REMINDER || text.isEmpty()
+        ? text
+        : Briefs.parse(text, "brief", ClassRules.ANY_TEAM).objective();
   }
 }

@@ -11,6 +11,7 @@ import org.countersign.app.lead.LeadTool;
 import org.countersign.app.store.Database;
 import org.countersign.app.team.Access;
 import org.countersign.core.brief.Briefs;
+import org.countersign.core.brief.ClassRules;
 import org.countersign.core.schedule.NewSchedule;
 import org.countersign.core.schedule.ScheduleView;
 import org.countersign.core.team.DataClass;
@@ -93,7 +94,7 @@ public final class ScheduleTools {
   private static DataClass statedClass(ScheduleView schedule) {
     return DataClass.orDefault(
         schedule.kind() == ScheduleView.Kind.BRIEF && !schedule.text().isEmpty()
-            ? Briefs.parse(schedule.text(), "brief").choices().dataClass()
+            ? Briefs.parse(schedule.text(), "brief", ClassRules.ANY_TEAM).choices().dataClass()
             : null);
   }
 

@@ -17,11 +17,11 @@ import org.countersign.app.store.Database;
 import org.countersign.app.store.TeamId;
 import org.countersign.app.store.Tx;
 import org.countersign.app.team.Access;
+import org.countersign.app.team.Repertoires;
 import org.countersign.core.Refusal;
 import org.countersign.core.authority.Act;
 import org.countersign.core.authority.Subject;
 import org.countersign.core.authority.TeamRole;
-import org.countersign.core.brief.Briefs;
 import org.countersign.core.request.InboxItem;
 import org.countersign.core.schedule.NewSchedule;
 import org.countersign.core.schedule.NextTimes;
@@ -43,14 +43,22 @@ public final class Schedules {
   private final Decisions decisions;
   private final Ledger ledger;
   private final TextScans scans;
+  private final Repertoires repertoires;
   private final Turns turns;
 
   @Inject
-  Schedules(Database database, Decisions decisions, Ledger ledger, TextScans scans, Turns turns) {
+  Schedules(
+      Database database,
+      Decisions decisions,
+      Ledger ledger,
+      TextScans scans,
+      Turns turns,
+      Repertoires repertoires) {
     this.database = database;
     this.decisions = decisions;
     this.ledger = ledger;
     this.scans = scans;
+    this.repertoires = repertoires;
     this.turns = turns;
   }
 
@@ -89,7 +97,7 @@ public final class Schedules {
                 new Act.Submit(Subject.TEAM)));
     Timing timing = Timing.parse(asked.when(), asked.zone());
     Kind kind = asked.brief() == null ? Kind.REMINDER : Kind.BRIEF;
-    String text = text(asked);
+    String text = text(caller, teamName, asked);
     TextScans.Scanned scanned = scans.scan(caller, teamName, kind.word(), text);
     return database.call(
         caller.organisation(),
@@ -232,9 +240,9 @@ public final class Schedules {
     return new Act.Hold(order.owner().equals(caller.person()) ? TeamRole.MEMBER : TeamRole.LEAD);
   }
 
-  private static String text(NewSchedule asked) {
+  private String text(Caller caller, String team, NewSchedule asked) {
     if (asked.brief() != null && asked.reminder() == null) {
-      return Briefs.parse(Printable.storable(asked.brief()), "brief").text();
+      return repertoires.read(caller, team, asked.brief(), "brief").text();
     }
     if (asked.brief() != null || asked.reminder() == null || asked.reminder().isBlank()) {
       throw Refusal.badInput(

@@ -18,6 +18,7 @@ import org.countersign.core.Refusal;
 import org.countersign.core.authority.Act;
 import org.countersign.core.authority.Authority;
 import org.countersign.core.brief.Briefs;
+import org.countersign.core.brief.ClassRules;
 import org.countersign.core.decision.Ballot;
 import org.countersign.core.decision.DecisionView;
 import org.countersign.core.decision.DecisionView.Advice;
@@ -167,7 +168,7 @@ final class Deciding {
     TaskRow row = task.row();
     Tx tx = team.tx();
     if (task.reach().isPresent()
-        || Briefs.parse(row.brief(), row.name()).ceiling() != null
+        || Briefs.parse(row.brief(), row.name(), ClassRules.ANY_TEAM).ceiling() != null
         || People.find(tx, row.submittedBy()).disabled()) {
       new DecisionRecord(team)
           .note(

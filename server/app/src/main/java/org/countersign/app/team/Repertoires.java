@@ -10,6 +10,7 @@ import org.countersign.core.pack.Pack;
 import org.countersign.core.pack.Repertoire;
 import org.countersign.core.pack.RepertoireView;
 import org.countersign.core.team.TeamSpec;
+import org.countersign.core.text.Printable;
 import org.countersign.pack.PackFiles;
 
 /** A team's classes and flows, as a brief that is submitted now finds them. */
@@ -27,10 +28,12 @@ public final class Repertoires {
   }
 
   public RepertoireView of(Caller caller, String team) {
-    TeamSpec policy =
-        database.call(
-            caller.organisation(), tx -> decisions.policy(tx, Access.team(tx, caller, team)));
-    return under(policy).view();
+    return under(policy(caller, team)).view();
+  }
+
+  /** For a brief that is submitted later, so that its author hears now what would refuse it. */
+  public Brief read(Caller caller, String team, String text, String fileName) {
+    return read(policy(caller, team), Printable.storable(text), fileName);
   }
 
   public static Repertoire under(TeamSpec policy) {
@@ -40,6 +43,11 @@ public final class Repertoires {
   /** Reads a brief as its submission under this policy will. */
   public static Brief read(TeamSpec policy, String text, String fileName) {
     return under(policy).read(text, fileName, policy.repositories());
+  }
+
+  private TeamSpec policy(Caller caller, String team) {
+    return database.call(
+        caller.organisation(), tx -> decisions.policy(tx, Access.team(tx, caller, team)));
   }
 
   static void check(TeamSpec policy, String fileName) {

@@ -9,6 +9,7 @@ import org.countersign.cli.invocation.Invocation;
 import org.countersign.cli.invocation.ShellWord;
 import org.countersign.cli.invocation.UserFiles;
 import org.countersign.core.brief.Briefs;
+import org.countersign.core.brief.ClassRules;
 import org.countersign.core.lead.DraftView;
 import org.countersign.core.task.TaskView;
 import org.countersign.core.text.Printable;
@@ -97,7 +98,7 @@ public final class DraftCommand {
 
     final String read(String file) {
       String text = new UserFiles(invocation).text(file, Briefs.MAX_BYTES);
-      Briefs.parse(text, UserFiles.label(file));
+      Briefs.parse(text, UserFiles.label(file), ClassRules.ANY_TEAM);
       return text;
     }
   }

@@ -10,6 +10,7 @@ import org.countersign.cli.invocation.Invocation;
 import org.countersign.cli.invocation.Output;
 import org.countersign.cli.invocation.UserFiles;
 import org.countersign.core.brief.Briefs;
+import org.countersign.core.brief.ClassRules;
 import org.countersign.core.schedule.NewSchedule;
 import org.countersign.core.schedule.ScheduleView;
 import org.countersign.core.text.Printable;
@@ -101,7 +102,9 @@ public final class ScheduleCommand {
           file == null
               ? null
               : Briefs.parse(
-                      new UserFiles(invocation).text(file, Briefs.MAX_BYTES), UserFiles.label(file))
+                      new UserFiles(invocation).text(file, Briefs.MAX_BYTES),
+                      UserFiles.label(file),
+                      ClassRules.ANY_TEAM)
                   .text();
       return post("", new NewSchedule(when, zone, reminder, brief, falseAlarm));
     }

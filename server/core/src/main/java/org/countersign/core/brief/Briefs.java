@@ -33,7 +33,9 @@ public final class Briefs {
 
   private Briefs() {}
 
-  /** Refuses a faulty brief as bad input, naming the file and the line. */
+  /**
+   * Refuses a faulty brief as bad input, naming the file and the line. It knows no team's classes.
+   */
   public static Brief parse(String text, String fileName) {
     return parse(text, fileName, ClassRules.NONE);
   }

@@ -33,25 +33,31 @@ import org.countersign.core.team.YamlReader;
 import org.countersign.core.text.Place;
 import org.countersign.core.text.Printable;
 import org.countersign.core.text.Spelling;
+import org.jspecify.annotations.Nullable;
 
 /** The pack's classes and flows together with a team's own. */
 public record Repertoire(Pack pack, OwnMethod own) {
   /**
    * Reads a brief with the team's classes, and with the sensitive paths of its repository.
    *
-   * @param repositories those that it may name; if there is only one, its paths hold whatever the
-   *     brief names
+   * @param repositories the team's, or the one that a grant opens to it
    */
   public Brief read(String text, String fileName, List<RepositorySpec> repositories) {
     Brief brief = Briefs.parse(text, fileName, rules(List.of()));
     return repositories.stream()
-        .filter(
-            each -> repositories.size() == 1 || each.name().equalsIgnoreCase(brief.repository()))
+        .filter(each ->
+            repositories.size() == 1
+                ? isForeign(each.name()) == isForeign(brief.repository())
+                : each.name().equalsIgnoreCase(brief.repository()))
         .map(RepositorySpec::sensitivePaths)
         .filter(paths -> !paths.isEmpty())
         .findFirst()
         .map(paths -> Briefs.parse(text, fileName, rules(paths)))
         .orElse(brief);
+  }
+
+  private static boolean isForeign(@Nullable String repository) {
+    return repository != null && repository.contains("/");
   }
 
   private ClassRules rules(List<String> sensitivePaths) {

@@ -68,10 +68,6 @@ public record FlowChart(List<Node> rows, List<Line> lines) {
     return arrow.forward() && row + 1 < rows.size() && rows.get(row + 1).id().equals(arrow.to());
   }
 
-  public int lanes() {
-    return lines.stream().mapToInt(line -> line.lane() + 1).max().orElse(0);
-  }
-
   private Line into(int to) {
     List<Integer> from =
         IntStream.range(0, rows.size())
