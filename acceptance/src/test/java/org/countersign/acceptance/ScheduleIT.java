@@ -24,7 +24,7 @@ class ScheduleIT {
     lead.press("Add a reminder").fill("Reminder", "<b>Stand-up</b>").fill("When", "0 9 * * *");
 
     assertThat(lead.box("Time zone")).hasValue(Pattern.compile("Asia/(Kolkata|Calcutta)"));
-    assertThat(lead.dialog()).containsText(Pattern.compile("(?s)Next times(.*9:00.AM){3}"));
+    assertThat(lead.dialog()).containsText(Pattern.compile("Next times(.*9:00.AM){3}"));
     lead.confirm("Add");
 
     assertThat(lead.find("main")).containsText("<b>Stand-up</b>");
