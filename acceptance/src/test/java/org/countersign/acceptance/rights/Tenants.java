@@ -94,6 +94,7 @@ final class Tenants {
     real.put("decisions", "DEC-1");
     real.put("file", Json.write(Json.write(team.file)));
     real.put("tasks", task.id());
+    real.put("goals", done("POST", here + "/goals", Map.of("text", CONTENT)).path("id").asString());
     real.put("head", String.valueOf(task.head()));
     real.put(
         "runs", done("GET", here + "/tasks/" + task.id(), Map.of()).at("/runs/0/id").asString());

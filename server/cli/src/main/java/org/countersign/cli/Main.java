@@ -39,6 +39,7 @@ import org.countersign.cli.evidence.LedgerCommand;
 import org.countersign.cli.evidence.VerifyCommand;
 import org.countersign.cli.file.FileCommand;
 import org.countersign.cli.flow.FlowCommand;
+import org.countersign.cli.goal.GoalCommand;
 import org.countersign.cli.init.InitCommand;
 import org.countersign.cli.invocation.Invocation;
 import org.countersign.cli.invocation.Output;
@@ -124,6 +125,7 @@ public final class Main {
           DraftCommand.class,
           DecisionCommand.class,
           McpCommand.class,
+          GoalCommand.class,
           SearchCommand.class,
           PageCommand.class,
           LinksCommand.class,

@@ -39,6 +39,7 @@ public final class InboxPage extends Page {
     HALTS("Open halts"),
     REQUESTS("Requests"),
     DECISIONS("Decisions"),
+    GOALS("Goals"),
     SCHEDULES("Schedule"),
     TASKS("Tasks"),
     MEMORY("Proposed to remember");
@@ -52,6 +53,7 @@ public final class InboxPage extends Page {
     static Group of(InboxItem item) {
       return switch (item.need()) {
         case DECIDE_CALL -> CALLS;
+        case DECIDE_GOAL -> GOALS;
         case CONFIRM_MEMORY -> MEMORY;
         case RETRACT_HALT -> HALTS;
         case CHOOSE_OPTION -> DECISIONS;
@@ -111,6 +113,7 @@ public final class InboxPage extends Page {
   public static Component draw(InboxItem item) {
     String address =
         switch (Group.of(item)) {
+          case GOALS -> Links.goal(item.team(), item.id());
           case MEMORY -> Links.knowledge(item.team());
           case HALTS -> Links.halts(item.team());
           case SCHEDULES -> Links.schedule(item.team());
@@ -121,7 +124,8 @@ public final class InboxPage extends Page {
     Span need =
         switch (item.need()) {
           case RETRACT_HALT -> Tone.BAD.badge("To look into");
-          case DECIDE_REQUEST, DECIDE_CALL, CHOOSE_OPTION -> Tone.WARNING.badge("To decide");
+          case DECIDE_REQUEST, DECIDE_GOAL, DECIDE_CALL, CHOOSE_OPTION ->
+              Tone.WARNING.badge("To decide");
           case CONFIRM_MEMORY -> Tone.PLAIN.badge("To confirm");
           case VERIFY_CONDITION -> Tone.WARNING.badge("To verify");
           case SEE_SCHEDULE -> Tone.WARNING.badge("To look into");
@@ -132,7 +136,13 @@ public final class InboxPage extends Page {
     Anchor link =
         Links.item(
             address,
-            Set.of(Group.TASKS, Group.CALLS, Group.DECISIONS, Group.SCHEDULES, Group.MEMORY)
+            Set.of(
+                        Group.TASKS,
+                        Group.GOALS,
+                        Group.CALLS,
+                        Group.DECISIONS,
+                        Group.SCHEDULES,
+                        Group.MEMORY)
                     .contains(Group.of(item))
                 ? item.title()
                 : told(item.title()),

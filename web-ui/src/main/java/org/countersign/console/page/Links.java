@@ -60,6 +60,14 @@ public final class Links {
     return board(team) + "/tasks/" + URLEncoder.encode(id, UTF_8);
   }
 
+  public static String goals(String team) {
+    return board(team) + "/goals";
+  }
+
+  public static String goal(String team, String id) {
+    return goals(team) + "/" + URLEncoder.encode(id, UTF_8);
+  }
+
   public static String requests(String team) {
     return board(team) + "/requests";
   }

@@ -42,6 +42,7 @@ final class Navigation extends Nav {
       if (rights.maySubmitTo(team)) {
         link(t("New brief"), Links.newBrief(team));
       }
+      link(t("Goals"), Links.goals(team));
       link(t("Decisions"), Links.decisions(team));
       link(t("Schedule"), Links.schedule(team));
       link(t("Search"), Links.search(team));

@@ -143,6 +143,7 @@ public final class ReadsPage extends Page {
     return switch (what) {
       case TASK -> t("Task");
       case TASK_LIST -> t("List of tasks");
+      case GOAL -> t("Goal");
       case MEMORY -> t("Memory");
       case DIFF -> t("Diff");
       case LOG -> t("Log");

@@ -31,6 +31,7 @@ public class Api extends Application {
           McpResource.class,
           TaskFileResource.class,
           FileResource.class,
+          GoalResource.class,
           OverviewResource.class,
           BudgetResource.class,
           PermitResource.class,

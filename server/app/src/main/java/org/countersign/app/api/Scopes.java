@@ -31,6 +31,11 @@ public final class Scopes implements ContainerRequestFilter {
           "dropDraft",
           "cancelTask",
           "retryTask",
+          "classifyWork",
+          "proposeGoal",
+          "planGoal",
+          "replanGoal",
+          "cancelGoal",
           "startChecks",
           "refreshInventories",
           "raiseHalt",
@@ -49,6 +54,7 @@ public final class Scopes implements ContainerRequestFilter {
   private static final Set<String> APPROVE =
       Set.of(
           "approveTask",
+          "agreeToGoal",
           "approveRequest",
           "declineRequest",
           "verifyCondition",

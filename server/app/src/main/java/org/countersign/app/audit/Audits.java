@@ -9,6 +9,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.countersign.app.Service;
 import org.countersign.app.authority.AuthorityAudit;
+import org.countersign.app.goal.Goals;
 import org.countersign.app.people.Caller;
 import org.countersign.app.store.Database;
 import org.countersign.app.store.TeamId;
@@ -27,9 +28,16 @@ public final class Audits {
   private final Integrity integrity;
   private final AuthorityAudit authority;
   private final TaskAudit tasks;
+  private final Goals goals;
 
   @Inject
-  Audits(Database database, Integrity integrity, AuthorityAudit authority, TaskAudit tasks) {
+  Audits(
+      Database database,
+      Integrity integrity,
+      AuthorityAudit authority,
+      TaskAudit tasks,
+      Goals goals) {
+    this.goals = goals;
     this.database = database;
     this.integrity = integrity;
     this.authority = authority;
@@ -63,6 +71,8 @@ public final class Audits {
           judged.findings().forEach(findings::add);
           if (broken.isEmpty()) {
             settled(() -> tasks.differences(tx, team), found -> found, tx, team)
+                .forEach(findings::add);
+            settled(() -> goals.differences(tx, team), found -> found, tx, team)
                 .forEach(findings::add);
           }
           return new AuditReport(

@@ -6,6 +6,7 @@ import java.util.Comparator;
 import java.util.List;
 import org.countersign.app.Service;
 import org.countersign.app.decision.DecisionViews;
+import org.countersign.app.goal.Goals;
 import org.countersign.app.memory.Proposals;
 import org.countersign.app.people.Caller;
 import org.countersign.app.people.OrganisationRole;
@@ -33,13 +34,15 @@ public final class Inbox {
 
   private final Database database;
   private final Requests requests;
+  private final Goals goals;
   private final Schedules schedules;
 
   @Inject
-  Inbox(Database database, Requests requests, Schedules schedules) {
+  Inbox(Database database, Goals goals, Requests requests, Schedules schedules) {
     this.database = database;
     this.requests = requests;
     this.schedules = schedules;
+    this.goals = goals;
   }
 
   public Waiting of(Caller caller) {
@@ -73,6 +76,7 @@ public final class Inbox {
     items.addAll(Tasks.waiting(tx, team, name, views.standing(), caller.actor(), views.now()));
     DecisionViews.addTo(items, tx, team, views.standing(), caller);
     items.addAll(HeldCalls.inbox(tx, team, name, views.standing(), caller.actor()));
+    items.addAll(goals.waiting(tx, team, name, caller));
     items.addAll(Proposals.inbox(tx, team, name, views.standing(), caller));
     addRequests(items, name, views);
     items.addAll(schedules.inbox(tx, team, name, caller.person()));

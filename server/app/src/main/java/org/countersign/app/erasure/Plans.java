@@ -9,6 +9,7 @@ import java.util.regex.Pattern;
 import org.countersign.app.Service;
 import org.countersign.app.authority.LockedTeam;
 import org.countersign.app.authority.Lockouts;
+import org.countersign.app.goal.Goals;
 import org.countersign.app.ledger.Ledger;
 import org.countersign.app.ledger.RecordedEntry;
 import org.countersign.app.memory.Pages;
@@ -28,7 +29,7 @@ import org.countersign.core.text.Printable;
 /** Works out what erasing a target would take away. */
 @Service
 final class Plans {
-  private static final Pattern TARGET = Pattern.compile("(?is)(entry|task|page|person)/(.+)");
+  private static final Pattern TARGET = Pattern.compile("(?is)(entry|task|goal|page|person)/(.+)");
   private static final String COPIES =
       "The attachments, logs, findings, summaries and stored commits of %s. It cannot be retried or show its diff afterwards.";
   private static final String ENTRIES =
@@ -43,13 +44,15 @@ final class Plans {
 
   private final Ledger ledger;
   private final TaskCopies copies;
+  private final Goals goals;
   private final Operators operators;
   private final Pages pages;
 
   @Inject
-  Plans(Ledger ledger, TaskCopies copies, Operators operators, Pages pages) {
+  Plans(Ledger ledger, Goals goals, TaskCopies copies, Operators operators, Pages pages) {
     this.ledger = ledger;
     this.copies = copies;
+    this.goals = goals;
     this.operators = operators;
     this.pages = pages;
   }
@@ -63,6 +66,7 @@ final class Plans {
     return switch (target.group(1).toLowerCase(Locale.ROOT)) {
       case "task" -> task(team, Tasks.nameOf(team.tx(), team.id(), name));
       case "page" -> page(team, pages.chainOf(team, name));
+      case "goal" -> goal(team, goals.requireEnded(team, name));
       case "person" -> person(team, caller, name);
       default -> {
         if (!name.matches("[0-9]{1,18}")) {
@@ -89,6 +93,9 @@ final class Plans {
         "The texts of entry %d: %s."
             .formatted(index, String.join(", ", new TreeSet<>(entry.texts().keySet())));
     String others = "The texts of other entries, even if they say the same.";
+    if (chain.startsWith(Chains.goal(""))) {
+      var _ = goals.requireEnded(team, chain.substring(Chains.goal("").length()));
+    }
     if (!chain.startsWith(Chains.task(""))) {
       return new Plan(
           target,
@@ -157,6 +164,24 @@ final class Plans {
         List.of("The texts of all versions of %s.".formatted(page), GIVEN),
         List.of(ENTRIES, REPEATED, HANDED_OUT),
         () -> pages.followErasure(team, chain));
+  }
+
+  private Plan goal(LockedTeam team, String goal) {
+    List<RecordedEntry> entries =
+        ledger.chain(team.tx(), team.id(), Chains.goal(goal)).stream()
+            .filter(entry -> !entry.texts().isEmpty())
+            .toList();
+    if (entries.isEmpty()) {
+      throw nothing(goal);
+    }
+    return new Plan(
+        "goal/" + goal,
+        Chains.goal(goal),
+        Subject.TEAM,
+        entries,
+        List.of("The text of %s, its plans and its report.".formatted(goal)),
+        List.of(ENTRIES, "Its tasks, whose briefs quote it. Erase each of them too.", HANDED_OUT),
+        () -> {});
   }
 
   /** A person is the organisation's, so no team may erase one by itself. */

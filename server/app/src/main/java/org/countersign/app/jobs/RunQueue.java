@@ -18,6 +18,7 @@ import org.countersign.app.Service;
 import org.countersign.app.store.TeamId;
 import org.countersign.app.store.Tx;
 import org.countersign.core.queue.Places;
+import org.countersign.core.queue.Priority;
 import org.countersign.core.serving.RunnerSettings;
 import org.countersign.core.task.QueueWait;
 import org.jspecify.annotations.Nullable;
@@ -41,12 +42,12 @@ public final class RunQueue {
         union all
         select (select team_id from directory.run_job where due is not null and team_id > id order by team_id limit 1)
         from teams where id is not null)
-      select id, share.parallel_runs, coalesce(share.served, 'epoch'), task_name, task_instance, first_step, due
+      select id, share.parallel_runs, coalesce(share.served, 'epoch'), task_name, task_instance, first_step, due, urgency
       from teams
       left join directory.run_share share on share.team_id = id
       cross join lateral (
-        select task_name, task_instance, first_step, due from directory.run_job
-        where team_id = id and due <= ? order by first_step, due limit ?) head
+        select task_name, task_instance, first_step, due, urgency from directory.run_job
+        where team_id = id and due <= ? order by urgency desc, first_step, due limit ?) head
       """;
 
   private record Key(String kind, String id) {}
@@ -79,6 +80,14 @@ public final class RunQueue {
   /** Drops the jobs that wait for a task that has moved on without them. */
   public void withdraw(Tx tx, UUID owner) {
     tx.update("delete from directory.run_job where owner_id = ? and due is not null", owner);
+  }
+
+  /** Ranks the task's jobs among those of its team. */
+  public void rank(Tx tx, UUID owner, Priority priority) {
+    tx.update(
+        "update directory.run_job set urgency = ? where owner_id = ? and due is not null",
+        priority.urgency(),
+        owner);
   }
 
   /** Copies a team's {@code parallel_runs} to where it can be read outside its organisation. */
@@ -170,6 +179,7 @@ public final class RunQueue {
         row.getObject(3, OffsetDateTime.class).toInstant(),
         new Places.Ticket<>(
             new Key(row.getString(4), row.getString(5)),
+            row.getInt(8),
             row.getBoolean(6),
             row.getObject(7, OffsetDateTime.class).toInstant()));
   }

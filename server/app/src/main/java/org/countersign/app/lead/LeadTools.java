@@ -16,12 +16,14 @@ public final class LeadTools {
   LeadTools(
       BoardTools board,
       BriefTools briefs,
+      GoalTools goals,
       ReportTools reports,
       ScheduleTools schedule,
       MemoryTools memory) {
     all.addAll(board.all());
     all.addAll(briefs.all());
     all.addAll(memory.all());
+    all.addAll(goals.all());
     all.addAll(reports.all());
     all.addAll(schedule.all());
   }

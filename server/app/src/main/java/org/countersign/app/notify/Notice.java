@@ -41,6 +41,7 @@ record Notice(
       case DECIDE_CALL ->
           words.say(
               "The task %s of the team %s has a tool call that waits for a decision.", item, team);
+      case DECIDE_GOAL -> words.say("The goal %s of the team %s waits for a decision.", item, team);
       case UNBLOCK_TASK ->
           words.say("The task %s of the team %s has stopped and needs a person.", item, team);
       case DECIDE_REQUEST ->
@@ -100,6 +101,7 @@ record Notice(
           case DECIDE_REQUEST, VERIFY_CONDITION -> board + "/requests/" + item;
           case CHOOSE_OPTION -> board + "/decisions/" + item;
           case SEE_SCHEDULE -> board + "/schedule";
+          case DECIDE_GOAL -> board + "/goals/" + item;
           case CONFIRM_MEMORY -> board + "/knowledge";
           case RETRACT_HALT -> board + "/halts";
         };

@@ -11,12 +11,28 @@ import org.countersign.app.store.Database;
 import org.countersign.core.flow.Activity;
 
 /**
- * Takes one merge at a time into each repository, from its preparation to its push. Merges that
- * raced would be right too, but all except one would run their gate in vain.
+ * Takes one merge at a time into each branch, in the order of their approvals, from its preparation
+ * to its push. Merges that raced would be right too, but all except one would run their gate in
+ * vain.
  */
 @Service
 public final class MergeJobs {
   private record Repository(UUID team, String name) {}
+
+  // A repository has one branch to merge into. A job that keeps failing holds up nobody.
+  private static final String AHEAD =
+      """
+      select exists (
+        select from task mine, directory.merge_job job
+        join task other on other.id = split_part(job.task_instance, '/', 3)::uuid
+          and other.turn = split_part(job.task_instance, '/', 4)::integer
+        where mine.id = ? and mine.turn = ? and mine.activity = 'PREPARE_MERGE'
+          and other.id <> mine.id and coalesce(job.consecutive_failures, 0) = 0
+          and coalesce(other.owner_id, other.team_id) = coalesce(mine.owner_id, mine.team_id)
+          and regexp_replace(other.repository, '.*/', '') = regexp_replace(mine.repository, '.*/', '')
+          and (other.activity = 'PUSH'
+            or other.activity = 'PREPARE_MERGE' and (other.updated_at, other.id) < (mine.updated_at, mine.id)))
+      """;
 
   private final Set<Repository> busy = ConcurrentHashMap.newKeySet();
   private final Database database;
@@ -30,7 +46,7 @@ public final class MergeJobs {
 
   public void perform(Job job) {
     Repository repository = new Repository(job.team().team(), row(job).repository());
-    if (!busy.add(repository)) {
+    if (isBehindAnother(job) || !busy.add(repository)) {
       throw new JobPostponed();
     }
     try {
@@ -43,6 +59,13 @@ public final class MergeJobs {
     } finally {
       busy.remove(repository);
     }
+  }
+
+  /** Over all servers: a push that is authorised goes first, and then whoever came first. */
+  private boolean isBehindAnother(Job job) {
+    return database.call(
+        job.team().organisation(),
+        tx -> tx.one(AHEAD, row -> row.getBoolean(1), job.owner(), job.turn()));
   }
 
   private TaskRow row(Job job) {

@@ -109,9 +109,13 @@ public final class Steering {
           Task task = Task.find(tx, team.id(), id);
           team.require(
               caller.actor(), new Act.Hold(isOwn(task, caller) ? TeamRole.MEMBER : TeamRole.LEAD));
-          Alarms.endOnCancel(team, caller, task);
-          return apply(team, task, caller, new Event.Cancelled());
+          return cancel(team, caller, task);
         });
+  }
+
+  TaskView cancel(LockedTeam team, Caller caller, Task task) {
+    Alarms.endOnCancel(team, caller, task);
+    return apply(team, task, caller, new Event.Cancelled());
   }
 
   /** Goes on under the team's policy of today, since a change to that is the usual remedy. */

@@ -22,6 +22,7 @@ record Steps(RecordedEntry entry) {
                   entry.data().path("choices").path("team_class").asString(data("class")),
                   commit("base"));
       case Attachments.KIND -> "Files attached: %d.".formatted(entry.data().path("files").size());
+      case "wait-ended" -> "What it waited for is done. It starts on %s.".formatted(commit("base"));
       case "run-started" -> runStarted();
       case "run-ended" ->
           data("status").equals("succeeded")

@@ -113,6 +113,28 @@ public final class Submissions {
       boolean awaitAccess,
       @Nullable String falseAlarm,
       BiConsumer<LockedTeam, String> alongside) {
+    Prepared prepared =
+        prepare(caller, teamName, text, fileName, awaitAccess, falseAlarm, alongside);
+    return database.call(caller.organisation(), tx -> prepared.submit(tx, List.of()));
+  }
+
+  /**
+   * A brief that has passed the slow checks, so that several can be submitted in one transaction.
+   */
+  public interface Prepared {
+    /** {@code after} names the tasks that it waits for, if not the brief's own Depends. */
+    TaskView submit(Tx tx, List<String> after);
+  }
+
+  /** Stores nothing. Call it outside any transaction. */
+  public Prepared prepare(
+      Caller caller,
+      String teamName,
+      String text,
+      String fileName,
+      boolean awaitAccess,
+      @Nullable String falseAlarm,
+      BiConsumer<LockedTeam, String> alongside) {
     Brief asked = Briefs.parse(Printable.storable(text), fileName, ClassRules.ANY_TEAM);
     Addressee to =
         database.call(
@@ -146,24 +168,23 @@ public final class Submissions {
     try (Clone git = commits.open(to.team(), to.reach(), repository)) {
       base = git.fetch(repository.branch()).commit();
     }
-    return database.call(
-        caller.organisation(),
-        tx -> {
-          Task task =
-              create(
-                  tx,
-                  caller,
-                  to,
-                  brief,
-                  subject,
-                  base,
-                  team -> scanned.admit(team, caller, falseAlarm));
-          alongside.accept(decisions.lock(tx, to.team()), task.row().name());
-          if (!brief.hosts().isEmpty()) {
-            requestHosts(decisions.lock(tx, to.team()), caller, task, brief, awaitAccess);
-          }
-          return views.of(tx, task);
-        });
+    return (tx, after) -> {
+      Task task =
+          create(
+              tx,
+              caller,
+              to,
+              brief,
+              subject,
+              base,
+              after,
+              team -> scanned.admit(team, caller, falseAlarm));
+      alongside.accept(decisions.lock(tx, to.team()), task.row().name());
+      if (!brief.hosts().isEmpty()) {
+        requestHosts(decisions.lock(tx, to.team()), caller, task, brief, awaitAccess);
+      }
+      return views.of(tx, task);
+    };
   }
 
   private void requestHosts(LockedTeam team, Caller caller, Task task, Brief brief, boolean await) {
@@ -187,6 +208,7 @@ public final class Submissions {
       Brief brief,
       Subject subject,
       CommitId base,
+      List<String> after,
       Function<LockedTeam, List<String>> admit) {
     String repository = Objects.requireNonNull(subject.repository());
     TeamId team = to.team();
@@ -197,7 +219,9 @@ public final class Submissions {
     Pack.Treatment treatment = pack.treatment(brief.briefClass());
     locked.require(caller.actor(), new Act.Submit(subject));
     List<String> remarks =
-        Stream.concat(brief.notes().stream(), admit.apply(locked).stream()).toList();
+        Stream.of(brief.notes(), admit.apply(locked), Waits.unknown(tx, team, brief.choices()))
+            .flatMap(List::stream)
+            .toList();
     String flow = pack.flowText(treatment.flow());
     Transition first =
         new Interpreter(FlowFile.parse(flow), treatment.reviews()).start(base, remarks);
@@ -211,8 +235,12 @@ public final class Submissions {
       reaches.spend(tx, reach, team, row.name(), brief);
       row.workUnder(reach);
     }
+    if (!after.isEmpty()) {
+      row.waitFor(after);
+    }
     tx.em().persist(row);
     Task task = Task.of(tx, team, row);
+    Waits.begin(tx, task);
     locked
         .ledger()
         .append(

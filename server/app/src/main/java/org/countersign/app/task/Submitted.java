@@ -3,12 +3,14 @@ package org.countersign.app.task;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.countersign.app.ledger.RecordedEntry;
 import org.countersign.core.CommitId;
 import org.countersign.core.Json;
 import org.countersign.core.Refusal;
 import org.countersign.core.Sha256;
 import org.countersign.core.brief.Choices;
+import org.countersign.core.flow.Event;
 
 /** The entry with which a task begins. It pins the terms that the task's row only copies. */
 final class Submitted {
@@ -96,7 +98,7 @@ final class Submitted {
 
   private static List<String> bases(List<RecordedEntry> chain) {
     return chain.stream()
-        .filter(entry -> entry.kind().equals(KIND) || entry.kind().equals("base-moved"))
+        .filter(entry -> Set.of(KIND, "base-moved", Event.WaitEnded.KIND).contains(entry.kind()))
         .map(entry -> entry.data().path("base").asString(""))
         .toList();
   }

@@ -66,6 +66,7 @@ public final class TaskJobs {
   private final Merges merges;
   private final Failures failures;
   private final Gating gating;
+  private final Waits waits;
   private final Decisions decisions;
   private final HaltedTasks halts;
   private final Reaches reaches;
@@ -87,6 +88,7 @@ public final class TaskJobs {
       Merges merges,
       Failures failures,
       Gating gating,
+      Waits waits,
       Decisions decisions,
       HaltedTasks halts,
       Reaches reaches,
@@ -106,6 +108,7 @@ public final class TaskJobs {
     this.merges = merges;
     this.failures = failures;
     this.gating = gating;
+    this.waits = waits;
     this.decisions = decisions;
     this.halts = halts;
     this.reaches = reaches;
@@ -176,6 +179,10 @@ public final class TaskJobs {
     Bounds bounds = database.call(task.team().organisation(), tx -> boundsOf(tx, task));
     RepositorySpec repository = bounds.policy().repository(task.row().repository());
     try (Clone git = commits.open(task, repository)) {
+      Optional<Event.Result> turn = waits.end(task, git, repository);
+      if (turn.isPresent()) {
+        return turn.get();
+      }
       Site site =
           new Site(
               claim.lease(),

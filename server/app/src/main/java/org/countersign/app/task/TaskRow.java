@@ -153,6 +153,10 @@ public class TaskRow {
     return Json.read(choices, Choices.class);
   }
 
+  void waitFor(List<String> tasks) {
+    choices = Json.write(choices().after(tasks));
+  }
+
   Digests frozen() {
     return new Digests(pack, policy);
   }

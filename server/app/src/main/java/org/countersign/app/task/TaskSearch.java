@@ -62,17 +62,19 @@ final class TaskSearch {
         rows.stream().anyMatch(row -> row.activity() != null)
             ? CallViews.waitingTasks(tx, team).keySet()
             : Set.of();
-    return rows.stream().map(row -> line(teamName, row, held.contains(row.name()))).toList();
+    return rows.stream()
+        .map(row -> line(teamName, row, Waits.reasonOf(tx, team, row), held.contains(row.name())))
+        .toList();
   }
 
-  private static TaskLine line(String team, TaskRow row, boolean callWaits) {
+  private static TaskLine line(String team, TaskRow row, String reason, boolean callWaits) {
     Progress progress = row.progress();
     return new TaskLine(
         team,
         row.name(),
         progress.state(),
         row.objective(),
-        callWaits ? "A tool call waits for a decision." : progress.reason(),
+        callWaits ? "A tool call waits for a decision." : reason,
         callWaits,
         row.repository(),
         row.updatedAt());

@@ -41,7 +41,9 @@ final class TaskViews {
         progress.step(),
         task.interpreter().view(progress),
         progress.reason(),
-        progress.state().isMoving() ? queue.waiting(tx, row.id()).orElse(null) : null,
+        progress.state().isMoving()
+            ? Waits.reason(tx, task.team(), row).or(() -> queue.waiting(tx, row.id())).orElse(null)
+            : null,
         progress.base(),
         progress.head(),
         progress.summary(),

@@ -27,6 +27,7 @@ final class Transitions {
   private final TeamSandboxes sandboxes;
   private final Clock clock;
   private final RunQueue queue;
+  private final Waits waits;
 
   @Inject
   Transitions(
@@ -34,7 +35,9 @@ final class Transitions {
       MergeAuthority mergeAuthority,
       TeamSandboxes sandboxes,
       Clock clock,
+      Waits waits,
       RunQueue queue) {
+    this.waits = waits;
     this.sandboxes = sandboxes;
     this.jobs = jobs;
     this.mergeAuthority = mergeAuthority;
@@ -73,6 +76,7 @@ final class Transitions {
                 tx, kindOf(activity), new Job(task.team(), row.id(), row.await(activity)), due);
       }
     }
+    waits.follow(tx, task, transition);
     if (Set.of(TaskState.MERGED, TaskState.CANCELLED).contains(transition.progress().state())) {
       sandboxes.taskEnded(tx, task.team(), row.id());
       DangerAnswers.withdrawAllBut(team, task, null);

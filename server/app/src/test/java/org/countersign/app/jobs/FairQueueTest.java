@@ -24,6 +24,7 @@ import java.util.stream.IntStream;
 import org.countersign.app.store.Database;
 import org.countersign.app.store.TeamId;
 import org.countersign.app.store.TestDatabase;
+import org.countersign.core.queue.Priority;
 import org.countersign.core.serving.RunnerSettings;
 import org.countersign.core.task.QueueWait;
 import org.junit.jupiter.api.AfterAll;
@@ -76,6 +77,28 @@ class FairQueueTest {
     assertThat(run.job()).isEqualTo(late);
     run.end().complete(null);
     assertThat(next().job()).isEqualTo(secondStep);
+  }
+
+  @Test
+  void aPriorityOrdersItsOwnTeamsJobsAndNoOthers() throws InterruptedException {
+    places(2, 2);
+    Job low = add(busy, 2);
+    Job normal = add(busy, 1);
+    IntStream.range(0, 3).forEach(_ -> rank(add(busy, 2), Priority.LOW));
+    Job high = add(busy, 1);
+    Job other = add(quiet, 1);
+    rank(low, Priority.LOW);
+    rank(high, Priority.HIGH);
+    rank(other, Priority.LOW);
+    server(this::hold);
+
+    List<Run> first = List.of(next(), next());
+    assertThat(first).extracting(Run::job).containsExactlyInAnyOrder(high, other);
+    first.getFirst().end().complete(null);
+    Run third = next();
+    assertThat(third.job()).isEqualTo(normal);
+    third.end().complete(null);
+    assertThat(next().job()).isEqualTo(low);
   }
 
   @Test
@@ -297,6 +320,13 @@ class FairQueueTest {
   }
 
   /** Gives up well before a dead server's job would run again. */
+  private void rank(Job job, Priority priority) {
+    DATABASE.inDirectory(tx -> {
+      queue.rank(tx, job.owner(), priority);
+      return true;
+    });
+  }
+
   private Run next() throws InterruptedException {
     Run run = started.poll(10, TimeUnit.SECONDS);
     assertThat(run).as("a job has started").isNotNull();

@@ -65,6 +65,9 @@ public final class TestTeam {
 
   public final Map<String, Object> securityKeys = new HashMap<>();
 
+  /** The script of the planner, if the team has one. */
+  public @Nullable String planner;
+
   private final Path folder;
 
   /** In an organisation of its own. */
@@ -115,6 +118,9 @@ public final class TestTeam {
                 bot("checker", "review", reviewer, reviewerKeys)));
     if (security != null) {
       bots.add(bot("warden", "security", security, securityKeys));
+    }
+    if (planner != null) {
+      bots.add(bot("architect", "planner", planner, Map.of()));
     }
     file.put("bots", bots);
     return get(TeamChanges.class).apply(first, Json.write(file), "team.yaml", null, false);

@@ -42,7 +42,7 @@ public final class InboxCommand implements Callable<Integer> {
           output.section(
               "Security verdicts",
               inbox.items().stream()
-                  .filter(item -> item.note() != null)
+                  .filter(item -> item.note() != null && item.need() == InboxItem.Need.APPROVE_TASK)
                   .map(item -> "%s of %s: %s".formatted(item.id(), item.team(), item.note()))
                   .toList());
           output.section("Could not be read", inbox.problems());

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** {@code --false-alarm}. */
-final class FalseAlarmOption {
+public final class FalseAlarmOption {
   @Option(
       names = "--false-alarm",
       paramLabel = "REASON",
@@ -14,7 +14,7 @@ final class FalseAlarmOption {
   private @Nullable String reason;
 
   /** Without the option, the request is one that an earlier server takes too. */
-  Map<String, String> with(Map<String, String> body) {
+  public Map<String, String> with(Map<String, String> body) {
     Map<String, String> whole = new HashMap<>(body);
     if (reason != null) {
       whole.put("false_alarm", reason);

@@ -3,12 +3,14 @@ package org.countersign.core.brief;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.countersign.core.Named;
 import org.countersign.core.Refusal;
 import org.countersign.core.egress.HostPattern;
+import org.countersign.core.queue.Priority;
 import org.countersign.core.team.DataClass;
 import org.countersign.core.team.Effort;
 import org.countersign.core.team.Tier;
@@ -69,8 +71,9 @@ final class BriefReader {
         new Choices(
             word(Field.TIER, Tier.class),
             word(Field.EFFORT, Effort.class),
-            dataClass(),
-            classing.own()));
+            outline.get(Field.DATA_CLASS).map(BriefReader::dataClass).orElse(null),
+            classing.own(),
+            ordering()));
   }
 
   private static void check(Line line) {
@@ -103,14 +106,21 @@ final class BriefReader {
     return value(field).flatMap(text -> Named.parse(type, text)).orElse(null);
   }
 
+  private @Nullable Ordering ordering() {
+    Ordering ordering =
+        new Ordering(
+            Objects.requireNonNullElse(word(Field.PRIORITY, Priority.class), Priority.NORMAL),
+            outline.get(Field.DEPENDS).flatMap(Ordering::tasks).orElse(List.of()));
+    return ordering.equals(Ordering.PLAIN) ? null : ordering;
+  }
+
   /** One that cannot be read is refused: taken as absent, it could send the work too far. */
-  private @Nullable DataClass dataClass() {
-    Section section = outline.get(Field.DATA_CLASS).orElse(null);
-    DataClass known = word(Field.DATA_CLASS, DataClass.class);
-    if (section == null || known != null) {
-      return known;
+  static DataClass dataClass(Section section) {
+    String text = section.value().map(Line::text).orElse("");
+    Optional<DataClass> known = Named.parse(DataClass.class, text);
+    if (known.isPresent()) {
+      return known.get();
     }
-    String text = value(Field.DATA_CLASS).orElse("");
     throw section
         .place()
         .refusal(
@@ -169,13 +179,16 @@ final class BriefReader {
           .ifPresent(
               why -> notes.add("%s has no effect in this release: %s.".formatted(label, why)));
     }
-    for (Field field : List.of(Field.TIER, Field.EFFORT)) {
+    for (Field field : List.of(Field.TIER, Field.EFFORT, Field.PRIORITY)) {
       value(field)
           .filter(text -> !field.words().contains(text.toLowerCase(Locale.ROOT)))
           .ifPresent(text ->
               notes.add(
                   "%s has no effect: it is not one of %s."
                       .formatted(field.label(), String.join(", ", field.words()))));
+    }
+    if (outline.get(Field.DEPENDS).filter(field -> Ordering.tasks(field).isEmpty()).isPresent()) {
+      notes.add("Depends has no effect: it must list task ids and nothing else, such as T-3, T-4.");
     }
     List<String> egress = entries(Field.EGRESS).stream().map(Line::text).toList();
     if (egress.stream().anyMatch(BriefReader::isHost)) {

@@ -1,6 +1,7 @@
 package org.countersign.core.brief;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import java.util.List;
 import org.countersign.core.team.DataClass;
 import org.countersign.core.team.Effort;
 import org.countersign.core.team.RepositorySpec;
@@ -17,8 +18,19 @@ public record Choices(
     @Nullable Tier tier,
     @Nullable Effort effort,
     @Nullable DataClass dataClass,
-    @Nullable String teamClass) {
-  public static final Choices NONE = new Choices(null, null, null, null);
+    @Nullable String teamClass,
+    @Nullable Ordering ordering) {
+  public static final Choices NONE = new Choices(null, null, null, null, null);
+
+  /** The same, and it waits for these tasks. */
+  public Choices after(List<String> tasks) {
+    return new Choices(
+        tier, effort, dataClass, teamClass, new Ordering(orderingOrPlain().priority(), tasks));
+  }
+
+  public Ordering orderingOrPlain() {
+    return ordering == null ? Ordering.PLAIN : ordering;
+  }
 
   /** A brief can raise its repository's class, and never lower it. */
   public DataClass dataIn(RepositorySpec repository) {

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import org.countersign.core.Named;
+import org.countersign.core.queue.Priority;
 import org.countersign.core.team.DataClass;
 import org.countersign.core.team.Effort;
 import org.countersign.core.team.Tier;
@@ -33,9 +34,10 @@ enum Field {
   TIER(Shape.VALUE),
   EFFORT(Shape.VALUE),
   DATA_CLASS(Shape.VALUE),
-  SERIES(Shape.VALUE, "tasks do not wait for each other"),
+  SERIES(Shape.VALUE, "name the task before it under Depends"),
   MIGRATION(Shape.VALUE, "no migration number is reserved"),
-  DEPENDS(Shape.PROSE, "tasks do not wait for each other");
+  PRIORITY(Shape.VALUE),
+  DEPENDS(Shape.PROSE);
 
   enum Shape {
     VALUE,
@@ -95,6 +97,7 @@ enum Field {
         switch (this) {
           case TIER -> Tier.values();
           case EFFORT -> Effort.values();
+          case PRIORITY -> Priority.values();
           case DATA_CLASS -> DataClass.values();
           default -> new Named[0];
         };
@@ -103,7 +106,12 @@ enum Field {
 
   /** Whether it can head a brief as its title, as in "# Research: which queue?". */
   boolean mayBeTitle() {
-    return withoutEffect != null || this == EGRESS || this == TIER || this == EFFORT;
+    return withoutEffect != null
+        || this == PRIORITY
+        || this == DEPENDS
+        || this == EGRESS
+        || this == TIER
+        || this == EFFORT;
   }
 
   boolean isProse() {

@@ -26,7 +26,7 @@ final class GlobOverlap {
       if (c == '/') {
         return this == PROPER ? EMPTY : null;
       }
-      return c == '.' && this != PROPER ? values()[ordinal() + 1] : PROPER;
+      return c != '.' ? PROPER : this == EMPTY ? DOT : this == DOT ? DOTS : PROPER;
     }
   }
 

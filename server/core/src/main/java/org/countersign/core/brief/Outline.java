@@ -118,6 +118,9 @@ final class Outline {
     if ((field == Field.TIER || field == Field.EFFORT) && isEverydayWord(field, label)) {
       return false;
     }
+    if (field == Field.PRIORITY && !inFrontMatter && (inProse || label.isHeading())) {
+      return readPriority(line, label);
+    }
     if (field != null) {
       start(field, line, label);
       return true;
@@ -146,6 +149,23 @@ final class Outline {
     String value =
         Quotes.strip(Markdown.withoutTrailingComment(label.value())).toLowerCase(Locale.ROOT);
     return inProse && !inFrontMatter && !label.isHeading() && !field.words().contains(value);
+  }
+
+  // Tickets have their own priorities, even several, and the prose around them must stay whole.
+  private boolean readPriority(Line line, Label label) {
+    boolean taken = sections.containsKey(Field.PRIORITY);
+    if (label.isHeading()) {
+      boolean own = startOwnSection(label);
+      if (own && !taken) {
+        start(Field.PRIORITY, line, label);
+      }
+      return own;
+    }
+    if (taken || isEverydayWord(Field.PRIORITY, label)) {
+      return false;
+    }
+    sections.put(Field.PRIORITY, new Section(Field.PRIORITY, List.of(line.with(label.value()))));
+    return true;
   }
 
   // In prose, bullets, indented lines and the last word of a wrapped sentence are prose too.

@@ -50,6 +50,11 @@ public sealed interface Event {
   /** A job has taken up the activity that was queued. */
   record Began() implements Result {}
 
+  /** Before any work: the tasks that it waited for are done, and this base has them. */
+  record WaitEnded(CommitId base) implements Result {
+    public static final String KIND = "wait-ended";
+  }
+
   /** The worker ended. The head is null when the workspace is the same as the base. */
   record Worked(
       String bot, Status status, @Nullable CommitId head, String summary, List<String> flags)

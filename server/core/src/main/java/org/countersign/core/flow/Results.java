@@ -33,6 +33,12 @@ record Results(Course course) {
         task.reason = course.doing(task);
         task.outage = task.before.outage();
       }
+      case Event.WaitEnded(var base) -> {
+        require(task.head == null, event);
+        task.base = base;
+        task.append(Event.WaitEnded.KIND, Map.of("base", base.hex()), Map.of());
+        course.enter(task);
+      }
       case Event.Unserved unserved -> unserved(task, unserved);
       case Event.Outgrown outgrown -> outgrown(task, outgrown);
       case Event.Worked worked -> worked(task, worked);

@@ -17,7 +17,7 @@ import tools.jackson.databind.JsonNode;
 
 /** The JSON object that a bot returns, read as a worker's status or as a verdict. */
 sealed interface BotResult {
-  int LONGEST_SUMMARY = 8000;
+  int LONGEST_SUMMARY = WorkerReport.LONGEST_SUMMARY;
   int LONGEST_ITEM = 2000;
   int MOST_ITEMS = 50;
   int LONGEST_WORD = 80;

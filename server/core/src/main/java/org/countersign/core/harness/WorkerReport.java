@@ -11,6 +11,9 @@ import org.countersign.core.Named;
  */
 public record WorkerReport(
     Status status, String summary, List<String> flags, List<String> remember) {
+  /** A longer one is cut to this length. */
+  public static final int LONGEST_SUMMARY = 8000;
+
   public WorkerReport(Status status, String summary, List<String> flags) {
     this(status, summary, flags, List.of());
   }

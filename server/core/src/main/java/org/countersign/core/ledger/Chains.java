@@ -22,6 +22,10 @@ public final class Chains {
     return "task:" + id;
   }
 
+  public static String goal(String id) {
+    return "goal:" + id;
+  }
+
   /** Requires that these are the entries of one chain, from its first on, with none left out. */
   public static void requireWhole(String chain, List<Entry> entries) {
     String previous = "";

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Places(int all, int perTeam) {
   /** A job that is due, and has no place. */
-  public record Ticket<J>(J job, boolean firstStep, Instant due) {}
+  public record Ticket<J>(J job, int urgency, boolean firstStep, Instant due) {}
 
   /**
    * A team and its jobs that wait, in any order.
@@ -39,8 +39,8 @@ public record Places(int all, int perTeam) {
 
   /**
    * The jobs that get a place now, in order. Each place goes to the team that has the fewest, and
-   * among those to the one that was served longest ago. A team finishes the tasks that it has begun
-   * before it begins others.
+   * among those to the one that was served longest ago. Within a team the most urgent goes first,
+   * and among equals it finishes the tasks that it has begun before it begins others.
    *
    * @param taken by all teams, with or without a line
    */
@@ -54,7 +54,9 @@ public record Places(int all, int perTeam) {
     for (Line<J> line : lines) {
       List<Ticket<J>> ordered = new ArrayList<>(line.waiting());
       ordered.sort(
-          Comparator.<Ticket<J>, Boolean>comparing(Ticket::firstStep).thenComparing(Ticket::due));
+          Comparator.<Ticket<J>>comparingInt(ticket -> -ticket.urgency())
+              .thenComparing(Ticket::firstStep)
+              .thenComparing(Ticket::due));
       offer(turns, new Turn<>(line, line.taken(), 0, new ArrayDeque<>(ordered)));
     }
     List<J> admitted = new ArrayList<>();

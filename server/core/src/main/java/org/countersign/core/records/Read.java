@@ -37,6 +37,7 @@ public record Read(
   public enum What implements Named {
     TASK,
     TASK_LIST,
+    GOAL,
     DIFF,
     LOG,
     PROMPT,
@@ -59,6 +60,7 @@ public record Read(
       return switch (this) {
         case TASK,
             TASK_LIST,
+            GOAL,
             DIFF,
             LOG,
             PROMPT,

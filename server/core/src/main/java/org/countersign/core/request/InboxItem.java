@@ -22,6 +22,7 @@ public record InboxItem(
     ANSWER_TASK,
     CHOOSE_OPTION,
     DECIDE_CALL,
+    DECIDE_GOAL,
     UNBLOCK_TASK,
     DECIDE_REQUEST,
     VERIFY_CONDITION,

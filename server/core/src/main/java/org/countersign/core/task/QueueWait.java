@@ -1,5 +1,6 @@
 package org.countersign.core.task;
 
+import java.util.List;
 import org.countersign.core.Named;
 
 /**
@@ -8,10 +9,11 @@ import org.countersign.core.Named;
  * @param reason as a sentence, which says nothing of other teams
  */
 public record QueueWait(Limit limit, String reason) {
-  /** Whose places are all taken. */
+  /** Whose places are all taken, or that it waits for other tasks. */
   public enum Limit implements Named {
     TEAM,
-    INSTALLATION
+    INSTALLATION,
+    DEPENDS
   }
 
   public static QueueWait forTeam(int going, int most) {
@@ -22,6 +24,17 @@ public record QueueWait(Limit limit, String reason) {
             : most == 1
                 ? "Waiting: the team has one run going, which is its limit."
                 : "Waiting: the team has %d of its %d runs going.".formatted(going, most));
+  }
+
+  /** With {@code cancelled}, these tasks will not end by themselves. */
+  public static QueueWait forTasks(List<String> ids, boolean cancelled) {
+    String names = String.join(", ", ids);
+    return new QueueWait(
+        Limit.DEPENDS,
+        cancelled
+            ? "Waiting for what was cancelled: %s. Retry that, or cancel this task."
+                .formatted(names)
+            : "Waiting: it starts after %s.".formatted(names));
   }
 
   public static QueueWait forInstallation() {

@@ -85,7 +85,7 @@ class BriefsTest {
           Objective: x¶Pahts: **                          | 2 | unknown-field    | Did you mean "Paths"
           Paths: **¶Objective: x¶Clas: security           | 3 | unknown-field    | Did you mean "Class"
           Paths: **¶## Objektive¶x                        | 2 | unknown-field    | Did you mean "Objective"
-          Paths: **¶Priority: high¶Objective: x           | 2 | unknown-field    | "Priority"
+          Paths: **¶Urgency: high¶Objective: x           | 2 | unknown-field    | "Urgency"
           ---¶objective: x¶owner: me¶---                  | 3 | unknown-field    | "owner"
           Paths: a/**¶Objective: x¶## paths¶**            | 3 | duplicate-field  | first in line 1
           Paths: **¶Objective: x¶```¶Class: security      | 3 | unclosed-block   | Close it

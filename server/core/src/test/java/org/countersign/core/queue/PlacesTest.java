@@ -34,7 +34,7 @@ class PlacesTest {
           taken,
           served,
           waiting.stream()
-              .map(job -> new Places.Ticket<>(job, job.firstStep(), job.due()))
+              .map(job -> new Places.Ticket<>(job, 0, job.firstStep(), job.due()))
               .toList());
     }
 
@@ -104,7 +104,7 @@ class PlacesTest {
 
   @Test
   void aLoweredLimitAdmitsNothingUntilEnoughHaveEnded() {
-    List<Places.Ticket<String>> one = List.of(new Places.Ticket<>("job", true, Instant.EPOCH));
+    List<Places.Ticket<String>> one = List.of(new Places.Ticket<>("job", 0, true, Instant.EPOCH));
     assertThat(new Places(8, 8).admit(3, List.of(new Places.Line<>(2, 3, Instant.EPOCH, one))))
         .isEmpty();
     assertThat(new Places(2, 2).admit(5, List.of(new Places.Line<>(null, 0, Instant.EPOCH, one))))

@@ -1,0 +1,111 @@
+package org.countersign.core.goal;
+
+import java.util.List;
+import java.util.stream.Collectors;
+import org.countersign.core.brief.Brief;
+import org.countersign.core.brief.Prose;
+import org.countersign.core.harness.WorkerReport;
+import org.countersign.core.pack.Frame;
+import org.countersign.core.text.Printable;
+import org.jspecify.annotations.Nullable;
+
+/** Writes the briefs that a goal submits. */
+final class GoalBriefs {
+  private static final String FORMAT =
+      """
+      Your summary is the plan and nothing else, in at most %d characters: one brief after the other, each \
+      with every field of this example. A brief of the class security also needs a Threat model.
+
+      ```
+      Task: api
+      Depends: none
+      Class: standard
+      Paths: src/orders/**, docs/orders.md
+      Objective: Page the order list.
+      Acceptance criteria:
+      - A page holds at most 50 orders.
+      Scope: The list endpoint.
+      Out of scope: The search.
+      Inputs: src/orders/OrderResource.java
+      Constraints: Existing callers keep working.
+      Expected output: The change, with tests.
+      ```
+      """;
+
+  private static final String WAVES =
+      """
+      Plan at most %d tasks. Under Depends, list the names of those that must be merged first. Tasks whose \
+      dependencies are met run at the same time, so no file may match the Paths of two of them.
+      """;
+
+  private static final String PARTS =
+      """
+      Split it into at most %d parts, which run one after the other in the order that you give. Each must \
+      pass the gate by itself, keep the class of the whole, and have Paths within those of the whole.
+      """;
+
+  private GoalBriefs() {}
+
+  /** {@code last} is the plan that was turned down, and {@code wish} what the person said of it. */
+  static String planner(Charter goal, List<GoalTask> done, @Nullable Plan last, String wish) {
+    return head("plan", goal)
+        + section("Objective", "Plan the goal %s: %s".formatted(goal.id(), goal.title()))
+        + section("The goal", goal.text())
+        + section("Done already", list(done))
+        + section("What to change in the plan", wish)
+        + section("The last plan", last == null ? "" : Frame.cited(last.text()))
+        + section(
+            "What was wrong with it",
+            last == null || last.problems().isEmpty()
+                ? ""
+                : Frame.cited(String.join("\n", last.problems())))
+        + section(
+            "Constraints",
+            goal.split() ? PARTS.formatted(Plan.MOST_PARTS) : WAVES.formatted(Plan.MOST_TASKS))
+        + section("Expected output", FORMAT.formatted(WorkerReport.LONGEST_SUMMARY - 500));
+  }
+
+  static String check(Charter goal, List<GoalTask> done) {
+    return head("analysis", goal)
+        + section(
+            "Objective", "Check that the goal %s is met: %s".formatted(goal.id(), goal.title()))
+        + section("The goal", goal.text())
+        + section("Done already", list(done))
+        + section(
+            "Expected output",
+            "Go through all that the goal asks for, in the repository as it is now. Say for each point whether it is met and how you know, what is missing, and what you could not check.");
+  }
+
+  static String task(Charter goal, String name, Brief brief) {
+    return brief.text().strip()
+        + "\n\n"
+        + (brief.repository() == null ? repository(goal) : "")
+        + (brief.choices().dataClass() == null ? dataClass(goal) : "")
+        + section(
+            "Its goal",
+            "This is the task %s of the goal %s: %s".formatted(name, goal.id(), goal.title()));
+  }
+
+  private static String head(String briefClass, Charter goal) {
+    return "Class: " + briefClass + "\n" + repository(goal) + dataClass(goal);
+  }
+
+  private static String repository(Charter goal) {
+    return "Repository: " + goal.repository() + "\n";
+  }
+
+  private static String dataClass(Charter goal) {
+    return goal.dataClass() == null ? "" : "Data class: " + goal.dataClass().word() + "\n";
+  }
+
+  private static String list(List<GoalTask> done) {
+    return done.stream()
+        .map(task ->
+            "- %s, %s".formatted(task.id(), Printable.clip(Printable.line(task.objective()), 200)))
+        .collect(Collectors.joining("\n"));
+  }
+
+  private static String section(String heading, String text) {
+    return text.isBlank() ? "" : "\n## " + heading + "\n" + Prose.escaped(text.strip()) + "\n";
+  }
+}
