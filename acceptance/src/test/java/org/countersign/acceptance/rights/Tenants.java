@@ -87,6 +87,8 @@ final class Tenants {
     real.put("organisations", "default");
     // The role is asked for first, so no call has to wait.
     real.put("calls", "TC-0000000000");
+    // A turn is shown to its own person alone.
+    real.put("turns", UUID.randomUUID().toString());
     real.put("teams", team.name);
     real.put(
         "drafts", done("POST", here + "/drafts", Map.of("brief", brief)).path("id").asString());
@@ -177,7 +179,7 @@ final class Tenants {
                 "E-00000000",
                 "requests",
                 "C-00000000"));
-    Stream.of("people", "tokens", "checks", "runs", "deliveries")
+    Stream.of("people", "tokens", "checks", "runs", "turns", "deliveries")
         .forEach(segment -> invented.put(segment, UUID.randomUUID().toString()));
     madeUp = samples.with(invented);
 

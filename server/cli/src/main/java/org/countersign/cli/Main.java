@@ -24,6 +24,7 @@ import org.countersign.cli.authority.RequestCommand;
 import org.countersign.cli.authority.RosterCommand;
 import org.countersign.cli.authority.WaiverCommand;
 import org.countersign.cli.brief.BriefCommand;
+import org.countersign.cli.chat.LeadCommand;
 import org.countersign.cli.cluster.ClusterCommand;
 import org.countersign.cli.console.ConsoleCommand;
 import org.countersign.cli.demo.DemoCommand;
@@ -119,6 +120,7 @@ public final class Main {
           HarnessCommand.class,
           ConnectorCommand.class,
           RepoCommand.class,
+          LeadCommand.class,
           BriefCommand.class,
           FlowCommand.class,
           TaskCommand.class,

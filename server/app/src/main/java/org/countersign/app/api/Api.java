@@ -23,6 +23,7 @@ public class Api extends Application {
           FlowResource.class,
           ErasureResource.class,
           CheckResource.class,
+          ChatResource.class,
           ConnectionResource.class,
           ConnectorResource.class,
           TaskResource.class,

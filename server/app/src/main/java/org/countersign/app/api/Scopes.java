@@ -37,6 +37,8 @@ public final class Scopes implements ContainerRequestFilter {
           "replanGoal",
           "cancelGoal",
           "startChecks",
+          "tellLead",
+          "stopLead",
           "refreshInventories",
           "raiseHalt",
           "denyCall",

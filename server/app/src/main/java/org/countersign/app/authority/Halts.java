@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.countersign.app.Service;
+import org.countersign.app.chat.Endings;
 import org.countersign.app.check.CheckJobs;
 import org.countersign.app.jobs.Lease;
 import org.countersign.app.people.Caller;
@@ -34,13 +35,16 @@ public final class Halts {
   private final Decisions decisions;
   private final HaltedTasks tasks;
   private final CheckJobs checks;
+  private final Endings turns;
 
   @Inject
-  Halts(Database database, Decisions decisions, HaltedTasks tasks, CheckJobs checks) {
+  Halts(
+      Database database, Decisions decisions, HaltedTasks tasks, CheckJobs checks, Endings turns) {
     this.database = database;
     this.decisions = decisions;
     this.tasks = tasks;
     this.checks = checks;
+    this.turns = turns;
   }
 
   /** The open ones, or all. Newest first. */
@@ -183,6 +187,7 @@ public final class Halts {
     for (LockedTeam team : reached.teams()) {
       HaltedTasks.Swept here = tasks.sweep(team, id);
       checks.stopHalted(team);
+      turns.stopHalted(team);
       swept = team.id().equals(own.id()) ? here : swept;
     }
     return view(

@@ -114,9 +114,10 @@ public final class Spending {
   private static List<SpendReport.Share> shares(
       Tx tx, TeamId team, LocalDate first, String by, int most) {
     return tx.list(
-        "select "
+        // The lead's calls belong to no task.
+        "select * from (select "
             + by
-            + ", sum(tokens), sum(cost) from model_call where team_id = ? and made_at >= ? group by 1 order by 3 desc, 2 desc, 1 limit ?",
+            + " as name, sum(tokens) as tokens, sum(cost) as cost from model_call where team_id = ? and made_at >= ? group by 1) shares where name is not null order by 3 desc, 2 desc, 1 limit ?",
         row -> {
           Spend spend = Book.spend(row, 2);
           return new SpendReport.Share(row.getString(1), spend.tokens(), spend.cost());

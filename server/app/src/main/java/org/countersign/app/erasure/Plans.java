@@ -9,6 +9,7 @@ import java.util.regex.Pattern;
 import org.countersign.app.Service;
 import org.countersign.app.authority.LockedTeam;
 import org.countersign.app.authority.Lockouts;
+import org.countersign.app.chat.ChatTexts;
 import org.countersign.app.goal.Goals;
 import org.countersign.app.ledger.Ledger;
 import org.countersign.app.ledger.RecordedEntry;
@@ -29,7 +30,8 @@ import org.countersign.core.text.Printable;
 /** Works out what erasing a target would take away. */
 @Service
 final class Plans {
-  private static final Pattern TARGET = Pattern.compile("(?is)(entry|task|goal|page|person)/(.+)");
+  private static final Pattern TARGET =
+      Pattern.compile("(?is)(entry|task|goal|page|person|chat)/(.+)");
   private static final String COPIES =
       "The attachments, logs, findings, summaries and stored commits of %s. It cannot be retried or show its diff afterwards.";
   private static final String ENTRIES =
@@ -68,6 +70,7 @@ final class Plans {
       case "page" -> page(team, pages.chainOf(team, name));
       case "goal" -> goal(team, goals.requireEnded(team, name));
       case "person" -> person(team, caller, name);
+      case "chat" -> chat(team, name);
       default -> {
         if (!name.matches("[0-9]{1,18}")) {
           throw badTarget(typed);
@@ -184,6 +187,23 @@ final class Plans {
         () -> {});
   }
 
+  private static Plan chat(LockedTeam team, String name) {
+    People.Person person = People.named(team.tx(), name);
+    if (ChatTexts.count(team.tx(), team.id(), person.id()) == 0) {
+      throw nothing("The chat");
+    }
+    return new Plan(
+        "chat/" + person.id(),
+        Chains.AUTHORITY,
+        Subject.TEAM,
+        List.of(),
+        List.of(
+            "All that %s and the team's lead have written to each other, with the prompts and logs of its runs."
+                .formatted(Printable.quoted(person.name()))),
+        List.of(ENTRIES, "The drafts, goals and tasks that came of it.", HANDED_OUT),
+        () -> ChatTexts.eraseOf(team.tx(), team.id(), person.id()));
+  }
+
   /** A person is the organisation's, so no team may erase one by itself. */
   private Plan person(LockedTeam team, Caller caller, String name) {
     Tx tx = team.tx();
@@ -201,7 +221,8 @@ final class Plans {
         List.of(),
         List.of(
             "The name %s, in every team.".formatted(Printable.quoted(person.name())),
-            "Their tokens, links and console sessions. They are disabled for good."),
+            "Their tokens, links and console sessions. They are disabled for good.",
+            "Their chats with the lead of every team."),
         List.of(
             "Their id, roles and public SSH keys, in the entries that name them.",
             "Their id in the read record, until its retention period ends.",
@@ -217,7 +238,7 @@ final class Plans {
     return Refusal.badInput(
         "bad-target",
         "%s is nothing that can be erased.".formatted(Printable.quoted(typed)),
-        "Name an entry, a task or a person, as in entry/17, task/T-3 or person/NAME.");
+        "Name an entry, a task, a person or their chat, as in entry/17, task/T-3, person/NAME or chat/NAME.");
   }
 
   private static Refusal noEntry(long index) {

@@ -18,6 +18,7 @@ import org.countersign.core.egress.EgressRules;
 import org.countersign.core.egress.Permits;
 import org.countersign.core.mask.SecretMask;
 import org.countersign.core.team.BotSpec;
+import org.countersign.core.team.Role;
 import org.countersign.core.team.TeamSpec;
 import org.countersign.gateway.ConnectorAccess;
 import org.countersign.gateway.Guard;
@@ -68,6 +69,22 @@ public record Ticket(
         .withConnectors(connectors);
   }
 
+  /** The same with the run's tool servers. {@code goesOn} is as for the purse. */
+  public RunAccess access(long sent, Database database, WrappingKeys keys, Predicate<Tx> goesOn) {
+    return isLeads()
+        ? access(sent)
+            .withTools(
+                Map.of(
+                    LeadLine.NAME,
+                    new LeadLine(
+                        new LeadCalls(database, keys, team.organisation(), owner), goesOn)))
+        : access(sent);
+  }
+
+  private boolean isLeads() {
+    return bot != null && bot.role() == Role.LEAD;
+  }
+
   /** {@code goesOn} must keep the run from ending until its transaction has. */
   public @Nullable Purse purse(Database database, Clock clock, Predicate<Tx> goesOn) {
     return bot == null
@@ -78,6 +95,9 @@ public record Ticket(
   /** {@code goesOn} is as for the purse. */
   public Guard guard(
       Database database, WrappingKeys keys, Clock clock, SecretMask mask, Predicate<Tx> goesOn) {
+    if (isLeads()) {
+      return LeadLine.GUARD;
+    }
     return new RunGuard(
         database,
         keys,

@@ -44,7 +44,10 @@ final class TicketDoor implements RunEvents, AutoCloseable {
     meter = new Meter(mask, _ -> {}, ticket.purse(database, clock, goesOn));
     confirmed = clock.instant();
     door =
-        gateway.open(ticket.access(sent), this, ticket.guard(database, keys, clock, mask, goesOn));
+        gateway.open(
+            ticket.access(sent, database, keys, goesOn),
+            this,
+            ticket.guard(database, keys, clock, mask, goesOn));
   }
 
   Path socket() {

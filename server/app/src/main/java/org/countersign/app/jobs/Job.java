@@ -22,6 +22,7 @@ public record Job(TeamId team, UUID owner, int turn) {
   public enum Kind implements Named {
     TASK(Lane.RUNS),
     CHECK(Lane.RUNS),
+    LEAD(Lane.RUNS),
     MERGE(Lane.MERGES),
     /** It is short, and needs no place. */
     SCHEDULE(Lane.MERGES);

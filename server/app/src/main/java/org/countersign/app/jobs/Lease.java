@@ -36,14 +36,16 @@ public record Lease(TeamId team, UUID owner, String chain, UUID token) {
         LeaseWatch.CHANNEL);
   }
 
-  /** Cuts those of all the team's tasks and checks. */
+  /** Cuts those of all the team's tasks, checks and turns of the lead. */
   public static void cutAll(Tx tx, TeamId team) {
     tx.list(
             """
             select owner_id from lease where owner_id in
-              (select id from task where team_id = ? union all select id from repository_check where team_id = ?)
+              (select id from task where team_id = ? union all select id from repository_check where team_id = ?
+               union all select id from chat_turn where team_id = ? and ended_at is null)
             """,
             row -> row.getObject(1, UUID.class),
+            team.team(),
             team.team(),
             team.team())
         .forEach(owner -> cut(tx, owner));

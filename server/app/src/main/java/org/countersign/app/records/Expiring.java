@@ -7,6 +7,7 @@ import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.UUID;
+import org.countersign.app.chat.ChatTexts;
 import org.countersign.app.file.Attachments;
 import org.countersign.app.guard.CallRecords;
 import org.countersign.app.run.Conversations;
@@ -44,8 +45,11 @@ record Expiring(Tx tx, Kind kind, int days, Instant now) {
       switch (kind) {
         case LOGS -> removeLog(id);
         case PROMPTS -> tx.update("delete from run_launch where run_id = ?", id);
-        case CONVERSATIONS -> Conversations.forget(tx, id);
         case ATTACHMENTS -> Attachments.forget(tx, id);
+        case CONVERSATIONS -> {
+          Conversations.forget(tx, id);
+          ChatTexts.erase(tx, id);
+        }
         case GATEWAY -> removeHosts(team, id);
         case READS -> throw new IllegalStateException("The read record is the organisation's.");
       }
@@ -79,7 +83,10 @@ record Expiring(Tx tx, Kind kind, int days, Instant now) {
       case PROMPTS ->
           "run where ended_at < ? and exists (select from run_launch l where l.run_id = run.id)";
       case CONVERSATIONS ->
-          "task where updated_at < ? and activity is null and id in (select task_id from conversation)";
+          """
+          (select id, team_id, updated_at as at from task where activity is null and id in (select task_id from conversation)
+           union all select id, team_id, ended_at from chat_turn where salt is not null) kept where at < ?
+          """;
       case ATTACHMENTS ->
           "task where updated_at < ? and activity is null and id in (select task_id from attachment)";
       case GATEWAY -> "run where ended_at < ? and hosts <> '[]'";
@@ -109,7 +116,8 @@ record Expiring(Tx tx, Kind kind, int days, Instant now) {
         tx.one(
             """
             update run set hosts = '[]', notes = (notes::jsonb || to_jsonb(?::text))::text where id = ?
-            returning coalesce((select 'task:T-' || number from task where task.id = run.owner_id), 'check:' || owner_id)
+            returning coalesce((select 'task:T-' || number from task where task.id = run.owner_id),
+              case kind when 'LEAD' then 'lead:' else 'check:' end || owner_id)
             """,
             row -> row.getString(1),
             "The hosts that this run asked for were removed at the end of the retention period.",

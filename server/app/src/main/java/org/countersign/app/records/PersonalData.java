@@ -4,6 +4,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import org.countersign.app.chat.ChatTexts;
 import org.countersign.app.store.Tx;
 import org.countersign.core.Json;
 
@@ -88,6 +89,12 @@ public final class PersonalData {
               "select created_at, item, lower(state) as state, problem from delivery where person_id = ? order by created_at",
               "delete from delivery where person_id = ?"),
           new Holding(
+              "chat_turn",
+              "chats",
+              "select %s, asked_at from chat_turn where person_id = ? and salt is not null order by position"
+                  .formatted(TEAM),
+              ""),
+          new Holding(
               "idempotency_key",
               "kept_answers",
               "select created_at from idempotency_key where person_id = ? order by created_at",
@@ -122,6 +129,7 @@ public final class PersonalData {
   }
 
   public static void erase(Tx tx, UUID person) {
+    ChatTexts.eraseOf(tx, person);
     ALL.stream()
         .map(Holding::erase)
         .filter(sql -> !sql.isEmpty())

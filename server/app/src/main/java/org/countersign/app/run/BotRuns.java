@@ -257,7 +257,7 @@ public final class BotRuns {
         });
   }
 
-  private static Limits limits(BotSpec bot) {
+  static Limits limits(BotSpec bot) {
     BotLimits set = bot.limits();
     return Limits.of(set.time(), set.memory(), set.processes(), set.result());
   }

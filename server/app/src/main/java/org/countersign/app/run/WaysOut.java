@@ -88,6 +88,10 @@ final class WaysOut {
     Meter meter = new Meter(log.mask(), log::say, ticket.purse(database, clock, lease::pin));
     Guard guard = ticket.guard(database, keys, clock, log.mask(), lease::pin);
     return new WayOut.OwnDoor(
-        lease, ticket.run(), log, meter, gateway.open(ticket.access(0), meter, guard));
+        lease,
+        ticket.run(),
+        log,
+        meter,
+        gateway.open(ticket.access(0, database, keys, lease::pin), meter, guard));
   }
 }

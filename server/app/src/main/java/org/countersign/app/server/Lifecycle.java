@@ -7,6 +7,7 @@ import jakarta.inject.Inject;
 import java.util.Map;
 import org.countersign.app.Service;
 import org.countersign.app.audit.Indexer;
+import org.countersign.app.chat.LeadJobs;
 import org.countersign.app.check.CheckJobs;
 import org.countersign.app.dependency.Inventories;
 import org.countersign.app.jobs.Job;
@@ -38,6 +39,7 @@ class Lifecycle {
   private final TaskJobs tasks;
   private final MergeJobs merges;
   private final CheckJobs checks;
+  private final LeadJobs leads;
   private final LeaseWatch leases;
   private final Inventories inventories;
   private final Sweeps sweeps;
@@ -58,6 +60,7 @@ class Lifecycle {
       TaskJobs tasks,
       MergeJobs merges,
       CheckJobs checks,
+      LeadJobs leads,
       LeaseWatch leases,
       Inventories inventories,
       Sweeps sweeps,
@@ -75,6 +78,7 @@ class Lifecycle {
     this.tasks = tasks;
     this.merges = merges;
     this.checks = checks;
+    this.leads = leads;
     this.leases = leases;
     this.inventories = inventories;
     this.sweeps = sweeps;
@@ -98,6 +102,8 @@ class Lifecycle {
             merges::perform,
             Job.Kind.SCHEDULE,
             firings::perform,
+            Job.Kind.LEAD,
+            leads::perform,
             Job.Kind.CHECK,
             checks::perform));
     inventories.start();

@@ -68,6 +68,8 @@ public final class TestTeam {
   /** The script of the planner, if the team has one. */
   public @Nullable String planner;
 
+  public final List<Map<String, Object>> moreBots = new ArrayList<>();
+
   private final Path folder;
 
   /** In an organisation of its own. */
@@ -122,6 +124,7 @@ public final class TestTeam {
     if (planner != null) {
       bots.add(bot("architect", "planner", planner, Map.of()));
     }
+    bots.addAll(moreBots);
     file.put("bots", bots);
     return get(TeamChanges.class).apply(first, Json.write(file), "team.yaml", null, false);
   }

@@ -1,5 +1,6 @@
 package org.countersign.cli.standin;
 
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.countersign.core.Json;
@@ -20,18 +21,24 @@ final class Response {
             List.of(Map.of("type", "output_text", "text", reply.text()))));
   }
 
+  /** A name with a dot is a tool in a namespace. */
   static String stream(long number, Reply.Tool reply) {
-    return stream(
-        number,
-        Map.of(
-            "type",
-            "function_call",
-            "call_id",
-            "call_" + number,
-            "name",
-            reply.name(),
-            "arguments",
-            Json.write(reply.input())));
+    int dot = reply.name().indexOf('.');
+    Map<String, String> call =
+        new HashMap<>(
+            Map.of(
+                "type",
+                "function_call",
+                "call_id",
+                "call_" + number,
+                "name",
+                reply.name().substring(dot + 1),
+                "arguments",
+                Json.write(reply.input())));
+    if (dot > 0) {
+      call.put("namespace", reply.name().substring(0, dot));
+    }
+    return stream(number, call);
   }
 
   private static String stream(long number, Map<String, ?> item) {

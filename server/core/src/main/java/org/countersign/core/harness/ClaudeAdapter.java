@@ -9,6 +9,7 @@ import org.countersign.core.sandbox.SandboxPaths;
 import org.countersign.core.team.Api;
 import org.countersign.core.team.ExtraArguments;
 import org.countersign.core.team.Harness;
+import org.countersign.core.team.Role;
 
 /** Runs Claude Code without a terminal. The sandbox is the boundary, so its tools do not ask. */
 final class ClaudeAdapter implements HarnessAdapter {
@@ -90,7 +91,11 @@ final class ClaudeAdapter implements HarnessAdapter {
     }
     command.add("--max-turns=" + Objects.requireNonNullElse(assignment.turns(), DEFAULT_TURNS));
     command.addAll(tools(assignment));
-    command.addAll(List.of("--json-schema", ResultSchemas.of(assignment).toString()));
+    // A lead answers a person, who reads along.
+    command.addAll(
+        assignment.role() == Role.LEAD
+            ? List.of("--include-partial-messages")
+            : List.of("--json-schema", ResultSchemas.of(assignment).toString()));
     // Last, so that a flag which lacks its value cannot swallow one of ours.
     command.addAll(ExtraArguments.checked(Harness.CLAUDE, options.arguments()));
     return command;

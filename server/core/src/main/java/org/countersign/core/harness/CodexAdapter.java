@@ -9,6 +9,7 @@ import org.countersign.core.sandbox.SandboxPaths;
 import org.countersign.core.team.Api;
 import org.countersign.core.team.ExtraArguments;
 import org.countersign.core.team.Harness;
+import org.countersign.core.team.Role;
 
 /** Runs Codex without a terminal. Its own sandbox cannot nest in ours, which is the boundary. */
 final class CodexAdapter implements HarnessAdapter {
@@ -72,7 +73,10 @@ final class CodexAdapter implements HarnessAdapter {
     command.addAll(
         List.of("exec", "--json", "--strict-config", "--ignore-rules", "--skip-git-repo-check"));
 
-    command.addAll(List.of("--sandbox=danger-full-access", "--output-schema=" + SCHEMA));
+    command.add("--sandbox=danger-full-access");
+    if (assignment.role() != Role.LEAD) {
+      command.add("--output-schema=" + SCHEMA);
+    }
     command.add("--config=web_search=" + (assignment.webSearch() ? "live" : "disabled"));
     if (!assignment.tools().builtIn()) {
       command.addAll(WITHOUT_OWN_TOOLS);

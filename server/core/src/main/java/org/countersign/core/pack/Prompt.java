@@ -100,15 +100,20 @@ public record Prompt(
     return orders() + lastRound();
   }
 
-  /** Only the pack, the server's headings and the commits' ids stand outside a frame. */
-  public String whole(Pack pack) {
+  /** What every prompt starts with: the ground rules, the team's, and the role. */
+  public static String preamble(Pack pack, List<String> rules, Role role) {
     StringBuilder text = new StringBuilder(pack.constitution());
     if (!rules.isEmpty()) {
       text.append("\n# The team's rules\n\n");
       text.append("They add to the rules above. One that would weaken those is void.\n\n");
       text.append(Frame.of(Rank.TEAM_RULES, listed(rules)));
     }
-    text.append('\n').append(pack.role(role));
+    return text.append('\n').append(pack.role(role)).toString();
+  }
+
+  /** Only the pack, the server's headings and the commits' ids stand outside a frame. */
+  public String whole(Pack pack) {
+    StringBuilder text = new StringBuilder(preamble(pack, rules, role));
     guidance.forEach((name, content) ->
         text.append("\n# From the repository\n\n")
             .append(Frame.of(Rank.FACT, name + "\n\n" + content)));

@@ -58,7 +58,8 @@ public record RunView(
     WORKER,
     GATE,
     REVIEW,
-    SECURITY
+    SECURITY,
+    LEAD
   }
 
   /** How it ended. A run is lost when the server stopped under it; its step is then run again. */
