@@ -17,7 +17,6 @@ steps:
       done: report
   report:
     kind: agent
-    read_only: true
     focus: Check each finding in the notes against the workspace, and drop what does not hold. Report the rest, the gravest first, and say what was not looked at.
     next:
       done: reading

@@ -1,11 +1,18 @@
-# From a brief to a merged commit. An edge with a loop may be taken that many times; once more,
-# and the task is blocked. Edges that follow a person's act have no budget.
+# An edge with a loop may be taken that many times; once more, and the task is blocked. Edges that
+# follow a person's act have no budget.
 name: change
-start: work
+description: From a brief to a merged commit.
 loops:
   gate: 1
   rework: 2
 steps:
+  scout:
+    kind: agent
+    role: scout
+    optional: default-off
+    history: true
+    next:
+      done: work
   work:
     kind: agent
     next:
@@ -20,6 +27,12 @@ steps:
     next:
       approve: approval
       changes: {to: work, loop: rework}
+      bugs: {to: fix, loop: rework}
+  fix:
+    kind: agent
+    role: bugfixer
+    next:
+      done: gate
   approval:
     kind: person
     next:

@@ -1,7 +1,13 @@
-# For the classes that write nothing: the bot's summary is the result, and there is no commit.
 name: report
-start: work
+description: The bot's summary is the result, and there is no commit.
 steps:
+  scout:
+    kind: agent
+    role: scout
+    optional: default-off
+    history: true
+    next:
+      done: work
   work:
     kind: agent
     next:

@@ -300,7 +300,8 @@ public final class TaskResource {
   public TaskView retryTask(
       @Context SecurityContext context,
       @PathParam("team") String team,
-      @PathParam("id") String id) {
-    return steering.retry(caller(context), team, id);
+      @PathParam("id") String id,
+      @QueryParam("keep_rounds") boolean keepRounds) {
+    return steering.retry(caller(context), team, id, keepRounds);
   }
 }

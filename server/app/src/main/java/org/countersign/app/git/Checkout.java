@@ -104,14 +104,18 @@ final class Checkout {
         }
       }
       Files.write(git.resolve("shallow"), shallow);
-      // A copy, never a hard link: the bot may write to it.
-      try (PackWriter pack = Packs.of(trees.reader(), objects)) {
-        String stem = "objects/pack/pack-" + pack.computeName().name();
-        try (OutputStream data = Files.newOutputStream(git.resolve(stem + ".pack"));
-            OutputStream index = Files.newOutputStream(git.resolve(stem + ".idx"))) {
-          Packs.write(pack, data);
-          pack.writeIndex(index);
-        }
+      writePack(trees, objects, git);
+    }
+  }
+
+  static void writePack(Trees trees, Set<RevObject> objects, Path git) throws IOException {
+    // A copy, never a hard link: the bot may write to it.
+    try (PackWriter pack = Packs.of(trees.reader(), objects)) {
+      String stem = "objects/pack/pack-" + pack.computeName().name();
+      try (OutputStream data = Files.newOutputStream(git.resolve(stem + ".pack"));
+          OutputStream index = Files.newOutputStream(git.resolve(stem + ".idx"))) {
+        Packs.write(pack, data);
+        pack.writeIndex(index);
       }
     }
   }

@@ -243,6 +243,13 @@ public final class Clone implements AutoCloseable {
         });
   }
 
+  /** Adds earlier commits to the sight's checkout, and returns how many. Stand-ins have none. */
+  public int addHistory(Sight sight, Path folder) {
+    return sight.standsIn() || sight.granted() != null
+        ? 0
+        : withTrees(List.of(sight.base()), trees -> History.add(trees, sight, folder));
+  }
+
   /**
    * Makes a whole tree of one that was collected from the sight's checkout. What the sight does not
    * let change stays as it was, and what is left out is noted.

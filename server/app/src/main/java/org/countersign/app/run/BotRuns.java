@@ -6,6 +6,7 @@ import java.time.Clock;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.countersign.app.Service;
 import org.countersign.app.file.Attachments;
@@ -106,7 +107,7 @@ public final class BotRuns {
       Transcript transcript = Harnesses.adapter(cast.bot().harness()).transcript();
       Path talk = Conversations.folderIn(workspace.folder());
       Conversation conversation =
-          !cast.bot().handling().resume()
+          !cast.bot().handling().resume() || attempt.prompt().step().aside()
               ? Conversation.DISCARDED
               : conversations.restore(site, cast, talk) ? Conversation.RESUMED : Conversation.KEPT;
       RunOutcome outcome = run(site, attempt, conversation, workspace, transcript);
@@ -189,7 +190,11 @@ public final class BotRuns {
     Confinement sandbox =
         new BotConnectors(site.policy(), site.ceilings(), site.errand().data())
             .addTo(site.classified(workspace.confine(site.hostsWith(bot.network()))), bot);
-    Prompt prompt = attempt.prompt().noting(sandbox.advice());
+    Prompt prompt =
+        attempt
+            .prompt()
+            .noting(attempt.asks().history() ? List.of(workspace.addHistory()) : List.of())
+            .noting(sandbox.advice());
     Launch launch =
         Harnesses.adapter(bot.harness())
             .launch(
@@ -217,6 +222,7 @@ public final class BotRuns {
       facts.put("memory_items", prompt.memory().ids());
       facts.put("memory", new RunOrder.Salted(Sha256.hex(prompt.memory().text())));
     }
+    Optional.ofNullable(prompt.step().id()).ifPresent(step -> facts.put("step", step));
     if (conversation != Conversation.DISCARDED) {
       mounts.add(new Mount(Conversations.folderIn(folder), SandboxPaths.CONVERSATION, true));
       facts.put("resumed", conversation == Conversation.RESUMED);

@@ -65,6 +65,12 @@ final class BotWorkspace implements AutoCloseable {
     return sandbox.seeing(sandbox.paths().within(site.granted(), null, null));
   }
 
+  /** Returns what the bot is to be told of it. */
+  String addHistory() {
+    return "`git log` has %d commits from before the base. It ends before any that holds a file which this bot may not read."
+        .formatted(site.git().addHistory(sight, folder.workspace()));
+  }
+
   List<Mount> mounts() {
     List<Mount> mounts = folder.botMounts(bot.role().judges());
     if (storage != null) {

@@ -49,7 +49,10 @@ public final class RunRecords {
    * @param image the digest of the one that it ran in
    */
   record End(
-      RunView.Status status, @Nullable Integer exitCode, String detail, @Nullable String image) {}
+      RunView.Status status, @Nullable Integer exitCode, String detail, @Nullable String image) {
+    static final End LOST =
+        new End(RunView.Status.LOST, null, "The server stopped or failed during this run.", null);
+  }
 
   /** The sandbox starts only after this has committed. {@code place} names runner and image. */
   void started(
@@ -172,7 +175,7 @@ public final class RunRecords {
   public void giveUp(Tx tx, LockedLedger locked, String chain, UUID owner, RunView.Status status) {
     String detail =
         switch (status) {
-          case LOST -> "The server stopped or failed during this run.";
+          case LOST -> End.LOST.detail();
           case HALTED -> "A halt stopped it.";
           default -> "A person cancelled the task.";
         };

@@ -7,6 +7,7 @@ import org.countersign.app.git.Sight;
 import org.countersign.app.jobs.Lease;
 import org.countersign.core.CommitId;
 import org.countersign.core.brief.PathRules;
+import org.countersign.core.sandbox.Ceiling;
 import org.countersign.core.sandbox.Ceilings;
 import org.countersign.core.sandbox.Confinement;
 import org.countersign.core.team.BotSpec;
@@ -31,8 +32,28 @@ public record Site(
     CommitId base,
     @Nullable PathRules granted,
     Ceilings ceilings,
-    Errand errand)
+    Errand errand,
+    boolean isShared)
     implements Venue {
+  /** For a job with one run at a time. */
+  public Site(
+      Lease lease,
+      TeamSpec policy,
+      RepositorySpec repository,
+      Clone git,
+      CommitId commit,
+      CommitId base,
+      @Nullable PathRules granted,
+      Ceilings ceilings,
+      Errand errand) {
+    this(lease, policy, repository, git, commit, base, granted, ceilings, errand, false);
+  }
+
+  /** For runs that go on side by side. */
+  public Site shared() {
+    return new Site(lease, policy, repository, git, commit, base, granted, ceilings, errand, true);
+  }
+
   /** Under the ceiling of its policy alone. */
   public Site(
       Lease lease,
@@ -62,11 +83,36 @@ public record Site(
   /** The same site with another commit, on another base. */
   public Site at(CommitId otherCommit, CommitId otherBase) {
     return new Site(
-        lease, policy, repository, git, otherCommit, otherBase, granted, ceilings, errand);
+        lease,
+        policy,
+        repository,
+        git,
+        otherCommit,
+        otherBase,
+        granted,
+        ceilings,
+        errand,
+        isShared);
+  }
+
+  /** Under one more ceiling, that of a flow's step. */
+  public Site under(@Nullable Ceiling ofStep) {
+    return new Site(
+        lease,
+        policy,
+        repository,
+        git,
+        commit,
+        base,
+        granted,
+        ceilings.and(Ceilings.Owner.STEP, ofStep),
+        errand,
+        isShared);
   }
 
   public Site on(Errand other) {
-    return new Site(lease, policy, repository, git, commit, base, granted, ceilings, other);
+    return new Site(
+        lease, policy, repository, git, commit, base, granted, ceilings, other, isShared);
   }
 
   /** A run's own hosts, then the team's, then those that a person has allowed the task. */

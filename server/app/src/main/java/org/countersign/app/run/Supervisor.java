@@ -126,7 +126,12 @@ final class Supervisor {
                 return adopted;
               });
     }
-    if (outcome.isEmpty()) {
+    // The owner's other runs may be branches of the same step. The job gives up what is left over.
+    if (outcome.isEmpty() && site.isShared()) {
+      if (left != null) {
+        var _ = end(lease, left.run(), null, _ -> RunRecords.End.LOST);
+      }
+    } else if (outcome.isEmpty()) {
       database.run(
           organisation,
           tx -> {

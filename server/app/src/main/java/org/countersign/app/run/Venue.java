@@ -23,4 +23,9 @@ interface Venue {
 
   /** For a bot, or else for setup and gate. Null for the installation's. */
   @Nullable String imageOf(@Nullable BotSpec bot);
+
+  /** Whether other runs may go on under the same lease. */
+  default boolean isShared() {
+    return false;
+  }
 }

@@ -4,14 +4,17 @@ import jakarta.inject.Inject;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.countersign.app.Service;
 import org.countersign.app.git.Tree;
+import org.countersign.app.jobs.Failures;
 import org.countersign.app.run.Attempt;
 import org.countersign.app.run.BotRuns;
 import org.countersign.app.run.Site;
 import org.countersign.app.store.Database;
 import org.countersign.core.CommitId;
 import org.countersign.core.flow.Event;
+import org.countersign.core.flow.Flow;
 import org.countersign.core.flow.Progress;
 import org.countersign.core.harness.ReviewReport;
 import org.countersign.core.harness.WorkerReport;
@@ -26,6 +29,7 @@ final class BotSteps {
   private final BotRuns runs;
   private final TaskCommits commits;
   private final Database database;
+  private final Failures failures;
   private final Clock clock;
   private final BotMemory memory;
   private final SecurityBriefing security;
@@ -35,11 +39,13 @@ final class BotSteps {
       BotRuns runs,
       TaskCommits commits,
       Database database,
+      Failures failures,
       Clock clock,
       BotMemory memory,
       SecurityBriefing security) {
     this.security = security;
     this.database = database;
+    this.failures = failures;
     this.clock = clock;
     this.memory = memory;
     this.runs = runs;
@@ -47,16 +53,49 @@ final class BotSteps {
   }
 
   Event.Result work(Task task, Site site) {
+    String step = task.row().progress().step();
+    return work(task, step, within(task, step, site));
+  }
+
+  Event.Result review(Task task, Site site) {
+    String step = task.row().progress().step();
+    return review(task, step, within(task, step, site));
+  }
+
+  /** Runs the steps that change nothing, all at once as far as the team has places. */
+  Event.Result read(Task task, Site site) {
+    return SideBySide.run(
+        task.interpreter().toRead(task.row().progress()),
+        Objects.requireNonNullElse(site.policy().parallelRuns(), Integer.MAX_VALUE),
+        step ->
+            failures.attempt(
+                () ->
+                    task.flow().step(step).kind() == Flow.Kind.AGENT
+                        ? work(task, step, within(task, step, site.shared()))
+                        : review(task, step, within(task, step, site.shared())),
+                TaskJobs::stopped));
+  }
+
+  private static Site within(Task task, String step, Site site) {
+    return site.under(task.flow().step(step).asks().sandbox());
+  }
+
+  private List<Cast> routes(Task task, String step, Site site) {
+    return database.call(task.team().organisation(), tx -> task.routes(tx, site.policy(), step));
+  }
+
+  private Event.Result work(Task task, String step, Site site) {
     Progress progress = task.row().progress();
-    List<Cast> routes = task.worker(site.policy());
+    boolean writes = task.flow().step(step).writes();
+    List<Cast> routes = routes(task, step, site);
     Cast cast = current(routes, progress);
     String bot = cast.bot().name();
-    Attempt attempt = Briefing.of(task, site, cast, progress.findings());
+    Attempt attempt = Briefing.of(task, step, site, cast, progress.findings());
     BotRuns.Work work =
         runs.work(
             site,
             memory.remind(task, site, attempt),
-            task.flow().publishes() ? task.row().paths() : null);
+            writes && task.flow().publishes() ? task.row().paths() : null);
     WorkerReport report = work.report();
     List<String> flags = new ArrayList<>(report.flags());
     @Nullable CommitId head = progress.head();
@@ -70,9 +109,10 @@ final class BotSteps {
             || report.status() == WorkerReport.Status.FAILED
             || report.status() == WorkerReport.Status.BLOCKED;
     if (failed
+        && writes
         && work.outage() == null
         && !progress.strong()
-        && task.lineup(site.policy()).hasStrongerThan(cast)) {
+        && task.casts(site.policy()).hasStrongerThan(step, cast)) {
       return new Event.Outgrown(bot, idle ? "It changed nothing." : report.summary(), flags);
     }
     if (tree != null) {
@@ -111,11 +151,11 @@ final class BotSteps {
     };
   }
 
-  Event.Result review(Task task, Site site) {
+  private Event.Result review(Task task, String step, Site site) {
     Progress progress = task.row().progress();
-    List<Cast> routes =
-        database.call(task.team().organisation(), tx -> task.reviewer(tx, site.policy()));
-    Attempt attempt = Briefing.of(task, site, current(routes, progress), earlierFindings(progress));
+    List<Cast> routes = routes(task, step, site);
+    Attempt attempt =
+        Briefing.of(task, step, site, current(routes, progress), earlierFindings(progress));
     return judge(site, memory.remind(task, site, attempt), routes.size(), null);
   }
 
@@ -153,12 +193,14 @@ final class BotSteps {
    * those quote output that the worker's code wrote.
    */
   private static List<String> earlierFindings(Progress progress) {
-    return progress.reviews().reversed().stream()
-        .skip(progress.counts().approvals())
-        .findFirst()
+    List<Review> earlier =
+        progress.reviews().reversed().stream().skip(progress.counts().approvals()).toList();
+    return earlier.stream()
+        .takeWhile(review -> review.commit().equals(earlier.getFirst().commit()))
         .filter(review -> review.verdict() == Review.Verdict.CHANGES)
-        .map(Review::findings)
-        .orElse(List.of());
+        .flatMap(review -> review.findings().stream())
+        .distinct()
+        .toList();
   }
 
   private static Cast current(List<Cast> routes, Progress progress) {

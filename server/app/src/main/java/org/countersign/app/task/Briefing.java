@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 import org.countersign.app.git.Sight;
 import org.countersign.app.run.Attempt;
 import org.countersign.app.run.Site;
@@ -14,7 +15,9 @@ import org.countersign.core.flow.Flow;
 import org.countersign.core.flow.Progress;
 import org.countersign.core.pack.Prompt;
 import org.countersign.core.pack.Skills;
+import org.countersign.core.pack.StepOrders;
 import org.countersign.core.sandbox.SandboxPaths;
+import org.countersign.core.task.FlowView;
 import org.countersign.core.team.Casting.Cast;
 import org.countersign.core.team.Role;
 import org.countersign.core.text.Printable;
@@ -35,9 +38,19 @@ final class Briefing {
   }
 
   static Attempt of(Task task, Site site, Cast cast, List<String> findings) {
+    return of(task, task.row().progress().step(), site, cast, findings);
+  }
+
+  /** {@code id} is the task's step, or a branch of it. */
+  static Attempt of(Task task, String id, Site site, Cast cast, List<String> findings) {
     Progress progress = task.row().progress();
-    Flow.Asks asks = task.flow().step(progress.step()).asks();
-    Role role = cast.bot().role();
+    Flow.Step step = task.flow().step(id);
+    Flow.Asks asks = step.asks();
+    // A bot that stands in for a role which the team lacks is told what that role does.
+    Role role =
+        step.kind() == Flow.Kind.AGENT && asks.role() != null && task.pack().has(asks.role())
+            ? asks.role()
+            : cast.bot().role();
     Sight sight = site.sightOf(cast.bot());
     Briefing briefing = new Briefing(site, sight);
     briefing.notes.addAll(hidden(sight));
@@ -48,7 +61,7 @@ final class Briefing {
           "This is another team's repository, and the workspace holds only %s. Its commits are stand-ins with other ids: the change so far is `git diff HEAD^`."
               .formatted(site.granted()));
     }
-    if (progress.outage() != null && progress.head() != null && !role.judges()) {
+    if (progress.outage() != null && progress.head() != null && step.writes()) {
       briefing.notes.add(
           "An outage cut the last attempt short. The workspace holds the work so far.");
     }
@@ -61,16 +74,39 @@ final class Briefing {
         cast,
         task.pack(),
         new Prompt(
-            role,
-            site.policy().rules(),
-            task.row().brief(),
-            progress.instructions(),
-            told,
-            guidance,
-            briefing.notes,
-            site.commit(),
-            site.base()),
+                role,
+                site.policy().rules(),
+                task.row().brief(),
+                progress.instructions(),
+                told,
+                guidance,
+                briefing.notes,
+                site.commit(),
+                site.base())
+            .at(orders(task, id, text -> site.git().denied(sight).in(text))),
         asks);
+  }
+
+  /** Notes go to agents alone, so that a verdict rests on the brief and the commit. */
+  private static StepOrders orders(Task task, String id, UnaryOperator<String> masked) {
+    Flow.Step step = task.flow().step(id);
+    if (!step.hasBot()) {
+      return StepOrders.NONE;
+    }
+    Role role = step.asks().role();
+    boolean agent = step.kind() == Flow.Kind.AGENT;
+    return new StepOrders(
+        id,
+        step.aside(),
+        agent || role == null || role == Role.REVIEW || !task.pack().has(role) ? null : role,
+        step.asks().packSkills(),
+        step.asks().focus(),
+        task.row().progress().routeOrNone().notes().stream()
+            .filter(note -> agent && !note.text().isBlank())
+            .map(note ->
+                new FlowView.Note(
+                    note.step(), note.bot(), note.commit(), masked.apply(note.text())))
+            .toList());
   }
 
   private static List<String> hidden(Sight sight) {

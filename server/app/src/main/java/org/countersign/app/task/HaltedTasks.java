@@ -159,7 +159,10 @@ public final class HaltedTasks {
     }
     Subject subject =
         new TaskChain(ledger.chain(team.tx(), team.id(), task.row().chain())).subject();
-    return task.nextBot(team.tx()).map(subject::with).orElse(subject);
+    for (String bot : task.nextBots(team.tx())) {
+      subject = subject.with(bot);
+    }
+    return subject;
   }
 
   private void apply(LockedTeam team, Task task, Event.Ruling ruling) {

@@ -120,21 +120,27 @@ public final class Steering {
 
   /** Goes on under the team's policy of today, since a change to that is the usual remedy. */
   public TaskView retry(Caller caller, String team, String id) {
-    return direct(caller, team, id, (locked, task) -> retryUnderCurrentPolicy(locked.tx(), task));
+    return retry(caller, team, id, false);
   }
 
-  private Event.Act retryUnderCurrentPolicy(Tx tx, Task task) {
+  /** With {@code keepRounds}, the rounds that it has used still count. */
+  public TaskView retry(Caller caller, String team, String id, boolean keepRounds) {
+    return direct(
+        caller, team, id, (locked, task) -> retryUnderCurrentPolicy(locked.tx(), task, keepRounds));
+  }
+
+  private Event.Act retryUnderCurrentPolicy(Tx tx, Task task, boolean keepRounds) {
     task.row().requireUnerased();
     String old = task.row().frozen().policy();
     TeamSpec policy = reaches.policy(tx, task.team(), task.reach().orElse(null));
     RepositorySpec now = policy.repository(task.row().repository());
     if (task.row().progress().authorised() != null && !sameTarget(now, task.repository(tx))) {
       // An authorised merge is settled with the remote for which it was authorised.
-      return new Event.Retried(old, false);
+      return new Event.Retried(old, false, keepRounds);
     }
     String digest = Frozen.keep(tx, task.team(), policy);
     task.row().adoptPolicy(digest);
-    return new Event.Retried(digest, !digest.equals(old));
+    return new Event.Retried(digest, !digest.equals(old), keepRounds);
   }
 
   private static boolean sameTarget(RepositorySpec one, RepositorySpec other) {

@@ -43,6 +43,13 @@ record Steps(RecordedEntry entry) {
                   ? "%s approves %s. %s"
                   : "%s asks for changes to %s. %s")
               .formatted(data("bot"), commit("commit"), gist("findings"));
+      case "noted" ->
+          "%s left a note at the step %s. %s".formatted(data("bot"), data("step"), gist("summary"));
+      case "advice" ->
+          (data("advises").equals("approve")
+                  ? "%s has no objection to %s. That is advice, and no review. %s"
+                  : "%s advises changes to %s. That is advice, and no review. %s")
+              .formatted(data("bot"), commit("commit"), gist("findings"));
       case "no-verdict" ->
           "%s gave no verdict that counts. %s".formatted(data("bot"), gist("reason"));
       case "call-held" ->
@@ -68,7 +75,8 @@ record Steps(RecordedEntry entry) {
           "Dangerous changes in %s: %s.".formatted(commit("commit"), data("count"));
       case "dangers-allowed" ->
           "It goes on, with the yes to the request %s.".formatted(data("request"));
-      case "question" -> "The worker asks: " + gist("reason");
+      case "question" ->
+          (entry.data().has("step") ? "The flow asks: " : "The worker asks: ") + gist("reason");
       case "answered" -> "Answered: " + gist("answer");
       case "decision-opened",
           "decision-referred",

@@ -33,6 +33,7 @@ import org.countersign.core.flow.Interpreter;
 import org.countersign.core.flow.Transition;
 import org.countersign.core.pack.Lineup;
 import org.countersign.core.pack.Pack;
+import org.countersign.core.pack.StepCasts;
 import org.countersign.core.task.TaskView;
 import org.countersign.core.team.Casting.Cast;
 import org.countersign.core.team.RepositorySpec;
@@ -154,14 +155,14 @@ public final class Submissions {
     TextScans.Scanned scanned = scans.scan(caller, teamName, "brief", brief.text());
     RepositorySpec repository =
         to.policy().repository(to.reach() == null ? brief.repository() : null);
-    List<Cast> casts =
-        new Lineup(
-                to.policy(),
-                repository,
-                pack.treatment(brief.briefClass()),
-                brief.briefClass(),
-                brief.choices())
-            .all();
+    Pack.Treatment treatment = pack.treatment(brief.briefClass());
+    StepCasts.Outset outset =
+        new StepCasts(
+                new Lineup(to.policy(), repository, treatment, brief.briefClass(), brief.choices()),
+                pack,
+                FlowFile.parse(pack.flowText(treatment.flow())))
+            .outset(Briefs.wishes(brief));
+    List<Cast> casts = outset.casts();
     casts.forEach(cast -> bots.requireReady(to.team(), to.policy(), cast));
     Subject subject = Subject.ofRepository(repository.name()).with(casts.getFirst().bot().name());
     CommitId base;
@@ -176,6 +177,7 @@ public final class Submissions {
               to,
               brief,
               subject,
+              outset,
               base,
               after,
               team -> scanned.admit(team, caller, falseAlarm));
@@ -207,6 +209,7 @@ public final class Submissions {
       Addressee to,
       Brief brief,
       Subject subject,
+      StepCasts.Outset outset,
       CommitId base,
       List<String> after,
       Function<LockedTeam, List<String>> admit) {
@@ -219,12 +222,17 @@ public final class Submissions {
     Pack.Treatment treatment = pack.treatment(brief.briefClass());
     locked.require(caller.actor(), new Act.Submit(subject));
     List<String> remarks =
-        Stream.of(brief.notes(), admit.apply(locked), Waits.unknown(tx, team, brief.choices()))
+        Stream.of(
+                brief.notes(),
+                outset.remarks(),
+                admit.apply(locked),
+                Waits.unknown(tx, team, brief.choices()))
             .flatMap(List::stream)
             .toList();
     String flow = pack.flowText(treatment.flow());
     Transition first =
-        new Interpreter(FlowFile.parse(flow), treatment.reviews()).start(base, remarks);
+        new Interpreter(FlowFile.parse(flow), treatment.reviews())
+            .start(base, remarks, outset.switches());
     TaskRow.Digests frozen =
         new TaskRow.Digests(Frozen.keep(tx, team, pack), Frozen.keep(tx, team, to.policy()));
     int number = Access.row(tx, team).nextTaskNumber();

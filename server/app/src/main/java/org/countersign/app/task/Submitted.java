@@ -11,6 +11,7 @@ import org.countersign.core.Refusal;
 import org.countersign.core.Sha256;
 import org.countersign.core.brief.Choices;
 import org.countersign.core.flow.Event;
+import tools.jackson.databind.JsonNode;
 
 /** The entry with which a task begins. It pins the terms that the task's row only copies. */
 final class Submitted {
@@ -41,6 +42,9 @@ final class Submitted {
                 row.frozen().policy()));
     if (!row.choices().equals(Choices.NONE)) {
       data.put("choices", Json.MAPPER.valueToTree(row.choices()));
+    }
+    if (!switches(row).isEmpty()) {
+      data.put("switches", switches(row));
     }
     task.reach()
         .ifPresent(reach ->
@@ -116,8 +120,13 @@ final class Submitted {
                 first.data().has("choices")
                     ? Json.MAPPER.treeToValue(first.data().get("choices"), Choices.class)
                     : Choices.NONE)
+        && first.data().path("switches").properties().equals(switches(row).properties())
         && says(first, "pack", row.frozen().pack())
         && says(withPolicy, "policy", row.frozen().policy());
+  }
+
+  private static JsonNode switches(TaskRow row) {
+    return Json.MAPPER.valueToTree(row.progress().routeOrNone().switches());
   }
 
   private static boolean says(RecordedEntry entry, String member, String value) {

@@ -1,9 +1,11 @@
 package org.countersign.app.task;
 
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.countersign.app.people.Caller;
@@ -15,12 +17,14 @@ import org.countersign.app.team.Access;
 import org.countersign.app.team.Frozen;
 import org.countersign.core.CommitId;
 import org.countersign.core.Refusal;
+import org.countersign.core.flow.Activity;
 import org.countersign.core.flow.Flow;
 import org.countersign.core.flow.FlowFile;
 import org.countersign.core.flow.Interpreter;
 import org.countersign.core.flow.Progress;
 import org.countersign.core.pack.Lineup;
 import org.countersign.core.pack.Pack;
+import org.countersign.core.pack.StepCasts;
 import org.countersign.core.records.Read.What;
 import org.countersign.core.security.SecurityCase;
 import org.countersign.core.task.TaskState;
@@ -129,15 +133,29 @@ record Task(TeamId team, TaskRow row, Pack pack, Pack.Treatment treatment, Flow 
         policy, policy.repository(row.repository()), treatment, row.briefClass(), row.choices());
   }
 
-  List<Casting.Cast> worker(TeamSpec policy) {
-    return lineup(policy).worker(row.progress().strong());
+  StepCasts casts(TeamSpec policy) {
+    return new StepCasts(lineup(policy), pack, flow);
   }
 
-  List<Casting.Cast> reviewer(Tx tx, TeamSpec policy) {
+  /**
+   * Each approval that the head has, and each evaluator beside this one, moves on to another bot.
+   */
+  List<Casting.Cast> routes(Tx tx, TeamSpec policy, String step) {
     Progress progress = row.progress();
-    return lineup(policy)
-        .reviewer(
-            progress.counts().approvals(), progress.worker(), RunRecords.workedAt(tx, row.id()));
+    if (flow.step(step).kind() == Flow.Kind.AGENT) {
+      return casts(policy).agent(step, progress.strong());
+    }
+    List<String> beside =
+        interpreter().toRead(progress).stream()
+            .filter(id -> flow.step(id).kind() == Flow.Kind.EVALUATOR)
+            .sorted(Comparator.comparing(id -> flow.step(id).aside()))
+            .toList();
+    return casts(policy)
+        .evaluator(
+            step,
+            progress.counts().approvals() + Math.max(0, beside.indexOf(step)),
+            progress.worker(),
+            RunRecords.workedAt(tx, row.id()));
   }
 
   /** Empty if the team has none, or the task's pack is older than that role. */
@@ -147,27 +165,42 @@ record Task(TeamId team, TaskRow row, Pack pack, Pack.Treatment treatment, Flow 
         : List.of();
   }
 
-  /** The bot that the task's job will run, or else that of the step at which it has stopped. */
-  Optional<String> nextBot(Tx tx) {
-    Flow.Kind kind =
-        switch (row.activity()) {
-          case WORK -> Flow.Kind.AGENT;
-          case REVIEW -> Flow.Kind.EVALUATOR;
-          case SECURITY -> Flow.Kind.PERSON;
-          case null, default -> flow.step(row.progress().step()).kind();
+  /** The bots that the task's job will run, or else those of the step at which it has stopped. */
+  List<String> nextBots(Tx tx) {
+    Progress progress = row.progress();
+    boolean security =
+        row.activity() == Activity.SECURITY
+            || (flow.step(progress.step()).approves()
+                && progress.securityStage() == SecurityCase.Stage.DUE);
+    Stream<Supplier<List<Casting.Cast>>> steps =
+        security
+            ? Stream.of(() -> securityBot(tx, policy(tx)))
+            : interpreter().toRead(progress).stream()
+                .filter(id -> flow.step(id).hasBot())
+                .map(id -> () -> routes(tx, policy(tx), id));
+    return steps.flatMap(Task::firstBot).toList();
+  }
+
+  /** Refuses a row whose job and step do not go together, as its bot would be taken for another. */
+  void requireFits(Activity activity) {
+    Flow.Step step = flow.step(row.progress().step());
+    boolean fits =
+        switch (activity) {
+          case WORK -> step.writes();
+          case REVIEW -> step.blocks();
+          case READ -> step.aside() || step.kind() == Flow.Kind.PARALLEL;
+          default -> true;
         };
+    if (!fits) {
+      throw Submitted.altered("step", row);
+    }
+  }
+
+  private static Stream<String> firstBot(Supplier<List<Casting.Cast>> routes) {
     try {
-      return switch (kind) {
-        case AGENT -> Optional.of(worker(policy(tx)).getFirst().bot().name());
-        case EVALUATOR -> Optional.of(reviewer(tx, policy(tx)).getFirst().bot().name());
-        case PERSON ->
-            row.progress().securityStage() == SecurityCase.Stage.DUE
-                ? securityBot(tx, policy(tx)).stream().findFirst().map(cast -> cast.bot().name())
-                : Optional.empty();
-        case CHECKS, PUBLISH, PARALLEL -> Optional.empty();
-      };
+      return routes.get().stream().limit(1).map(cast -> cast.bot().name());
     } catch (Refusal noBot) {
-      return Optional.empty();
+      return Stream.empty();
     }
   }
 }

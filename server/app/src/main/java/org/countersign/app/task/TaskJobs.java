@@ -176,6 +176,7 @@ public final class TaskJobs {
     if ((progress.authorised() != null) != (claim.activity() == Activity.PUSH)) {
       throw Submitted.altered("step", task.row());
     }
+    task.requireFits(claim.activity());
     Bounds bounds = database.call(task.team().organisation(), tx -> boundsOf(tx, task));
     RepositorySpec repository = bounds.policy().repository(task.row().repository());
     try (Clone git = commits.open(task, repository)) {
@@ -199,6 +200,7 @@ public final class TaskJobs {
             case WORK -> bots.work(task, site);
             case GATE -> new Event.Gated(gating.judge(task, site, progress.conflicts()));
             case REVIEW -> bots.review(task, site);
+            case READ -> bots.read(task, site);
             case SECURITY -> bots.security(task, site);
             case PREPARE_MERGE -> merges.prepare(task, site);
             case PUSH -> merges.push(task, site);
@@ -224,7 +226,7 @@ public final class TaskJobs {
             : Ceilings.NONE);
   }
 
-  private static Event.Result stopped(Refusal refusal) {
+  static Event.Result stopped(Refusal refusal) {
     return new Event.Stopped(
         refusal.code().equals(CommandRuns.GATE_LIMITED), Printable.storable(refusal.getMessage()));
   }
@@ -257,7 +259,7 @@ public final class TaskJobs {
               && next.authorised() == null
               && !next.state().isFinal()) {
             halts.stop(team, task);
-          } else if (claim.activity() == Activity.REVIEW) {
+          } else if (claim.activity() == Activity.REVIEW || claim.activity() == Activity.READ) {
             excuses.goOn(team, task);
           } else if (claim.activity() == Activity.SECURITY) {
             halts.stop(team, task);

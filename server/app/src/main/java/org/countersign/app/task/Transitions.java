@@ -67,6 +67,9 @@ final class Transitions {
           team.ledger().append(row.chain(), entry.kind(), actor, entry.data(), entry.texts());
           new DecisionRecord(team).follow(row.name(), actor, entry);
         }
+        case Command.AppendAs(var bot, var entry) ->
+            team.ledger()
+                .append(row.chain(), entry.kind(), "bot:" + bot, entry.data(), entry.texts());
         case Command.Authorise(var merge) -> mergeAuthority.authorise(team, task, merge);
         case Command.RaiseHalt(var reason) -> team.haltTask(actor, row.name(), reason);
         case Command.Start(var activity) ->
@@ -93,7 +96,7 @@ final class Transitions {
 
   private static Job.Kind kindOf(Activity activity) {
     return switch (activity) {
-      case WORK, GATE, REVIEW, SECURITY -> Job.Kind.TASK;
+      case WORK, GATE, REVIEW, READ, SECURITY -> Job.Kind.TASK;
       case PREPARE_MERGE, PUSH -> Job.Kind.MERGE;
     };
   }

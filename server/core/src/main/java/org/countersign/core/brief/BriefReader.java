@@ -179,6 +179,7 @@ final class BriefReader {
           .ifPresent(
               why -> notes.add("%s has no effect in this release: %s.".formatted(label, why)));
     }
+    notes.addAll(StepFields.notes(outline));
     for (Field field : List.of(Field.TIER, Field.EFFORT, Field.PRIORITY)) {
       value(field)
           .filter(text -> !field.words().contains(text.toLowerCase(Locale.ROOT)))

@@ -1,5 +1,6 @@
 package org.countersign.core.brief;
 
+import java.util.Map;
 import org.countersign.core.text.Place;
 import org.countersign.core.text.TextFile;
 
@@ -51,6 +52,11 @@ public final class Briefs {
               "Put long material in the repository, and name it under Inputs.");
     }
     return new BriefReader(normalised, fileName).read(rules);
+  }
+
+  /** The steps that the brief turns on (true) or off, by name. */
+  public static Map<String, Boolean> wishes(Brief brief) {
+    return StepFields.read(Outline.of(Markdown.lines(brief.text(), "the brief")));
   }
 
   /** A brief to fill in. It is refused until its placeholders are gone. */

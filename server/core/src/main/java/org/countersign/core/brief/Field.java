@@ -28,8 +28,10 @@ enum Field {
   SANDBOX_CEILING(Shape.PROSE),
   TITLE(Shape.VALUE),
   TASK(Shape.VALUE, "the server gives each task its id"),
-  SCOUT(Shape.VALUE, "no scout runs before the worker"),
-  RESEARCH(Shape.VALUE, "no research runs before the worker"),
+  SCOUT(Shape.VALUE),
+  RESEARCH(Shape.VALUE),
+  STEPS_ON(Shape.VALUE),
+  STEPS_OFF(Shape.VALUE),
   EGRESS(Shape.VALUE),
   TIER(Shape.VALUE),
   EFFORT(Shape.VALUE),
@@ -109,6 +111,8 @@ enum Field {
     return withoutEffect != null
         || this == PRIORITY
         || this == DEPENDS
+        || this == SCOUT
+        || this == RESEARCH
         || this == EGRESS
         || this == TIER
         || this == EFFORT;

@@ -7,6 +7,10 @@ public enum Activity implements Named {
   WORK,
   GATE,
   REVIEW,
+  /**
+   * Steps that change nothing: a read-only agent, an advisory evaluator, or several side by side.
+   */
+  READ,
   SECURITY,
   PREPARE_MERGE,
   PUSH

@@ -82,18 +82,24 @@ record Acts(Course course) {
     if (task.state == TaskState.READY) {
       course.follow(task, Outcome.CHANGES);
     } else {
-      task.step = course.flow().first(Kind.AGENT).orElseThrow();
-      startAfresh(task);
+      course.sendBack(task);
+      task.freshRounds();
+      course.enter(task);
     }
   }
 
   private void answer(Draft task, String answer) {
     require(task, TaskAction.ANSWER, "answered");
+    boolean byTheFlow = course.kindOf(task) == Kind.PERSON;
     task.instructions.add(
-        "The worker asked:\n%s\n\nA person answered:\n%s"
-            .formatted(Frame.cited(task.reason), answer));
+        "The %s asked:\n%s\n\nA person answered:\n%s"
+            .formatted(byTheFlow ? "flow" : "worker", Frame.cited(task.reason), answer));
     task.append("answered", Map.of(), Map.of("answer", answer));
-    course.enter(task);
+    if (byTheFlow) {
+      course.goOn(task);
+    } else {
+      course.enter(task);
+    }
   }
 
   /** Only the option's number stands outside the citation, since no person has read the words. */
@@ -129,26 +135,34 @@ record Acts(Course course) {
 
   private void retry(Draft task, Event.Retried event) {
     require(task, TaskAction.RETRY, "retried");
+    if (event.keepRounds() && task.usedUp) {
+      throw Refusal.refused(
+          "rounds-used-up",
+          "The task has no round left to go on with.",
+          "Retry it with fresh rounds, or cancel it.");
+    }
     // An approval was for a merge under the old policy, perhaps into another branch.
     boolean voids = event.policyChanged() && task.authorised == null;
-    task.append("retried", Map.of("policy", event.policy(), "voids_approval", voids), Map.of());
+    Map<String, Object> data =
+        new HashMap<>(Map.of("policy", event.policy(), "voids_approval", voids));
+    if (event.keepRounds()) {
+      data.put("keeps_rounds", true);
+    } else {
+      task.freshRounds();
+    }
+    task.append("retried", data, Map.of());
     if (voids) {
       withdrawApproval(task);
       SecurityStep.askAgain(task);
     }
-    startAfresh(task);
+    task.misses = 0;
+    course.enter(task);
   }
 
   private void withdrawApproval(Draft task) {
     if (course.kindOf(task) == Kind.PUBLISH) {
-      task.step = course.flow().first(Kind.PERSON).orElseThrow();
+      task.goTo(course.flow().result().orElseThrow());
     }
-  }
-
-  private void startAfresh(Draft task) {
-    task.loops.clear();
-    task.misses = 0;
-    course.enter(task);
   }
 
   private void require(Draft task, TaskAction action, String done) {

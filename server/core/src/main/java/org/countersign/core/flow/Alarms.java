@@ -42,8 +42,8 @@ record Alarms(Course course) {
     if (event.falseAlarm()) {
       task.findings = List.of();
     } else {
-      task.step = course.flow().first(Kind.AGENT).orElseThrow();
-      task.loops.clear();
+      course.sendBack(task);
+      task.freshRounds();
     }
     task.gate = course.kindOf(task) == Kind.PUBLISH ? gate.withScan(null) : null;
     task.misses = 0;

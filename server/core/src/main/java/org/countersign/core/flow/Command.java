@@ -13,6 +13,9 @@ public sealed interface Command {
   record Append(String kind, Map<String, Object> data, Map<String, String> texts)
       implements Command {}
 
+  /** The same in a bot's name, where one event holds the words of several. */
+  record AppendAs(String bot, Append entry) implements Command {}
+
   /** Ask the authority for this merge, and append {@code merge-authorised}. */
   record Authorise(Progress.Merge merge) implements Command {}
 

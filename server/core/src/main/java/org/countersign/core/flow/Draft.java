@@ -13,15 +13,18 @@ import org.countersign.core.outage.Outage;
 import org.countersign.core.security.SecurityCase;
 import org.countersign.core.task.Delivery;
 import org.countersign.core.task.Flag;
+import org.countersign.core.task.FlowView;
 import org.countersign.core.task.GateResult;
 import org.countersign.core.task.Review;
 import org.countersign.core.task.TaskState;
 import org.countersign.core.task.Unmet;
+import org.countersign.core.text.Printable;
 import org.jspecify.annotations.Nullable;
 
 /** The next {@link Progress} while the interpreter works it out. It never leaves one call. */
 final class Draft {
   private static final int MOST_FLAGS = 200;
+  private static final int LONGEST_NOTE = 20_000;
 
   TaskState state;
   String step;
@@ -47,6 +50,11 @@ final class Draft {
   boolean strong;
   SecurityCase security;
   @Nullable String awaitedRequest;
+  Map<String, Boolean> switches;
+  boolean usedUp;
+  @Nullable String unmetAt;
+  final List<String> joined;
+  private final List<FlowView.Note> notes;
   final Progress before;
   final List<Review> reviews;
   final List<String> instructions;
@@ -56,6 +64,12 @@ final class Draft {
 
   Draft(Progress from) {
     before = from;
+    Route route = from.routeOrNone();
+    switches = route.switches();
+    usedUp = route.usedUp();
+    unmetAt = route.unmetAt();
+    joined = new ArrayList<>(route.joined());
+    notes = new ArrayList<>(route.notes());
     strong = from.strong();
     security = Objects.requireNonNullElse(from.security(), SecurityCase.NONE);
     awaitedRequest = from.awaitedRequest();
@@ -86,6 +100,24 @@ final class Draft {
     return Objects.requireNonNull(head, "This step needs a commit.");
   }
 
+  void goTo(String id) {
+    step = id;
+    joined.clear();
+  }
+
+  void freshRounds() {
+    loops.clear();
+    usedUp = false;
+    misses = 0;
+  }
+
+  /** In place of that step's last. */
+  void note(String id, String bot, String text) {
+    notes.removeIf(note -> note.step().equals(id));
+    notes.add(
+        new FlowView.Note(id, bot, head == null ? base : head, Printable.clip(text, LONGEST_NOTE)));
+  }
+
   /** Keeps the newest flags; the ledger has them all. */
   void flag(String bot, List<String> texts) {
     for (String text : texts) {
@@ -105,12 +137,17 @@ final class Draft {
         new Command.Append(kind, Collections.unmodifiableMap(new LinkedHashMap<>(data)), texts));
   }
 
+  void appendAs(String bot, String kind, Map<String, Object> data, Map<String, String> texts) {
+    commands.add(new Command.AppendAs(bot, new Command.Append(kind, data, texts)));
+  }
+
   void command(Command command) {
     commands.add(command);
   }
 
   Transition finish() {
     SecurityCase called = gate == null ? security.uncalled() : security;
+    Route route = new Route(switches, notes, joined, usedUp, unmet == null ? null : unmetAt);
     return new Transition(
         new Progress(
             state,
@@ -136,7 +173,7 @@ final class Draft {
             strong,
             state == TaskState.BLOCKED || held != null ? awaitedRequest : null,
             called.equals(SecurityCase.NONE) ? null : called,
-            before.route()),
+            route.equals(Route.NONE) ? null : route),
         List.copyOf(commands));
   }
 }

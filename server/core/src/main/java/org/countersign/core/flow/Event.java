@@ -2,6 +2,7 @@ package org.countersign.core.flow;
 
 import java.time.Instant;
 import java.util.List;
+import java.util.SequencedMap;
 import org.countersign.core.CommitId;
 import org.countersign.core.Named;
 import org.countersign.core.authority.FourEyes;
@@ -117,6 +118,9 @@ public sealed interface Event {
   /** A reviewer or security bot reached a limit, crashed, or returned nothing usable. */
   record NoVerdict(String bot, boolean limited, String why, List<String> flags) implements Result {}
 
+  /** How each of the steps that ran side by side came out, in the order of the flow. */
+  record Joined(SequencedMap<String, Result> results) implements Result {}
+
   /** The activity could not be done, or ran into a limit. */
   record Stopped(boolean limited, String reason) implements Result {}
 
@@ -162,6 +166,14 @@ public sealed interface Event {
   /** Stop, and keep what there is. */
   record Cancelled() implements Act {}
 
-  /** Go on from where it stopped, under the policy with this digest. */
-  record Retried(String policy, boolean policyChanged) implements Act {}
+  /**
+   * Go on from where it stopped, under the policy with this digest.
+   *
+   * @param keepRounds whether the rounds that it has used still count
+   */
+  record Retried(String policy, boolean policyChanged, boolean keepRounds) implements Act {
+    public Retried(String policy, boolean policyChanged) {
+      this(policy, policyChanged, false);
+    }
+  }
 }

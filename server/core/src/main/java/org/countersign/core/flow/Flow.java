@@ -78,6 +78,10 @@ public record Flow(String name, String start, Map<String, Integer> loops, Map<St
       return kind == Kind.AGENT && !aside;
     }
 
+    public boolean hasBot() {
+      return kind == Kind.AGENT || kind == Kind.EVALUATOR;
+    }
+
     /** Whether it is an evaluator whose verdict counts as a review. */
     public boolean blocks() {
       return kind == Kind.EVALUATOR && !aside;

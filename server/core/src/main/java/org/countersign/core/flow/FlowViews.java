@@ -21,14 +21,15 @@ public final class FlowViews {
     return view(flow, id -> off.contains(id) ? Status.OFF : Status.AHEAD, Map.of(), List.of());
   }
 
-  static FlowView of(Flow flow, Set<String> off, Progress task) {
+  static FlowView of(Flow flow, Progress task) {
     Route route = task.routeOrNone();
+    Set<String> off = Switches.off(flow, route.switches());
     List<String> ahead = task.state() == TaskState.MERGED ? List.of() : flow.lineFrom(task.step());
     List<String> line = flow.lineFrom(flow.start());
     Function<String, Status> status =
         id -> {
           String step = holderOf(flow, id);
-          if (off.contains(id) || off.contains(step) || route.unmanned().contains(id)) {
+          if (off.contains(id) || off.contains(step)) {
             return Status.OFF;
           }
           if (ahead.indexOf(step) == 0) {

@@ -19,6 +19,11 @@ public final class Interpreter {
 
   /** The remarks on the brief, such as a field that has no effect, reach the person as flags. */
   public Transition start(CommitId base, List<String> remarks) {
+    return start(base, remarks, Map.of());
+  }
+
+  /** {@code switches} turn optional steps on or off. */
+  public Transition start(CommitId base, List<String> remarks, Map<String, Boolean> switches) {
     Draft task =
         new Draft(
             new Progress(
@@ -41,6 +46,7 @@ public final class Interpreter {
                 null,
                 null,
                 List.of()));
+    task.switches = switches;
     course.enter(task);
     return task.finish();
   }
@@ -60,9 +66,14 @@ public final class Interpreter {
     return task.finish();
   }
 
+  /** The steps that the job {@link Activity#READ} has to run now. */
+  public List<String> toRead(Progress progress) {
+    return course.toRead(new Draft(progress));
+  }
+
   /** Where the task stands in its flow. */
   public FlowView view(Progress progress) {
-    return FlowViews.of(course.flow(), Switches.off(course.flow(), Map.of()), progress);
+    return FlowViews.of(course.flow(), progress);
   }
 
   /** What a person can do in this state. */

@@ -57,11 +57,13 @@ record Outages(Course course) {
             outage.at().toString()),
         Map.of("reason", task.reason));
     Activity again =
-        switch (course.kindOf(task)) {
-          case AGENT -> Activity.WORK;
-          case EVALUATOR -> Activity.REVIEW;
-          default -> Activity.SECURITY;
-        };
+        course.reads(task)
+            ? Activity.READ
+            : switch (course.kindOf(task)) {
+              case AGENT -> Activity.WORK;
+              case EVALUATOR -> Activity.REVIEW;
+              default -> Activity.SECURITY;
+            };
     task.command(new Command.StartAt(again, outage.at()));
   }
 }

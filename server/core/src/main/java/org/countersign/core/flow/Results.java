@@ -21,7 +21,6 @@ import org.jspecify.annotations.Nullable;
 
 /** What the result of a job does to a task. */
 record Results(Course course) {
-  private static final int REVIEW_TRIES = 2;
   private static final int PUSH_TRIES = 10;
   private static final int MOST_PATHS_IN_A_LIST = 25;
 
@@ -45,6 +44,13 @@ record Results(Course course) {
       case Event.Gated gated -> gated(task, gated);
       case Event.Endangered endangered -> endangered(task, endangered);
       case Event.Reviewed reviewed -> reviewed(task, reviewed);
+      case Event.Joined joined -> {
+        require(
+            course.reads(task)
+                && List.copyOf(joined.results().keySet()).equals(course.toRead(task)),
+            event);
+        new Joins(course).apply(task, joined);
+      }
       case Event.Checked checked -> checked(task, checked);
       case Event.Referred _ -> {
         require(securityIsDue(task), event);
@@ -61,16 +67,16 @@ record Results(Course course) {
   }
 
   private void unserved(Draft task, Event.Unserved event) {
-    if (course.kindOf(task) == Kind.AGENT) {
+    if (course.flow().step(task.step).writes()) {
       take(task, event.bot(), event.head());
     } else {
-      require(course.kindOf(task) == Kind.EVALUATOR || securityIsDue(task), event);
+      require(course.flow().step(task.step).blocks() || securityIsDue(task), event);
     }
     new Outages(course).apply(task, task.before.outage(), event);
   }
 
   private void outgrown(Draft task, Event.Outgrown event) {
-    require(course.kindOf(task) == Kind.AGENT && !task.strong, event);
+    require(course.flow().step(task.step).writes() && !task.strong, event);
     task.strong = true;
     task.flag(event.bot(), event.flags());
     task.append("redone-on-strong", Map.of("bot", event.bot()), Map.of("reason", event.why()));
@@ -86,7 +92,7 @@ record Results(Course course) {
   }
 
   private void worked(Draft task, Event.Worked event) {
-    require(course.kindOf(task) == Kind.AGENT, event);
+    require(course.flow().step(task.step).writes(), event);
     take(task, event.bot(), event.head());
     task.summary = event.summary();
     Map<String, String> summary = Map.of("summary", event.summary());
@@ -149,6 +155,7 @@ record Results(Course course) {
     if (course.kindOf(task) == Kind.PUBLISH && task.authorised == null) {
       appendGate(task, result);
       Unmet unmet = result.unmet();
+      task.unmetAt = null;
       task.unmet = unmet == null ? null : new Unmet(unmet.check(), task.requireHead(), List.of());
     } else {
       takeGate(task, result, event);
@@ -170,6 +177,7 @@ record Results(Course course) {
     require(course.kindOf(task) == Kind.CHECKS && result.commit().equals(task.head), event);
     task.gate = result;
     task.unmet = result.unmet();
+    task.unmetAt = task.step;
     task.waivers = result.waivers();
     if (result.green()) {
       task.conflicts = List.of();
@@ -217,36 +225,20 @@ record Results(Course course) {
   }
 
   private void reviewed(Draft task, Event.Reviewed event) {
-    require(course.kindOf(task) == Kind.EVALUATOR, event);
-    CommitId head = task.requireHead();
+    require(course.flow().step(task.step).blocks(), event);
     task.flag(event.bot(), event.flags());
     if (!counts(task, event.bot(), event.named())) {
       return;
     }
-    task.reviews.add(new Review(event.bot(), head, event.verdict(), event.findings()));
-    task.append(
-        "review",
-        Map.of("commit", head.hex(), "bot", event.bot(), "verdict", event.verdict().word()),
-        Map.of("findings", String.join("\n", event.findings())));
+    Verdicts verdicts = new Verdicts(course);
+    task.command(verdicts.take(task, event));
     task.misses = 0;
     if (event.verdict() == Review.Verdict.CHANGES) {
-      task.strong = true;
-      task.findings = event.findings();
-      course.follow(
-          task,
-          Outcome.CHANGES,
-          "The rounds of rework are used up, and the review still asks for changes: "
-              + Course.gist(event.findings()));
-      offerWaiver(task);
-      return;
-    }
-    task.approvals++;
-    if (task.approvals < course.reviewsNeeded()) {
+      verdicts.sendBack(task, event.findings());
+    } else if (task.approvals < course.reviewsNeeded()) {
       course.enter(task);
     } else {
-      task.findings = List.of();
-      task.unmet = null;
-      course.follow(task, Outcome.APPROVE);
+      verdicts.pass(task);
     }
   }
 
@@ -264,22 +256,14 @@ record Results(Course course) {
 
   /** Whether this bot's word on the commit that it names is a verdict on the head. */
   private boolean counts(Draft task, String bot, String named) {
-    CommitId head = task.requireHead();
-    boolean own = bot.equals(task.worker);
-    if (!own && head.isNamedBy(named)) {
-      return true;
-    }
-    String why =
-        own
-            ? "No bot reviews its own work."
-            : "It named the commit '%s', but the head is %s.".formatted(named, head);
-    noVerdict(task, new Event.NoVerdict(bot, false, why, List.of()));
-    return false;
+    Optional<Event.NoVerdict> fault = Verdicts.fault(task, bot, named);
+    fault.ifPresent(missing -> noVerdict(task, missing));
+    return fault.isEmpty();
   }
 
   private void noVerdict(Draft task, Event.NoVerdict event) {
     boolean security = securityIsDue(task);
-    require(course.kindOf(task) == Kind.EVALUATOR || security, event);
+    require(course.flow().step(task.step).blocks() || security, event);
     task.flag(event.bot(), event.flags());
     if (event.limited()) {
       course.stop(task, TaskState.LIMITED, event.why());
@@ -288,25 +272,14 @@ record Results(Course course) {
     task.append("no-verdict", Map.of("bot", event.bot()), Map.of("reason", event.why()));
     if (security) {
       // No waiver is offered: that of the review does not reach this far.
-      againOrBlock(
+      course.againOrBlock(
           task,
-          REVIEW_TRIES,
+          Verdicts.TRIES,
           "The security bot %s gave no verdict that counts, twice in a row. %s"
               .formatted(event.bot(), event.why()));
       return;
     }
-    againOrBlock(
-        task,
-        REVIEW_TRIES,
-        "The reviewer %s gave no verdict that counts, twice in a row. %s"
-            .formatted(event.bot(), event.why()));
-    offerWaiver(task);
-  }
-
-  private static void offerWaiver(Draft task) {
-    if (task.state == TaskState.BLOCKED) {
-      task.unmet = new Unmet(Check.REVIEW, task.requireHead(), List.of());
-    }
+    new Verdicts(course).miss(task, event);
   }
 
   private void prepared(Draft task, Event.MergePrepared event) {
@@ -362,16 +335,7 @@ record Results(Course course) {
     CommitId commit = Objects.requireNonNull(task.authorised).delivery().commit();
     task.authorised = null;
     task.append("merge-failed", Map.of("commit", commit.hex()), Map.of("reason", event.reason()));
-    againOrBlock(task, event.moved() ? PUSH_TRIES : 1, event.reason());
-  }
-
-  private void againOrBlock(Draft task, int tries, String reason) {
-    task.misses++;
-    if (task.misses < tries) {
-      course.enter(task);
-    } else {
-      course.stop(task, TaskState.BLOCKED, reason);
-    }
+    course.againOrBlock(task, event.moved() ? PUSH_TRIES : 1, event.reason());
   }
 
   /** Jobs are fenced, so a result that does not fit is a fault of ours and not a refusal. */

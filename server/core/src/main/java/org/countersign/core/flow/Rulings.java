@@ -71,13 +71,12 @@ record Rulings(Course course) {
             .orElseThrow(() -> new IllegalStateException("The task does not wait for " + event));
     task.unmet = null;
     task.findings = List.of();
-    task.loops.clear();
-    task.misses = 0;
+    task.freshRounds();
     Map<String, String> data = Map.of("commit", unmet.commit().hex(), "waiver", waived.waiver());
     if (waived.check() == Check.REVIEW) {
       task.append("review-waived", data, Map.of());
       task.waivers = Stream.concat(task.waivers.stream(), Stream.of(waived)).toList();
-      task.step = course.flow().first(Kind.EVALUATOR).orElseThrow();
+      task.goTo(whereUnmet(task, Kind.EVALUATOR));
       course.follow(task, Outcome.APPROVE);
       return;
     }
@@ -88,8 +87,12 @@ record Rulings(Course course) {
     }
     // The gate runs again, and spends the use itself.
     task.append("resumed", data, Map.of());
-    task.step = course.flow().first(Kind.CHECKS).orElseThrow();
+    task.goTo(whereUnmet(task, Kind.CHECKS));
     course.enter(task);
+  }
+
+  private String whereUnmet(Draft task, Kind kind) {
+    return task.unmetAt != null ? task.unmetAt : course.flow().first(kind).orElseThrow();
   }
 
   private void goOnWith(Draft task, Event.HostsAllowed event) {
@@ -98,8 +101,7 @@ record Rulings(Course course) {
     }
     task.instructions.add("A person has allowed these hosts: " + String.join(", ", event.hosts()));
     task.append("hosts-allowed", Map.of("access", event.access()), Map.of());
-    task.loops.clear();
-    task.misses = 0;
+    task.freshRounds();
     course.enter(task);
   }
 }

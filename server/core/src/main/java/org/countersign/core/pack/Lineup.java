@@ -1,12 +1,14 @@
 package org.countersign.core.pack;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import org.countersign.core.Refusal;
 import org.countersign.core.brief.BriefClass;
 import org.countersign.core.brief.Choices;
+import org.countersign.core.flow.Flow;
 import org.countersign.core.team.BotSpec;
 import org.countersign.core.team.Casting;
 import org.countersign.core.team.Casting.Cast;
@@ -15,6 +17,7 @@ import org.countersign.core.team.Effort;
 import org.countersign.core.team.Part;
 import org.countersign.core.team.RepositorySpec;
 import org.countersign.core.team.Role;
+import org.countersign.core.team.Seat;
 import org.countersign.core.team.TeamSpec;
 import org.countersign.core.team.Tier;
 import org.jspecify.annotations.Nullable;
@@ -25,9 +28,25 @@ public record Lineup(
     RepositorySpec repository,
     Pack.Treatment treatment,
     BriefClass briefClass,
-    Choices choices) {
+    Choices choices,
+    @Nullable Role stepRole,
+    Flow.Asks asks) {
   private static final Set<BriefClass> ONLY_STRONG =
       Set.of(BriefClass.SECURITY, BriefClass.DECISION, BriefClass.PLAN);
+
+  public Lineup(
+      TeamSpec team,
+      RepositorySpec repository,
+      Pack.Treatment treatment,
+      BriefClass briefClass,
+      Choices choices) {
+    this(team, repository, treatment, briefClass, choices, null, Flow.Asks.NONE);
+  }
+
+  /** For one step. What it asks for holds within the floors and the data class. */
+  Lineup at(@Nullable Role role, Flow.Asks ofStep) {
+    return new Lineup(team, repository, treatment, briefClass, choices, role, ofStep);
+  }
 
   /** {@code strong} once work has failed. */
   public List<Cast> worker(boolean strong) {
@@ -48,13 +67,14 @@ public record Lineup(
     return Casting.routes(
             team,
             new Part(
-                treatment.role(),
-                strong ? Tier.STRONG : chosen,
-                floor,
+                Objects.requireNonNullElse(stepRole, treatment.role()),
+                strong ? Tier.STRONG : stepTier(chosen, stepFloor(floor)),
+                stepFloor(floor),
                 effortAsked(),
                 data(),
                 null,
                 Set.of()),
+            seat(),
             0)
         .stream()
         .map(this::withClassEffort)
@@ -75,6 +95,34 @@ public record Lineup(
         : cast;
   }
 
+  /** Advice counts for nothing, so any tier and any provider of the data class may give it. */
+  List<Cast> adviser(int ordinal) {
+    return Casting.routes(
+        team,
+        new Part(
+            Objects.requireNonNullElse(stepRole, Role.REVIEW),
+            stepTier(Tier.STRONG, Tier.LIGHT),
+            Tier.LIGHT,
+            null,
+            data(),
+            null,
+            Set.of()),
+        seat(),
+        ordinal);
+  }
+
+  private Tier stepFloor(Tier ofClass) {
+    return stepRole == Role.DECIDE || stepRole == Role.PLANNER ? Tier.STRONG : ofClass;
+  }
+
+  private Tier stepTier(Tier otherwise, Tier floor) {
+    return Collections.max(List.of(Objects.requireNonNullElse(asks.tier(), otherwise), floor));
+  }
+
+  private Seat seat() {
+    return new Seat(asks.provider(), asks.model());
+  }
+
   /** {@code workedAt} are the providers that have served the work. */
   public List<Cast> reviewer(int ordinal, @Nullable String worker, Set<String> workedAt) {
     return judge(Role.REVIEW, ordinal, worker, workedAt);
@@ -90,7 +138,10 @@ public record Lineup(
   private List<Cast> judge(Role role, int ordinal, @Nullable String worker, Set<String> workedAt) {
     Set<String> shunned = team.reviewOnOtherProvider() ? workedAt : Set.of();
     return Casting.routes(
-        team, new Part(role, Tier.STRONG, Tier.STRONG, null, data(), worker, shunned), ordinal);
+        team,
+        new Part(role, Tier.STRONG, Tier.STRONG, null, data(), worker, shunned),
+        seat(),
+        ordinal);
   }
 
   /** Those that a task needs if nothing fails. Refuses a team that lacks one. */

@@ -29,7 +29,8 @@ public record Prompt(
     CommitId commit,
     CommitId base,
     String threats,
-    Extract memory) {
+    Extract memory,
+    StepOrders step) {
 
   public Prompt(
       Role role,
@@ -52,7 +53,8 @@ public record Prompt(
         commit,
         base,
         "",
-        Extract.NONE);
+        Extract.NONE,
+        StepOrders.NONE);
   }
 
   /** The instruction files that are read from the base commit. */
@@ -72,7 +74,8 @@ public record Prompt(
         commit,
         base,
         threats,
-        memory);
+        memory,
+        step);
   }
 
   public Prompt remembering(Extract extract) {
@@ -87,17 +90,45 @@ public record Prompt(
         commit,
         base,
         threats,
-        extract);
+        extract,
+        step);
+  }
+
+  public Prompt at(StepOrders orders) {
+    return new Prompt(
+        role,
+        rules,
+        brief,
+        instructions,
+        findings,
+        guidance,
+        notes,
+        commit,
+        base,
+        threats,
+        memory,
+        orders);
   }
 
   public Prompt withThreats(String extract) {
     return new Prompt(
-        role, rules, brief, instructions, findings, guidance, notes, commit, base, extract, memory);
+        role,
+        rules,
+        brief,
+        instructions,
+        findings,
+        guidance,
+        notes,
+        commit,
+        base,
+        extract,
+        memory,
+        step);
   }
 
   /** For a program, which may parse it: the brief as written, what people added, the findings. */
   public String briefWithFindings() {
-    return orders() + lastRound();
+    return orders() + step.orders() + step.framedNotes() + lastRound();
   }
 
   /** What every prompt starts with: the ground rules, the team's, and the role. */
@@ -114,6 +145,7 @@ public record Prompt(
   /** Only the pack, the server's headings and the commits' ids stand outside a frame. */
   public String whole(Pack pack) {
     StringBuilder text = new StringBuilder(preamble(pack, rules, role));
+    text.append(step.fromPack(pack, role));
     guidance.forEach((name, content) ->
         text.append("\n# From the repository\n\n")
             .append(Frame.of(Rank.FACT, name + "\n\n" + content)));
@@ -130,8 +162,8 @@ public record Prompt(
           "\n# From the team's memory\n\nIt may be out of date, or not bear on this task.\n\n");
       text.append(Frame.of(Rank.CONTENT, memory.text()));
     }
-    text.append("\n# The brief\n\n").append(Frame.of(Rank.ROLE, orders()));
-    return text.append(lastRound()).toString();
+    text.append("\n# The brief\n\n").append(Frame.of(Rank.ROLE, orders() + step.orders()));
+    return text.append(step.framedNotes()).append(lastRound()).toString();
   }
 
   /**

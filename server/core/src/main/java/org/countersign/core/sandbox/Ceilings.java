@@ -23,7 +23,8 @@ public record Ceilings(List<Level> levels) {
     ORGANISATION,
     TEAM,
     GRANTING_TEAM,
-    TASK;
+    TASK,
+    STEP;
 
     String ceiling() {
       return "the %s's ceiling".formatted(name().toLowerCase(Locale.ROOT).replace('_', ' '));

@@ -101,6 +101,42 @@ public record BotSpec(
                 handling.onFallback(to.harness() == harness)));
   }
 
+  /** The same bot, on the model of a flow's step. */
+  BotSpec seated(
+      String at, @Nullable String otherModel, @Nullable Tier itsTier, boolean fallsBack) {
+    return with(role, at, otherModel, itsTier, fallsBack ? handling : handling.onFallback(true));
+  }
+
+  /** The same bot, run as a reviewer is: read-only, without storage, and to a verdict. */
+  public BotSpec evaluating() {
+    return with(Role.REVIEW, provider, model, tier, handling);
+  }
+
+  private BotSpec with(
+      Role as,
+      @Nullable String at,
+      @Nullable String otherModel,
+      @Nullable Tier itsTier,
+      Handling how) {
+    return new BotSpec(
+        name,
+        as,
+        harness,
+        at,
+        otherModel,
+        itsTier,
+        command,
+        network,
+        webSearch,
+        toolchain,
+        image,
+        limits,
+        budget,
+        until,
+        sandbox,
+        how);
+  }
+
   /** Itself, and then itself at its fallback provider. */
   public List<BotSpec> routes() {
     return Stream.concat(Stream.of(this), onFallback().stream()).toList();

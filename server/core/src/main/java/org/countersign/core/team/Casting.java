@@ -40,8 +40,15 @@ public final class Casting {
 
   /** The bot that fits best, at each of its providers that may serve: its own first. */
   public static List<Cast> routes(TeamSpec team, Part part, int ordinal) {
+    return routes(team, part, Seat.ANY, ordinal);
+  }
+
+  /** The same, at the provider and on the model that a step names. */
+  public static List<Cast> routes(TeamSpec team, Part part, Seat seat, int ordinal) {
     List<List<Cast>> ranked =
-        ranked(team, part.role(), part.tier(), part.notThisBot()).stream()
+        seat
+            .take(team, ranked(team, part.role(), part.tier(), part.notThisBot()), part.tier())
+            .stream()
             .map(bot -> bot.routes().stream().map(route -> cast(team, route, part)).toList())
             .toList();
     List<List<Cast>> able =

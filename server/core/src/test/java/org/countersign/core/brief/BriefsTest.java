@@ -192,7 +192,7 @@ class BriefsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"Task", "Scout", "Research", "Series", "Migration", "Depends"})
+  @ValueSource(strings = {"Task", "Series", "Migration", "Depends"})
   void aFieldWithoutEffectGetsANote(String field) {
     assertThat(parse(HEAD + field + ": x").notes())
         .singleElement()

@@ -104,6 +104,8 @@ class InterpreterPropertiesTest {
             pending = activity;
             now = due;
           }
+          case Command.AppendAs(var bot, var entry) ->
+              tell(entry.kind(), "bot:" + bot, entry.data());
           case Command.RaiseHalt _ -> raised = true;
           case Command.Start(var activity) -> {
             assertThat(pending).isNull();
@@ -241,6 +243,7 @@ class InterpreterPropertiesTest {
                 rarely() ? Review.Verdict.CHANGES : Review.Verdict.APPROVE,
                 List.of(),
                 List.of());
+        case READ -> throw new AssertionError("These flows have no such step turned on.");
         case SECURITY -> securityBot ? checked() : new Event.Referred();
         case PREPARE_MERGE ->
             rarely() ? new Event.BaseMoved(fresh(), fresh(), List.of(), List.of()) : prepared();

@@ -177,7 +177,7 @@ class InterpreterTest {
 
   @ParameterizedTest
   @CsvSource({
-    "start: work, start: nowhere",
+    "done: work, done: nowhere",
     "green: review, green: nowhere",
     "loop: gate, loop: other",
     "kind: checks, kind: magic",
