@@ -161,7 +161,7 @@ public final class Submissions {
                 new Lineup(to.policy(), repository, treatment, brief.briefClass(), brief.choices()),
                 pack,
                 FlowFile.parse(pack.flowText(treatment.flow())))
-            .outset(Briefs.wishes(brief));
+            .outset(brief);
     List<Cast> casts = outset.casts();
     casts.forEach(cast -> bots.requireReady(to.team(), to.policy(), cast));
     Subject subject = Subject.ofRepository(repository.name()).with(casts.getFirst().bot().name());

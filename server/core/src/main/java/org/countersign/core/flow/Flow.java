@@ -146,6 +146,14 @@ public record Flow(String name, String start, Map<String, Integer> loops, Map<St
     return all;
   }
 
+  /** The steps and branches that a task may turn on or off. */
+  public List<String> optional() {
+    return all().entrySet().stream()
+        .filter(step -> step.getValue().presence() != Presence.ALWAYS)
+        .map(Map.Entry::getKey)
+        .toList();
+  }
+
   /** Whether the flow leads to a merge, and so keeps what its worker writes. */
   public boolean publishes() {
     return steps.values().stream().anyMatch(step -> step.kind() == Kind.PUBLISH);

@@ -25,7 +25,9 @@ record Results(Course course) {
   private static final int MOST_PATHS_IN_A_LIST = 25;
 
   void apply(Draft task, Event.Result event) {
-    require(task.state.isMoving(), event);
+    // A flow may begin with a question, and such a task can be held back like any other.
+    boolean asking = task.state == TaskState.QUESTION && course.kindOf(task) == Kind.PERSON;
+    require(task.state.isMoving() || (asking && event instanceof Event.Stopped), event);
     task.state = TaskState.RUNNING;
     switch (event) {
       case Event.Began _ -> {

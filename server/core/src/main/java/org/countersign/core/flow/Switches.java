@@ -19,19 +19,15 @@ public final class Switches {
 
   /** The steps that a task leaves out. Only an optional step can be among them. */
   public static Set<String> off(Flow flow, Map<String, Boolean> wishes) {
-    return flow.all().entrySet().stream()
-        .filter(step -> step.getValue().presence() != Presence.ALWAYS)
-        .filter(
-            step -> !wishes.getOrDefault(step.getKey(), step.getValue().presence() == Presence.ON))
-        .map(Map.Entry::getKey)
+    return flow.optional().stream()
+        .filter(id -> !wishes.getOrDefault(id, flow.step(id).presence() == Presence.ON))
         .collect(Collectors.toUnmodifiableSet());
   }
 
   /** Refuses what the flow does not allow, and returns a remark on each wish without effect. */
   public static List<String> admit(Flow flow, Map<String, Boolean> wishes) {
     Map<String, Step> steps = flow.all();
-    List<String> optional =
-        steps.keySet().stream().filter(id -> flow.step(id).presence() != Presence.ALWAYS).toList();
+    List<String> optional = flow.optional();
     wishes.forEach((id, on) -> {
       boolean known = steps.containsKey(id);
       if (known ? !on && !optional.contains(id) : !COMMON.contains(id)) {

@@ -7,8 +7,9 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
-import org.countersign.core.Refusal;
+import org.countersign.core.brief.Brief;
 import org.countersign.core.brief.BriefClass;
+import org.countersign.core.brief.Briefs;
 import org.countersign.core.flow.Flow;
 import org.countersign.core.flow.Flow.Kind;
 import org.countersign.core.flow.Flow.Presence;
@@ -16,7 +17,6 @@ import org.countersign.core.flow.Flow.Step;
 import org.countersign.core.flow.Switches;
 import org.countersign.core.team.Casting.Cast;
 import org.countersign.core.team.Role;
-import org.countersign.core.text.Spelling;
 import org.jspecify.annotations.Nullable;
 
 /** Who does each step of a flow. A role that the team lacks is played by the class's own bot. */
@@ -30,27 +30,27 @@ public record StepCasts(Lineup lineup, Pack pack, Flow flow) {
   public record Outset(Map<String, Boolean> switches, List<String> remarks, List<Cast> casts) {}
 
   /** Refuses what the flow does not let a brief wish for, and a team that lacks a bot. */
-  public Outset outset(Map<String, Boolean> wishes) {
+  public Outset outset(Brief brief) {
+    Map<String, Boolean> wishes = Briefs.wishes(brief);
     List<String> remarks = new ArrayList<>(Switches.admit(flow, wishes));
+    boolean scouts = lineup.treatment().scout() && brief.paths().patterns().isEmpty();
     Map<String, Boolean> switches = new TreeMap<>();
-    flow.all()
-        .forEach((id, step) -> {
-          boolean usual = step.presence() == Presence.ON;
-          boolean wanted = wishes.getOrDefault(id, usual);
-          Role role = step.asks().role();
-          boolean unmanned = role != null && !has(role);
-          if (step.presence() != Presence.ALWAYS && (wanted && !unmanned) != usual) {
-            switches.put(id, !usual);
-          }
-          if (step.presence() != Presence.ALWAYS
-              && role != null
-              && unmanned
-              && wishes.getOrDefault(id, false)) {
-            remarks.add(
-                "The step %s is skipped: the team has no bot with the role %s."
-                    .formatted(id, role.word()));
-          }
-        });
+    for (String id : flow.optional()) {
+      boolean usual = flow.step(id).presence() == Presence.ON;
+      boolean on = wishes.getOrDefault(id, usual || (scouts && id.equals("scout")));
+      Role role = flow.step(id).asks().role();
+      if (on && role != null && !has(role)) {
+        on = false;
+        if (wishes.containsKey(id)) {
+          remarks.add(
+              "The step %s is skipped: the team has no bot with the role %s."
+                  .formatted(id, role.word()));
+        }
+      }
+      if (on != usual) {
+        switches.put(id, on);
+      }
+    }
     return new Outset(switches, remarks, all(Switches.off(flow, switches)));
   }
 
@@ -94,7 +94,6 @@ public record StepCasts(Lineup lineup, Pack pack, Flow flow) {
             .flatMap(id -> Stream.concat(Stream.of(id), flow.step(id).branches().keySet().stream()))
             .filter(id -> !off.contains(id))
             .toList();
-    on.forEach(id -> requireSkills(id, flow.step(id)));
     List<Cast> casts = new ArrayList<>();
     Set<String> workedAt = new HashSet<>();
     for (String id : ofKind(on, Kind.AGENT)) {
@@ -116,17 +115,5 @@ public record StepCasts(Lineup lineup, Pack pack, Flow flow) {
 
   private List<String> ofKind(List<String> ids, Kind kind) {
     return ids.stream().filter(id -> flow.step(id).kind() == kind).toList();
-  }
-
-  private void requireSkills(String id, Step step) {
-    List<String> known = pack.skills().stream().map(Skill::name).toList();
-    for (String skill : step.asks().packSkills()) {
-      if (!known.contains(skill)) {
-        throw Refusal.badInput(
-            "unknown-skill",
-            "The step %s names the skill %s, which the pack does not have.".formatted(id, skill),
-            Spelling.advice(skill, known));
-      }
-    }
   }
 }

@@ -103,7 +103,7 @@ public record BotSpec(
 
   /** The same bot, on the model of a flow's step. */
   BotSpec seated(
-      String at, @Nullable String otherModel, @Nullable Tier itsTier, boolean fallsBack) {
+      @Nullable String at, @Nullable String otherModel, @Nullable Tier itsTier, boolean fallsBack) {
     return with(role, at, otherModel, itsTier, fallsBack ? handling : handling.onFallback(true));
   }
 

@@ -26,9 +26,9 @@ public record Seat(@Nullable String provider, @Nullable String model) {
             : bots.stream()
                 .flatMap(bot ->
                     bot.routes().stream()
-                        .filter(route -> provider.equals(route.provider()))
+                        .filter(route -> provider.equalsIgnoreCase(route.provider()))
                         .limit(1))
-                .map(bot -> bot.seated(provider, bot.model(), bot.tier(), false))
+                .map(bot -> bot.seated(bot.provider(), bot.model(), bot.tier(), false))
                 .toList();
     List<BotSpec> seated =
         (there.isEmpty() ? moved(team, bots, wanted) : there)
@@ -47,7 +47,7 @@ public record Seat(@Nullable String provider, @Nullable String model) {
 
   private List<BotSpec> moved(TeamSpec team, List<BotSpec> bots, Tier wanted) {
     return team.providers().stream()
-        .filter(to -> to.name().equals(provider))
+        .filter(to -> to.name().equalsIgnoreCase(provider))
         .filter(to -> model != null || to.tiers().containsKey(wanted))
         .flatMap(to ->
             bots.stream()
