@@ -110,7 +110,7 @@ record Remembering(TestTeam team) {
             tx ->
                 tx
                     .list(
-                        "select tablename from pg_tables where schemaname = 'countersign' and has_table_privilege('countersign.' || tablename, 'select')",
+                        "select tablename from pg_tables where schemaname = 'countersign' ",
                         row -> row.getString(1))
                     .stream()
                     .filter(table ->
