@@ -24,10 +24,11 @@ class ScheduleIT {
     lead.press("Add a reminder").fill("Reminder", "<b>Stand-up</b>").fill("When", "0 9 * * *");
 
     assertThat(lead.box("Time zone")).hasValue(Pattern.compile("Asia/(Kolkata|Calcutta)"));
-    assertThat(lead.dialog()).containsText(Pattern.compile("Next times(.*9:00.AM){3}"));
+    assertThat(lead.dialog()).containsText(Pattern.compile("Next times(.*, 09:00){3}"));
     lead.confirm("Add");
 
     assertThat(lead.find("main")).containsText("<b>Stand-up</b>");
+    assertThat(lead.find("main")).containsText("0 9 * * *");
     assertThat(team.cli("schedule", "list").exits(0).json().at("/schedules/0/next/0").asString())
         .endsWith("T03:30:00Z");
     lead.press("Remove S-1").confirm("Remove");
