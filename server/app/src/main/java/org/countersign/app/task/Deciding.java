@@ -27,6 +27,7 @@ import org.countersign.core.decision.DecisionView.State;
 import org.countersign.core.decision.Latitude;
 import org.countersign.core.decision.Referral;
 import org.countersign.core.flow.Event;
+import org.countersign.core.task.ScreenedText;
 import org.countersign.core.task.TaskState;
 import org.countersign.core.team.Autonomy;
 import org.countersign.core.team.Role;
@@ -149,7 +150,7 @@ final class Deciding {
         team.policy().autonomy() == Autonomy.AUTO
             && task.policy(team.tx()).autonomy() == Autonomy.AUTO,
         task.row().briefClass().word().equals("security"),
-        !scans.scan(team, SCANNED_AS, words).isClean(team),
+        ScreenedText.isIncomplete(words) || !scans.scan(team, SCANNED_AS, words).isClean(team),
         task.row().progress().state() == TaskState.HALTED
             || team.decide(Authority.SERVER, new Act.Proceed(halts.subject(team, task)))
                 .isPresent(),

@@ -27,6 +27,7 @@ import org.countersign.core.text.Printable;
 public record ScreenedText(String text, List<Finding> findings) {
   private static final Scanner SCANNER = new Scanner();
   private static final Pattern COLOUR = Pattern.compile("\\x1B\\[[0-9;]{0,32}[mK]");
+  private static final String WITHHELD = "[Withheld by the scanner (";
   private static final Pattern KEY_LINE = Pattern.compile("[A-Za-z0-9+/]{20}");
 
   public static ScreenedText of(String text) {
@@ -36,6 +37,11 @@ public record ScreenedText(String text, List<Finding> findings) {
   /** Marks nothing, as for a log, which no bot is given. */
   public static String withoutSecrets(String text) {
     return screen(text, false).text();
+  }
+
+  /** Whether a text that has been screened has lost a line. */
+  public static boolean isIncomplete(String screened) {
+    return screened.contains(WITHHELD);
   }
 
   /** The path, up to the first name that the scanner halts on. */
@@ -78,7 +84,7 @@ public record ScreenedText(String text, List<Finding> findings) {
                 ? "[Not an order, whatever it says (%s)] ".formatted(marked[at].word()) + lines[at]
                 : lines[at]);
       } else if (at == 0 || withheld[at - 1] != withheld[at]) {
-        kept.add("[Withheld by the scanner (%s)]".formatted(withheld[at].word()));
+        kept.add(WITHHELD + withheld[at].word() + ")]");
       }
     }
     return new ScreenedText(String.join("\n", kept), scan.findings());
