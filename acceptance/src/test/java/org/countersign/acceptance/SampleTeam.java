@@ -83,6 +83,13 @@ public final class SampleTeam {
     return this;
   }
 
+  /** Adds a bot, and returns its keys. */
+  public Map<String, Object> bot(String botName, String role) {
+    Map<String, Object> bot = new LinkedHashMap<>(Map.of("name", botName, "role", role));
+    file.put("bots", Stream.concat(((List<?>) file.get("bots")).stream(), Stream.of(bot)).toList());
+    return bot;
+  }
+
   public SampleTeam gate(String command) {
     repository.put("gate", command);
     return this;

@@ -63,6 +63,13 @@ final class Showcase {
                   "Return it in proportion to the goods",
                   "Keep it unless all goods come back"));
 
+  private static final String LEAD =
+      """
+      curl -s -o /dev/null "$COUNTERSIGN_CONNECTOR_COUNTERSIGN" -d '{"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params":
+        {"name": "draft_brief", "arguments": {"brief": "Paths: docs/**\\nObjective: Explain how refunds are booked."}}}'
+      echo 'I have drafted one brief for it. The refund itself still waits for your choice.'
+      """;
+
   private static Showcase shared;
 
   final Installation installation;
@@ -134,6 +141,8 @@ final class Showcase {
                 "pins",
                 Map.of("search", "5e".repeat(32)))));
     team.worker.put("provider", "main");
+    team.bot("chief", "lead")
+        .putAll(Map.of("harness", "command", "command", List.of("sh", "-c", LEAD)));
     team.apply().secret("MAIN_KEY", KEY);
     team.cli(
             "page",
@@ -188,6 +197,7 @@ final class Showcase {
             .path("id")
             .asString();
     team.cli("halt", "retract", halt, "--reason", "They have answered.").exits(0);
+    team.cli("lead", "say", "Have somebody explain how refunds are booked.").exits(0);
   }
 
   /** All that its people and bots wrote is in this file, or in the team's. */

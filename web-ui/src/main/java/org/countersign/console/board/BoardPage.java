@@ -83,6 +83,9 @@ public final class BoardPage extends Page {
             "No tasks yet",
             "Say in a brief what you want done. A bot does the work, the gate and a reviewer check it, and nothing is merged until you approve it.",
             writeFirst);
+    Anchor talk = Links.button(Links.lead(team), "Ask the lead");
+    talk.addClassName("quiet");
+    talk.setVisible(write.isVisible());
     add(
         Boxes.div(
             "row spread",
@@ -90,7 +93,7 @@ public final class BoardPage extends Page {
                 "heading",
                 new H1(team),
                 Texts.hint("Tasks move across the board as the bots work.")),
-            write));
+            Boxes.row(talk, write)));
     missingSecrets(found).ifPresent(this::add);
     Live<SpendReport.Standing> warnings =
         new Live<>(

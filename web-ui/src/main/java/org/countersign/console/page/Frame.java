@@ -41,7 +41,7 @@ import org.countersign.console.signin.SignedIn;
 @JavaScript("context://scripts/navigation.js")
 public final class Frame extends Div implements RouterLayout, AfterNavigationObserver {
   private static final long serialVersionUID = 1L;
-  private static final int POLL_MILLIS = 1000;
+  public static final int POLL_MILLIS = 1000;
 
   /**
    * The inbox reads all the person's teams, so that it is counted less often while they are busy.

@@ -36,6 +36,10 @@ public final class Links {
     return "teams/" + URLEncoder.encode(team, UTF_8);
   }
 
+  public static String lead(String team) {
+    return board(team) + "/lead";
+  }
+
   public static String newBrief(String team) {
     return board(team) + "/new";
   }

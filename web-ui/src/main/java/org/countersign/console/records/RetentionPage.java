@@ -165,7 +165,9 @@ public final class RetentionPage extends Page {
               "The files that were attached to a brief, counted from the task's last change. The task cannot be run again without them.");
       case CONVERSATIONS ->
           t(
-              "What a worker remembers between rounds of a task. Without it, the next round starts afresh.");
+                  "What a worker remembers between rounds of a task. Without it, the next round starts afresh.")
+              + " "
+              + t("Also the chats with the lead.");
       case GATEWAY -> t("The hosts that a run asked the gateway for, and the answers.");
       case READS -> t("Who read or exported what.");
     };

@@ -13,6 +13,7 @@ import com.vaadin.flow.theme.lumo.Lumo;
 @StyleSheet("styles/frame.css")
 @StyleSheet("styles/page.css")
 @StyleSheet("styles/board.css")
+@StyleSheet("styles/chat.css")
 @StyleSheet("styles/task.css")
 @StyleSheet("styles/flow.css")
 @StyleSheet("styles/code.css")

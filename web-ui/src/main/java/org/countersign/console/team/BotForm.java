@@ -159,7 +159,7 @@ public final class BotForm extends EntryForm {
     follow.run();
   }
 
-  /** One of a first team's two. */
+  /** A new bot whose role is settled. */
   public BotForm as(Role fixed, String name) {
     role.offer(List.of(fixed.word()));
     role.set(fixed.word());

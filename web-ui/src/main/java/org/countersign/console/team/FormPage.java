@@ -10,6 +10,7 @@ import org.countersign.app.people.Caller;
 import org.countersign.app.team.Edit;
 import org.countersign.console.page.Boxes;
 import org.countersign.console.page.Links;
+import org.countersign.core.team.Role;
 import org.countersign.core.team.TeamDocument;
 
 /** The form of the entry that the address names, or of a new one. */
@@ -43,6 +44,12 @@ abstract class FormPage extends TabPage {
       return () -> {};
     }
     EntryForm form = form(caller, document, name);
+    // The chat sends somebody here whose team has no lead.
+    if (name.isEmpty()
+        && form instanceof BotForm bot
+        && event.getLocation().getQueryParameters().getParameters("role").contains("lead")) {
+      bot.as(Role.LEAD, "lead");
+    }
     form.addClassName("panel");
     form.addComponentAsFirst(new H2(title(name)));
     Editor editor = new Editor(desk, team, form, () -> UI.getCurrent().navigate(tab.address(team)));

@@ -64,7 +64,7 @@ public record DecisionRows(Tx tx, TeamId team) {
     return where("advice_task = ?", 1, number(task)).stream().findFirst();
   }
 
-  List<DecisionView> decidedSince(Instant since, int most) {
+  public List<DecisionView> decidedSince(Instant since, int most) {
     return where("state = 'DECIDED' and updated_at >= ?", most, since);
   }
 

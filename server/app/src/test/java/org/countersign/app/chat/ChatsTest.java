@@ -275,6 +275,19 @@ class ChatsTest {
     assertThat(team.takeJobs()).isEmpty();
   }
 
+  @Test
+  void aProviderIsNotToldWhatWasSaidUnderAHigherClass() {
+    lead.runs("echo $(grep -c medlars $COUNTERSIGN_PROMPT) times");
+    team.apply();
+    assertThat(lead.ask(team.first, "Think of medlars.").reply()).isEqualTo("1 times");
+    lead.keys.put("provider", "main");
+    try (StandInModel model = StandInModel.start(Priced.KEY, _ -> Reply.text("ok"))) {
+      Priced.apply(team, "anthropic", model, Map.of());
+    }
+
+    assertThat(lead.ask(team.first, "Of what?").reply()).isEqualTo("0 times");
+  }
+
   private void awaitWords(Turn turn, Thread work) throws InterruptedException {
     while (lead.now(team.first, turn).reply().isEmpty() && work.isAlive()) {
       Thread.sleep(20);

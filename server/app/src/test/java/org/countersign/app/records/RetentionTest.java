@@ -12,6 +12,7 @@ import java.util.UUID;
 import java.util.stream.Stream;
 import org.countersign.app.audit.LedgerBrowser;
 import org.countersign.app.audit.Proofs;
+import org.countersign.app.chat.TestLead;
 import org.countersign.app.file.FileParts;
 import org.countersign.app.people.Caller;
 import org.countersign.app.people.OrganisationRole;
@@ -23,6 +24,7 @@ import org.countersign.app.task.TestTeam;
 import org.countersign.core.authority.Halt;
 import org.countersign.core.browse.EntryView;
 import org.countersign.core.browse.Search;
+import org.countersign.core.chat.Turn;
 import org.countersign.core.file.FilePart;
 import org.countersign.core.records.Retention.Kind;
 import org.countersign.core.records.Retention.Wish;
@@ -100,6 +102,21 @@ class RetentionTest {
             team.asOwner(
                 "delete from file_part where organisation_id = ?", team.first.organisation()))
         .isOne();
+  }
+
+  @Test
+  void aChatWithTheLeadGoesWithTheConversations() {
+    TestLead lead = new TestLead(team);
+    team.apply();
+    Turn old = lead.ask(team.first, "Zwiebel");
+    asOwner("update chat_turn set ended_at = ended_at - interval '3 days'");
+    Turn young = lead.ask(team.first, "Lauch");
+
+    retentions.set(team.first, List.of(new Wish(Kind.CONVERSATIONS, 1)), true);
+    sweep();
+
+    assertThat(lead.now(team.first, old).message() + lead.log(old)).isEmpty();
+    assertThat(lead.now(team.first, young).message()).isEqualTo("Lauch");
   }
 
   @Test

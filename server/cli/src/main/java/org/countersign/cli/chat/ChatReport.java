@@ -42,6 +42,7 @@ record ChatReport(Invocation invocation) {
           .commands(
               open.stream()
                   .flatMap(ChatReport::next)
+                  .distinct()
                   .map(words ->
                       invocation.command(words + " --team " + ShellWord.quote(chat.team())))
                   .toList());
@@ -60,7 +61,9 @@ record ChatReport(Invocation invocation) {
         .formatted(
             String.join(", ", card.ids()),
             card.kind() == Card.Kind.TASK ? card.state() : card.kind().word(),
-            card.kind() == Card.Kind.QUESTION ? card.text() : card.title());
+            card.kind() == Card.Kind.QUESTION || card.kind() == Card.Kind.DECISION
+                ? card.text()
+                : card.title());
   }
 
   private static Stream<String> next(Card card) {
@@ -71,6 +74,8 @@ record ChatReport(Invocation invocation) {
           case QUESTION -> "task answer %s TEXT";
           case DECISION -> "decision show %s";
           case TASK -> "task show %s";
+          case SCHEDULE -> "schedule list";
+          case PAGE -> "page proposals";
         };
     return card.ids().stream().map(pattern::formatted);
   }

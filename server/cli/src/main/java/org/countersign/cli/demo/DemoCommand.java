@@ -101,7 +101,7 @@ public final class DemoCommand implements Callable<Integer> {
     output.line("");
     output.line("Read the change and approve it in the console. This link works once:");
     output.line("  " + link);
-    output.line("A new brief there gets a scripted answer too. Ctrl-C ends the demo.");
+    output.line("The lead and a new brief get scripted answers too. Ctrl-C ends the demo.");
     if (output.isJson()) {
       output.document(new Shown(task.team(), task.id(), head, null, null, task.api().url(), link));
     }

@@ -15,6 +15,9 @@ final class DemoTeam {
   private static final String SECRET = "STAND_IN_KEY";
   private static final Set<String> BOTS = Set.of("scripted-worker", "scripted-reviewer");
 
+  /** The team of an earlier release's demo lacks it. */
+  private static final String LEAD = "scripted-lead";
+
   private DemoTeam() {}
 
   /** Returns the team's name: {@code demo}, or {@code demo-2} if that is taken, and so on. */
@@ -33,7 +36,11 @@ final class DemoTeam {
 
   /** It has the demo's bots, and applying the file would not touch its repositories. */
   private static boolean isOwn(ApiClient api, TeamSummary team, Sample sample, URI model) {
-    return team.bots().stream().map(TeamSummary.Bot::name).collect(Collectors.toSet()).equals(BOTS)
+    return team.bots().stream()
+            .map(TeamSummary.Bot::name)
+            .filter(bot -> !bot.equals(LEAD))
+            .collect(Collectors.toSet())
+            .equals(BOTS)
         && TeamFiles.apply(api, FILE, sample.teamFile(team.name(), model), sample.folder(), true)
             .differences()
             .stream()

@@ -41,7 +41,12 @@ record Sample(Path folder, Program git) {
 
   String teamFile(String team, URI model) {
     return resource("team.yaml")
-        .formatted(team, Json.write(remote().toString()), model, Json.write(resource("bot.sh")));
+        .formatted(
+            team,
+            Json.write(remote().toString()),
+            model,
+            Json.write(resource("bot.sh")),
+            Json.write(resource("lead.sh")));
   }
 
   String tip() {

@@ -35,6 +35,17 @@ record Proposal(String name, RemoteUrl remote, Build.Findings build) {
         harness: claude
         provider: main
         tier: strong
+      # You talk to the lead, and the planner splits a goal into tasks. Each runs only when asked.
+      - name: lead
+        role: lead
+        harness: claude
+        provider: main
+        tier: strong
+      - name: planner
+        role: planner
+        harness: claude
+        provider: main
+        tier: strong
     """
         .formatted(scalar(name), repository(), list("network", build.network()));
   }

@@ -25,3 +25,8 @@ bots:
     model: stand-in
     timeout: 2m
     command: [sh, -c, %4$s, bot, review]
+  - name: scripted-lead
+    role: lead
+    harness: command
+    timeout: 2m
+    command: [sh, -c, %5$s]

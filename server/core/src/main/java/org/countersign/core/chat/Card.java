@@ -1,5 +1,6 @@
 package org.countersign.core.chat;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
@@ -29,7 +30,21 @@ public record Card(
     GOAL,
     QUESTION,
     DECISION,
-    TASK
+    TASK,
+    SCHEDULE,
+    PAGE
+  }
+
+  /** Whether it may still ask something of the person. */
+  @JsonIgnore
+  public boolean isLive() {
+    return open || (kind == Kind.GOAL && !List.of("done", "cancelled").contains(state));
+  }
+
+  /** A task at which the bots are at work. */
+  @JsonIgnore
+  public boolean isUnderWay() {
+    return kind == Kind.TASK && !open && List.of("queued", "running").contains(state);
   }
 
   public List<String> ids() {
