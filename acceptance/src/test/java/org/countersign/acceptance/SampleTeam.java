@@ -60,6 +60,25 @@ public final class SampleTeam {
         .formatted(verdict, finding.isEmpty() ? "" : '"' + finding + '"', commit);
   }
 
+  /** One task of a goal's plan. */
+  public static String planned(String name, String paths, String depends, String objective) {
+    return """
+    Task: %s
+    Paths: %s
+    Depends: %s
+    Objective: %s
+    Acceptance criteria:
+    - The tests pass.
+    Scope: These files.
+    Out of scope: All others.
+    Inputs: None.
+    Constraints: None.
+    Expected output: The change.
+
+    """
+        .formatted(name, paths, depends, objective);
+  }
+
   /** A worker's question that offers options. */
   public static String options(String question, String... options) {
     return "echo '%s' > \"$COUNTERSIGN_RESULT\""

@@ -196,6 +196,13 @@ final class Showcase {
             .json()
             .path("id")
             .asString();
+    installation
+        .cliWithInput("Page all lists, then describe them.", "goal", "propose", "-", "--team", TEAM)
+        .exits(0);
+    String plan =
+        SampleTeam.planned("lists", "src/**", "none", "Page the invoice list.")
+            + SampleTeam.planned("manual", "docs/**", "lists", "Describe the paging.");
+    installation.cliWithInput(plan, "goal", "plan", "G-1", "-", "--team", TEAM).exits(0);
     team.cli("halt", "retract", halt, "--reason", "They have answered.").exits(0);
     team.cli("lead", "say", "Have somebody explain how refunds are booked.").exits(0);
   }
@@ -241,6 +248,7 @@ final class Showcase {
             .replaceAll("/:\\w+\\?", "")
             .replace(":team", TEAM)
             .replace(":index", "3")
+            .replace("/goals/:id", "/goals/G-1")
             .replace("/decisions/:id", "/decisions/DEC-1")
             .replace("/knowledge/:page", "/knowledge/K-1")
             .replaceFirst("/search$", "/search?words=invoice")

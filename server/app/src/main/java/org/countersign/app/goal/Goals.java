@@ -34,6 +34,7 @@ import org.countersign.core.goal.Phase;
 import org.countersign.core.goal.Plan;
 import org.countersign.core.goal.Situation;
 import org.countersign.core.goal.Sizing;
+import org.countersign.core.goal.TeamBriefs;
 import org.countersign.core.ledger.Chains;
 import org.countersign.core.records.Read.What;
 import org.countersign.core.request.Deed;
@@ -180,8 +181,10 @@ public final class Goals {
     if (chain.isEmpty()) {
       throw unknown(StoredGoal.PREFIX + number);
     }
+    Goal goal = fold(chain);
+    TeamBriefs briefs = Charters.briefs(decisions.policy(tx, team), goal.charter().repository());
     return new StoredGoal(
-        team, number, chain, new Situation(fold(chain), id -> tasks.get(tx, team, id)));
+        team, number, chain, new Situation(goal, briefs, id -> tasks.get(tx, team, id)));
   }
 
   private List<RecordedEntry> chain(Tx tx, TeamId team, int number) {

@@ -179,6 +179,23 @@ class GoalsTest {
   }
 
   @Test
+  void aPlanIsReadWithTheRepositorysSensitivePaths() {
+    team.repository.put("sensitive_paths", List.of("docs/last.md"));
+    propose();
+
+    assertThat(steering.plan(team.first, team.name, id, PLAN, null).problems())
+        .singleElement()
+        .asString()
+        .contains("brief of last", "threat model");
+    assertThat(
+            steering
+                .plan(team.first, team.name, id, PLAN + "Threat model: Prying.", null)
+                .planned())
+        .extracting(PlannedTask::briefClass)
+        .containsExactly("standard", "standard", "security");
+  }
+
+  @Test
   void theLeadProposesAndReadsWithinItsDataClass() {
     team.apply();
     Asker lead =

@@ -1,8 +1,5 @@
 package org.countersign.core.goal;
 
-import java.util.Optional;
-import org.countersign.core.brief.Brief;
-import org.countersign.core.brief.Briefs;
 import org.countersign.core.brief.Prose;
 import org.countersign.core.team.DataClass;
 import org.countersign.core.text.Printable;
@@ -19,10 +16,5 @@ public record Charter(
     String id, String text, String repository, @Nullable DataClass dataClass, boolean split) {
   public String title() {
     return text.isEmpty() ? "(erased)" : Printable.clip(Prose.title(text), 200);
-  }
-
-  /** The brief that is split. */
-  public Optional<Brief> whole() {
-    return split && !text.isEmpty() ? Optional.of(Briefs.parse(text, "goal")) : Optional.empty();
   }
 }

@@ -33,8 +33,8 @@ public record Plan(String text, List<PlannedTask> tasks, List<String> problems) 
       """;
 
   /** It never refuses: what is wrong is among the problems. */
-  public static Plan read(String text, Charter goal) {
-    return new PlanReader(goal).read(TextFile.normalise(text));
+  public static Plan read(String text, Charter goal, TeamBriefs briefs) {
+    return new PlanReader(goal, briefs).read(TextFile.normalise(text));
   }
 
   public List<List<PlannedTask>> waves() {

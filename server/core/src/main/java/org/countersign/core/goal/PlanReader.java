@@ -6,12 +6,13 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.countersign.core.Refusal;
 import org.countersign.core.brief.Brief;
-import org.countersign.core.brief.Briefs;
+import org.countersign.core.brief.BriefClass;
 import org.countersign.core.brief.Excerpt;
 import org.countersign.core.brief.PathRules;
 import org.countersign.core.team.DataClass;
@@ -24,12 +25,13 @@ final class PlanReader {
   private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9._-]{0,39}");
 
   private final Charter goal;
-  private final @Nullable Brief whole;
+  private final TeamBriefs briefs;
+  private @Nullable Brief whole;
   private final List<String> problems = new ArrayList<>();
 
-  PlanReader(Charter goal) {
+  PlanReader(Charter goal, TeamBriefs briefs) {
     this.goal = goal;
-    this.whole = goal.whole().orElse(null);
+    this.briefs = briefs;
   }
 
   Plan read(String text) {
@@ -46,6 +48,11 @@ final class PlanReader {
           text,
           List.of(),
           List.of("The plan has %d tasks, and the most is %d.".formatted(excerpts.size(), most)));
+    }
+    try {
+      whole = goal.split() ? briefs.read(goal.text(), "goal") : null;
+    } catch (Refusal underNewRules) {
+      problems.add(underNewRules.getMessage());
     }
     Set<String> names = new HashSet<>();
     List<PlannedTask> tasks = new ArrayList<>();
@@ -81,7 +88,7 @@ final class PlanReader {
   }
 
   private PlannedTask task(String name, Excerpt excerpt, @Nullable String before) {
-    Brief brief = Briefs.parse(excerpt.brief(), FILE);
+    Brief brief = briefs.read(excerpt.brief(), FILE);
     List<String> missing = missing(brief);
     if (!missing.isEmpty()) {
       problems.add("The brief of %s lacks: %s.".formatted(name, String.join(", ", missing)));
@@ -92,7 +99,7 @@ final class PlanReader {
         name,
         0,
         brief.objective(),
-        brief.briefClass().word(),
+        className(brief),
         brief.briefClass().writes() ? brief.paths() : PathRules.of(List.of()),
         Stream.concat(Stream.ofNullable(goal.split() ? before : null), named).distinct().toList(),
         brief.choices().dataClass(),
@@ -134,12 +141,19 @@ final class PlanReader {
           "The part %s has Paths outside those of the whole: %s."
               .formatted(name, Printable.clip(String.join(", ", outside), 300)));
     }
-    if (isSecurity(whole) && !isSecurity(brief)) {
-      problems.add("The part %s needs the class security, as the whole has it.".formatted(name));
+    // These two can bring checks that a part must not shed.
+    boolean strict = isSecurity(whole) || whole.choices().teamClass() != null;
+    if (strict && !className(brief).equals(className(whole))) {
+      problems.add(
+          "The part %s needs the class %s, as the whole has it.".formatted(name, className(whole)));
     }
   }
 
+  private static String className(Brief brief) {
+    return Objects.requireNonNullElse(brief.choices().teamClass(), brief.briefClass().word());
+  }
+
   private static boolean isSecurity(Brief brief) {
-    return brief.briefClass().word().equals("security");
+    return brief.briefClass() == BriefClass.SECURITY;
   }
 }

@@ -23,11 +23,14 @@ public final class Situation {
   private final @Nullable Plan plan;
   private final Stand stand;
 
-  public Situation(Goal goal, Function<String, GoalTask> lookUp) {
+  public Situation(Goal goal, TeamBriefs briefs, Function<String, GoalTask> lookUp) {
     this.goal = goal;
     tasks = goal.tasks().stream().map(lookUp).toList();
     helper = goal.helper() == null ? null : lookUp.apply(goal.helper());
-    plan = goal.ending() == null && goal.phase().compareTo(Phase.REALIZE) < 0 ? candidate() : null;
+    plan =
+        goal.ending() == null && goal.phase().compareTo(Phase.REALIZE) < 0
+            ? candidate(briefs)
+            : null;
     stand = judge();
   }
 
@@ -78,7 +81,14 @@ public final class Situation {
         tasks.stream().map(task -> task.id() + " " + task.done() + " " + task.result()).toList();
     return Optional.of(
         Sha256.hex(
-            Json.write(List.of(goal.charter(), goal.phase(), goal.version(), shown(), results))));
+            Json.write(
+                List.of(
+                    goal.charter(),
+                    goal.phase(),
+                    goal.version(),
+                    shown(),
+                    plan().map(Plan::tasks).orElse(List.of()),
+                    results))));
   }
 
   public List<GoalAction> actions() {
@@ -160,15 +170,15 @@ public final class Situation {
     return tasks.subList(goal.earlier().size(), tasks.size());
   }
 
-  private @Nullable Plan candidate() {
+  private @Nullable Plan candidate(TeamBriefs briefs) {
     if (goal.plan() != null) {
-      return Plan.read(goal.plan(), goal.charter());
+      return Plan.read(goal.plan(), goal.charter(), briefs);
     }
     String draft = helper().map(GoalTask::result).orElse(null);
     if (draft == null) {
       return null;
     }
-    Plan read = Plan.read(draft, goal.charter());
+    Plan read = Plan.read(draft, goal.charter(), briefs);
     // What is left of one that was cut may well be a valid plan, without its last tasks.
     return draft.length() >= WorkerReport.LONGEST_SUMMARY - 1
         ? read.with("The planner's draft was too long, and its end is cut off.")

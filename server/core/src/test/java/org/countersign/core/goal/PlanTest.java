@@ -41,7 +41,7 @@ class PlanTest {
   void eachTaskIsInTheFirstWaveAfterWhatItDependsOn() {
     String text =
         task("docs", "**", "API, ui") + task("api", "api/**", "none") + task("ui", "ui/**", "");
-    Plan plan = Plan.read("Here it is.\n\n" + text, GOAL);
+    Plan plan = read("Here it is.\n\n" + text, GOAL);
 
     assertThat(plan.problems()).isEmpty();
     assertThat(names(plan)).containsExactly(List.of("api", "ui"), List.of("docs"));
@@ -51,11 +51,11 @@ class PlanTest {
     assertThat(brief.expectedOutput()).isEqualTo("A change.");
     for (String variant :
         List.of("\uFEFF" + text.replace("\n", "\r\n"), "```markdown\n" + text + "```\n")) {
-      assertThat(Plan.read(variant, GOAL).tasks()).isEqualTo(plan.tasks());
+      assertThat(read(variant, GOAL).tasks()).isEqualTo(plan.tasks());
     }
     assertThat(
             names(
-                Plan.read(
+                read(
                     text.replace("Task:", "## Task:")
                         .replace("Depends: API, ui", "Depends:\n- api\n- ui"),
                     GOAL)))
@@ -102,13 +102,13 @@ class PlanTest {
 
     for (String brief :
         List.of(
-            Plan.read(task("a", "a", ""), goal).tasks().getFirst().brief(),
+            read(task("a", "a", ""), goal).tasks().getFirst().brief(),
             GoalBriefs.planner(goal, List.of(), null, ""),
             GoalBriefs.check(goal, List.of()))) {
       assertThat(Briefs.parse(brief, "brief").choices().dataClass())
           .isEqualTo(DataClass.CONFIDENTIAL);
     }
-    assertThat(Plan.read(task("a", "a", "") + "Data class: public", goal).problems().toString())
+    assertThat(read(task("a", "a", "") + "Data class: public", goal).problems().toString())
         .contains("lower data class");
   }
 
@@ -120,14 +120,14 @@ class PlanTest {
             .mapToObj(i -> task("p" + i, "src/a", ""))
             .collect(Collectors.joining());
 
-    assertThat(Plan.read(eight, split).problems()).isEmpty();
-    assertThat(Plan.read(eight, split).waves()).hasSize(8);
-    assertThat(Plan.read(eight + task("p9", "src/a", ""), split).problems().toString())
+    assertThat(read(eight, split).problems()).isEmpty();
+    assertThat(read(eight, split).waves()).hasSize(8);
+    assertThat(read(eight + task("p9", "src/a", ""), split).problems().toString())
         .contains("the most is 8");
-    assertThat(Plan.read(task("a", "src/a, pom.xml", ""), split).problems().toString())
+    assertThat(read(task("a", "src/a, pom.xml", ""), split).problems().toString())
         .contains("outside those of the whole: pom.xml");
     Charter security = new Charter("G-1", "Class: security\n" + split.text(), "app", null, true);
-    assertThat(Plan.read(task("a", "src/a", ""), security).problems().toString())
+    assertThat(read(task("a", "src/a", ""), security).problems().toString())
         .contains("needs the class security");
   }
 
@@ -151,7 +151,7 @@ class PlanTest {
     List<String> files = List.of("a/x", "a/y", "b/y", "c/y", "d/x", "d/y", "e");
     int count = 1 + random.nextInt(5);
     Plan plan =
-        Plan.read(
+        read(
             IntStream.range(0, count)
                 .mapToObj(i ->
                     task(
@@ -180,7 +180,7 @@ class PlanTest {
             .lines()
             .toList();
     Plan plan =
-        Plan.read(
+        read(
             random
                 .ints(random.nextInt(25), 0, lines.size())
                 .mapToObj(lines::get)
@@ -189,8 +189,12 @@ class PlanTest {
     assertThat(plan.tasks().size() + plan.problems().size()).isPositive();
   }
 
+  private static Plan read(String text, Charter goal) {
+    return Plan.read(text, goal, Briefs::parse);
+  }
+
   private static String problems(String text) {
-    return String.join(" ", Plan.read(text, GOAL).problems());
+    return String.join(" ", read(text, GOAL).problems());
   }
 
   private static List<List<String>> names(Plan plan) {

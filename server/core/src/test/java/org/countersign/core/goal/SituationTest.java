@@ -15,6 +15,7 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.statistics.Statistics;
 import org.countersign.core.Refusal;
+import org.countersign.core.brief.Briefs;
 import org.countersign.core.harness.WorkerReport;
 import org.countersign.core.task.TaskState;
 import org.countersign.core.team.DataClass;
@@ -32,7 +33,7 @@ class SituationTest {
     Map<String, String> offered = new HashMap<>();
     Goal goal = Goal.proposed(PlanTest.GOAL);
     for (int step = 0; step < 40 && goal.ending() == null; step++) {
-      Situation now = new Situation(goal, tasks::get);
+      Situation now = new Situation(goal, Briefs::parse, tasks::get);
       String shown = goal.version() + now.shown();
       now.seen()
           .ifPresent(
@@ -103,7 +104,7 @@ class SituationTest {
         Goal.proposed(PlanTest.GOAL)
             .after(new GoalEvent.Agreed(Phase.INIT, "", List.of(List.of("T-1"))));
 
-    assertThat(new Situation(goal, tasks::get).plan().orElseThrow().problems())
+    assertThat(new Situation(goal, Briefs::parse, tasks::get).plan().orElseThrow().problems())
         .singleElement()
         .asString()
         .contains("cut off");
