@@ -39,8 +39,11 @@ import org.countersign.core.Json;
 import org.countersign.core.Refusal;
 import org.countersign.core.authority.Halt;
 import org.countersign.core.authority.TeamRole;
+import org.countersign.core.connector.GivenConnector;
+import org.countersign.core.connector.ToolState;
 import org.countersign.core.guard.CallView;
 import org.countersign.core.guard.CallView.State;
+import org.countersign.core.guard.ConnectorCall;
 import org.countersign.core.guard.ShownCall;
 import org.countersign.core.guard.ToolCall;
 import org.countersign.core.mask.SecretMask;
@@ -255,6 +258,13 @@ class HeldCallsTest {
           .isEqualTo(
               new Ruling.Denied("privilege-escalation", "A person was asked, and denied it."));
       await(() -> team.asOwner("update tool_call set abandoned = true where abandoned") == 1);
+      GivenConnector mail = new GivenConnector("mail", false, List.of(), Map.of(), List.of(), true);
+      Guard.Hearing hearing =
+          guard.hear(
+              new ConnectorCall(mail, "send", ToolState.ACTS, Json.MAPPER.createObjectNode()));
+      ((Ruling.Held) hearing.ruling()).outcome().cancel(false);
+      assertThat(hearing.send().getAsBoolean()).isTrue();
+      assertThat(hearing.send().getAsBoolean()).as("a second time").isFalse();
     } finally {
       team.asOwner(
           "revoke all on tool_call from %1$s; grant select, insert, update on tool_call to %1$s"

@@ -37,11 +37,15 @@ import org.countersign.app.sandbox.OrganisationCeilings;
 import org.countersign.app.sandbox.TeamSandboxes;
 import org.countersign.app.store.DatabaseSettings;
 import org.countersign.app.store.TestDatabase;
+import org.countersign.app.task.HeldCalls;
 import org.countersign.app.task.Services;
 import org.countersign.app.task.TaskJobs;
 import org.countersign.app.task.TestTeam;
+import org.countersign.app.team.SecretChanges;
 import org.countersign.cli.standin.Reply;
+import org.countersign.cli.standin.StandInConnector;
 import org.countersign.cli.standin.StandInModel;
+import org.countersign.core.Json;
 import org.countersign.core.Refusal;
 import org.countersign.core.Sha256;
 import org.countersign.core.authority.Halt;
@@ -143,6 +147,44 @@ class TicketsTest {
       assertThat(read.get()).isEqualTo(-1);
     }
     finish(pod);
+  }
+
+  @Test
+  void aConnectorsCallWaitsThereAndIsSentAfterAYes() throws Exception {
+    try (StandInConnector mail = StandInConnector.start(Priced.KEY)) {
+      team.teamKeys.put("connectors", List.of(mail.entry("mail", "MAIL_KEY")));
+      team.workerKeys.put("connectors", List.of("mail"));
+      team.apply();
+      get(SecretChanges.class).set(team.first, team.name, "MAIL_KEY", Priced.KEY);
+      ScriptedPods.Pod pod = running();
+      String body =
+          Json.write(
+              Map.of(
+                  "id",
+                  1,
+                  "method",
+                  "tools/call",
+                  "params",
+                  Map.of("name", StandInConnector.SENDS, "arguments", Map.of("to", "a"))));
+      try (SocketChannel call =
+          knock(
+              doors,
+              pod,
+              "POST /mcp/mail HTTP/1.1\r\nConnection: close\r\nContent-Length: %d\r\n\r\n%s"
+                  .formatted(body.length(), body))) {
+        await(() -> !team.task(id).calls().isEmpty());
+        assertThat(mail.sent()).isEmpty();
+        get(HeldCalls.class).allow(team.first, team.name, team.task(id).calls().getFirst().id());
+
+        assertThat(new String(Channels.newInputStream(call).readAllBytes(), UTF_8))
+            .contains("Sent to a");
+      }
+      assertThat(pod.spec.environment().toString())
+          .contains("/mcp/mail")
+          .doesNotContain(Priced.KEY);
+      finish(pod);
+      assertThat(team.kinds(id)).containsSubsequence("call-allowed", "call-sent", "run-ended");
+    }
   }
 
   @Test

@@ -32,6 +32,7 @@ final class CliTeam implements AutoCloseable {
   final TestTeam team;
   final Map<String, Object> worker =
       new HashMap<>(Map.of("name", "coder", "role", "worker", "tier", "strong"));
+  List<Map<String, ?>> connectors = List.of();
   volatile Function<Call, Reply> anthropic = call -> script(Harness.CLAUDE, call);
   volatile Function<Call, Reply> openAi = call -> script(Harness.CODEX, call);
   final StandInModel claude = StandInModel.start(KEY, call -> anthropic.apply(call));
@@ -81,24 +82,28 @@ final class CliTeam implements AutoCloseable {
     worker.putAll(Map.of("harness", harness, "provider", harness));
     Map<String, ?> file =
         Map.of(
-            "name", team.name,
-            "repositories", List.of(team.repository),
+            "name",
+            team.name,
+            "connectors",
+            connectors,
+            "repositories",
+            List.of(team.repository),
             "providers",
-                List.of(
-                    provider(Harness.CLAUDE, "anthropic", "claude-sonnet-5-6"),
-                    provider(Harness.CODEX, "openai", "gpt-5.5")),
+            List.of(
+                provider(Harness.CLAUDE, "anthropic", "claude-sonnet-5-6"),
+                provider(Harness.CODEX, "openai", "gpt-5.5")),
             "bots",
-                List.of(
-                    worker,
-                    Map.of(
-                        "name",
-                        "checker",
-                        "role",
-                        "review",
-                        "harness",
-                        "command",
-                        "command",
-                        List.of("sh", "-c", team.reviewer))));
+            List.of(
+                worker,
+                Map.of(
+                    "name",
+                    "checker",
+                    "role",
+                    "review",
+                    "harness",
+                    "command",
+                    "command",
+                    List.of("sh", "-c", team.reviewer))));
     get(TeamChanges.class).apply(team.first, Json.write(file), "team.yaml", null, false);
     get(SecretChanges.class).set(team.first, team.name, "KEY", KEY);
   }

@@ -6,15 +6,19 @@ import static org.countersign.app.task.Services.get;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import org.countersign.app.store.TestDatabase;
+import org.countersign.app.task.HeldCalls;
 import org.countersign.app.task.TestTeam;
 import org.countersign.app.team.SecretChanges;
 import org.countersign.app.team.TeamChanges;
 import org.countersign.cli.standin.Call;
 import org.countersign.cli.standin.Reply;
+import org.countersign.cli.standin.StandInConnector;
 import org.countersign.cli.standin.StandInModel;
 import org.countersign.core.Json;
 import org.countersign.core.egress.CompanyNetwork;
@@ -99,12 +103,58 @@ class OpencodeTest {
     }
   }
 
+  @Test
+  void itCallsAConnectorAndWaitsForAPerson() throws Exception {
+    Map<String, String> message = Map.of("to", "a@example.org", "text", "sudo ls");
+    String settings =
+        Pattern.compile("(?s)```text\n(\"mcp\".*?)```")
+            .matcher(Files.readString(CHECKOUT.resolve("docs/connectors.md")))
+            .results()
+            .findFirst()
+            .orElseThrow()
+            .group(1);
+    try (StandInConnector mail = StandInConnector.start(KEY);
+        StandInModel model =
+            StandInModel.start(
+                KEY,
+                call ->
+                    call.toolResults() == 0
+                        ? Reply.tool("mail_send_message", message)
+                        : Reply.text("Sent."))) {
+      apply(
+          model,
+          2_000_000,
+          file ->
+              file.replace("    toolchain:", "    connectors: [mail]\n    toolchain:")
+                      .replace(
+                          "\"permission\": {\"*\": \"deny\",",
+                          settings.replace('\n', ' ').replaceFirst(" ….*", ""))
+                  + "connectors: [%s]\n".formatted(Json.write(mail.entry("mail", "KEY"))));
+      String id = team.submit(TestTeam.BRIEF);
+      Thread work = Thread.ofPlatform().start(team::step);
+      HeldCalls held = get(HeldCalls.class);
+      while (!work.join(Duration.ofMillis(50))) {
+        held.waiting(team.first, team.name).calls().stream()
+            .filter(call -> Instant.now().isAfter(call.askedAt().plus(ConnectorClisTest.HOLD)))
+            .forEach(call -> held.allow(team.first, team.name, call.id()));
+      }
+
+      assertThat(team.task(id).calls()).as(team.log(id, RunView.Kind.WORKER)).hasSize(1);
+      assertThat(mail.sent()).hasSize(1);
+      assertThat(model.calls().getLast().lastToolResult()).contains("Sent to a@example.org");
+    }
+  }
+
   private static Reply note(Call call) {
     return Reply.tool(
         "bash", Map.of("command", "echo %d >> docs/note.md".formatted(call.toolResults())));
   }
 
   private void apply(StandInModel model, int tokens) {
+    apply(model, tokens, UnaryOperator.identity());
+  }
+
+  private void apply(StandInModel model, int tokens, UnaryOperator<String> change) {
     Map<String, ?> reviewer =
         Map.of(
             "name", "checker",
@@ -120,7 +170,7 @@ class OpencodeTest {
             .replace("/opt/opencode/node_modules/opencode-linux-x64", toolchain.toString())
             .replace("bots:\n", "bots:\n  - " + Json.write(reviewer) + "\n")
             .replace("2000000", "" + tokens);
-    get(TeamChanges.class).apply(team.first, file, "team.yaml", null, false);
+    get(TeamChanges.class).apply(team.first, change.apply(file), "team.yaml", null, false);
     get(SecretChanges.class).set(team.first, team.name, "KEY", KEY);
   }
 

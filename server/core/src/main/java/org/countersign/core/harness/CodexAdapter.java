@@ -3,6 +3,7 @@ package org.countersign.core.harness;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.countersign.core.Json;
 import org.countersign.core.Refusal;
 import org.countersign.core.sandbox.SandboxPaths;
@@ -49,8 +50,11 @@ final class CodexAdapter implements HarnessAdapter {
       """
           .formatted(SandboxPaths.WORKSPACE, SandboxPaths.GATEWAY_URL);
 
+  /** No setting takes apply_patch away. */
   private static final List<String> WITHOUT_OWN_TOOLS =
-      List.of("--config=features.shell_tool=false");
+      Stream.of("shell_tool", "view_image", "goals", "sleep_tool")
+          .map("--config=features.%s=false"::formatted)
+          .toList();
 
   @Override
   public Launch launch(Assignment assignment) {

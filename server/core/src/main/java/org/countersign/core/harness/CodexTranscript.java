@@ -81,6 +81,12 @@ final class CodexTranscript implements Transcript {
   }
 
   private String started(JsonNode item) {
+    if (text(item, "/type").equals("mcp_tool_call")) {
+      return BotText.line(
+          "> mcp__%s__%s: %s"
+              .formatted(text(item, "/server"), text(item, "/tool"), item.path("arguments")),
+          LONGEST_LINE);
+    }
     if (!text(item, "/type").equals("command_execution")) {
       return "";
     }
@@ -100,6 +106,11 @@ final class CodexTranscript implements Transcript {
       case "command_execution" ->
           BotText.excerpt(
                   text(item, "/aggregated_output").lines(), item.path("exit_code").asInt(0) != 0)
+              .collect(joining("\n"));
+      case "mcp_tool_call" ->
+          BotText.excerpt(
+                  (text(item, "/result/content/0/text") + text(item, "/error/message")).lines(),
+                  text(item, "/status").equals("failed"))
               .collect(joining("\n"));
       case "file_change" ->
           BotText.line(
