@@ -70,9 +70,9 @@ create table memory_given (
   team_id uuid not null,
   task_id uuid not null,
   turn integer not null,
-  bot text not null,
+  step text not null,
   ids text[] not null,
-  primary key (organisation_id, task_id, turn, bot),
+  primary key (organisation_id, task_id, turn, step),
   foreign key (organisation_id, task_id) references task
 );
 call keep_tenants_apart('memory_given', 'select, insert');

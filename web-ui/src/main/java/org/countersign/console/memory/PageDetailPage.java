@@ -13,6 +13,7 @@ import com.vaadin.flow.router.BeforeEnterEvent;
 import com.vaadin.flow.router.Route;
 import jakarta.enterprise.context.Dependent;
 import jakarta.inject.Inject;
+import org.countersign.app.file.Markdown;
 import org.countersign.app.memory.Memory;
 import org.countersign.app.memory.Pages;
 import org.countersign.app.people.Caller;
@@ -119,9 +120,19 @@ public final class PageDetailPage extends Page {
     } else {
       facts.add(new Span(Texts.label(content.dataClass())));
       content.paths().forEach(path -> facts.add(Texts.code(path)));
-      all.add(Boxes.div("panel", Texts.prose(content.text())));
+      all.add(Boxes.div("panel", document(content.text())));
     }
     return all;
+  }
+
+  /** Only {@link Markdown}'s own markup is set as HTML. */
+  private static Component document(String text) {
+    Div document = Boxes.div("document");
+    Markdown.html(Texts.lines(text))
+        .ifPresentOrElse(
+            html -> document.getElement().setProperty("innerHTML", html),
+            () -> document.add(Texts.prose(text)));
+    return document;
   }
 
   private static Component draw(PageView page, PageView.Version version) {

@@ -13,32 +13,32 @@ public final class Extracts {
   private Extracts() {}
 
   /**
-   * One bot at one step of a task.
+   * One step of a task. Several may share a turn.
    *
    * @param turn which of the task's jobs it is
    */
-  public record Occasion(UUID task, int turn, String bot) {}
+  public record Occasion(UUID task, int turn, String step) {}
 
   /** A step that starts again gets the same items, or else its pod could not be adopted. */
   public static Extract of(Index index, Occasion occasion, Item task, Audience audience) {
     Tx tx = index.tx();
     Optional<List<String>> earlier =
         tx.first(
-            "select ids from memory_given where task_id = ? and turn = ? and bot = ?",
+            "select ids from memory_given where task_id = ? and turn = ? and step = ?",
             row -> List.of((String[]) row.getArray(1).getArray()),
             occasion.task(),
             occasion.turn(),
-            occasion.bot());
+            occasion.step());
     if (earlier.isPresent()) {
       return Extract.of(index.named(earlier.get()).stream().filter(audience::admits).toList());
     }
     Extract extract = Extract.of(new Graph(index).bearingOn(task, audience));
     tx.update(
-        "insert into memory_given (team_id, task_id, turn, bot, ids) values (?, ?, ?, ?, ?) on conflict do nothing",
+        "insert into memory_given (team_id, task_id, turn, step, ids) values (?, ?, ?, ?, ?) on conflict do nothing",
         index.team().team(),
         occasion.task(),
         occasion.turn(),
-        occasion.bot(),
+        occasion.step(),
         extract.ids().toArray(String[]::new));
     return extract;
   }
@@ -50,7 +50,7 @@ public final class Extracts {
         .list(
             """
             select ids from memory_given
-            where task_id = (select id from task where team_id = ? and number = ?) order by turn, bot
+            where task_id = (select id from task where team_id = ? and number = ?) order by turn, step
             """,
             row -> List.of((String[]) row.getArray(1).getArray()),
             index.team().team(),

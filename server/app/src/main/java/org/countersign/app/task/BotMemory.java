@@ -37,7 +37,7 @@ final class BotMemory {
   }
 
   /** Only the brief and its Paths choose the extract, so that no worker steers its judge's. */
-  Attempt remind(Task task, Site site, Attempt attempt) {
+  Attempt remind(Task task, String step, Site site, Attempt attempt) {
     BotSpec bot = attempt.cast().bot();
     TaskRow row = task.row();
     boolean seesAll =
@@ -54,7 +54,7 @@ final class BotMemory {
             tx ->
                 Extracts.of(
                     new Index(tx, task.team()),
-                    new Extracts.Occasion(row.id(), row.turn(), bot.name()),
+                    new Extracts.Occasion(row.id(), row.turn(), step),
                     Receipts.briefOf(tx, task.team(), row),
                     audience));
     // An earlier bot may have quoted a file that this one may not read.

@@ -94,7 +94,7 @@ final class BotSteps {
     BotRuns.Work work =
         runs.work(
             site,
-            memory.remind(task, site, attempt),
+            memory.remind(task, step, site, attempt),
             writes && task.flow().publishes() ? task.row().paths() : null);
     WorkerReport report = work.report();
     List<String> flags = new ArrayList<>(report.flags());
@@ -156,7 +156,7 @@ final class BotSteps {
     List<Cast> routes = routes(task, step, site);
     Attempt attempt =
         Briefing.of(task, step, site, current(routes, progress), earlierFindings(progress));
-    return judge(site, memory.remind(task, site, attempt), routes.size(), null);
+    return judge(site, memory.remind(task, step, site, attempt), routes.size(), null);
   }
 
   Event.Result security(Task task, Site site) {
@@ -166,7 +166,11 @@ final class BotSteps {
       return new Event.Referred();
     }
     SecurityBriefing.Told told = security.of(task, site, current(routes, task.row().progress()));
-    return judge(site, memory.remind(task, site, told.attempt()), routes.size(), told.threats());
+    return judge(
+        site,
+        memory.remind(task, task.row().progress().step(), site, told.attempt()),
+        routes.size(),
+        told.threats());
   }
 
   private Event.Result judge(Site site, Attempt attempt, int routes, @Nullable String threats) {

@@ -156,7 +156,7 @@ class ExtractsTest {
               Index index = new Index(tx, id);
               return Extracts.of(
                   index,
-                  new Extracts.Occasion(task, turn, "coder"),
+                  new Extracts.Occasion(task, turn, "work"),
                   index.named(List.of("T-1")).getFirst(),
                   Audience.ofRun(DataClass.INTERNAL, "app", "T-1", false, true));
             });
