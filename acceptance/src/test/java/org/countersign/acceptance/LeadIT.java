@@ -57,7 +57,7 @@ class LeadIT {
       assertThat(person.panel("Decision DEC-1")).containsText("Decided by");
 
       for (String id : List.of("T-2", "T-3")) {
-        person.panel("Task " + id).getByText("Review the change").click();
+        person.panel("Task " + id).getByText("Read the change").click();
         String head = team.show(id).head().shortId();
         person.press("Approve and merge " + head).confirm("Approve " + head);
         assertThat(person.panel("Evidence")).containsText("Merged into main");

@@ -198,8 +198,7 @@ final class CardDesk {
       box.add(
           Boxes.row(
               Links.button(
-                  address,
-                  state == TaskState.READY ? t("Review the change") : t("Open the task"))));
+                  address, state == TaskState.READY ? t("Read the change") : t("Open the task"))));
     }
     return box;
   }

@@ -101,7 +101,7 @@ public final class LeadPage extends Page {
         Boxes.div(
             "talk",
             Boxes.heading(
-                "Lead",
+                "Lead chat",
                 "Say what you want. The lead drafts the work, and brings back what needs you."),
             noLead,
             reader,
@@ -133,7 +133,7 @@ public final class LeadPage extends Page {
           thread,
           chat.turns().stream().filter(turn -> turn.state().isOpen()).findAny().orElse(null));
     });
-    return "Lead · " + team;
+    return "Lead chat · " + team;
   }
 
   private void say(CardDesk.Seat seat, String message, @Nullable String falseAlarm) {

@@ -38,7 +38,7 @@ final class Navigation extends Nav {
     if (team != null) {
       group("");
       group.add(teamChoice);
-      link(t("Lead"), Links.lead(team));
+      link(t("Lead chat"), Links.lead(team));
       link(t("Board"), Links.board(team));
       if (rights.maySubmitTo(team)) {
         link(t("New brief"), Links.newBrief(team));
