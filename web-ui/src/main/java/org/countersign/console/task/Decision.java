@@ -52,6 +52,7 @@ final class Decision extends Div {
   private final Problem problem = new Problem();
   private final Button changes;
   private final Button retry;
+  private final Button retryWithRoundsLeft;
   private final Button cancel;
   private final Div checkout;
   private boolean merges;
@@ -78,6 +79,9 @@ final class Decision extends Div {
             message);
     changes = new Button(t("Ask for changes"), click -> askForChanges.open());
     retry = new Button(t("Retry"), click -> problem.attempt(desk::retry));
+    retryWithRoundsLeft =
+        new Button(
+            t("Proceed without fresh rounds"), click -> problem.attempt(desk::retryWithRoundsLeft));
     cancel = new Button(t("Cancel task"), click -> confirmCancel());
     cancel.addThemeVariants(ButtonVariant.LUMO_TERTIARY, ButtonVariant.LUMO_ERROR);
     checkout =
@@ -91,7 +95,15 @@ final class Decision extends Div {
             "Decision",
             conditions,
             problem,
-            Boxes.div("stack tight", approve, barred, lookAgain, changes, retry, cancel),
+            Boxes.div(
+                "stack tight",
+                approve,
+                barred,
+                lookAgain,
+                changes,
+                retry,
+                retryWithRoundsLeft,
+                cancel),
             checkout));
   }
 
@@ -110,6 +122,8 @@ final class Decision extends Div {
     lookAgain.setVisible(open.isPresent() && !approve.isVisible());
     changes.setVisible(lead && task.actions().contains(TaskAction.CHANGES));
     retry.setVisible(lead && task.actions().contains(TaskAction.RETRY) && !WayOn.isResumable(task));
+    retryWithRoundsLeft.setVisible(
+        retry.isVisible() && task.flow() != null && task.flow().canKeepRounds());
     cancel.setVisible(lead && task.actions().contains(TaskAction.CANCEL));
     checkout.setVisible(task.head() != null && !kept);
     setVisible(!task.state().isFinal());

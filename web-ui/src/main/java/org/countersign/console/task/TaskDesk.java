@@ -46,6 +46,10 @@ record TaskDesk(Caller caller, String team, String id, Acts acts, Runnable after
     afterAct.run();
   }
 
+  void retryWithRoundsLeft() {
+    acts.steering().retry(caller, team, id, true);
+  }
+
   void retry() {
     acts.steering().retry(caller, team, id);
     afterAct.run();

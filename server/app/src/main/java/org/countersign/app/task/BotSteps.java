@@ -64,15 +64,17 @@ final class BotSteps {
 
   /** Runs the steps that change nothing, all at once as far as the team has places. */
   Event.Result read(Task task, Site site) {
+    List<String> steps = task.interpreter().toRead(task.row().progress());
+    Site all = steps.size() > 1 ? site.shared() : site;
     return SideBySide.run(
-        task.interpreter().toRead(task.row().progress()),
+        steps,
         Objects.requireNonNullElse(site.policy().parallelRuns(), Integer.MAX_VALUE),
         step ->
             failures.attempt(
                 () ->
                     task.flow().step(step).kind() == Flow.Kind.AGENT
-                        ? work(task, step, within(task, step, site.shared()))
-                        : review(task, step, within(task, step, site.shared())),
+                        ? work(task, step, within(task, step, all))
+                        : review(task, step, within(task, step, all)),
                 TaskJobs::stopped));
   }
 

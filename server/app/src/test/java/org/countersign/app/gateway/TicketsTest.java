@@ -279,6 +279,29 @@ class TicketsTest {
   }
 
   @Test
+  void aBranchThatStartsAnewLeavesTheAdoptedOneAlone() throws Exception {
+    team.apply();
+    id = team.submit("Class: audit\nObjective: Look.");
+    job = team.takeJobs().getFirst();
+    perform();
+    ScriptedPods.Pod first = pods.next();
+    ScriptedPods.Pod second = pods.next();
+    // A server that stopped between the two starts would leave the same.
+    team.asOwner("delete from run_ticket where run_id = ?", second.spec.run());
+
+    perform();
+    await(first::isAdopted);
+    pods.next().exit();
+    finish(first);
+
+    assertThat(team.task(id).runs())
+        .extracting(RunView::status)
+        .containsExactlyInAnyOrder(
+            RunView.Status.SUCCEEDED, RunView.Status.SUCCEEDED, RunView.Status.LOST);
+    assertThat(team.task(id).step()).isEqualTo("report");
+  }
+
+  @Test
   void anAdoptedRunKeepsItsStorageUnlessThatWasCleared() throws Exception {
     team.workerKeys.put("sandbox", Map.of("storage", "own"));
     team.apply();

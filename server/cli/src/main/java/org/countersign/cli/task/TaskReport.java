@@ -71,6 +71,15 @@ final class TaskReport {
         "Tool calls that the guard held or denied",
         task.calls().stream().map(CallReport::of).toList());
     output.section("Reviews", task.reviews().stream().map(this::review).toList());
+    output.section(
+        "Notes of the flow's steps",
+        Stream.ofNullable(task.flow())
+            .flatMap(flow -> flow.notes().stream())
+            .filter(note -> !note.text().isBlank())
+            .map(note ->
+                "%s (%s, on %s)\n%s"
+                    .formatted(note.step(), note.bot(), note.commit().shortId(), note.text()))
+            .toList());
     SecurityReport.print(output, task);
     RunReport.print(output, task.runs());
     output.commands(

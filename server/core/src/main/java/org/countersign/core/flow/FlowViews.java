@@ -18,7 +18,7 @@ public final class FlowViews {
   /** Without a task. */
   public static FlowView of(Flow flow) {
     Set<String> off = Switches.off(flow, Map.of());
-    return view(flow, id -> off.contains(id) ? Status.OFF : Status.AHEAD, Map.of(), List.of());
+    return view(flow, id -> off.contains(id) ? Status.OFF : Status.AHEAD, Map.of(), Route.NONE);
   }
 
   static FlowView of(Flow flow, Progress task) {
@@ -37,7 +37,7 @@ public final class FlowViews {
           }
           return line.contains(step) && !ahead.contains(step) ? Status.PASSED : Status.AHEAD;
         };
-    return view(flow, status, task.counts().loops(), route.notes());
+    return view(flow, status, task.counts().loops(), route);
   }
 
   private static String holderOf(Flow flow, String id) {
@@ -48,10 +48,7 @@ public final class FlowViews {
   }
 
   private static FlowView view(
-      Flow flow,
-      Function<String, Status> status,
-      Map<String, Integer> used,
-      List<FlowView.Note> notes) {
+      Flow flow, Function<String, Status> status, Map<String, Integer> used, Route route) {
     return new FlowView(
         flow.name(),
         flow.start(),
@@ -61,7 +58,8 @@ public final class FlowViews {
                 new FlowView.Loop(
                     loop.getKey(), used.getOrDefault(loop.getKey(), 0), loop.getValue()))
             .toList(),
-        notes);
+        route.notes(),
+        !used.isEmpty() && !route.usedUp());
   }
 
   private static List<FlowView.Node> nodes(

@@ -1,6 +1,5 @@
 package org.countersign.core.pack;
 
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
@@ -9,7 +8,6 @@ import org.countersign.core.Refusal;
 import org.countersign.core.brief.BriefClass;
 import org.countersign.core.brief.Choices;
 import org.countersign.core.flow.Flow;
-import org.countersign.core.team.BotSpec;
 import org.countersign.core.team.Casting;
 import org.countersign.core.team.Casting.Cast;
 import org.countersign.core.team.DataClass;
@@ -142,21 +140,6 @@ public record Lineup(
         new Part(role, Tier.STRONG, Tier.STRONG, null, data(), worker, shunned),
         seat(),
         ordinal);
-  }
-
-  /** Those that a task needs if nothing fails. Refuses a team that lacks one. */
-  public List<Cast> all() {
-    List<Cast> casts = new ArrayList<>(worker(false));
-    BotSpec worker = casts.getFirst().bot();
-    Set<String> workedAt =
-        worker.provider() == null ? Set.of() : Set.of(team.provider(worker.provider()).authority());
-    for (int i = 0; i < treatment.reviews(); i++) {
-      casts.addAll(reviewer(i, worker.name(), workedAt));
-    }
-    if (briefClass == BriefClass.SECURITY) {
-      casts.addAll(securityBot(workedAt));
-    }
-    return casts;
   }
 
   /** Whether work that failed with this cast has a stronger one to go to. */

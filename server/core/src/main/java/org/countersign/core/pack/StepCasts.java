@@ -33,7 +33,8 @@ public record StepCasts(Lineup lineup, Pack pack, Flow flow) {
   public Outset outset(Brief brief) {
     Map<String, Boolean> wishes = Briefs.wishes(brief);
     List<String> remarks = new ArrayList<>(Switches.admit(flow, wishes));
-    boolean scouts = lineup.treatment().scout() && brief.paths().patterns().isEmpty();
+    List<String> paths = brief.paths().patterns();
+    boolean scouts = lineup.treatment().scout() && (paths.isEmpty() || paths.contains("**"));
     Map<String, Boolean> switches = new TreeMap<>();
     for (String id : flow.optional()) {
       boolean usual = flow.step(id).presence() == Presence.ON;

@@ -10,9 +10,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param steps in the order of the file
  * @param notes the last word of each step that only leaves a note; bots wrote them
+ * @param canKeepRounds whether it has used rounds, and could go on without fresh ones
  */
 public record FlowView(
-    String name, String start, List<Node> steps, List<Loop> loops, List<Note> notes) {
+    String name,
+    String start,
+    List<Node> steps,
+    List<Loop> loops,
+    List<Note> notes,
+    boolean canKeepRounds) {
   /** Where a step stands for the task's present round. */
   public enum Status implements Named {
     AHEAD,

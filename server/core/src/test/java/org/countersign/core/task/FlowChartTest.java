@@ -35,7 +35,7 @@ class FlowChartTest {
                     List.of()))
             .toList();
 
-    FlowChart chart = FlowChart.of(new FlowView("f", "s0", steps, List.of(), List.of()));
+    FlowChart chart = FlowChart.of(new FlowView("f", "s0", steps, List.of(), List.of(), false));
 
     assertThat(chart.rows())
         .containsExactlyInAnyOrderElementsOf(steps)

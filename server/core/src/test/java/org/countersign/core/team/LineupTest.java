@@ -7,13 +7,17 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import org.countersign.core.Json;
 import org.countersign.core.Refusal;
 import org.countersign.core.brief.Brief;
 import org.countersign.core.brief.BriefClass;
 import org.countersign.core.brief.Briefs;
+import org.countersign.core.flow.Flow;
+import org.countersign.core.flow.FlowFile;
 import org.countersign.core.pack.Lineup;
 import org.countersign.core.pack.Pack;
+import org.countersign.core.pack.StepCasts;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -57,8 +61,16 @@ class LineupTest {
         .collect(joining(", "));
   }
 
+  private static StepCasts.Outset outset(String file, String fields) {
+    Flow flow =
+        FlowFile.parse(
+            "{name: f, steps: {a: {kind: agent, next: {done: b}}, b: {kind: evaluator, next: {approve: a, changes: a}}}}");
+    return new StepCasts(lineup(file, fields), new Pack(new TreeMap<>()), flow)
+        .outset(Briefs.parse("Paths: **\nObjective: Do it.", "b"));
+  }
+
   private static void refused(String code, String file, String fields) {
-    assertThatThrownBy(() -> lineup(file, fields).all())
+    assertThatThrownBy(() -> outset(file, fields))
         .isInstanceOfSatisfying(
             Refusal.class,
             refusal -> assertThat(refusal.code()).as(refusal.getMessage()).isEqualTo(code));
