@@ -17,11 +17,13 @@ public final class LeadTools {
       BoardTools board,
       BriefTools briefs,
       GoalTools goals,
+      ClassTools classes,
       ReportTools reports,
       ScheduleTools schedule,
       MemoryTools memory) {
     all.addAll(board.all());
     all.addAll(briefs.all());
+    all.addAll(classes.all());
     all.addAll(memory.all());
     all.addAll(goals.all());
     all.addAll(reports.all());

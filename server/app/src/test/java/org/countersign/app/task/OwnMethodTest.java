@@ -7,6 +7,9 @@ import static org.countersign.app.task.TestTeam.refuses;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.countersign.app.lead.Asker;
+import org.countersign.app.lead.Drafts;
+import org.countersign.app.lead.McpServer;
 import org.countersign.core.evidence.Verification;
 import org.countersign.core.security.Occasion;
 import org.countersign.core.task.Flag;
@@ -66,6 +69,26 @@ class OwnMethodTest {
         .doesNotContain("# Skill: dispatching");
     team.approve(team.first, id);
     assertThat(team.merged(id).record()).contains(new Verification.Fact("Team's class", "notice"));
+  }
+
+  @Test
+  void aLeadLearnsOfTheTeamsClassesAndCanDraftInThem() {
+    team.teamKeys.put("classes", Map.of("notice", Map.of("flow", "document")));
+    team.teamKeys.put("sensitive_paths", List.of("keys/**"));
+    team.apply();
+    Asker asker = Asker.person(team.first, team.name);
+    String call =
+        "{\"jsonrpc\": \"2.0\", \"id\": 1, \"method\": \"%s\", \"params\": {\"name\": \"read_classes\"}}";
+
+    assertThat(get(McpServer.class).answer(asker, call.formatted("initialize")).orElseThrow())
+        .contains("Skill: writing a brief", "Skill: reminding");
+    assertThat(get(McpServer.class).answer(asker, call.formatted("tools/call")).orElseThrow())
+        .contains("notice", "style", "keys/**");
+    assertThat(get(Drafts.class).make(asker, "Class: notice\n" + TestTeam.BRIEF).brief())
+        .contains("notice");
+    refuses(
+        "threat-model-needed",
+        () -> get(Drafts.class).make(asker, "Paths: **\nObjective: Tidy up."));
   }
 
   @Test

@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.countersign.core.Json;
 import org.countersign.core.brief.BriefClass;
 import org.countersign.core.team.Effort;
@@ -69,11 +70,15 @@ public record Pack(SortedMap<String, String> files) {
 
   /** The role's text, and after it the skills that are meant for that role. */
   public String role(Role role) {
-    StringBuilder text = new StringBuilder(file("roles/" + role.word() + ".md"));
-    skills().stream()
+    return file("roles/" + role.word() + ".md") + skillsOf(role);
+  }
+
+  /** Each starts with a line break. */
+  public String skillsOf(Role role) {
+    return skills().stream()
         .filter(skill -> skill.roles().contains(role))
-        .forEach(skill -> text.append('\n').append(skill.text()));
-    return text.toString();
+        .map(skill -> "\n" + skill.text())
+        .collect(Collectors.joining());
   }
 
   public List<Skill> skills() {

@@ -1,6 +1,7 @@
 package org.countersign.core.pack;
 
 import java.util.List;
+import java.util.stream.Stream;
 import org.countersign.core.Refusal;
 import org.countersign.core.task.FlowView;
 import org.countersign.core.team.Effort;
@@ -35,7 +36,15 @@ public record RepertoireView(List<ClassEntry> classes, List<FlowEntry> flows) {
 
   /** One flow, as its file and as steps. */
   public record FlowEntry(
-      String name, boolean own, String description, String text, FlowView shape) {}
+      String name, boolean own, String description, String text, FlowView shape) {
+    /** Those that a brief can turn on or off, branches of parallel steps included. */
+    public List<FlowView.Node> optionalSteps() {
+      return shape.steps().stream()
+          .flatMap(step -> Stream.concat(Stream.of(step), step.branches().stream()))
+          .filter(FlowView.Node::optional)
+          .toList();
+    }
+  }
 
   public FlowEntry flow(String name) {
     return flows.stream()
