@@ -22,6 +22,8 @@ import org.countersign.core.Refusal;
 import org.countersign.core.brief.BriefClass;
 import org.countersign.core.brief.BriefForm;
 import org.countersign.core.brief.Briefs;
+import org.countersign.core.pack.RepertoireView;
+import org.countersign.core.pack.RepertoireView.ClassEntry;
 import org.countersign.core.scan.Finding;
 import org.countersign.core.task.ScreenedText;
 import org.countersign.core.team.DataClass;
@@ -71,22 +73,37 @@ public final class BriefFields extends Div {
       choice("Reasoning effort", t("As the team has it"), Effort.values());
   private final Select<String> dataClass =
       choice("Data class", t("As the repository has it"), DataClass.values());
-  private final Select<BriefClass> briefClass = new Select<>();
+  private final Select<ClassEntry> briefClass = new Select<>();
+  private final StepChoices steps = new StepChoices();
+  private final TextArea threatModel =
+      field(
+          t("Threat model"),
+          3,
+          t("Who could do what harm through this change, and what is to stop them."));
   private final Select<String> repository = new Select<>();
 
-  public BriefFields(List<String> repositories, Submit submit) {
+  public BriefFields(List<String> repositories, RepertoireView repertoire, Submit submit) {
     objective.setRequiredIndicatorVisible(true);
     objective.setAutofocus(true);
     paths.addClassName("mono");
     paths.setPlaceholder("src/orders/**, docs/orders.md");
     briefClass.setLabel(t("Class"));
-    briefClass.setItems(BriefClass.values());
-    briefClass.setItemLabelGenerator(Texts::label);
+    briefClass.setItems(repertoire.classes());
+    briefClass.setItemLabelGenerator(
+        each -> each.own() ? each.name() : told(Texts.sentence(each.name())));
     briefClass.addValueChangeListener(change -> {
-      briefClass.setHelperText(meaning(change.getValue()));
-      paths.setRequiredIndicatorVisible(change.getValue().writes());
+      ClassEntry chosen = change.getValue();
+      briefClass.setHelperText(
+          chosen.own() ? Texts.line(chosen.description()) : told(chosen.description()));
+      steps.offer(chosen, repertoire.flow(chosen.flow()));
+      threatModel.setVisible(chosen.security() || !threatModel.isEmpty());
+      paths.setRequiredIndicatorVisible(chosen.writes());
     });
-    briefClass.setValue(BriefClass.STANDARD);
+    briefClass.setValue(
+        repertoire.classes().stream()
+            .filter(each -> each.name().equals(BriefClass.STANDARD.word()))
+            .findFirst()
+            .orElseThrow());
     repository.setLabel(t("Repository"));
     repository.setItems(repositories);
     repository.setValue(repositories.getFirst());
@@ -100,6 +117,8 @@ public final class BriefFields extends Div {
         criteria,
         paths,
         Boxes.div("pair", briefClass, repository),
+        threatModel,
+        steps,
         new Fold(
             new Span(t("Scope, inputs and expected output (optional)")),
             () -> Boxes.div("stack padded", scope, inputs, output)),
@@ -112,7 +131,8 @@ public final class BriefFields extends Div {
   }
 
   private void send(Submit submit, @Nullable String falseAlarm) {
-    List<TextArea> fields = List.of(objective, criteria, paths, scope, inputs, output, egress);
+    List<TextArea> fields =
+        List.of(objective, criteria, paths, threatModel, scope, inputs, output, egress);
     fields.forEach(field -> field.setInvalid(false));
     try {
       submit.accept(
@@ -121,7 +141,7 @@ public final class BriefFields extends Div {
                   objective.getValue(),
                   criteria.getValue(),
                   paths.getValue(),
-                  briefClass.getValue().word(),
+                  briefClass.getValue().name(),
                   repository.isVisible() ? repository.getValue() : "",
                   scope.getValue(),
                   inputs.getValue(),
@@ -129,7 +149,10 @@ public final class BriefFields extends Div {
                   egress.getValue(),
                   tier.getValue(),
                   effort.getValue(),
-                  dataClass.getValue())),
+                  dataClass.getValue(),
+                  threatModel.getValue(),
+                  steps.turned(StepChoices.ON),
+                  steps.turned(StepChoices.OFF))),
           falseAlarm);
     } catch (Refusal refusal) {
       // A line number would point into a text that the person has never seen.
@@ -144,6 +167,10 @@ public final class BriefFields extends Div {
         }
         case "no-objective" -> mark(objective, t("A brief needs an objective."));
         case "no-paths" -> mark(paths, t("List what may change. Write ** for everything."));
+        case "threat-model-needed" -> {
+          threatModel.setVisible(true);
+          mark(threatModel, reason + " " + t("It then gets the class security."));
+        }
         case "bad-path", "too-many-paths" -> mark(paths, reason + " " + told(refusal.remedy()));
         default ->
             throw new Refusal(
@@ -192,21 +219,5 @@ public final class BriefFields extends Div {
     choice.setItemLabelGenerator(word -> word.isEmpty() ? unset : told(Texts.sentence(word)));
     choice.setValue("");
     return choice;
-  }
-
-  private static String meaning(BriefClass briefClass) {
-    return switch (briefClass) {
-      case MECHANICAL -> t("A routine change. The light model, and one review.");
-      case STANDARD -> t("An ordinary change. The strong model, and one review.");
-      case COMPLEX -> t("A change with many parts. The strong model, and one review.");
-      case SECURITY ->
-          t("A sensitive change. The strong model, and two reviews of the same commit.");
-      case BUGFIX -> t("One fault, mended with a test that shows it. One review.");
-      case DOCUMENT -> t("A text to write or revise. One review.");
-      case AUDIT -> t("A bot examines the repository and its history. No file changes.");
-      case ANALYSIS -> t("A worker reads and reports. No file changes.");
-      case DECISION -> t("A bot with the role “decide” weighs the options. No file changes.");
-      case PLAN -> t("A bot with the role “planner” lays out the work. No file changes.");
-    };
   }
 }

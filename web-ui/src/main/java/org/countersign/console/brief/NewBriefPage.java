@@ -20,6 +20,7 @@ import org.countersign.app.authority.Grants;
 import org.countersign.app.file.FileParts;
 import org.countersign.app.people.Caller;
 import org.countersign.app.task.TaskFiles;
+import org.countersign.app.team.Repertoires;
 import org.countersign.app.team.TeamView;
 import org.countersign.app.team.Teams;
 import org.countersign.console.file.FileChooser;
@@ -44,10 +45,13 @@ public final class NewBriefPage extends Page {
   private final TaskFiles files;
   private final FileParts parts;
   private final Grants grants;
+  private final Repertoires repertoires;
 
   @Inject
-  NewBriefPage(Teams teams, TaskFiles files, FileParts parts, Grants grants) {
+  NewBriefPage(
+      Teams teams, TaskFiles files, FileParts parts, Grants grants, Repertoires repertoires) {
     this.grants = grants;
+    this.repertoires = repertoires;
     this.teams = teams;
     this.files = files;
     this.parts = parts;
@@ -72,7 +76,9 @@ public final class NewBriefPage extends Page {
                             falseAlarm,
                             attached.files())));
     Map<NativeButton, Component> choices = new LinkedHashMap<>();
-    choices.put(new NativeButton(t("Form")), new BriefFields(repositories(caller, team), submit));
+    choices.put(
+        new NativeButton(t("Form")),
+        new BriefFields(repositories(caller, team), repertoires.of(caller, team.name()), submit));
     choices.put(new NativeButton(t("Markdown")), markdown(submit));
     Div ways =
         Boxes.div(

@@ -17,6 +17,7 @@ import org.countersign.app.people.OrganisationRole;
 import org.countersign.app.people.Rights;
 import org.countersign.app.people.Roles;
 import org.countersign.app.task.Submissions;
+import org.countersign.app.team.Repertoires;
 import org.countersign.app.team.TeamView;
 import org.countersign.app.team.Teams;
 import org.countersign.console.brief.BriefFields;
@@ -42,6 +43,7 @@ public final class FirstTaskPage extends Page {
   private final RepositoryChecks checks;
   private final HarnessInstalls harnesses;
   private final Roles roles;
+  private final Repertoires repertoires;
 
   @Inject
   FirstTaskPage(
@@ -49,12 +51,14 @@ public final class FirstTaskPage extends Page {
       Submissions submissions,
       RepositoryChecks checks,
       HarnessInstalls harnesses,
-      Roles roles) {
+      Roles roles,
+      Repertoires repertoires) {
     this.teams = teams;
     this.submissions = submissions;
     this.checks = checks;
     this.harnesses = harnesses;
     this.roles = roles;
+    this.repertoires = repertoires;
   }
 
   @Override
@@ -74,6 +78,7 @@ public final class FirstTaskPage extends Page {
             t("First task"),
             new BriefFields(
                 view.repositories(),
+                repertoires.of(caller, team),
                 (text, falseAlarm) ->
                     UI.getCurrent()
                         .navigate(

@@ -13,7 +13,10 @@ public record BriefForm(
     String egress,
     String tier,
     String effort,
-    String dataClass) {
+    String dataClass,
+    String threatModel,
+    String stepsOn,
+    String stepsOff) {
   public BriefForm(
       String objective,
       String acceptanceCriteria,
@@ -32,6 +35,9 @@ public record BriefForm(
         scope,
         inputs,
         expectedOutput,
+        "",
+        "",
+        "",
         "",
         "",
         "",

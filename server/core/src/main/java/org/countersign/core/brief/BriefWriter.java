@@ -13,10 +13,13 @@ final class BriefWriter {
         + value(Field.TIER, form.tier())
         + value(Field.EFFORT, form.effort())
         + value(Field.DATA_CLASS, form.dataClass())
+        + value(Field.STEPS_ON, form.stepsOn())
+        + value(Field.STEPS_OFF, form.stepsOff())
         + value(Field.EGRESS, form.egress())
         + value(Field.PATHS, form.paths())
         + prose(Field.OBJECTIVE, form.objective())
         + prose(Field.ACCEPTANCE_CRITERIA, form.acceptanceCriteria())
+        + prose(Field.THREAT_MODEL, form.threatModel())
         + prose(Field.SCOPE, form.scope())
         + prose(Field.INPUTS, form.inputs())
         + prose(Field.EXPECTED_OUTPUT, form.expectedOutput());
