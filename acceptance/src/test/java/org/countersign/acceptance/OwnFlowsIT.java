@@ -43,25 +43,20 @@ class OwnFlowsIT {
         .fill("Security", "yes");
     admin.fill("The team's flows", CAREFUL.formatted("sign")).press("Review change");
     assertThat(admin.panel("The team's own")).containsText("skips the review");
-    // SHOT refused
     admin.fill("The team's flows", CAREFUL.formatted("reading")).press("Review change");
     assertThat(admin.dialog()).containsText("This widens");
-    // SHOT review
     admin.confirm("Save");
     assertThat(admin.panel("Classes")).containsText("notice");
-    // SHOT flows
     assertThat(team.cli("flow", "list").exits(0).out())
         .contains("draft -> tests -> facts + [tone]");
 
     admin.open(home + "/new").fill("Objective", "Write a note.").fill("Paths", "docs/**");
     admin.choose("Class", "notice").choose("Optional step “tone”", "Skip it").press("Submit brief");
     assertThat(admin.find(".form")).containsText("can reach the sensitive path");
-    // SHOT new
     admin.fill("Threat model", "A reader learns a key.").press("Submit brief");
 
     assertThat(admin.panel("Flow").locator("[aria-current=step]")).containsText("signReady");
     assertThat(admin.panel("Flow").locator(".off")).containsText("tone");
     assertThat(admin.panel("Flow")).containsText("If red: to draft (rounds used: 0 of 1)");
-    // SHOT task
   }
 }

@@ -70,7 +70,7 @@ public final class FlowDrawing extends Div {
       box.addClassName(Tone.of(state).word());
       head.add(Tone.badge(state));
     } else if (step.status() == Status.PASSED) {
-      head.add(Texts.span("flow-mark", t("Passed")));
+      head.add(Texts.span("flow-mark", t("Done")));
     } else if (step.status() == Status.OFF) {
       head.add(Texts.span("flow-mark", state == null ? t("Off by default") : t("Skipped")));
     }

@@ -20,6 +20,7 @@ import org.countersign.core.pack.Lineup;
 import org.countersign.core.pack.Pack;
 import org.countersign.core.pack.Repertoire;
 import org.countersign.core.pack.RepertoireView.ClassEntry;
+import org.countersign.core.pack.StepCasts;
 import org.countersign.core.team.Role;
 import org.countersign.core.team.TeamFile;
 import org.countersign.core.team.TeamSpec;
@@ -155,6 +156,40 @@ class RepertoiresTest {
     if (brief.briefClass() == BriefClass.SECURITY) {
       refuses("threat-model-needed", () -> read(asked, repository, paths, "Threat model:"));
     }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "complex, **, '', true, high",
+    "complex, **, Scout: no, false, high",
+    "complex, docs/**, '', false, high",
+    "security, docs/**, Scout: yes, true, high",
+    "standard, **, '', false, medium",
+    "mechanical, **, '', false, low",
+    "mechanical, **, Effort: high, false, high"
+  })
+  void theClassSendsItsScoutAndSetsTheEffort(
+      String name, String paths, String more, boolean scouts, String effort) {
+    String bots = "  - {name: %s, role: %1$s, harness: command, command: [run]}\n";
+    TeamSpec team =
+        team(
+            TEAM.replace("[src/auth]", "[]")
+                .replace(
+                    "bots:\n", "bots:\n" + bots.formatted("scout") + bots.formatted("review")));
+    Brief brief =
+        Repertoires.read(
+            team,
+            "Class: %s\nPaths: %s\n%s\nObjective: Do it.".formatted(name, paths, more),
+            "brief.md");
+    Pack.Treatment treatment = PACK.treatment(brief.briefClass());
+    Lineup lineup =
+        new Lineup(team, team.repository("site"), treatment, brief.briefClass(), brief.choices());
+
+    StepCasts.Outset outset =
+        new StepCasts(lineup, PACK, FlowFile.parse(PACK.flowText(treatment.flow()))).outset(brief);
+
+    assertThat(outset.casts().getFirst().bot().name()).isEqualTo(scouts ? "scout" : "coder");
+    assertThat(lineup.worker(false).getFirst().effort().word()).isEqualTo(effort);
   }
 
   @Test
