@@ -47,8 +47,8 @@ class OwnFlowsIT {
     assertThat(admin.dialog()).containsText("This widens");
     admin.confirm("Save");
     assertThat(admin.panel("Classes")).containsText("notice");
-    assertThat(team.cli("flow", "list").exits(0).out())
-        .contains("draft -> tests -> facts + [tone]");
+    assertThat(team.cli("flow", "show", "careful").exits(0).json().path("text").asString())
+        .contains("advisory: true");
 
     admin.open(home + "/new").fill("Objective", "Write a note.").fill("Paths", "docs/**");
     admin.choose("Class", "notice").choose("Optional step “tone”", "Skip it").press("Submit brief");
