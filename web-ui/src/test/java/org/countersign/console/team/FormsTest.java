@@ -1,6 +1,7 @@
 package org.countersign.console.team;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -12,6 +13,7 @@ import org.countersign.app.team.TeamForms;
 import org.countersign.app.team.TeamView;
 import org.countersign.console.form.Form;
 import org.countersign.core.Json;
+import org.countersign.core.team.Misfit;
 import org.countersign.core.team.TeamDocument;
 import org.countersign.core.team.TeamFile;
 import org.countersign.core.team.TeamSpec;
@@ -86,6 +88,21 @@ class FormsTest {
       assertThat(without(schema, schema, List.of()))
           .containsOnly("name", "bots.coder.timeout", "bots.coder.fallback.harness");
     }
+  }
+
+  @Test
+  void aFlowsFaultsAreToldWithoutTheLinesOfAFileThatNobodySaw() {
+    String flow =
+        "mine: {steps: {a: {kind: person, next: {changes: a}}, b: {kind: agent, next: {done: a}}}}";
+    TeamDocument edited = DOCUMENT.with(List.of("flows"), TeamDocument.fromYaml(flow, "Flows"));
+
+    assertThatThrownBy(edited::policy)
+        .isInstanceOfSatisfying(
+            Misfit.class,
+            misfit ->
+                assertThat(misfit.refusal().reason())
+                    .contains(". No way from the start")
+                    .doesNotContain("form:"));
   }
 
   @Test

@@ -35,6 +35,7 @@ public final class TeamDocument {
 
   private static final String FILE = "form";
   private static final Pattern PLACE = Pattern.compile("(?s)" + FILE + "(?::(\\d+))?: (.*)");
+  private static final Pattern FURTHER_PLACE = Pattern.compile("\\n" + FILE + ":\\d+: (\\w)");
   private static final Pattern NEEDS = Pattern.compile(".* needs (\\w+)\\.");
 
   private final String original;
@@ -206,8 +207,12 @@ public final class TeamDocument {
         }
         path.add(needs.group(1));
       }
-      throw new Misfit(
-          path, new Refusal(refusal.kind(), refusal.code(), place.group(2), refusal.remedy()));
+      // A flow's refusal has a line for each of its faults.
+      String reason =
+          FURTHER_PLACE
+              .matcher(place.group(2))
+              .replaceAll(next -> " " + next.group(1).toUpperCase(Locale.ROOT));
+      throw new Misfit(path, new Refusal(refusal.kind(), refusal.code(), reason, refusal.remedy()));
     }
   }
 
