@@ -109,6 +109,13 @@ public final class SampleTeam {
     return bot;
   }
 
+  /** Has the server keep its repository, with no gate command. */
+  public SampleTeam kept(String name) {
+    repository.clear();
+    repository.putAll(Map.of("name", name, "kept", true));
+    return this;
+  }
+
   public SampleTeam gate(String command) {
     repository.put("gate", command);
     return this;

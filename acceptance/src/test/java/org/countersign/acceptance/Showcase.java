@@ -3,6 +3,7 @@ package org.countersign.acceptance;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -15,6 +16,7 @@ import org.countersign.core.task.TaskView;
 /** A team with something on each of its pages. Its bots are scripts, and its model the stand-in. */
 final class Showcase {
   static final String TEAM = "payments";
+  private static final String WITHOUT_CODE = "town-hall";
 
   private static final String KEY = "a dummy key";
   private static final String ORDERS =
@@ -205,6 +207,11 @@ final class Showcase {
     installation.cliWithInput(plan, "goal", "plan", "G-1", "-", "--team", TEAM).exits(0);
     team.cli("halt", "retract", halt, "--reason", "They have answered.").exits(0);
     team.cli("lead", "say", "Have somebody explain how refunds are booked.").exits(0);
+    SampleTeam office = new SampleTeam(installation, WITHOUT_CODE).kept("documents").apply();
+    Path notice =
+        SampleTeam.write(
+            office.folder().resolve("notice.md"), "# Opening hours\n\nWe open at nine.\n");
+    office.cli("file", "upload", notice.toString()).exits(0);
   }
 
   /** All that its people and bots wrote is in this file, or in the team's. */
@@ -246,7 +253,7 @@ final class Showcase {
     String address =
         route
             .replaceAll("/:\\w+\\?", "")
-            .replace(":team", TEAM)
+            .replace(":team", route.contains("/files") ? WITHOUT_CODE : TEAM)
             .replace(":index", "3")
             .replace("/goals/:id", "/goals/G-1")
             .replace("/decisions/:id", "/decisions/DEC-1")

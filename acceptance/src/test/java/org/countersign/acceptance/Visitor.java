@@ -114,6 +114,13 @@ public record Visitor(Page page) {
     return this;
   }
 
+  /** Chooses files in the browser's own dialog, and waits until the server has them. */
+  Visitor chooseFiles(String label, Path... files) {
+    page.waitForFileChooser(() -> press(label)).setFiles(files);
+    assertThat(button("Remove: " + files[files.length - 1].getFileName())).isVisible();
+    return this;
+  }
+
   Path download(String label, Path folder) {
     Download download = page.waitForDownload(() -> follow(label));
     Path file = folder.resolve(download.suggestedFilename());

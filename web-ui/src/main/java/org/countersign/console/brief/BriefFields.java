@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.countersign.app.scan.TextScans;
+import org.countersign.app.team.TeamView;
 import org.countersign.console.page.Boxes;
 import org.countersign.console.page.FalseAlarm;
 import org.countersign.console.page.Fold;
@@ -196,6 +197,25 @@ public final class BriefFields extends Div {
                     each.rule().word(), field.getLabel(), each.line())
                 + " "
                 + told(each.rule().description()));
+  }
+
+  /**
+   * For a team all of whose repositories the server keeps, starts with a text and not with code.
+   */
+  public BriefFields suitedTo(TeamView team) {
+    if (team.kept().equals(team.repositories())) {
+      briefClass
+          .getListDataView()
+          .getItems()
+          .filter(each -> each.name().equalsIgnoreCase(BriefClass.DOCUMENT.word()))
+          .findFirst()
+          .ifPresent(briefClass::setValue);
+      paths.setPlaceholder("letters/reply.md");
+      paths.setHelperText(
+          t(
+              "The files that the bots may write. letters/** stands for a whole folder, and ** for everything."));
+    }
+    return this;
   }
 
   private static void mark(TextArea field, String message) {

@@ -78,7 +78,8 @@ public final class NewBriefPage extends Page {
     Map<NativeButton, Component> choices = new LinkedHashMap<>();
     choices.put(
         new NativeButton(t("Form")),
-        new BriefFields(repositories(caller, team), repertoires.of(caller, team.name()), submit));
+        new BriefFields(repositories(caller, team), repertoires.of(caller, team.name()), submit)
+            .suitedTo(team));
     choices.put(new NativeButton(t("Markdown")), markdown(submit));
     Div ways =
         Boxes.div(

@@ -86,7 +86,9 @@ public final class TextInput extends Input {
   public void setRequired(boolean required) {
     require(required);
     field.setRequiredIndicatorVisible(required);
-    unmark();
+    if (!required) {
+      unmark();
+    }
   }
 
   public TextInput example(String text) {

@@ -43,14 +43,14 @@ final class Navigation extends Nav {
       if (rights.maySubmitTo(team)) {
         link(t("New brief"), Links.newBrief(team));
       }
+      if (keepsFiles) {
+        link(t("Files"), Links.files(team));
+      }
       link(t("Goals"), Links.goals(team));
       link(t("Decisions"), Links.decisions(team));
       link(t("Schedule"), Links.schedule(team));
       link(t("Search"), Links.search(team));
       link(t("Knowledge"), Links.knowledge(team));
-      if (keepsFiles) {
-        link(t("Files"), Links.files(team));
-      }
       link(t("Requests"), Links.requests(team));
       link(t("Halts"), Links.halts(team));
       link(t("Exemptions"), Links.exemptions(team));

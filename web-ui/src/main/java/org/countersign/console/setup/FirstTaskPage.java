@@ -77,19 +77,20 @@ public final class FirstTaskPage extends Page {
         Boxes.panel(
             t("First task"),
             new BriefFields(
-                view.repositories(),
-                repertoires.of(caller, team),
-                (text, falseAlarm) ->
-                    UI.getCurrent()
-                        .navigate(
-                            Links.task(
-                                submissions.submit(
-                                    caller,
-                                    team,
-                                    text,
-                                    BriefFields.FILE_NAME,
-                                    true,
-                                    falseAlarm)))));
+                    view.repositories(),
+                    repertoires.of(caller, team),
+                    (text, falseAlarm) ->
+                        UI.getCurrent()
+                            .navigate(
+                                Links.task(
+                                    submissions.submit(
+                                        caller,
+                                        team,
+                                        text,
+                                        BriefFields.FILE_NAME,
+                                        true,
+                                        falseAlarm))))
+                .suitedTo(view));
     brief.setVisible(rights.maySubmitTo(team));
     addClassName("narrow");
     add(

@@ -2,6 +2,7 @@ package org.countersign.console.team;
 
 import static org.countersign.console.page.Words.t;
 
+import com.vaadin.flow.component.html.Div;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -14,6 +15,7 @@ import org.countersign.console.form.FlagInput;
 import org.countersign.console.form.Input;
 import org.countersign.console.form.TableInput;
 import org.countersign.console.form.TextInput;
+import org.countersign.console.page.Boxes;
 import org.countersign.core.team.DataClass;
 import org.countersign.core.team.TeamDocument;
 import org.countersign.core.text.Printable;
@@ -81,6 +83,62 @@ public final class RepositoryForm extends ConnectedForm {
             t("Choose a branch if the main one is protected."),
             List.of("", "branch"),
             word -> word.isEmpty() ? t("Merge the change") : t("Push it as a branch"));
+    Div forCode =
+        Boxes.stack(
+            fold(
+                t("Dependencies and tools"),
+                script(
+                        "setup",
+                        t("Setup command"),
+                        t("It fetches dependencies, once for each base."))
+                    .example("npm ci"),
+                pair(
+                    list(
+                            "network",
+                            t("Hosts for setup and gate"),
+                            t("One on each line. They reach no others."))
+                        .example("repo.example.org"),
+                    list(
+                            "toolchain",
+                            t("Tool folders"),
+                            t("Folders of the server that sandboxes may read, one on each line."))
+                        .example("/opt/jdk")),
+                line(
+                        "image",
+                        t("Container image"),
+                        t(
+                            "For setup, gate and bots, where the server runs them in containers. Left empty, it is the installation's."))
+                    .example("registry.example.org/bots/java:3"),
+                list(
+                    "services",
+                    t("Services for the gate"),
+                    t("Names from the team's policy, one on each line."))),
+            fold(
+                t("Gate commands by path"),
+                table(
+                    "gates",
+                    t("Commands for some paths"),
+                    t(
+                        "A changed file runs each command whose paths have it, or else the gate command above. Put commas between paths."),
+                    t("Add a command"),
+                    TableInput.Shape.MAPPINGS,
+                    new TableInput.Column("name", t("Name")),
+                    new TableInput.Column("paths", t("Paths"), true),
+                    new TableInput.Column("command", t("Command")))),
+            fold(
+                t("Gate files and limits"),
+                list(
+                        "gate_files",
+                        t("Files that define the gate"),
+                        t("One pattern on each line. The approver is warned of a change to them."))
+                    .example("**/pom.xml"),
+                pair(
+                    line("gate_timeout", t("Time limit"), t("Such as 90s, 20m or 1h30m."))
+                        .example("20m"),
+                    line("gate_limits.memory", t("Memory limit"), t("Such as 512MiB or 4GiB."))),
+                pair(
+                    line("gate_limits.processes", t("Process limit"), ""),
+                    line("gate_limits.output", t("Output limit"), t("Such as 512MiB or 4GiB.")))));
     Runnable follow =
         () -> {
           boolean remote = kept.text().isEmpty();
@@ -91,6 +149,7 @@ public final class RepositoryForm extends ConnectedForm {
               remote && (SSH.matcher(url.text()).lookingAt() || !hostKey.text().isEmpty()));
           gate.setRequired(remote);
           gate.setVisible(remote || !isNew());
+          forCode.setVisible(gate.isVisible());
         };
     follow.run();
     url.onChange(follow);
@@ -105,57 +164,7 @@ public final class RepositoryForm extends ConnectedForm {
         hostKey,
         connection,
         gate,
-        fold(
-            t("Dependencies and tools"),
-            script("setup", t("Setup command"), t("It fetches dependencies, once for each base."))
-                .example("npm ci"),
-            pair(
-                list(
-                        "network",
-                        t("Hosts for setup and gate"),
-                        t("One on each line. They reach no others."))
-                    .example("repo.example.org"),
-                list(
-                        "toolchain",
-                        t("Tool folders"),
-                        t("Folders of the server that sandboxes may read, one on each line."))
-                    .example("/opt/jdk")),
-            line(
-                    "image",
-                    t("Container image"),
-                    t(
-                        "For setup, gate and bots, where the server runs them in containers. Left empty, it is the installation's."))
-                .example("registry.example.org/bots/java:3"),
-            list(
-                "services",
-                t("Services for the gate"),
-                t("Names from the team's policy, one on each line."))),
-        fold(
-            t("Gate commands by path"),
-            table(
-                "gates",
-                t("Commands for some paths"),
-                t(
-                    "A changed file runs each command whose paths have it, or else the gate command above. Put commas between paths."),
-                t("Add a command"),
-                TableInput.Shape.MAPPINGS,
-                new TableInput.Column("name", t("Name")),
-                new TableInput.Column("paths", t("Paths"), true),
-                new TableInput.Column("command", t("Command")))),
-        fold(
-            t("Gate files and limits"),
-            list(
-                    "gate_files",
-                    t("Files that define the gate"),
-                    t("One pattern on each line. The approver is warned of a change to them."))
-                .example("**/pom.xml"),
-            pair(
-                line("gate_timeout", t("Time limit"), t("Such as 90s, 20m or 1h30m."))
-                    .example("20m"),
-                line("gate_limits.memory", t("Memory limit"), t("Such as 512MiB or 4GiB."))),
-            pair(
-                line("gate_limits.processes", t("Process limit"), ""),
-                line("gate_limits.output", t("Output limit"), t("Such as 512MiB or 4GiB.")))),
+        forCode,
         fold(
             t("Dangerous changes"),
             pair(

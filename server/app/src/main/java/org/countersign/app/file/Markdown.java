@@ -4,9 +4,11 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.commonmark.Extension;
@@ -16,9 +18,12 @@ import org.commonmark.node.Heading;
 import org.commonmark.node.Image;
 import org.commonmark.node.Link;
 import org.commonmark.node.LinkReferenceDefinition;
+import org.commonmark.node.ListItem;
 import org.commonmark.node.Node;
+import org.commonmark.node.OrderedList;
 import org.commonmark.node.Paragraph;
 import org.commonmark.node.Text;
+import org.commonmark.parser.IncludeSourceSpans;
 import org.commonmark.parser.Parser;
 import org.commonmark.renderer.html.HtmlRenderer;
 import org.countersign.core.text.Printable;
@@ -34,6 +39,7 @@ public final class Markdown {
   /** A page has its own headings above these. */
   private static final int HEADINGS_ABOVE = 2;
 
+  private static final Pattern NUMBER = Pattern.compile("\\d{1,9}");
   private static final Pattern WORD = Pattern.compile("[\\p{L}\\p{N}]++");
 
   /** Character references, and the numbers of a list's items. */
@@ -42,9 +48,11 @@ public final class Markdown {
 
   private static final List<Extension> TABLES = List.of(TablesExtension.create());
   private static final Parser PARSER =
-      Parser.builder().extensions(TABLES).maxOpenBlockParsers(DEEPEST).build();
-  private static final HtmlRenderer RENDERER =
-      HtmlRenderer.builder().extensions(TABLES).escapeHtml(true).softbreak("<br />\n").build();
+      Parser.builder()
+          .extensions(TABLES)
+          .includeSourceSpans(IncludeSourceSpans.BLOCKS)
+          .maxOpenBlockParsers(DEEPEST)
+          .build();
 
   private record Level(Node node, int depth) {}
 
@@ -72,12 +80,30 @@ public final class Markdown {
       }
     }
     nodes.forEach(Markdown::writeOut);
-    String html = RENDERER.render(document);
+    String html =
+        HtmlRenderer.builder()
+            .extensions(TABLES)
+            .escapeHtml(true)
+            .softbreak("<br />\n")
+            .attributeProviderFactory(
+                _ -> (node, _, attributes) -> keepNumber(node, text, attributes))
+            .build()
+            .render(document);
     // A table drops the cells that its head has no column for.
     Set<String> shown = words(html.replaceAll("<[^>]*+>", " "));
     return shown.containsAll(words(NO_WORDS.matcher(text).replaceAll(" ")))
         ? Optional.of(html)
         : Optional.empty();
+  }
+
+  /** A browser would count on, and so turn the lines "1. Mai" and "15. Juni" into other dates. */
+  private static void keepNumber(Node node, String text, Map<String, String> attributes) {
+    if (node instanceof ListItem && node.getParent() instanceof OrderedList) {
+      Matcher number = NUMBER.matcher(text);
+      if (number.find(node.getSourceSpans().getFirst().getInputIndex())) {
+        attributes.put("value", number.group());
+      }
+    }
   }
 
   private static Set<String> words(String text) {

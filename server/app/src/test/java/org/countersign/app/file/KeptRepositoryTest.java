@@ -85,7 +85,7 @@ class KeptRepositoryTest {
     team.apply();
     assertThat(paths()).isEmpty();
     FilesStored first = upload("in/Anträge 1.txt", "Bitte.\r\n");
-    String id = team.ready(TestTeam.BRIEF);
+    String id = team.ready("Class: document\n" + TestTeam.BRIEF);
     String head = team.task(id).head().hex();
     assertThat(team.task(id).runs()).extracting(RunView::kind).doesNotContain(RunView.Kind.GATE);
     assertThat(
@@ -215,7 +215,7 @@ class KeptRepositoryTest {
             List.of("staff/**")));
     team.worker = "mkdir docs; echo Be kind. > docs/style.md; ln -s docs/style.md CLAUDE.md";
     team.apply();
-    String id = team.ready("Paths: **\nObjective: Write a guide.");
+    String id = team.ready("Paths: docs/**, CLAUDE.md\nObjective: Write a guide.");
     team.approve(team.first, id);
     team.merged(id);
 

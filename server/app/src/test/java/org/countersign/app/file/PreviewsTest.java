@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Test;
 
 class PreviewsTest {
   private static final String OWN_TAG =
-      "</?(p|h[3-6]|ul|ol|li|em|strong|code|pre|blockquote|table|thead|tbody|tr|th|td|br|hr)( start=\"\\d+\"| align=\"\\w+\"| /)?>";
+      "</?(p|h[3-6]|ul|ol|li|em|strong|code|pre|blockquote|table|thead|tbody|tr|th|td|br|hr)( (?:start|value)=\"\\d+\"| align=\"\\w+\"| /)?>";
 
   @Test
   void markdownShowsAllThatItSaysAndLoadsNothing() {
@@ -45,6 +45,7 @@ class PreviewsTest {
             "[spare]: https://example.org/c",
             "\\u202e")
         .doesNotContain("<a", "<img", "<script");
+    assertThat(html("1. Mai\n15. Juni")).contains("<li value=\"15\">Juni");
   }
 
   @Test
