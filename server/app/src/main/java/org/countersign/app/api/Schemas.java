@@ -7,10 +7,12 @@ import java.lang.reflect.Type;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.stream.Stream;
@@ -40,6 +42,7 @@ final class Schemas {
           Map.entry(CommitId.class, Map.of("type", "string", "pattern", "^[0-9a-f]{40}$")));
 
   private final Map<String, Object> named = new TreeMap<>();
+  private final Set<Class<?>> begun = new HashSet<>();
 
   Map<String, Object> named() {
     return named;
@@ -70,9 +73,12 @@ final class Schemas {
         raw.getName()
             .substring(raw.getPackageName().length() + 1)
             .replaceAll("\\w+Resource\\$|\\$", "");
-    Map<String, ?> schema = object(raw);
-    if (!schema.equals(named.computeIfAbsent(name, _ -> schema))) {
-      throw new IllegalStateException("Two records of the API are named " + name);
+    // A record may hold its own kind, as a parallel step holds its branches.
+    if (begun.add(raw)) {
+      Map<String, ?> schema = object(raw);
+      if (!schema.equals(named.computeIfAbsent(name, _ -> schema))) {
+        throw new IllegalStateException("Two records of the API are named " + name);
+      }
     }
     return Map.of("$ref", "#/components/schemas/" + name);
   }
