@@ -64,6 +64,7 @@ final class OptionsPanel extends Div {
   private Component draw(Option option) {
     Div row = Boxes.div("condition-title", Texts.prose(option.number() + ". " + option.text()));
     Div marks = Boxes.row();
+    marks.addClassName("marks");
     if (option.advised()) {
       marks.add(Tone.PLAIN.badge("Advised"));
     }

@@ -33,6 +33,8 @@ public record DecisionRecord(LockedTeam team) {
 
   public DecisionView open(
       String task, String bot, Source source, String question, List<String> options) {
+    // A step that has run again puts its question anew.
+    rows().openOf(task).ifPresent(earlier -> withdraw(earlier, Authority.SERVER));
     Instant now = team.decisions().now();
     UUID id = team.id().team();
     DecisionView decision =

@@ -19,7 +19,7 @@ import org.countersign.core.text.Printable;
 import org.jspecify.annotations.Nullable;
 
 /** The table of drafts. A draft has its text only while it is open. */
-record DraftRows(Tx tx, TeamId team) {
+public record DraftRows(Tx tx, TeamId team) {
   private static final Pattern NAME = Pattern.compile("(?i)(?:D-?)?([0-9]{1,9})");
 
   record Row(int number, UUID person, DraftView view) {}
@@ -98,6 +98,13 @@ record DraftRows(Tx tx, TeamId team) {
         task,
         team.team(),
         draft.number());
+  }
+
+  /** Drops it, if this is an open draft's id. The sweep's own entry accounts for that. */
+  public static void expire(Tx tx, UUID id) {
+    tx.update(
+        "update draft set state = 'DROPPED', objective = '', brief = '' where id = ? and state = 'OPEN'",
+        id);
   }
 
   private List<Row> where(String condition, Object value) {

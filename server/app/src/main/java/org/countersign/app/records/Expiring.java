@@ -10,6 +10,7 @@ import java.util.UUID;
 import org.countersign.app.chat.ChatTexts;
 import org.countersign.app.file.Attachments;
 import org.countersign.app.guard.CallRecords;
+import org.countersign.app.lead.DraftRows;
 import org.countersign.app.run.Conversations;
 import org.countersign.app.run.RunLog;
 import org.countersign.app.store.TeamId;
@@ -49,6 +50,7 @@ record Expiring(Tx tx, Kind kind, int days, Instant now) {
         case CONVERSATIONS -> {
           Conversations.forget(tx, id);
           ChatTexts.erase(tx, id);
+          DraftRows.expire(tx, id);
         }
         case GATEWAY -> removeHosts(team, id);
         case READS -> throw new IllegalStateException("The read record is the organisation's.");
@@ -85,6 +87,7 @@ record Expiring(Tx tx, Kind kind, int days, Instant now) {
       case CONVERSATIONS ->
           """
           (select id, team_id, updated_at as at from task where activity is null and id in (select task_id from conversation)
+           union all select id, team_id, updated_at from draft where state = 'OPEN'
            union all select id, team_id, ended_at from chat_turn where salt is not null) kept where at < ?
           """;
       case ATTACHMENTS ->

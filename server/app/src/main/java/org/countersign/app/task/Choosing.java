@@ -29,6 +29,7 @@ public final class Choosing {
   private final Transitions transitions;
   private final HaltedTasks halts;
   private final TextScans scans;
+  private final Waits waits;
 
   @Inject
   Choosing(
@@ -36,7 +37,9 @@ public final class Choosing {
       Decisions decisions,
       Transitions transitions,
       HaltedTasks halts,
-      TextScans scans) {
+      TextScans scans,
+      Waits waits) {
+    this.waits = waits;
     this.database = database;
     this.decisions = decisions;
     this.transitions = transitions;
@@ -96,6 +99,8 @@ public final class Choosing {
             String answer =
                 option == null ? words : ("Option %d.".formatted(option) + "\n" + words).strip();
             transitions.apply(team, task, caller.actor(), new Event.Answered(answer));
+          } else {
+            waits.tellWaiting(tx, task);
           }
           return record.rows().find(id);
         });

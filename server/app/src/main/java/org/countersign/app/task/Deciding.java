@@ -17,6 +17,7 @@ import org.countersign.app.store.Tx;
 import org.countersign.core.Refusal;
 import org.countersign.core.authority.Act;
 import org.countersign.core.authority.Authority;
+import org.countersign.core.brief.BriefClass;
 import org.countersign.core.brief.Briefs;
 import org.countersign.core.brief.ClassRules;
 import org.countersign.core.decision.Ballot;
@@ -45,6 +46,7 @@ final class Deciding {
   private final Submissions submissions;
   private final HaltedTasks halts;
   private final TextScans scans;
+  private final Waits waits;
 
   @Inject
   Deciding(
@@ -54,7 +56,9 @@ final class Deciding {
       Transitions transitions,
       Submissions submissions,
       HaltedTasks halts,
-      TextScans scans) {
+      TextScans scans,
+      Waits waits) {
+    this.waits = waits;
     this.database = database;
     this.decisions = decisions;
     this.ledger = ledger;
@@ -71,7 +75,10 @@ final class Deciding {
     }
     Ballot ballot = Ballot.read(worked.summary());
     TaskState state = task.row().progress().state();
-    boolean asks = state == TaskState.QUESTION && !ballot.options().isEmpty();
+    boolean asks =
+        state == TaskState.QUESTION
+            && worked.status() == Event.Worked.Status.QUESTION
+            && !ballot.options().isEmpty();
     boolean byDecideBot = task.treatment().role() == Role.DECIDE;
     if (!asks && !(byDecideBot && state == TaskState.READY && !task.flow().publishes())) {
       return;
@@ -92,9 +99,6 @@ final class Deciding {
       if (!asks && weighed.get().state() == State.OPEN) {
         advise(team, weighed.get(), worked.bot(), ballot);
       }
-    } else if (record.rows().openOf(task.row().name()).isPresent()) {
-      // A retry has run the step again, and its earlier decision still stands.
-      return;
     } else if (asks) {
       DecisionView decision =
           record.open(
@@ -104,6 +108,7 @@ final class Deciding {
       }
     } else {
       report(team, task, worked.bot(), ballot);
+      waits.tellWaiting(team.tx(), task);
     }
   }
 
@@ -149,7 +154,7 @@ final class Deciding {
     return new Latitude(
         team.policy().autonomy() == Autonomy.AUTO
             && task.policy(team.tx()).autonomy() == Autonomy.AUTO,
-        task.row().briefClass().word().equals("security"),
+        task.row().briefClass() == BriefClass.SECURITY,
         ScreenedText.isIncomplete(words) || !scans.scan(team, SCANNED_AS, words).isClean(team),
         task.row().progress().state() == TaskState.HALTED
             || team.decide(Authority.SERVER, new Act.Proceed(halts.subject(team, task)))

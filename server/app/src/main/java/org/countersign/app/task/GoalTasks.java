@@ -25,7 +25,7 @@ public final class GoalTasks {
     Task task = Task.find(tx, team, id);
     TaskRow row = task.row();
     Progress progress = row.progress();
-    boolean done = Waits.isDone(task);
+    boolean done = Waits.isDone(tx, task);
     Delivery delivery = progress.delivery();
     return new GoalTask(
         row.name(),

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import org.countersign.app.Service;
+import org.countersign.app.decision.DecisionRows;
 import org.countersign.app.git.Clone;
 import org.countersign.app.git.Tip;
 import org.countersign.app.jobs.Job;
@@ -72,15 +73,20 @@ final class Waits {
     }
     if (row.activity() != null) {
       place(tx, task);
-    } else if (isDone(task)) {
-      for (Task next :
-          tasks(tx, task.team(), "select task_id from task_wait where awaited_id = ?", row)) {
-        Activity activity = next.row().activity();
-        // One that is running has taken its turn already, and asks again itself.
-        if (activity != null
-            && next.row().progress().state() == TaskState.QUEUED
-            && undone(awaited(tx, next)).isEmpty()) {
-          queue.withdraw(tx, next.row().id());
+    } else if (isDone(tx, task)) {
+      tellWaiting(tx, task);
+    }
+  }
+
+  /** Also when its decision opens or is made, which changes no state of the task. */
+  void tellWaiting(Tx tx, Task task) {
+    for (Task next :
+        tasks(tx, task.team(), "select task_id from task_wait where awaited_id = ?", task.row())) {
+      Activity activity = next.row().activity();
+      // One that is running has taken its turn already, and asks again itself.
+      if (activity != null && next.row().progress().state() == TaskState.QUEUED) {
+        queue.withdraw(tx, next.row().id());
+        if (undone(tx, awaited(tx, next)).isEmpty()) {
           jobs.queue(
               tx, Job.Kind.TASK, new Job(next.team(), next.row().id(), next.row().await(activity)));
           place(tx, next);
@@ -91,7 +97,7 @@ final class Waits {
 
   private void place(Tx tx, Task task) {
     Priority priority = task.row().choices().orderingOrPlain().priority();
-    if (!undone(awaited(tx, task)).isEmpty()) {
+    if (!undone(tx, awaited(tx, task)).isEmpty()) {
       queue.withdraw(tx, task.row().id());
     } else if (priority != Priority.NORMAL) {
       queue.rank(tx, task.row().id(), priority);
@@ -107,7 +113,7 @@ final class Waits {
   }
 
   static Optional<QueueWait> reason(Tx tx, TeamId team, TaskRow row) {
-    List<Task> undone = undone(awaited(tx, team, row));
+    List<Task> undone = undone(tx, awaited(tx, team, row));
     List<Task> cancelled =
         undone.stream()
             .filter(each -> each.row().progress().state() == TaskState.CANCELLED)
@@ -128,11 +134,11 @@ final class Waits {
     if (awaited.isEmpty()) {
       return Optional.empty();
     }
-    if (!undone(awaited).isEmpty()) {
+    List<Task> undone = database.call(task.team().organisation(), tx -> undone(tx, awaited));
+    if (!undone.isEmpty()) {
       throw Refusal.refused(
           "still-waiting",
-          "What it waited for was taken up again: %s."
-              .formatted(String.join(", ", names(undone(awaited)))),
+          "What it waited for was taken up again: %s.".formatted(String.join(", ", names(undone))),
           "Retry, and it waits again.");
     }
     Tip tip = git.fetch(repository.branch());
@@ -151,10 +157,13 @@ final class Waits {
     return Optional.of(new Event.WaitEnded(tip.commit()));
   }
 
-  /** Merged, or ready with a result that is not a commit. */
-  static boolean isDone(Task task) {
+  /** Merged, or ready with a result that is not a commit and waits for no choice. */
+  static boolean isDone(Tx tx, Task task) {
     TaskState state = task.row().progress().state();
-    return state == TaskState.MERGED || (state == TaskState.READY && !task.flow().publishes());
+    return state == TaskState.MERGED
+        || (state == TaskState.READY
+            && !task.flow().publishes()
+            && new DecisionRows(tx, task.team()).openOf(task.row().name()).isEmpty());
   }
 
   private static boolean endsTheWait(Command command) {
@@ -171,8 +180,8 @@ final class Waits {
         : tasks(tx, team, "select awaited_id from task_wait where task_id = ?", row);
   }
 
-  private static List<Task> undone(List<Task> tasks) {
-    return tasks.stream().filter(task -> !isDone(task)).toList();
+  private static List<Task> undone(Tx tx, List<Task> tasks) {
+    return tasks.stream().filter(task -> !isDone(tx, task)).toList();
   }
 
   private static List<String> names(List<Task> tasks) {

@@ -245,6 +245,20 @@ class DecidingTest {
   }
 
   @Test
+  void aTaskThatDependsOnADecisionWaitsUntilItIsMade() {
+    team.worker = "echo Done. > docs/note.md";
+    apply("ask", pick(true, "It scales."));
+    String first = team.submit(CHOICE);
+    String second = team.submit("Depends: " + first + "\n" + BRIEF);
+    team.drain(first);
+
+    assertThat(team.takeJobs()).isEmpty();
+    assertThat(team.task(second).reason()).contains("after " + first);
+    choose(team.first, 1, "");
+    assertThat(team.drain(second).state()).isEqualTo(TaskState.READY);
+  }
+
+  @Test
   void aBotThatGivesOnlyASummaryStillEndsReadyAndAPersonDecides() {
     apply("auto", result(Map.of("summary", "Take Postgres.")));
 

@@ -14,6 +14,8 @@ import org.countersign.app.audit.LedgerBrowser;
 import org.countersign.app.audit.Proofs;
 import org.countersign.app.chat.TestLead;
 import org.countersign.app.file.FileParts;
+import org.countersign.app.lead.Asker;
+import org.countersign.app.lead.Drafts;
 import org.countersign.app.people.Caller;
 import org.countersign.app.people.OrganisationRole;
 import org.countersign.app.people.Roles;
@@ -26,6 +28,7 @@ import org.countersign.core.browse.EntryView;
 import org.countersign.core.browse.Search;
 import org.countersign.core.chat.Turn;
 import org.countersign.core.file.FilePart;
+import org.countersign.core.lead.DraftView;
 import org.countersign.core.records.Retention.Kind;
 import org.countersign.core.records.Retention.Wish;
 import org.countersign.core.request.HaltView;
@@ -102,6 +105,20 @@ class RetentionTest {
             team.asOwner(
                 "delete from file_part where organisation_id = ?", team.first.organisation()))
         .isOne();
+  }
+
+  @Test
+  void anOpenDraftGoesWithTheConversations() {
+    Drafts drafts = get(Drafts.class);
+    drafts.make(Asker.person(team.first, team.name), TestTeam.BRIEF);
+    asOwner("update draft set updated_at = updated_at - interval '40 days'");
+    drafts.make(Asker.person(team.first, team.name), TestTeam.BRIEF);
+    retentions.set(team.first, List.of(new Wish(Kind.CONVERSATIONS, 30)), true);
+    sweep();
+
+    assertThat(drafts.list(team.first, team.name, true))
+        .extracting(DraftView::brief)
+        .containsExactly(TestTeam.BRIEF, "");
   }
 
   @Test
