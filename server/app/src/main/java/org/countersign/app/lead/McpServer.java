@@ -26,9 +26,6 @@ import tools.jackson.databind.JsonNode;
 /** Answers one MCP message. It has no transport and no session, so any replica can answer. */
 @Service
 public final class McpServer {
-  /** The largest message, in bytes: the largest brief, and room for JSON's escapes. */
-  public static final int MAX_BYTES = 1024 * 1024;
-
   /** The protocol's revisions, newest first. They do not differ in what is used here. */
   public static final List<String> REVISIONS = List.of("2025-11-25", "2025-06-18", "2025-03-26");
 
