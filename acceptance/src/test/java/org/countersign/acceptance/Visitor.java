@@ -116,6 +116,8 @@ public record Visitor(Page page) {
 
   /** Chooses files in the browser's own dialog, and waits until the server has them. */
   Visitor chooseFiles(String label, Path... files) {
+    button(label).waitFor();
+    rest();
     page.waitForFileChooser(() -> press(label)).setFiles(files);
     assertThat(button("Remove: " + files[files.length - 1].getFileName())).isVisible();
     return this;
