@@ -11,39 +11,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes the briefs that a goal submits. */
 final class GoalBriefs {
-  private static final String FORMAT =
-      """
-      Your summary is the plan and nothing else, in at most %d characters: one brief after the other, each \
-      with every field of this example. A brief of the class security also needs a Threat model.
-
-      ```
-      Task: api
-      Depends: none
-      Class: standard
-      Paths: src/orders/**, docs/orders.md
-      Objective: Page the order list.
-      Acceptance criteria:
-      - A page holds at most 50 orders.
-      Scope: The list endpoint.
-      Out of scope: The search.
-      Inputs: src/orders/OrderResource.java
-      Constraints: Existing callers keep working.
-      Expected output: The change, with tests.
-      ```
-      """;
-
-  private static final String WAVES =
-      """
-      Plan at most %d tasks. Under Depends, list the names of those that must be merged first. Tasks whose \
-      dependencies are met run at the same time, so no file may match the Paths of two of them.
-      """;
-
-  private static final String PARTS =
-      """
-      Split it into at most %d parts, which run one after the other in the order that you give. Each must \
-      pass the gate by itself, keep the class of the whole, and have Paths within those of the whole.
-      """;
-
   private GoalBriefs() {}
 
   /** {@code last} is the plan that was turned down, and {@code wish} what the person said of it. */
@@ -59,10 +26,8 @@ final class GoalBriefs {
             last == null || last.problems().isEmpty()
                 ? ""
                 : Frame.cited(String.join("\n", last.problems())))
-        + section(
-            "Constraints",
-            goal.split() ? PARTS.formatted(Plan.MOST_PARTS) : WAVES.formatted(Plan.MOST_TASKS))
-        + section("Expected output", FORMAT.formatted(WorkerReport.LONGEST_SUMMARY - 500));
+        + section("Constraints", goal.split() ? inParts() : inWaves())
+        + section("Expected output", format());
   }
 
   static String check(Charter goal, List<GoalTask> done) {
@@ -84,6 +49,45 @@ final class GoalBriefs {
         + section(
             "Its goal",
             "This is the task %s of the goal %s: %s".formatted(name, goal.id(), goal.title()));
+  }
+
+  private static String format() {
+    return """
+    Your summary is the plan and nothing else, in at most %d characters: one brief after the other, each \
+    with every field of this example. A brief of the class security also needs a Threat model.
+
+    ```
+    Task: api
+    Depends: none
+    Class: standard
+    Paths: src/orders/**, docs/orders.md
+    Objective: Page the order list.
+    Acceptance criteria:
+    - A page holds at most 50 orders.
+    Scope: The list endpoint.
+    Out of scope: The search.
+    Inputs: src/orders/OrderResource.java
+    Constraints: Existing callers keep working.
+    Expected output: The change, with tests.
+    ```
+    """
+        .formatted(WorkerReport.LONGEST_SUMMARY - 500);
+  }
+
+  private static String inWaves() {
+    return """
+    Plan at most %d tasks. Under Depends, list the names of those that must be merged first. Tasks whose \
+    dependencies are met run at the same time, so no file may match the Paths of two of them.
+    """
+        .formatted(Plan.MOST_TASKS);
+  }
+
+  private static String inParts() {
+    return """
+    Split it into at most %d parts, which run one after the other in the order that you give. Each must \
+    pass the gate by itself, keep the class of the whole, and have Paths within those of the whole.
+    """
+        .formatted(Plan.MOST_PARTS);
   }
 
   private static String head(String briefClass, Charter goal) {
