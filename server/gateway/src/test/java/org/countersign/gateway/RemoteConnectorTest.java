@@ -1,9 +1,11 @@
 package org.countersign.gateway;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.net.URI;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.BlockingQueue;
@@ -11,10 +13,12 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.function.UnaryOperator;
+import org.countersign.core.Home;
 import org.countersign.core.Json;
 import org.countersign.core.connector.Definitions;
 import org.countersign.core.connector.GivenConnector;
 import org.countersign.core.connector.ToolState;
+import org.countersign.core.egress.CompanyNetwork;
 import org.countersign.core.egress.EgressRules;
 import org.countersign.core.egress.Permits;
 import org.countersign.core.guard.ConnectorCall;
@@ -23,6 +27,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
@@ -34,7 +39,7 @@ class RemoteConnectorTest {
   private static final String LOOK = "{\"name\":\"look\",\"inputSchema\":{\"type\":\"object\"}}";
   private static final String SEND = "{\"name\":\"send\",\"inputSchema\":{\"type\":\"object\"}}";
 
-  private final Gateway gateway = new Gateway(_ -> List.of());
+  private Gateway gateway = new Gateway(_ -> List.of());
   private final RecordedEvents events = new RecordedEvents();
   private final BlockingQueue<ConnectorCall> heard = new LinkedBlockingQueue<>();
   private final CompletableFuture<Ruling.Final> person = new CompletableFuture<>();
@@ -42,10 +47,12 @@ class RemoteConnectorTest {
   private volatile UnaryOperator<String> called = id -> result(id, "{\"content\":[],\"x\":1}");
   private volatile boolean goesOn = true;
   private Site site;
+  private String address;
 
   @BeforeEach
   void start() throws IOException {
     site = new Site(this::serve);
+    address = site.address();
   }
 
   @AfterEach
@@ -143,6 +150,17 @@ class RemoteConnectorTest {
   }
 
   @Test
+  void itGoesThroughTheCompanysProxy(@TempDir Path home) throws Exception {
+    byte[] settings = ("proxy=http://" + site.address()).getBytes(UTF_8);
+    gateway =
+        new Gateway(new Uplink(CompanyNetwork.of(new Home(home), _ -> settings), _ -> List.of()));
+    address = "mcp.example.org:8080";
+
+    assertThat(call(open(), "look")).contains("\"content\":[]");
+    assertThat(site.requests).allMatch(request -> request.startsWith("POST http://" + address));
+  }
+
+  @Test
   void permitsAndTheUploadLimitHold() throws Exception {
     assertThat(call(open(Permits.NONE, null), "look")).contains("has not permitted");
     assertThat(site.requests).isEmpty();
@@ -201,7 +219,7 @@ class RemoteConnectorTest {
   }
 
   private Permits permit() {
-    return Permits.of(List.of(site.address()));
+    return Permits.of(List.of(address));
   }
 
   private Door open() {
@@ -212,8 +230,7 @@ class RemoteConnectorTest {
     Map<String, String> pins = Map.of("look", Definitions.digest(Json.MAPPER.readTree(LOOK)));
     ConnectorAccess.OfRun mail =
         new ConnectorAccess.OfRun(
-            new ConnectorAccess(
-                "mail", URI.create("http://" + site.address()), "X-Api-Key", KEY, permits),
+            new ConnectorAccess("mail", URI.create("http://" + address), "X-Api-Key", KEY, permits),
             new GivenConnector("mail", false, List.of(), pins, List.of(), true));
     return gateway.open(
         new RunAccess(EgressRules.of(List.of(), false), null, upload).withConnectors(List.of(mail)),
