@@ -44,8 +44,14 @@ final class Checks extends Div {
             ? Tone.GOOD.badge("Green")
             : Tone.WARNING.badge("Green, with a waiver");
     Span badge = gate.green() ? passed : Tone.BAD.badge("Red");
-    return check(
-        t("Gate"), gate.commit(), badge, gate.findings().stream().map(Words::told).toList());
+    Div check =
+        check(t("Gate"), gate.commit(), badge, gate.findings().stream().map(Words::told).toList());
+    List<String> commands = gate.commands();
+    if (commands != null && !commands.isEmpty()) {
+      check.addComponentAtIndex(
+          1, Boxes.div("facts", commands.stream().map(Texts::code).toArray(Component[]::new)));
+    }
+    return check;
   }
 
   private static Component review(Verdict verdict) {

@@ -50,7 +50,7 @@ class RepertoiresTest {
       flows:
         ask:
           steps:
-            look: {kind: agent, focus: "Look: closely", sandbox: {network: []}, next: {done: read}}
+            look: {kind: agent, focus: "Look: closely", sandbox: {network: [], web_search: no}, next: {done: read}}
             read: {kind: person, next: {changes: look}}
       """;
 
@@ -241,7 +241,7 @@ class RepertoiresTest {
           quick:                             | quicker:                                      | true
           tier: light                        | security: true                                | true
           closely                            | away                                          | true
-          {network: []}                      | {}                                            | true
+          network: [], web_search            | web_search                                    | true
           gate: make}                        | gate: make, gates: {a: {paths: [a], command: b}}} | true
           """)
   void onlyWhatIsPlainlyNarrowerNeedsNoApproval(String from, String to, boolean widens) {

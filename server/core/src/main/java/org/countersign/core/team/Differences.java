@@ -79,9 +79,6 @@ final class Differences {
     } else if (node.isObject()) {
       // A variable or a tool may be named like a key with a unit, and a flow's values are as typed.
       boolean verbatim = key.equals("env") || key.equals("pins") || path.getFirst().equals("flows");
-      if (node.isEmpty() && path.getFirst().equals("flows")) {
-        values.put(path, "{}");
-      }
       node.forEachEntry(
           (member, value) -> collect(below(path, member), verbatim ? "" : member, value, values));
     } else if (!node.isArray() || !node.isEmpty() || BOUNDS.matcher(dotted).matches()) {
