@@ -108,6 +108,36 @@ class LeadIT {
     assertThat(person.find(".reply")).containsText("It is drafted");
   }
 
+  @Test
+  void theCommandLineTalksToItToo() {
+    assertThat(
+            team.apply().cli("lead", "say", "Hello.").exits(1).json().at("/error/code").asString())
+        .isEqualTo("no-lead");
+    team.bot("chief", "lead")
+        .putAll(
+            Map.of(
+                "harness",
+                "command",
+                "command",
+                List.of("sh", "-c", "grep Hello $COUNTERSIGN_BRIEF")));
+    team.apply();
+
+    assertThat(
+            installation.cli("lead", "say", "Hello", "there.", "--team", team.name).exits(0).out())
+        .isEqualTo("Hello there.\n");
+    assertThat(
+            team.cli("lead", "say", "--new", "Goodbye.").exits(1).json().path("state").asString())
+        .isEqualTo("failed");
+
+    assertThat(team.cli("lead", "list").exits(0).json().findValuesAsString("title"))
+        .containsExactly("Goodbye.", "Hello there.");
+    assertThat(installation.cli("lead", "log", "--team", team.name).exits(0).out())
+        .contains("Goodbye.", "[failed]")
+        .doesNotContain("Hello");
+    assertThat(team.cli("lead", "stop").exits(1).json().at("/error/code").asString())
+        .isEqualTo("lead-idle");
+  }
+
   private void installClaude() throws IOException {
     Path kept = RealParts.installed(Harness.CLAUDE);
     Path link =

@@ -8,6 +8,7 @@ import static org.countersign.app.task.TestTeam.refuses;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -286,6 +287,22 @@ class ChatsTest {
     }
 
     assertThat(lead.ask(team.first, "Of what?").reply()).isEqualTo("0 times");
+  }
+
+  @Test
+  void theDemosLeadDraftsAnyMessage() throws IOException {
+    lead.runs(
+        Files.readString(
+            Path.of(
+                System.getProperty("countersign.checkout"),
+                "server/cli/src/main/resources/org/countersign/cli/demo/lead.sh")));
+    team.apply();
+
+    Turn turn = lead.ask(team.first, "Say \"grüezi\" to 100%s of C:\\new,\nand $(more).");
+
+    assertThat(turn.reply()).as(turn.reason()).contains("one draft");
+    assertThat(get(Drafts.class).get(team.first, team.name, "D-1").objective())
+        .isEqualTo("Say \"grüezi\" to 100%s of C:\\new, and $(more).");
   }
 
   private void awaitWords(Turn turn, Thread work) throws InterruptedException {
