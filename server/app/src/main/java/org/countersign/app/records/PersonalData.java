@@ -100,6 +100,12 @@ public final class PersonalData {
               "select created_at from idempotency_key where person_id = ? order by created_at",
               "delete from idempotency_key where person_id = ?"),
           new Holding(
+              "memory_proposal",
+              "proposed_pages",
+              "select %s, id, proposed_at from memory_proposal where person_id = ? order by proposed_at"
+                  .formatted(TEAM),
+              "delete from memory_proposal where person_id = ?"),
+          new Holding(
               "draft",
               "drafts",
               "select %s, 'D-' || number as id, lower(state) as state, brief, created_at from draft where person_id = ? order by created_at"
