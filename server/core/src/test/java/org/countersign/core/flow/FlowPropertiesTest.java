@@ -55,9 +55,13 @@ class FlowPropertiesTest {
     /** The chance, in a hundred, that a judge objects. A third as often, a bot fails. */
     int trouble;
 
+    /** For a walk in which all goes wrong: a gate that is always red, or reviews that never end. */
+    final int redness;
+
     Walk(long seed) {
       random = new Random(seed);
       flow = RandomFlows.valid(random);
+      redness = 50 * random.nextInt(3);
       reviews = 1 + random.nextInt(2);
       interpreter = new Interpreter(flow, reviews);
       Map<String, Boolean> switches = new HashMap<>();
@@ -131,7 +135,7 @@ class FlowPropertiesTest {
       return switch (pending) {
         case WORK -> worked(flow.publishes() ? commit(++commits) : null);
         case GATE -> {
-          boolean red = chance(trouble / 2);
+          boolean red = chance(trouble == 100 ? redness : trouble / 2);
           if (red) {
             green.remove(task.head());
             said.add(Outcome.RED);

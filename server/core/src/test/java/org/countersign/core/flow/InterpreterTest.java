@@ -22,7 +22,7 @@ class InterpreterTest {
   private static final Progress.Merge MERGE =
       new Progress.Merge(new Delivery(Delivery.Mode.MERGE, "main", commit(99)), commit(100));
 
-  private final Interpreter interpreter = new Interpreter(Flows.CHANGE, 1);
+  private Interpreter interpreter = new Interpreter(Flows.CHANGE, 1);
   private Progress task = interpreter.start(commit(100), List.of()).progress();
   private int commits;
 
@@ -56,6 +56,25 @@ class InterpreterTest {
   private void refuses(Event event, String code) {
     assertThatThrownBy(() -> on(event))
         .isInstanceOfSatisfying(Refusal.class, e -> assertThat(e.code()).isEqualTo(code));
+  }
+
+  @Test
+  void aTaskHasThirtyRoundsWhateverItsLoopsHave() {
+    String generous =
+        Flows.text("change")
+            .replace("gate: 1", "gate: 99\n  bugs: 99")
+            .replace("rework: 2", "rework: 99")
+            .replace("fix, loop: rework", "fix, loop: bugs");
+    interpreter = new Interpreter(FlowFile.parse(generous), 1);
+    for (int i = 0; i < 10; i++) {
+      work(false);
+      round(CHANGES);
+      work(true);
+      on(new Event.Reviewed("checker", task.head().hex(), CHANGES, List.of("[bug]"), List.of()));
+    }
+    assertThat(task.state()).isEqualTo(TaskState.RUNNING);
+    work(false);
+    assertThat(task.reason()).isEqualTo("The task has used all its 30 rounds.");
   }
 
   @Test

@@ -108,7 +108,7 @@ final class RandomFlows {
   }
 
   private Object counted(int work) {
-    return oneIn(12)
+    return oneIn(6)
         ? back(work)
         : Map.of("to", back(work), "loop", LOOPS.get(random.nextInt(LOOPS.size())));
   }
