@@ -23,6 +23,8 @@ public record ShownCall(String tool, List<Argument> arguments) {
   /** What the bot says of its call comes after the call. */
   private static final Set<String> CLAIMS = Set.of("description", "justification");
 
+  private static final Pattern ESCAPE = Pattern.compile("\\\\.");
+
   private static final Pattern LIKE_JSON =
       Pattern.compile("(?s)|true|false|null|-?\\d[\\d.eE+-]*+|[\"\\[{].*+");
 
@@ -63,9 +65,14 @@ public record ShownCall(String tool, List<Argument> arguments) {
               each.getKey().matches("[\\w.-]+")
                   ? each.getKey()
                   : visible(Json.write(each.getKey())),
-              readsAsItself(value) ? value : visible(each.getValue().toString())));
+              readsAsItself(value) ? value : visible(inLines(each.getValue().toString()))));
     }
     return Optional.of(new ShownCall(toolOf(call.asToolCall(), mask).tool(), arguments));
+  }
+
+  /** Breaks the line after each escaped line feed, so that a letter still reads as one. */
+  private static String inLines(String json) {
+    return ESCAPE.matcher(json).replaceAll(escape -> escape.group().equals("\\n") ? "$0\n" : "$0");
   }
 
   private static boolean readsAsItself(String text) {

@@ -81,6 +81,14 @@ class ConnectorRulesTest {
         .isEqualTo(Sha256.hex("{\"a\":\"é\",\"b\":{\"x\":[2,1],\"y\":0.5}}"));
   }
 
+  @Test
+  void aLetterThatEndsInALineFeedKeepsItsLines() {
+    ConnectorCall call = call("send", Map.of("text", "Dear all,\nC:\\new\n"));
+
+    assertThat(ShownCall.exactly(call, text -> text).orElseThrow().arguments().getFirst().value())
+        .isEqualTo("\"Dear all,\\n\nC:\\\\new\\n\n\"");
+  }
+
   @Property(seed = "8", tries = 300)
   void whatIsShownCanBeReadBackToWhatIsSent(@ForAll("values") Object value) {
     ConnectorCall call = call("send", Map.of("v", value));
@@ -88,7 +96,7 @@ class ConnectorRulesTest {
         ShownCall.exactly(call, text -> text).orElseThrow().arguments().getFirst().value();
     JsonNode read;
     try {
-      read = Json.MAPPER.readTree(shown);
+      read = Json.MAPPER.readTree(shown.replace("\\n\n", "\\n"));
     } catch (JacksonException plainText) {
       read = Json.MAPPER.stringNode(shown);
     }
