@@ -20,6 +20,8 @@ import org.countersign.app.audit.LedgerBrowser;
 import org.countersign.app.audit.LedgerProofs;
 import org.countersign.app.audit.Spreadsheet;
 import org.countersign.app.file.KeptFiles;
+import org.countersign.app.goal.Goals;
+import org.countersign.app.memory.Pages;
 import org.countersign.app.people.Caller;
 import org.countersign.app.people.OrganisationRole;
 import org.countersign.app.people.Roles;
@@ -85,6 +87,8 @@ class ReadRecordTest {
         What.PERSON_EXPORT,
         () -> get(PersonExports.class).of(auditor, team.first.person().toString()));
     ways.put(What.READ_RECORD_CSV, () -> reads.csv(auditor, search(), Spreadsheet.Separator.COMMA));
+    ways.put(What.GOAL, () -> get(Goals.class).list(auditor, name, true, null, 5));
+    ways.put(What.MEMORY, () -> get(Pages.class).list(auditor, name, true));
     KeptFiles files = get(KeptFiles.class);
     ways.put(What.FILE_LIST, () -> files.list(auditor, name, null, null));
     ways.put(What.FILE, () -> files.preview(auditor, name, null, null, "docs/note.md"));
