@@ -253,7 +253,7 @@ class DecidingTest {
     team.drain(first);
 
     assertThat(team.takeJobs()).isEmpty();
-    assertThat(team.task(second).reason()).contains("after " + first);
+    assertThat(team.task(second).waiting().reason()).contains("after " + first);
     choose(team.first, 1, "");
     assertThat(team.drain(second).state()).isEqualTo(TaskState.READY);
   }
