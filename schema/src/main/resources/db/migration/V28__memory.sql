@@ -35,11 +35,22 @@ create table memory_item (
   kind text not null,
   item text not null,   -- as JSON
   terms text not null,  -- those that it is filed under, one a line
-  primary key (organisation_id, team_id, number)
+  primary key (number, organisation_id, team_id)
 );
--- The id comes first, so that no plan takes this index for the primary key.
+-- Neither key begins with the team: a plan made while the table was small could then take the
+-- wrong one, and read a team's every item to find one.
 create unique index on memory_item (id, kind, organisation_id, team_id);
 call keep_tenants_apart('memory_item', 'select, insert, delete');
+
+-- How many numbers a team's items have used.
+create table memory_count (
+  organisation_id uuid not null,
+  team_id uuid not null,
+  used integer not null,
+  primary key (organisation_id, team_id),
+  foreign key (organisation_id, team_id) references team
+);
+call keep_tenants_apart('memory_count', 'select, insert, update');
 
 -- Which of the 1,024 items from number 1024 * block on have a term: a word, a path or a link.
 -- Row-level security rules out the operators of a GIN index, but not those of this key.

@@ -88,11 +88,12 @@ final class MemoryBench {
       sql.execute("set app.tenant = '%s'".formatted(organisation));
       copyTheFirstTask(owner);
       TeamId team = database.call(organisation, Access::all).getFirst();
+      sql.execute("analyze task, task_files");
       long start = System.nanoTime();
       new Backlog(database).index(team);
       System.err.printf(
           "Indexed %d tasks in %d s%n", TASKS, (System.nanoTime() - start) / 1_000_000_000);
-      sql.execute("analyze task, memory_item, memory_term");
+      sql.execute("analyze memory_item, memory_term");
 
       Map<String, Supplier<String>> searches = new LinkedHashMap<>();
       searches.put("a common word", () -> common());

@@ -30,7 +30,9 @@ final class Hits {
               new Span(Texts.label(hit.dataClass())),
               Times.of(hit.at()));
       if (passages && !hit.passage().isEmpty()) {
-        item.add(Texts.span("hint item-note", hit.passage()));
+        Span passage = Texts.span("hint item-note", hit.passage());
+        passage.getElement().setAttribute("translate", "no");
+        item.add(passage);
       }
       list.add(item);
     }

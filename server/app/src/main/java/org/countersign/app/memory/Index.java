@@ -52,11 +52,15 @@ public record Index(Tx tx, TeamId team) {
 
   private void add(List<Item> items) {
     int first =
-        tx.first(
-                "select number + 1 from memory_item where team_id = ? order by number desc limit 1",
+        tx.one(
+                """
+                insert into memory_count (team_id, used) values (?, ?)
+                on conflict (organisation_id, team_id) do update set used = memory_count.used + excluded.used returning used
+                """,
                 row -> row.getInt(1),
-                team.team())
-            .orElse(0);
+                team.team(),
+                items.size())
+            - items.size();
     List<Set<String>> terms = termsOf(items);
     tx.update(
         """

@@ -35,12 +35,18 @@ public final class IndexTerms {
   /** Also the parts of a name such as OrderList. */
   public static Set<String> wordsAndParts(String text) {
     return lowered(
-        split(text).flatMap(word -> Stream.concat(Stream.of(word), HUMP.splitAsStream(word))));
+        split(text)
+            .mapMulti((word, each) -> {
+              each.accept(word);
+              if (!word.equals(word.toLowerCase(Locale.ROOT))) {
+                HUMP.splitAsStream(word).forEach(each);
+              }
+            }));
   }
 
   /** Without accents, so that a word is found from any keyboard. */
   public static String plain(String word) {
-    return word.chars().allMatch(c -> c < 128)
+    return isAscii(word)
         ? word
         : MARKS
             .matcher(Normalizer.normalize(word, Normalizer.Form.NFD))
@@ -128,6 +134,15 @@ public final class IndexTerms {
       way.add(place);
     }
     return way;
+  }
+
+  private static boolean isAscii(String word) {
+    for (int at = 0; at < word.length(); at++) {
+      if (word.charAt(at) > 127) {
+        return false;
+      }
+    }
+    return true;
   }
 
   private static Stream<String> split(String text) {
