@@ -28,9 +28,11 @@ final class PageEditor {
           "Paths", "One a line. Tasks on these files are given the page, and with ** all are.");
   private final Select<DataClass> dataClass =
       Fields.choice("Data class", List.of(DataClass.values()), Texts::label);
+  private @Nullable PageText began;
   private @Nullable Integer base;
 
   PageEditor(@Nullable PageText content, @Nullable Integer base) {
+    began = content;
     this.base = base;
     title = Fields.line("Title", content == null ? "" : content.title(), "");
     title.setAutofocus(true);
@@ -69,6 +71,16 @@ final class PageEditor {
     base = current.version();
     text.setValue(Objects.requireNonNullElse(collided.marked(), text.getValue()));
     PageText now = current.content();
+    if (now != null && began != null && collided.marked() != null) {
+      // What this person has left alone stays as the other has set it.
+      if (title.getValue().equals(began.title())) {
+        title.setValue(now.title());
+      }
+      if (Fields.lines(paths).equals(began.paths())) {
+        paths.setValue(String.join("\n", now.paths()));
+      }
+      began = now;
+    }
     if (now != null && now.dataClass().isAbove(dataClass.getValue())) {
       dataClass.setValue(now.dataClass());
     }
