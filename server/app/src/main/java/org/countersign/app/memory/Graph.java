@@ -17,7 +17,7 @@ import org.countersign.core.memory.Scores;
 
 /** Follows the links between items: by the ids that they name, their files, and their words. */
 final class Graph {
-  private static final int MOST_WORDS = 20;
+  private static final int MOST_WORDS = 16;
   private static final int WORDS_READ = 200;
   private static final int MOST_PATHS = 20;
   private static final int MOST_LISTED = 10;

@@ -3,6 +3,7 @@ package org.countersign.app.memory;
 import java.nio.ByteBuffer;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.HashMap;
@@ -29,6 +30,8 @@ final class Postings {
   private static final String OF_PREFIX =
       "select '', block, varbit_send(bit_or(items)) from memory_term where team_id = ? and term >= ? and term < ? group by block";
 
+  private static final int LONGS = Index.BLOCK / Long.SIZE;
+
   private final Index index;
   private final Map<String, BitSet> known = new HashMap<>();
 
@@ -42,13 +45,7 @@ final class Postings {
         terms.stream().distinct().filter(term -> !known.containsKey(term)).toArray(String[]::new);
     if (missing.length > 0) {
       Stream.of(missing).forEach(term -> known.put(term, new BitSet()));
-      index
-          .tx()
-          .list(
-              OF_TERMS,
-              row -> read(row, Objects.requireNonNull(known.get(row.getString(1)))),
-              missing,
-              index.team().team());
+      known.putAll(read(OF_TERMS, missing, index.team().team()));
     }
   }
 
@@ -69,16 +66,12 @@ final class Postings {
   }
 
   BitSet beginningWith(String prefix) {
-    BitSet items = new BitSet();
-    index
-        .tx()
-        .list(
+    return read(
             OF_PREFIX,
-            row -> read(row, items),
             index.team().team(),
             prefix,
-            prefix + Character.toString(Character.MAX_CODE_POINT));
-    return items;
+            prefix + Character.toString(Character.MAX_CODE_POINT))
+        .getOrDefault("", new BitSet());
   }
 
   /** Narrows the choice. {@link Audience#admits} has the last word on each item. */
@@ -107,14 +100,31 @@ final class Postings {
   }
 
   /** A bit string comes as its length in four bytes, and then its bits from the highest down. */
-  private static BitSet read(ResultSet row, BitSet into) throws SQLException {
-    int first = row.getInt(2) * Index.BLOCK;
+  private static long[] with(long[] words, ResultSet row) throws SQLException {
+    int at = row.getInt(2) * LONGS;
+    long[] all = words.length < at + LONGS ? Arrays.copyOf(words, 2 * (at + LONGS)) : words;
     ByteBuffer bytes = ByteBuffer.wrap(row.getBytes(3)).position(Integer.BYTES);
-    for (int at = first; bytes.hasRemaining(); at += Long.SIZE) {
-      for (long bits = Long.reverse(bytes.getLong()); bits != 0; bits &= bits - 1) {
-        into.set(at + Long.numberOfTrailingZeros(bits));
-      }
+    while (bytes.hasRemaining()) {
+      all[at++] = Long.reverse(bytes.getLong());
     }
-    return into;
+    return all;
+  }
+
+  /** The items of each term that the query gives. */
+  private Map<String, BitSet> read(String query, Object... values) {
+    Map<String, long[]> words = new HashMap<>();
+    index
+        .tx()
+        .list(
+            query,
+            row -> {
+              String term = row.getString(1);
+              words.put(term, with(words.getOrDefault(term, new long[0]), row));
+              return term;
+            },
+            values);
+    Map<String, BitSet> items = new HashMap<>();
+    words.forEach((term, bits) -> items.put(term, BitSet.valueOf(bits)));
+    return items;
   }
 }

@@ -16,10 +16,11 @@ public final class Scores {
 
   public void add(BitSet having, double weight) {
     float rarity = (float) (weight * Math.log(1 + items / (1.0 + having.cardinality())));
-    for (int at = having.nextSetBit(0);
-        at >= 0 && at < scores.length;
-        at = having.nextSetBit(at + 1)) {
-      scores[at] += rarity;
+    long[] words = having.get(0, scores.length).toLongArray();
+    for (int word = 0; word < words.length; word++) {
+      for (long bits = words[word]; bits != 0; bits &= bits - 1) {
+        scores[word * Long.SIZE + Long.numberOfTrailingZeros(bits)] += rarity;
+      }
     }
   }
 
