@@ -8,6 +8,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** A team writes a class and a flow in the console, and follows a task through them. */
+@Slow
 class OwnFlowsIT {
   private static final String CAREFUL =
       """

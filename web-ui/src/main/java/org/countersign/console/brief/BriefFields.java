@@ -170,7 +170,11 @@ public final class BriefFields extends Div {
         case "no-paths" -> mark(paths, t("List what may change. Write ** for everything."));
         case "threat-model-needed" -> {
           threatModel.setVisible(true);
-          mark(threatModel, reason + " " + t("It then gets the class security."));
+          mark(
+              threatModel,
+              briefClass.getValue().security()
+                  ? reason
+                  : reason + " " + t("It then gets the class security."));
         }
         case "bad-path", "too-many-paths" -> mark(paths, reason + " " + told(refusal.remedy()));
         default ->

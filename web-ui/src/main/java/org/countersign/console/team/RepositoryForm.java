@@ -113,18 +113,7 @@ public final class RepositoryForm extends ConnectedForm {
                     "services",
                     t("Services for the gate"),
                     t("Names from the team's policy, one on each line."))),
-            fold(
-                t("Gate commands by path"),
-                table(
-                    "gates",
-                    t("Commands for some paths"),
-                    t(
-                        "A changed file runs each command whose paths have it, or else the gate command above. Put commas between paths."),
-                    t("Add a command"),
-                    TableInput.Shape.MAPPINGS,
-                    new TableInput.Column("name", t("Name")),
-                    new TableInput.Column("paths", t("Paths"), true),
-                    new TableInput.Column("command", t("Command")))),
+            fold(t("Gate commands by path"), gates()),
             fold(
                 t("Gate files and limits"),
                 list(
@@ -202,6 +191,22 @@ public final class RepositoryForm extends ConnectedForm {
                     DataClass.values())),
             secretName));
     onChange(connection::forget);
+  }
+
+  private TableInput gates() {
+    TableInput gates =
+        table(
+            "gates",
+            t("Commands for some paths"),
+            t(
+                "A changed file runs each command whose paths have it, or else the gate command above. Put commas between paths."),
+            t("Add a command"),
+            TableInput.Shape.MAPPINGS,
+            new TableInput.Column("name", t("Name")),
+            new TableInput.Column("paths", t("Paths"), true),
+            new TableInput.Column("command", t("Command")));
+    gates.addClassName("path-gates");
+    return gates;
   }
 
   private void proposeName() {
