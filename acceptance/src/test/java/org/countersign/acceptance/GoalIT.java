@@ -79,10 +79,10 @@ class GoalIT {
     person.press("Yes to the work").confirm("Say yes");
     assertThat(person.find(".goal-work")).containsText("The guide is there.");
     person.press("Yes, the goal is met").confirm("Say yes");
-    assertThat(team.cli("goal", "list").json().path("goals")).isEmpty();
+    assertThat(team.cli("goal", "list").exits(0).json().path("goals")).isEmpty();
     assertThat(team.cli("goal", "list", "--all").json().at("/goals/0/state").asString())
         .isEqualTo("done");
-    assertThat(person.follow("Goals").find("a.item")).containsText("Done");
+    assertThat(person.follow("Goals").find("a.item[href$='/goals/G-1']")).containsText("Done");
   }
 
   private String seen() {

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.countersign.cli.authority.OfTeam;
+import org.countersign.cli.client.ApiClient;
 import org.countersign.cli.invocation.Invocation;
 import org.countersign.cli.invocation.UserFiles;
 import org.countersign.cli.task.FalseAlarmOption;
@@ -123,12 +124,12 @@ public final class GoalCommand {
 
     @Override
     public Integer call() {
-      List<GoalView> goals = new ArrayList<>();
-      for (String after = ""; after != null; ) {
-        GoalView.Page page =
-            api.get(path("/goals?open=%s&after=%s", !all, after), GoalView.Page.class);
+      String first = path("/goals?open=%s", !all);
+      GoalView.Page page = api.get(first, GoalView.Page.class);
+      List<GoalView> goals = new ArrayList<>(page.goals());
+      while (page.next() != null) {
+        page = api.get(first + ApiClient.path("&after=%s", page.next()), GoalView.Page.class);
         goals.addAll(page.goals());
-        after = page.next();
       }
       output.result(
           Map.of("goals", goals),
