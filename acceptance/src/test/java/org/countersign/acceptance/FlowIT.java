@@ -80,6 +80,8 @@ class FlowIT {
     assertThat(blocked.reason()).contains("Too terse.");
     assertThat(runs(blocked)).filteredOn("worker"::equals).hasSize(3);
     assertThat(team.cli("task", "diff", blocked.id()).out()).contains("Too terse.");
+    assertThat(team.cli("task", "retry", blocked.id(), "--keep-rounds").exits(1).code())
+        .isEqualTo("rounds-used-up");
   }
 
   @Test
