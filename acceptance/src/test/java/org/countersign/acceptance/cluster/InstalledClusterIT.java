@@ -133,7 +133,7 @@ class InstalledClusterIT {
 
     assertThat(release.database.psql("--dbname=trial", "--command=" + readable))
         .isEqualTo(
-            "berth day_spend lease model_call organisation_budget run_reading run_ticket tool_call");
+            "berth day_spend lead_call lease model_call organisation_budget run_reading run_ticket tool_call");
   }
 
   @Test

@@ -47,10 +47,14 @@ final class Navigation extends Nav {
         link(t("Files"), Links.files(team));
       }
       link(t("Goals"), Links.goals(team));
-      link(t("Decisions"), Links.decisions(team));
       link(t("Schedule"), Links.schedule(team));
+
+      group(t("Memory"));
       link(t("Search"), Links.search(team));
       link(t("Knowledge"), Links.knowledge(team));
+      link(t("Decisions"), Links.decisions(team));
+
+      group(t("Oversight"));
       link(t("Requests"), Links.requests(team));
       link(t("Halts"), Links.halts(team));
       link(t("Exemptions"), Links.exemptions(team));
