@@ -188,7 +188,8 @@ public final class BotRuns {
     requireInService(bot);
     RunFolder folder = workspace.folder();
     Confinement sandbox =
-        new BotConnectors(site.policy(), site.ceilings(), site.errand().data())
+        new BotConnectors(
+                site.policy(), site.ceilings(), site.errand().data(), site.granted() != null)
             .addTo(site.classified(workspace.confine(site.hostsWith(bot.network()))), bot);
     Prompt prompt =
         attempt

@@ -2,12 +2,17 @@ package org.countersign.core.team;
 
 import java.util.Optional;
 import org.countersign.core.connector.GivenConnector;
+import org.countersign.core.egress.Target;
 import org.countersign.core.sandbox.Ceilings;
 import org.countersign.core.sandbox.Confinement;
 import org.countersign.core.sandbox.Profile;
 
-/** Which of a bot's connectors a run gets, under its ceilings and with its class of data. */
-public record BotConnectors(TeamSpec policy, Ceilings ceilings, DataClass work) {
+/**
+ * Which of a bot's connectors a run gets, under its ceilings and with its class of data.
+ *
+ * @param granted whether the data is another team's, whose {@code host_classes} the policy then has
+ */
+public record BotConnectors(TeamSpec policy, Ceilings ceilings, DataClass work, boolean granted) {
   public Confinement addTo(Confinement sandbox, BotSpec bot) {
     Confinement whole = sandbox;
     for (ConnectorSpec connector : policy.connectors()) {
@@ -20,6 +25,14 @@ public record BotConnectors(TeamSpec policy, Ceilings ceilings, DataClass work) 
     return whole;
   }
 
+  /** Under a grant, the holder's word cannot raise what the owner lets a host receive. */
+  private DataClass receives(Target host, ConnectorSpec connector) {
+    Receivers receivers = new Receivers(policy.hostClasses());
+    DataClass stated = receivers.of(host, connector.receives());
+    DataClass ruled = receivers.of(host.toString());
+    return granted && stated.isAbove(ruled) ? ruled : stated;
+  }
+
   private Optional<String> withheld(ConnectorSpec connector, Profile profile) {
     String what = "The connector " + connector.name();
     Optional<String> by =
@@ -30,7 +43,7 @@ public record BotConnectors(TeamSpec policy, Ceilings ceilings, DataClass work) 
         .or(() ->
             connector
                 .target()
-                .map(host -> new Receivers(policy.hostClasses()).of(host, connector.receives()))
+                .map(host -> receives(host, connector))
                 .filter(work::isAbove)
                 .map(most ->
                     "%s is withheld: it may receive %s data at most, and this work is %s."

@@ -132,11 +132,27 @@ class ConnectorReaderTest {
     assertThat(sandbox.withheld()).hasSize(2 - sandbox.connectors().size());
   }
 
+  @Test
+  void underAGrantTheOwnerSaysWhatAConnectorMayReceive() {
+    String file = FILE.replace("K,", "K, receives: secret,");
+    String ruled = file + "host_classes: {mcp.example.org: secret}";
+
+    assertThat(given(file, "coder", DataClass.CONFIDENTIAL, true).connectors())
+        .extracting(GivenConnector::name)
+        .containsExactly("pad");
+    assertThat(given(file, "coder", DataClass.INTERNAL, true).connectors()).hasSize(2);
+    assertThat(given(ruled, "coder", DataClass.CONFIDENTIAL, true).connectors()).hasSize(2);
+  }
+
   private static Confinement given(String file, String name, DataClass work) {
+    return given(file, name, work, false);
+  }
+
+  private static Confinement given(String file, String name, DataClass work, boolean granted) {
     TeamSpec policy = Samples.parse(file);
     BotSpec bot = policy.bot(name);
     Ceilings ceilings = Ceilings.NONE.and(Ceilings.Owner.TEAM, policy.ceiling());
-    return new BotConnectors(policy, ceilings, work)
+    return new BotConnectors(policy, ceilings, work, granted)
         .addTo(ceilings.ofBot(bot.sandboxOrDefault(), List.of(), false), bot);
   }
 }
