@@ -26,6 +26,7 @@ final class RemoteConnector implements ToolServer {
   private final McpClient client;
   private final Guard guard;
   private final RunEvents events;
+  private final MarkedOrders marks;
 
   /** For good: the model may have read the other definition. */
   private final Set<String> changed = ConcurrentHashMap.newKeySet();
@@ -37,6 +38,11 @@ final class RemoteConnector implements ToolServer {
     this.client = client;
     this.guard = guard;
     this.events = events;
+    marks =
+        new MarkedOrders(rule ->
+            events.withheld(
+                "The scanner found %s in a text of the connector %s. The bot was told that it is no order."
+                    .formatted(rule.word(), given.name())));
   }
 
   /** One that is down has none, and the run goes on without it. */
@@ -45,7 +51,7 @@ final class RemoteConnector implements ToolServer {
     try {
       return client.tools().entrySet().stream()
           .filter(tool -> given.gives(tool.getKey(), stateOf(tool.getKey(), tool.getValue())))
-          .map(tool -> tool.getValue().retain(SHOWN_MEMBERS))
+          .map(tool -> marks.in(tool.getValue().retain(SHOWN_MEMBERS)))
           .toList();
     } catch (Refusal refusal) {
       events.withheld(
@@ -56,6 +62,15 @@ final class RemoteConnector implements ToolServer {
 
   @Override
   public ObjectNode call(String tool, ObjectNode arguments) {
+    try {
+      return marks.in(attempt(tool, arguments));
+    } catch (Refusal refusal) {
+      // It may quote the connector's own error.
+      return marks.in(ToolServer.text(refusal.getMessage(), true));
+    }
+  }
+
+  private ObjectNode attempt(String tool, ObjectNode arguments) {
     if (!Definitions.NAME.matcher(tool).matches()) {
       return ToolServer.text("That is not the name of a tool.", true);
     }
