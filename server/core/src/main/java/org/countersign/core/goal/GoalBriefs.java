@@ -1,11 +1,14 @@
 package org.countersign.core.goal;
 
+import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.countersign.core.brief.Brief;
 import org.countersign.core.brief.Prose;
 import org.countersign.core.harness.WorkerReport;
 import org.countersign.core.pack.Frame;
+import org.countersign.core.team.DataClass;
 import org.countersign.core.text.Printable;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +18,7 @@ final class GoalBriefs {
 
   /** {@code last} is the plan that was turned down, and {@code wish} what the person said of it. */
   static String planner(Charter goal, List<GoalTask> done, @Nullable Plan last, String wish) {
-    return head("plan", goal)
+    return head("plan", goal, done, last)
         + section("Objective", "Plan the goal %s: %s".formatted(goal.id(), goal.title()))
         + section("The goal", goal.text())
         + section("Done already", list(done))
@@ -31,7 +34,7 @@ final class GoalBriefs {
   }
 
   static String check(Charter goal, List<GoalTask> done) {
-    return head("analysis", goal)
+    return head("analysis", goal, done, null)
         + section(
             "Objective", "Check that the goal %s is met: %s".formatted(goal.id(), goal.title()))
         + section("The goal", goal.text())
@@ -45,7 +48,7 @@ final class GoalBriefs {
     return brief.text().strip()
         + "\n\n"
         + (brief.repository() == null ? repository(goal) : "")
-        + (brief.choices().dataClass() == null ? dataClass(goal) : "")
+        + (brief.choices().dataClass() == null ? dataClass(goal.dataClass()) : "")
         + section(
             "Its goal",
             "This is the task %s of the goal %s: %s".formatted(name, goal.id(), goal.title()));
@@ -90,16 +93,28 @@ final class GoalBriefs {
         .formatted(Plan.MOST_PARTS);
   }
 
-  private static String head(String briefClass, Charter goal) {
-    return "Class: " + briefClass + "\n" + repository(goal) + dataClass(goal);
+  /** A task may have a higher data class than its goal, and so has a brief that quotes it. */
+  private static String head(
+      String briefClass, Charter goal, List<GoalTask> done, @Nullable Plan last) {
+    DataClass highest =
+        Stream.of(
+                Stream.ofNullable(goal.dataClass()),
+                done.stream().map(GoalTask::dataClass),
+                Stream.ofNullable(last)
+                    .flatMap(plan -> plan.tasks().stream())
+                    .flatMap(task -> Stream.ofNullable(task.dataClass())))
+            .flatMap(classes -> classes)
+            .max(Comparator.naturalOrder())
+            .orElse(null);
+    return "Class: " + briefClass + "\n" + repository(goal) + dataClass(highest);
   }
 
   private static String repository(Charter goal) {
     return "Repository: " + goal.repository() + "\n";
   }
 
-  private static String dataClass(Charter goal) {
-    return goal.dataClass() == null ? "" : "Data class: " + goal.dataClass().word() + "\n";
+  private static String dataClass(@Nullable DataClass stated) {
+    return stated == null ? "" : "Data class: " + stated.word() + "\n";
   }
 
   private static String list(List<GoalTask> done) {

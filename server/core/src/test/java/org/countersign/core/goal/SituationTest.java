@@ -111,6 +111,36 @@ class SituationTest {
   }
 
   @Test
+  void aBriefThatQuotesATaskHasThatTasksDataClass() {
+    String plan = PlanTest.task("a", "a", "") + "Data class: confidential\n";
+    Goal planned =
+        Goal.proposed(PlanTest.GOAL)
+            .after(new GoalEvent.Planned(plan))
+            .after(new GoalEvent.Agreed(Phase.INIT, plan, List.of()));
+    GoalTask task =
+        new GoalTask(
+            "T-1", "Do a.", TaskState.MERGED, "", true, "", DataClass.CONFIDENTIAL, Instant.EPOCH);
+    Situation concept = new Situation(planned, Briefs::parse, _ -> task);
+    Situation done =
+        new Situation(
+            planned.after(new GoalEvent.Agreed(Phase.CONCEPT, plan, List.of(List.of("T-1")))),
+            Briefs::parse,
+            _ -> task);
+
+    assertThat(
+            List.of(
+                concept.replan("", true),
+                done.replan("", false),
+                done.agree(done.seen().orElseThrow()).getFirst().getFirst()))
+        .allSatisfy(brief -> {
+          assertThat(brief).contains("Do a.");
+          assertThat(Briefs.parse(brief, "brief").choices().dataClass())
+              .isEqualTo(DataClass.CONFIDENTIAL);
+        });
+    assertThat(concept.replan("", false)).doesNotContain("Data class");
+  }
+
+  @Test
   void nothingFollowsAnEndingAndNoYesCountsForAnotherPhase() {
     Goal goal = Goal.proposed(PlanTest.GOAL);
     assertThatThrownBy(() -> goal.after(new GoalEvent.Agreed(Phase.VERIFY, "", List.of())))
