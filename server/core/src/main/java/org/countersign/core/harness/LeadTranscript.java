@@ -1,5 +1,7 @@
 package org.countersign.core.harness;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import org.countersign.core.sandbox.Output;
 import org.countersign.core.team.Harness;
 import org.countersign.core.team.Role;
@@ -34,15 +36,14 @@ public final class LeadTranscript implements Transcript {
     if (stream == Output.Stream.OUT && harness == Harness.COMMAND) {
       add(said, printed.accept(bytes));
     } else if (stream == Output.Stream.OUT) {
-      var _ = events.accept(bytes);
+      return events.accept(bytes);
     }
     return log.accept(stream, bytes);
   }
 
   @Override
   public synchronized String flush() {
-    var _ = events.endLine();
-    return log.flush();
+    return events.endLine() + log.flush();
   }
 
   @Override
@@ -81,7 +82,15 @@ public final class LeadTranscript implements Transcript {
       }
       default -> {}
     }
-    return "";
+    return isToolResult(event) ? "" : log.accept(Output.Stream.OUT, (event + "\n").getBytes(UTF_8));
+  }
+
+  /** A result is a copy of the team's records, which their erasure would not find in this log. */
+  private static boolean isToolResult(JsonNode event) {
+    String type = event.path("type").stringValue("");
+    return type.equals("user")
+        || (type.equals("item.completed")
+            && event.at("/item/type").stringValue("").equals("mcp_tool_call"));
   }
 
   private void paragraph(JsonNode text) {

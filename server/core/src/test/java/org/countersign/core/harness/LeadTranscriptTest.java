@@ -57,6 +57,28 @@ class LeadTranscriptTest {
         .hasSizeLessThanOrEqualTo(LeadTranscript.LONGEST_ANSWER + 1);
   }
 
+  @Test
+  void theLogNamesACallAndHoldsNothingOfItsResult() {
+    Map.of(
+            Harness.CLAUDE,
+            """
+            {"type": "assistant", "message": {"content": [{"type": "tool_use", "name": "read_page", "input": {}}]}}
+            {"type": "user", "message": {"content": [{"type": "tool_result", "content": "Medlars."}]}}
+            """,
+            Harness.CODEX,
+            """
+            {"type": "item.started", "item": {"type": "mcp_tool_call", "tool": "read_page"}}
+            {"type": "item.completed", "item": {"type": "mcp_tool_call", "result": {"content": [{"text": "Medlars."}]}}}
+            """)
+        .forEach((harness, output) -> {
+          LeadTranscript transcript = new LeadTranscript(harness);
+          assertThat(
+                  transcript.accept(Output.Stream.OUT, output.getBytes(UTF_8)) + transcript.flush())
+              .contains("read_page")
+              .doesNotContain("Medlars");
+        });
+  }
+
   private static void print(LeadTranscript transcript, String text) {
     var _ = transcript.accept(Output.Stream.OUT, text.getBytes(UTF_8));
   }
