@@ -160,17 +160,22 @@ public final class RunLog implements Output {
           insert into run_output (owner_id, position, run_id, content)
           select ?, coalesce(max(position), 0) + 1, ?, ? from run_output where owner_id = ?
           having not exists (select from task where id = ? and erased)
+            and not exists (select from chat_turn where id = ? and salt is null)
           """,
           owner,
           run,
           text.substring(start, end),
+          owner,
           owner,
           owner);
       start = end;
     }
   }
 
-  /** For a task that this transaction marks as erased. A run that is still dying adds no more. */
+  /**
+   * For a task or a turn that this transaction marks as erased. A run that is still dying adds no
+   * more.
+   */
   public static void erase(Tx tx, UUID owner) {
     tx.lock("output/" + owner);
     tx.update("delete from run_output where owner_id = ?", owner);

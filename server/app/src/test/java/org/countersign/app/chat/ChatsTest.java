@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
 import org.countersign.app.audit.LedgerBrowser;
 import org.countersign.app.audit.Proofs;
 import org.countersign.app.authority.Clearances;
@@ -22,6 +23,7 @@ import org.countersign.app.budget.Spending;
 import org.countersign.app.erasure.Erasures;
 import org.countersign.app.lead.Drafts;
 import org.countersign.app.people.Caller;
+import org.countersign.app.store.Database;
 import org.countersign.app.task.TestTeam;
 import org.countersign.cli.standin.Reply;
 import org.countersign.cli.standin.StandInModel;
@@ -234,6 +236,37 @@ class ChatsTest {
         .isZero();
     assertThat(chats.get(team.first, team.name, null).conversations()).isEmpty();
     Proofs.hold(team);
+  }
+
+  @Test
+  void aTurnThatIsErasedWhileItRunsLeavesNoLog() throws InterruptedException {
+    lead.runs("while :; do echo 'Of medlars I sing'; sleep 0.05; done");
+    team.apply();
+    Turn turn = lead.say(team.first, "Go.");
+    Thread work = lead.start(turn);
+    awaitWords(turn, work);
+
+    get(Database.class)
+        .run(
+            team.first.organisation(),
+            tx -> {
+              // So that the run has output in hand, and waits to store it.
+              tx.lock("output/" + turn.id());
+              while (work.isAlive()
+                  && tx.first(
+                          "select from pg_locks where not granted and pg_backend_pid() = any (pg_blocking_pids(pid))",
+                          _ -> true)
+                      .isEmpty()) {
+                LockSupport.parkNanos(20_000_000);
+              }
+              ChatTexts.erase(tx, turn.id());
+            });
+    work.join();
+
+    assertThat(lead.log(turn)).isEmpty();
+    assertThat(lead.now(team.first, turn))
+        .extracting(Turn::state, Turn::reply)
+        .containsExactly(Turn.State.FAILED, "");
   }
 
   @Test
