@@ -6,10 +6,12 @@ import java.util.Locale;
 import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.countersign.app.Service;
 import org.countersign.app.authority.LockedTeam;
 import org.countersign.app.authority.Lockouts;
 import org.countersign.app.chat.ChatTexts;
+import org.countersign.app.decision.DecisionRows;
 import org.countersign.app.goal.Goals;
 import org.countersign.app.ledger.Ledger;
 import org.countersign.app.ledger.RecordedEntry;
@@ -42,6 +44,8 @@ final class Plans {
       "The prompts and conversations of the tasks whose bots were given it from the team's memory.";
   private static final String REPEATED =
       "What bots that were given it have repeated in their own work.";
+  private static final String IN_CHATS =
+      "What the lead has said of it in a chat. Erase that as chat/NAME.";
   private static final String HANDED_OUT = "Backups, and files that were downloaded.";
 
   private final Ledger ledger;
@@ -140,14 +144,32 @@ final class Plans {
             "The brief of %s, and the texts of %d of its entries.".formatted(task, entries.size()),
             COPIES.formatted(task),
             GIVEN),
-        List.of(
-            ENTRIES,
-            "Pages that were confirmed from its proposals.",
-            REPEATED,
-            "The reasons of halts and requests about it, which are entries of their own.",
-            IN_GIT,
-            HANDED_OUT),
+        Stream.concat(
+                advice(team, task),
+                Stream.of(
+                    ENTRIES,
+                    "Pages that were confirmed from its proposals.",
+                    REPEATED,
+                    IN_CHATS,
+                    "The reasons of halts and requests about it, which are entries of their own.",
+                    IN_GIT,
+                    HANDED_OUT))
+            .toList(),
         () -> copies.erase(team, task, true));
+  }
+
+  /** The server wrote these briefs, so whoever erases may not know of them. */
+  private static Stream<String> advice(LockedTeam team, String task) {
+    List<String> tasks =
+        new DecisionRows(team.tx(), team.id())
+            .ofTask(task).stream()
+                .flatMap(decision -> Stream.ofNullable(decision.adviceTask()))
+                .toList();
+    return tasks.isEmpty()
+        ? Stream.empty()
+        : Stream.of(
+            "The decide bot's tasks, which quote its brief: %s. Erase each of them too."
+                .formatted(String.join(", ", tasks)));
   }
 
   private Plan page(LockedTeam team, String chain) {
@@ -165,7 +187,7 @@ final class Plans {
         Subject.TEAM,
         entries,
         List.of("The texts of all versions of %s.".formatted(page), GIVEN),
-        List.of(ENTRIES, REPEATED, HANDED_OUT),
+        List.of(ENTRIES, REPEATED, IN_CHATS, HANDED_OUT),
         () -> pages.followErasure(team, chain));
   }
 
@@ -183,7 +205,11 @@ final class Plans {
         Subject.TEAM,
         entries,
         List.of("The text of %s, its plans and its report.".formatted(goal)),
-        List.of(ENTRIES, "Its tasks, whose briefs quote it. Erase each of them too.", HANDED_OUT),
+        List.of(
+            ENTRIES,
+            "Its tasks, whose briefs quote it. Erase each of them too.",
+            IN_CHATS,
+            HANDED_OUT),
         () -> {});
   }
 

@@ -141,6 +141,8 @@ class DecidingTest {
         .containsExactly(
             "decision-opened", "decision-referred", "decision-advised", "decision-made");
     assertThat(views.page(team.first, team.name, null, 9)).hasSize(1);
+    assertThat(get(Erasures.class).preview(team.first, team.name, "task/" + id).stays())
+        .anyMatch(line -> line.contains("quote its brief: " + decision(1).adviceTask()));
   }
 
   @Test
