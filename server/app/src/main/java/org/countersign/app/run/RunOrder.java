@@ -59,19 +59,22 @@ record RunOrder(
 
   /** The same for two orders only if one's run can stand for the other's. */
   String digest(Venue site, String image) {
+    // Two evaluators side by side may be told the very same, and one run is not two reviews.
+    Object branch = site.isShared() ? facts.getOrDefault("step", "") : "";
     return Sha256.hex(
-        Json.write(
-            List.of(
-                kind,
-                site.commit(),
-                site.base(),
-                cast == null ? "" : cast.bot(),
-                launch.command(),
-                new TreeMap<>(launch.environment()),
-                sandbox,
-                prompt,
-                image,
-                mounts.stream().map(Mount::target).toList())));
+        branch
+            + Json.write(
+                List.of(
+                    kind,
+                    site.commit(),
+                    site.base(),
+                    cast == null ? "" : cast.bot(),
+                    launch.command(),
+                    new TreeMap<>(launch.environment()),
+                    sandbox,
+                    prompt,
+                    image,
+                    mounts.stream().map(Mount::target).toList())));
   }
 
   /** Says which hosts it may reach, if any. */

@@ -52,6 +52,7 @@ import org.countersign.core.authority.Halt;
 import org.countersign.core.sandbox.Ceiling;
 import org.countersign.core.sandbox.Ending;
 import org.countersign.core.sandbox.KeptStorage;
+import org.countersign.core.sandbox.SandboxPaths;
 import org.countersign.core.sandbox.StorageView;
 import org.countersign.core.task.RunView;
 import org.countersign.core.task.TaskState;
@@ -302,6 +303,42 @@ class TicketsTest {
   }
 
   @Test
+  void twoReviewsSideBySideNeverShareARun() throws Exception {
+    String flow =
+        """
+        {"loops": {"again": 1}, "steps": {
+          "work": {"kind": "agent", "next": {"done": "gate"}},
+          "gate": {"kind": "checks", "next": {"green": "both", "red": {"to": "work", "loop": "again"}}},
+          "both": {"kind": "parallel",
+            "steps": {"one": {"kind": "evaluator"}, "two": {"kind": "evaluator"}},
+            "next": {"approve": "approval", "changes": {"to": "work", "loop": "again"}}},
+          "approval": {"kind": "person", "next": {"approve": "merge", "changes": "work"}},
+          "merge": {"kind": "publish", "next": {"changes": "work"}}}}
+        """;
+    team.teamKeys.put("flows", Map.of("twice", Json.read(flow, Map.class)));
+    team.teamKeys.put("classes", Map.of("twice", Map.of("flow", "twice", "reviews", 2)));
+    team.apply();
+    id = team.submit("Class: twice\nPaths: a.md\nObjective: Write.");
+    for (String step : List.of("work", "gate")) {
+      job = team.takeJobs().getFirst();
+      perform();
+      ScriptedPods.Pod pod = pods.next();
+      Files.writeString(mounted(pod, SandboxPaths.WORKSPACE).resolve("a.md"), step);
+      finish(pod);
+    }
+    job = team.takeJobs().getFirst();
+    perform();
+    ScriptedPods.Pod first = pods.next();
+    ScriptedPods.Pod second = pods.next();
+
+    perform();
+
+    await(() -> first.isAdopted() && second.isAdopted());
+    second.exit();
+    finish(first);
+  }
+
+  @Test
   void anAdoptedRunKeepsItsStorageUnlessThatWasCleared() throws Exception {
     team.workerKeys.put("sandbox", Map.of("storage", "own"));
     team.apply();
@@ -326,8 +363,12 @@ class TicketsTest {
   }
 
   private static Path storageOf(ScriptedPods.Pod pod) {
+    return mounted(pod, KeptStorage.PATH);
+  }
+
+  private static Path mounted(ScriptedPods.Pod pod, String target) {
     return pod.spec.mounts().stream()
-        .filter(mount -> mount.target().equals(KeptStorage.PATH))
+        .filter(mount -> mount.target().equals(target))
         .findFirst()
         .orElseThrow()
         .source();
