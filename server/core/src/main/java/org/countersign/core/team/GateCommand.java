@@ -2,12 +2,16 @@ package org.countersign.core.team;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.countersign.core.brief.PathRules;
 
 /** One of a repository's gate commands, by the name that the evidence gives it. */
 public record GateCommand(String name, String command) {
   /** The name of the one under the key gate. */
   public static final String DEFAULT = "gate";
+
+  /** A wildcard and an ending. A folder that a worker names so takes nothing from the default. */
+  private static final Pattern FOR_FILES = Pattern.compile("(?s)(?=.*[*?]).*[^/]\\.[^/]*");
 
   public static List<GateCommand> all(RepositorySpec repository) {
     List<GateCommand> all = new ArrayList<>(List.of(new GateCommand(DEFAULT, repository.gate())));
@@ -34,7 +38,10 @@ public record GateCommand(String name, String command) {
           PathRules paths = PathRules.of(gate.paths());
           if (changed.stream().anyMatch(paths::allowsItOrAFolderOf)) {
             chosen.add(new GateCommand(name, gate.command()));
-            uncovered.removeIf(paths::allowsItOrAFolderOf);
+            PathRules folders =
+                PathRules.of(
+                    gate.paths().stream().filter(FOR_FILES.asMatchPredicate().negate()).toList());
+            uncovered.removeIf(path -> paths.allows(path) || folders.allowsItOrAFolderOf(path));
           }
         });
     if (!uncovered.isEmpty() && !repository.gate().isEmpty()) {

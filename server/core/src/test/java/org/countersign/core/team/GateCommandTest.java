@@ -30,6 +30,7 @@ class GateCommandTest {
     "web/a.js, web",
     "web/a.md, docs web",
     "website.js, gate",
+    "src/notes.md/A.java, gate docs",
     "README.md src/A.java, gate docs",
     "web/package.json, gate docs web"
   })
