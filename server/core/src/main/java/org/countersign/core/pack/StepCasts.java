@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.countersign.core.Refusal;
 import org.countersign.core.brief.Brief;
 import org.countersign.core.brief.BriefClass;
 import org.countersign.core.brief.Briefs;
@@ -52,7 +53,16 @@ public record StepCasts(Lineup lineup, Pack pack, Flow flow) {
         switches.put(id, on);
       }
     }
-    return new Outset(switches, remarks, all(Switches.off(flow, switches)));
+    try {
+      return new Outset(switches, remarks, all(Switches.off(flow, switches)));
+    } catch (Refusal refusal) {
+      // A scout that only the class has sent must not cost the task, as a light one would.
+      if (wishes.containsKey("scout") || !switches.remove("scout", true)) {
+        throw refusal;
+      }
+      remarks.add("No scout goes first. " + refusal.reason());
+      return new Outset(switches, remarks, all(Switches.off(flow, switches)));
+    }
   }
 
   /** {@code strong} once work has failed. */

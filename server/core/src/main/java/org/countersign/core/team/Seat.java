@@ -1,5 +1,6 @@
 package org.countersign.core.team;
 
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
@@ -48,13 +49,20 @@ public record Seat(@Nullable String provider, @Nullable String model) {
   private List<BotSpec> moved(TeamSpec team, List<BotSpec> bots, Tier wanted) {
     return team.providers().stream()
         .filter(to -> to.name().equalsIgnoreCase(provider))
-        .filter(to -> model != null || to.tiers().containsKey(wanted))
+        .filter(to -> model != null || !to.tiers().isEmpty())
         .flatMap(to ->
             bots.stream()
                 .filter(bot ->
                     bot.provider() != null && team.provider(bot.provider()).api() == to.api())
-                .map(bot -> bot.seated(to.name(), null, bot.tier(), false)))
+                .map(bot -> bot.seated(to.name(), null, tierAt(to, bot, wanted), false)))
         .toList();
+  }
+
+  /** Failing the wanted one its best, since work that has failed asks for strong wherever it is. */
+  private @Nullable Tier tierAt(ProviderSpec to, BotSpec bot, Tier wanted) {
+    return model != null || to.tiers().containsKey(wanted)
+        ? bot.tier()
+        : Collections.max(to.tiers().keySet());
   }
 
   /** The model keeps the lowest tier that a bot of the team claims for it. */

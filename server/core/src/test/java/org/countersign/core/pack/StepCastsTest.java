@@ -1,6 +1,7 @@
 package org.countersign.core.pack;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.Map;
 import java.util.TreeMap;
@@ -9,6 +10,7 @@ import org.countersign.core.Refusal;
 import org.countersign.core.brief.Brief;
 import org.countersign.core.brief.Briefs;
 import org.countersign.core.flow.FlowFile;
+import org.countersign.core.team.Casting.Cast;
 import org.countersign.core.team.Role;
 import org.countersign.core.team.TeamFile;
 import org.countersign.core.team.TeamSpec;
@@ -27,6 +29,7 @@ class StepCastsTest {
           - {name: hosted, api: anthropic, base_url: 'https://a.test', tiers: {light: small, strong: large}, receives: secret}
           - {name: twin, api: anthropic, base_url: 'https://b.test', tiers: {strong: big}, prices: {priced: {input: 1, output: 1}}}
           - {name: local, api: openai, base_url: 'https://c.test', tiers: {strong: own}, receives: secret}
+          - {name: cheap, api: anthropic, base_url: 'https://d.test', tiers: {light: tiny, mid: fair}}
           bots:
           - {name: coder, role: worker, harness: claude, provider: hosted, tier: strong, fallback: local}
           - {name: checker, role: review, harness: claude, provider: hosted, tier: strong}
@@ -45,7 +48,16 @@ class StepCastsTest {
       """;
 
   private static StepCasts.Outset outset(String work, String review, String fields) {
-    Brief brief = Briefs.parse((fields + "¶Objective: Do it.").replace('¶', '\n'), "b");
+    return casts(FLOW.replace("WORK", work).replace("REVIEW", review), fields)
+        .outset(brief(fields));
+  }
+
+  private static Brief brief(String fields) {
+    return Briefs.parse((fields + "¶Objective: Do it.").replace('¶', '\n'), "b");
+  }
+
+  private static StepCasts casts(String flow, String fields) {
+    Brief brief = brief(fields);
     Pack pack =
         new Pack(
             new TreeMap<>(
@@ -53,10 +65,9 @@ class StepCastsTest {
     Pack.Treatment treatment =
         new Pack.Treatment("own", Role.WORKER, Tier.STRONG, 1, null, true, null);
     return new StepCasts(
-            new Lineup(TEAM, TEAM.repository(null), treatment, brief.briefClass(), brief.choices()),
-            pack,
-            FlowFile.parse(FLOW.replace("WORK", work).replace("REVIEW", review)))
-        .outset(brief);
+        new Lineup(TEAM, TEAM.repository(null), treatment, brief.briefClass(), brief.choices()),
+        pack,
+        FlowFile.parse(flow));
   }
 
   @ParameterizedTest
@@ -76,6 +87,7 @@ class StepCastsTest {
           ''                             | model: small,   | ''                 | tier-too-low
           model: small, provider: hosted, | '' | Class: security¶Threat model: None. | tier-too-low
           tier: light,                   | '' | Class: security¶Threat model: None. | coder large, coder own, checker large
+          ''                             | provider: cheap, | ''                | tier-too-low
           model: unheard-of,             | ''              | ''                 | no-bot-for-step
           ''                             | provider: local, | ''                | no-bot-for-step
           ''                             | ''              | Steps off: review  | step-not-optional
@@ -105,6 +117,33 @@ class StepCastsTest {
         .containsExactly(
             "The flow own has no step research, so none runs.",
             "The step plan is skipped: the team has no bot with the role planner.");
+  }
+
+  @Test
+  void workThatFailedGoesOnAtTheBestThatItsStepsProviderHas() {
+    StepCasts casts =
+        casts(
+            FLOW.replace("WORK", "provider: cheap, tier: light,").replace("REVIEW", ""),
+            "Paths: a");
+
+    assertThat(casts.agent("work", false)).extracting(Cast::model).containsExactly("tiny");
+    assertThat(casts.agent("work", true)).extracting(Cast::model).containsExactly("fair");
+  }
+
+  @Test
+  void aScoutThatMayNotServeTheClassIsLeftOutUnlessTheBriefAsksForIt() {
+    String flow =
+        FLOW.replace("WORK", "")
+            .replace("REVIEW", "")
+            .replace("role: scout,", "role: scout, model: small,");
+    StepCasts casts = casts(flow, "Class: plan");
+
+    StepCasts.Outset outset = casts.outset(brief("Class: plan"));
+
+    assertThat(outset.switches()).doesNotContainKey("scout");
+    assertThat(outset.remarks()).singleElement().asString().contains("finder has only a light");
+    assertThatThrownBy(() -> casts.outset(brief("Class: plan¶Scout: yes")))
+        .hasMessageContaining("finder has only a light");
   }
 
   @Test
