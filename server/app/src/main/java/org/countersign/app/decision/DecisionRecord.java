@@ -34,7 +34,7 @@ public record DecisionRecord(LockedTeam team) {
   public DecisionView open(
       String task, String bot, Source source, String question, List<String> options) {
     // A step that has run again puts its question anew.
-    rows().openOf(task).ifPresent(earlier -> withdraw(earlier, Authority.SERVER));
+    withdrawOpen(task, Authority.SERVER);
     Instant now = team.decisions().now();
     UUID id = team.id().team();
     DecisionView decision =
@@ -119,7 +119,8 @@ public record DecisionRecord(LockedTeam team) {
               .openOf(task)
               .ifPresent(
                   open -> decide(open, actor, null, entry.texts().getOrDefault("answer", "")));
-      case "cancelled" -> rows().openOf(task).ifPresent(open -> withdraw(open, actor));
+      // More hosts wake a worker that has asked, and its question is then gone.
+      case "cancelled", "hosts-allowed" -> withdrawOpen(task, actor);
       case "changes-requested" ->
           rows().ofTask(task).stream()
               .filter(each ->
@@ -128,6 +129,10 @@ public record DecisionRecord(LockedTeam team) {
               .forEach(each -> withdraw(each, actor));
       default -> {}
     }
+  }
+
+  public void withdrawOpen(String task, String actor) {
+    rows().openOf(task).ifPresent(open -> withdraw(open, actor));
   }
 
   public void erase(String task) {

@@ -8,8 +8,10 @@ import java.util.function.Function;
 import org.countersign.app.Service;
 import org.countersign.app.authority.Decisions;
 import org.countersign.app.authority.LockedTeam;
+import org.countersign.app.decision.DecisionRecord;
 import org.countersign.app.jobs.Lease;
 import org.countersign.app.people.Caller;
+import org.countersign.app.people.Scope;
 import org.countersign.app.run.RunRecords;
 import org.countersign.app.scan.TextScans;
 import org.countersign.app.store.Database;
@@ -96,7 +98,12 @@ public final class Steering {
           if (!flags.isEmpty()) {
             transitions.apply(team, task, Authority.SERVER, new Event.Flagged(flags));
           }
-          return event.apply(text);
+          Event.Act act = event.apply(text);
+          if (act instanceof Event.Answered && !caller.may(Scope.APPROVE)) {
+            // Such a token may answer any question, but its words are no person's decision.
+            new DecisionRecord(team).withdrawOpen(task.row().name(), caller.actor());
+          }
+          return act;
         });
   }
 

@@ -8,10 +8,14 @@ import static org.countersign.app.task.TestTeam.refuses;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.countersign.app.authority.Clearances;
 import org.countersign.app.authority.Inbox;
 import org.countersign.app.erasure.Erasures;
 import org.countersign.app.people.Caller;
+import org.countersign.app.people.Scope;
+import org.countersign.app.people.TokenLimits;
+import org.countersign.app.task.Accesses;
 import org.countersign.app.task.Choosing;
 import org.countersign.app.task.Steering;
 import org.countersign.app.task.TestTeam;
@@ -24,6 +28,7 @@ import org.countersign.core.decision.DecisionView;
 import org.countersign.core.decision.DecisionView.State;
 import org.countersign.core.decision.Latitude;
 import org.countersign.core.pack.Frame;
+import org.countersign.core.request.AccessForm;
 import org.countersign.core.request.ClearanceForm;
 import org.countersign.core.request.HaltView;
 import org.countersign.core.request.InboxItem;
@@ -284,6 +289,36 @@ class DecidingTest {
         .anyMatch(flag -> flag.text().contains("no decision rests on it"));
     team.ready(CHOICE + " Think again.");
     assertThat(decision(1).note()).startsWith("The scanner found something");
+  }
+
+  @Test
+  void aTokenThatMayOnlyWorkAnswersTheQuestionAndMakesNoDecision() {
+    team.apply();
+    String id = team.submit(BRIEF);
+    team.drain(id);
+    Caller script =
+        new Caller(
+            team.first.organisation(),
+            team.first.person(),
+            new TokenLimits(Set.of(Scope.READ, Scope.WORK), false, null));
+    get(Steering.class).answer(script, team.name, id, "Files.");
+
+    assertThat(history()).containsExactly("decision-opened", "decision-withdrawn");
+    assertThat(team.drain(id).state()).isEqualTo(TaskState.READY);
+  }
+
+  @Test
+  void aWorkerThatMoreHostsHaveWokenLeavesNoDecisionOpen() {
+    team.worker = ASK;
+    apply("auto", pick(true, "It scales."));
+    String id = team.submit(BRIEF);
+    team.drain(id);
+    AccessForm hosts = new AccessForm(id, List.of("registry.example.org"), null, "To build.", null);
+    team.allow(team.first, get(Accesses.class).request(team.first, team.name, hosts).id());
+
+    assertThat(decision(1).state()).isEqualTo(State.WITHDRAWN);
+    assertThat(team.drain(decision(1).adviceTask()).state()).isEqualTo(TaskState.READY);
+    team.takeJobs();
   }
 
   @Test
