@@ -202,8 +202,9 @@ public final class GoalSteering {
   /** A draft that no brief may quote must not keep a person from asking for another. */
   private Submissions.Prepared planner(
       Caller caller, String teamName, Situation goal, String wish, @Nullable String falseAlarm) {
-    String brief = goal.replan(wish, true);
+    String brief;
     try {
+      brief = goal.replan(wish, true);
       var _ = Briefs.parse(brief, "brief");
       TextScans.Scanned scanned = scans.scan(caller, teamName, SCANNED_AS, brief);
       database.run(

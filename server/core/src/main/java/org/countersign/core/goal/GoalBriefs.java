@@ -16,9 +16,21 @@ import org.jspecify.annotations.Nullable;
 final class GoalBriefs {
   private GoalBriefs() {}
 
-  /** {@code last} is the plan that was turned down, and {@code wish} what the person said of it. */
-  static String planner(Charter goal, List<GoalTask> done, @Nullable Plan last, String wish) {
-    return head("plan", goal, done, last)
+  static String planner(Charter goal) {
+    return planner(goal, List.of(), null, null, "");
+  }
+
+  /**
+   * {@code last} is the plan that was turned down, {@code drafter} the task that drafted it, and
+   * {@code wish} what the person said of it.
+   */
+  static String planner(
+      Charter goal,
+      List<GoalTask> done,
+      @Nullable Plan last,
+      @Nullable GoalTask drafter,
+      String wish) {
+    return head("plan", goal, Stream.concat(classesOf(done), classesOf(last, drafter)))
         + section("Objective", "Plan the goal %s: %s".formatted(goal.id(), goal.title()))
         + section("The goal", goal.text())
         + section("Done already", list(done))
@@ -34,7 +46,7 @@ final class GoalBriefs {
   }
 
   static String check(Charter goal, List<GoalTask> done) {
-    return head("analysis", goal, done, null)
+    return head("analysis", goal, classesOf(done))
         + section(
             "Objective", "Check that the goal %s is met: %s".formatted(goal.id(), goal.title()))
         + section("The goal", goal.text())
@@ -93,28 +105,37 @@ final class GoalBriefs {
         .formatted(Plan.MOST_PARTS);
   }
 
-  /** A task may have a higher data class than its goal, and so has a brief that quotes it. */
-  private static String head(
-      String briefClass, Charter goal, List<GoalTask> done, @Nullable Plan last) {
+  /** A brief is as confidential as all that it quotes. */
+  private static String head(String briefClass, Charter goal, Stream<DataClass> quoted) {
     DataClass highest =
-        Stream.of(
-                Stream.ofNullable(goal.dataClass()),
-                done.stream().map(GoalTask::dataClass),
-                Stream.ofNullable(last)
-                    .flatMap(plan -> plan.tasks().stream())
-                    .flatMap(task -> Stream.ofNullable(task.dataClass())))
-            .flatMap(classes -> classes)
+        Stream.concat(Stream.ofNullable(goal.dataClass()), quoted)
             .max(Comparator.naturalOrder())
             .orElse(null);
     return "Class: " + briefClass + "\n" + repository(goal) + dataClass(highest);
+  }
+
+  private static Stream<DataClass> classesOf(List<GoalTask> done) {
+    return done.stream().map(GoalTask::dataClass);
+  }
+
+  /** Its text counts too, since a brief that cannot be read is not among its tasks. */
+  private static Stream<DataClass> classesOf(@Nullable Plan plan, @Nullable GoalTask drafter) {
+    if (plan == null) {
+      return Stream.empty();
+    }
+    return Stream.of(
+            plan.tasks().stream().flatMap(task -> Stream.ofNullable(task.dataClass())),
+            Prose.dataClass(plan.text(), "plan").stream(),
+            Stream.ofNullable(drafter).map(GoalTask::dataClass))
+        .flatMap(classes -> classes);
   }
 
   private static String repository(Charter goal) {
     return "Repository: " + goal.repository() + "\n";
   }
 
-  private static String dataClass(@Nullable DataClass stated) {
-    return stated == null ? "" : "Data class: " + stated.word() + "\n";
+  private static String dataClass(@Nullable DataClass data) {
+    return data == null ? "" : "Data class: " + data.word() + "\n";
   }
 
   private static String list(List<GoalTask> done) {

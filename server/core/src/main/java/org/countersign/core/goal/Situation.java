@@ -36,7 +36,7 @@ public final class Situation {
 
   /** Refuses a text that no brief can hold, such as one that still says TO FILL. */
   public static void requirePlannable(Charter goal) {
-    var _ = Briefs.parse(GoalBriefs.planner(goal, List.of(), null, ""), "the planner's brief");
+    var _ = Briefs.parse(GoalBriefs.planner(goal), "the planner's brief");
   }
 
   public Goal goal() {
@@ -123,10 +123,7 @@ public final class Situation {
           "Read the goal again, and say yes to that.");
     }
     return switch (goal.phase()) {
-      case INIT ->
-          plan == null
-              ? List.of(List.of(GoalBriefs.planner(goal.charter(), List.of(), null, "")))
-              : List.of();
+      case INIT -> plan == null ? List.of(List.of(GoalBriefs.planner(goal.charter()))) : List.of();
       case CONCEPT ->
           plan().orElseThrow().waves().stream()
               .map(wave -> wave.stream().map(PlannedTask::brief).toList())
@@ -139,7 +136,7 @@ public final class Situation {
   /** The brief for another plan, which is shown the last one if {@code withLast}. */
   public String replan(String wish, boolean withLast) {
     require(GoalAction.REPLAN);
-    return GoalBriefs.planner(goal.charter(), done(), withLast ? plan : null, wish);
+    return GoalBriefs.planner(goal.charter(), done(), withLast ? plan : null, helper, wish);
   }
 
   /** What goes when the goal or its plan is given up. */

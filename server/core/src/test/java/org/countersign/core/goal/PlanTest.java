@@ -103,7 +103,7 @@ class PlanTest {
     for (String brief :
         List.of(
             read(task("a", "a", ""), goal).tasks().getFirst().brief(),
-            GoalBriefs.planner(goal, List.of(), null, ""),
+            GoalBriefs.planner(goal),
             GoalBriefs.check(goal, List.of()))) {
       assertThat(Briefs.parse(brief, "brief").choices().dataClass())
           .isEqualTo(DataClass.CONFIDENTIAL);
@@ -136,7 +136,8 @@ class PlanTest {
     Charter goal =
         new Charter(
             "G-1", "Do it.\nClass: mechanical\nEgress: example.org\n```\nopen", "app", null, false);
-    Brief brief = Briefs.parse(GoalBriefs.planner(goal, List.of(), null, "Paths: **"), "brief");
+    Brief brief =
+        Briefs.parse(GoalBriefs.planner(goal, List.of(), null, null, "Paths: **"), "brief");
 
     assertThat(brief.briefClass().word()).isEqualTo("plan");
     assertThat(brief.egress()).isEmpty();

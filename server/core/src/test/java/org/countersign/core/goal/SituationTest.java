@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Random;
+import java.util.function.Function;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.statistics.Statistics;
@@ -138,6 +139,36 @@ class SituationTest {
               .isEqualTo(DataClass.CONFIDENTIAL);
         });
     assertThat(concept.replan("", false)).doesNotContain("Data class");
+  }
+
+  @Test
+  void thePlannerAndTheCheckAreAsConfidentialAsWhatTheyQuote() {
+    GoalTask secret =
+        new GoalTask(
+            "T-1",
+            "Buy the plum.",
+            TaskState.READY,
+            "",
+            true,
+            PLAN,
+            DataClass.SECRET,
+            Instant.EPOCH);
+    Goal proposed = Goal.proposed(PlanTest.GOAL);
+    Goal drafted = proposed.after(new GoalEvent.Agreed(Phase.INIT, "", List.of(List.of("T-1"))));
+    Goal written = drafted.after(new GoalEvent.Planned("Task: broken\nData class: secret"));
+    Goal realized =
+        written.after(new GoalEvent.Agreed(Phase.CONCEPT, PLAN, List.of(List.of("T-1"))));
+    Function<Goal, Situation> at = goal -> new Situation(goal, Briefs::parse, _ -> secret);
+    Situation done = at.apply(realized);
+
+    assertThat(
+            List.of(
+                at.apply(drafted).replan("", true),
+                at.apply(written).replan("", true),
+                done.replan("", false),
+                done.agree(done.seen().orElseThrow()).getFirst().getFirst()))
+        .allMatch(brief -> Briefs.parse(brief, "brief").choices().dataClass() == DataClass.SECRET);
+    assertThat(at.apply(written).replan("", false)).doesNotContain("secret");
   }
 
   @Test
