@@ -8,6 +8,7 @@ import java.util.Objects;
 import java.util.OptionalInt;
 import java.util.UUID;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.countersign.app.decision.DecisionRows;
 import org.countersign.app.memory.Index;
 import org.countersign.app.memory.Proposals;
@@ -17,6 +18,7 @@ import org.countersign.app.team.Frozen;
 import org.countersign.core.decision.Ballot;
 import org.countersign.core.decision.DecisionView;
 import org.countersign.core.flow.Progress;
+import org.countersign.core.memory.IndexTerms;
 import org.countersign.core.memory.Item;
 import org.countersign.core.task.ScreenedText;
 import org.countersign.core.task.TaskState;
@@ -145,8 +147,14 @@ public final class Receipts {
   }
 
   static Item briefOf(Tx tx, TeamId team, TaskRow row) {
-    return item(
-        tx, team, row, Item.Kind.TASK, row.brief(), row.paths().patterns(), row.createdAt());
+    // A goal's task waits for others that its brief does not name, and must learn what they found.
+    String text =
+        Stream.concat(
+                Stream.of(row.brief()),
+                row.choices().orderingOrPlain().depends().stream()
+                    .filter(id -> !IndexTerms.ids(row.brief()).contains(id)))
+            .collect(Collectors.joining("\n"));
+    return item(tx, team, row, Item.Kind.TASK, text, row.paths().patterns(), row.createdAt());
   }
 
   private static Item receiptOf(Tx tx, TeamId team, TaskRow row, Map<UUID, List<String>> files) {

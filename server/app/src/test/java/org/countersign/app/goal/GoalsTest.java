@@ -75,6 +75,38 @@ class GoalsTest {
   }
 
   @Test
+  void aTaskIsToldWhatTheWaveBeforeItFound() {
+    team.worker =
+        """
+        if grep -q 'task look' $COUNTERSIGN_BRIEF; then echo '{"summary": "Take quinces."}' > $COUNTERSIGN_RESULT
+        else grep -c quinces $COUNTERSIGN_PROMPT > docs/last.md || true; fi
+        """;
+    propose();
+    String look =
+        """
+        Task: look
+        Class: analysis
+        Objective: Choose fruit.
+        Acceptance criteria:
+        - Ripe.
+        Scope: Orchards.
+        Out of scope: Shops.
+        Inputs: Trees.
+        Constraints: Cheap.
+        Expected output: Advice.
+        """;
+    steering.plan(team.first, team.name, id, look + task("last", "look"), null);
+    yes();
+    yes();
+    team.drain("T-1");
+    team.drain("T-2");
+    team.approve(team.first, "T-2");
+    team.merged("T-2");
+
+    assertThat(team.remoteGit("show", "main:docs/last.md").strip()).isEqualTo("1");
+  }
+
+  @Test
   void aGoalGoesThroughItsPhasesOnFourYeses() {
     propose();
     assertThat(team.takeJobs()).isEmpty();
