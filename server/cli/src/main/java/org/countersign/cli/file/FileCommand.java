@@ -106,7 +106,7 @@ public final class FileCommand {
       super(invocation);
     }
 
-    private record Request(
+    private record Sending(
         List<NewFile> files,
         @Nullable String repository,
         boolean replace,
@@ -122,7 +122,7 @@ public final class FileCommand {
                   sent ->
                       api.post(
                           files(),
-                          new Request(sent, repository, replace, falseAlarm),
+                          new Sending(sent, repository, replace, falseAlarm),
                           FilesStored.class)),
           "Uploaded");
     }
@@ -273,12 +273,12 @@ public final class FileCommand {
       super(invocation);
     }
 
-    private record Request(String path, @Nullable String repository) {}
+    private record Removal(String path, @Nullable String repository) {}
 
     @Override
     public Integer call() {
       return report(
-          api.post(files() + "/remove", new Request(path, repository), FilesStored.class),
+          api.post(files() + "/remove", new Removal(path, repository), FilesStored.class),
           "Removed");
     }
   }
