@@ -70,7 +70,7 @@ public final class Intake {
                 found.remedy());
           }
         }
-        if (Previews.isPacked(contents.get(name))) {
+        if (Previews.isPacked(Objects.requireNonNull(contents.get(name)))) {
           remarks.add(
               "The scanner cannot read the text inside %s.".formatted(Printable.quoted(name)));
         }
