@@ -31,7 +31,7 @@ class ScheduleIT {
     assertThat(lead.find("main")).containsText("0 9 * * *");
     assertThat(team.cli("schedule", "list").exits(0).json().at("/schedules/0/next/0").asString())
         .endsWith("T03:30:00Z");
-    lead.press("Remove S-1").confirm("Remove");
+    lead.press("Remove: S-1").confirm("Remove");
     assertThat(lead.find("main")).containsText("Nothing is scheduled.");
   }
 
