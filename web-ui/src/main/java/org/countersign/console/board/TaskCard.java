@@ -9,6 +9,7 @@ import org.countersign.console.page.Links;
 import org.countersign.console.page.Texts;
 import org.countersign.console.page.Times;
 import org.countersign.console.page.Tone;
+import org.countersign.core.decision.Ballot;
 import org.countersign.core.task.TaskLine;
 import org.countersign.core.task.TaskState;
 
@@ -17,7 +18,10 @@ final class TaskCard {
   private TaskCard() {}
 
   static Component of(TaskLine task) {
-    String reason = task.state() == TaskState.QUESTION ? task.reason() : told(task.reason());
+    String reason =
+        task.state() == TaskState.QUESTION
+            ? Ballot.read(task.reason()).text()
+            : told(task.reason());
     Anchor card =
         new Anchor(
             Links.task(task.team(), task.id()),

@@ -23,6 +23,7 @@ import org.countersign.console.page.Tone;
 import org.countersign.console.page.Words;
 import org.countersign.console.request.Labels;
 import org.countersign.core.authority.Waived;
+import org.countersign.core.decision.Ballot;
 import org.countersign.core.dependency.DependencyReport;
 import org.countersign.core.task.Flag;
 import org.countersign.core.task.TaskAction;
@@ -63,6 +64,11 @@ final class Attention extends Div {
   }
 
   private Component question(String text) {
+    Ballot ballot = Ballot.read(text);
+    Div asked = Boxes.div("stack tight", Texts.prose(ballot.text()));
+    if (!ballot.options().isEmpty()) {
+      asked.add(Texts.bullets(ballot.options()));
+    }
     TextArea answer = new TextArea(t("Your answer"));
     answer.setMinRows(3);
     Problem problem = new Problem();
@@ -70,12 +76,7 @@ final class Attention extends Div {
         new FalseAlarm(reason -> desk.answer(answer.getValue(), reason), problem);
     Button send = Boxes.primary("Send answer", () -> problem.attempt(falseAlarm::send));
     return Tone.WARNING.notice(
-        "The worker has a question",
-        Texts.prose(text),
-        answer,
-        problem,
-        falseAlarm,
-        Boxes.row(send));
+        "The worker has a question", asked, answer, problem, falseAlarm, Boxes.row(send));
   }
 
   private static Component gateFiles(List<String> paths) {

@@ -76,7 +76,9 @@ record Steps(RecordedEntry entry) {
       case "dangers-allowed" ->
           "It goes on, with the yes to the request %s.".formatted(data("request"));
       case "question" ->
-          (entry.data().has("step") ? "The flow asks: " : "The worker asks: ") + gist("reason");
+          entry.data().has("step")
+              ? "The flow asks: " + gist("reason")
+              : "The worker asks: " + gist("reason");
       case "answered" -> "Answered: " + gist("answer");
       case "decision-opened",
           "decision-referred",
