@@ -45,8 +45,7 @@ public final class Chromium implements AfterEachCallback, AfterAllCallback {
     this.allowed = allowed;
   }
 
-  /** At the first need, so that a class's other tests run without Chromium. */
-  private void launch() {
+  static Path program() {
     // The shell draws pages with the same engine, and spends no time on a window around them.
     Optional<Path> chromium =
         Stream.of("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
@@ -55,6 +54,12 @@ public final class Chromium implements AfterEachCallback, AfterAllCallback {
             .filter(Files::isExecutable)
             .findFirst();
     Installation.require(chromium.isPresent(), "Chromium");
+    return chromium.orElseThrow();
+  }
+
+  /** At the first need, so that a class's other tests run without Chromium. */
+  private void launch() {
+    Path chromium = program();
     playwright =
         Playwright.create(
             new Playwright.CreateOptions().setEnv(Map.of("PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD", "1")));
@@ -63,7 +68,7 @@ public final class Chromium implements AfterEachCallback, AfterAllCallback {
             .chromium()
             .launch(
                 new BrowserType.LaunchOptions()
-                    .setExecutablePath(chromium.orElseThrow())
+                    .setExecutablePath(chromium)
                     .setArgs(List.of("--disable-gpu")));
     PlaywrightAssertions.setDefaultAssertionTimeout(PATIENCE_MILLIS);
   }

@@ -14,11 +14,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.countersign.core.task.TaskView;
 import org.junit.jupiter.api.Test;
 
 /** Keys and erasure, on the command line and in Chromium. */
+@Slow
 class KeysIT {
   private final Installation installation = Installation.shared();
   private final SampleTeam team = new SampleTeam(installation).apply();
@@ -89,8 +89,7 @@ class KeysIT {
 
   @Test
   void anAdminRotatesRevokesAndErasesInTheConsole() {
-    Optional<Path> chromium = LedgerIT.program("chromium", "chromium-browser", "google-chrome");
-    Installation.require(chromium.isPresent(), "Chromium");
+    Path chromium = Chromium.program();
     try (Playwright playwright =
         Playwright.create(
             new Playwright.CreateOptions()
@@ -98,7 +97,7 @@ class KeysIT {
       Page page =
           playwright
               .chromium()
-              .launch(new BrowserType.LaunchOptions().setExecutablePath(chromium.orElseThrow()))
+              .launch(new BrowserType.LaunchOptions().setExecutablePath(chromium))
               .newPage();
       page.setDefaultTimeout(90_000);
       PlaywrightAssertions.setDefaultAssertionTimeout(90_000);

@@ -97,8 +97,7 @@ class LedgerIT {
 
   @Test
   void aPersonFindsAnEntryAndTakesTheProofsAway() {
-    Optional<Path> chromium = program("chromium", "chromium-browser", "google-chrome");
-    Installation.require(chromium.isPresent(), "Chromium");
+    Path chromium = Chromium.program();
     try (Playwright playwright =
         Playwright.create(
             new Playwright.CreateOptions()
@@ -106,7 +105,7 @@ class LedgerIT {
       Page page =
           playwright
               .chromium()
-              .launch(new BrowserType.LaunchOptions().setExecutablePath(chromium.orElseThrow()))
+              .launch(new BrowserType.LaunchOptions().setExecutablePath(chromium))
               .newPage();
       page.setDefaultTimeout(90_000);
       PlaywrightAssertions.setDefaultAssertionTimeout(90_000);
