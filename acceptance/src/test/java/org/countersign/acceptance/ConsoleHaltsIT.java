@@ -14,6 +14,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** Raising and retracting halts in Chromium. */
+@Slow
 class ConsoleHaltsIT {
   @RegisterExtension static final Chromium CHROMIUM = new Chromium();
 

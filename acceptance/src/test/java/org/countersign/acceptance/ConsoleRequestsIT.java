@@ -15,6 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** Two people relax a rule in Chromium: one asks, and the other decides. */
+@Slow
 class ConsoleRequestsIT {
   @RegisterExtension static final Chromium CHROMIUM = new Chromium();
 

@@ -9,6 +9,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** A team sets its rules and what it protects, and then answers a task's question. */
+@Slow
 class DangersIT {
   @RegisterExtension static final Chromium CHROMIUM = new Chromium();
 

@@ -21,6 +21,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** In an organisation of its own, with two feeds on loopback. */
+@Slow
 class DependenciesIT {
   @RegisterExtension static final Chromium CHROMIUM = new Chromium();
 

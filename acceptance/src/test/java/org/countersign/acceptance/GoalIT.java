@@ -12,6 +12,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** A goal from its proposal to its end, in Chromium and on the command line. */
+@Slow
 class GoalIT {
   @RegisterExtension static final Chromium CHROMIUM = new Chromium();
 

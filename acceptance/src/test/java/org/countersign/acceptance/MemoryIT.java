@@ -14,6 +14,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** A team's memory, from the command line and in Chromium. */
+@Slow
 class MemoryIT {
   @RegisterExtension static final Chromium CHROMIUM = new Chromium();
 

@@ -11,6 +11,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** People click a link before the page of the last one has come. */
+@Slow
 class NavigationIT {
   @RegisterExtension static final Chromium CHROMIUM = new Chromium();
 

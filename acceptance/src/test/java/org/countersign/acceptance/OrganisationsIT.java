@@ -9,6 +9,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** A second organisation, its roles and its tokens, in the console. */
+@Slow
 class OrganisationsIT {
   @RegisterExtension static final Chromium CHROMIUM = new Chromium();
 

@@ -13,6 +13,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** A person's way in and out. */
+@Slow
 class PeopleIT {
 
   private static final String NAME = "<b id=planted>Prüfer</b> 50%";

@@ -8,6 +8,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** A team's limit of parallel runs and its images, as a person sets and meets them. */
+@Slow
 class QueueIT {
   @RegisterExtension static final Chromium CHROMIUM = new Chromium();
 

@@ -10,6 +10,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** The scanner's findings in Chromium and on the command line. */
+@Slow
 class ScannerIT {
   @RegisterExtension static final Chromium CHROMIUM = new Chromium();
 

@@ -13,6 +13,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** The schedule in Chromium and on the command line. The server's clock is the real one. */
+@Slow
 class ScheduleIT {
   @RegisterExtension static final Chromium CHROMIUM = new Chromium();
 

@@ -14,6 +14,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** The security bot's verdicts in Chromium and on the command line. */
+@Slow
 class SecurityBotIT {
   @RegisterExtension static final Chromium CHROMIUM = new Chromium();
 

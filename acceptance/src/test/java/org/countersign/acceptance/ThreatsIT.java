@@ -25,6 +25,7 @@ import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
 
 /** In an organisation of its own, with a KEV whose bundle takes two parts, and no other feed. */
+@Slow
 class ThreatsIT {
   @RegisterExtension static final Chromium CHROMIUM = new Chromium();
 
