@@ -23,6 +23,7 @@ class Screenshots {
     take(visitor.open("/"), "overview");
     take(visitor.open("/new-team"), "wizard");
     take(visitor.open(team), "board");
+    take(visitor.open(team + "/lead"), "lead");
     take(visitor.open(task), "task");
     page.emulateMedia(new Page.EmulateMediaOptions().setColorScheme(ColorScheme.DARK));
     visitor.press("Side by side").find(".sides").first().waitFor();
