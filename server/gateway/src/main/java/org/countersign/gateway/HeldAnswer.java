@@ -17,7 +17,7 @@ final class HeldAnswer implements AutoCloseable {
   private final GuardedAnswer answer;
   private final Passed passed;
   private final CompletableFuture<?> decisions;
-  private @Nullable Client awaited;
+  private int lastTurn;
   private boolean closed;
 
   /** What a client needs before the rest. */
@@ -38,20 +38,24 @@ final class HeldAnswer implements AutoCloseable {
     var _ = decisions.whenComplete((_, _) -> wake());
   }
 
+  /** Taken when a request is matched with the answer, since an earlier one may be served later. */
+  synchronized int nextTurn() {
+    notifyAll();
+    return ++lastTurn;
+  }
+
   /**
    * Returns once the client has it all. If it throws, another client can still be served.
    *
    * @param streamDropped whether it asks again without the stream that it first asked for
    */
-  void serve(Client client, Lacks lacks, boolean streamDropped) throws IOException {
+  void serve(Client client, int turn, Lacks lacks, boolean streamDropped) throws IOException {
     byte[] before;
     boolean alone;
     synchronized (this) {
-      awaited = client;
       byte[] all = lacks == Lacks.ALL ? passed.all() : null;
       alone = lacks != Lacks.NOTHING && all == null;
       before = all == null ? passed.opening() : all;
-      notifyAll();
     }
     boolean joined = streamDropped && answer.isStreamed();
     if (joined) {
@@ -61,8 +65,8 @@ final class HeldAnswer implements AutoCloseable {
       client.write(before);
     }
     try {
-      byte[] rest = awaitRest(client, alone);
-      for (; rest == null; rest = awaitRest(client, alone)) {
+      byte[] rest = awaitRest(turn, alone);
+      for (; rest == null; rest = awaitRest(turn, alone)) {
         client.write(joined ? GuardedAnswer.plainHeartbeat() : answer.heartbeat());
       }
       client.write(joined ? PlainMessage.of(before, rest) : rest);
@@ -76,12 +80,12 @@ final class HeldAnswer implements AutoCloseable {
 
   /** Null when a heartbeat is due. */
   @SuppressWarnings("WaitNotInLoop")
-  private synchronized byte @Nullable [] awaitRest(Client client, boolean alone)
+  private synchronized byte @Nullable [] awaitRest(int turn, boolean alone)
       throws IOException, InterruptedException, Unreadable {
-    if (isFor(client) && !decisions.isDone()) {
+    if (isFor(turn) && !decisions.isDone()) {
       wait(HEARTBEAT.toMillis());
     }
-    if (!isFor(client)) {
+    if (!isFor(turn)) {
       throw new IOException("The held answer was dropped, or another request has taken it.");
     }
     if (!decisions.isDone()) {
@@ -90,9 +94,8 @@ final class HeldAnswer implements AutoCloseable {
     return alone ? answer.restAlone() : answer.rest();
   }
 
-  @SuppressWarnings("ReferenceEquality")
-  private boolean isFor(Client client) {
-    return !closed && awaited == client;
+  private boolean isFor(int turn) {
+    return !closed && turn == lastTurn;
   }
 
   private synchronized void wake() {

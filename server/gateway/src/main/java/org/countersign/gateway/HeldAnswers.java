@@ -38,6 +38,7 @@ final class HeldAnswers implements AutoCloseable {
 
   /** Keeps the answer until a client has it, it is the oldest of too many, or the run ends. */
   Delivery keep(HeldAnswer answer, Conversation asked, Lacks lacks) {
+    Delivery first = delivery(answer, lacks, false);
     HeldAnswer dropped;
     synchronized (this) {
       held.put(answer, asked);
@@ -46,7 +47,7 @@ final class HeldAnswers implements AutoCloseable {
     if (dropped != null) {
       dropped.close();
     }
-    return delivery(answer, lacks, false);
+    return first;
   }
 
   /** The answer that is kept for this request, if it has been made before. */
@@ -62,8 +63,9 @@ final class HeldAnswers implements AutoCloseable {
   }
 
   private Delivery delivery(HeldAnswer answer, Lacks lacks, boolean streamDropped) {
+    int turn = answer.nextTurn();
     return client -> {
-      answer.serve(client, lacks, streamDropped);
+      answer.serve(client, turn, lacks, streamDropped);
       synchronized (this) {
         held.remove(answer);
       }

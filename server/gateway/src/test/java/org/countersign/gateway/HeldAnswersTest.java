@@ -132,6 +132,23 @@ class HeldAnswersTest {
   }
 
   @Test
+  void anOlderConnectionThatIsStillPayingDoesNotTakeTheAnswerBack() throws Exception {
+    CompletableFuture<Void> askedAgain = new CompletableFuture<>();
+    events.whileSettling = askedAgain::join;
+    openStreaming(MESSAGES);
+    try (Peer first = ask(true, ASKED)) {
+      released.take();
+      try (Peer second = ask(true, ASKED)) {
+        second.until(Sample.TEXT);
+        askedAgain.complete(null);
+        assertThat(first.until(Sample.TEXT) + first.rest()).doesNotContain("ping", "Bash");
+        holds.take().complete(Ruling.ALLOWED);
+        assertThat(second.until(END)).contains("Bash");
+      }
+    }
+  }
+
+  @Test
   void aClientThatAsksAgainWithoutAStreamGetsItInOnePiece() throws Exception {
     openStreaming(MESSAGES);
     hangUpOnAHold(ASKED).complete(Ruling.ALLOWED);
