@@ -1,11 +1,14 @@
 package org.countersign.gateway;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIOException;
 import static org.countersign.gateway.Peer.chunk;
 import static org.countersign.gateway.Peer.message;
 import static org.countersign.gateway.Sample.MESSAGES;
 import static org.countersign.gateway.Sample.json;
 
+import io.netty.handler.codec.http.EmptyHttpHeaders;
 import java.io.IOException;
 import java.net.URI;
 import java.util.ArrayList;
@@ -132,19 +135,24 @@ class HeldAnswersTest {
   }
 
   @Test
-  void anOlderConnectionThatIsStillPayingDoesNotTakeTheAnswerBack() throws Exception {
-    CompletableFuture<Void> askedAgain = new CompletableFuture<>();
-    events.whileSettling = askedAgain::join;
+  void anOlderConnectionThatIsServedLateDoesNotTakeTheAnswerBack() throws Exception {
     openStreaming(MESSAGES);
-    try (Peer first = ask(true, ASKED)) {
-      released.take();
-      try (Peer second = ask(true, ASKED)) {
-        second.until(Sample.TEXT);
-        askedAgain.complete(null);
-        assertThat(first.until(Sample.TEXT) + first.rest()).doesNotContain("ping", "Bash");
-        holds.take().complete(Ruling.ALLOWED);
-        assertThat(second.until(END)).contains("Bash");
-      }
+    ModelAccess model = new ModelAccess(Api.ANTHROPIC, URI.create("http://localhost"), null, "m");
+    byte[] request = json("{'messages':[" + ASKED + "]}").getBytes(UTF_8);
+    Conversation asked =
+        ModelRequest.of(request, Endpoint.MESSAGES, model)
+            .orElseThrow()
+            .conversation(Endpoint.MESSAGES);
+    try (HeldAnswers held = new HeldAnswers(_ -> Ruling.ALLOWED, events)) {
+      HeldAnswer answer =
+          new HeldAnswer(
+              200, EmptyHttpHeaders.INSTANCE, held.guard(Endpoint.MESSAGES, true), held.passed());
+      Delivery older = held.keep(answer, asked, HeldAnswer.Lacks.NOTHING);
+      assertThat(held.repeatedBy(asked)).isPresent();
+
+      assertThatIOException()
+          .isThrownBy(() -> older.relayTo(null))
+          .withMessageContaining("another request has taken it");
     }
   }
 

@@ -17,7 +17,6 @@ final class RecordedEvents implements RunEvents {
   volatile Long outputCap;
   volatile Trouble trouble;
   volatile Supplier<Optional<String>> refusal = Optional::empty;
-  volatile Runnable whileSettling = () -> {};
 
   @Override
   public void decided(String hostAndPort, boolean allowed, String reason) {
@@ -44,7 +43,6 @@ final class RecordedEvents implements RunEvents {
   }
 
   private void settle(String model, Usage used) {
-    whileSettling.run();
     usage.add(Map.entry(model, used));
   }
 }
