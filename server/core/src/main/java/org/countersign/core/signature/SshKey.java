@@ -10,7 +10,7 @@ import org.countersign.core.Sha256;
 import org.countersign.core.text.TextFile;
 import org.jspecify.annotations.Nullable;
 
-/** A person's OpenSSH public key, of a type and size that may sign. */
+/** An OpenSSH public key, of a type and size that may sign. */
 public final class SshKey {
   private static final int LONGEST = 16 << 10;
   private static final int USER_PRESENT = 1;
@@ -91,6 +91,14 @@ public final class SshKey {
           ONE_LINE);
     }
     return lines.getFirst();
+  }
+
+  public static SshKey of(VerifierKey key) {
+    return parse(SshSignature.publicKeyLine(key));
+  }
+
+  public boolean isEd25519() {
+    return type.equals("ssh-ed25519");
   }
 
   /** The type and the base64. */

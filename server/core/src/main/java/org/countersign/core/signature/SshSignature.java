@@ -33,14 +33,19 @@ public final class SshSignature {
 
   /** The armoured signature of a commit's bytes, which have no {@code gpgsig} header yet. */
   public static String signCommit(byte[] commit, SigningKey key) {
-    byte[] signature = key.sign(signed(commit, "git", "sha512"));
+    return sign(commit, "git", key);
+  }
+
+  /** What {@code ssh-keygen -Y sign -n NAMESPACE} writes for these bytes. */
+  public static String sign(byte[] message, String namespace, SigningKey key) {
+    byte[] signature = key.sign(signed(message, namespace, "sha512"));
     byte[] blob =
         Arrays.concatenate(
             new byte[][] {
               MAGIC,
               Pack.intToBigEndian(VERSION),
               field(typed(key.verifierKey().bytes())),
-              scope("git", "sha512"),
+              scope(namespace, "sha512"),
               field(typed(signature))
             });
     return BEGIN + "\n" + String.join("\n", lines(StrictBase64.encode(blob))) + "\n" + END + "\n";
@@ -58,11 +63,7 @@ public final class SshSignature {
    * @throws Unverifiable if the signature is damaged, weak, or of something else
    */
   public static SshKey signer(String armoured, byte[] message, String namespace) {
-    SshWire wire = new SshWire(unarmour(armoured), WHAT);
-    wire.require(Arrays.areEqual(wire.take(MAGIC.length), MAGIC));
-    if (wire.integer() != VERSION) {
-      throw new Unverifiable("The signature is of an unknown version.");
-    }
+    SshWire wire = atKey(armoured);
     SshKey key = new SshKey(wire.field());
     if (!Arrays.areEqual(wire.field(), namespace.getBytes(UTF_8))) {
       throw new Unverifiable(
@@ -84,6 +85,20 @@ public final class SshSignature {
           "The signature is of a copy with other line endings or a byte order mark, as a shell or an editor adds them. Sign the file exactly as it was given.");
     }
     throw new Unverifiable("The signature is not of this text, or it was altered.");
+  }
+
+  /** The key that a signature names. This proves nothing. */
+  public static SshKey claimedSigner(String armoured) {
+    return new SshKey(atKey(armoured).field());
+  }
+
+  private static SshWire atKey(String armoured) {
+    SshWire wire = new SshWire(unarmour(armoured), WHAT);
+    wire.require(Arrays.areEqual(wire.take(MAGIC.length), MAGIC));
+    if (wire.integer() != VERSION) {
+      throw new Unverifiable("The signature is of an unknown version.");
+    }
+    return wire;
   }
 
   /** White space counts for nothing: a paste may add CRLF, indent the lines or join them. */

@@ -1,0 +1,61 @@
+package org.countersign.core.envelope;
+
+import java.util.Arrays;
+import java.util.List;
+import org.countersign.core.Named;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The content of an envelope. In Countersign's dialect it travels as its record's JSON, and a
+ * member that is not {@code @Nullable} must be there.
+ */
+public sealed interface Body {
+  default Kind kind() {
+    return Arrays.stream(Kind.values())
+        .filter(kind -> kind.type().isInstance(this))
+        .findFirst()
+        .orElseThrow();
+  }
+
+  /** Work for the peer. {@code task} is the sender's name for it. */
+  record Brief(String task, String text) implements Body {}
+
+  /**
+   * What became of a brief. WOUF carries only the task and the verdict.
+   *
+   * @param verdict {@code ready BRANCH COMMIT}, {@code APPROVE COMMIT}, {@code CHANGES} or {@code
+   *     blocked REASON}
+   * @param bundle the change as a git bundle, in base64
+   * @param evidence the text of the evidence file
+   */
+  record Result(String task, String verdict, @Nullable String bundle, @Nullable String evidence)
+      implements Body {}
+
+  /** {@code options} may be empty. */
+  record Question(String task, String question, String options) implements Body {}
+
+  /** To WOUF, a text that is no decision record is sent as one, its first line as the title. */
+  record Answer(@Nullable String task, String text) implements Body {}
+
+  /** {@code name} is a file's, such as {@code orders-api.md}. */
+  record Knowledge(String name, String text) implements Body {}
+
+  /** What became of the envelope with this id. */
+  record Receipt(String envelope, Outcome outcome, @Nullable String reason) implements Body {
+    public enum Outcome implements Named {
+      DELIVERED,
+      APPLIED,
+      DECLINED,
+      REFUSED
+    }
+  }
+
+  /** A signed checkpoint, and in base64 the proof that it extends the one of {@code oldSize}. */
+  record Checkpoint(String note, long oldSize, List<String> proof) implements Body {}
+
+  /** A checkpoint with the witness's signature line. */
+  record Cosignature(String note) implements Body {}
+
+  /** The sender's new card, handed over under its old key. */
+  record Rotation(String card) implements Body {}
+}
