@@ -21,11 +21,15 @@ import org.jspecify.annotations.Nullable;
  */
 record Branches(SortedMap<String, ObjectId> tips, @Nullable String head) {
   static Branches of(Collection<Ref> refs, @Nullable Ref head) {
+    return under(Constants.R_HEADS, refs, head);
+  }
+
+  static Branches under(String prefix, Collection<Ref> refs, @Nullable Ref head) {
     SortedMap<String, ObjectId> tips = new TreeMap<>();
     for (Ref ref : refs) {
       ObjectId tip = ref.getObjectId();
-      if (tip != null && ref.getName().startsWith(Constants.R_HEADS)) {
-        tips.put(ref.getName().substring(Constants.R_HEADS.length()), tip);
+      if (tip != null && ref.getName().startsWith(prefix)) {
+        tips.put(ref.getName().substring(prefix.length()), tip);
       }
     }
     boolean named = head != null && head.isSymbolic();

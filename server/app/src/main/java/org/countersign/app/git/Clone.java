@@ -451,7 +451,7 @@ public final class Clone implements AutoCloseable {
   }
 
   /** Does the work, and once more if the cache had to be mended. */
-  private <T> T mending(List<CommitId> needed, Work<Repository, T> work) {
+  <T> T mending(List<CommitId> needed, Work<Repository, T> work) {
     try {
       Repository repository = cache.repository();
       try {

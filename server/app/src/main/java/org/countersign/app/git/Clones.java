@@ -9,11 +9,13 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import org.countersign.core.Refusal;
 import org.countersign.core.Sha256;
 import org.countersign.core.egress.CompanyNetwork;
 import org.countersign.gateway.Uplink;
 import org.eclipse.jgit.internal.storage.dfs.DfsRepositoryDescription;
 import org.eclipse.jgit.internal.storage.dfs.InMemoryRepository;
+import org.eclipse.jgit.lib.Constants;
 import org.eclipse.jgit.lib.Repository;
 import org.eclipse.jgit.util.FS;
 import org.jspecify.annotations.Nullable;
@@ -87,6 +89,19 @@ public final class Clones {
   /** The same for a repository that the server keeps. */
   public Clone open(UUID team, String repositoryName, String url, KeptBranch branch) {
     return open(team, repositoryName, url, new KeptOrigin(branch));
+  }
+
+  /** Opens the team's cache of a mailbox's refs under {@code refs/NAMESPACE/}. */
+  public Mailbox mailbox(UUID team, Remote remote, String namespace) {
+    if (!(origin(Mailbox.NAME, remote) instanceof NetworkOrigin origin)) {
+      throw Refusal.badInput(
+          "repository-url-invalid",
+          "A mailbox cannot be a folder of the server.",
+          "Give https://host/path, ssh://user@host/path or user@host:path.");
+    }
+    String refs = Constants.R_REFS + namespace + "/";
+    return new Mailbox(
+        open(team, Mailbox.NAME, remote.url() + " " + refs, origin.under(refs)), namespace);
   }
 
   private Clone open(UUID team, String repositoryName, String url, Origin origin) {

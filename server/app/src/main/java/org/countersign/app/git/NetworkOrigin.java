@@ -22,10 +22,13 @@ import org.eclipse.jgit.transport.RemoteRefUpdate;
 import org.eclipse.jgit.transport.TagOpt;
 import org.eclipse.jgit.transport.Transport;
 
-/** A remote behind HTTPS or SSH. */
-record NetworkOrigin(Access access, Problems problems, Surroundings surroundings)
+/**
+ * A remote behind HTTPS or SSH.
+ *
+ * @param prefix under which refs count as its branches
+ */
+record NetworkOrigin(Access access, Problems problems, Surroundings surroundings, String prefix)
     implements Origin {
-  private static final List<RefSpec> BRANCHES = List.of(new RefSpec("refs/heads/*:refs/heads/*"));
   private static final Pattern SHA_256 =
       Pattern.compile("server sha256|\\b[0-9a-f]{64} (HEAD|refs/|capabilities)");
   private static final Pattern SHALLOW = Pattern.compile("\\bshallow( [0-9a-f]{40}|-info)");
@@ -44,10 +47,10 @@ record NetworkOrigin(Access access, Problems problems, Surroundings surroundings
         connect(
             cache,
             transport -> {
-              try (FetchConnection connection = transport.openFetch(BRANCHES, Constants.HEAD)) {
+              try (FetchConnection connection = transport.openFetch(refs(), Constants.HEAD)) {
                 Optional<Tip> chosen = choice.apply(branches(connection));
                 if (chosen.isPresent() && !whole.contains(Trees.id(chosen.get().commit()))) {
-                  Ref wanted = connection.getRef(Constants.R_HEADS + chosen.get().branch());
+                  Ref wanted = connection.getRef(prefix + chosen.get().branch());
                   connection.fetch(NullProgressMonitor.INSTANCE, List.of(wanted), whole);
                 }
                 return chosen;
@@ -70,8 +73,7 @@ record NetworkOrigin(Access access, Problems problems, Surroundings surroundings
       throws IOException {
     // Forced, with a lease: the expected commit is the only condition.
     RemoteRefUpdate update =
-        new RemoteRefUpdate(
-            cache, commit.name(), commit, Constants.R_HEADS + branch, true, null, expected);
+        new RemoteRefUpdate(cache, commit.name(), commit, prefix + branch, true, null, expected);
     String said;
     try {
       said =
@@ -110,14 +112,22 @@ record NetworkOrigin(Access access, Problems problems, Surroundings surroundings
     return connect(
         cache,
         transport -> {
-          try (FetchConnection connection = transport.openFetch(BRANCHES)) {
+          try (FetchConnection connection = transport.openFetch(refs())) {
             return branches(connection).tips().getOrDefault(branch, ObjectId.zeroId());
           }
         });
   }
 
-  private static Branches branches(FetchConnection connection) {
-    return Branches.of(connection.getRefs(), connection.getRef(Constants.HEAD));
+  NetworkOrigin under(String other) {
+    return new NetworkOrigin(access, problems, surroundings, other);
+  }
+
+  private List<RefSpec> refs() {
+    return List.of(new RefSpec(prefix + "*:" + prefix + "*"));
+  }
+
+  private Branches branches(FetchConnection connection) {
+    return Branches.under(prefix, connection.getRefs(), connection.getRef(Constants.HEAD));
   }
 
   private <T> T connect(Repository cache, Exchange<T> exchange) throws IOException {

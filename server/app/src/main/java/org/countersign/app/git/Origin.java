@@ -8,6 +8,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import org.eclipse.jgit.lib.Constants;
 import org.eclipse.jgit.lib.ObjectId;
 import org.eclipse.jgit.lib.Repository;
 import org.eclipse.jgit.transport.URIish;
@@ -55,7 +56,7 @@ sealed interface Origin permits KeptOrigin, LocalOrigin, NetworkOrigin {
           scheme.equals("ssh")
               ? new SshAccess(remote, uri, problems, surroundings)
               : new HttpAccess(remote, uri, problems, surroundings);
-      return new NetworkOrigin(access, problems, surroundings);
+      return new NetworkOrigin(access, problems, surroundings, Constants.R_HEADS);
     } catch (URISyntaxException | IllegalArgumentException e) {
       throw problems.badUrl("cannot be read");
     }
