@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import jakarta.inject.Inject;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
 import org.countersign.app.Service;
 import org.countersign.app.ledger.Ledger;
 import org.countersign.app.ledger.PublishedLedger;
@@ -31,6 +33,28 @@ public final class Evidence {
 
   /** The file's text. A merge counts once its transaction has committed. */
   public String write(Tx tx, TeamId team, String teamName, String taskId) {
+    return write(
+        tx,
+        team,
+        teamName,
+        taskId,
+        actor ->
+            People.idOf(actor)
+                .flatMap(id ->
+                    tx.first("select name from person where id = ?", row -> row.getString(1), id)));
+  }
+
+  /** For another organisation, which gets people's ids alone. */
+  public String writeWithoutNames(Tx tx, TeamId team, String teamName, String taskId) {
+    return write(tx, team, teamName, taskId, _ -> Optional.empty());
+  }
+
+  private String write(
+      Tx tx,
+      TeamId team,
+      String teamName,
+      String taskId,
+      Function<String, Optional<String>> nameOf) {
     PublishedLedger published = ledger.published(tx, team);
     List<Entry> task = published.chain(Chains.task(taskId));
     if (task.stream().noneMatch(entry -> entry.kind().equals("merged"))) {
@@ -43,18 +67,7 @@ public final class Evidence {
     String file;
     try {
       file =
-          new EvidenceFile(
-                  teamName,
-                  taskId,
-                  task,
-                  published.chain(Chains.AUTHORITY),
-                  actor ->
-                      People.idOf(actor)
-                          .flatMap(id ->
-                              tx.first(
-                                  "select name from person where id = ?",
-                                  row -> row.getString(1),
-                                  id)))
+          new EvidenceFile(teamName, taskId, task, published.chain(Chains.AUTHORITY), nameOf)
               .write(published.checkpoint(), published::inclusionProof, key);
     } catch (Unverifiable e) {
       throw unproved(taskId, List.of(e.getMessage()));

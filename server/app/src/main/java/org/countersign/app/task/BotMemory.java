@@ -38,6 +38,10 @@ final class BotMemory {
 
   /** Only the brief and its Paths choose the extract, so that no worker steers its judge's. */
   Attempt remind(Task task, String step, Site site, Attempt attempt) {
+    // A peer must not choose what of the team's memory can end up in a change that it gets.
+    if (task.row().foreign().isPresent()) {
+      return attempt;
+    }
     BotSpec bot = attempt.cast().bot();
     TaskRow row = task.row();
     boolean seesAll =

@@ -70,9 +70,7 @@ final class Briefing {
     if (!skills.isEmpty()) {
       guidance.put("skills: read the file of any that fits the work", skills);
     }
-    return new Attempt(
-        cast,
-        task.pack(),
+    Prompt prompt =
         new Prompt(
                 role,
                 site.policy().rules(),
@@ -83,7 +81,11 @@ final class Briefing {
                 briefing.notes,
                 site.commit(),
                 site.base())
-            .at(orders(task, id, text -> site.git().denied(sight).in(text))),
+            .at(orders(task, id, text -> site.git().denied(sight).in(text)));
+    return new Attempt(
+        cast,
+        task.pack(),
+        task.row().foreign().map(handed -> prompt.forPeer(handed.orders())).orElse(prompt),
         asks);
   }
 

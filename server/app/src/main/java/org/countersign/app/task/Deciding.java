@@ -173,6 +173,10 @@ final class Deciding {
   private void refer(LockedTeam team, Task task, DecisionView decision, Ballot question) {
     TaskRow row = task.row();
     Tx tx = team.tx();
+    if (row.foreign().isPresent()) {
+      new DecisionRecord(team).note(decision, "The decide bot is not asked about a peer's brief.");
+      return;
+    }
     if (task.reach().isPresent()
         || Briefs.parse(row.brief(), row.name(), ClassRules.ANY_TEAM).ceiling() != null
         || People.find(tx, row.submittedBy()).disabled()) {

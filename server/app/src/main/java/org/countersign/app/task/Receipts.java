@@ -180,7 +180,9 @@ public final class Receipts {
     return new Item(
         kind,
         row.name(),
-        titleOf(row.objective()),
+        titleOf(
+            row.handed().map(from -> "[peer %s] ".formatted(from.peer())).orElse("")
+                + row.objective()),
         text,
         row.choices().dataIn(policy.repository(row.repository())),
         row.repository(),

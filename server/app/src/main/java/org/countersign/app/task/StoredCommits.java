@@ -9,6 +9,7 @@ import java.util.Enumeration;
 import java.util.Iterator;
 import java.util.List;
 import java.util.UUID;
+import java.util.function.Consumer;
 import org.countersign.app.git.Clone;
 import org.countersign.app.store.Tx;
 import org.countersign.core.CommitId;
@@ -21,10 +22,19 @@ final class StoredCommits {
 
   /** Stores what the commit adds to its parents. The limit on a run's result caps its size. */
   static void keep(Tx tx, UUID task, Clone git, CommitId commit, List<CommitId> parents) {
+    keep(tx, task, commit, chunks -> git.writePack(commit, parents, chunks));
+  }
+
+  /** The same for a commit that is in no clone yet. */
+  static void keep(Tx tx, UUID task, CommitId commit, byte[] pack) {
+    keep(tx, task, commit, chunks -> chunks.write(pack, 0, pack.length));
+  }
+
+  private static void keep(Tx tx, UUID task, CommitId commit, Consumer<Chunks> writer) {
     String sql = "insert into git_ref (task_id, commit_id) values (?, ?) on conflict do nothing";
     if (tx.update(sql, task, commit.hex()) == 1) {
       Chunks chunks = new Chunks(tx, task, commit);
-      git.writePack(commit, parents, chunks);
+      writer.accept(chunks);
       chunks.store();
     }
   }

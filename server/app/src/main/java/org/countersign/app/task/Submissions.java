@@ -3,7 +3,9 @@ package org.countersign.app.task;
 import jakarta.inject.Inject;
 import java.time.Clock;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -82,7 +84,12 @@ public final class Submissions {
     this.scans = scans;
   }
 
-  private record Addressee(TeamId team, TeamSpec policy, @Nullable Reach reach, Brief brief) {}
+  private record Addressee(
+      TeamId team,
+      TeamSpec policy,
+      @Nullable Reach reach,
+      Brief brief,
+      @Nullable Handover handover) {}
 
   public TaskView submit(Caller caller, String teamName, String text, String fileName) {
     return submit(caller, teamName, text, fileName, false);
@@ -136,6 +143,23 @@ public final class Submissions {
       boolean awaitAccess,
       @Nullable String falseAlarm,
       BiConsumer<LockedTeam, String> alongside) {
+    return prepare(caller, teamName, text, fileName, awaitAccess, falseAlarm, alongside, null);
+  }
+
+  /** The same for what a peer has sent. */
+  public Prepared prepare(Caller caller, String teamName, String text, Handover handover) {
+    return prepare(caller, teamName, text, "the brief", false, null, (_, _) -> {}, handover);
+  }
+
+  private Prepared prepare(
+      Caller caller,
+      String teamName,
+      String text,
+      String fileName,
+      boolean awaitAccess,
+      @Nullable String falseAlarm,
+      BiConsumer<LockedTeam, String> alongside,
+      @Nullable Handover handover) {
     Brief asked = Briefs.parse(Printable.storable(text), fileName, ClassRules.ANY_TEAM);
     Addressee to =
         database.call(
@@ -144,11 +168,14 @@ public final class Submissions {
               TeamId team = Access.team(tx, caller, teamName);
               decisions.require(
                   decisions.standing(tx, team), caller.actor(), new Act.Submit(Subject.TEAM));
-              Reach reach = reaches.choose(tx, team, asked).orElse(null);
+              Reach reach = handover == null ? reaches.choose(tx, team, asked).orElse(null) : null;
               TeamSpec policy = reaches.policy(tx, team, reach);
-              Brief classed = Repertoires.read(policy, Printable.storable(text), fileName);
+              Brief classed =
+                  handover == null
+                      ? Repertoires.read(policy, Printable.storable(text), fileName)
+                      : handover.read(policy, text);
               ceilings.requireAdmit(tx, team, reach, policy, classed);
-              return new Addressee(team, policy, reach, classed);
+              return new Addressee(team, policy, reach, classed, handover);
             });
     Brief brief = to.brief();
     Pack pack = Repertoires.under(to.policy()).packFor(brief);
@@ -161,13 +188,13 @@ public final class Submissions {
                 new Lineup(to.policy(), repository, treatment, brief.briefClass(), brief.choices()),
                 pack,
                 FlowFile.parse(pack.flowText(treatment.flow())))
-            .outset(brief);
+            .outset(brief, handover == null ? Briefs.wishes(brief) : Map.of());
     List<Cast> casts = outset.casts();
     casts.forEach(cast -> bots.requireReady(to.team(), to.policy(), cast));
     Subject subject = Subject.ofRepository(repository.name()).with(casts.getFirst().bot().name());
     CommitId base;
     try (Clone git = commits.open(to.team(), to.reach(), repository)) {
-      base = git.fetch(repository.branch()).commit();
+      base = Handover.requireBase(git, repository, handover == null ? null : handover.base());
     }
     return (tx, after) -> {
       Task task =
@@ -246,7 +273,12 @@ public final class Submissions {
     if (!after.isEmpty()) {
       row.waitFor(after);
     }
+    Optional<Handover> handover = Optional.ofNullable(to.handover());
+    handover.map(Handover::handed).ifPresent(row::mark);
     tx.em().persist(row);
+    handover
+        .map(Handover::change)
+        .ifPresent(change -> StoredCommits.keep(tx, row.id(), change.commit(), change.pack()));
     Task task = Task.of(tx, team, row);
     Waits.begin(tx, task);
     locked

@@ -11,6 +11,7 @@ import org.countersign.core.Refusal;
 import org.countersign.core.Sha256;
 import org.countersign.core.brief.Choices;
 import org.countersign.core.flow.Event;
+import org.countersign.core.handoff.Handed;
 import tools.jackson.databind.JsonNode;
 
 /** The entry with which a task begins. It pins the terms that the task's row only copies. */
@@ -46,6 +47,7 @@ final class Submitted {
     if (!switches(row).isEmpty()) {
       data.put("switches", switches(row));
     }
+    row.handed().ifPresent(handed -> data.put(Handed.MEMBER, Json.MAPPER.valueToTree(handed)));
     task.reach()
         .ifPresent(reach ->
             data.putAll(Map.of("grant", reach.grant(), "owner", reach.owner().team().toString())));
@@ -121,6 +123,7 @@ final class Submitted {
                     ? Json.MAPPER.treeToValue(first.data().get("choices"), Choices.class)
                     : Choices.NONE)
         && first.data().path("switches").properties().equals(switches(row).properties())
+        && row.handed().equals(Handed.in(first))
         && says(first, "pack", row.frozen().pack())
         && says(withPolicy, "policy", row.frozen().policy());
   }

@@ -22,6 +22,7 @@ import org.countersign.core.flow.Flow;
 import org.countersign.core.flow.FlowFile;
 import org.countersign.core.flow.Interpreter;
 import org.countersign.core.flow.Progress;
+import org.countersign.core.handoff.Handed;
 import org.countersign.core.pack.Lineup;
 import org.countersign.core.pack.Pack;
 import org.countersign.core.pack.StepCasts;
@@ -115,6 +116,11 @@ record Task(TeamId team, TaskRow row, Pack pack, Pack.Treatment treatment, Flow 
   /** The teams whose locks a decision on its merge needs. */
   List<TeamId> teams() {
     return Stream.concat(Stream.of(team), reach().map(Reach::owner).stream()).toList();
+  }
+
+  /** Whether its first work is a peer's change, which it has yet to take. */
+  boolean awaitsGiven() {
+    return row.handed().map(Handed::given).isPresent() && row.progress().worker() == null;
   }
 
   CommitId requireHead() {

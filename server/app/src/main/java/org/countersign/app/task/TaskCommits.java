@@ -4,11 +4,14 @@ import jakarta.inject.Inject;
 import java.io.OutputStream;
 import java.time.Clock;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.countersign.app.Service;
 import org.countersign.app.authority.Decisions;
 import org.countersign.app.git.Authorship;
+import org.countersign.app.git.Bundles;
 import org.countersign.app.git.Clone;
 import org.countersign.app.git.Tree;
 import org.countersign.app.keys.TeamKeys;
@@ -20,7 +23,9 @@ import org.countersign.app.store.TeamId;
 import org.countersign.app.team.Repositories;
 import org.countersign.core.CommitId;
 import org.countersign.core.Refusal;
+import org.countersign.core.flow.Event;
 import org.countersign.core.flow.Progress;
+import org.countersign.core.handoff.Handed;
 import org.countersign.core.records.Read.What;
 import org.countersign.core.task.Diff;
 import org.countersign.core.team.RepositorySpec;
@@ -162,6 +167,24 @@ public final class TaskCommits {
    */
   CommitId commitWork(Task task, Clone git, Tree tree, CommitId base, String bot) {
     return commit(task, git, tree, List.of(base), bot, subject("", task) + trailer(task));
+  }
+
+  /** A peer's files, as the first round's work. Its commit's message and author are left behind. */
+  Optional<Event.Result> takeGiven(Task task, Clone git) {
+    if (!task.awaitsGiven()) {
+      return Optional.empty();
+    }
+    Handed handed = task.row().handed().orElseThrow();
+    CommitId theirs = Objects.requireNonNull(handed.given()).commit();
+    restore(task, git, theirs);
+    CommitId head =
+        commitWork(
+            task, git, Bundles.treeOf(git, theirs), task.row().progress().base(), handed.author());
+    String summary =
+        "The files are those of the commit %s, which the peer %s has returned."
+            .formatted(theirs.shortId(), handed.peer());
+    return Optional.of(
+        new Event.Worked(handed.author(), Event.Worked.Status.DONE, head, summary, List.of()));
   }
 
   CommitId commitMerge(Task task, Clone git, Tree tree, CommitId tip, CommitId head) {

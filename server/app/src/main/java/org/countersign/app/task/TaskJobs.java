@@ -197,7 +197,7 @@ public final class TaskJobs {
               new Errand(task.row().choices().dataIn(repository), claim.access()));
       Event.Result result =
           switch (claim.activity()) {
-            case WORK -> bots.work(task, site);
+            case WORK -> commits.takeGiven(task, git).orElseGet(() -> bots.work(task, site));
             case GATE -> new Event.Gated(gating.judge(task, site, progress.conflicts()));
             case REVIEW -> bots.review(task, site);
             case READ -> bots.read(task, site);
@@ -245,7 +245,7 @@ public final class TaskJobs {
           Task task = Task.of(tx, lease.team(), tx.em().find(TaskRow.class, lease.owner()));
           // One that was to be adopted, by a step that did not get that far.
           runs.giveUp(tx, team.ledger(), lease.chain(), lease.owner(), RunView.Status.LOST);
-          transitions.apply(team, task, actorOf(result), result);
+          transitions.apply(team, task, actorOf(task, result), result);
           Lease.end(tx, lease.owner());
           if (result instanceof Event.Gated gated) {
             Alarms.raise(team, task, gated.result(), halts);
@@ -271,8 +271,9 @@ public final class TaskJobs {
         });
   }
 
-  private static String actorOf(Event.Result result) {
+  private static String actorOf(Task task, Event.Result result) {
     return switch (result) {
+      case Event.Worked _ when task.awaitsGiven() -> Authority.SERVER;
       case Event.Worked worked -> "bot:" + worked.bot();
       case Event.Reviewed reviewed -> "bot:" + reviewed.bot();
       case Event.Checked checked -> "bot:" + checked.bot();

@@ -20,6 +20,7 @@ import org.countersign.core.brief.Choices;
 import org.countersign.core.brief.PathRules;
 import org.countersign.core.flow.Activity;
 import org.countersign.core.flow.Progress;
+import org.countersign.core.handoff.Handed;
 import org.countersign.core.ledger.Chains;
 import org.countersign.core.task.TaskState;
 import org.hibernate.annotations.DynamicUpdate;
@@ -44,6 +45,7 @@ public class TaskRow {
   private String repository;
   private @Nullable UUID ownerId;
   private @Nullable String grantId;
+  private @Nullable String handed;
   private String brief;
 
   @Enumerated(EnumType.STRING)
@@ -131,6 +133,19 @@ public class TaskRow {
   void workUnder(Reach reach) {
     ownerId = reach.owner().team();
     grantId = reach.grant();
+  }
+
+  Optional<Handed> handed() {
+    return Optional.ofNullable(handed).map(json -> Json.read(json, Handed.class));
+  }
+
+  /** Present if a peer wrote the brief. */
+  Optional<Handed> foreign() {
+    return handed().filter(Handed::isForeign);
+  }
+
+  void mark(Handed from) {
+    handed = Json.write(from);
   }
 
   String brief() {

@@ -61,6 +61,7 @@ final class TaskViews {
             .orElse(null),
         progress.waivers(),
         task.reach().map(Reach::grant).orElse(null),
+        row.handed().orElse(null),
         progress.awaitedRequest(),
         RunRecords.of(tx, row.id()),
         calls.ofTask(tx, task.team(), row.id()),

@@ -53,6 +53,13 @@ public final class EvidenceVerifier {
     }
   }
 
+  /** The entries of a file that has been verified. */
+  static List<Entry> entriesOf(byte[] verified) {
+    return read(verified).objects("entries").stream()
+        .map(item -> Entry.parse(bytes(item), item.count("index")))
+        .toList();
+  }
+
   private static StrictJson read(byte[] evidence) {
     if (evidence.length > MAX_BYTES) {
       throw new Unverifiable("The evidence is larger than " + (MAX_BYTES >> 20) + " MiB.");
@@ -203,7 +210,7 @@ public final class EvidenceVerifier {
     return StrictBase64.decode(item.text("entry"), "Entry " + item.count("index"));
   }
 
-  private static boolean isAuthority(Entry entry) {
+  static boolean isAuthority(Entry entry) {
     return entry.chain().equals(Chains.AUTHORITY);
   }
 }

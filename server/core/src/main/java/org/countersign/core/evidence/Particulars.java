@@ -7,6 +7,7 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.countersign.core.handoff.Handed;
 import org.countersign.core.ledger.Checkpoint;
 import org.countersign.core.ledger.Entry;
 import org.countersign.core.signature.VerifierKey;
@@ -35,6 +36,13 @@ final class Particulars {
             .map(first -> first.data().path("choices").path("team_class").asString("")));
     all.add("Data class", all.values("run-started", "data_class"));
 
+    Handed.in(merge.chain().getFirst())
+        .map(Handed::given)
+        .ifPresent(given -> {
+          all.add("Peer's ledger", Stream.of(given.ledger()));
+          all.add("Peer's commit", Stream.of(given.commit().hex()));
+          all.add("Peer's evidence, SHA-256", Stream.of(given.evidence()));
+        });
     all.add("Grant", all.values("task-submitted", "grant"));
     all.add(
         "Sandbox image",

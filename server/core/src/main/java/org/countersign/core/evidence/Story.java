@@ -16,6 +16,7 @@ import org.countersign.core.authority.FourEyes;
 import org.countersign.core.authority.Halt;
 import org.countersign.core.authority.Request;
 import org.countersign.core.authority.Statements;
+import org.countersign.core.handoff.Handed;
 import org.countersign.core.ledger.Act;
 import org.countersign.core.request.Wording;
 import org.countersign.core.signature.SshKey;
@@ -41,6 +42,7 @@ final class Story {
   static List<String> tell(Statement statement, Merge merge, Replay replay) {
     Story story = new Story(statement, merge, replay);
     replay.grounds().forEach(story::ground);
+    Handed.in(merge.chain().getFirst()).ifPresent(story::handed);
     replay.instruments().forEach(story::instrument);
     replay.standing().halts().forEach(story::halt);
     replay
@@ -67,7 +69,7 @@ final class Story {
               statement.team(),
               merge.repository(),
               act.data().path("reviews_needed"));
-      case "work-done" -> say(act, "Bot %s made commit %s.", text(act, "bot"), head.shortId());
+      case "work-done" -> work(act);
       case "gate" -> gate(act);
       case "review" ->
           say(act, "Bot %s reviewed %s and approved it.", text(act, "bot"), head.shortId());
@@ -90,6 +92,38 @@ final class Story {
                   .map(Story::eyes)
                   .orElse(""));
       default -> throw new IllegalArgumentException("No rule rests on " + act.kind());
+    }
+  }
+
+  private void work(Act work) {
+    boolean given =
+        Handed.in(merge.chain().getFirst())
+            .filter(from -> from.author().equals(text(work, "bot")))
+            .isPresent();
+    if (given) {
+      say(work, "The server made commit %s of the peer's files.", head.shortId());
+    } else {
+      say(work, "Bot %s made commit %s.", text(work, "bot"), head.shortId());
+    }
+  }
+
+  private void handed(Handed from) {
+    Act submitted = merge.chain().getFirst();
+    Handed.Given given = from.given();
+    if (given == null) {
+      say(
+          submitted,
+          "The peer %s wrote its brief, and sent it in envelope %s.",
+          from.peer(),
+          from.envelope());
+    } else {
+      say(
+          submitted,
+          "The peer %s returned commit %s of its task %s, with evidence, in envelope %s. None of the peer's checks counts here.",
+          from.peer(),
+          given.commit().shortId(),
+          given.task(),
+          from.envelope());
     }
   }
 

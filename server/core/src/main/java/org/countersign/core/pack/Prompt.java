@@ -17,6 +17,7 @@ import org.countersign.core.team.Role;
  * @param notes what is unusual about the workspace
  * @param threats for a security bot, an extract of the threat snapshot
  * @param memory what the team remembers that may bear on the task
+ * @param request a peer's brief, to which {@code brief} then only points; else empty
  */
 public record Prompt(
     Role role,
@@ -30,7 +31,8 @@ public record Prompt(
     CommitId base,
     String threats,
     Extract memory,
-    StepOrders step) {
+    StepOrders step,
+    String request) {
 
   public Prompt(
       Role role,
@@ -54,7 +56,8 @@ public record Prompt(
         base,
         "",
         Extract.NONE,
-        StepOrders.NONE);
+        StepOrders.NONE,
+        "");
   }
 
   /** The instruction files that are read from the base commit. */
@@ -75,7 +78,8 @@ public record Prompt(
         base,
         threats,
         memory,
-        step);
+        step,
+        request);
   }
 
   public Prompt remembering(Extract extract) {
@@ -91,7 +95,8 @@ public record Prompt(
         base,
         threats,
         extract,
-        step);
+        step,
+        request);
   }
 
   public Prompt at(StepOrders orders) {
@@ -107,7 +112,8 @@ public record Prompt(
         base,
         threats,
         memory,
-        orders);
+        orders,
+        request);
   }
 
   public Prompt withThreats(String extract) {
@@ -123,12 +129,31 @@ public record Prompt(
         base,
         extract,
         memory,
-        step);
+        step,
+        request);
+  }
+
+  /** The brief is a peer's: it becomes content, and the orders are these. */
+  public Prompt forPeer(String orders) {
+    return new Prompt(
+        role,
+        rules,
+        orders,
+        instructions,
+        findings,
+        guidance,
+        notes,
+        commit,
+        base,
+        threats,
+        memory,
+        step,
+        brief);
   }
 
   /** For a program, which may parse it: the brief as written, what people added, the findings. */
   public String briefWithFindings() {
-    return orders() + step.orders() + step.framedNotes() + lastRound();
+    return orders() + step.orders() + framedRequest() + step.framedNotes() + lastRound();
   }
 
   /** What every prompt starts with: the ground rules, the team's, and the role. */
@@ -163,7 +188,7 @@ public record Prompt(
       text.append(Frame.of(Rank.CONTENT, memory.text()));
     }
     text.append("\n# The brief\n\n").append(Frame.of(Rank.ROLE, orders() + step.orders()));
-    return text.append(step.framedNotes()).append(lastRound()).toString();
+    return text.append(framedRequest()).append(step.framedNotes()).append(lastRound()).toString();
   }
 
   /**
@@ -183,6 +208,10 @@ public record Prompt(
             + "\n## Added since the brief was written\n\n"
             + Frame.inert(String.join("\n\n", instructions))
             + '\n';
+  }
+
+  private String framedRequest() {
+    return request.isEmpty() ? "" : "\n## The peer's request\n\n" + Frame.of(Rank.CONTENT, request);
   }
 
   private String lastRound() {

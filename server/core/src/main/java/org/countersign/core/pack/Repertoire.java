@@ -56,6 +56,11 @@ public record Repertoire(Pack pack, OwnMethod own) {
         .orElse(brief);
   }
 
+  /** The same for this repository, whichever the brief names. */
+  public Brief readFor(String text, String fileName, RepositorySpec repository) {
+    return Briefs.parse(text, fileName, rules(repository.sensitivePaths()));
+  }
+
   private static boolean isForeign(@Nullable String repository) {
     return repository != null && repository.contains("/");
   }

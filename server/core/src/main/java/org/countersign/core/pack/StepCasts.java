@@ -32,7 +32,11 @@ public record StepCasts(Lineup lineup, Pack pack, Flow flow) {
 
   /** Refuses what the flow does not let a brief wish for, and a team that lacks a bot. */
   public Outset outset(Brief brief) {
-    Map<String, Boolean> wishes = Briefs.wishes(brief);
+    return outset(brief, Briefs.wishes(brief));
+  }
+
+  /** The same, with these wishes for optional steps in the place of the brief's. */
+  public Outset outset(Brief brief, Map<String, Boolean> wishes) {
     List<String> remarks = new ArrayList<>(Switches.admit(flow, wishes));
     List<String> paths = brief.paths().patterns();
     boolean scouts = lineup.treatment().scout() && (paths.isEmpty() || paths.contains("**"));

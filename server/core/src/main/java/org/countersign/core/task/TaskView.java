@@ -6,6 +6,7 @@ import java.util.List;
 import org.countersign.core.CommitId;
 import org.countersign.core.authority.Waived;
 import org.countersign.core.guard.CallView;
+import org.countersign.core.handoff.Handed;
 import org.countersign.core.security.SecurityCase;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  * @param waivable the refusal at which it has stopped, if a waiver can lift that
  * @param waivers those by which the head passed a check
  * @param grant its leave to work in another team's repository
+ * @param handed set if a peer's brief or result has made it
  * @param awaitedRequest the question on its dangerous changes, at which it has stopped
  * @param calls the tool calls that the guard has held or denied, oldest first
  * @param actions what a person may do now; a hint, since each act is decided again
@@ -55,6 +57,7 @@ public record TaskView(
     @Nullable Unmet waivable,
     List<Waived> waivers,
     @Nullable String grant,
+    @Nullable Handed handed,
     @Nullable String awaitedRequest,
     List<RunView> runs,
     List<CallView> calls,

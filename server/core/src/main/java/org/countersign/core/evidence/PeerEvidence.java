@@ -1,0 +1,63 @@
+package org.countersign.core.evidence;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import org.countersign.core.CommitId;
+import org.countersign.core.Refusal;
+import org.countersign.core.Sha256;
+import org.countersign.core.handoff.Handed;
+import org.countersign.core.ledger.Entry;
+import org.countersign.core.ledger.SaltedDigest;
+import org.countersign.core.signature.VerifierKey;
+import org.countersign.core.text.TextFile;
+
+/** Evidence that a peer has returned, verified and found to be about one brief and one commit. */
+public record PeerEvidence(Handed.Given given, Verification verification) {
+  /** The brief as it was sent. */
+  public record Asked(String envelope, String text) {}
+
+  /**
+   * Refuses unless the peer's task had exactly this brief, and a person there approved exactly this
+   * commit.
+   *
+   * @param salt opens the digest of the brief in the peer's ledger
+   */
+  public static PeerEvidence check(
+      byte[] evidence, VerifierKey key, Asked brief, byte[] salt, CommitId commit) {
+    Verification verification = EvidenceVerifier.verify(evidence, key);
+    if (!verification.valid()) {
+      throw refusal(
+          "evidence-invalid",
+          "The peer's evidence does not verify with the ledger key of its card."
+              + " "
+              + String.join(" ", verification.problems()));
+    }
+    Merge merge =
+        Merge.in(
+            EvidenceVerifier.entriesOf(evidence).stream()
+                .filter(entry -> !EvidenceVerifier.isAuthority(entry))
+                .toList());
+    Entry submitted = merge.chain().getFirst();
+    if (Handed.in(submitted)
+            .filter(from -> from.isForeign() && from.envelope().equals(brief.envelope()))
+            .isEmpty()
+        || !SaltedDigest.matches(
+            Acts.text(submitted, "brief"),
+            salt,
+            TextFile.normalise(brief.text()).getBytes(UTF_8))) {
+      throw refusal("evidence-other-brief", "The peer's evidence is about another brief.");
+    }
+    if (!Acts.text(merge.authorised(), "head").equals(commit.hex())) {
+      throw refusal(
+          "evidence-other-commit",
+          "The peer's evidence is about another commit than the one in its bundle.");
+    }
+    return new PeerEvidence(
+        new Handed.Given(commit, key.name(), Acts.text(submitted, "task"), Sha256.hex(evidence)),
+        verification);
+  }
+
+  private static Refusal refusal(String code, String reason) {
+    return Refusal.refused(code, reason, "Decline the result, and tell the peer.");
+  }
+}
