@@ -45,6 +45,7 @@ public final class Bundles {
       new ObjectInserter.Formatter().idFor(Constants.OBJ_TREE, new byte[0]);
 
   /** A commit that a worker's files could have made, with all that it adds to its base. */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
   public record Checked(CommitId commit, Diff diff, byte[] pack) {}
 
   private Bundles() {}

@@ -180,9 +180,7 @@ public final class Receipts {
     return new Item(
         kind,
         row.name(),
-        titleOf(
-            row.handed().map(from -> "[peer %s] ".formatted(from.peer())).orElse("")
-                + row.objective()),
+        titleOf(row.objective()),
         text,
         row.choices().dataIn(policy.repository(row.repository())),
         row.repository(),

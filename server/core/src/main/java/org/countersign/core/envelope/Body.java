@@ -17,8 +17,18 @@ public sealed interface Body {
         .orElseThrow();
   }
 
-  /** Work for the peer. {@code task} is the sender's name for it. */
-  record Brief(String task, String text) implements Body {}
+  /**
+   * Work for the peer. {@code task} and {@code repository} are the sender's names. WOUF carries
+   * only the task and the text.
+   *
+   * @param base the full id of the commit on which the change is to build
+   */
+  record Brief(String task, String text, @Nullable String repository, @Nullable String base)
+      implements Body {
+    public Brief(String task, String text) {
+      this(task, text, null, null);
+    }
+  }
 
   /**
    * What became of a brief. WOUF carries only the task and the verdict.
@@ -27,9 +37,19 @@ public sealed interface Body {
    *     blocked REASON}
    * @param bundle the change as a git bundle, in base64
    * @param evidence the text of the evidence file
+   * @param salt in base64, that of the brief's digest in the evidence
    */
-  record Result(String task, String verdict, @Nullable String bundle, @Nullable String evidence)
-      implements Body {}
+  record Result(
+      String task,
+      String verdict,
+      @Nullable String bundle,
+      @Nullable String evidence,
+      @Nullable String salt)
+      implements Body {
+    public Result(String task, String verdict, @Nullable String bundle, @Nullable String evidence) {
+      this(task, verdict, bundle, evidence, null);
+    }
+  }
 
   /** {@code options} may be empty. */
   record Question(String task, String question, String options) implements Body {}
