@@ -36,6 +36,7 @@ import org.countersign.cli.embedded.DownCommand;
 import org.countersign.cli.embedded.ServeCommand;
 import org.countersign.cli.embedded.StatusCommand;
 import org.countersign.cli.embedded.UpCommand;
+import org.countersign.cli.envelope.EnvelopeCommand;
 import org.countersign.cli.evidence.LedgerCommand;
 import org.countersign.cli.evidence.VerifyCommand;
 import org.countersign.cli.file.FileCommand;
@@ -159,6 +160,7 @@ public final class Main {
           ReadsCommand.class,
           RetentionCommand.class,
           ThreatsCommand.class,
+          EnvelopeCommand.class,
           VerifyCommand.class,
           ScanCommand.class,
           EgressCommand.class,

@@ -104,7 +104,14 @@ final class CountersignFormat implements Format {
   private static Body checked(Kind kind, JsonNode json) {
     Body body = Bodies.read(kind, json);
     Sealed.requireAtMost(Members.canonical(json).length, MAX_BODY_BYTES);
+    Members.eachString(json, CountersignFormat::requireStorable);
     return body;
+  }
+
+  private static void requireStorable(String text) {
+    if (text.indexOf(0) >= 0) {
+      throw EnvelopeFault.UNPRINTABLE.refusal("The content holds the character U+0000.");
+    }
   }
 
   private static byte[] decrypt(String base64, List<AgeIdentity> identities) {

@@ -26,7 +26,7 @@ public final class Envelopes {
     node.put(Members.SIG, SshSignature.sign(Members.canonical(node), dialect.namespace(), key));
     String line = format.line(node);
     Sealed.requireAtMost(line.getBytes(UTF_8).length + 1, dialect.maxMailboxBytes());
-    format.header(new Members(node)).requireCurrent(envelope.at());
+    format.header(new Members(node)).check(envelope.at());
     return line;
   }
 

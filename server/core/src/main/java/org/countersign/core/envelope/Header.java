@@ -31,6 +31,13 @@ public record Header(
     return new Envelope(dialect, id, from, to, seq, at, exp, dataClass, answers, body);
   }
 
+  void check(Instant now) {
+    if (seq < 1) {
+      throw Members.misshapen("seq");
+    }
+    requireCurrent(now);
+  }
+
   /** Refuses an envelope that is not valid at this time. */
   public void requireCurrent(Instant now) {
     if (at.minus(SKEW).isAfter(now)) {

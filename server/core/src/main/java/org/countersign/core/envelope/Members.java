@@ -10,6 +10,7 @@ import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeParseException;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.countersign.core.Refusal;
 import org.countersign.core.ledger.CanonicalJson;
@@ -66,6 +67,15 @@ record Members(ObjectNode node) {
         "The envelope's \"%s\" is missing or has the wrong form.".formatted(member));
   }
 
+  /** Visits every text and every member's name. */
+  static void eachString(JsonNode value, Consumer<String> check) {
+    if (value.isString()) {
+      check.accept(value.stringValue());
+    }
+    value.propertyNames().forEach(check);
+    value.values().forEach(inner -> eachString(inner, check));
+  }
+
   void requireExactly(Set<String> names) {
     for (String name : names.stream().sorted().toList()) {
       if (!node.has(name)) {
@@ -119,12 +129,10 @@ record Members(ObjectNode node) {
     return text;
   }
 
+  /** 0 for what is no whole number: WOUF's order judges it only after the signature. */
   private long seq() {
     JsonNode seq = node.path("seq");
-    if (!seq.isIntegralNumber() || !seq.canConvertToLong() || seq.longValue() < 1) {
-      throw misshapen("seq");
-    }
-    return seq.longValue();
+    return seq.isIntegralNumber() && seq.canConvertToLong() ? seq.longValue() : 0;
   }
 
   private Instant time(String member) {

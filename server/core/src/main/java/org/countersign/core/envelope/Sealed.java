@@ -54,7 +54,7 @@ public final class Sealed {
   public Opened open(Receiver receiver, Instant now) {
     Sender sender = sender(receiver);
     SshKey signer = signer(sender);
-    header.requireCurrent(now);
+    header.check(now);
     Envelope envelope = unchecked(receiver.identities());
     requireNew(sender);
     return new Opened(envelope, signer, encrypted());
@@ -64,7 +64,7 @@ public final class Sealed {
   public SshKey checkUnopened(Receiver receiver, Instant now) {
     Sender sender = sender(receiver);
     SshKey signer = signer(sender);
-    header.requireCurrent(now);
+    header.check(now);
     requireNew(sender);
     return signer;
   }
