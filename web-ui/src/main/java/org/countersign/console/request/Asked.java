@@ -81,6 +81,11 @@ public final class Asked {
       case SECRET ->
           members.with(t("Value"), t("Nobody can read it. Ask the requester where it comes from."));
       case SIGNER -> members.with(t("Key"), Texts.code(terms(request, Terms.Signer.class).key()));
+      case PEER ->
+          members.with(
+              t("Risk"),
+              t(
+                  "People of this team can send it what these terms allow. What it sends is held until a person applies it."));
       case POLICY, ROSTER, ROTATION -> {}
     }
     if (request.maxUses() != null) {

@@ -30,7 +30,7 @@ public final class Labels {
         switch (request.kind()) {
           case WAIVER, CLEARANCE, GRANT, ACCESS -> Texts.label(request.kind());
           case DANGERS -> t("Dangerous changes");
-          case POLICY, ROSTER, SECRET, SIGNER, ROTATION -> t("Change");
+          case POLICY, ROSTER, SECRET, SIGNER, ROTATION, PEER -> t("Change");
         };
     return kind + " " + request.id();
   }

@@ -97,6 +97,36 @@ public final class TeamKeys {
         FINGERPRINTS);
   }
 
+  /** Keeps one of the keys that the team has for its peers, in place of any of that use. */
+  public void keep(Tx tx, TeamId team, String use, byte[] secret) {
+    Wrapped wrapped = wrappingKeys.wrap(KeyPurpose.SIGNING, secret, context(team, use, use, null));
+    tx.update(
+        """
+        insert into team_key (team_id, signs, name, key_id, wrapped) values (?, ?, ?, ?, ?)
+        on conflict (organisation_id, team_id, signs) do update
+        set (key_id, wrapped) = (excluded.key_id, excluded.wrapped)
+        """,
+        team.team(),
+        use,
+        use,
+        wrapped.keyId(),
+        wrapped.bytes());
+  }
+
+  /** The secret that {@link #keep} was given. */
+  public byte[] kept(Tx tx, TeamId team, String use) {
+    return tx.first(
+            "select key_id, wrapped from team_key where team_id = ? and signs = ?",
+            row ->
+                wrappingKeys.unwrap(
+                    KeyPurpose.SIGNING,
+                    new Wrapped(row.getString(1), row.getBytes(2)),
+                    context(team, use, use, null)),
+            team.team(),
+            use)
+        .orElseThrow(() -> missing(use));
+  }
+
   private void store(Tx tx, TeamId team, String signs, SigningKey key) {
     String name = key.verifierKey().name();
     Wrapped wrapped =
@@ -127,11 +157,14 @@ public final class TeamKeys {
             },
             team.team(),
             signs)
-        .orElseThrow(() ->
-            Refusal.unavailable(
-                "team-key-missing",
-                "The database holds no key for this team's " + signs + ".",
-                "Restore the database from a backup."));
+        .orElseThrow(() -> missing(signs));
+  }
+
+  private static Refusal missing(String signs) {
+    return Refusal.unavailable(
+        "team-key-missing",
+        "The database holds no key for this team's " + signs + ".",
+        "Restore the database from a backup.");
   }
 
   /** It differs from its first word on, so that a public key can never be opened as a seed. */

@@ -19,6 +19,7 @@ import org.countersign.core.egress.Permits;
 import org.countersign.core.ledger.Chains;
 import org.countersign.core.team.Destinations;
 import org.countersign.core.team.TeamSpec;
+import org.countersign.core.text.Printable;
 
 /** The permits of an organisation, for whoever takes an address or a path from it, or uses one. */
 @Service
@@ -60,6 +61,22 @@ public final class Permitted {
       Permits.of(entries.stream().filter(entry -> !before.contains(entry)).toList())
           .entries()
           .forEach(entry -> add(tx, entry));
+    }
+  }
+
+  /** The same for a peer's address, which the operator permits only by having {@code typed} it. */
+  public void admitPeer(Tx tx, Caller caller, List<String> entries, boolean typed) {
+    if (typed && operators.includes(tx, caller)) {
+      admit(tx, caller, entries, false);
+    }
+    for (String entry : entries) {
+      if (of(tx).lacks(entry)) {
+        throw Refusal.refused(
+            "not-permitted",
+            "The address leads to %s, an internal address that the operator has not permitted."
+                .formatted(Printable.quoted(entry)),
+            "Ask the operator to permit it with `countersign permit add`.");
+      }
     }
   }
 

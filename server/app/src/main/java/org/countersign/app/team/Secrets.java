@@ -20,6 +20,7 @@ import org.countersign.app.store.TeamId;
 import org.countersign.app.store.Tx;
 import org.countersign.core.Refusal;
 import org.countersign.core.mask.SecretMask;
+import org.countersign.core.peer.Peer;
 import org.countersign.core.team.ConnectorSpec;
 import org.countersign.core.team.ProviderSpec;
 import org.countersign.core.team.RepositorySpec;
@@ -91,6 +92,31 @@ public final class Secrets {
                 policy.repositories().stream()
                     .anyMatch(now ->
                         name.equals(now.credentialSecret()) && now.url().equals(repository.url())));
+  }
+
+  /** The credential of a peer's mailbox, for git. The peer must be as the ledger has it now. */
+  public @Nullable String credentialOf(TeamId team, Peer peer) {
+    String name = peer.terms().route().credentialSecret();
+    return name == null
+        ? null
+        : reveal(
+            team,
+            name,
+            KeyPurpose.GIT,
+            policy -> {
+              requireFreeForPeer(policy, name);
+              return true;
+            });
+  }
+
+  /** What opens a repository or a provider must not go to an address that a peer may hold. */
+  public static void requireFreeForPeer(TeamSpec policy, String name) {
+    if (namedBy(policy).contains(name)) {
+      throw Refusal.refused(
+          "secret-taken",
+          "The team file uses the secret %s, so no mailbox may have it.".formatted(name),
+          "Give the mailbox a secret of its own.");
+    }
   }
 
   /** Knows each secret that the team has now, whether in use, unused or awaiting approval. */

@@ -28,8 +28,12 @@ public final class TestDatabase {
   }
 
   public static UUID newOrganisation() {
+    return newOrganisation(DATABASE);
+  }
+
+  public static UUID newOrganisation(Database database) {
     UUID id = UUID.randomUUID();
-    DATABASE.run(
+    database.run(
         id, tx -> tx.update("insert into organisation (name, created_at) values ('test', now())"));
     return id;
   }
@@ -48,7 +52,11 @@ public final class TestDatabase {
 
   /** Runs a statement as the owner of the tables, as someone who tampers with them would. */
   public static int asOwner(UUID organisation, String sql, Object... parameters) {
-    DatabaseSettings settings = DatabaseSettings.of(HOME);
+    return asOwner(HOME, organisation, sql, parameters);
+  }
+
+  public static int asOwner(Home home, UUID organisation, String sql, Object... parameters) {
+    DatabaseSettings settings = DatabaseSettings.of(home);
     try (Connection connection =
         DriverManager.getConnection(settings.url(), settings.owner(), settings.ownerPassword())) {
       connection.setSchema(Migrations.SCHEMA);

@@ -12,8 +12,10 @@ import java.util.function.Supplier;
 import org.countersign.app.jobs.Job;
 import org.countersign.app.people.Caller;
 import org.countersign.app.people.Operators;
+import org.countersign.app.store.Database;
 import org.countersign.app.store.TeamId;
 import org.countersign.app.store.TestDatabase;
+import org.countersign.core.Home;
 import org.countersign.core.egress.CompanyNetwork;
 import org.countersign.gateway.Uplink;
 import org.jboss.weld.environment.se.ContainerLifecycleObserver;
@@ -24,7 +26,28 @@ import org.jboss.weld.environment.se.WeldContainer;
 public final class Services {
   private static volatile WeldContainer container = services().initialize();
 
+  private static final ScopedValue<WeldContainer> ELSEWHERE = ScopedValue.newInstance();
+
   private Services() {}
+
+  /** Another installation, with a home and a PostgreSQL of its own. It starts at its first use. */
+  private static final class Second {
+    static final Home HOME = TestDatabase.start();
+    static final WeldContainer CONTAINER = with(Map.of(Home.class, () -> HOME)).initialize();
+  }
+
+  /** While this thread does the work, every service is that of the second installation. */
+  public static <T> T onSecond(Supplier<T> work) {
+    return ScopedValue.where(ELSEWHERE, Second.CONTAINER).call(work::get);
+  }
+
+  public static <T> T onFirst(Supplier<T> work) {
+    return ScopedValue.where(ELSEWHERE, container).call(work::get);
+  }
+
+  private static Database database() {
+    return get(Database.class);
+  }
 
   private static Weld services() {
     System.setProperty("countersign.home", TestDatabase.home().root().toString());
@@ -74,31 +97,33 @@ public final class Services {
 
   /** Starts one with these parts in the place of the usual ones. */
   public static Own replacing(Map<Class<?>, Supplier<?>> parts) {
-    Weld weld =
-        services()
-            .addContainerLifecycleObserver(
-                ContainerLifecycleObserver.afterBeanDiscovery(found ->
-                    parts.forEach((type, part) ->
-                        found
-                            .addBean()
-                            .beanClass(type)
-                            .types(type)
-                            .scope(Singleton.class)
-                            .alternative(true)
-                            .priority(1)
-                            .createWith(_ -> part.get()))));
-    Own own = new Own(weld.initialize(), container);
+    Own own = new Own(with(parts).initialize(), container);
     container = own.own();
     return own;
   }
 
+  private static Weld with(Map<Class<?>, Supplier<?>> parts) {
+    return services()
+        .addContainerLifecycleObserver(
+            ContainerLifecycleObserver.afterBeanDiscovery(found ->
+                parts.forEach((type, part) ->
+                    found
+                        .addBean()
+                        .beanClass(type)
+                        .types(type)
+                        .scope(Singleton.class)
+                        .alternative(true)
+                        .priority(1)
+                        .createWith(_ -> part.get()))));
+  }
+
   public static <T> T get(Class<T> service) {
-    return container.select(service).get();
+    return ELSEWHERE.orElse(container).select(service).get();
   }
 
   public static Caller newPerson(UUID organisation, boolean operator) {
     Caller caller = new Caller(organisation, UUID.randomUUID());
-    TestDatabase.database()
+    database()
         .run(
             organisation,
             tx -> {
@@ -121,7 +146,7 @@ public final class Services {
              merges as (delete from directory.merge_job where task_instance like ? returning task_instance)
         select * from runs union all select * from merges
         """;
-    return TestDatabase.database()
+    return database()
         .inDirectory(tx ->
             tx.list(
                 sql,

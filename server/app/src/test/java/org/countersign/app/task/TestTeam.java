@@ -21,10 +21,12 @@ import org.countersign.app.authority.Requests;
 import org.countersign.app.authority.Rosters;
 import org.countersign.app.jobs.Job;
 import org.countersign.app.people.Caller;
+import org.countersign.app.store.Database;
 import org.countersign.app.store.TestDatabase;
 import org.countersign.app.team.TeamChanges;
 import org.countersign.app.team.Teams;
 import org.countersign.core.CommitId;
+import org.countersign.core.Home;
 import org.countersign.core.Json;
 import org.countersign.core.Refusal;
 import org.countersign.core.authority.Halt;
@@ -74,7 +76,10 @@ public final class TestTeam {
 
   /** In an organisation of its own. */
   public TestTeam(Path folder) {
-    this(folder, "core", Services.newPerson(TestDatabase.newOrganisation(), true));
+    this(
+        folder,
+        "core",
+        Services.newPerson(TestDatabase.newOrganisation(get(Database.class)), true));
   }
 
   public TestTeam(Path parent, String name, Caller first) {
@@ -250,7 +255,7 @@ public final class TestTeam {
   }
 
   public int asOwner(String sql, Object... parameters) {
-    return TestDatabase.asOwner(first.organisation(), sql, parameters);
+    return TestDatabase.asOwner(get(Home.class), first.organisation(), sql, parameters);
   }
 
   /** As the database's owner. Under any chain but "authority", the ledger cannot be read. */

@@ -53,6 +53,9 @@ public sealed interface Act {
   /** Check a repository, or answer, send back or retry anybody's task. */
   record Direct(Subject subject) implements Work {}
 
+  /** Name the team among peers, rotate its keys for them, or ask to pair or to loosen terms. */
+  record Federate() implements Act {}
+
   /** Let a tool call run that the guard holds. */
   record AllowCall(Subject subject) implements Work {}
 

@@ -57,6 +57,7 @@ public final class Authority {
       case Act.Submit _ -> at.needs(TeamRole.MEMBER);
       case Act.Hold(var role) -> at.needs(role);
       case Act.Direct _ -> at.needs(TeamRole.LEAD);
+      case Act.Federate _ -> at.needsLeadOrAdmin();
       case Act.AllowCall _ -> at.needs(TeamRole.APPROVER);
       case Act.DenyCall _ -> at.needsAnyRole();
       case Act.Proceed _ -> {}

@@ -42,6 +42,12 @@ record Case(Standing standing, String actor, Instant now) {
     }
   }
 
+  void needsLeadOrAdmin() {
+    entitled(
+        roster().has(actor, TeamRole.LEAD) || roster().has(actor, TeamRole.ADMIN),
+        "This needs the team's role lead or admin.");
+  }
+
   void needsAnyRole() {
     entitled(!roster().roles(actor).isEmpty(), "This needs a place on the team's roster.");
   }

@@ -39,6 +39,10 @@ record Changes(Case at) {
         }
         workable(at.roster(), policy.rules());
       }
+      case Terms.Pairing pairing -> {
+        at.needsLeadOrAdmin();
+        requireCurrent(pairing);
+      }
       case Terms.Secret _, Terms.Rotation _ -> at.needs(TeamRole.ADMIN);
     }
   }
@@ -65,6 +69,15 @@ record Changes(Case at) {
       }
       case Terms.Policy policy when at.standing().policy() == null || isNarrowing(policy) ->
           propose(policy);
+      case Terms.Pairing pairing
+          when pairing.replaces() != null && !pairing.how().needsApproval() -> {
+        if (pairing.how() == Terms.Pairing.How.HANDED_OVER) {
+          Case.entitled(at.actor().equals(Authority.SERVER), "Only the server takes a hand-over.");
+        } else {
+          at.needsAnyRole();
+        }
+        requireCurrent(pairing);
+      }
       default -> throw needsApproval();
     }
   }
@@ -80,6 +93,15 @@ record Changes(Case at) {
       left = left.after(new Terms.Roles(person, List.of()), person, true);
     }
     workable(left, at.standing().rules());
+  }
+
+  private void requireCurrent(Terms.Pairing pairing) {
+    if (!Objects.equals(pairing.replaces(), at.standing().peers().get(pairing.peer()))) {
+      throw Refusal.refused(
+          "request-stale",
+          "The peer's keys or terms have changed since.",
+          "Make the change again.");
+    }
   }
 
   private boolean isNarrowing(Terms.Policy policy) {

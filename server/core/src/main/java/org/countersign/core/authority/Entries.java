@@ -31,11 +31,18 @@ public final class Entries {
           Map.entry("signer-removed", Act.RemoveSigner.class));
   private static final Map<String, Class<? extends Terms.Change>> CHANGES =
       Map.of(
-          "policy-applied", Terms.Policy.class,
-          "roster-changed", Terms.Roles.class,
-          "secret-set", Terms.Secret.class,
-          "signer-added", Terms.Signer.class,
-          "rotation-allowed", Terms.Rotation.class);
+          "policy-applied",
+          Terms.Policy.class,
+          "roster-changed",
+          Terms.Roles.class,
+          "secret-set",
+          Terms.Secret.class,
+          "signer-added",
+          Terms.Signer.class,
+          "rotation-allowed",
+          Terms.Rotation.class,
+          "peer-changed",
+          Terms.Pairing.class);
 
   private Entries() {}
 

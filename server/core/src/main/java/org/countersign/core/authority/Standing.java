@@ -1,11 +1,13 @@
 package org.countersign.core.authority;
 
 import java.time.Instant;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import org.countersign.core.Refusal;
 import org.countersign.core.signature.Unverifiable;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +22,7 @@ public final class Standing {
   private final Map<String, Halt> halts = new LinkedHashMap<>();
   private final Map<String, Request> requests = new LinkedHashMap<>();
   private final Map<String, Exemption> exemptions = new LinkedHashMap<>();
+  private final Map<String, String> peers = new TreeMap<>();
   private String origin = "";
   private Roster roster = Roster.EMPTY;
   private Rules rules = Rules.DEFAULT;
@@ -33,6 +36,7 @@ public final class Standing {
     next.halts.putAll(halts);
     next.requests.putAll(requests);
     next.exemptions.putAll(exemptions);
+    next.peers.putAll(peers);
     next.origin = origin;
     next.roster = roster;
     next.rules = rules;
@@ -86,6 +90,11 @@ public final class Standing {
   /** The digest of the policy, once there is one. */
   public @Nullable String policy() {
     return policy;
+  }
+
+  /** The digest of each peer's keys and terms, by its name. */
+  public Map<String, String> peers() {
+    return Collections.unmodifiableMap(peers);
   }
 
   /** Oldest first. */
@@ -173,6 +182,7 @@ public final class Standing {
       }
       case Terms.Roles roles -> roster = roster.after(roles, step.actor(), request != null);
       case Terms.Signer(var person, var key) -> roster = roster.withKey(person, key, true);
+      case Terms.Pairing pairing -> peers.put(pairing.peer(), pairing.digest());
       case Terms.Secret _, Terms.Rotation _ -> {}
     }
   }

@@ -21,7 +21,8 @@ public sealed interface Terms {
     SIGNER("R", Signer.class),
     ROTATION("R", Rotation.class),
     ACCESS("A", Access.class),
-    DANGERS("D", Dangers.class);
+    DANGERS("D", Dangers.class),
+    PEER("R", Pairing.class);
 
     private final String letter;
     private final Class<? extends Terms> type;
@@ -129,4 +130,27 @@ public sealed interface Terms {
 
   /** A new ledger key, from the source of this name or else made by the server. */
   record Rotation(@Nullable String source) implements Change {}
+
+  /**
+   * A peer's keys and terms in place of the earlier ones, each by its digest. Evidence holds this
+   * entry, and so its addresses stay out of it.
+   *
+   * @param fingerprint of the peer's current keys
+   */
+  record Pairing(String peer, How how, String fingerprint, String digest, @Nullable String replaces)
+      implements Change {
+    /** What changes. */
+    public enum How implements Named {
+      PAIRED,
+      WIDENED,
+      NARROWED,
+      HANDED_OVER,
+      KEY_REVOKED,
+      REVOKED;
+
+      public boolean needsApproval() {
+        return this == PAIRED || this == WIDENED;
+      }
+    }
+  }
 }

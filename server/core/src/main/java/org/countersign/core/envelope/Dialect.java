@@ -47,7 +47,7 @@ public enum Dialect implements Named {
     return Duration.ofDays(usualDays);
   }
 
-  Duration longestLifetime() {
+  public Duration longestLifetime() {
     return Duration.ofDays(mostDays);
   }
 

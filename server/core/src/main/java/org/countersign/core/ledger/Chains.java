@@ -11,6 +11,9 @@ public final class Chains {
   /** What the organisation has set for all its teams. */
   public static final String ORGANISATION = "organisation";
 
+  /** The name, keys and addresses by which peers know the team. */
+  public static final String IDENTITY = "identity";
+
   private Chains() {}
 
   /** What people have changed by hand in a repository that the server keeps. */

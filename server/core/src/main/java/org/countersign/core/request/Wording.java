@@ -52,6 +52,11 @@ public final class Wording {
       case Terms.Signer(var person, var key) ->
           "Accept approvals that %s signs with the SSH key %s."
               .formatted(nameOf.apply(person), SshKey.parse(key).fingerprint());
+      case Terms.Pairing pairing ->
+          pairing.how() == Terms.Pairing.How.PAIRED
+              ? "Pair with %s, whose fingerprint is %s."
+                  .formatted(pairing.peer(), pairing.fingerprint())
+              : "Loosen the terms of the peer %s.".formatted(pairing.peer());
       case Terms.Rotation(var source) ->
           "Rotate the ledger's key" + (source == null ? "." : " to the one from " + source + ".");
     };
