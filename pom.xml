@@ -105,6 +105,11 @@
         <version>1.87</version>
       </dependency>
       <dependency>
+        <groupId>com.exceptionfactory.jagged</groupId>
+        <artifactId>jagged-x25519</artifactId>
+        <version>1.0.0</version>
+      </dependency>
+      <dependency>
         <groupId>org.snakeyaml</groupId>
         <artifactId>snakeyaml-engine</artifactId>
         <version>3.2</version>
@@ -175,6 +180,11 @@
         <groupId>net.jqwik</groupId>
         <artifactId>jqwik</artifactId>
         <version>1.9.3</version>
+      </dependency>
+      <dependency>
+        <groupId>com.code-intelligence</groupId>
+        <artifactId>jazzer</artifactId>
+        <version>0.30.0</version>
       </dependency>
       <dependency>
         <groupId>jakarta.platform</groupId>
