@@ -29,6 +29,9 @@ final class Hits {
               Texts.span("task-id", hit.id()),
               new Span(Texts.label(hit.dataClass())),
               Times.of(hit.at()));
+      if (hit.peer() != null) {
+        item.add(mark(hit.peer()));
+      }
       if (passages && !hit.passage().isEmpty()) {
         Span passage = Texts.span("hint item-note", hit.passage());
         passage.getElement().setAttribute("translate", "no");
@@ -37,6 +40,11 @@ final class Hits {
       list.add(item);
     }
     return list;
+  }
+
+  /** Goes with a peer's words, wherever they are shown. */
+  static Span mark(String peer) {
+    return Texts.span("item-note from-peer", t("From the peer %s", peer));
   }
 
   static String label(Item.Kind kind) {

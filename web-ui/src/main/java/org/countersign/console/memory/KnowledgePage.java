@@ -105,14 +105,19 @@ public final class KnowledgePage extends Page {
   }
 
   private static Component draw(String team, PageView.Line line) {
-    return Links.item(
-        Links.page(team, line.id()),
-        line.title(),
-        line.retired()
-            ? Tone.WARNING.badge("Retired")
-            : Tone.PLAIN.badge(Texts.label(line.dataClass())),
-        Texts.span("task-id", line.id()),
-        Times.of(line.changedAt()));
+    Anchor item =
+        Links.item(
+            Links.page(team, line.id()),
+            line.title(),
+            line.retired()
+                ? Tone.WARNING.badge("Retired")
+                : Tone.PLAIN.badge(Texts.label(line.dataClass())),
+            Texts.span("task-id", line.id()),
+            Times.of(line.changedAt()));
+    if (line.peer() != null) {
+      item.add(Hits.mark(line.peer()));
+    }
+    return item;
   }
 
   private Component draw(Caller caller, String team, Proposed proposed, boolean decides) {

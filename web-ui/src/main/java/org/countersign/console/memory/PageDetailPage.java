@@ -97,11 +97,18 @@ public final class PageDetailPage extends Page {
     if (writes) {
       Button retire = new Button(t("Retire"), _ -> confirmRetirement(caller, page));
       retire.setVisible(current && !page.retired());
-      top.add(
-          Boxes.row(
-              retire,
-              Boxes.primary(
-                  current ? "Edit" : "Edit from this version", () -> edit(caller, page))));
+      Button edit =
+          Boxes.primary(current ? "Edit" : "Edit from this version", () -> edit(caller, page));
+      edit.setVisible(page.peer() == null);
+      top.add(Boxes.row(retire, edit));
+    }
+    if (page.peer() != null) {
+      all.add(
+          Tone.WARNING.notice(
+              t("From the peer %s", page.peer()),
+              Texts.prose(
+                  t(
+                      "These are another organisation's words. They bind nobody here, and bots are given them as data."))));
     }
     if (!current) {
       all.add(
@@ -120,7 +127,11 @@ public final class PageDetailPage extends Page {
     } else {
       facts.add(new Span(Texts.label(content.dataClass())));
       content.paths().forEach(path -> facts.add(Texts.code(path)));
-      all.add(Boxes.div("panel", document(content.text())));
+      // A peer's text stays as it was read in quarantine: no markup, and no link.
+      all.add(
+          Boxes.div(
+              "panel",
+              page.peer() == null ? document(content.text()) : Texts.prose(content.text())));
     }
     return all;
   }
@@ -143,6 +154,7 @@ public final class PageDetailPage extends Page {
           case COLLIDED -> t("Set aside after a collision");
           case CONFIRMED -> t("Confirmed");
           case RETIRED -> t("Retired");
+          case RECEIVED -> t("Applied");
         };
     return Boxes.div(
         "row spread",

@@ -89,6 +89,11 @@ record PageHistory(String id, List<RecordedEntry> versions) {
     return versions.getFirst().data().path("task").stringValue(null);
   }
 
+  /** The one who sent it, if it is not the team's own. */
+  @Nullable String peer() {
+    return versions.getFirst().data().path("peer").stringValue(null);
+  }
+
   PageHistory append(
       LockedTeam team,
       String actor,

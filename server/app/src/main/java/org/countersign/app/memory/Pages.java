@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -67,14 +68,15 @@ public final class Pages {
           Reads.note(tx, caller, What.MEMORY, team, "");
           return new PageView.Lines(
               tx.list(
-                  "select number, title, data_class, retired, changed_at from knowledge_page where team_id = ? and (? or not retired) order by retired, lower(title), number",
+                  "select number, title, data_class, retired, changed_at, peer from knowledge_page where team_id = ? and (? or not retired) order by retired, lower(title), number",
                   row ->
                       new PageView.Line(
                           PageHistory.PREFIX + row.getInt(1),
                           row.getString(2),
                           DataClass.valueOf(row.getString(3)),
                           row.getBoolean(4),
-                          row.getTimestamp(5).toInstant()),
+                          row.getTimestamp(5).toInstant(),
+                          row.getString(6)),
                   team.team(),
                   all));
         });
@@ -134,6 +136,7 @@ public final class Pages {
     PageHistory seen =
         database.call(
             caller.organisation(), tx -> find(tx, requireWriter(tx, caller, teamName), id));
+    requireOwn(seen.id(), seen.peer());
     if (edit.base() == null) {
       throw Refusal.badInput(
           "bad-page",
@@ -179,6 +182,51 @@ public final class Pages {
                   ? page
                   : page.append(team, caller.actor(), Change.RETIRED, null, Map.of()));
         });
+  }
+
+  /** The peer's page that a new one of this title would replace. */
+  public Optional<String> ofPeer(LockedTeam team, String peer, String title) {
+    return team.tx()
+        .first(
+            "select number from knowledge_page where team_id = ? and peer = ? and title = ? and not retired order by number desc",
+            row -> PageHistory.PREFIX + row.getInt(1),
+            team.id().team(),
+            peer,
+            title)
+        // The row is only a copy. The signed entry says whose page it is.
+        .filter(id -> peer.equals(find(team.tx(), team.id(), id).peer()));
+  }
+
+  /**
+   * Keeps what a peer has sent, for a caller who has leave and has had it scanned.
+   *
+   * @param replaces what {@link #ofPeer} gave, or null for a new page
+   */
+  public PageView receive(
+      LockedTeam team,
+      Caller caller,
+      String peer,
+      String envelope,
+      PageText content,
+      @Nullable String replaces) {
+    Map<String, String> data = Map.of("peer", peer, "envelope", envelope);
+    return replaces == null
+        ? add(team, caller, Change.RECEIVED, content, data)
+        : publish(
+            team,
+            find(team.tx(), team.id(), replaces)
+                .append(team, caller.actor(), Change.RECEIVED, content, data));
+  }
+
+  /** A peer's page holds that peer's words alone, and they go to no other peer as the team's. */
+  public static void requireOwn(String id, @Nullable String peer) {
+    if (peer != null) {
+      throw Refusal.refused(
+          "page-of-peer",
+          "The page %s is from the peer %s, and only that peer changes it or sends it on."
+              .formatted(id, peer),
+          "Write a page of your own, or retire this one.");
+    }
   }
 
   /** The chain of the page with this id, for an erasure. */
@@ -269,7 +317,7 @@ public final class Pages {
     team.tx()
         .update(
             """
-            insert into knowledge_page (team_id, number, title, data_class, retired, changed_at) values (?, ?, ?, ?, ?, ?)
+            insert into knowledge_page (team_id, number, title, data_class, retired, changed_at, peer) values (?, ?, ?, ?, ?, ?, ?)
             on conflict (organisation_id, team_id, number) do update
             set (title, data_class, retired, changed_at) = (excluded.title, excluded.data_class, excluded.retired, excluded.changed_at)
             """,
@@ -278,7 +326,8 @@ public final class Pages {
             content == null ? "(erased)" : content.title(),
             page.dataClass(page.current()).name(),
             gone,
-            changed);
+            changed,
+            page.peer());
     Index index = new Index(team.tx(), team.id());
     if (content == null || gone) {
       index.remove(Item.Kind.PAGE, page.id());
@@ -293,7 +342,8 @@ public final class Pages {
               null,
               content.paths(),
               page.origin(),
-              changed));
+              changed,
+              page.peer()));
     }
   }
 
@@ -357,6 +407,7 @@ public final class Pages {
         page.current(),
         page.isRetired(),
         marked,
-        history);
+        history,
+        page.peer());
   }
 }

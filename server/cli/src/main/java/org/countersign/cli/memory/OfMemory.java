@@ -10,6 +10,7 @@ import org.countersign.cli.invocation.Output;
 import org.countersign.core.memory.Hit;
 import org.countersign.core.memory.PageView;
 import org.countersign.core.text.Printable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 
 /** A command about one team's memory. */
@@ -38,7 +39,13 @@ abstract class OfMemory implements Callable<Integer> {
   }
 
   static String line(Hit hit) {
-    return "%s %s: %s".formatted(hit.kind().word(), hit.id(), Printable.clip(hit.title(), 100));
+    return "%s %s%s: %s"
+        .formatted(hit.kind().word(), hit.id(), from(hit.peer()), Printable.clip(hit.title(), 100));
+  }
+
+  /** Follows an id, and so stands before any of the peer's own words. */
+  static String from(@Nullable String peer) {
+    return peer == null ? "" : " (from the peer %s)".formatted(peer);
   }
 
   static String second(Instant time) {

@@ -51,7 +51,7 @@ public final class PageCommand {
                   list.pages().stream()
                       .map(page ->
                           List.of(
-                              page.id(),
+                              page.id() + from(page.peer()),
                               page.dataClass().word(),
                               second(page.changedAt()),
                               page.title() + (page.retired() ? " (retired)" : "")))
@@ -95,7 +95,9 @@ public final class PageCommand {
             output.progress(
                 "%s, version %d: %s"
                     .formatted(
-                        page.id(), page.version(), content == null ? "(erased)" : content.title()));
+                        page.id() + from(page.peer()),
+                        page.version(),
+                        content == null ? "(erased)" : content.title()));
             if (content != null) {
               output.exactUnlessTerminal(
                   (marked && page.marked() != null ? page.marked() : content.text()) + "\n",

@@ -1,5 +1,6 @@
 package org.countersign.core.memory;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
@@ -8,10 +9,17 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import org.countersign.core.team.DataClass;
 import org.countersign.core.text.Printable;
+import org.jspecify.annotations.Nullable;
 
-/** An item in a list, with a passage of its text. */
+/** An item in a list, with a passage of its text. With {@code peer}, the words are that peer's. */
 public record Hit(
-    Item.Kind kind, String id, String title, String passage, DataClass dataClass, Instant at) {
+    Item.Kind kind,
+    String id,
+    String title,
+    String passage,
+    DataClass dataClass,
+    Instant at,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String peer) {
 
   private static final int PASSAGE = 240;
   private static final int LEAD_IN = 60;
@@ -55,6 +63,7 @@ public record Hit(
         item.title(),
         (start > 0 ? "…" : "") + Printable.clip(text.substring(start), PASSAGE),
         item.dataClass(),
-        item.at());
+        item.at(),
+        item.peer());
   }
 }

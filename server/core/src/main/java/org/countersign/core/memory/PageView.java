@@ -1,5 +1,6 @@
 package org.countersign.core.memory;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.time.Instant;
 import java.util.List;
 import org.countersign.core.Named;
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param current the version that counts
  * @param marked of a version that collided: its text joined with the current one's, with marks
  * @param history newest first
+ * @param peer the one who sent it, if it is not the team's own
  */
 public record PageView(
     String team,
@@ -22,7 +24,8 @@ public record PageView(
     int current,
     boolean retired,
     @Nullable String marked,
-    List<Version> history) {
+    List<Version> history,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String peer) {
   /** How a version came about. */
   public enum Change implements Named {
     SAVED,
@@ -32,7 +35,9 @@ public record PageView(
     COLLIDED,
     /** A person confirmed what a bot had proposed. */
     CONFIRMED,
-    RETIRED
+    RETIRED,
+    /** A person applied what a peer had sent. */
+    RECEIVED
   }
 
   /** One line of the history. */
@@ -40,7 +45,12 @@ public record PageView(
 
   /** One line of the list of pages. */
   public record Line(
-      String id, String title, DataClass dataClass, boolean retired, Instant changedAt) {}
+      String id,
+      String title,
+      DataClass dataClass,
+      boolean retired,
+      Instant changedAt,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String peer) {}
 
   /** The list of pages, by title. */
   public record Lines(List<Line> pages) {}
