@@ -42,6 +42,7 @@ public final class InboxPage extends Page {
     GOALS("Goals"),
     SCHEDULES("Schedule"),
     TASKS("Tasks"),
+    ENVELOPES("From peers"),
     MEMORY("Proposed to remember");
 
     private final String title;
@@ -55,6 +56,7 @@ public final class InboxPage extends Page {
         case DECIDE_CALL -> CALLS;
         case DECIDE_GOAL -> GOALS;
         case CONFIRM_MEMORY -> MEMORY;
+        case APPLY_ENVELOPE, ANSWER_PEER -> ENVELOPES;
         case RETRACT_HALT -> HALTS;
         case CHOOSE_OPTION -> DECISIONS;
         case SEE_SCHEDULE -> SCHEDULES;
@@ -115,6 +117,10 @@ public final class InboxPage extends Page {
         switch (Group.of(item)) {
           case GOALS -> Links.goal(item.team(), item.id());
           case MEMORY -> Links.knowledge(item.team());
+          case ENVELOPES ->
+              item.need() == InboxItem.Need.ANSWER_PEER
+                  ? Links.thread(item.team(), item.id())
+                  : Links.envelope(item.team(), item.id());
           case HALTS -> Links.halts(item.team());
           case SCHEDULES -> Links.schedule(item.team());
           case REQUESTS -> Links.request(item.team(), item.id());
@@ -124,13 +130,13 @@ public final class InboxPage extends Page {
     Span need =
         switch (item.need()) {
           case RETRACT_HALT -> Tone.BAD.badge("To look into");
-          case DECIDE_REQUEST, DECIDE_GOAL, DECIDE_CALL, CHOOSE_OPTION ->
+          case DECIDE_REQUEST, DECIDE_GOAL, DECIDE_CALL, CHOOSE_OPTION, APPLY_ENVELOPE ->
               Tone.WARNING.badge("To decide");
           case CONFIRM_MEMORY -> Tone.PLAIN.badge("To confirm");
           case VERIFY_CONDITION -> Tone.WARNING.badge("To verify");
           case SEE_SCHEDULE -> Tone.WARNING.badge("To look into");
           case APPROVE_TASK -> Tone.GOOD.badge("To approve");
-          case ANSWER_TASK -> Tone.WARNING.badge("To answer");
+          case ANSWER_TASK, ANSWER_PEER -> Tone.WARNING.badge("To answer");
           case UNBLOCK_TASK -> Tone.BAD.badge("To unblock");
         };
     Anchor link =

@@ -120,6 +120,15 @@ public final class Links {
     return board(team) + "/knowledge/" + URLEncoder.encode(id, UTF_8);
   }
 
+  public static String envelope(String team, String id) {
+    return board(team) + "/quarantine/" + URLEncoder.encode(id, UTF_8);
+  }
+
+  /** The thread that this envelope is in. */
+  public static String thread(String team, String id) {
+    return board(team) + "/threads/" + URLEncoder.encode(id, UTF_8);
+  }
+
   public static String halts(String team) {
     return board(team) + "/halts";
   }

@@ -155,6 +155,7 @@ public final class ReadsPage extends Page {
       case FILE_LIST -> t("List of files");
       case FILE -> t("File");
       case FILE_DOWNLOAD -> t("Download of files");
+      case ENVELOPE -> t("Envelope");
       case EVIDENCE -> t("Export of evidence");
       case LEDGER_CSV -> t("Export of the ledger as CSV");
       case LEDGER_EXPORT -> t("Export of the ledger");

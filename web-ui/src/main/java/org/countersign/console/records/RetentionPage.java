@@ -152,6 +152,7 @@ public final class RetentionPage extends Page {
       case CONVERSATIONS -> t("Conversations");
       case ATTACHMENTS -> t("Attachments");
       case GATEWAY -> t("Hosts of runs");
+      case ENVELOPES -> t("Envelopes");
       case READS -> t("Read record");
     };
   }
@@ -169,6 +170,9 @@ public final class RetentionPage extends Page {
               + " "
               + t("Also the chats with the lead.");
       case GATEWAY -> t("The hosts that a run asked the gateway for, and the answers.");
+      case ENVELOPES ->
+          t(
+              "The content of what went to or came from peers, counted from when it was declined or expired.");
       case READS -> t("Who read or exported what.");
     };
   }

@@ -42,6 +42,8 @@ public class Api extends Application {
           ScheduleResource.class,
           PageResource.class,
           MemoryResource.class,
+          QuarantineResource.class,
+          ThreadResource.class,
           HaltResource.class,
           CallResource.class,
           RosterResource.class,

@@ -66,6 +66,9 @@ public final class Scopes implements ContainerRequestFilter {
           "allowCall",
           "chooseOption",
           "confirmProposal",
+          "sendEnvelope",
+          "applyEnvelope",
+          "declineEnvelope",
           "declineProposal",
           "grantExemption");
 

@@ -11,6 +11,7 @@ import org.countersign.app.memory.Proposals;
 import org.countersign.app.people.Caller;
 import org.countersign.app.people.OrganisationRole;
 import org.countersign.app.people.Roles;
+import org.countersign.app.quarantine.WaitingEnvelopes;
 import org.countersign.app.schedule.Schedules;
 import org.countersign.app.store.Database;
 import org.countersign.app.store.TeamId;
@@ -78,6 +79,8 @@ public final class Inbox {
     items.addAll(HeldCalls.inbox(tx, team, name, views.standing(), caller.actor()));
     items.addAll(goals.waiting(tx, team, name, caller));
     items.addAll(Proposals.inbox(tx, team, name, views.standing(), caller));
+    items.addAll(
+        WaitingEnvelopes.inbox(tx, team, name, views.standing(), caller.actor(), views.now()));
     addRequests(items, name, views);
     items.addAll(schedules.inbox(tx, team, name, caller.person()));
     addHalts(items, name, views, Roles.has(tx, caller, OrganisationRole.ADMIN));

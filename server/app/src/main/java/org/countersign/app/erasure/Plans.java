@@ -20,6 +20,9 @@ import org.countersign.app.people.Caller;
 import org.countersign.app.people.Operators;
 import org.countersign.app.people.People;
 import org.countersign.app.people.Roles;
+import org.countersign.app.post.StoredEnvelope;
+import org.countersign.app.post.StoredEnvelopes;
+import org.countersign.app.quarantine.EnvelopeContents;
 import org.countersign.app.records.PersonalData;
 import org.countersign.app.store.Tx;
 import org.countersign.app.task.TaskCopies;
@@ -33,7 +36,7 @@ import org.countersign.core.text.Printable;
 @Service
 final class Plans {
   private static final Pattern TARGET =
-      Pattern.compile("(?is)(entry|task|goal|page|person|chat)/(.+)");
+      Pattern.compile("(?is)(entry|task|goal|page|person|chat|envelope)/(.+)");
   private static final String COPIES =
       "The attachments, logs, findings, summaries and stored commits of %s. It cannot be retried or show its diff afterwards.";
   private static final String ENTRIES =
@@ -53,9 +56,17 @@ final class Plans {
   private final Goals goals;
   private final Operators operators;
   private final Pages pages;
+  private final StoredEnvelopes envelopes;
 
   @Inject
-  Plans(Ledger ledger, Goals goals, TaskCopies copies, Operators operators, Pages pages) {
+  Plans(
+      Ledger ledger,
+      Goals goals,
+      TaskCopies copies,
+      Operators operators,
+      Pages pages,
+      StoredEnvelopes envelopes) {
+    this.envelopes = envelopes;
     this.ledger = ledger;
     this.copies = copies;
     this.goals = goals;
@@ -75,6 +86,7 @@ final class Plans {
       case "goal" -> goal(team, goals.requireEnded(team, name));
       case "person" -> person(team, caller, name);
       case "chat" -> chat(team, name);
+      case "envelope" -> envelope(team, envelopes.get(team.tx(), team.id(), name));
       default -> {
         if (!name.matches("[0-9]{1,18}")) {
           throw badTarget(typed);
@@ -211,6 +223,27 @@ final class Plans {
             IN_CHATS,
             HANDED_OUT),
         () -> {});
+  }
+
+  private Plan envelope(LockedTeam team, StoredEnvelope stored) {
+    EnvelopeContents.requireErasable(stored);
+    if (stored.erased() && stored.remark() == null) {
+      throw nothing(stored.name());
+    }
+    return new Plan(
+        "envelope/" + stored.name(),
+        stored.chain(),
+        Subject.TEAM,
+        ledger.chain(team.tx(), team.id(), stored.chain()).stream()
+            .filter(entry -> !entry.texts().isEmpty())
+            .toList(),
+        List.of("The content of %s, and the reason on its receipt.".formatted(stored.name())),
+        List.of(
+            ENTRIES,
+            "The page or task that it came from or has made. Erase that too.",
+            "The peer's copy, and the one in a git mailbox.",
+            HANDED_OUT),
+        () -> EnvelopeContents.erase(team.tx(), stored.key()));
   }
 
   private static Plan chat(LockedTeam team, String name) {

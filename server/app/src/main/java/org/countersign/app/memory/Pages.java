@@ -185,16 +185,15 @@ public final class Pages {
   }
 
   /** The peer's page that a new one of this title would replace. */
-  public Optional<String> ofPeer(LockedTeam team, String peer, String title) {
-    return team.tx()
-        .first(
+  public Optional<String> ofPeer(Tx tx, TeamId team, String peer, String title) {
+    return tx.first(
             "select number from knowledge_page where team_id = ? and peer = ? and title = ? and not retired order by number desc",
             row -> PageHistory.PREFIX + row.getInt(1),
-            team.id().team(),
+            team.team(),
             peer,
             title)
         // The row is only a copy. The signed entry says whose page it is.
-        .filter(id -> peer.equals(find(team.tx(), team.id(), id).peer()));
+        .filter(id -> peer.equals(find(tx, team, id).peer()));
   }
 
   /**

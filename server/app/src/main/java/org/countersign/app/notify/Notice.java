@@ -52,6 +52,10 @@ record Notice(
           words.say("The schedule %s of the team %s needs your attention.", item, team);
       case CONFIRM_MEMORY ->
           words.say("The proposal %s of the team %s waits for a decision.", item, team);
+      case APPLY_ENVELOPE ->
+          words.say("The envelope %s of the team %s is held in quarantine.", item, team);
+      case ANSWER_PEER ->
+          words.say("The envelope %s of the team %s waits for an answer.", item, team);
       case RETRACT_HALT ->
           words.say("The halt %s of the team %s holds until it is retracted.", item, team);
     };
@@ -104,6 +108,8 @@ record Notice(
           case DECIDE_GOAL -> board + "/goals/" + item;
           case CONFIRM_MEMORY -> board + "/knowledge";
           case RETRACT_HALT -> board + "/halts";
+          case APPLY_ENVELOPE -> board + "/quarantine/" + item;
+          case ANSWER_PEER -> board + "/threads/" + item;
         };
     return Optional.ofNullable(console).map(root -> root + path);
   }

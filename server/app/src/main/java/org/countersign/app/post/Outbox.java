@@ -105,7 +105,7 @@ public final class Outbox {
   }
 
   /** The same terms hold in both directions. */
-  static Optional<Refusal> outsideTerms(Peer peer, Kind kind, DataClass dataClass) {
+  public static Optional<Refusal> outsideTerms(Peer peer, Kind kind, DataClass dataClass) {
     if (!peer.allows(kind)) {
       return Optional.of(
           Refusal.refused(

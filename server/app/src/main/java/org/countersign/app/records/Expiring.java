@@ -11,6 +11,7 @@ import org.countersign.app.chat.ChatTexts;
 import org.countersign.app.file.Attachments;
 import org.countersign.app.guard.CallRecords;
 import org.countersign.app.lead.DraftRows;
+import org.countersign.app.quarantine.EnvelopeContents;
 import org.countersign.app.run.Conversations;
 import org.countersign.app.run.RunLog;
 import org.countersign.app.store.TeamId;
@@ -53,6 +54,7 @@ record Expiring(Tx tx, Kind kind, int days, Instant now) {
           DraftRows.expire(tx, id);
         }
         case GATEWAY -> removeHosts(team, id);
+        case ENVELOPES -> EnvelopeContents.erase(tx, id);
         case READS -> throw new IllegalStateException("The read record is the organisation's.");
       }
     }
@@ -93,6 +95,7 @@ record Expiring(Tx tx, Kind kind, int days, Instant now) {
       case ATTACHMENTS ->
           "task where updated_at < ? and activity is null and id in (select task_id from attachment)";
       case GATEWAY -> "run where ended_at < ? and hosts <> '[]'";
+      case ENVELOPES -> EnvelopeContents.KEPT + " where at < ?";
       case READS -> "read_record where at < ?";
     };
   }

@@ -16,6 +16,7 @@ import org.countersign.app.team.Access;
 import org.countersign.core.Refusal;
 import org.countersign.core.Sha256;
 import org.countersign.core.authority.Act;
+import org.countersign.core.authority.Standing;
 import org.countersign.core.authority.TeamRole;
 import org.countersign.core.scan.Finding;
 import org.countersign.core.scan.Scan;
@@ -97,7 +98,12 @@ public final class TextScans {
     }
 
     private List<Finding> open(LockedTeam team) {
-      Map<String, String> exempt = team.standing().exempted();
+      return open(team.standing());
+    }
+
+    /** Those that no exemption covers. */
+    public List<Finding> open(Standing standing) {
+      Map<String, String> exempt = standing.exempted();
       return findings.stream().filter(each -> !exempt.containsKey(each.fingerprint())).toList();
     }
 

@@ -25,6 +25,7 @@ import org.countersign.app.memory.Pages;
 import org.countersign.app.people.Caller;
 import org.countersign.app.people.OrganisationRole;
 import org.countersign.app.people.Roles;
+import org.countersign.app.quarantine.Threads;
 import org.countersign.app.store.TestDatabase;
 import org.countersign.app.task.Attempts;
 import org.countersign.app.task.Services;
@@ -89,6 +90,7 @@ class ReadRecordTest {
     ways.put(What.READ_RECORD_CSV, () -> reads.csv(auditor, search(), Spreadsheet.Separator.COMMA));
     ways.put(What.GOAL, () -> get(Goals.class).list(auditor, name, true, null, 5));
     ways.put(What.MEMORY, () -> get(Pages.class).list(auditor, name, true));
+    ways.put(What.ENVELOPE, () -> get(Threads.class).list(auditor, name, ""));
     KeptFiles files = get(KeptFiles.class);
     ways.put(What.FILE_LIST, () -> files.list(auditor, name, null, null));
     ways.put(What.FILE, () -> files.preview(auditor, name, null, null, "docs/note.md"));

@@ -53,7 +53,8 @@ public record Read(
     READ_RECORD_CSV,
     FILE_LIST,
     FILE,
-    FILE_DOWNLOAD;
+    FILE_DOWNLOAD,
+    ENVELOPE;
 
     /** Whether it is a file to take away. */
     public boolean isExport() {
@@ -68,6 +69,7 @@ public record Read(
             ENTRY,
             READ_RECORD,
             MEMORY,
+            ENVELOPE,
             FILE_LIST,
             FILE ->
             false;

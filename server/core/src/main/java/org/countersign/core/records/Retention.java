@@ -21,6 +21,7 @@ public record Retention(List<Period> periods, List<String> held) {
     CONVERSATIONS,
     ATTACHMENTS,
     GATEWAY,
+    ENVELOPES,
     READS;
 
     /** So that an admin cannot read something and have the line removed the next day. */

@@ -28,6 +28,8 @@ public record InboxItem(
     VERIFY_CONDITION,
     SEE_SCHEDULE,
     CONFIRM_MEMORY,
-    RETRACT_HALT
+    RETRACT_HALT,
+    APPLY_ENVELOPE,
+    ANSWER_PEER
   }
 }

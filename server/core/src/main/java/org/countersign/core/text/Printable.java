@@ -1,11 +1,17 @@
 package org.countersign.core.text;
 
 import java.util.function.IntPredicate;
+import java.util.regex.Pattern;
 
 /** Makes text from users and bots harmless to show or store. Pages must still escape HTML. */
 public final class Printable {
   private static final String CUT = "…";
   private static final int QUOTED_LENGTH = 80;
+
+  // Joiners, fillers and variation selectors, which Unicode counts as marks or letters.
+  private static final Pattern BLANK =
+      Pattern.compile(
+          "[\\u034F\\u115F\\u1160\\u17B4\\u17B5\\u180B-\\u180F\\u2800\\u3164\\uFE00-\\uFE0F\\uFFA0\\x{E0100}-\\x{E01EF}]");
 
   private Printable() {}
 
@@ -17,6 +23,11 @@ public final class Printable {
   /** Like {@link #of}, but spells out line feeds and tabs too. */
   public static String line(String text) {
     return escape(text, Printable::isUnsafe);
+  }
+
+  /** Like {@link #of}, and also spells out all that has no shape, even where a script needs it. */
+  public static String revealed(String text) {
+    return escape(text, c -> c != '\n' && c != '\t' && (isUnsafe(c) || isShapeless(c)));
   }
 
   /** Spells out only what PostgreSQL's text cannot hold: NUL and lone surrogates. */
@@ -53,6 +64,13 @@ public final class Printable {
           true;
       case Character.FORMAT -> isBidiControl(c) || isTag(c);
       default -> false;
+    };
+  }
+
+  private static boolean isShapeless(int c) {
+    return switch (Character.getType(c)) {
+      case Character.FORMAT, Character.PRIVATE_USE, Character.UNASSIGNED -> true;
+      default -> c > 0x7F && BLANK.matcher(Character.toString(c)).matches();
     };
   }
 

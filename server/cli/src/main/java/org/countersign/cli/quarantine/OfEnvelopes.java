@@ -1,0 +1,26 @@
+package org.countersign.cli.quarantine;
+
+import java.util.concurrent.Callable;
+import org.countersign.cli.client.ApiClient;
+import org.countersign.cli.client.TeamOption;
+import org.countersign.cli.invocation.Invocation;
+import org.countersign.cli.invocation.Output;
+import picocli.CommandLine.Mixin;
+
+/** A command about one team's envelopes. */
+abstract class OfEnvelopes implements Callable<Integer> {
+  final Output output;
+  final ApiClient api;
+
+  @Mixin private final TeamOption team = new TeamOption();
+
+  OfEnvelopes(Invocation invocation) {
+    this.output = invocation.output();
+    this.api = ApiClient.of(invocation);
+  }
+
+  /** A route below the team's. */
+  final String path(String pattern, Object... values) {
+    return ApiClient.path("/teams/%s", team.resolve(api)) + ApiClient.path(pattern, values);
+  }
+}
