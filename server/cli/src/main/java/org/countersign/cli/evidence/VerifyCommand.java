@@ -16,6 +16,7 @@ import org.countersign.core.ledger.TrustedKeys;
 import org.countersign.core.signature.SshKey;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -49,6 +50,8 @@ public final class VerifyCommand implements Callable<Integer> {
       description = "Write the verdict as one printable page. Default: to standard output.")
   private @Nullable String page;
 
+  @Mixin private final WitnessOption witnesses = new WitnessOption();
+
   VerifyCommand(Invocation invocation) {
     this.invocation = invocation;
   }
@@ -56,7 +59,10 @@ public final class VerifyCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     Output output = invocation.output();
-    if (Stream.of(file, keyFile, signersFile).filter("-"::equals).count() > 1) {
+    if (Stream.concat(Stream.of(file, keyFile, signersFile), witnesses.given())
+            .filter("-"::equals)
+            .count()
+        > 1) {
       throw Refusal.badInput(
           "usage", "Only one file can come from standard input.", "Name a file for the others.");
     }
@@ -78,7 +84,8 @@ public final class VerifyCommand implements Callable<Integer> {
     TrustedKeys key = key(files, keyFile);
     Set<SshKey> signers = signersFile == null ? Set.of() : SignersFile.read(files, signersFile);
     byte[] evidence = evidence(files, file);
-    Verification verification = EvidenceVerifier.verify(evidence, key, signers);
+    Verification verification =
+        EvidenceVerifier.verify(evidence, key, signers, witnesses.keys(files));
     if (page != null) {
       String html = VerdictPage.of(verification, Sha256.hex(evidence));
       if (page.equals("-")) {

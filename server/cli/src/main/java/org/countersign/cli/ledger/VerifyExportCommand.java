@@ -7,6 +7,7 @@ import java.util.Locale;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.countersign.cli.evidence.VerifyCommand;
+import org.countersign.cli.evidence.WitnessOption;
 import org.countersign.cli.invocation.Invocation;
 import org.countersign.cli.invocation.Output;
 import org.countersign.cli.invocation.UserFiles;
@@ -16,6 +17,7 @@ import org.countersign.core.export.ExportVerification;
 import org.countersign.core.export.ExportVerifier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -45,13 +47,18 @@ public final class VerifyExportCommand implements Callable<Integer> {
       description = "Also check each entry's own signature and its link in its chain. Far slower.")
   private boolean signatures;
 
+  @Mixin private final WitnessOption witnesses = new WitnessOption();
+
   VerifyExportCommand(Invocation invocation) {
     this.invocation = invocation;
   }
 
   @Override
   public Integer call() {
-    if (Stream.of(file, keyFile, sinceFile).filter("-"::equals).count() > 1) {
+    if (Stream.concat(Stream.of(file, keyFile, sinceFile), witnesses.given())
+            .filter("-"::equals)
+            .count()
+        > 1) {
       throw Refusal.badInput(
           "usage", "Only one file can come from standard input.", "Name a file for the others.");
     }
@@ -60,7 +67,8 @@ public final class VerifyExportCommand implements Callable<Integer> {
         new ExportVerifier(
             VerifyCommand.key(files, keyFile),
             sinceFile == null ? null : since(files, sinceFile),
-            signatures);
+            signatures,
+            witnesses.keys(files));
     ExportVerification verdict;
     try {
       verdict =
@@ -100,6 +108,12 @@ public final class VerifyExportCommand implements Callable<Integer> {
             ? "  It was compared with no older checkpoint; --since would show a rewritten past."
             : "  It extends the older checkpoint of %s."
                 .formatted(Ticker.entries(verdict.sinceSize())));
+    verdict
+        .witnessed()
+        .forEach(seen ->
+            output.line(
+                "  The witness %s cosigned all of it, at %s."
+                    .formatted(seen.witness(), seen.time())));
     output.section("Warnings", verdict.warnings());
   }
 

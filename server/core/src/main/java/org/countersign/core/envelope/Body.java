@@ -70,11 +70,35 @@ public sealed interface Body {
     }
   }
 
-  /** A signed checkpoint, and in base64 the proof that it extends the one of {@code oldSize}. */
-  record Checkpoint(String note, long oldSize, List<String> proof) implements Body {}
+  /**
+   * A signed checkpoint, and in base64 the proof that it extends the one of {@code oldSize}.
+   *
+   * @param oldRoot the sender's own root at that size
+   * @param round the one that the witness last named
+   */
+  record Checkpoint(
+      String note,
+      long oldSize,
+      List<String> proof,
+      @Nullable String oldRoot,
+      @Nullable Integer round)
+      implements Body {
+    public Checkpoint(String note, long oldSize, List<String> proof) {
+      this(note, oldSize, proof, null, null);
+    }
+  }
 
-  /** A checkpoint with the witness's signature line. */
-  record Cosignature(String note) implements Body {}
+  /**
+   * The checkpoint that a witness holds, with its signature line.
+   *
+   * @param round how many of its alarms about this ledger have been settled
+   * @param fork the file of its open alarm, during which the note has no such line
+   */
+  record Cosignature(String note, @Nullable Integer round, @Nullable String fork) implements Body {
+    public Cosignature(String note) {
+      this(note, null, null);
+    }
+  }
 
   /** The sender's new card, handed over under its old key. */
   record Rotation(String card) implements Body {}

@@ -11,11 +11,13 @@ import java.util.function.LongFunction;
 import java.util.stream.Stream;
 import org.countersign.core.Json;
 import org.countersign.core.Sha256;
+import org.countersign.core.ledger.Checkpoint;
 import org.countersign.core.ledger.Entry;
 import org.countersign.core.ledger.Hash;
 import org.countersign.core.ledger.KeyHistory;
 import org.countersign.core.signature.SigningKey;
 import org.countersign.core.signature.StrictBase64;
+import org.countersign.core.witness.Cosigned;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -51,6 +53,12 @@ public record EvidenceFile(
 
   /** The file's text. {@code proofs} gives an index's inclusion proof for the signed checkpoint. */
   public String write(String checkpoint, LongFunction<List<Hash>> proofs, SigningKey key) {
+    return write(checkpoint, proofs, key, List.of());
+  }
+
+  /** The same, with those of the cosigned checkpoints that cover the merge. */
+  public String write(
+      String checkpoint, LongFunction<List<Hash>> proofs, SigningKey key, List<Cosigned> cosigned) {
     Merge merge = Merge.in(taskChain);
     List<Entry> pinned = merge.pinned(authorityChain);
     // Later key entries lead from the keys of the merge to the one that signs this file.
@@ -73,7 +81,13 @@ public record EvidenceFile(
                     DOES_NOT_PROVE.stream(),
                     new TaskChain(taskChain).crossesTeams() ? Stream.of(GRANT) : Stream.empty())
                 .toList());
-    return assemble(statement, checkpoint, entries, proofs, key);
+    ObjectNode file = assemble(statement, checkpoint, entries, proofs, key);
+    Cosigned.addTo(
+        file,
+        cosigned.stream()
+            .filter(each -> Checkpoint.claimedBy(each.checkpoint()).size() > merge.merged().index())
+            .toList());
+    return file.toPrettyString() + "\n";
   }
 
   private Map<String, String> people(List<Entry> entries) {
@@ -85,7 +99,7 @@ public record EvidenceFile(
     return people;
   }
 
-  static String assemble(
+  static ObjectNode assemble(
       Statement statement,
       String checkpoint,
       List<Entry> entries,
@@ -102,6 +116,6 @@ public record EvidenceFile(
               .putArray("proof");
       proofs.apply(entry.index()).forEach(hash -> proof.add(hash.base64()));
     }
-    return file.toPrettyString() + "\n";
+    return file;
   }
 }

@@ -21,6 +21,8 @@ import org.countersign.core.signature.StrictJson;
 import org.countersign.core.signature.Unverifiable;
 import org.countersign.core.signature.VerifierKey;
 import org.countersign.core.text.TextFile;
+import org.countersign.core.witness.Cosigned;
+import org.countersign.core.witness.WitnessKey;
 
 /** Checks an evidence file with nothing but one of the team's verifier keys. */
 public final class EvidenceVerifier {
@@ -43,8 +45,14 @@ public final class EvidenceVerifier {
 
   /** With signers, each approval that the merge rests on must also be signed by one of them. */
   public static Verification verify(byte[] evidence, TrustedKeys trusted, Set<SshKey> signers) {
+    return verify(evidence, trusted, signers, List.of());
+  }
+
+  /** Each witness must also have cosigned a checkpoint that covers the merge. */
+  public static Verification verify(
+      byte[] evidence, TrustedKeys trusted, Set<SshKey> signers, List<WitnessKey> witnesses) {
     try {
-      return check(read(evidence), trusted, signers);
+      return check(read(evidence), trusted, signers, witnesses);
     } catch (Unverifiable e) {
       return Verification.fails(List.of(e.getMessage()));
     } catch (RuntimeException e) {
@@ -87,7 +95,8 @@ public final class EvidenceVerifier {
     return file;
   }
 
-  private static Verification check(StrictJson file, TrustedKeys trusted, Set<SshKey> signers) {
+  private static Verification check(
+      StrictJson file, TrustedKeys trusted, Set<SshKey> signers, List<WitnessKey> witnesses) {
     KeyHistory keys = keys(file, trusted);
     VerifierKey key = keys.current();
     Statement statement = Statement.open(file.object("statement").node(), key);
@@ -128,8 +137,24 @@ public final class EvidenceVerifier {
     return Verification.proves(
         merge.commit(),
         Stream.concat(warnings.stream(), Story.tell(statement, merge, replay).stream()).toList(),
-        Particulars.of(statement, merge, checkpoint, key),
+        Stream.concat(
+                Particulars.of(statement, merge, checkpoint, key).stream(),
+                witnesses.stream().map(witness -> witnessed(file, witness, merge)))
+            .toList(),
         Stream.concat(statement.doesNotProve().stream(), unjudged(authority)).toList());
+  }
+
+  private static Verification.Fact witnessed(StrictJson file, WitnessKey witness, Merge merge) {
+    Cosigned.Witnessed seen =
+        Cosigned.require(
+            file,
+            witness,
+            merge.merged().index() + 1,
+            "Have the team run `countersign peer witness ask PEER`, and write the evidence again once the witness has answered.");
+    return new Verification.Fact(
+        "Witness",
+        "%s cosigned the first %d entries at %s"
+            .formatted(seen.witness(), seen.size(), seen.time()));
   }
 
   private static Stream<String> unjudged(List<Entry> authority) {

@@ -5,10 +5,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.util.List;
 import org.countersign.core.Json;
+import org.countersign.core.ledger.Entry;
 import org.countersign.core.signature.StrictJson;
 import org.countersign.core.signature.Unverifiable;
-import tools.jackson.databind.JsonNode;
+import org.countersign.core.witness.Cosigned;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * JSON Lines: a header with the signed checkpoint, then the exact bytes of each leaf. Those are
@@ -21,9 +24,21 @@ public final class ExportFile {
   private ExportFile() {}
 
   public static void writeHeader(OutputStream out, String checkpoint) throws IOException {
-    JsonNode header =
+    writeHeader(out, checkpoint, List.of());
+  }
+
+  /** With as many of the cosigned checkpoints, from the first on, as a line has room for. */
+  public static void writeHeader(OutputStream out, String checkpoint, List<Cosigned> cosigned)
+      throws IOException {
+    ObjectNode header =
         Json.MAPPER.createObjectNode().put("format", FORMAT).put("checkpoint", checkpoint);
-    writeEntry(out, Json.MAPPER.writeValueAsBytes(header));
+    Cosigned.addTo(header, cosigned);
+    byte[] line = Json.MAPPER.writeValueAsBytes(header);
+    if (line.length > Entry.MAX_BYTES && !cosigned.isEmpty()) {
+      writeHeader(out, checkpoint, cosigned.subList(0, cosigned.size() - 1));
+    } else {
+      writeEntry(out, line);
+    }
   }
 
   public static void writeEntry(OutputStream out, byte[] leaf) throws IOException {
@@ -33,10 +48,10 @@ public final class ExportFile {
 
   /** The checkpoint of an export, unchecked. Only the file's start is read. */
   public static String checkpointOf(InputStream export) throws IOException {
-    return readHeader(new Lines(export));
+    return readHeader(new Lines(export)).text("checkpoint");
   }
 
-  static String readHeader(Lines lines) throws IOException {
+  static StrictJson readHeader(Lines lines) throws IOException {
     byte[] line = lines.next();
     if (line == null) {
       throw new Unverifiable("The export is empty.");
@@ -54,6 +69,6 @@ public final class ExportFile {
           "Line %d names a version of the format that this release does not know. It reads %s."
               .formatted(lines.number(), FORMAT));
     }
-    return header.text("checkpoint");
+    return header;
   }
 }

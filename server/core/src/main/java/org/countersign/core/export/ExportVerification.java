@@ -1,6 +1,7 @@
 package org.countersign.core.export;
 
 import java.util.List;
+import org.countersign.core.witness.Cosigned;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -8,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param signaturesChecked whether each entry's own signature and link was checked too
  * @param sinceSize the size of the older checkpoint that the ledger extends
+ * @param witnessed one for each witness that was demanded
  */
 public record ExportVerification(
     boolean valid,
@@ -17,9 +19,10 @@ public record ExportVerification(
     @Nullable Long size,
     @Nullable String root,
     boolean signaturesChecked,
-    @Nullable Long sinceSize) {
+    @Nullable Long sinceSize,
+    List<Cosigned.Witnessed> witnessed) {
   static ExportVerification fails(String problem) {
     return new ExportVerification(
-        false, List.of(problem), List.of(), null, null, null, false, null);
+        false, List.of(problem), List.of(), null, null, null, false, null, List.of());
   }
 }

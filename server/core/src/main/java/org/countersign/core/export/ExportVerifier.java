@@ -5,15 +5,30 @@ import java.io.InputStream;
 import java.util.List;
 import org.countersign.core.ledger.TrustedKeys;
 import org.countersign.core.signature.Unverifiable;
+import org.countersign.core.witness.Cosigned;
+import org.countersign.core.witness.WitnessKey;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Checks an export against its signed checkpoint, which covers every byte of every entry.
  *
  * @param signatures whether to check each entry's own signature and link too, which is far slower
+ * @param witnesses each must have cosigned every entry, since an old cosignature would also fit a
+ *     ledger that was rewritten after it
  */
 public record ExportVerifier(
-    TrustedKeys trusted, @Nullable EarlierCheckpoint since, boolean signatures) {
+    TrustedKeys trusted,
+    @Nullable EarlierCheckpoint since,
+    boolean signatures,
+    List<WitnessKey> witnesses) {
+  private static final String UNWITNESSED =
+      "Have the team run `countersign peer witness ask PEER`, and once the witness has answered, `countersign ledger export --witness PEER`.";
+
+  public ExportVerifier(
+      TrustedKeys trusted, @Nullable EarlierCheckpoint since, boolean signatures) {
+    this(trusted, since, signatures, List.of());
+  }
+
   /** The export. */
   public interface Source {
     InputStream open() throws IOException;
@@ -56,7 +71,11 @@ public record ExportVerifier(
           pass.computed().size(),
           pass.computed().root().base64(),
           signatures,
-          since == null ? null : since.claimed().size());
+          since == null ? null : since.claimed().size(),
+          witnesses.stream()
+              .map(witness ->
+                  Cosigned.require(pass.header(), witness, pass.computed().size(), UNWITNESSED))
+              .toList());
     } catch (Unverifiable e) {
       return ExportVerification.fails(e.getMessage());
     }

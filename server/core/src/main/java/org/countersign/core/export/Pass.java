@@ -10,6 +10,7 @@ import org.countersign.core.ledger.Frontier;
 import org.countersign.core.ledger.Hash;
 import org.countersign.core.ledger.KeyHistory;
 import org.countersign.core.ledger.TrustedKeys;
+import org.countersign.core.signature.StrictJson;
 import org.countersign.core.signature.Unverifiable;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param earlierRoot the root at the size that was asked for, if the export reaches it
  */
-record Pass(String note, KeyHistory keys, Checkpoint computed, @Nullable Hash earlierRoot) {
+record Pass(StrictJson header, KeyHistory keys, Checkpoint computed, @Nullable Hash earlierRoot) {
   private static final int ENTRIES_A_REPORT = 1024;
 
   static Pass over(
@@ -29,7 +30,8 @@ record Pass(String note, KeyHistory keys, Checkpoint computed, @Nullable Hash ea
       ExportVerifier.Progress progress)
       throws IOException {
     Lines lines = new Lines(in);
-    String note = ExportFile.readHeader(lines);
+    StrictJson header = ExportFile.readHeader(lines);
+    String note = header.text("checkpoint");
     long size = EntryCheck.on(lines.number(), () -> Checkpoint.claimedBy(note)).size();
     byte[] first = entry(lines, 0, size);
     KeyHistory keys = EntryCheck.on(lines.number(), () -> KeyHistory.start(first));
@@ -60,11 +62,15 @@ record Pass(String note, KeyHistory keys, Checkpoint computed, @Nullable Hash ea
               .formatted(lines.number(), size));
     }
     check.end(keys);
-    return new Pass(note, keys, new Checkpoint(frontier.size(), frontier.root()), earlierRoot);
+    return new Pass(header, keys, new Checkpoint(frontier.size(), frontier.root()), earlierRoot);
+  }
+
+  String note() {
+    return header.text("checkpoint");
   }
 
   boolean givesTheRoot() {
-    return computed.equals(Checkpoint.claimedBy(note));
+    return computed.equals(Checkpoint.claimedBy(note()));
   }
 
   private static byte[] entry(Lines lines, long index, long size) throws IOException {

@@ -16,6 +16,12 @@ public record MerkleTree(Store store, long size) {
     List<Hash> hashes(List<Subtree> subtrees);
   }
 
+  /** The tree as it was with this many leaves. */
+  public MerkleTree first(long leaves) {
+    Objects.checkIndex(leaves, size + 1);
+    return new MerkleTree(store, leaves);
+  }
+
   public Frontier frontier() {
     return new Frontier(size, store.hashes(Subtree.covering(0, size)));
   }

@@ -59,6 +59,10 @@ public final class TrustedKeys {
     return trusted;
   }
 
+  public List<VerifierKey> unrevoked() {
+    return good.stream().filter(key -> !revoked.contains(key)).toList();
+  }
+
   /** The lines of the key file, the current key first. */
   public List<String> lines() {
     List<String> lines = new ArrayList<>();

@@ -19,8 +19,10 @@ import org.countersign.core.ledger.Entry;
 import org.countersign.core.ledger.Hash;
 import org.countersign.core.ledger.KeyHistory;
 import org.countersign.core.ledger.MemoryTree;
+import org.countersign.core.ledger.MerkleTree;
 import org.countersign.core.signature.SigningKey;
 import org.countersign.core.signature.VerifierKey;
+import org.countersign.core.witness.Cosigned;
 
 /** A ledger in memory, in which a test tells any story with the right key. */
 final class SampleLedger {
@@ -154,14 +156,18 @@ final class SampleLedger {
     return new Checkpoint(entries.size(), store.tree().root()).sign(key);
   }
 
-  String evidence() {
+  MerkleTree tree() {
+    return store.tree();
+  }
+
+  String evidence(Cosigned... cosigned) {
     return new EvidenceFile(
             "payments",
             "1",
             chain(TASK),
             chain(Chains.AUTHORITY),
             actor -> Optional.ofNullable(names.get(actor)))
-        .write(checkpoint(), store.tree()::inclusionProof, key);
+        .write(checkpoint(), store.tree()::inclusionProof, key, List.of(cosigned));
   }
 
   /** Evidence that is signed and proved throughout, over whichever entries the signer picks. */
@@ -177,7 +183,7 @@ final class SampleLedger {
             picked.stream().map(Statement.Listed::of).toList(),
             names,
             List.of("Anything."));
-    return EvidenceFile.assemble(
-        statement, checkpoint(), picked, store.tree()::inclusionProof, key);
+    return EvidenceFile.assemble(statement, checkpoint(), picked, store.tree()::inclusionProof, key)
+        .toPrettyString();
   }
 }

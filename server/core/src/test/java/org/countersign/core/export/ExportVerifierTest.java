@@ -11,11 +11,13 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.SequenceInputStream;
 import java.io.UncheckedIOException;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.function.BiFunction;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
@@ -25,6 +27,9 @@ import org.countersign.core.ledger.Chains;
 import org.countersign.core.ledger.Checkpoint;
 import org.countersign.core.ledger.TrustedKeys;
 import org.countersign.core.signature.SigningKey;
+import org.countersign.core.witness.Cosignature;
+import org.countersign.core.witness.Cosigned;
+import org.countersign.core.witness.WitnessKey;
 import org.junit.jupiter.api.Test;
 
 class ExportVerifierTest {
@@ -46,8 +51,41 @@ class ExportVerifierTest {
                   20L,
                   LEDGER.root().base64(),
                   signatures,
-                  null));
+                  null,
+                  List.of()));
     }
+  }
+
+  @Test
+  void aWitnessMustHaveCosignedEveryEntry() {
+    SigningKey witness = SigningKey.generate("example.org/witness");
+    ExportVerifier verifier =
+        new ExportVerifier(TRUSTED, null, false, List.of(new WitnessKey(witness.verifierKey())));
+    SampleExport longer = new SampleExport().grow(9, "same");
+    BiFunction<Integer, Integer, ExportVerification> cosignedAndExported =
+        (cosigned, exported) -> {
+          String note =
+              Cosignature.add(
+                  new SampleExport().grow(cosigned - 1, "same").checkpoint(),
+                  witness,
+                  Instant.now());
+          Cosigned[] many = new Cosigned[200];
+          Arrays.fill(many, Cosigned.of(note, longer.tree(), exported));
+          return verify(
+              verifier, new SampleExport().grow(exported - 1, "same").text(many).getBytes(UTF_8));
+        };
+
+    assertThat(cosignedAndExported.apply(7, 7).witnessed())
+        .extracting(Cosigned.Witnessed::size)
+        .containsExactly(7L);
+    assertThat(cosignedAndExported.apply(10, 7).witnessed())
+        .extracting(Cosigned.Witnessed::size)
+        .containsExactly(7L);
+    assertThat(cosignedAndExported.apply(6, 7).problems())
+        .singleElement()
+        .asString()
+        .contains("only the first 6", "ledger export --witness");
+    assertThat(verify(verifier, longer.text().getBytes(UTF_8)).valid()).isFalse();
   }
 
   @Test

@@ -14,16 +14,18 @@ import java.util.function.Consumer;
 import org.countersign.core.ledger.Chains;
 import org.countersign.core.ledger.Checkpoint;
 import org.countersign.core.ledger.Entry;
-import org.countersign.core.ledger.Frontier;
 import org.countersign.core.ledger.Hash;
 import org.countersign.core.ledger.KeyHistory;
+import org.countersign.core.ledger.MemoryTree;
+import org.countersign.core.ledger.MerkleTree;
 import org.countersign.core.signature.SigningKey;
+import org.countersign.core.witness.Cosigned;
 
 /** A ledger in memory, and its export as lines that a test may change. */
 final class SampleExport {
   static final SigningKey KEY = key(0);
 
-  private final Frontier frontier = new Frontier();
+  private final MemoryTree store = new MemoryTree();
   private final List<Entry> entries = new ArrayList<>();
   private final Map<String, Hash> tips = new HashMap<>();
   private SigningKey key = KEY;
@@ -53,7 +55,7 @@ final class SampleExport {
         new Entry.Draft(chain, kind, Instant.EPOCH.plusSeconds(entries.size()), "server", data)
             .sign(entries.size(), tips.get(chain), key);
     entries.add(entry);
-    frontier.append(entry.leafHash());
+    store.append(entry.leafHash());
     tips.put(chain, entry.leafHash());
     return this;
   }
@@ -78,17 +80,21 @@ final class SampleExport {
   }
 
   String checkpoint() {
-    return new Checkpoint(frontier.size(), frontier.root()).sign(key);
+    return new Checkpoint(entries.size(), root()).sign(key);
   }
 
   Hash root() {
-    return frontier.root();
+    return tree().root();
   }
 
-  String text() {
+  MerkleTree tree() {
+    return store.tree();
+  }
+
+  String text(Cosigned... cosigned) {
     try {
       ByteArrayOutputStream out = new ByteArrayOutputStream();
-      ExportFile.writeHeader(out, checkpoint());
+      ExportFile.writeHeader(out, checkpoint(), List.of(cosigned));
       for (Entry entry : entries) {
         ExportFile.writeEntry(out, entry.bytes());
       }
