@@ -58,6 +58,7 @@ import org.countersign.cli.memory.PageCommand;
 import org.countersign.cli.memory.SearchCommand;
 import org.countersign.cli.notify.NotifyCommand;
 import org.countersign.cli.notify.WebhookCommand;
+import org.countersign.cli.pack.PackCommand;
 import org.countersign.cli.people.OrganisationCommand;
 import org.countersign.cli.people.PeopleCommand;
 import org.countersign.cli.people.TokenCommand;
@@ -124,6 +125,7 @@ public final class Main {
           LeadCommand.class,
           BriefCommand.class,
           FlowCommand.class,
+          PackCommand.class,
           TaskCommand.class,
           DraftCommand.class,
           DecisionCommand.class,

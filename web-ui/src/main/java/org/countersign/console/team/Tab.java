@@ -16,6 +16,7 @@ enum Tab {
   CONNECTORS("/connectors"),
   BOTS("/bots"),
   FLOWS("/flows"),
+  PACK("/pack"),
   SECRETS("/secrets"),
   POLICY("/policy"),
   CONSTITUTION("/constitution"),
@@ -47,6 +48,7 @@ enum Tab {
       case CONNECTORS -> t("Connectors");
       case BOTS -> t("Bots");
       case FLOWS -> t("Flows");
+      case PACK -> t("Pack");
       case SECRETS -> t("Secrets");
       case POLICY -> t("Policy");
       case CONSTITUTION -> t("Constitution");

@@ -16,6 +16,7 @@ import org.countersign.core.flow.Progress;
 import org.countersign.core.pack.Prompt;
 import org.countersign.core.pack.Skills;
 import org.countersign.core.pack.StepOrders;
+import org.countersign.core.render.Fences;
 import org.countersign.core.sandbox.SandboxPaths;
 import org.countersign.core.task.FlowView;
 import org.countersign.core.team.Casting.Cast;
@@ -121,8 +122,10 @@ final class Briefing {
   private SortedMap<String, String> guidance() {
     SortedMap<String, String> guidance = new TreeMap<>();
     for (String name : Prompt.GUIDANCE_FILES) {
+      // What `pack render` wrote is for people's own machines, and the prompt has the pack itself.
       read(name)
-          .filter(text -> !guidance.containsValue(text))
+          .map(text -> Fences.outside(name, text))
+          .filter(text -> !text.isEmpty() && !guidance.containsValue(text))
           .ifPresent(text -> guidance.put(name, text));
     }
     return guidance;

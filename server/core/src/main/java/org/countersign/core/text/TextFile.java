@@ -27,11 +27,7 @@ public final class TextFile {
 
   /** The file's text, normalised. Refuses binary and damaged files. */
   public static String decode(byte[] bytes, String fileName) {
-    Charset charset =
-        MARKED.stream()
-            .filter(candidate -> startsWith(bytes, BOM.getBytes(candidate)))
-            .findFirst()
-            .orElseGet(() -> guess(bytes));
+    Charset charset = charsetOf(bytes);
     if (isBinary(new String(bytes, charset))) {
       throw new Place(fileName, 0)
           .refusal(
@@ -46,6 +42,14 @@ public final class TextFile {
       throw damaged(Place.at(fileName, text, text.length()), charset);
     }
     return text;
+  }
+
+  /** By the byte order mark, or else the likeliest. */
+  public static Charset charsetOf(byte[] bytes) {
+    return MARKED.stream()
+        .filter(candidate -> startsWith(bytes, BOM.getBytes(candidate)))
+        .findFirst()
+        .orElseGet(() -> guess(bytes));
   }
 
   /** Drops byte order marks at the start, and ends every line with a line feed alone. */

@@ -1,0 +1,41 @@
+package org.countersign.app.team;
+
+import jakarta.inject.Inject;
+import org.countersign.app.Service;
+import org.countersign.app.authority.Decisions;
+import org.countersign.app.people.Caller;
+import org.countersign.app.sandbox.OrganisationCeilings;
+import org.countersign.app.store.Database;
+import org.countersign.app.store.TeamId;
+import org.countersign.core.pack.Pack;
+import org.countersign.core.render.RenderScope;
+import org.countersign.core.render.Renderer;
+import org.countersign.core.render.Rendering;
+import org.countersign.pack.PackFiles;
+
+/** A team as files for people's own agent CLIs, under the policy and the ceilings of now. */
+@Service
+public final class Renderings {
+  private static final Pack SHIPPED = new Pack(PackFiles.read());
+
+  private final Database database;
+  private final Decisions decisions;
+  private final OrganisationCeilings ceilings;
+
+  @Inject
+  Renderings(Database database, Decisions decisions, OrganisationCeilings ceilings) {
+    this.database = database;
+    this.decisions = decisions;
+    this.ceilings = ceilings;
+  }
+
+  public Rendering of(Caller caller, String teamName, RenderScope scope) {
+    return database.call(
+        caller.organisation(),
+        tx -> {
+          TeamId team = Access.team(tx, caller, teamName);
+          return Renderer.render(
+              SHIPPED, decisions.policy(tx, team), ceilings.over(tx, team), scope);
+        });
+  }
+}
