@@ -50,12 +50,17 @@ record AllowedSigner(
       more = option.group(4).equals(",");
       rest = rest.substring(option.end());
     }
+    Instant after = time(options.get("valid-after"), zone, Instant.MIN);
+    Instant before = time(options.get("valid-before"), zone, Instant.MAX);
+    if (!before.isAfter(after)) {
+      throw bad("`valid-before` must be later than `valid-after`.");
+    }
     return new AllowedSigner(
         list(first.group(1) == null ? first.group(2) : first.group(1)),
         list(options.getOrDefault("namespaces", "*")),
         options.containsKey("cert-authority"),
-        time(options.get("valid-after"), zone, Instant.MIN),
-        time(options.get("valid-before"), zone, Instant.MAX),
+        after,
+        before,
         SshKey.parse(rest));
   }
 
