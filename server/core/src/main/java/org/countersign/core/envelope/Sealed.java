@@ -1,5 +1,6 @@
 package org.countersign.core.envelope;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.countersign.core.envelope.EnvelopeFault.BAD_SIGNATURE;
 import static org.countersign.core.envelope.EnvelopeFault.OTHER_DIALECT;
 import static org.countersign.core.envelope.EnvelopeFault.OTHER_RECIPIENT;
@@ -28,7 +29,9 @@ public final class Sealed {
 
   /** Reads one line, with or without its line feed. A refusal is an {@link EnvelopeFault}'s. */
   public static Sealed parse(byte[] line) {
-    requireAtMost(line.length, Dialect.COUNTERSIGN.maxBytes());
+    // The size is judged before the JSON, so at first by what the line seems to be.
+    boolean mayBeOurs = new String(line, ISO_8859_1).contains(Dialect.COUNTERSIGN.namespace());
+    requireAtMost(line.length, (mayBeOurs ? Dialect.COUNTERSIGN : Dialect.WOUF).maxBytes());
     Members members = Members.parse(line);
     Dialect dialect = CountersignFormat.marks(members) ? Dialect.COUNTERSIGN : Dialect.WOUF;
     requireAtMost(line.length, dialect.maxBytes());

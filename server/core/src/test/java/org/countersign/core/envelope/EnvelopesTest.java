@@ -142,7 +142,7 @@ class EnvelopesTest {
     String longest = line + " ".repeat(dialect.maxBytes() - line.getBytes(UTF_8).length);
 
     assertThat(pair.fault(longest)).isNull();
-    assertThat(pair.fault(longest + " ")).isEqualTo(TOO_LARGE);
+    assertThat(pair.fault(longest + "}")).isEqualTo(TOO_LARGE);
   }
 
   @ParameterizedTest

@@ -174,6 +174,13 @@ class WoufFormatTest {
   }
 
   @Test
+  void namingTheOtherDialectDoesNotRaiseTheLimit() {
+    String line = WOUF.seal(new Body.Knowledge("a.md", Dialect.COUNTERSIGN.namespace()));
+
+    assertThat(WOUF.fault(line + " ".repeat(Dialect.WOUF.maxBytes()))).isEqualTo(TOO_LARGE);
+  }
+
+  @Test
   void theVersionIsTheWholeNumberOne() {
     assertThat(WOUF.fault(WOUF.signed(json -> json.put("v", 1.0)))).isEqualTo(UNKNOWN_KIND);
     assertThat(WOUF.fault(WOUF.signed(json -> json.put("v", true)))).isEqualTo(UNKNOWN_KIND);
