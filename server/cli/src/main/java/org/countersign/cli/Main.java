@@ -42,6 +42,7 @@ import org.countersign.cli.evidence.VerifyCommand;
 import org.countersign.cli.file.FileCommand;
 import org.countersign.cli.flow.FlowCommand;
 import org.countersign.cli.goal.GoalCommand;
+import org.countersign.cli.handoff.HandoffCommand;
 import org.countersign.cli.init.InitCommand;
 import org.countersign.cli.invocation.Invocation;
 import org.countersign.cli.invocation.Output;
@@ -128,6 +129,7 @@ public final class Main {
           PackCommand.class,
           TaskCommand.class,
           DraftCommand.class,
+          HandoffCommand.class,
           DecisionCommand.class,
           McpCommand.class,
           GoalCommand.class,

@@ -13,6 +13,7 @@ import org.countersign.app.authority.Clearances;
 import org.countersign.app.authority.Requests;
 import org.countersign.app.authority.Rosters;
 import org.countersign.app.decision.DecisionViews;
+import org.countersign.app.handoff.Results;
 import org.countersign.app.memory.Memory;
 import org.countersign.app.people.Caller;
 import org.countersign.app.task.Accesses;
@@ -27,6 +28,7 @@ import org.countersign.app.task.Tasks;
 import org.countersign.app.task.Waivers;
 import org.countersign.app.team.Teams;
 import org.countersign.console.decision.DecisionsPage;
+import org.countersign.console.handoff.HandedNotice;
 import org.countersign.console.memory.LinkedPanel;
 import org.countersign.console.page.Boxes;
 import org.countersign.console.page.Frame;
@@ -67,6 +69,7 @@ public final class TaskDetailPage extends Page {
   private final TaskFiles files;
   private final HeldCalls heldCalls;
   private final DecisionViews decisions;
+  private final Results results;
   private final TaskDesk.Acts acts;
   private List<HaltTarget> haltTargets = List.of();
 
@@ -87,7 +90,9 @@ public final class TaskDetailPage extends Page {
       Alarms alarms,
       Memory memory,
       TaskFiles files,
+      Results results,
       Attempts attempts) {
+    this.results = results;
     this.alarms = alarms;
     this.files = files;
     this.memory = memory;
@@ -163,6 +168,10 @@ public final class TaskDetailPage extends Page {
                     delivery,
                     () -> tasks.evidence(caller, team, id),
                     () -> teams.ledgerKey(caller, team)));
+    Live<HandedNotice.Shown> handed =
+        new Live<>(
+            "handed",
+            new HandedNotice(results, caller, team, SignedIn.has(TeamRole.LEAD, roster))::draw);
     Timeline steps = new Timeline(team);
     FlowPanel flow = new FlowPanel();
 
@@ -190,7 +199,7 @@ public final class TaskDetailPage extends Page {
                 runsPanel,
                 LinkedPanel.folded(team, () -> memory.links(caller, team, id)),
                 record(t("Brief"), Texts.block(opened.brief()))),
-            Boxes.div("stack side", evidence, decision, flow, record(t("Steps"), steps))));
+            Boxes.div("stack side", handed, evidence, decision, flow, record(t("Steps"), steps))));
     keepFresh(() -> {
       TaskView task = tasks.get(caller, team, id);
       ApprovalView approval =
@@ -211,6 +220,7 @@ public final class TaskDetailPage extends Page {
       choicesPanel.setVisible(choices.isVisible());
       checks.show(task);
       flow.show(task);
+      handed.show(HandedNotice.Shown.of(task));
       security.show(task);
       decision.show(task, approval, shown.ifHead());
       evidence.show(task.state() == TaskState.MERGED ? task.delivery() : null);

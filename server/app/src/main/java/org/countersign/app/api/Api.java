@@ -28,6 +28,7 @@ public class Api extends Application {
           ConnectorResource.class,
           TaskResource.class,
           DraftResource.class,
+          HandoffResource.class,
           DecisionResource.class,
           McpResource.class,
           TaskFileResource.class,

@@ -27,8 +27,11 @@ import org.jspecify.annotations.Nullable;
 @Path("teams/{team}/envelopes")
 @Produces(MediaType.APPLICATION_JSON)
 public final class QuarantineResource {
-  /** {@code falseAlarm} is an approver's reason to exempt what the scanner halts on. */
-  public record Applying(@Nullable String falseAlarm) {}
+  /**
+   * @param falseAlarm an approver's reason to exempt what the scanner halts on
+   * @param repository where a brief is to run, if the team has several
+   */
+  public record Applying(@Nullable String falseAlarm, @Nullable String repository) {}
 
   /** The reason goes to the peer. */
   public record Declining(String reason, @Nullable String falseAlarm) {}
@@ -80,7 +83,7 @@ public final class QuarantineResource {
       @PathParam("team") String team,
       @PathParam("id") String id,
       Applying body) {
-    return quarantine.apply(caller(context), team, id, body.falseAlarm());
+    return quarantine.apply(caller(context), team, id, body.falseAlarm(), body.repository());
   }
 
   @POST

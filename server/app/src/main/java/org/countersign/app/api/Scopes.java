@@ -68,6 +68,7 @@ public final class Scopes implements ContainerRequestFilter {
           "confirmProposal",
           "sendEnvelope",
           "applyEnvelope",
+          "sendResult",
           "declineEnvelope",
           "declineProposal",
           "grantExemption");

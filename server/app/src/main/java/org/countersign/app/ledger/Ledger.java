@@ -100,6 +100,16 @@ public final class Ledger {
             .toList());
   }
 
+  /** With it, whoever has that text can see that the entry names it. Empty once it is erased. */
+  public Optional<byte[]> salt(Tx tx, TeamId team, RecordedEntry entry, String text) {
+    return tx.first(
+        "select salt from ledger_text where team_id = ? and leaf = ? and name = ?",
+        row -> row.getBytes(1),
+        team.team(),
+        entry.index(),
+        text);
+  }
+
   /**
    * The leaf hash, in hex, of the last entry of a chain that has one. Needs no lock, and costs the
    * same for a chain of any length.

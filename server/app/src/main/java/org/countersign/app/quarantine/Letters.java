@@ -8,6 +8,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.countersign.app.Service;
+import org.countersign.app.handoff.OwnBriefs;
 import org.countersign.app.memory.Pages;
 import org.countersign.app.peer.Peers;
 import org.countersign.app.people.Caller;
@@ -47,6 +48,7 @@ public final class Letters {
   private final StoredEnvelopes envelopes;
   private final EnvelopeViews views;
   private final Sending sending;
+  private final OwnBriefs briefs;
 
   @Inject
   Letters(
@@ -55,13 +57,15 @@ public final class Letters {
       Pages pages,
       StoredEnvelopes envelopes,
       EnvelopeViews views,
-      Sending sending) {
+      Sending sending,
+      OwnBriefs briefs) {
     this.database = database;
     this.peers = peers;
     this.pages = pages;
     this.envelopes = envelopes;
     this.views = views;
     this.sending = sending;
+    this.briefs = briefs;
   }
 
   public EnvelopeLine send(Caller caller, String teamName, Letter letter) {
@@ -81,6 +85,12 @@ public final class Letters {
             dataClass(letter, earlier, page),
             earlier == null ? null : earlier.stored().id(),
             Subject.TEAM);
+    String base = given(letter.base()).orElse(null);
+    if (outgoing.body() instanceof Body.Brief) {
+      outgoing = briefs.complete(team, peer.dialect(), outgoing, base);
+    } else if (base != null) {
+      throw bad("Only a brief has a base.", "Say it in the text.");
+    }
     StoredEnvelope sent = sending.send(caller, teamName, outgoing, letter.falseAlarm());
     return database.call(caller.organisation(), tx -> new EnvelopeNotes(tx, team).line(sent));
   }

@@ -109,13 +109,24 @@ public final class Quarantine {
   /** {@code falseAlarm} is an approver's reason to exempt what the scanner halts on. */
   public EnvelopeView apply(
       Caller caller, String teamName, String id, @Nullable String falseAlarm) {
+    return apply(caller, teamName, id, falseAlarm, null);
+  }
+
+  /** {@code repository} is where a brief is to run, if the team has several. */
+  public EnvelopeView apply(
+      Caller caller,
+      String teamName,
+      String id,
+      @Nullable String falseAlarm,
+      @Nullable String repository) {
     InPerson.require(caller);
     Held seen =
         database.call(
             caller.organisation(),
             tx -> toApply(tx, Access.team(tx, caller, teamName), caller, id));
     TextScans.Scanned scanned = screening.scan(caller, teamName, seen.envelope().body());
-    Applier.Prepared prepared = applier(seen).prepare(caller, teamName, seen, falseAlarm);
+    Applier.Prepared prepared =
+        applier(seen).prepare(caller, teamName, seen.into(repository), falseAlarm);
     return database.call(
         caller.organisation(),
         tx -> {
@@ -157,6 +168,19 @@ public final class Quarantine {
           scanned.admit(team, caller, falseAlarm);
           envelopes.declined(team, stored, caller.actor(), reason);
           return settled(team, caller, stored);
+        });
+  }
+
+  /** For an applier that has more to show a person than its effects. */
+  public Held held(Caller caller, String teamName, String id) {
+    return database.call(
+        caller.organisation(),
+        tx -> {
+          TeamId team = Access.team(tx, caller, teamName);
+          StoredEnvelope stored = envelopes.get(tx, team, id);
+          InPerson.require(caller);
+          Reads.note(tx, caller, What.ENVELOPE, team, stored.name());
+          return check(tx, team, requireHeld(stored));
         });
   }
 

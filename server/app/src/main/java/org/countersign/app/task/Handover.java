@@ -1,7 +1,7 @@
 package org.countersign.app.task;
 
-import org.countersign.app.git.Bundles;
 import org.countersign.app.git.Clone;
+import org.countersign.app.git.GitBundles;
 import org.countersign.app.git.Tip;
 import org.countersign.app.team.Repertoires;
 import org.countersign.core.CommitId;
@@ -27,7 +27,7 @@ public record Handover(
     String repository,
     @Nullable CommitId base,
     DataClass data,
-    Bundles.@Nullable Checked change) {
+    GitBundles.@Nullable Checked change) {
   /** Reads the brief under the team's classes, and the sensitive paths of the chosen repository. */
   public Brief read(TeamSpec policy, String text) {
     RepositorySpec chosen = policy.repository(repository);

@@ -18,6 +18,7 @@ import org.countersign.app.team.Frozen;
 import org.countersign.core.decision.Ballot;
 import org.countersign.core.decision.DecisionView;
 import org.countersign.core.flow.Progress;
+import org.countersign.core.handoff.Handed;
 import org.countersign.core.memory.IndexTerms;
 import org.countersign.core.memory.Item;
 import org.countersign.core.task.ScreenedText;
@@ -186,7 +187,8 @@ public final class Receipts {
         row.repository(),
         paths,
         null,
-        at);
+        at,
+        row.foreign().map(Handed::peer).orElse(null));
   }
 
   private static String titleOf(String text) {

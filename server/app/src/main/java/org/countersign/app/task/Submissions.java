@@ -147,8 +147,9 @@ public final class Submissions {
   }
 
   /** The same for what a peer has sent. */
-  public Prepared prepare(Caller caller, String teamName, String text, Handover handover) {
-    return prepare(caller, teamName, text, "the brief", false, null, (_, _) -> {}, handover);
+  public Prepared prepare(
+      Caller caller, String teamName, String text, @Nullable String falseAlarm, Handover handover) {
+    return prepare(caller, teamName, text, "the brief", false, falseAlarm, (_, _) -> {}, handover);
   }
 
   private Prepared prepare(

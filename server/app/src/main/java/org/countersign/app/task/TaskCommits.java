@@ -11,8 +11,8 @@ import java.util.function.Function;
 import org.countersign.app.Service;
 import org.countersign.app.authority.Decisions;
 import org.countersign.app.git.Authorship;
-import org.countersign.app.git.Bundles;
 import org.countersign.app.git.Clone;
+import org.countersign.app.git.GitBundles;
 import org.countersign.app.git.Tree;
 import org.countersign.app.keys.TeamKeys;
 import org.countersign.app.ledger.Ledger;
@@ -179,7 +179,11 @@ public final class TaskCommits {
     restore(task, git, theirs);
     CommitId head =
         commitWork(
-            task, git, Bundles.treeOf(git, theirs), task.row().progress().base(), handed.author());
+            task,
+            git,
+            GitBundles.treeOf(git, theirs),
+            task.row().progress().base(),
+            handed.author());
     String summary =
         "The files are those of the commit %s, which the peer %s has returned."
             .formatted(theirs.shortId(), handed.peer());

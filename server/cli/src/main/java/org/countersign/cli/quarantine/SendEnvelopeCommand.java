@@ -59,6 +59,13 @@ public final class SendEnvelopeCommand extends OfEnvelopes {
       description = "Your name for the work that it is about. WOUF needs one.")
   private @Nullable String task;
 
+  @Option(
+      names = "--base",
+      paramLabel = "SHA",
+      description =
+          "The whole id of the commit on which a brief's work is to build. Default: the branch's tip.")
+  private @Nullable String base;
+
   @Option(names = "--options", paramLabel = "TEXT", description = "Those of a question.")
   private @Nullable String options;
 
@@ -93,7 +100,8 @@ public final class SendEnvelopeCommand extends OfEnvelopes {
             task,
             options,
             dataClass == null ? null : Choice.of(DataClass.class, dataClass, "a data class"),
-            falseAlarm);
+            falseAlarm,
+            base);
     EnvelopeLine sent = api.post(path("/envelopes"), letter, EnvelopeLine.class);
     output.result(
         sent,

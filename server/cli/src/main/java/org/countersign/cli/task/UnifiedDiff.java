@@ -10,7 +10,7 @@ import org.countersign.core.task.Diff;
 import org.jspecify.annotations.Nullable;
 
 /** Writes a diff as {@code git diff} does with {@code core.quotePath} off. */
-final class UnifiedDiff {
+public final class UnifiedDiff {
   /** Not a valid hunk header, so that {@code git apply} refuses a patch that is not whole. */
   private static final String CUT = "@@ -- cut at the size limit -- @@\n";
 
@@ -20,7 +20,7 @@ final class UnifiedDiff {
 
   private UnifiedDiff() {}
 
-  static String of(Diff diff) {
+  public static String of(Diff diff) {
     return diff.files().stream()
         .flatMap(file -> changesKind(file) ? removedAndAdded(file) : Stream.of(file))
         .map(file -> header(file) + body(file))

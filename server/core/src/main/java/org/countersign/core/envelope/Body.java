@@ -34,7 +34,7 @@ public sealed interface Body {
    * What became of a brief. WOUF carries only the task and the verdict.
    *
    * @param verdict {@code ready BRANCH COMMIT}, {@code APPROVE COMMIT}, {@code CHANGES} or {@code
-   *     blocked REASON}
+   *     blocked REASON}. Between Countersign peers, a report is {@code STATE: TEXT}.
    * @param bundle the change as a git bundle, in base64
    * @param evidence the text of the evidence file
    * @param salt in base64, that of the brief's digest in the evidence

@@ -34,6 +34,10 @@ public record Disclosure(String kind, boolean authority, int entries, List<Strin
         .toList();
   }
 
+  public String line() {
+    return "%s (%d) %s".formatted(kind, entries, String.join(", ", words)).strip();
+  }
+
   private static Disclosure of(List<Entry> entries) {
     return new Disclosure(
         entries.getFirst().kind(),

@@ -2,12 +2,14 @@ package org.countersign.core.evidence;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.util.List;
 import org.countersign.core.CommitId;
 import org.countersign.core.Refusal;
 import org.countersign.core.Sha256;
 import org.countersign.core.handoff.Handed;
 import org.countersign.core.ledger.Entry;
 import org.countersign.core.ledger.SaltedDigest;
+import org.countersign.core.ledger.TrustedKeys;
 import org.countersign.core.signature.VerifierKey;
 import org.countersign.core.text.TextFile;
 
@@ -20,11 +22,16 @@ public record PeerEvidence(Handed.Given given, Verification verification) {
    * Refuses unless the peer's task had exactly this brief, and a person there approved exactly this
    * commit.
    *
+   * @param keys those of the peer's cards, the newest first
    * @param salt opens the digest of the brief in the peer's ledger
    */
   public static PeerEvidence check(
-      byte[] evidence, VerifierKey key, Asked brief, byte[] salt, CommitId commit) {
-    Verification verification = EvidenceVerifier.verify(evidence, key);
+      byte[] evidence, List<VerifierKey> keys, Asked brief, byte[] salt, CommitId commit) {
+    VerifierKey key = keys.getFirst();
+    Verification verification =
+        EvidenceVerifier.verify(
+            evidence,
+            TrustedKeys.of(keys.stream().filter(each -> each.name().equals(key.name())).toList()));
     if (!verification.valid()) {
       throw refusal(
           "evidence-invalid",

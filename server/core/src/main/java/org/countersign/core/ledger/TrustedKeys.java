@@ -27,8 +27,12 @@ public final class TrustedKeys {
   private TrustedKeys() {}
 
   public static TrustedKeys of(VerifierKey key) {
+    return of(List.of(key));
+  }
+
+  public static TrustedKeys of(List<VerifierKey> keys) {
     TrustedKeys trusted = new TrustedKeys();
-    trusted.good.add(key);
+    trusted.good.addAll(keys);
     return trusted;
   }
 

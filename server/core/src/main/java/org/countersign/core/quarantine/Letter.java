@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param task the sender's name for the work that it is about
  * @param options of a question
  * @param falseAlarm an approver's reason to exempt what the scanner finds
+ * @param base the commit on which a brief's work is to build; by default the branch's tip
  */
 public record Letter(
     @Nullable String peer,
@@ -25,4 +26,19 @@ public record Letter(
     @Nullable String task,
     @Nullable String options,
     @Nullable DataClass dataClass,
-    @Nullable String falseAlarm) {}
+    @Nullable String falseAlarm,
+    @Nullable String base) {
+  public Letter(
+      @Nullable String peer,
+      @Nullable Kind kind,
+      @Nullable String text,
+      @Nullable String replyTo,
+      @Nullable String page,
+      @Nullable String name,
+      @Nullable String task,
+      @Nullable String options,
+      @Nullable DataClass dataClass,
+      @Nullable String falseAlarm) {
+    this(peer, kind, text, replyTo, page, name, task, options, dataClass, falseAlarm, null);
+  }
+}

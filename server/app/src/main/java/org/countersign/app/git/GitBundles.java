@@ -34,7 +34,8 @@ import org.eclipse.jgit.revwalk.RevObject;
 import org.eclipse.jgit.transport.PackParser;
 
 /** Git bundles between organisations: one commit on a base that both have. */
-public final class Bundles {
+public final class GitBundles {
+  private static final int MOST_BYTES = 4 << 20;
   private static final int MOST_FILES = 20_000;
   private static final int MOST_OBJECTS = 3 * MOST_FILES;
   private static final int MOST_UNPACKED_BYTES = 64 << 20;
@@ -48,15 +49,17 @@ public final class Bundles {
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
   public record Checked(CommitId commit, Diff diff, byte[] pack) {}
 
-  private Bundles() {}
+  private GitBundles() {}
 
   /** Its pack has no delta against the base, so that it can be read apart from any repository. */
-  public static void write(Clone git, CommitId head, CommitId base, ByteArrayOutputStream out) {
+  public static byte[] write(Clone git, CommitId head, CommitId base) {
+    ByteArrayOutputStream out = new Bounded();
     out.writeBytes(
         "# v2 git bundle\n-%s\n%s refs/heads/countersign/result\n\n"
             .formatted(base, head)
             .getBytes(ISO_8859_1));
     git.writePack(head, List.of(base), out);
+    return out.toByteArray();
   }
 
   public static Tree treeOf(Clone git, CommitId commit) {
@@ -186,6 +189,20 @@ public final class Bundles {
       if (bytes > MOST_UNPACKED_BYTES) {
         throw new CorruptObjectException("too large");
       }
+    }
+  }
+
+  /** Leaves room for base64, and for the evidence, in one envelope. */
+  private static final class Bounded extends ByteArrayOutputStream {
+    @Override
+    public synchronized void write(byte[] bytes, int offset, int length) {
+      if (size() + length > MOST_BYTES) {
+        throw Refusal.tooLarge(
+            "bundle-too-large",
+            "The change takes more than 4 MiB as a git bundle.",
+            "Report that to the peer, and pass the commit on with git.");
+      }
+      super.write(bytes, offset, length);
     }
   }
 

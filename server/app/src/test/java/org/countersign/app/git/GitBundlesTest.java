@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.countersign.app.git.Fixture.refusalOf;
 import static org.countersign.app.git.Fixture.sh;
 
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,7 +16,7 @@ import org.countersign.core.task.Diff;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class BundlesTest {
+class GitBundlesTest {
   @TempDir Path dir;
 
   @Test
@@ -25,10 +24,10 @@ class BundlesTest {
     try (Fixture f = new Fixture(dir, "mkdir docs; seq 9 > docs/a");
         Clone other = f.open(f.repo)) {
       CommitId head = f.edit("echo new > docs/b");
-      byte[] bundle = bundle(f, head);
+      byte[] bundle = GitBundles.write(f.clone, head, f.base);
       other.fetch(null);
 
-      Bundles.Checked checked = Bundles.check(other, bundle, f.base);
+      GitBundles.Checked checked = GitBundles.check(other, bundle, f.base);
 
       assertThat(checked.commit()).isEqualTo(head);
       assertThat(checked.diff().files())
@@ -44,7 +43,7 @@ class BundlesTest {
   @Test
   void damageIsRefusedWhereverItIs() {
     try (Fixture f = new Fixture(dir, "echo one > a")) {
-      byte[] bundle = bundle(f, f.edit("echo two > a"));
+      byte[] bundle = GitBundles.write(f.clone, f.edit("echo two > a"), f.base);
       int pack = Names.raw(bundle).indexOf("PACK");
       Random random = new Random(1);
       for (int i = 0; i < 100; i++) {
@@ -100,14 +99,17 @@ class BundlesTest {
     }
   }
 
-  private static byte[] bundle(Fixture f, CommitId head) {
-    ByteArrayOutputStream out = new ByteArrayOutputStream();
-    Bundles.write(f.clone, head, f.base, out);
-    return out.toByteArray();
+  @Test
+  void aChangeThatFitsNoEnvelopeIsNotWritten() {
+    try (Fixture f = new Fixture(dir, "echo one > a")) {
+      CommitId head = f.edit("head -c 4M /dev/urandom > a");
+      assertThat(refusalOf(() -> GitBundles.write(f.clone, head, f.base)).code())
+          .isEqualTo("bundle-too-large");
+    }
   }
 
   private static String why(Fixture f, byte[] bundle) {
-    Refusal refusal = refusalOf(() -> Bundles.check(f.clone, bundle, f.base));
+    Refusal refusal = refusalOf(() -> GitBundles.check(f.clone, bundle, f.base));
     assertThat(refusal.code()).isEqualTo("bundle-unsound");
     return refusal.reason();
   }

@@ -1,0 +1,5 @@
+/** Sends briefs to peers, runs theirs, and takes results both ways. */
+@NullMarked
+package org.countersign.app.handoff;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,27 @@
+package org.countersign.core.handoff;
+
+import org.countersign.core.CommitId;
+import org.countersign.core.Refusal;
+import org.countersign.core.evidence.Verification;
+import org.countersign.core.task.Diff;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the server has found of a result that a peer returned. Only a sound one has more than its
+ * problem.
+ *
+ * @param base that of the brief
+ * @param evidence what the peer's evidence tells
+ */
+public record ResultCheck(
+    boolean sound,
+    @Nullable String code,
+    @Nullable String problem,
+    @Nullable CommitId base,
+    @Nullable CommitId commit,
+    @Nullable Verification evidence,
+    @Nullable Diff diff) {
+  public static ResultCheck failed(Refusal why) {
+    return new ResultCheck(false, why.code(), why.getMessage(), null, null, null, null);
+  }
+}

@@ -1,0 +1,46 @@
+package org.countersign.console.handoff;
+
+import static org.countersign.console.page.Words.t;
+import static org.countersign.console.page.Words.told;
+
+import com.vaadin.flow.component.Component;
+import com.vaadin.flow.component.html.Paragraph;
+import com.vaadin.flow.component.html.Span;
+import java.util.Objects;
+import org.countersign.console.diff.DiffView;
+import org.countersign.console.page.Boxes;
+import org.countersign.console.page.Fold;
+import org.countersign.console.page.Texts;
+import org.countersign.console.page.Tone;
+import org.countersign.core.evidence.Verification;
+import org.countersign.core.handoff.ResultCheck;
+import org.countersign.core.task.Diff;
+
+/** On a held result's page: whether its evidence and bundle hold, and its diff. */
+public final class ReturnedChange {
+  private ReturnedChange() {}
+
+  public static Component of(ResultCheck check) {
+    Verification evidence = check.evidence();
+    Diff diff = check.diff();
+    if (evidence == null || diff == null) {
+      return Tone.BAD.notice(
+          "The change cannot be taken", Texts.prose(told(Objects.toString(check.problem()))));
+    }
+    return Boxes.stack(
+        Tone.GOOD.notice(
+            "The evidence verifies",
+            new Paragraph(
+                t(
+                    "It is signed with the ledger key of the peer's card, and is about your brief and the commit %s.",
+                    Objects.requireNonNull(check.commit()).shortId())),
+            new Paragraph(
+                t(
+                    "The bundle is sound, and builds on your commit %s.",
+                    Objects.requireNonNull(check.base()).shortId())),
+            new Fold(
+                new Span(t("What happened at the peer")),
+                () -> Texts.recorded(Texts.bullets(evidence.story())))),
+        Boxes.panel("Changes", new DiffView(diff)));
+  }
+}
