@@ -12,6 +12,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.countersign.core.Json;
 import org.countersign.core.task.TaskView;
+import tools.jackson.databind.JsonNode;
 
 /** A team with a bare remote, a person's clone of it, and shell scripts as its bots. */
 public final class SampleTeam {
@@ -284,5 +285,29 @@ public final class SampleTeam {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  /** Each adds the other's card, under its team's name. Both must be teams of one. */
+  public SampleTeam pairWith(SampleTeam other, String... terms) {
+    addPeer(other, terms);
+    other.addPeer(this, terms);
+    return this;
+  }
+
+  /** This side's half of a pairing. */
+  public void addPeer(SampleTeam other, String... terms) {
+    cli("peer", "init").exits(0);
+    JsonNode theirs = other.cli("peer", "init").exits(0).json();
+    Path card = write(folder().resolve(other.name + ".card"), theirs.path("card").asString());
+    cli(Stream.concat(
+                Stream.of(
+                    "peer",
+                    "add",
+                    card.toString(),
+                    "--fingerprint",
+                    theirs.path("fingerprint").asString()),
+                Stream.of(terms))
+            .toArray(String[]::new))
+        .exits(0);
   }
 }

@@ -212,6 +212,7 @@ final class Showcase {
         SampleTeam.write(
             office.folder().resolve("notice.md"), "# Opening hours\n\nWe open at nine.\n");
     office.cli("file", "upload", notice.toString()).exits(0);
+    team.pairWith(office);
   }
 
   /** All that its people and bots wrote is in this file, or in the team's. */
@@ -255,6 +256,7 @@ final class Showcase {
             .replaceAll("/:\\w+\\?", "")
             .replace(":team", route.contains("/files") ? WITHOUT_CODE : TEAM)
             .replace(":index", "3")
+            .replace(":peer", WITHOUT_CODE)
             .replace("/goals/:id", "/goals/G-1")
             .replace("/decisions/:id", "/decisions/DEC-1")
             .replace("/knowledge/:page", "/knowledge/K-1")

@@ -83,6 +83,19 @@ final class Tenants {
             "main"));
     approve(done("POST", here + "/roster/keys", Map.of("key", KEY_ON_ROSTER)));
     real.put("fingerprint", SshKey.parse(KEY_ON_ROSTER).fingerprint());
+    done("PUT", here + "/identity", Map.of("name", "ours"));
+    approve(
+        done(
+            "POST",
+            here + "/peers",
+            Map.of(
+                "card",
+                SSH_KEY,
+                "name",
+                "theirs",
+                "fingerprint",
+                SshKey.parse(SSH_KEY).fingerprint())));
+    real.put("peers", "theirs");
     real.put("connectors", "notes");
     real.put("organisations", "default");
     // The role is asked for first, so no call has to wait.

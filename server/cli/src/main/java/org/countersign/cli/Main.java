@@ -60,6 +60,7 @@ import org.countersign.cli.memory.SearchCommand;
 import org.countersign.cli.notify.NotifyCommand;
 import org.countersign.cli.notify.WebhookCommand;
 import org.countersign.cli.pack.PackCommand;
+import org.countersign.cli.peer.PeerCommand;
 import org.countersign.cli.people.OrganisationCommand;
 import org.countersign.cli.people.PeopleCommand;
 import org.countersign.cli.people.TokenCommand;
@@ -164,6 +165,7 @@ public final class Main {
           ReadsCommand.class,
           RetentionCommand.class,
           ThreatsCommand.class,
+          PeerCommand.class,
           EnvelopeCommand.class,
           VerifyCommand.class,
           ScanCommand.class,

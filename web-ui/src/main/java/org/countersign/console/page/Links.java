@@ -133,6 +133,14 @@ public final class Links {
     return board(team) + "/halts";
   }
 
+  public static String peers(String team) {
+    return board(team) + "/peers";
+  }
+
+  public static String peer(String team, String name) {
+    return peers(team) + "/" + URLEncoder.encode(name, UTF_8);
+  }
+
   public static String roster(String team) {
     return board(team) + "/roster";
   }

@@ -64,6 +64,7 @@ final class Navigation extends Nav {
       group(t("Team setup"));
       link(t("Roster"), Links.roster(team));
       link(t("Sandboxes"), Links.sandboxes(team));
+      link(t("Federation"), Links.peers(team));
       link(t("Settings"), Links.settings(team));
     }
 
@@ -95,7 +96,7 @@ final class Navigation extends Nav {
       links.clear();
       list(rights, team, keepsFiles);
     }
-    String here = (path.isEmpty() ? Links.OVERVIEW : path) + "/";
+    String here = (path.isEmpty() ? Links.OVERVIEW : FederationTab.firstOf(path)) + "/";
     links.forEach(link -> link.getElement().removeAttribute("aria-current"));
     links.stream()
         .filter(link ->

@@ -19,6 +19,8 @@ public class Api extends Application {
           TokenResource.class,
           TeamResource.class,
           KeyResource.class,
+          IdentityResource.class,
+          PeerResource.class,
           ConstitutionResource.class,
           FlowResource.class,
           ErasureResource.class,

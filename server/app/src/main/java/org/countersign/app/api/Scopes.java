@@ -52,6 +52,7 @@ public final class Scopes implements ContainerRequestFilter {
           "requestGrant",
           "useClearance",
           "revokeExemption",
+          "revokePeer",
           "revokeInstrument");
   private static final Set<String> APPROVE =
       Set.of(

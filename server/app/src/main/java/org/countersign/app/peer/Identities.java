@@ -19,6 +19,7 @@ import org.countersign.app.people.Caller;
 import org.countersign.app.store.Database;
 import org.countersign.app.store.TeamId;
 import org.countersign.app.store.Tx;
+import org.countersign.app.team.Access;
 import org.countersign.core.Json;
 import org.countersign.core.Refusal;
 import org.countersign.core.age.AgeIdentity;
@@ -130,6 +131,12 @@ public final class Identities {
           }
           return view(tx, team.id()).orElseThrow();
         });
+  }
+
+  public IdentityView get(Caller caller, String team) {
+    return database.call(
+        caller.organisation(),
+        tx -> view(tx, Access.team(tx, caller, team)).orElseThrow(Identities::missing));
   }
 
   /** A team's own name, as far as the rules for names among peers allow it. */

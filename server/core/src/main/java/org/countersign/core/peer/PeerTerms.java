@@ -4,6 +4,8 @@ import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.countersign.core.envelope.Kind;
 import org.countersign.core.team.DataClass;
@@ -31,6 +33,26 @@ public record PeerTerms(
     kinds = kinds.stream().distinct().sorted().toList();
   }
 
+  /** Each term that is set, as text under its name in JSON. */
+  public Map<String, String> members() {
+    Map<String, String> members = new LinkedHashMap<>();
+    members.put(
+        "kinds",
+        kinds.isEmpty()
+            ? "none"
+            : kinds.stream().map(Kind::word).collect(Collectors.joining(", ")));
+    members.put("data_class", dataClass.word());
+    members.put("per_hour", Integer.toString(perHour));
+    members.put("expires_at", expiresAt.toString());
+    members.put("way", route.way().word());
+    members.compute("address", (_, _) -> route.address());
+    members.compute("credential_secret", (_, _) -> route.credentialSecret());
+    members.compute("host_key", (_, _) -> route.hostKey());
+    members.put("encrypted", Boolean.toString(encrypted));
+    members.put("witness", Boolean.toString(witness));
+    return members;
+  }
+
   /** The members in which these terms allow something that the earlier ones did not. */
   public List<String> looserThan(PeerTerms earlier) {
     Map<String, Boolean> looser = new LinkedHashMap<>();
@@ -38,7 +60,12 @@ public record PeerTerms(
     looser.put("data_class", dataClass.isAbove(earlier.dataClass));
     looser.put("per_hour", perHour > earlier.perHour);
     looser.put("expires_at", expiresAt.isAfter(earlier.expiresAt));
-    looser.put("route", route.way() != Way.HAND && !route.equals(earlier.route));
+    for (String member : List.of("way", "address", "credential_secret", "host_key")) {
+      looser.put(
+          member,
+          route.way() != Way.HAND
+              && !Objects.equals(members().get(member), earlier.members().get(member)));
+    }
     looser.put("encrypted", earlier.encrypted && !encrypted);
     looser.put("witness", witness && !earlier.witness);
     return looser.entrySet().stream().filter(Map.Entry::getValue).map(Map.Entry::getKey).toList();
