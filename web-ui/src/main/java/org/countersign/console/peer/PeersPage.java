@@ -52,7 +52,7 @@ public final class PeersPage extends Page {
     Nav tabs = FederationTab.PEERS.bar(team);
     Live<PeerList.Waiting> waiting =
         new Live<>("stack tight", each -> PeerParts.waiting(team, each));
-    Live<PeerView> rows = new Live<>("rows", peer -> row(team, peer));
+    Live<PeerView> rows = new Live<>("items", peer -> row(team, peer));
     CardPanel cards = new CardPanel(desk, caller, team, this::refreshAll);
     Live<Own> card =
         new Live<>(

@@ -19,6 +19,8 @@ import org.countersign.core.authority.Standing;
 import org.countersign.core.authority.Statements;
 import org.countersign.core.authority.Step;
 import org.countersign.core.authority.Terms;
+import org.countersign.core.peer.Peer;
+import org.countersign.core.peer.PeerTerms;
 import org.countersign.core.request.RequestView;
 import org.countersign.core.request.Wording;
 import org.countersign.core.signature.SshKey;
@@ -126,6 +128,11 @@ record RequestViews(Deeds deeds, Standing standing, String viewer, Instant now) 
   }
 
   private List<String> details(Request request) {
+    if (request.terms() instanceof Terms.Pairing pairing) {
+      String before = pairing.how() == Terms.Pairing.How.PAIRED ? null : pairing.replaces();
+      return termsOfPeer(pairing.digest())
+          .differencesFrom(before == null ? null : termsOfPeer(before));
+    }
     if (!(request.terms() instanceof Terms.Policy terms) || terms.replaces() == null) {
       return List.of();
     }
@@ -135,6 +142,10 @@ record RequestViews(Deeds deeds, Standing standing, String viewer, Instant now) 
     return TeamSpec.differences(old, wanted).stream()
         .map(line -> (widens.contains(line) ? "! " : "  ") + line)
         .toList();
+  }
+
+  private PeerTerms termsOfPeer(String digest) {
+    return Frozen.read(deeds.tx(), deeds.team(), digest, Peer.class).terms();
   }
 
   private static String purpose(Act.Use use) {

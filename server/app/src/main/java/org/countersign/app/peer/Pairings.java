@@ -43,7 +43,6 @@ import org.countersign.core.peer.PublicKeys;
 import org.countersign.core.peer.TermsForm;
 import org.countersign.core.request.Changed;
 import org.countersign.core.request.Wording;
-import org.countersign.core.signature.SshKey;
 import org.jspecify.annotations.Nullable;
 
 /** Adds, changes and revokes peers. What lets more pass needs approval; the rest holds at once. */
@@ -203,16 +202,13 @@ public final class Pairings {
         });
   }
 
-  /** Takes the card that a peer has sent in an envelope which {@code signer} signed. */
-  void takeHandOver(LockedTeam team, String name, SshKey signer, String card) {
-    Peer after =
-        KeyRing.handedOver(
-            peers.require(team.tx(), team.id(), name),
-            signer,
-            PeerCard.read(card),
-            decisions.now());
-    requireDistinct(team.tx(), team.id(), name, after.currentKeys());
-    team.record(Authority.SERVER, new Act.Enact(change(team, How.HANDED_OVER, after), null));
+  /** Takes the card that a peer has sent in an envelope, signed by the key of this fingerprint. */
+  void takeHandOver(LockedTeam team, Peer peer, String signer, String card) {
+    Peer after = KeyRing.handedOver(peer, signer, PeerCard.read(card), decisions.now());
+    if (!after.equals(peer)) {
+      requireDistinct(team.tx(), team.id(), peer.name(), after.currentKeys());
+      team.record(Authority.SERVER, new Act.Enact(change(team, How.HANDED_OVER, after), null));
+    }
   }
 
   /** Since it was asked for, another request may have brought the same keys in. */

@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.countersign.core.Refusal;
-import org.countersign.core.signature.SshKey;
 import org.countersign.core.signature.VerifierKey;
 import org.jspecify.annotations.Nullable;
 
@@ -46,21 +45,26 @@ public final class KeyRing {
     return new Peer(offered.name(), offered.dialect(), keys, terms, false);
   }
 
-  /** With the keys of a card that came in an envelope which {@code signer} signed. */
-  public static Peer handedOver(Peer peer, SshKey signer, PeerCard card, Instant now) {
+  /**
+   * With the keys of a card that came in an envelope. One that a later card has overtaken changes
+   * nothing.
+   *
+   * @param signer the fingerprint of the key that signed the envelope
+   */
+  public static Peer handedOver(Peer peer, String signer, PeerCard card, Instant now) {
+    if (peer.currentKeys().stream().anyMatch(key -> key.issue() >= card.issue())) {
+      return peer;
+    }
     PeerKey current =
         peer.currentKeys().stream()
-            .filter(key -> key.keys().signingKey().equals(signer))
+            .filter(key -> key.keys().signingKey().fingerprint().equals(signer))
             .findFirst()
             .orElseThrow(
                 () -> refused("The key that signed the hand-over is not the peer's current one."));
     if (!card.name().equals(peer.name()) || !origin(card.keys()).equals(origin(current.keys()))) {
       throw refused("The hand-over is to the card of another team.");
     }
-    if (card.issue() <= current.issue()) {
-      throw refused("The hand-over is to an earlier card.");
-    }
-    if (!card.keys().signingKey().equals(signer)
+    if (!card.keys().signing().equals(current.keys().signing())
         && peer.keys().stream()
             .anyMatch(key -> key.keys().signing().equals(card.keys().signing()))) {
       throw refused("The hand-over is to a key that the peer has had before.");
@@ -73,7 +77,8 @@ public final class KeyRing {
       throw refused("The peer has changed its keys too often in one day.");
     }
     PeerKey next =
-        new PeerKey(card.keys(), card.issue(), signer.line(), PeerKey.State.CURRENT, null);
+        new PeerKey(
+            card.keys(), card.issue(), current.keys().signing(), PeerKey.State.CURRENT, null);
     return peer.with(
         Stream.concat(peer.keys().stream().map(key -> retired(key, now)), Stream.of(next))
             .toList());

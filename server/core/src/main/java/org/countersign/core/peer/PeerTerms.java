@@ -1,6 +1,7 @@
 package org.countersign.core.peer;
 
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -9,6 +10,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.countersign.core.envelope.Kind;
 import org.countersign.core.team.DataClass;
+import org.countersign.core.text.Printable;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What may pass between a team and one peer, in either direction.
@@ -51,6 +54,22 @@ public record PeerTerms(
     members.put("encrypted", Boolean.toString(encrypted));
     members.put("witness", Boolean.toString(witness));
     return members;
+  }
+
+  /** Each term that differs, as a request shows it: with ! in front if it is looser. */
+  public List<String> differencesFrom(@Nullable PeerTerms earlier) {
+    Map<String, String> old = earlier == null ? Map.of() : earlier.members();
+    List<String> lines = new ArrayList<>();
+    members()
+        .forEach((name, value) -> {
+          String mark = earlier == null || looserThan(earlier).contains(name) ? "! " : "  ";
+          if (!old.containsKey(name)) {
+            lines.add(mark + "+ " + name + ": " + Printable.line(value));
+          } else if (!value.equals(old.get(name))) {
+            lines.add(mark + Printable.line("~ " + name + ": " + old.get(name) + " -> " + value));
+          }
+        });
+    return lines;
   }
 
   /** The members in which these terms allow something that the earlier ones did not. */
