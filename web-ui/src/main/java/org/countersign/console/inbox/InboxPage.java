@@ -41,6 +41,7 @@ public final class InboxPage extends Page {
     DECISIONS("Decisions"),
     GOALS("Goals"),
     SCHEDULES("Schedule"),
+    MAILBOXES("Mailboxes"),
     TASKS("Tasks"),
     ENVELOPES("From peers"),
     MEMORY("Proposed to remember");
@@ -60,6 +61,7 @@ public final class InboxPage extends Page {
         case RETRACT_HALT -> HALTS;
         case CHOOSE_OPTION -> DECISIONS;
         case SEE_SCHEDULE -> SCHEDULES;
+        case RESUME_MAILBOX -> MAILBOXES;
         case DECIDE_REQUEST, VERIFY_CONDITION -> REQUESTS;
         case APPROVE_TASK, ANSWER_TASK, UNBLOCK_TASK -> TASKS;
       };
@@ -123,13 +125,14 @@ public final class InboxPage extends Page {
                   : Links.envelope(item.team(), item.id());
           case HALTS -> Links.halts(item.team());
           case SCHEDULES -> Links.schedule(item.team());
+          case MAILBOXES -> Links.board(item.team()) + "/outbox";
           case REQUESTS -> Links.request(item.team(), item.id());
           case DECISIONS -> Links.decision(item.team(), item.id());
           case CALLS, TASKS -> Links.task(item.team(), item.id());
         };
     Span need =
         switch (item.need()) {
-          case RETRACT_HALT -> Tone.BAD.badge("To look into");
+          case RETRACT_HALT, RESUME_MAILBOX -> Tone.BAD.badge("To look into");
           case DECIDE_REQUEST, DECIDE_GOAL, DECIDE_CALL, CHOOSE_OPTION, APPLY_ENVELOPE ->
               Tone.WARNING.badge("To decide");
           case CONFIRM_MEMORY -> Tone.PLAIN.badge("To confirm");

@@ -15,6 +15,7 @@ import java.util.Set;
 import org.countersign.app.api.Problems;
 import org.countersign.app.language.Languages;
 import org.countersign.app.people.RateLimits;
+import org.countersign.app.post.PeerInbox;
 import org.countersign.core.Refusal;
 import org.countersign.core.language.Language;
 import org.countersign.core.serving.ServerSettings;
@@ -64,7 +65,12 @@ public class Screening extends HttpFilter {
   }
 
   private static void admit(HttpServletRequest request, ServerSettings settings) {
-    if (request.getContentLengthLong() > LARGEST_REQUEST) {
+    boolean envelope = request.getServletPath().equals(PeerInbox.PATH);
+    if (envelope) {
+      CDI.current().select(RateLimits.class).get().admitEnvelope(address(request, settings));
+    }
+    // The inbox has a limit of its own.
+    if (!envelope && request.getContentLengthLong() > LARGEST_REQUEST) {
       throw Refusal.tooLarge(
           "request-too-large", "The request is larger than 4 MiB.", "Send less.");
     }

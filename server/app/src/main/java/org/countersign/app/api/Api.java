@@ -43,6 +43,7 @@ public class Api extends Application {
           SandboxResource.class,
           ExemptionResource.class,
           ScheduleResource.class,
+          PostResource.class,
           PageResource.class,
           MemoryResource.class,
           QuarantineResource.class,

@@ -43,6 +43,8 @@ public final class Scopes implements ContainerRequestFilter {
           "raiseHalt",
           "denyCall",
           "pauseSchedule",
+          "pullEnvelopes",
+          "withdrawEnvelope",
           "dismissSchedule",
           "createPage",
           "savePage",

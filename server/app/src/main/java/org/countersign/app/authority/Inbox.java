@@ -11,6 +11,7 @@ import org.countersign.app.memory.Proposals;
 import org.countersign.app.people.Caller;
 import org.countersign.app.people.OrganisationRole;
 import org.countersign.app.people.Roles;
+import org.countersign.app.post.Post;
 import org.countersign.app.quarantine.WaitingEnvelopes;
 import org.countersign.app.schedule.Schedules;
 import org.countersign.app.store.Database;
@@ -37,12 +38,14 @@ public final class Inbox {
   private final Requests requests;
   private final Goals goals;
   private final Schedules schedules;
+  private final Post post;
 
   @Inject
-  Inbox(Database database, Goals goals, Requests requests, Schedules schedules) {
+  Inbox(Database database, Goals goals, Post post, Requests requests, Schedules schedules) {
     this.database = database;
     this.requests = requests;
     this.schedules = schedules;
+    this.post = post;
     this.goals = goals;
   }
 
@@ -81,6 +84,7 @@ public final class Inbox {
     items.addAll(Proposals.inbox(tx, team, name, views.standing(), caller));
     items.addAll(
         WaitingEnvelopes.inbox(tx, team, name, views.standing(), caller.actor(), views.now()));
+    items.addAll(post.inbox(tx, team, name, views.standing(), caller));
     addRequests(items, name, views);
     items.addAll(schedules.inbox(tx, team, name, caller.person()));
     addHalts(items, name, views, Roles.has(tx, caller, OrganisationRole.ADMIN));

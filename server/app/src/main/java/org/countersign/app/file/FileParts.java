@@ -98,6 +98,15 @@ public final class FileParts {
                 "delete" + OWN, Access.team(tx, caller, teamName).team(), caller.person(), upload));
   }
 
+  /** The content of a file that is handed in, and not kept. */
+  public static byte[] take(Tx tx, Caller caller, TeamId team, NewFile file) {
+    byte[] content = content(tx, caller, team, file, 0);
+    if (file.upload() != null) {
+      spend(tx, caller, team, file.upload());
+    }
+    return content;
+  }
+
   /** Removes the files that were begun over a day ago. */
   public static void sweep(Tx tx, Instant now) {
     tx.update(

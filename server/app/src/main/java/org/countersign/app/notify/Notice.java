@@ -48,6 +48,8 @@ record Notice(
           words.say("The request %s of the team %s waits for a decision.", item, team);
       case VERIFY_CONDITION ->
           words.say("The request %s of the team %s has a condition to verify.", item, team);
+      case RESUME_MAILBOX ->
+          words.say("The mailbox with %s of the team %s is stopped.", item, team);
       case SEE_SCHEDULE ->
           words.say("The schedule %s of the team %s needs your attention.", item, team);
       case CONFIRM_MEMORY ->
@@ -105,6 +107,7 @@ record Notice(
           case DECIDE_REQUEST, VERIFY_CONDITION -> board + "/requests/" + item;
           case CHOOSE_OPTION -> board + "/decisions/" + item;
           case SEE_SCHEDULE -> board + "/schedule";
+          case RESUME_MAILBOX -> board + "/outbox";
           case DECIDE_GOAL -> board + "/goals/" + item;
           case CONFIRM_MEMORY -> board + "/knowledge";
           case RETRACT_HALT -> board + "/halts";

@@ -16,6 +16,8 @@ import org.countersign.app.keys.TeamKeys;
 import org.countersign.app.ledger.Ledger;
 import org.countersign.app.ledger.RecordedEntry;
 import org.countersign.app.people.Caller;
+import org.countersign.app.post.Federating;
+import org.countersign.app.post.PeerInbox;
 import org.countersign.app.store.Database;
 import org.countersign.app.store.TeamId;
 import org.countersign.app.store.Tx;
@@ -29,6 +31,7 @@ import org.countersign.core.ledger.Chains;
 import org.countersign.core.peer.IdentityView;
 import org.countersign.core.peer.PeerCard;
 import org.countersign.core.peer.PublicKeys;
+import org.countersign.core.serving.ServerSettings;
 import org.countersign.core.signature.SigningKey;
 import org.countersign.core.signature.SshSignature;
 import org.countersign.core.team.TypedAddresses;
@@ -51,13 +54,20 @@ public final class Identities {
   private final Decisions decisions;
   private final Ledger ledger;
   private final TeamKeys keys;
+  private final ServerSettings settings;
 
   @Inject
-  Identities(Database database, Decisions decisions, Ledger ledger, TeamKeys keys) {
+  Identities(
+      Database database,
+      Decisions decisions,
+      Ledger ledger,
+      TeamKeys keys,
+      ServerSettings settings) {
     this.database = database;
     this.decisions = decisions;
     this.ledger = ledger;
     this.keys = keys;
+    this.settings = settings;
   }
 
   /** The team's name, public keys and addresses. Empty until a lead has chosen the name. */
@@ -124,8 +134,12 @@ public final class Identities {
                   named,
                   old == null ? 1 : old.issue(),
                   old == null ? store(team, fresh(team.id(), named)) : old.keys(),
-                  address(inbox, old == null ? null : old.inbox(), TypedAddresses::endpoint),
+                  address(
+                      inbox,
+                      old == null ? ownInbox(team.id()) : old.inbox(),
+                      TypedAddresses::endpoint),
                   address(mailbox, old == null ? null : old.mailbox(), TypedAddresses::repository));
+          Federating.enlist(tx, team.id());
           if (!wanted.equals(old)) {
             record(team, caller.actor(), wanted);
           }
@@ -198,6 +212,10 @@ public final class Identities {
           "Write a space as %20.");
     }
     return typed.isBlank() ? null : checked.apply(typed);
+  }
+
+  private @Nullable String ownInbox(TeamId team) {
+    return settings.isBehindTls() ? settings.publicUrl() + PeerInbox.pathOf(team) : null;
   }
 
   private List<RecordedEntry> entries(Tx tx, TeamId team) {

@@ -15,6 +15,7 @@ import org.countersign.core.serving.ServerSettings;
 @Service
 public final class RateLimits {
   private static final int SIGN_INS_A_MINUTE = 600;
+  private static final int ENVELOPES_A_MINUTE = 600;
   private static final int MOST_REMEMBERED = 50_000;
   private static final Duration BURST = Duration.ofMinutes(1);
 
@@ -43,6 +44,13 @@ public final class RateLimits {
         address,
         SIGN_INS_A_MINUTE,
         "An address may try to sign in %,d times a minute, and yours has tried more.");
+  }
+
+  public void admitEnvelope(String address) {
+    take(
+        "inbox/" + address,
+        ENVELOPES_A_MINUTE,
+        "An address may send %,d envelopes a minute, and yours has sent more.");
   }
 
   private synchronized void take(Object who, int perMinute, String reason) {

@@ -134,9 +134,8 @@ final class Batch {
       // It gets no receipt, so it comes again: perhaps after the envelope that it has overtaken.
       return record(peer.name(), handlers);
     }
-    // WOUF states no data class.
-    DataClass stated = peer.dialect() == Dialect.WOUF ? DataClass.PUBLIC : envelope.dataClass();
-    Optional<Refusal> barred = Outbox.outsideTerms(peer, envelope.kind(), stated);
+    
+    Optional<Refusal> barred = Outbox.outsideTerms(peer, envelope.kind(), envelope.dataClass());
     used.merge(new Allowance(peer.name(), envelope.kind().forPerson()), 1L, Long::sum);
     if (barred.isPresent()) {
       StoredEnvelope stored = store(opened, line, EnvelopeState.REFUSED);

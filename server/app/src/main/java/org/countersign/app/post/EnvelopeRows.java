@@ -55,7 +55,7 @@ record EnvelopeRows(LockedTeam team) {
                 kept ? line : null,
                 kept ? body : null,
                 state.name(),
-                incoming ? cameBy.name() : null,
+                cameBy == null ? null : cameBy.name(),
                 now,
                 now);
     if (stored.number() > 0) {

@@ -21,6 +21,8 @@ record Refused(Decisions decisions, Tx tx, TeamId team) {
   /** The peer of a line whose sender is not known. */
   static final String STRANGER = "";
 
+  static final String CHAIN = "post";
+
   void record(String peer, Way way, Refusal why) {
     Instant now = decisions.now();
     String reason = Printable.clip(Printable.line(why.reason()), Outbox.LONGEST_REMARK);
@@ -49,7 +51,7 @@ record Refused(Decisions decisions, Tx tx, TeamId team) {
       locked
           .ledger()
           .append(
-              "post",
+              CHAIN,
               "arrival-refused",
               Authority.SERVER,
               Map.of("from", peer, "way", way.word(), "code", why.code()));

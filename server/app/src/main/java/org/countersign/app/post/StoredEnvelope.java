@@ -11,6 +11,7 @@ import java.util.stream.Stream;
 import org.countersign.app.store.TeamId;
 import org.countersign.app.store.Tx;
 import org.countersign.core.Json;
+import org.countersign.core.envelope.Dialect;
 import org.countersign.core.envelope.Header;
 import org.countersign.core.envelope.Kind;
 import org.countersign.core.peer.Way;
@@ -60,6 +61,12 @@ public record StoredEnvelope(
 
   public String peer() {
     return incoming ? header.from() : header.to();
+  }
+
+  /** Whether it is still on its way. One that has left for WOUF is as far as it gets. */
+  boolean awaitsReceipt() {
+    return state == EnvelopeState.QUEUED
+        || (state == EnvelopeState.SENT && header.dialect() != Dialect.WOUF);
   }
 
   /** Its chain in the ledger. Only a person's kinds have one. */

@@ -16,6 +16,7 @@ import org.countersign.app.jobs.LeaseWatch;
 import org.countersign.app.memory.Backlog;
 import org.countersign.app.notify.Notifier;
 import org.countersign.app.people.FirstPerson;
+import org.countersign.app.post.Courier;
 import org.countersign.app.records.Sweeps;
 import org.countersign.app.schedule.Firings;
 import org.countersign.app.store.Database;
@@ -46,6 +47,7 @@ class Lifecycle {
   private final Indexer indexer;
   private final Backlog backlog;
   private final Notifier notifier;
+  private final Courier courier;
   private final Refreshes feeds;
   private final Firings firings;
 
@@ -67,6 +69,7 @@ class Lifecycle {
       Indexer indexer,
       Backlog backlog,
       Notifier notifier,
+      Courier courier,
       Refreshes feeds,
       Firings firings) {
     this.home = home;
@@ -85,6 +88,7 @@ class Lifecycle {
     this.indexer = indexer;
     this.backlog = backlog;
     this.notifier = notifier;
+    this.courier = courier;
     this.feeds = feeds;
     this.firings = firings;
   }
@@ -111,11 +115,13 @@ class Lifecycle {
     indexer.start();
     backlog.start();
     notifier.start();
+    courier.start();
     feeds.start();
   }
 
   void stop(@Observes Shutdown event) {
     notifier.stop();
+    courier.stop();
     feeds.stop();
     sweeps.stop();
     inventories.stop();
