@@ -82,16 +82,16 @@ public final class FileChooser extends Div {
     return chosen.stream().map(each -> new NewFile(each.name(), null, each.upload())).toList();
   }
 
-  boolean isEmpty() {
+  public boolean isEmpty() {
     return chosen.isEmpty();
   }
 
-  void onChange(Runnable listener) {
+  public void onChange(Runnable listener) {
     changed = listener;
   }
 
   /** Once they are used. */
-  void clear() {
+  public void clear() {
     chosen.clear();
     show();
   }

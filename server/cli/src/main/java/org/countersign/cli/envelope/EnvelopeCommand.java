@@ -1,5 +1,6 @@
 package org.countersign.cli.envelope;
 
+import org.countersign.cli.post.PostCommand;
 import org.countersign.cli.quarantine.ApplyEnvelopeCommand;
 import org.countersign.cli.quarantine.DeclineEnvelopeCommand;
 import org.countersign.cli.quarantine.ListEnvelopesCommand;
@@ -19,6 +20,12 @@ import picocli.CommandLine.Command;
       DeclineEnvelopeCommand.class,
       SendEnvelopeCommand.class,
       ThreadsCommand.class,
+      PostCommand.Outbox.class,
+      PostCommand.Pull.class,
+      PostCommand.Export.class,
+      PostCommand.Import.class,
+      PostCommand.Resume.class,
+      PostCommand.Withdraw.class,
       VerifyEnvelopeCommand.class
     })
 public final class EnvelopeCommand {}
