@@ -91,7 +91,10 @@ public final class PackPage extends TabPage {
     }
     Div files = Boxes.div("stack tight");
     part.files().forEach(file -> files.add(file(file)));
-    panel.add(files, Boxes.copyable(t("the command for %s", part.surface().title()), command));
+    panel.add(
+        files,
+        Texts.hint(t("To have only these, and none of the other agent CLIs' files:")),
+        Boxes.copyable(t("the command for %s", part.surface().title()), command));
     return panel;
   }
 

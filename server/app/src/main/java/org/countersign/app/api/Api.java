@@ -23,6 +23,7 @@ public class Api extends Application {
           PeerResource.class,
           ConstitutionResource.class,
           FlowResource.class,
+          PackResource.class,
           ErasureResource.class,
           CheckResource.class,
           ChatResource.class,

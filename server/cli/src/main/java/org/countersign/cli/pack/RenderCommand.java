@@ -3,7 +3,6 @@ package org.countersign.cli.pack;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import org.countersign.cli.client.ApiClient;
@@ -115,13 +114,14 @@ final class RenderCommand extends OfTree {
 
   private Rendering fromServer(RenderScope scope) {
     ApiClient api = ApiClient.of(invocation);
+    String named = scope.repository();
     return api.get(
         ApiClient.path(
-            "/teams/%s/pack?surfaces=%s&repository=%s&restricted=%s",
-            team.resolve(api),
-            scope.surfaces().stream().map(Surface::word).collect(Collectors.joining(",")),
-            Objects.requireNonNullElse(scope.repository(), ""),
-            scope.restricted()),
+                "/teams/%s/pack?surfaces=%s&restricted=%s",
+                team.resolve(api),
+                scope.surfaces().stream().map(Surface::word).collect(Collectors.joining(",")),
+                scope.restricted())
+            + (named == null ? "" : ApiClient.path("&repository=%s", named)),
         Rendering.class);
   }
 
