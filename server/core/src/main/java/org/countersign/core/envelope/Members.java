@@ -39,7 +39,8 @@ record Members(ObjectNode node) {
     } catch (CharacterCodingException _) {
       throw MALFORMED.refusal("The envelope is not in UTF-8.");
     } catch (Unverifiable e) {
-      throw MALFORMED.refusal(e.getMessage());
+      // The reader's line number would be mistaken for the file's.
+      throw MALFORMED.refusal(e.getMessage().replaceFirst("\\s\\(line\\s\\d+\\)", ""));
     }
   }
 

@@ -102,10 +102,14 @@ public final class Sealed {
     if (sender.revokedKeys().contains(key)) {
       throw REVOKED_KEY.refusal("The key %s is revoked.".formatted(key.fingerprint()));
     }
-    if (!sender.keys().contains(key) || (header.dialect() == Dialect.WOUF && !key.isEd25519())) {
+    if (!sender.keys().contains(key)) {
       throw UNKNOWN_KEY.refusal(
           "The key %s is not trusted to sign this for %s."
               .formatted(key.fingerprint(), header.from()));
+    }
+    if (header.dialect() == Dialect.WOUF && !key.isEd25519()) {
+      throw UNKNOWN_KEY.refusal(
+          "WOUF takes only ssh-ed25519, and this key is %s.".formatted(key.type()));
     }
     try {
       return SshSignature.signer(

@@ -58,8 +58,7 @@ public record Introduction(
     if (!key.isEd25519()) {
       throw Refusal.badInput(
           "peer-key-type",
-          "Envelopes are signed with ssh-ed25519, and this key is %s."
-              .formatted(key.line().split(" ", 2)[0]),
+          "Envelopes are signed with ssh-ed25519, and this key is %s.".formatted(key.type()),
           "Ask the peer for the key that signs its envelopes.");
     }
     return key;

@@ -97,6 +97,10 @@ public final class SshKey {
     return parse(SshSignature.publicKeyLine(key));
   }
 
+  public String type() {
+    return type;
+  }
+
   public boolean isEd25519() {
     return type.equals("ssh-ed25519");
   }

@@ -3,6 +3,7 @@ package org.countersign.core.envelope;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.countersign.core.envelope.EnvelopeFault.BAD_LIFETIME;
 import static org.countersign.core.envelope.EnvelopeFault.BAD_SIGNATURE;
 import static org.countersign.core.envelope.EnvelopeFault.EXPIRED;
@@ -75,12 +76,23 @@ class EnvelopesTest {
 
     assertThat(keygen.run(ours.signedBytes(), "-Y verify -f signers -I alder -s sig" + namespace))
         .contains("Good", ALDER_KEY.fingerprint());
-    for (String type : List.of("ed25519", "ecdsa-256")) {
-      String theirs = keygen.sign(type, ours.signedBytes(), namespace);
-      Sender sender = new Sender(dialect, Set.of(SshKey.parse(keygen.key(type))), Set.of());
-      assertThat(fault(() -> Pair.read(Json.write(ours.node().put("sig", theirs)), sender, NOW)))
-          .isEqualTo(dialect == Dialect.WOUF && !type.equals("ed25519") ? UNKNOWN_KEY : null);
-    }
+    assertThat(signedWith(keygen, "ed25519", dialect, "").envelope().body()).isEqualTo(PAGE);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"ecdsa-256, ecdsa-sha2-nistp256", "rsa-2048, ssh-rsa"})
+  void anotherKeyTypeVerifiesOrIsRefusedByName(String kind, String type, @TempDir Path folder) {
+    SshKeygen keygen = new SshKeygen(folder);
+
+    assertThat(signedWith(keygen, kind, Dialect.COUNTERSIGN, "").signer().type()).isEqualTo(type);
+    assertThatThrownBy(() -> signedWith(keygen, kind, Dialect.WOUF, ""))
+        .hasMessageContaining("this key is " + type);
+  }
+
+  @Test
+  void aLineEndThatAShellAddedIsNamed(@TempDir Path folder) {
+    assertThatThrownBy(() -> signedWith(new SshKeygen(folder), "ed25519", Dialect.WOUF, "\r\n"))
+        .hasMessageContaining("other line endings");
   }
 
   @ParameterizedTest
@@ -199,6 +211,15 @@ class EnvelopesTest {
     if (fault(() -> sealed.add(pair.seal(body))) == null) {
       assertThat(pair.read(sealed.getFirst()).envelope().body()).isEqualTo(body);
     }
+  }
+
+  /** Reads an envelope whose bytes, with this added, the real ssh-keygen has signed. */
+  private static Opened signedWith(SshKeygen keygen, String kind, Dialect dialect, String added) {
+    Members members = Members.parse(new Pair(dialect).seal(PAGE).getBytes(UTF_8));
+    byte[] signed = (new String(members.signedBytes(), UTF_8) + added).getBytes(UTF_8);
+    members.node().put("sig", keygen.sign(kind, signed, "-n " + dialect.namespace()));
+    Sender sender = new Sender(dialect, Set.of(SshKey.parse(keygen.key(kind))), Set.of());
+    return Pair.read(Json.write(members.node()), sender, NOW);
   }
 
   private static EnvelopeFault dated(Pair pair, long at, long exp) {
