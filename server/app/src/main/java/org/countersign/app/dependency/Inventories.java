@@ -8,13 +8,9 @@ import java.util.List;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
-import java.util.logging.Level;
-import java.util.logging.Logger;
 import org.countersign.app.Service;
 import org.countersign.app.git.Clone;
+import org.countersign.app.jobs.Chore;
 import org.countersign.app.people.Caller;
 import org.countersign.app.store.Database;
 import org.countersign.app.team.Access;
@@ -28,12 +24,9 @@ import org.countersign.core.threat.ThreatSettings;
 /** Reads each repository's dependencies anew, while threat intelligence is on. Any server may. */
 @Service
 public final class Inventories {
-  private static final Logger LOG = Logger.getLogger(Inventories.class.getName());
   private static final Duration EVERY = Duration.ofMinutes(15);
 
-  private final ScheduledExecutorService timer =
-      Executors.newSingleThreadScheduledExecutor(
-          Thread.ofPlatform().daemon().name("inventories").factory());
+  private final Chore chore = new Chore("inventories");
   private final Set<UUID> woken = ConcurrentHashMap.newKeySet();
   private final Database database;
   private final Threats threats;
@@ -51,17 +44,15 @@ public final class Inventories {
 
   public void start() {
     started = true;
-    var _ =
-        timer.scheduleWithFixedDelay(
-            () -> logged(() -> database.organisations().forEach(this::wake)),
-            1,
-            1,
-            TimeUnit.MINUTES);
+    chore.repeat(
+        Duration.ofMinutes(1),
+        Duration.ofMinutes(1),
+        () -> database.organisations().forEach(this::wake));
   }
 
   public void stop() {
     started = false;
-    timer.shutdownNow();
+    chore.stop();
   }
 
   /** Has the repositories of the caller's teams read now, and does not wait for it. */
@@ -76,9 +67,9 @@ public final class Inventories {
 
   private void wake(UUID organisation) {
     if (started && woken.add(organisation)) {
-      timer.execute(() -> {
+      chore.once(() -> {
         woken.remove(organisation);
-        logged(() -> refresh(organisation));
+        refresh(organisation);
       });
     }
   }
@@ -97,9 +88,9 @@ public final class Inventories {
     for (InventoryRow row : rows) {
       UUID holder = UUID.randomUUID();
       Instant now = clock.instant();
-      if (!timer.isShutdown()
+      if (!chore.isStopped()
           && database.call(organisation, tx -> row.claim(tx, holder, now, now.plus(EVERY)))) {
-        logged(() -> read(row, holder, now));
+        chore.attempt(() -> read(row, holder, now));
       }
     }
   }
@@ -121,14 +112,6 @@ public final class Inventories {
           });
     } catch (Refusal refusal) {
       database.run(organisation, tx -> InventoryRow.fail(tx, holder, refusal.getMessage()));
-    }
-  }
-
-  private static void logged(Runnable work) {
-    try {
-      work.run();
-    } catch (RuntimeException failure) {
-      LOG.log(Level.WARNING, "An inventory is left for the next round.", failure);
     }
   }
 }

@@ -1,25 +1,21 @@
 package org.countersign.app.records;
 
 import jakarta.inject.Inject;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
-import java.util.logging.Level;
-import java.util.logging.Logger;
 import org.countersign.app.Service;
 import org.countersign.app.authority.Decisions;
 import org.countersign.app.authority.LockedTeam;
 import org.countersign.app.file.FileParts;
+import org.countersign.app.jobs.Chore;
 import org.countersign.app.people.Caller;
 import org.countersign.app.store.Database;
 import org.countersign.app.store.TeamId;
 import org.countersign.app.store.Tx;
 import org.countersign.app.team.Access;
-import org.countersign.core.Refusal;
 import org.countersign.core.authority.Authority;
 import org.countersign.core.ledger.Chains;
 import org.countersign.core.records.Retention.Kind;
@@ -30,11 +26,8 @@ import org.countersign.core.records.Retention.Kind;
  */
 @Service
 public final class Sweeps {
-  private static final Logger LOG = Logger.getLogger(Sweeps.class.getName());
 
-  private final ScheduledExecutorService timer =
-      Executors.newSingleThreadScheduledExecutor(
-          Thread.ofPlatform().daemon().name("retention").factory());
+  private final Chore chore = new Chore("retention");
   private final Database database;
   private final Decisions decisions;
 
@@ -45,22 +38,22 @@ public final class Sweeps {
   }
 
   public void start() {
-    var _ = timer.scheduleWithFixedDelay(() -> logged(this::sweepAll), 1, 60, TimeUnit.MINUTES);
+    chore.repeat(Duration.ofMinutes(1), Duration.ofHours(1), this::sweepAll);
   }
 
   public void stop() {
-    timer.shutdownNow();
+    chore.stop();
   }
 
   /** Starts a sweep of the caller's organisation, and does not wait for it. */
   public void request(Caller caller) {
     database.run(caller.organisation(), tx -> Overseers.requireAdmin(tx, caller));
-    timer.execute(() -> logged(() -> sweep(caller.organisation())));
+    chore.once(() -> sweep(caller.organisation()));
   }
 
   void sweepAll() {
     for (UUID id : database.organisations()) {
-      logged(() -> sweep(id));
+      chore.attempt(() -> sweep(id));
     }
   }
 
@@ -72,7 +65,7 @@ public final class Sweeps {
         database.run(organisation, tx -> removeReads(tx));
       } else {
         // A team whose ledger is stopped must not hold up the others.
-        teams.forEach(team -> logged(() -> sweep(team, kind)));
+        teams.forEach(team -> chore.attempt(() -> sweep(team, kind)));
       }
     }
   }
@@ -81,7 +74,7 @@ public final class Sweeps {
     boolean more =
         database.call(
             team.organisation(), tx -> due(tx, kind).filter(due -> due.hasAnyIn(team)).isPresent());
-    while (more && !timer.isShutdown()) {
+    while (more && !chore.isStopped()) {
       more = database.call(team.organisation(), tx -> removeBatch(decisions.lock(tx, team), kind));
     }
   }
@@ -121,15 +114,5 @@ public final class Sweeps {
             Authority.SERVER,
             Map.of(
                 "what", due.kind().word(), "before", due.before().toString(), "removed", removed));
-  }
-
-  private static void logged(Runnable work) {
-    try {
-      work.run();
-    } catch (Refusal stopped) {
-      LOG.warning("Retention is left for the next sweep. " + stopped.getMessage());
-    } catch (RuntimeException failure) {
-      LOG.log(Level.WARNING, "Retention is left for the next sweep.", failure);
-    }
   }
 }
