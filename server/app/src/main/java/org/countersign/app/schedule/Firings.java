@@ -92,12 +92,12 @@ public final class Firings {
     return row(tx, job)
         .flatMap(row -> {
           List<RecordedEntry> chain = ledger.chain(tx, job.team(), row.chain());
-          if (chain.isEmpty() || Order.of(chain).state() != ScheduleView.State.ACTIVE) {
+          Order order = chain.isEmpty() ? null : Order.of(chain);
+          if (order == null || order.state() != ScheduleView.State.ACTIVE) {
             LOG.warning(
                 "The ledger has no active schedule %s, so it does not fire.".formatted(row.name()));
             return Optional.empty();
           }
-          Order order = Order.of(chain);
           return Optional.of(
               new Due(
                   Access.row(tx, job.team()).name(),

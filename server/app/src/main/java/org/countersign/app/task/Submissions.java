@@ -30,6 +30,7 @@ import org.countersign.core.brief.Brief;
 import org.countersign.core.brief.Briefs;
 import org.countersign.core.brief.ClassRules;
 import org.countersign.core.flow.Event;
+import org.countersign.core.flow.Flow;
 import org.countersign.core.flow.FlowFile;
 import org.countersign.core.flow.Interpreter;
 import org.countersign.core.flow.Transition;
@@ -90,6 +91,9 @@ public final class Submissions {
       @Nullable Reach reach,
       Brief brief,
       @Nullable Handover handover) {}
+
+  /** How the task will be worked. */
+  private record Method(Pack pack, Interpreter interpreter, StepCasts.Outset outset) {}
 
   public TaskView submit(Caller caller, String teamName, String text, String fileName) {
     return submit(caller, teamName, text, fileName, false);
@@ -184,12 +188,14 @@ public final class Submissions {
     RepositorySpec repository =
         to.policy().repository(to.reach() == null ? brief.repository() : null);
     Pack.Treatment treatment = pack.treatment(brief.briefClass());
+    Flow flow = FlowFile.parse(pack.flowText(treatment.flow()));
     StepCasts.Outset outset =
         new StepCasts(
                 new Lineup(to.policy(), repository, treatment, brief.briefClass(), brief.choices()),
                 pack,
-                FlowFile.parse(pack.flowText(treatment.flow())))
+                flow)
             .outset(brief, handover == null ? Briefs.wishes(brief) : Map.of());
+    Method method = new Method(pack, new Interpreter(flow, treatment.reviews()), outset);
     List<Cast> casts = outset.casts();
     casts.forEach(cast -> bots.requireReady(to.team(), to.policy(), cast));
     Subject subject = Subject.ofRepository(repository.name()).with(casts.getFirst().bot().name());
@@ -203,9 +209,8 @@ public final class Submissions {
               tx,
               caller,
               to,
-              brief,
               subject,
-              outset,
+              method,
               base,
               after,
               team -> scanned.admit(team, caller, falseAlarm));
@@ -235,9 +240,8 @@ public final class Submissions {
       Tx tx,
       Caller caller,
       Addressee to,
-      Brief brief,
       Subject subject,
-      StepCasts.Outset outset,
+      Method method,
       CommitId base,
       List<String> after,
       Function<LockedTeam, List<String>> admit) {
@@ -246,23 +250,20 @@ public final class Submissions {
     Reach reach = to.reach();
     decisions.lockAll(tx, reach == null ? List.of(team) : List.of(team, reach.owner()));
     LockedTeam locked = decisions.lock(tx, team);
-    Pack pack = Repertoires.under(to.policy()).packFor(brief);
-    Pack.Treatment treatment = pack.treatment(brief.briefClass());
+    Brief brief = to.brief();
     locked.require(caller.actor(), new Act.Submit(subject));
     List<String> remarks =
         Stream.of(
                 brief.notes(),
-                outset.remarks(),
+                method.outset().remarks(),
                 admit.apply(locked),
                 Waits.unknown(tx, team, brief.choices()))
             .flatMap(List::stream)
             .toList();
-    String flow = pack.flowText(treatment.flow());
-    Transition first =
-        new Interpreter(FlowFile.parse(flow), treatment.reviews())
-            .start(base, remarks, outset.switches());
+    Transition first = method.interpreter().start(base, remarks, method.outset().switches());
     TaskRow.Digests frozen =
-        new TaskRow.Digests(Frozen.keep(tx, team, pack), Frozen.keep(tx, team, to.policy()));
+        new TaskRow.Digests(
+            Frozen.keep(tx, team, method.pack()), Frozen.keep(tx, team, to.policy()));
     int number = Access.row(tx, team).nextTaskNumber();
     TaskRow row =
         new TaskRow(

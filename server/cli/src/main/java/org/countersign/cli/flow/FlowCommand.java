@@ -1,7 +1,6 @@
 package org.countersign.cli.flow;
 
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.Callable;
 import org.countersign.cli.client.ApiClient;
 import org.countersign.cli.client.TeamOption;
@@ -138,6 +137,8 @@ public final class FlowCommand {
       this.invocation = invocation;
     }
 
+    record Checked(boolean valid, List<FlowView> flows) {}
+
     @Override
     public Integer call() {
       String text = TextFile.normalise(new UserFiles(invocation).text(file, TeamFile.MAX_BYTES));
@@ -147,7 +148,7 @@ public final class FlowCommand {
           isTeamFile(text, label) ? ofTeam(pack, text, label) : alone(pack, text, label);
       Output output = invocation.output();
       output.result(
-          Map.of("valid", true, "flows", flows),
+          new Checked(true, flows),
           () -> {
             if (flows.isEmpty()) {
               output.line("The team file is valid, and has no flows of its own.");
