@@ -154,6 +154,20 @@ class ConsoleIT {
   }
 
   @Test
+  void aPersonGoesOnWithTheRoundsThatAreLeft() {
+    team.worker("echo more >> docs/note.md")
+        .gate("test $(grep -c more docs/note.md) -gt 1")
+        .apply();
+    TaskView reworked = team.run(SampleTeam.BRIEF);
+    team.cli("task", "cancel", reworked.id()).exits(0);
+    signInAt(reworked);
+    the(BUTTON, "Proceed without fresh rounds").click();
+
+    assertThat(page.locator(".standing .badge")).hasText("Ready");
+    assertThat(team.show(reworked.id()).flow().loops()).anyMatch(loop -> loop.used() == 1);
+  }
+
+  @Test
   void markupFromPeopleAndBotsStaysText() {
     team.worker(
             "printf '%1$s\\033[2J\\n' | tee 'docs/%1$s.md'; ".formatted(MARKUP)

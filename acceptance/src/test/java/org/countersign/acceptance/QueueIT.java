@@ -4,6 +4,7 @@ import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertTha
 import static org.assertj.core.api.Assertions.assertThat;
 
 import org.countersign.core.task.TaskState;
+import org.countersign.core.task.TaskView;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -37,6 +38,19 @@ class QueueIT {
     team.cli("task", "cancel", first).exits(0);
     assertThat(team.settled(second).state()).isEqualTo(TaskState.READY);
     assertThat(admin.find(".standing")).not().containsText("Waiting:");
+  }
+
+  @Test
+  void theFormGivesAPriorityAndATaskToWaitFor() {
+    TaskView first = team.apply().run(SampleTeam.BRIEF);
+    Visitor lead = CHROMIUM.signIn(home);
+    lead.follow("New brief").fill("Objective", "Add to the note.").fill("Paths", "docs/**");
+    lead.find("summary:has-text('Priority and earlier tasks')").click();
+    lead.choose("Priority", "High").fill("Waits for", first.id());
+    lead.press("Submit brief");
+
+    assertThat(lead.find(".standing")).containsText(first.id());
+    assertThat(team.show("T-2").brief()).contains("Priority: high\nDepends: T-1\n");
   }
 
   @Test

@@ -25,6 +25,7 @@ import org.countersign.core.brief.BriefForm;
 import org.countersign.core.brief.Briefs;
 import org.countersign.core.pack.RepertoireView;
 import org.countersign.core.pack.RepertoireView.ClassEntry;
+import org.countersign.core.queue.Priority;
 import org.countersign.core.scan.Finding;
 import org.countersign.core.task.ScreenedText;
 import org.countersign.core.team.DataClass;
@@ -74,6 +75,10 @@ public final class BriefFields extends Div {
       choice("Reasoning effort", t("As the team has it"), Effort.values());
   private final Select<String> dataClass =
       choice("Data class", t("As the repository has it"), DataClass.values());
+  private final Select<String> priority =
+      choice("Priority", t("Normal"), new Priority[] {Priority.HIGH, Priority.LOW});
+  private final TextArea depends =
+      field(t("Waits for"), 1, t("Tasks that must be done first, such as T-3, T-4."));
   private final Select<ClassEntry> briefClass = new Select<>();
   private final StepChoices steps = new StepChoices();
   private final TextArea threatModel =
@@ -126,6 +131,9 @@ public final class BriefFields extends Div {
         new Fold(
             new Span(t("Model, data class and hosts (optional)")),
             () -> Boxes.div("stack padded", Boxes.div("pair", tier, effort), dataClass, egress)),
+        new Fold(
+            new Span(t("Priority and earlier tasks (optional)")),
+            () -> Boxes.div("stack padded", priority, depends)),
         problem,
         falseAlarm,
         Boxes.row(send));
@@ -133,7 +141,7 @@ public final class BriefFields extends Div {
 
   private void send(Submit submit, @Nullable String falseAlarm) {
     List<TextArea> fields =
-        List.of(objective, criteria, paths, threatModel, scope, inputs, output, egress);
+        List.of(objective, criteria, paths, threatModel, scope, inputs, output, egress, depends);
     fields.forEach(field -> field.setInvalid(false));
     try {
       submit.accept(
@@ -153,7 +161,9 @@ public final class BriefFields extends Div {
                   dataClass.getValue(),
                   threatModel.getValue(),
                   steps.turned(StepChoices.ON),
-                  steps.turned(StepChoices.OFF))),
+                  steps.turned(StepChoices.OFF),
+                  priority.getValue(),
+                  depends.getValue())),
           falseAlarm);
     } catch (Refusal refusal) {
       // A line number would point into a text that the person has never seen.

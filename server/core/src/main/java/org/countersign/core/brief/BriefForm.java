@@ -16,7 +16,9 @@ public record BriefForm(
     String dataClass,
     String threatModel,
     String stepsOn,
-    String stepsOff) {
+    String stepsOff,
+    String priority,
+    String depends) {
   public BriefForm(
       String objective,
       String acceptanceCriteria,
@@ -35,6 +37,8 @@ public record BriefForm(
         scope,
         inputs,
         expectedOutput,
+        "",
+        "",
         "",
         "",
         "",

@@ -15,6 +15,8 @@ final class BriefWriter {
         + value(Field.DATA_CLASS, form.dataClass())
         + value(Field.STEPS_ON, form.stepsOn())
         + value(Field.STEPS_OFF, form.stepsOff())
+        + value(Field.PRIORITY, form.priority())
+        + value(Field.DEPENDS, form.depends())
         + value(Field.EGRESS, form.egress())
         + value(Field.PATHS, form.paths())
         + prose(Field.OBJECTIVE, form.objective())
