@@ -7,14 +7,12 @@ import com.microsoft.playwright.BrowserType;
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.Playwright;
 import com.microsoft.playwright.assertions.PlaywrightAssertions;
-import java.nio.file.Files;
+import com.microsoft.playwright.options.ReducedMotion;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.extension.AfterAllCallback;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
@@ -22,6 +20,10 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 /** One browser for a test class. A test fails if a page had an error, or called anybody else. */
 public final class Chromium implements AfterEachCallback, AfterAllCallback {
   private static final int PATIENCE_MILLIS = Integer.getInteger("countersign.patience", 90_000);
+
+  /** A test's page lives too briefly for the optimising compilers to pay. */
+  private static final List<String> SPARING =
+      List.of("--disable-gpu", "--in-process-gpu", "--js-flags=--no-maglev --no-turbofan");
 
   private final List<String> faults = new ArrayList<>();
   private final Supplier<Installation> installation;
@@ -45,31 +47,19 @@ public final class Chromium implements AfterEachCallback, AfterAllCallback {
     this.allowed = allowed;
   }
 
-  static Path program() {
-    // The shell draws pages with the same engine, and spends no time on a window around them.
-    Optional<Path> chromium =
-        Stream.of("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
-            .flatMap(name ->
-                Stream.of(System.getenv("PATH").split(":")).map(folder -> Path.of(folder, name)))
-            .filter(Files::isExecutable)
-            .findFirst();
-    Installation.require(chromium.isPresent(), "Chromium");
-    return chromium.orElseThrow();
-  }
-
   /** At the first need, so that a class's other tests run without Chromium. */
   private void launch() {
-    Path chromium = program();
+    // The shell draws pages with the same engine, and spends no time on a window around them.
+    Path chromium =
+        Installation.program(
+            "chromium-headless-shell", "chromium", "chromium-browser", "google-chrome");
     playwright =
         Playwright.create(
             new Playwright.CreateOptions().setEnv(Map.of("PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD", "1")));
     browser =
         playwright
             .chromium()
-            .launch(
-                new BrowserType.LaunchOptions()
-                    .setExecutablePath(chromium)
-                    .setArgs(List.of("--disable-gpu")));
+            .launch(new BrowserType.LaunchOptions().setExecutablePath(chromium).setArgs(SPARING));
     PlaywrightAssertions.setDefaultAssertionTimeout(PATIENCE_MILLIS);
   }
 
@@ -87,7 +77,10 @@ public final class Chromium implements AfterEachCallback, AfterAllCallback {
     Page page =
         browser
             .newContext(
-                new Browser.NewContextOptions().setIgnoreHTTPSErrors(true).setTimezoneId(zone))
+                new Browser.NewContextOptions()
+                    .setIgnoreHTTPSErrors(true)
+                    .setTimezoneId(zone)
+                    .setReducedMotion(ReducedMotion.REDUCE))
             .newPage();
     page.context().setDefaultTimeout(PATIENCE_MILLIS);
     page.onPageError(faults::add);

@@ -140,6 +140,7 @@ class EmbeddedIT {
   @Test
   void theDemoEndsWithVerifiedEvidenceAndStops() {
     try (Installation installation = new Installation()) {
+      ServerCache.lendTo(installation.home());
       JsonNode demo = installation.launcher("demo", "--exit", "--json").exits(0).json();
       assertThat(installation.home().root().resolve("server.json")).doesNotExist();
       JsonNode verified =

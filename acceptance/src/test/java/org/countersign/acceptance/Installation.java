@@ -19,7 +19,9 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 import org.countersign.cli.Main;
 import org.countersign.core.Home;
 import org.countersign.core.Json;
@@ -64,6 +66,18 @@ public final class Installation implements AutoCloseable {
       throw new AssertionError(part + " is missing.");
     }
     assumeTrue(present, part + " is missing, so this test is skipped.");
+  }
+
+  /** Requires the first of these that is on the PATH. */
+  public static Path program(String... names) {
+    Optional<Path> found =
+        Stream.of(names)
+            .flatMap(name ->
+                Stream.of(System.getenv("PATH").split(":")).map(folder -> Path.of(folder, name)))
+            .filter(Files::isExecutable)
+            .findFirst();
+    require(found.isPresent(), names[0]);
+    return found.orElseThrow();
   }
 
   public static void await(String what, BooleanSupplier condition) {

@@ -5,10 +5,7 @@ import static com.microsoft.playwright.options.AriaRole.BUTTON;
 import static com.microsoft.playwright.options.AriaRole.LINK;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.microsoft.playwright.BrowserType;
 import com.microsoft.playwright.Page;
-import com.microsoft.playwright.Playwright;
-import com.microsoft.playwright.assertions.PlaywrightAssertions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,10 +13,13 @@ import java.util.List;
 import java.util.Map;
 import org.countersign.core.task.TaskView;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** Keys and erasure, on the command line and in Chromium. */
 @Slow
 class KeysIT {
+  @RegisterExtension static final Chromium CHROMIUM = new Chromium();
+
   private final Installation installation = Installation.shared();
   private final SampleTeam team = new SampleTeam(installation).apply();
   private final TaskView task =
@@ -27,7 +27,7 @@ class KeysIT {
 
   @Test
   void evidenceOutlivesARotationToAFileARevocationAndAnErasure() throws IOException {
-    Installation.require(LedgerIT.program("openssl").isPresent(), "OpenSSL");
+    Installation.program("openssl");
     Path before = Files.copy(team.evidence(task.id()), team.folder().resolve("before.json"));
     String first = team.cli("ledger", "key", "list").exits(0).json().at("/keys/0/id").asString();
     Path sources = Files.createDirectories(installation.home().keySources());
@@ -89,56 +89,40 @@ class KeysIT {
 
   @Test
   void anAdminRotatesRevokesAndErasesInTheConsole() {
-    Path chromium = Chromium.program();
-    try (Playwright playwright =
-        Playwright.create(
-            new Playwright.CreateOptions()
-                .setEnv(Map.of("PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD", "1")))) {
-      Page page =
-          playwright
-              .chromium()
-              .launch(new BrowserType.LaunchOptions().setExecutablePath(chromium))
-              .newPage();
-      page.setDefaultTimeout(90_000);
-      PlaywrightAssertions.setDefaultAssertionTimeout(90_000);
-      String ledger = "/teams/" + team.name + "/ledger";
-      page.navigate(
-          installation.cli("console", "--json").exits(0).json().path("url").asString()
-              + "&to="
-              + ledger);
+    String ledger = "/teams/" + team.name + "/ledger";
+    Page page = CHROMIUM.signIn(ledger).page();
 
-      openKeys(page);
-      press(page, "Rotate the key");
-      press(page, "Request the rotation");
-      page.waitForURL("**/requests/R-*");
-      page.navigate(installation.url() + ledger);
-      openKeys(page);
-      page.getByRole(BUTTON, new Page.GetByRoleOptions().setName("Revoke")).waitFor();
-      page.getByRole(BUTTON, new Page.GetByRoleOptions().setName("Revoke")).click();
-      page.getByLabel("Reason").fill("A backup was lost.");
-      press(page, "Revoke for good");
-      assertThat(page.locator(".fold .badge.bad")).hasText("Revoked");
+    openKeys(page);
+    press(page, "Rotate the key");
+    press(page, "Request the rotation");
+    page.waitForURL("**/requests/R-*");
+    page.navigate(installation.url() + ledger);
+    openKeys(page);
+    page.getByRole(BUTTON, new Page.GetByRoleOptions().setName("Revoke")).waitFor();
+    page.getByRole(BUTTON, new Page.GetByRoleOptions().setName("Revoke")).click();
+    page.getByLabel("Reason").fill("A backup was lost.");
+    press(page, "Revoke for good");
+    assertThat(page.locator(".fold .badge.bad")).hasText("Revoked");
 
-      page.navigate(installation.url() + ledger + "?words=zwiebel");
-      page.locator("a.entry").click();
-      page.locator(".members").waitFor();
-      page.getByRole(LINK, new Page.GetByRoleOptions().setName("Erase its texts")).click();
-      page.getByText("What stays").waitFor();
-      press(page, "Request a clearance");
-      page.getByLabel("Reason").fill("A customer asked.");
-      press(page, "Send the request");
-      String request =
-          page.getByRole(LINK, new Page.GetByRoleOptions().setName("Open the request"))
-              .getAttribute("href");
-      team.cli("request", "approve", request.substring(request.lastIndexOf('/') + 1)).exits(0);
-      page.reload();
-      press(page, "Erase");
-      press(page, "Erase for good");
-      assertThat(page.locator("h1")).containsText(": erased");
-      page.navigate(installation.url() + "/teams/" + team.name + "/tasks/" + task.id());
-      assertThat(page.locator("h1")).containsText("(erased)");
-      assertThat(page.locator("body")).not().containsText("Zwiebel");
-    }
+    page.navigate(installation.url() + ledger + "?words=zwiebel");
+    page.locator("a.entry").click();
+    page.locator(".members").waitFor();
+    page.getByRole(LINK, new Page.GetByRoleOptions().setName("Erase its texts")).click();
+    page.getByText("What stays").waitFor();
+    press(page, "Request a clearance");
+    page.getByLabel("Reason").fill("A customer asked.");
+    press(page, "Send the request");
+    String request =
+        page.getByRole(LINK, new Page.GetByRoleOptions().setName("Open the request"))
+            .getAttribute("href");
+    team.cli("request", "approve", request.substring(request.lastIndexOf('/') + 1)).exits(0);
+    page.reload();
+    press(page, "Erase");
+    press(page, "Erase for good");
+    assertThat(page.locator("h1")).containsText(": erased");
+    page.navigate(installation.url() + "/teams/" + team.name + "/tasks/" + task.id());
+    assertThat(page.locator("h1")).containsText("(erased)");
+    assertThat(page.locator("body")).not().containsText("Zwiebel");
   }
 
   private static void openKeys(Page page) {

@@ -5,27 +5,25 @@ import static com.microsoft.playwright.options.AriaRole.LINK;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.microsoft.playwright.BrowserType;
 import com.microsoft.playwright.Download;
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
-import com.microsoft.playwright.Playwright;
-import com.microsoft.playwright.assertions.PlaywrightAssertions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Stream;
 import org.countersign.core.task.TaskView;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 import tools.jackson.databind.JsonNode;
 
 /** What an auditor does with a team's ledger, on the command line and in Chromium. */
 class LedgerIT {
+  @RegisterExtension static final Chromium CHROMIUM = new Chromium();
+
   private static final String MARKUP = "<img id=planted src=x onerror=alert(1)>";
 
   private static Installation installation;
@@ -73,7 +71,7 @@ class LedgerIT {
 
   @Test
   void opensslVerifiesTheCheckpointByTheCommandsOfTheManual() throws IOException {
-    Installation.require(program("openssl").isPresent(), "OpenSSL");
+    Installation.program("openssl");
     String manual = Files.readString(Installation.CHECKOUT.resolve("docs/ledger.md"));
     List<String> commands =
         List.of(
@@ -97,62 +95,43 @@ class LedgerIT {
 
   @Test
   void aPersonFindsAnEntryAndTakesTheProofsAway() {
-    Path chromium = Chromium.program();
-    try (Playwright playwright =
-        Playwright.create(
-            new Playwright.CreateOptions()
-                .setEnv(Map.of("PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD", "1")))) {
-      Page page =
-          playwright
-              .chromium()
-              .launch(new BrowserType.LaunchOptions().setExecutablePath(chromium))
-              .newPage();
-      page.setDefaultTimeout(90_000);
-      PlaywrightAssertions.setDefaultAssertionTimeout(90_000);
-      List<String> faults = new ArrayList<>();
-      page.onPageError(faults::add);
-      page.navigate(
-          installation.cli("console", "--json").exits(0).json().path("url").asString()
-              + "&to=/teams/"
-              + team.name);
-      link(page, "Ledger").click();
+    Page page = CHROMIUM.signIn("/teams/" + team.name).page();
+    link(page, "Ledger").click();
 
-      page.getByText("Check it offline").click();
-      verify(
-          download(page, "Download the export").toString(),
-          "--since",
-          download(page, "Download the checkpoint").toString());
+    page.getByText("Check it offline").click();
+    verify(
+        download(page, "Download the export").toString(),
+        "--since",
+        download(page, "Download the checkpoint").toString());
 
-      page.getByLabel("Kind").fill("task");
-      page.getByLabel("Words").fill("zwiebel");
-      page.getByLabel("Words").press("Enter");
-      assertThat(page.locator("a.entry")).hasCount(1);
-      assertThat(download(page, "Download all that fit as CSV"))
-          .content(UTF_8)
-          .contains("Zwiebel")
-          .doesNotContain("key-created");
+    page.getByLabel("Kind").fill("task");
+    page.getByLabel("Words").fill("zwiebel");
+    page.getByLabel("Words").press("Enter");
+    assertThat(page.locator("a.entry")).hasCount(1);
+    assertThat(download(page, "Download all that fit as CSV"))
+        .content(UTF_8)
+        .contains("Zwiebel")
+        .doesNotContain("key-created");
 
-      page.locator("a.entry").click();
-      assertThat(page.locator(".members")).containsText(MARKUP);
-      assertThat(page.locator("#planted")).hasCount(0);
-      assertThat(page.locator(".badge.good")).hasText("Included");
-      page.goBack();
-      assertThat(page.getByLabel("Words")).hasValue("zwiebel");
-      team.cli(
-              "waiver",
-              "request",
-              "--check",
-              "review",
-              "--reason",
-              "For the audit.",
-              "--ticket",
-              "OPS-1")
-          .exits(0);
-      link(page, "Audit").click();
-      assertThat(page.locator(".notice.good")).containsText("Sound");
-      assertThat(page.getByText("has not been approved yet")).isVisible();
-      assertThat(faults).isEmpty();
-    }
+    page.locator("a.entry").click();
+    assertThat(page.locator(".members")).containsText(MARKUP);
+    assertThat(page.locator("#planted")).hasCount(0);
+    assertThat(page.locator(".badge.good")).hasText("Included");
+    page.goBack();
+    assertThat(page.getByLabel("Words")).hasValue("zwiebel");
+    team.cli(
+            "waiver",
+            "request",
+            "--check",
+            "review",
+            "--reason",
+            "For the audit.",
+            "--ticket",
+            "OPS-1")
+        .exits(0);
+    link(page, "Audit").click();
+    assertThat(page.locator(".notice.good")).containsText("Sound");
+    assertThat(page.getByText("has not been approved yet")).isVisible();
   }
 
   private static JsonNode verify(String... arguments) {
@@ -168,13 +147,6 @@ class LedgerIT {
 
   private static String file(String name) {
     return team.folder().resolve(name).toString();
-  }
-
-  static Optional<Path> program(String... names) {
-    return Stream.of(System.getenv("PATH").split(":"))
-        .flatMap(folder -> Stream.of(names).map(name -> Path.of(folder, name)))
-        .filter(Files::isExecutable)
-        .findFirst();
   }
 
   private static Locator link(Page page, String name) {

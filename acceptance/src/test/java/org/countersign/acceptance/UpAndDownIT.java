@@ -1,4 +1,4 @@
-package org.countersign.acceptance.embedded;
+package org.countersign.acceptance;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -14,7 +14,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
-import org.countersign.acceptance.Slow;
+import org.countersign.core.Home;
 import org.countersign.core.Json;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -27,7 +27,6 @@ import tools.jackson.databind.JsonNode;
 @Timeout(value = 900, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 @Slow
 class UpAndDownIT {
-  private static final Path CHECKOUT = Path.of(System.getProperty("countersign.checkout"));
 
   @TempDir Path folder;
   private Path home;
@@ -36,7 +35,10 @@ class UpAndDownIT {
   @BeforeEach
   void linkTheLauncher() throws IOException {
     home = folder.toRealPath().resolve("mein Büro #1");
-    launcher = Files.createSymbolicLink(folder.resolve("a link"), CHECKOUT.resolve("countersign"));
+    launcher =
+        Files.createSymbolicLink(
+            folder.resolve("a link"), Installation.CHECKOUT.resolve("countersign"));
+    ServerCache.lendTo(new Home(home));
   }
 
   @AfterEach
