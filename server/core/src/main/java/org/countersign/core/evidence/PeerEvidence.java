@@ -31,7 +31,8 @@ public record PeerEvidence(Handed.Given given, Verification verification) {
     Verification verification =
         EvidenceVerifier.verify(
             evidence,
-            TrustedKeys.of(keys.stream().filter(each -> each.name().equals(key.name())).toList()));
+            TrustedKeys.ofAll(
+                keys.stream().filter(each -> each.name().equals(key.name())).toList()));
     if (!verification.valid()) {
       throw refusal(
           "evidence-invalid",

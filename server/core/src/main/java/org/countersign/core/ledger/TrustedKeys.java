@@ -27,10 +27,10 @@ public final class TrustedKeys {
   private TrustedKeys() {}
 
   public static TrustedKeys of(VerifierKey key) {
-    return of(List.of(key));
+    return ofAll(List.of(key));
   }
 
-  public static TrustedKeys of(List<VerifierKey> keys) {
+  public static TrustedKeys ofAll(List<VerifierKey> keys) {
     TrustedKeys trusted = new TrustedKeys();
     trusted.good.addAll(keys);
     return trusted;
