@@ -40,12 +40,12 @@ class VerifyEnvelopeCommandTest {
     String encrypted = line(Dialect.COUNTERSIGN, 1, AgeIdentity.generate().recipient());
     cli.write("mail", String.join("\n", ours, "", wouf, encrypted));
 
-    JsonNode report = verify("mail", AT, "--json").exits(0).json();
+    JsonNode report = verify("mail", AT).exits(0).json();
     assertThat(report.path("valid").booleanValue()).isTrue();
     assertThat(report.path("problems")).isEmpty();
     assertThat(report.path("accepted").findValuesAsString("dialect"))
         .containsExactly("countersign", "wouf", "countersign");
-    assertThat(verify("mail", AT, "--home=none").out())
+    assertThat(cli.run(call("mail", AT, "")).out())
         .contains("Line 3: knowledge", KEY.fingerprint())
         .containsOnlyOnce("was not read");
   }
@@ -56,7 +56,7 @@ class VerifyEnvelopeCommandTest {
     String forged = encrypted.replace("\"seq\":3", "\"seq\":4");
     cli.write("mail", String.join("\n", ours, ours, "{", wouf, forged, encrypted, encrypted));
 
-    JsonNode report = verify("mail", AT, "--json").exits(1).json();
+    JsonNode report = verify("mail", AT).exits(1).json();
     assertThat(report.path("valid").booleanValue()).isFalse();
     assertThat(report.at("/problems/0").stringValue()).startsWith("Line 2, replay: ");
     assertThat(report.path("refused").findValuesAsString("code"))
@@ -69,10 +69,8 @@ class VerifyEnvelopeCommandTest {
     cli.write("mail", wouf + "\n" + ours);
     cli.write("signers", "alder namespaces=\"wouf-a2a\",valid-before=\"20261227Z\" " + KEY);
 
-    assertThat(verify("mail", AT, "--json").json().findValuesAsString("code"))
-        .containsExactly("unknown-key");
-    assertThat(
-            verify("mail", "2026-12-28T00:00:00+01:00", "--json").json().findValuesAsString("code"))
+    assertThat(verify("mail", AT).json().findValuesAsString("code")).containsExactly("unknown-key");
+    assertThat(verify("mail", "2026-12-28T00:00:00+01:00").json().findValuesAsString("code"))
         .containsExactly("revoked-key", "unknown-key");
   }
 
@@ -80,7 +78,7 @@ class VerifyEnvelopeCommandTest {
   void aFileThatWindowsSavedVerifiesFromStandardInput() {
     cli.input(("\uFEFF" + wouf + "\r\n\r\n" + ours + "\r\n").getBytes(UTF_16LE));
 
-    assertThat(verify("-", AT, "--json").exits(0).json().path("accepted")).hasSize(2);
+    assertThat(verify("-", AT).exits(0).json().path("accepted")).hasSize(2);
   }
 
   @Test
@@ -88,15 +86,20 @@ class VerifyEnvelopeCommandTest {
     cli.write("mail", wouf);
     cli.write("empty", "\n");
 
-    assertThat(verify("empty", AT, "--json").exits(2).errorCode()).isEqualTo("no-envelope");
-    assertThat(verify("mail", "2026-12-26", "--json").exits(2).errorCode()).isEqualTo("bad-time");
+    assertThat(verify("empty", AT).exits(2).errorCode()).isEqualTo("no-envelope");
+    assertThat(verify("mail", "2026-12-26").exits(2).errorCode()).isEqualTo("bad-time");
     cli.write("signers", "# Alder\n" + KEY);
-    assertThat(verify("mail", AT, "--json").exits(2).err()).contains("signers:2: ");
+    assertThat(verify("mail", AT).exits(2).err()).contains("signers:2: ");
   }
 
-  private Cli.Result verify(String file, String at, String option) {
-    return cli.run(
-        "envelope", "verify", file, "--signers=signers", "--to=birch", "--at=" + at, option);
+  private Cli.Result verify(String file, String at) {
+    return cli.run(call(file, at, " --json"));
+  }
+
+  private static String[] call(String file, String at, String more) {
+    return "envelope verify %s --signers signers --to birch --at %s%s"
+        .formatted(file, at, more)
+        .split(" ");
   }
 
   private static String line(Dialect dialect, long seq, AgeRecipient recipient) {
