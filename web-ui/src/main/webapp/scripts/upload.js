@@ -1,4 +1,4 @@
-// Sends the file that is chosen to BundleUpload, part by part. The browser opens its file dialog only
+// Sends the file that is chosen to its host, part by part. The browser opens its file dialog only
 // within the click itself, so the server cannot do that.
 window.uploadInParts = (host, input, button, size) => {
   const base64 = (blob) =>
@@ -17,6 +17,6 @@ window.uploadInParts = (host, input, button, size) => {
       taken = await host.$server.take(at, await base64(file.slice(at * size, (at + 1) * size)));
     }
     input.value = '';
-    if (taken) host.$server.finish();
+    if (taken) host.$server.finish(file.name);
   };
 };

@@ -192,6 +192,11 @@ final class Showcase {
             "--remind",
             "Renew the payment certificate.")
         .exits(0);
+    Path decisions =
+        SampleTeam.write(
+            team.folder().resolve("decisions.md"),
+            "D-1 2026-03-02 - — Keep the old route\n  Why: Shops still call it.\n");
+    team.cli("import", "wouf", decisions.toString()).exits(0);
     String halt =
         team.cli("halt", "raise", "--task", "T-2", "--reason", "Ask the legal department first.")
             .exits(0)

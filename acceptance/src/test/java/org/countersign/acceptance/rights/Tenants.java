@@ -1,9 +1,11 @@
 package org.countersign.acceptance.rights;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.net.URI;
 import java.net.http.HttpResponse;
+import java.util.Base64;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
@@ -159,6 +161,15 @@ final class Tenants {
                 "POST",
                 here + "/schedules",
                 Map.of("when", "2099-01-01 09:00", "zone", "UTC", "reminder", CONTENT))
+            .path("id")
+            .asString());
+    String history = Base64.getEncoder().encodeToString(CONTENT.getBytes(UTF_8));
+    real.put(
+        "imports",
+        done(
+                "POST",
+                here + "/imports",
+                Map.of("tool", "wouf", "file_name", "tools.md", "content", history))
             .path("id")
             .asString());
     String page =

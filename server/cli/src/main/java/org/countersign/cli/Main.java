@@ -43,6 +43,7 @@ import org.countersign.cli.file.FileCommand;
 import org.countersign.cli.flow.FlowCommand;
 import org.countersign.cli.goal.GoalCommand;
 import org.countersign.cli.handoff.HandoffCommand;
+import org.countersign.cli.imports.ImportCommand;
 import org.countersign.cli.init.InitCommand;
 import org.countersign.cli.invocation.Invocation;
 import org.countersign.cli.invocation.Output;
@@ -112,6 +113,7 @@ public final class Main {
           ClusterCommand.class,
           InitCommand.class,
           ApplyCommand.class,
+          ImportCommand.class,
           TeamCommand.class,
           LoginCommand.class,
           LogoutCommand.class,

@@ -21,7 +21,8 @@ enum Tab {
   POLICY("/policy"),
   CONSTITUTION("/constitution"),
   BUDGETS("/budgets"),
-  FILE("/file");
+  FILE("/file"),
+  IMPORT("/import");
 
   private final String path;
 
@@ -54,6 +55,7 @@ enum Tab {
       case CONSTITUTION -> t("Constitution");
       case BUDGETS -> t("Budgets");
       case FILE -> t("Team file");
+      case IMPORT -> t("Import");
     };
   }
 

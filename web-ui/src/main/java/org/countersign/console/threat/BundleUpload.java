@@ -65,7 +65,7 @@ public final class BundleUpload extends Div {
   }
 
   @ClientCallable
-  public void finish() {
+  public void finish(String fileName) {
     var _ = attempt(() -> finish.accept(upload), t("The bundle was imported."));
   }
 

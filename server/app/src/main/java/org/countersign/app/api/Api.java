@@ -45,6 +45,7 @@ public class Api extends Application {
           ExemptionResource.class,
           ScheduleResource.class,
           PostResource.class,
+          ImportResource.class,
           PageResource.class,
           MemoryResource.class,
           QuarantineResource.class,

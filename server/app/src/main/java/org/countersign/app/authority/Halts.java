@@ -99,6 +99,12 @@ public final class Halts {
     return sweep(own, reached, id);
   }
 
+  /** Takes the locks in the order that a halt of the team needs, for one that may follow. */
+  public LockedTeam lockToRaise(Tx tx, TeamId team) {
+    lock(tx, team, false);
+    return decisions.lock(tx, team);
+  }
+
   /** With {@code resume}, the tasks that it had stopped go on, unless another halt covers them. */
   public HaltView retract(
       Caller caller, String teamName, String typedId, String reason, boolean resume) {

@@ -13,6 +13,7 @@ import org.countersign.app.authority.Lockouts;
 import org.countersign.app.chat.ChatTexts;
 import org.countersign.app.decision.DecisionRows;
 import org.countersign.app.goal.Goals;
+import org.countersign.app.imports.ImportEntries;
 import org.countersign.app.ledger.Ledger;
 import org.countersign.app.ledger.RecordedEntry;
 import org.countersign.app.memory.Pages;
@@ -36,7 +37,7 @@ import org.countersign.core.text.Printable;
 @Service
 final class Plans {
   private static final Pattern TARGET =
-      Pattern.compile("(?is)(entry|task|goal|page|person|chat|envelope)/(.+)");
+      Pattern.compile("(?is)(entry|task|goal|page|person|chat|envelope|import)/(.+)");
   private static final String COPIES =
       "The attachments, logs, findings, summaries and stored commits of %s. It cannot be retried or show its diff afterwards.";
   private static final String ENTRIES =
@@ -83,6 +84,8 @@ final class Plans {
     return switch (target.group(1).toLowerCase(Locale.ROOT)) {
       case "task" -> task(team, Tasks.nameOf(team.tx(), team.id(), name));
       case "page" -> page(team, pages.chainOf(team, name));
+      case "import" ->
+          imported(team, new ImportEntries(ledger, team.tx(), team.id()).chainOf(name));
       case "goal" -> goal(team, goals.requireEnded(team, name));
       case "person" -> person(team, caller, name);
       case "chat" -> chat(team, name);
@@ -201,6 +204,25 @@ final class Plans {
         List.of("The texts of all versions of %s.".formatted(page), GIVEN),
         List.of(ENTRIES, REPEATED, IN_CHATS, HANDED_OUT),
         () -> pages.followErasure(team, chain));
+  }
+
+  private Plan imported(LockedTeam team, String chain) {
+    String id = chain.substring(chain.indexOf(':') + 1);
+    List<RecordedEntry> entries =
+        ledger.chain(team.tx(), team.id(), chain).stream()
+            .filter(entry -> !entry.texts().isEmpty())
+            .toList();
+    if (entries.isEmpty()) {
+      throw nothing(id);
+    }
+    return new Plan(
+        "import/" + id,
+        chain,
+        Subject.TEAM,
+        entries,
+        List.of("The history and the report of %s.".formatted(id)),
+        List.of(ENTRIES, "The drafts, pages, schedules and halts that came of it.", HANDED_OUT),
+        () -> {});
   }
 
   private Plan goal(LockedTeam team, String goal) {

@@ -72,19 +72,38 @@ public final class Drafts {
         caller.organisation(),
         tx -> {
           LockedTeam team = decisions.lock(tx, caller, asker.team());
-          team.require(caller.actor(), new Act.Submit(subject(asker.bot())));
-          var _ = scanned.admit(team, caller, null);
-          DraftRows rows = new DraftRows(tx, team.id());
-          if (rows.openOf(caller.person()) >= MOST_OPEN) {
-            throw Refusal.refused(
-                "too-many-drafts",
-                "You have %d open drafts.".formatted(MOST_OPEN),
-                "Confirm or drop some of them.");
-          }
-          DraftView draft = rows.add(asker, brief, decisions.now()).view();
-          record(team, caller, "draft-made", draft, by(asker.bot()));
-          return draft;
+          return add(team, asker, brief, scanned);
         });
+  }
+
+  /** In the caller's transaction. */
+  public DraftView add(LockedTeam team, Caller caller, Brief brief) {
+    return add(
+        team,
+        Asker.person(caller, team.policy().name()),
+        brief,
+        scans.scan(team, "brief", brief.text()));
+  }
+
+  /** How many more the caller may have open. */
+  public static long room(LockedTeam team, Caller caller) {
+    return MOST_OPEN - new DraftRows(team.tx(), team.id()).openOf(caller.person());
+  }
+
+  private DraftView add(LockedTeam team, Asker asker, Brief brief, TextScans.Scanned scanned) {
+    Caller caller = asker.caller();
+    team.require(caller.actor(), new Act.Submit(subject(asker.bot())));
+    var _ = scanned.admit(team, caller, null);
+    DraftRows rows = new DraftRows(team.tx(), team.id());
+    if (rows.openOf(caller.person()) >= MOST_OPEN) {
+      throw Refusal.refused(
+          "too-many-drafts",
+          "You have %d open drafts.".formatted(MOST_OPEN),
+          "Confirm or drop some of them.");
+    }
+    DraftView draft = rows.add(asker, brief, decisions.now()).view();
+    record(team, caller, "draft-made", draft, by(asker.bot()));
+    return draft;
   }
 
   /** With a {@code revision}, it refuses if somebody else has edited the draft since. */

@@ -242,6 +242,13 @@ public final class Pages {
         });
   }
 
+  /** In the caller's transaction. */
+  public PageView add(LockedTeam team, Caller caller, PageText content) {
+    team.require(caller.actor(), new Act.Submit(Subject.TEAM));
+    var _ = scans.scan(team, LABEL, content.whole()).admit(team, caller, null);
+    return add(team, caller, Change.SAVED, content, Map.of());
+  }
+
   PageView add(
       LockedTeam team, Caller caller, Change change, PageText content, Map<String, ?> data) {
     int number =

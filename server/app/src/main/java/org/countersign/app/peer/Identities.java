@@ -153,6 +153,16 @@ public final class Identities {
         tx -> view(tx, Access.team(tx, caller, team)).orElseThrow(Identities::missing));
   }
 
+  /** Gives the team this name and its keys, unless it has a name. */
+  void nameIfNew(LockedTeam team, Caller caller, String name) {
+    if (card(team.tx(), team.id()).isEmpty()) {
+      record(
+          team,
+          caller.actor(),
+          new PeerCard(name, 1, store(team, fresh(team.id(), name)), null, null));
+    }
+  }
+
   /** A team's own name, as far as the rules for names among peers allow it. */
   public static String suggestedName(String team) {
     String name = team.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]+", "-");

@@ -159,6 +159,16 @@ public final class Pairings {
         });
   }
 
+  /** Returns a request that waits even in a team of one, since nobody has compared these keys. */
+  public String propose(LockedTeam team, Caller caller, String ownName, Introduction offered) {
+    team.require(caller.actor(), new Act.Federate());
+    identities.nameIfNew(team, caller, ownName);
+    requireDistinct(team.tx(), team.id(), offered.name(), offered.keys());
+    Peer before = peers.find(team.tx(), team.id(), offered.name()).orElse(null);
+    Peer after = KeyRing.paired(before, offered, termsBefore(before, offered), decisions.now());
+    return requests.ask(team, caller, change(team, How.PAIRED, after), Map.of());
+  }
+
   /** Terms that are looser in anything wait for approval as a whole. */
   public Changed setTerms(Caller caller, String teamName, String name, TermsForm form) {
     return database.call(

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import jakarta.inject.Inject;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiPredicate;
 import java.util.stream.Collectors;
 import org.countersign.app.Service;
 import org.countersign.app.authority.LockedTeam;
@@ -73,6 +74,16 @@ public final class TextScans {
         "/" + label,
         label,
         text.getBytes(UTF_8));
+  }
+
+  /** Tells by label and text whether a scan would halt now. It outlasts the transaction. */
+  public BiPredicate<String, String> halting(LockedTeam team) {
+    Scanner scanner = new Scanner(keys.fingerprintKey(team.tx(), team.id()));
+    Map<String, String> exempt = team.standing().exempted();
+    return (label, text) ->
+        new Scanned(scanner, "/" + label, label, text.getBytes(UTF_8))
+            .findings.stream()
+                .anyMatch(each -> each.halts() && !exempt.containsKey(each.fingerprint()));
   }
 
   /** A text's findings, before the team's exemptions are applied. */

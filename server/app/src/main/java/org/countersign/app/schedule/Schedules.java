@@ -106,32 +106,54 @@ public final class Schedules {
           team.require(caller.actor(), new Act.Submit(Subject.TEAM));
           requireAhead(timing);
           var _ = scanned.admit(team, caller, asked.falseAlarm());
-          ScheduleRow row = insert(team, caller);
-          team.ledger()
-              .append(
-                  row.chain(),
-                  proposer == null ? Order.ADDED : Order.PROPOSED,
-                  Objects.requireNonNullElse(proposer, caller.actor()),
-                  Map.of(
-                      "schedule",
-                      row.name(),
-                      "owner",
-                      caller.actor(),
-                      "what",
-                      kind.word(),
-                      "when",
-                      timing.text(),
-                      "zone",
-                      timing.zone().getId()),
-                  Map.of("text", text));
-          if (proposer == null) {
-            turns.plan(team, row, timing, decisions.now());
-          } else {
-            tx.update(
-                "update schedule set waiting_since = ? where id = ?", decisions.now(), row.id());
-          }
-          return view(tx, team.id(), caller, ScheduleRow.named(tx, team.id(), row.name()));
+          return enter(team, caller, kind, timing, text, proposer);
         });
+  }
+
+  /** A reminder that waits for the caller to confirm it, in their transaction. */
+  public ScheduleView propose(LockedTeam team, Caller caller, Timing timing, String text) {
+    team.require(caller.actor(), new Act.Submit(Subject.TEAM));
+    var _ = scans.scan(team, Kind.REMINDER.word(), text).admit(team, caller, null);
+    return enter(team, caller, Kind.REMINDER, timing, text, caller.actor());
+  }
+
+  /** How many more the team may have. */
+  public static long room(LockedTeam team) {
+    return (long) MOST_OPEN - ScheduleRow.where(team.tx(), team.id(), "not closed").size();
+  }
+
+  private ScheduleView enter(
+      LockedTeam team,
+      Caller caller,
+      Kind kind,
+      Timing timing,
+      String text,
+      @Nullable String proposer) {
+    Tx tx = team.tx();
+    ScheduleRow row = insert(team, caller);
+    team.ledger()
+        .append(
+            row.chain(),
+            proposer == null ? Order.ADDED : Order.PROPOSED,
+            Objects.requireNonNullElse(proposer, caller.actor()),
+            Map.of(
+                "schedule",
+                row.name(),
+                "owner",
+                caller.actor(),
+                "what",
+                kind.word(),
+                "when",
+                timing.text(),
+                "zone",
+                timing.zone().getId()),
+            Map.of("text", text));
+    if (proposer == null) {
+      turns.plan(team, row, timing, decisions.now());
+    } else {
+      tx.update("update schedule set waiting_since = ? where id = ?", decisions.now(), row.id());
+    }
+    return view(tx, team.id(), caller, ScheduleRow.named(tx, team.id(), row.name()));
   }
 
   public ScheduleView pause(Caller caller, String teamName, String id) {
@@ -273,7 +295,7 @@ public final class Schedules {
 
   private static ScheduleRow insert(LockedTeam team, Caller owner) {
     Tx tx = team.tx();
-    if (ScheduleRow.where(tx, team.id(), "not closed").size() >= MOST_OPEN) {
+    if (room(team) <= 0) {
       throw Refusal.refused(
           "too-many-schedules",
           "The team has 100 schedules, which is the limit.",

@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import org.countersign.app.Service;
 import org.countersign.app.authority.Decided;
 import org.countersign.app.authority.Decisions;
@@ -103,52 +104,66 @@ public final class TeamChanges {
       @Nullable Path directory,
       boolean dryRun,
       @Nullable String replaces) {
+    return database.call(
+        caller.organisation(), applying(caller, text, fileName, directory, dryRun, replaces));
+  }
+
+  /** In the caller's transaction, which must have taken {@link Access#lockTeams} first. */
+  public Applied apply(Tx tx, Caller caller, String text, boolean dryRun, String replaces) {
+    return applying(caller, text, "team file", null, dryRun, replaces).apply(tx);
+  }
+
+  private Function<Tx, Applied> applying(
+      Caller caller,
+      String text,
+      String fileName,
+      @Nullable Path directory,
+      boolean dryRun,
+      @Nullable String replaces) {
     TeamSpec policy = TeamFile.parse(text, fileName, directory);
     Repertoires.check(policy, fileName);
     String definition = Printable.storable(TextFile.normalise(text));
-    return database.call(
-        caller.organisation(),
-        tx -> {
-          Access.lockTeams(tx);
-          CeilingFile.requireWithin(text, fileName, OrganisationCeilings.overTeams(tx));
-          LockedTeam team =
-              Access.find(tx, policy.name()).map(id -> decisions.lock(tx, id)).orElse(null);
-          TeamSpec old = null;
-          if (team != null) {
-            team.require(caller.actor(), new Act.Hold(TeamRole.ADMIN));
-            old = team.policy();
-          } else {
-            Roles.requireAdmin(tx, caller);
-          }
-          if (replaces != null) {
-            requireVersion(replaces, team == null ? null : Access.row(tx, team.id()));
-          }
-          permitted.admit(
-              tx,
-              caller,
-              Destinations.of(policy, runner.runner()),
-              old == null ? List.of() : Destinations.of(old),
-              dryRun);
-          Set<String> set = team == null ? Set.of() : Secrets.names(tx, team.id());
-          boolean changed = old == null || !Json.write(old).equals(Json.write(policy));
-          List<String> widens = old == null ? List.of() : Widening.between(old, policy);
-          Changed outcome = Changed.AT_ONCE;
-          if (!dryRun && team == null) {
-            create(tx, caller, definition, policy);
-          } else if (!dryRun && team != null) {
-            outcome = update(team, caller, definition, policy, !widens.isEmpty());
-          }
-          return new Applied(
-              policy.name(),
-              team == null,
-              changed,
-              dryRun,
-              TeamSpec.differences(old, policy),
-              Secrets.namedBy(policy).stream().filter(name -> !set.contains(name)).toList(),
-              warnings.about(policy),
-              widens,
-              outcome.applied() ? null : outcome.request());
-        });
+    return tx -> {
+      Access.lockTeams(tx);
+      CeilingFile.requireWithin(text, fileName, OrganisationCeilings.overTeams(tx));
+      LockedTeam team =
+          Access.find(tx, policy.name()).map(id -> decisions.lock(tx, id)).orElse(null);
+      TeamSpec old = null;
+      if (team != null) {
+        team.require(caller.actor(), new Act.Hold(TeamRole.ADMIN));
+        old = team.policy();
+      } else {
+        Roles.requireAdmin(tx, caller);
+      }
+      if (replaces != null) {
+        requireVersion(replaces, team == null ? null : Access.row(tx, team.id()));
+      }
+      permitted.admit(
+          tx,
+          caller,
+          Destinations.of(policy, runner.runner()),
+          old == null ? List.of() : Destinations.of(old),
+          dryRun);
+      Set<String> set = team == null ? Set.of() : Secrets.names(tx, team.id());
+      boolean changed = old == null || !Json.write(old).equals(Json.write(policy));
+      List<String> widens = old == null ? List.of() : Widening.between(old, policy);
+      Changed outcome = Changed.AT_ONCE;
+      if (!dryRun && team == null) {
+        create(tx, caller, definition, policy);
+      } else if (!dryRun && team != null) {
+        outcome = update(team, caller, definition, policy, !widens.isEmpty());
+      }
+      return new Applied(
+          policy.name(),
+          team == null,
+          changed,
+          dryRun,
+          TeamSpec.differences(old, policy),
+          Secrets.namedBy(policy).stream().filter(name -> !set.contains(name)).toList(),
+          warnings.about(policy),
+          widens,
+          outcome.applied() ? null : outcome.request());
+    };
   }
 
   /** The SHA-256 of a team file as it is stored, or {@code none} for a team that is not there. */

@@ -36,7 +36,7 @@ public class TeamRow {
     return id;
   }
 
-  String definition() {
+  public String definition() {
     return definition;
   }
 

@@ -1,0 +1,68 @@
+package org.countersign.acceptance;
+
+import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** An import by upload in Chromium, and on the command line. */
+@Slow
+class ImportIT {
+  @RegisterExtension static final Chromium CHROMIUM = new Chromium();
+
+  private final SampleTeam team = new SampleTeam(Installation.shared()).apply();
+
+  @Test
+  void anUploadIsShownAsADryRunFirst() {
+    Path brief =
+        SampleTeam.write(
+            team.folder().resolve("T-7.md"),
+            "Task: T-7\nPaths: **/*.md\nObjective: Mend the <b>notes</b>.\n");
+    Visitor admin = CHROMIUM.signIn("/teams/" + team.name + "/settings/import");
+
+    admin.chooseFiles("Choose a file", brief);
+    assertThat(admin.find("main")).containsText("Dry run of T-7.md");
+    admin.page().getByText("Skipped: 1").click();
+    assertThat(admin.find("main")).containsText("tasks get new ids here");
+    assertThat(team.cli("import", "list").exits(0).json().path("imports")).isEmpty();
+    shot(admin, 1);
+    admin.press("Import now");
+
+    assertThat(admin.find("main")).containsText("Imported as I-1");
+    admin.page().getByText("I-1 · WOUF").click();
+    admin.page().getByText("T-7.md → history").click();
+    assertThat(admin.find("main")).containsText("Mend the <b>notes</b>.");
+    shot(admin, 2);
+    assertThat(team.cli("draft", "show", "D-1").exits(0).out()).contains("*/**/*.md");
+    assertThat(team.cli("import", "wouf", brief.toString()).exits(0).json().path("imported"))
+        .isEmpty();
+  }
+
+  void shot(Visitor v, int n) {
+    v.page()
+        .screenshot(
+            new com.microsoft.playwright.Page.ScreenshotOptions()
+                .setFullPage(true)
+                .setPath(Path.of("/tmp/import-" + n + ".png")));
+  }
+
+  @Test
+  void aFolderIsImportedFromTheCommandLine() {
+    SampleTeam.write(
+        team.folder().resolve("old/.agents/team/config.ini"), "[budget]\nper_day = 5000\n");
+    SampleTeam.write(
+        team.folder().resolve("old/.agents/team/decisions.md"),
+        "D-1 2030-01-02 - — Keep the old route\n  Why: It is in use.\n");
+    String folder = team.folder().resolve("old").toString();
+
+    assertThat(team.cli("import", "wouf", folder, "--dry-run").exits(0).json().path("differences"))
+        .hasSize(1);
+    assertThat(team.cli("import", "wouf", folder).exits(0).json().path("id").asString())
+        .isEqualTo("I-1");
+
+    assertThat(team.cli("import", "show", "I-1").exits(0).json().at("/items/0/text").asString())
+        .contains("It is in use.");
+  }
+}

@@ -1,0 +1,229 @@
+package org.countersign.app.imports;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import jakarta.inject.Inject;
+import java.util.Comparator;
+import java.util.HexFormat;
+import java.util.Objects;
+import java.util.Set;
+import org.countersign.app.Service;
+import org.countersign.app.authority.Decisions;
+import org.countersign.app.authority.Halts;
+import org.countersign.app.authority.LockedTeam;
+import org.countersign.app.keys.TeamKeys;
+import org.countersign.app.lead.Drafts;
+import org.countersign.app.ledger.Ledger;
+import org.countersign.app.memory.Pages;
+import org.countersign.app.peer.Pairings;
+import org.countersign.app.people.Caller;
+import org.countersign.app.records.Reads;
+import org.countersign.app.sandbox.OrganisationCeilings;
+import org.countersign.app.scan.TextScans;
+import org.countersign.app.schedule.Schedules;
+import org.countersign.app.store.Database;
+import org.countersign.app.store.TeamId;
+import org.countersign.app.store.Tx;
+import org.countersign.app.team.Access;
+import org.countersign.app.team.Repertoires;
+import org.countersign.app.team.TeamChanges;
+import org.countersign.core.Refusal;
+import org.countersign.core.Sha256;
+import org.countersign.core.authority.Act;
+import org.countersign.core.authority.Halt;
+import org.countersign.core.authority.Subject;
+import org.countersign.core.authority.TeamRole;
+import org.countersign.core.imports.Destination;
+import org.countersign.core.imports.ImportOptions;
+import org.countersign.core.imports.ImportOrder;
+import org.countersign.core.imports.ImportReport;
+import org.countersign.core.imports.ImportView;
+import org.countersign.core.imports.Piece;
+import org.countersign.core.imports.Plan;
+import org.countersign.core.records.Read.What;
+import org.countersign.core.team.Applied;
+import org.countersign.core.team.TeamDocument;
+import org.jspecify.annotations.Nullable;
+
+/** Imports another tool's files into a team, in one transaction and through its usual approvals. */
+@Service
+public final class TeamImports {
+  private final Database database;
+  private final Decisions decisions;
+  private final Ledger ledger;
+  private final TeamKeys keys;
+  private final TextScans scans;
+  private final TeamChanges changes;
+  private final Drafts drafts;
+  private final Pages pages;
+  private final Schedules schedules;
+  private final Halts halts;
+  private final Pairings pairings;
+
+  @Inject
+  TeamImports(
+      Database database,
+      Decisions decisions,
+      Ledger ledger,
+      TeamKeys keys,
+      TextScans scans,
+      TeamChanges changes,
+      Drafts drafts,
+      Pages pages,
+      Schedules schedules,
+      Halts halts,
+      Pairings pairings) {
+    this.database = database;
+    this.decisions = decisions;
+    this.ledger = ledger;
+    this.keys = keys;
+    this.scans = scans;
+    this.changes = changes;
+    this.drafts = drafts;
+    this.pages = pages;
+    this.schedules = schedules;
+    this.halts = halts;
+    this.pairings = pairings;
+  }
+
+  public ImportView.Lines list(Caller caller, String teamName) {
+    return database.call(
+        caller.organisation(),
+        tx ->
+            new ImportView.Lines(
+                new ImportEntries(ledger, tx, Access.team(tx, caller, teamName))
+                    .lines()
+                    .reversed()));
+  }
+
+  public ImportView get(Caller caller, String teamName, String id) {
+    return database.call(
+        caller.organisation(),
+        tx -> {
+          TeamId team = Access.team(tx, caller, teamName);
+          ImportView view = new ImportEntries(ledger, tx, team).view(id);
+          Reads.note(tx, caller, What.LEDGER, team, view.made().id());
+          return view;
+        });
+  }
+
+  /** With problems it only reports, as a dry run does. */
+  public ImportReport run(Caller caller, String teamName, ImportOrder order) {
+    // Read without a lock, which a large import would hold for long against a halt.
+    Seen seen = database.call(caller.organisation(), tx -> look(tx, caller, teamName));
+    Plan plan =
+        Plan.of(
+            order.tool(),
+            order.sources(),
+            Objects.requireNonNullElse(order.options(), ImportOptions.NONE),
+            seen.destination());
+    boolean dryRun = Boolean.TRUE.equals(order.dryRun());
+    if (!plan.problems().isEmpty()) {
+      return plan.report(dryRun, null, null);
+    }
+    return database.call(
+        caller.organisation(),
+        tx -> {
+          Access.lockTeams(tx);
+          LockedTeam team = halts.lockToRaise(tx, Access.team(tx, caller, teamName));
+          return carryOut(team, caller, plan, seen, dryRun);
+        });
+  }
+
+  /** The team as the plan found it. */
+  private record Seen(Destination destination, String version, String nextId, byte[] markKey) {}
+
+  private Seen look(Tx tx, Caller caller, String teamName) {
+    LockedTeam team = decisions.lock(tx, caller, teamName);
+    team.require(caller.actor(), new Act.Hold(TeamRole.ADMIN));
+    ImportEntries entries = new ImportEntries(ledger, tx, team.id());
+    String definition = Access.row(tx, team.id()).definition();
+    byte[] key = keys.fingerprintKey(tx, team.id());
+    Set<String> marks = entries.marks();
+    Set<String> peers = Set.copyOf(team.standing().peers().keySet());
+    Destination destination =
+        new Destination(
+            TeamDocument.of(definition, team.policy()),
+            Repertoires.under(team.policy()).pack(),
+            OrganisationCeilings.overTeams(tx),
+            decisions.now(),
+            piece ->
+                marks.contains(mark(key, piece))
+                    || (piece instanceof Piece.Peering peering
+                        && peers.contains(peering.peer().name())),
+            scans.halting(team),
+            Drafts.room(team, caller),
+            Schedules.room(team));
+    return new Seen(destination, TeamChanges.version(definition), entries.nextId(), key);
+  }
+
+  /** Keyed, so that nobody can guess an erased text from it. */
+  private static String mark(byte[] key, Piece piece) {
+    return HexFormat.of().formatHex(Sha256.of(key, piece.digest().getBytes(UTF_8)));
+  }
+
+  private ImportReport carryOut(
+      LockedTeam team, Caller caller, Plan plan, Seen seen, boolean dryRun) {
+    team.require(caller.actor(), new Act.Hold(TeamRole.ADMIN));
+    ImportEntries entries = new ImportEntries(ledger, team.tx(), team.id());
+    String id = entries.nextId();
+    if (!id.equals(seen.nextId())) {
+      throw Refusal.refused(
+          "changed-meanwhile",
+          "Somebody has changed the team meanwhile, so nothing was saved.",
+          "Look at the difference again.");
+    }
+    plan.steps().stream()
+        .map(step -> needs(step.piece()))
+        .distinct()
+        .forEach(act -> team.require(caller.actor(), act));
+    Applied applied =
+        plan.changesTeam()
+            ? changes.apply(team.tx(), caller, plan.team().text(), dryRun, seen.version())
+            : null;
+    boolean asksAnew = applied != null && !entries.askedFor(applied.waitingRequest());
+    if (dryRun || (plan.steps().isEmpty() && !asksAnew)) {
+      return plan.report(dryRun, null, applied);
+    }
+    // Halts come last, since they would stop the rest.
+    plan.steps().stream()
+        .sorted(Comparator.comparing(step -> step.piece() instanceof Piece.Stop))
+        .forEach(step ->
+            ImportEntries.item(
+                team,
+                caller,
+                id,
+                step,
+                mark(seen.markKey(), step.piece()),
+                add(team, caller, step.piece())));
+    ImportReport report = plan.report(false, id, applied);
+    ImportEntries.finish(team, caller, id, report, plan.steps().size());
+    return report;
+  }
+
+  /** What the same thing needs when a person adds it by hand. */
+  private static Act needs(Piece piece) {
+    return switch (piece) {
+      case Piece.Draft _, Piece.Page _, Piece.Reminder _ -> new Act.Submit(Subject.TEAM);
+      case Piece.Peering _ -> new Act.Federate();
+      case Piece.History _, Piece.Stop _ -> new Act.Hold(TeamRole.ADMIN);
+    };
+  }
+
+  /** Returns the id of what it has become. */
+  private @Nullable String add(LockedTeam team, Caller caller, Piece piece) {
+    return switch (piece) {
+      case Piece.History _ -> null;
+      case Piece.Draft draft -> drafts.add(team, caller, draft.brief()).id();
+      case Piece.Page page -> pages.add(team, caller, page.content()).id();
+      case Piece.Reminder reminder ->
+          schedules.propose(team, caller, reminder.timing(), reminder.text()).id();
+      case Piece.Peering peering ->
+          pairings.propose(team, caller, peering.ownName(), peering.peer());
+      case Piece.Stop stop ->
+          halts
+              .raise(team.tx(), team.id(), caller.actor(), Halt.Scope.TEAM, null, stop.reason())
+              .id();
+    };
+  }
+}

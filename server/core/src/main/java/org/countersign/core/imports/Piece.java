@@ -1,0 +1,93 @@
+package org.countersign.core.imports;
+
+import org.countersign.core.Sha256;
+import org.countersign.core.brief.Brief;
+import org.countersign.core.memory.PageText;
+import org.countersign.core.peer.Introduction;
+import org.countersign.core.schedule.Timing;
+import org.jspecify.annotations.Nullable;
+
+/** Something that an import adds to a team, beside its changes to the team file. */
+public sealed interface Piece {
+  /** What the report calls it. */
+  String word();
+
+  /** What makes two the same, so that none is imported twice. */
+  String identity();
+
+  default String digest() {
+    return Sha256.hex(word() + "\0" + identity());
+  }
+
+  /** A text on the ledger, which has no effect. A signed row says how its check went. */
+  record History(String text, @Nullable String signature) implements Piece {
+    @Override
+    public String word() {
+      return "history";
+    }
+
+    @Override
+    public String identity() {
+      return signature + "\n" + text;
+    }
+  }
+
+  /** A brief that waits for a person to confirm it. */
+  record Draft(Brief brief) implements Piece {
+    @Override
+    public String word() {
+      return "draft";
+    }
+
+    @Override
+    public String identity() {
+      return brief.text();
+    }
+  }
+
+  record Page(PageText content) implements Piece {
+    @Override
+    public String word() {
+      return "page";
+    }
+
+    @Override
+    public String identity() {
+      return content.whole();
+    }
+  }
+
+  /** It has no time until a person confirms it. */
+  record Reminder(Timing timing, String text) implements Piece {
+    @Override
+    public String word() {
+      return "reminder";
+    }
+
+    @Override
+    public String identity() {
+      return timing.text() + "\n" + text;
+    }
+  }
+
+  /** A request to pair. {@code ownName} is for a team that has no name among peers yet. */
+  record Peering(String ownName, Introduction peer) implements Piece {
+    @Override
+    public String word() {
+      return "pairing";
+    }
+
+    @Override
+    public String identity() {
+      return peer.fingerprint();
+    }
+  }
+
+  /** A halt of the whole team. */
+  record Stop(String identity, String reason) implements Piece {
+    @Override
+    public String word() {
+      return "halt";
+    }
+  }
+}

@@ -1,0 +1,69 @@
+package org.countersign.core.imports;
+
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.countersign.core.Named;
+import org.countersign.core.Refusal;
+import org.countersign.core.text.Printable;
+
+/** A tool whose files can be imported, and where those lie. Paths have {@code /} between names. */
+public enum Tool implements Named {
+  WOUF,
+  AGENTTEAMS,
+  WORC,
+  AWF;
+
+  private static final Set<String> AROUND_LEDGERS =
+      Set.of(
+          ".claude",
+          ".github",
+          ".codex",
+          ".goose",
+          ".agents",
+          "agents",
+          "references",
+          "authorized-verify-keys");
+
+  public static Tool named(String word) {
+    return Named.parse(Tool.class, word)
+        .orElseThrow(() ->
+            Refusal.badInput(
+                "tool-unknown",
+                "%s is no tool whose files can be imported.".formatted(Printable.quoted(word)),
+                "Name wouf, agentteams, worc or awf."));
+  }
+
+  /** The folders that stand for the one which holds them, such as a repository's root. */
+  public List<String> ownFolders() {
+    return switch (this) {
+      case WOUF -> List.of(".agents");
+      case WORC -> List.of(".worc");
+      case AGENTTEAMS, AWF -> List.of();
+    };
+  }
+
+  /** Whether anything in this folder is read. */
+  public boolean enters(String folder) {
+    String name = Sources.nameOf(folder);
+    return switch (this) {
+      case WOUF -> WoufFolder.enters(folder);
+      case AGENTTEAMS -> AROUND_LEDGERS.contains(name);
+      case WORC -> folder.matches("(.*/)?(\\.worc|flows(/.*)?)");
+      case AWF -> false;
+    };
+  }
+
+  /** Whether the content of this file is needed. Of any other, only the name is. */
+  public boolean reads(String file) {
+    Stream<String> endings =
+        switch (this) {
+          case WOUF -> Stream.of(".ini", ".md", ".txt", ".json", ".jsonl", "allowed_signers");
+          case AGENTTEAMS ->
+              Stream.of(".csv", ".pub.pem", "security-approvers.txt", "agent-privilege.json");
+          case WORC -> Stream.of(".yaml", ".yml", ".md");
+          case AWF -> Stream.of(".json");
+        };
+    return endings.anyMatch(ending -> Sources.endsWith(file, ending));
+  }
+}

@@ -1,0 +1,142 @@
+package org.countersign.core.imports;
+
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.countersign.core.Refusal;
+import org.countersign.core.memory.PageText;
+import org.countersign.core.team.DataClass;
+import org.countersign.core.text.Printable;
+
+/** Reads WOUF's {@code .agents} folder, its export, or loose files of either. */
+final class WoufFolder {
+  private static final Pattern TEAM = Pattern.compile("(?s)(?:.*?/)??team/(?:migration/v1/)?(.*)");
+  private static final Pattern HEADING = Pattern.compile("(?m)^# +(.+)$");
+
+  private enum Kind {
+    CONFIG("[^/]*\\.ini"),
+    BOT("bots/[^/]+\\.md"),
+    BRIEF("env/lead/[^/]+\\.md|flows/[^/]+/brief\\.md"),
+    TRUST("federation/allowed_signers"),
+    BOARD("board\\.md"),
+    DECISIONS("decisions\\.md"),
+    SCHEDULE("schedule\\.md"),
+    KNOWLEDGE("knowledge/.+\\.(md|txt)"),
+    HISTORY(
+        "(tools|secrets)\\.md|(skills|practice|connectors)/.+\\.(md|jsonl?)|(events|logs)/[^/]+\\.jsonl"
+            + "|(receipts/|env/goals/)[^/]+\\.json|flows/[^/]+/state\\.json|receipt[^/]*\\.json");
+
+    private final String paths;
+
+    Kind(String paths) {
+      this.paths = paths;
+    }
+  }
+
+  private final Plan plan;
+  private final Sources sources;
+
+  WoufFolder(Plan plan, Sources sources) {
+    this.plan = plan;
+    this.sources = sources;
+  }
+
+  /** Not the shipped pack, the quarantine, or the bots' workspaces. */
+  static boolean enters(String folder) {
+    return inTeam(folder + "/")
+            .matches(
+                "|(\\.agents|migration|env|env/lead|env/goals|flows/[^/]+|bots|events|logs|receipts|flows|federation|federation/[^/]+)/|(knowledge|skills|practice|connectors)/.*")
+        && !Sources.nameOf(folder).equals(".git");
+  }
+
+  private static String inTeam(String path) {
+    return TEAM.matcher(path).replaceFirst("$1");
+  }
+
+  void read() {
+    // Beside a team's folder lies the pack that WOUF ships, with bots and skills of its own.
+    boolean hasTeam = sources.paths().stream().anyMatch(TEAM.asMatchPredicate());
+    Map<Kind, List<String>> files = new EnumMap<>(Kind.class);
+    for (String path : sources.paths()) {
+      if (!path.endsWith("/")
+          && !Sources.nameOf(path).startsWith("._")
+          && (!hasTeam || TEAM.matcher(path).matches())) {
+        kind(path, hasTeam)
+            .ifPresent(kind -> files.computeIfAbsent(kind, _ -> new ArrayList<>()).add(path));
+      }
+    }
+    Function<Kind, List<String>> all = kind -> files.getOrDefault(kind, List.of());
+    if (all.apply(Kind.CONFIG).size() > 1) {
+      throw Sources.ambiguous(all.apply(Kind.CONFIG));
+    }
+    String file = all.apply(Kind.CONFIG).stream().findFirst().orElse("");
+    Values config = new Values(plan, file, Ini.read(sources.text(file), file));
+    WoufBots bots = new WoufBots(plan, config);
+    each(all.apply(Kind.BOT), bots::read);
+    if (!file.isEmpty()) {
+      bots.addShipped();
+      String trust = all.apply(Kind.TRUST).stream().findFirst().orElse("");
+      new WoufPeers(plan, config).read(trust, sources.text(trust));
+      new WoufSettings(plan, config).read();
+    }
+    WoufRecords records = new WoufRecords(plan);
+    each(all.apply(Kind.BOARD), records::board);
+    each(all.apply(Kind.DECISIONS), records::decisions);
+    each(all.apply(Kind.SCHEDULE), records::schedule);
+    each(all.apply(Kind.BRIEF), new WoufBriefs(plan, records.done())::read);
+    each(all.apply(Kind.KNOWLEDGE), this::page);
+    each(all.apply(Kind.HISTORY), (path, text) -> plan.keep(Item.whole(path), text));
+  }
+
+  private Optional<Kind> kind(String path, boolean hasTeam) {
+    Optional<Kind> byPlace =
+        Stream.of(Kind.values())
+            .filter(kind -> inTeam(path).matches("(?i)" + kind.paths))
+            .findFirst();
+    if (byPlace.isPresent() || hasTeam || path.contains("/") || !Sources.endsWith(path, ".md")) {
+      return byPlace;
+    }
+    String text = sources.text(path);
+    return WoufBots.isBot(text)
+        ? Optional.of(Kind.BOT)
+        : Optional.of(Kind.BRIEF).filter(_ -> WoufBriefs.isBrief(text));
+  }
+
+  /** One file that cannot be read does not stop the others. */
+  private void each(List<String> paths, BiConsumer<String, String> reader) {
+    for (String path : paths) {
+      try {
+        reader.accept(path, sources.text(path));
+      } catch (Refusal refusal) {
+        plan.skip(Item.whole(path), Plan.unfit(refusal));
+      }
+    }
+  }
+
+  private void page(String path, String text) {
+    Item item = Item.whole(path);
+    if (text.isBlank() || text.length() > PageText.LONGEST_TEXT) {
+      plan.keep(item, text);
+      return;
+    }
+    String title =
+        HEADING
+            .matcher(text)
+            .results()
+            .map(found -> found.group(1))
+            .findFirst()
+            .orElse(Sources.nameOf(path));
+    PageText page =
+        PageText.typed(
+            Printable.clip(title, PageText.LONGEST_TITLE), text, DataClass.INTERNAL, List.of());
+    if (plan.passesScanner(item, "page", page.whole())) {
+      plan.add(item, new Piece.Page(page));
+    }
+  }
+}

@@ -1,0 +1,160 @@
+package org.countersign.console.imports;
+
+import static org.countersign.console.page.Words.t;
+
+import com.vaadin.flow.component.ClientCallable;
+import com.vaadin.flow.component.HasValue;
+import com.vaadin.flow.component.button.Button;
+import com.vaadin.flow.component.dependency.JavaScript;
+import com.vaadin.flow.component.html.Div;
+import com.vaadin.flow.component.select.Select;
+import com.vaadin.flow.component.textfield.Autocomplete;
+import com.vaadin.flow.component.textfield.TextField;
+import com.vaadin.flow.dom.Element;
+import java.io.ByteArrayOutputStream;
+import java.util.Base64;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.countersign.app.team.TeamView;
+import org.countersign.console.page.Boxes;
+import org.countersign.console.page.Fields;
+import org.countersign.console.page.Problem;
+import org.countersign.console.page.Texts;
+import org.countersign.console.page.Times;
+import org.countersign.core.imports.ImportOptions;
+import org.countersign.core.imports.ImportOrder;
+import org.countersign.core.imports.ImportReport;
+import org.countersign.core.imports.Tool;
+import org.jspecify.annotations.Nullable;
+
+/** Takes a file, shows its dry run, and only then offers to import it. */
+@JavaScript("context://scripts/upload.js")
+public final class ImportPanel extends Div {
+  private static final long serialVersionUID = 1L;
+  private static final int PART = 512 << 10;
+
+  private final Function<ImportOrder, ImportReport> importer;
+  private final Select<Tool> tool =
+      Fields.choice("Tool", List.of(Tool.values()), ImportParts::name);
+  private final TextField zone =
+      Fields.line("Time zone", Times.zone().getId(), "For the cron lines of its schedule.");
+  private final TextField key =
+      Fields.line(
+          "Signing key", "", "Without it, HMAC signatures are not checked. It is not stored.");
+  private final Select<String> repository;
+  private final Select<String> bot;
+  private final Problem problem = new Problem();
+  private final Div outcome = Boxes.stack();
+  private final ByteArrayOutputStream content = new ByteArrayOutputStream();
+  private final Runnable afterImport;
+  private final String team;
+  private String fileName = "";
+  private boolean whole;
+
+  public ImportPanel(
+      TeamView team, Function<ImportOrder, ImportReport> importer, Runnable afterImport) {
+    this.team = team.name();
+    this.importer = importer;
+    this.afterImport = afterImport;
+    repository = Fields.choice("Repository", team.repositories(), name -> name);
+    bot = Fields.choice("Bot", team.bots().stream().map(TeamView.Bot::name).toList(), name -> name);
+    key.setAutocomplete(Autocomplete.OFF);
+    key.addClassName("secret");
+    key.getElement().setAttribute("spellcheck", "false");
+    Runnable arrange =
+        () -> {
+          zone.setVisible(tool.getValue() == Tool.WOUF);
+          key.setVisible(tool.getValue() == Tool.AGENTTEAMS);
+          bot.setVisible(tool.getValue() == Tool.AWF);
+          repository.setVisible(
+              team.repositories().size() > 1 && !key.isVisible() && !bot.isVisible());
+          tryOut();
+        };
+    Stream.<HasValue<?, ?>>of(tool, zone, key, bot, repository)
+        .forEach(field -> field.addValueChangeListener(_ -> arrange.run()));
+    arrange.run();
+    Button choose = new Button(t("Choose a file"));
+    Element input =
+        new Element("input")
+            .setAttribute("type", "file")
+            .setAttribute("hidden", true)
+            .setAttribute("aria-label", t("Choose a file"));
+    getElement().appendChild(input);
+    addAttachListener(_ ->
+        getElement()
+            .executeJs("uploadInParts(this, $0, $1, $2)", input, choose.getElement(), PART));
+    add(
+        Boxes.panel(
+            t("Import from another tool"),
+            Texts.hint(
+                "Upload the tool's folder as zip or tar.gz, or one of its files. You see a dry run first. Nothing that is imported starts by itself."),
+            Boxes.div("pair", tool, zone, key, bot, repository),
+            Boxes.row(choose),
+            problem,
+            outcome));
+  }
+
+  @ClientCallable
+  public boolean take(int position, String data) {
+    if (position == 0) {
+      content.reset();
+    }
+    whole = false;
+    outcome.removeAll();
+    problem.attempt(() -> {
+      byte[] part = Base64.getDecoder().decode(data);
+      ImportOrder.requireFits(content.size() + part.length);
+      content.writeBytes(part);
+    });
+    return !problem.isVisible();
+  }
+
+  @ClientCallable
+  public void finish(String name) {
+    fileName = name;
+    whole = true;
+    tryOut();
+  }
+
+  private void tryOut() {
+    outcome.removeAll();
+    if (whole) {
+      problem.attempt(() -> {
+        ImportOrder real = order(false);
+        ImportReport report = importer.apply(order(true));
+        boolean offered = report.problems().isEmpty() && !report.imported().isEmpty();
+        outcome.add(ImportParts.verdict(report, fileName, team), ImportParts.report(report));
+        if (offered) {
+          outcome.add(
+              Boxes.row(
+                  Boxes.primary(t("Import now"), () -> problem.attempt(() -> carryOut(real)))));
+        }
+      });
+    }
+  }
+
+  private void carryOut(ImportOrder order) {
+    ImportReport report = importer.apply(order);
+    whole = false;
+    content.reset();
+    key.clear();
+    outcome.removeAll();
+    outcome.add(ImportParts.verdict(report, fileName, team));
+    afterImport.run();
+  }
+
+  private ImportOrder order(boolean dryRun) {
+    String hmac = given(key);
+    return ImportOrder.of(
+        tool.getValue(),
+        fileName,
+        content.toByteArray(),
+        new ImportOptions(repository.getValue(), bot.getValue(), given(zone), hmac, hmac, hmac),
+        dryRun);
+  }
+
+  private static @Nullable String given(TextField field) {
+    return field.isVisible() && !field.getValue().isBlank() ? field.getValue().strip() : null;
+  }
+}
