@@ -7,6 +7,7 @@ import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
 import org.countersign.app.Service;
 import org.countersign.app.authority.Decisions;
 import org.countersign.app.authority.Halts;
@@ -17,6 +18,7 @@ import org.countersign.app.ledger.Ledger;
 import org.countersign.app.memory.Pages;
 import org.countersign.app.peer.Pairings;
 import org.countersign.app.people.Caller;
+import org.countersign.app.post.Outbox;
 import org.countersign.app.records.Reads;
 import org.countersign.app.sandbox.OrganisationCeilings;
 import org.countersign.app.scan.TextScans;
@@ -131,7 +133,8 @@ public final class TeamImports {
   }
 
   /** The team as the plan found it. */
-  private record Seen(Destination destination, String version, String nextId, byte[] markKey) {}
+  private record Seen(
+      Destination destination, String version, String nextId, Function<Piece, String> mark) {}
 
   private Seen look(Tx tx, Caller caller, String teamName) {
     LockedTeam team = decisions.lock(tx, caller, teamName);
@@ -139,6 +142,9 @@ public final class TeamImports {
     ImportEntries entries = new ImportEntries(ledger, tx, team.id());
     String definition = Access.row(tx, team.id()).definition();
     byte[] key = keys.fingerprintKey(tx, team.id());
+    // Keyed, so that nobody can guess an erased text from it.
+    Function<Piece, String> mark =
+        piece -> HexFormat.of().formatHex(Sha256.of(key, piece.digest().getBytes(UTF_8)));
     Set<String> marks = entries.marks();
     Set<String> peers = Set.copyOf(team.standing().peers().keySet());
     Destination destination =
@@ -148,18 +154,13 @@ public final class TeamImports {
             OrganisationCeilings.overTeams(tx),
             decisions.now(),
             piece ->
-                marks.contains(mark(key, piece))
+                marks.contains(mark.apply(piece))
                     || (piece instanceof Piece.Peering peering
                         && peers.contains(peering.peer().name())),
             scans.halting(team),
             Drafts.room(team, caller),
             Schedules.room(team));
-    return new Seen(destination, TeamChanges.version(definition), entries.nextId(), key);
-  }
-
-  /** Keyed, so that nobody can guess an erased text from it. */
-  private static String mark(byte[] key, Piece piece) {
-    return HexFormat.of().formatHex(Sha256.of(key, piece.digest().getBytes(UTF_8)));
+    return new Seen(destination, TeamChanges.version(definition), entries.nextId(), mark);
   }
 
   private ImportReport carryOut(
@@ -194,7 +195,7 @@ public final class TeamImports {
                 caller,
                 id,
                 step,
-                mark(seen.markKey(), step.piece()),
+                seen.mark().apply(step.piece()),
                 add(team, caller, step.piece())));
     ImportReport report = plan.report(false, id, applied);
     ImportEntries.finish(team, caller, id, report, plan.steps().size());
@@ -218,8 +219,10 @@ public final class TeamImports {
       case Piece.Page page -> pages.add(team, caller, page.content()).id();
       case Piece.Reminder reminder ->
           schedules.propose(team, caller, reminder.timing(), reminder.text()).id();
-      case Piece.Peering peering ->
-          pairings.propose(team, caller, peering.ownName(), peering.peer());
+      case Piece.Peering peering -> {
+        Outbox.countFrom(team, peering.peer().name(), peering.lastSent());
+        yield pairings.propose(team, caller, peering.ownName(), peering.peer());
+      }
       case Piece.Stop stop ->
           halts
               .raise(team.tx(), team.id(), caller.actor(), Halt.Scope.TEAM, null, stop.reason())

@@ -125,6 +125,19 @@ public final class Outbox {
     return Optional.empty();
   }
 
+  /** For a team that has sent to this peer from another tool: the next number is above that. */
+  public static void countFrom(LockedTeam team, String peer, long last) {
+    team.tx()
+        .update(
+            """
+            insert into envelope_counter (team_id, peer, seq) values (?, ?, ?)
+            on conflict (organisation_id, team_id, peer) do update set seq = greatest(envelope_counter.seq, excluded.seq)
+            """,
+            team.id().team(),
+            peer,
+            last);
+  }
+
   private static StoredEnvelope seal(
       LockedTeam team,
       TeamIdentity own,

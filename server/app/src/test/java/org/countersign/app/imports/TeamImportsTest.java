@@ -65,6 +65,8 @@ class TeamImportsTest {
           """,
           "team/federation/allowed_signers",
           "birch namespaces=\"wouf-a2a\" " + PEER_KEY,
+          "team/federation/birch/sent-seq",
+          "41\n",
           "team/env/lead/T-9.md",
           "Task: T-9\nPaths: docs/\nObjective: Write a note.\n",
           "team/knowledge/rounding.md",
@@ -139,6 +141,7 @@ class TeamImportsTest {
     team.allow(team.first, peers.waiting().getFirst().request());
     assertThat(get(Pairings.class).get(team.first, team.name, "birch").dialect())
         .isEqualTo(Dialect.WOUF);
+    assertThat(number("select seq from envelope_counter")).isEqualTo(41);
   }
 
   @Test
@@ -229,9 +232,11 @@ class TeamImportsTest {
   }
 
   private long entries() {
+    return number("select count(*) from ledger_entry");
+  }
+
+  private long number(String query) {
     return get(Database.class)
-        .call(
-            team.first.organisation(),
-            tx -> tx.one("select count(*) from ledger_entry", row -> row.getLong(1)));
+        .call(team.first.organisation(), tx -> tx.one(query, row -> row.getLong(1)));
   }
 }

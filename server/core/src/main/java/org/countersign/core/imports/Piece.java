@@ -70,8 +70,13 @@ public sealed interface Piece {
     }
   }
 
-  /** A request to pair. {@code ownName} is for a team that has no name among peers yet. */
-  record Peering(String ownName, Introduction peer) implements Piece {
+  /**
+   * A request to pair.
+   *
+   * @param ownName for a team that has no name among peers yet
+   * @param lastSent the peer refuses an envelope whose number is not above this
+   */
+  record Peering(String ownName, Introduction peer, long lastSent) implements Piece {
     @Override
     public String word() {
       return "pairing";

@@ -58,7 +58,8 @@ public enum Tool implements Named {
   public boolean reads(String file) {
     Stream<String> endings =
         switch (this) {
-          case WOUF -> Stream.of(".ini", ".md", ".txt", ".json", ".jsonl", "allowed_signers");
+          case WOUF ->
+              Stream.of(".ini", ".md", ".txt", ".json", ".jsonl", "allowed_signers", "/sent-seq");
           case AGENTTEAMS ->
               Stream.of(".csv", ".pub.pem", "security-approvers.txt", "agent-privilege.json");
           case WORC -> Stream.of(".yaml", ".yml", ".md");

@@ -82,7 +82,7 @@ final class WoufFolder {
     if (!file.isEmpty()) {
       bots.addShipped();
       String trust = all.apply(Kind.TRUST).stream().findFirst().orElse("");
-      new WoufPeers(plan, config).read(trust, sources.text(trust));
+      new WoufPeers(plan, config, sources).read(trust);
       new WoufSettings(plan, config).read();
     }
     WoufRecords records = new WoufRecords(plan);

@@ -5,17 +5,25 @@ import org.countersign.core.peer.Introduction;
 import org.countersign.core.peer.PeerCard;
 
 /** Turns each peer whose key WOUF trusted into a request to pair. */
-record WoufPeers(Plan plan, Values config) {
-  void read(String trustFile, String trusted) {
+record WoufPeers(Plan plan, Values config, Sources sources) {
+  void read(String trustFile) {
+    String trusted = sources.text(trustFile);
     Item listed = config.item("federation.peers");
     for (String name : WoufSettings.words(config.text("federation.peers"))) {
       try {
+        String counter = Sources.folderOf(trustFile) + name + "/sent-seq";
+        String sent = sources.text(counter).strip();
+        boolean counted = sent.matches("[0-9]{1,15}");
         Piece peering =
             new Piece.Peering(
                 PeerCard.checkedName(config.text("federation.name")),
-                Introduction.read(trusted, name));
+                Introduction.read(trusted, name),
+                counted ? Long.parseLong(sent) : 0);
         if (plan.add(new Item(trustFile, name), peering)) {
           plan.took(listed, peering.word());
+          if (counted) {
+            plan.took(Item.whole(counter), peering.word());
+          }
           plan.took(config.item("federation.name"), peering.word());
         } else {
           plan.skip(listed, Why.ALREADY);
