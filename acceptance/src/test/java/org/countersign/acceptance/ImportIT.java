@@ -27,25 +27,15 @@ class ImportIT {
     admin.page().getByText("Skipped: 1").click();
     assertThat(admin.find("main")).containsText("tasks get new ids here");
     assertThat(team.cli("import", "list").exits(0).json().path("imports")).isEmpty();
-    shot(admin, 1);
     admin.press("Import now");
 
     assertThat(admin.find("main")).containsText("Imported as I-1");
     admin.page().getByText("I-1 · WOUF").click();
     admin.page().getByText("T-7.md → history").click();
     assertThat(admin.find("main")).containsText("Mend the <b>notes</b>.");
-    shot(admin, 2);
     assertThat(team.cli("draft", "show", "D-1").exits(0).out()).contains("*/**/*.md");
     assertThat(team.cli("import", "wouf", brief.toString()).exits(0).json().path("imported"))
         .isEmpty();
-  }
-
-  void shot(Visitor v, int n) {
-    v.page()
-        .screenshot(
-            new com.microsoft.playwright.Page.ScreenshotOptions()
-                .setFullPage(true)
-                .setPath(Path.of("/tmp/import-" + n + ".png")));
   }
 
   @Test
