@@ -294,6 +294,22 @@ public final class SampleTeam {
     return this;
   }
 
+  /** Sends the text to a peer, with the words that follow {@code envelope send}. */
+  public SampleTeam send(String kind, String text, String... options) {
+    Path file = write(folder().resolve("letter.md"), text);
+    cli(Stream.concat(Stream.of("envelope", "send", kind, file.toString()), Stream.of(options))
+            .toArray(String[]::new))
+        .exits(0);
+    return this;
+  }
+
+  /** Takes what waits for a peer there, as a file. */
+  public void carryTo(SampleTeam peer) {
+    String file = folder().resolve("mail-" + COUNT.incrementAndGet() + ".jsonl").toString();
+    cli("envelope", "export", peer.name, "--out", file).exits(0);
+    peer.cli("envelope", "import", file).exits(0);
+  }
+
   /** This side's half of a pairing. */
   public void addPeer(SampleTeam other, String... terms) {
     cli("peer", "init").exits(0);

@@ -218,6 +218,18 @@ final class Showcase {
             office.folder().resolve("notice.md"), "# Opening hours\n\nWe open at nine.\n");
     office.cli("file", "upload", notice.toString()).exits(0);
     team.pairWith(office);
+    office
+        .send("question", "Which reference must a payment of a fee carry?", "--to", TEAM)
+        .send(
+            "knowledge",
+            "A fee is due thirty days after its notice.",
+            "--to",
+            TEAM,
+            "--name",
+            "fees.md")
+        .carryTo(team);
+    team.cli("envelope", "apply", "E-1").exits(0);
+    team.send("answer", "The number of the invoice.", "--reply-to", "E-1");
   }
 
   /** All that its people and bots wrote is in this file, or in the team's. */
@@ -262,6 +274,8 @@ final class Showcase {
             .replace(":team", route.contains("/files") ? WITHOUT_CODE : TEAM)
             .replace(":index", "3")
             .replace(":peer", WITHOUT_CODE)
+            .replace("/threads/:envelope", "/threads/E-1")
+            .replace("/quarantine/:envelope", "/quarantine/E-2")
             .replace("/goals/:id", "/goals/G-1")
             .replace("/decisions/:id", "/decisions/DEC-1")
             .replace("/knowledge/:page", "/knowledge/K-1")

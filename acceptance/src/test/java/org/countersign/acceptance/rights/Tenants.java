@@ -98,6 +98,14 @@ final class Tenants {
                 "fingerprint",
                 SshKey.parse(SSH_KEY).fingerprint())));
     real.put("peers", "theirs");
+    String envelope =
+        done(
+                "POST",
+                here + "/envelopes",
+                Map.of("peer", "theirs", "kind", "question", "task", "T-1", "text", CONTENT))
+            .path("id")
+            .asString();
+    real.putAll(Map.of("envelopes", envelope, "quarantine", envelope, "threads", envelope));
     real.put("connectors", "notes");
     real.put("organisations", "default");
     // The role is asked for first, so no call has to wait.

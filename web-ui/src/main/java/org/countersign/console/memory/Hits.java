@@ -44,7 +44,7 @@ final class Hits {
 
   /** Goes with a peer's words, wherever they are shown. */
   static Span mark(String peer) {
-    return Texts.span("item-note from-peer", t("From the peer %s", peer));
+    return Texts.span("item-note peer-mark", t("From the peer %s", peer));
   }
 
   static String label(Item.Kind kind) {

@@ -27,6 +27,7 @@ import org.countersign.console.page.Live;
 import org.countersign.console.page.Page;
 import org.countersign.console.page.Texts;
 import org.countersign.console.page.Tone;
+import org.countersign.console.quarantine.Compose;
 import org.countersign.console.signin.SignedIn;
 import org.countersign.core.Refusal;
 import org.countersign.core.memory.Hit;
@@ -43,9 +44,11 @@ public final class PageDetailPage extends Page {
   private final Pages pages;
   private final Memory memory;
   private final Roles roles;
+  private final Compose compose;
 
   @Inject
-  PageDetailPage(Pages pages, Memory memory, Roles roles) {
+  PageDetailPage(Pages pages, Memory memory, Roles roles, Compose compose) {
+    this.compose = compose;
     this.pages = pages;
     this.memory = memory;
     this.roles = roles;
@@ -100,7 +103,11 @@ public final class PageDetailPage extends Page {
       Button edit =
           Boxes.primary(current ? "Edit" : "Edit from this version", () -> edit(caller, page));
       edit.setVisible(page.peer() == null);
-      top.add(Boxes.row(retire, edit));
+      Div actions = Boxes.row(retire, edit);
+      if (content != null && current && !page.retired() && page.peer() == null) {
+        actions.addComponentAtIndex(1, compose.ofPage(page.team(), page.id(), content.dataClass()));
+      }
+      top.add(actions);
     }
     if (page.peer() != null) {
       all.add(

@@ -1,5 +1,6 @@
 package org.countersign.app.quarantine;
 
+import java.util.Comparator;
 import java.util.Locale;
 import java.util.Optional;
 import org.countersign.app.post.StoredEnvelope;
@@ -45,13 +46,28 @@ record EnvelopeNotes(Tx tx, TeamId team) {
     return note(stored).thread();
   }
 
-  /** The highest class of what the team has sent or applied in its thread, and of itself. */
+  /** The highest class of what the team has sent or applied in its thread. */
   DataClass classOfThread(StoredEnvelope stored) {
     return StoredEnvelope.where(
             tx, team, "thread = ? and (not incoming or state = 'APPLIED')", threadOf(stored))
         .stream()
-        .map(each -> each.header().dataClass())
-        .reduce(stored.header().dataClass(), (one, other) -> one.isAbove(other) ? one : other);
+        .map(EnvelopeNotes::statedClass)
+        .max(Comparator.naturalOrder())
+        .orElse(DataClass.PUBLIC);
+  }
+
+  /** What comes from WOUF states none, and so is within any terms. */
+  static DataClass statedClass(StoredEnvelope stored) {
+    return stored.incoming() && stored.header().dialect() == Dialect.WOUF
+        ? DataClass.PUBLIC
+        : stored.header().dataClass();
+  }
+
+  /** Whether an envelope that was written after this one has made the page. */
+  boolean isOvertaken(StoredEnvelope stored, String page) {
+    return StoredEnvelope.where(tx, team, "made = ? and seq > ?", page, stored.header().seq())
+        .stream()
+        .anyMatch(other -> !other.header().at().isBefore(stored.header().at()));
   }
 
   EnvelopeLine line(StoredEnvelope stored) {

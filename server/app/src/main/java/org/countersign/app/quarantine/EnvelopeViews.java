@@ -14,6 +14,7 @@ import org.countersign.app.store.TeamId;
 import org.countersign.app.store.Tx;
 import org.countersign.app.team.Access;
 import org.countersign.core.Named;
+import org.countersign.core.authority.Authority;
 import org.countersign.core.post.EnvelopeState;
 import org.countersign.core.quarantine.Content;
 import org.countersign.core.quarantine.EnvelopeView;
@@ -51,7 +52,12 @@ final class EnvelopeViews {
           .ifPresent(state ->
               history.add(
                   new EnvelopeView.Stage(
-                      state, People.nameOf(tx, entry.actor()), entry.time(), entry.index())));
+                      state,
+                      entry.actor().equals(Authority.SERVER)
+                          ? null
+                          : People.nameOf(tx, entry.actor()),
+                      entry.time(),
+                      entry.index())));
     }
     // A receipt's reason is a peer's text that nobody applies.
     String remark = InPerson.is(caller) ? stored.remark() : null;

@@ -206,8 +206,11 @@ public final class Letters {
                         Briefs.parse(text, "brief", ClassRules.ANY_TEAM).choices().dataClass()))
             .flatMap(Optional::stream)
             .max(Comparator.naturalOrder());
+    // Only a page says how confidential all of the text is. New words are internal unless stated.
+    DataClass usual = page == null ? DataClass.INTERNAL : page.dataClass();
     DataClass chosen =
-        Optional.ofNullable(letter.dataClass()).or(() -> least).orElse(DataClass.INTERNAL);
+        Objects.requireNonNullElse(
+            letter.dataClass(), least.filter(each -> each.isAbove(usual)).orElse(usual));
     if (least.isPresent() && least.get().isAbove(chosen)) {
       throw Refusal.refused(
           "class-too-low",

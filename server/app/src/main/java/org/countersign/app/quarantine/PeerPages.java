@@ -2,6 +2,7 @@ package org.countersign.app.quarantine;
 
 import jakarta.inject.Inject;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -10,6 +11,7 @@ import org.countersign.app.memory.Pages;
 import org.countersign.app.people.Caller;
 import org.countersign.app.store.TeamId;
 import org.countersign.app.store.Tx;
+import org.countersign.core.Refusal;
 import org.countersign.core.envelope.Body;
 import org.countersign.core.envelope.Dialect;
 import org.countersign.core.envelope.Header;
@@ -80,15 +82,28 @@ final class PeerPages implements Applier {
   }
 
   private Optional<String> replaced(Tx tx, TeamId team, Held held, PageText page) {
-    return held.envelope().kind() == Kind.KNOWLEDGE
-        ? pages.ofPeer(tx, team, held.peer().name(), page.title())
-        : Optional.empty();
+    Optional<String> earlier =
+        held.envelope().kind() == Kind.KNOWLEDGE
+            ? pages.ofPeer(tx, team, held.peer().name(), page.title())
+            : Optional.empty();
+    if (earlier.isPresent()
+        && new EnvelopeNotes(tx, team).isOvertaken(held.stored(), earlier.get())) {
+      throw Refusal.refused(
+          "envelope-outdated",
+          "The page %s already has a text that the peer sent later.".formatted(earlier.get()),
+          "Decline this one.");
+    }
+    return earlier;
   }
 
   /** It holds what the person was shown, and names no paths, which would bring it to every task. */
   private static PageText page(Tx tx, TeamId team, Held held) {
     // A reply may repeat what it answers, and WOUF cannot say how confidential that is.
-    DataClass dataClass = new EnvelopeNotes(tx, team).classOfThread(held.stored());
+    DataClass dataClass =
+        Collections.max(
+            List.of(
+                held.envelope().dataClass(),
+                new EnvelopeNotes(tx, team).classOfThread(held.stored())));
     Content content = Content.of(held.envelope().body());
     String text = Content.shown(content.part("text").orElse(""));
     if (held.envelope().body() instanceof Body.Knowledge knowledge) {

@@ -238,7 +238,8 @@ public final class Quarantine {
           "The key that signed this envelope no longer stands for %s.".formatted(peer.name()));
     }
     envelope.header().requireCurrent(now);
-    Optional<Refusal> barred = Outbox.outsideTerms(peer, envelope.kind(), envelope.dataClass());
+    Optional<Refusal> barred =
+        Outbox.outsideTerms(peer, envelope.kind(), EnvelopeNotes.statedClass(stored));
     if (barred.isPresent()) {
       throw barred.get();
     }

@@ -94,6 +94,7 @@ public final class Threads {
               Access.row(tx, team).name(),
               "E-" + thread,
               named.peer(),
+              new EnvelopeNotes(tx, team).classOfThread(named),
               all.stream()
                   .skip(earlier)
                   .map(each -> views.of(tx, team, caller, each, false, null))

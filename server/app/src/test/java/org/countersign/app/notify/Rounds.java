@@ -7,8 +7,8 @@ import org.countersign.app.people.Caller;
 import org.countersign.core.notify.Sending;
 
 /** Does in the test's thread what the notifier does every few seconds. */
-record Rounds(Caller admin) {
-  void run() {
+public record Rounds(Caller admin) {
+  public void run() {
     get(Watch.class).look(admin.organisation());
     Outbox outbox = get(Outbox.class);
     for (Outbox.Lane lane : outbox.due(admin.organisation())) {

@@ -19,6 +19,7 @@ import org.countersign.app.lead.Drafts;
 import org.countersign.app.people.Caller;
 import org.countersign.app.people.OrganisationRole;
 import org.countersign.app.people.Roles;
+import org.countersign.app.quarantine.Exchange;
 import org.countersign.app.task.Attempts;
 import org.countersign.app.task.Services;
 import org.countersign.app.task.Tasks;
@@ -27,6 +28,7 @@ import org.countersign.core.authority.Halt;
 import org.countersign.core.browse.EntryView;
 import org.countersign.core.browse.Search;
 import org.countersign.core.chat.Turn;
+import org.countersign.core.envelope.Body;
 import org.countersign.core.file.FilePart;
 import org.countersign.core.lead.DraftView;
 import org.countersign.core.records.Retention.Kind;
@@ -62,6 +64,11 @@ class RetentionTest {
     asOwner(
         "insert into conversation select organisation_id, id, 'coder', 'a.jsonl', 'x' from task");
     asOwner("insert into attachment select organisation_id, id, 0, 'x' from task");
+    asOwner(
+        """
+        insert into envelope (organisation_id, id, team_id, incoming, peer, envelope_id, kind, seq, expires_at, header, signer, encrypted, line, state, created_at, changed_at)
+        select organisation_id, id, id, false, 'birch', 'x', 'QUESTION', 1, '2020-01-01', '', '', false, 'x', 'SENT', '2020-01-01', '2020-01-01' from team
+        """);
     age(40);
     String young = team.ready(TestTeam.BRIEF);
     String run = team.task(old).runs().getFirst().id().toString();
@@ -92,6 +99,30 @@ class RetentionTest {
     assertThat(entries("retention-applied")).hasSize(Kind.values().length);
     team.merged(old);
     Proofs.hold(team);
+  }
+
+  @Test
+  void anEnvelopesContentStaysWhileItCanStillBeAppliedOrAnswered() {
+    Exchange exchange = new Exchange(folder);
+    team = exchange.birch.team();
+    String held = exchange.arrive(new Body.Question("", "Which jar?", ""));
+    String declined = exchange.arrive(new Body.Question("", "Which lid?", ""));
+    String queued =
+        Exchange.send(exchange.birch, "peer", "alder", "kind", "question", "text", "Which jam?");
+    exchange.decline(declined, "We have none.");
+    retentions.set(team.first, List.of(new Wish(Kind.ENVELOPES, 1)), true);
+
+    asOwner("update envelope set changed_at = changed_at - interval '3 days'");
+    sweep();
+    assertThat(Stream.of(held, declined, queued).map(id -> exchange.read(id).erased()))
+        .containsExactly(false, true, false);
+    assertThat(exchange.read(declined).remark()).isNull();
+
+    asOwner("update envelope set expires_at = changed_at");
+    sweep();
+    assertThat(Stream.of(held, queued).map(id -> exchange.read(id).erased()))
+        .containsExactly(true, false);
+    refuses("envelope-erased", () -> exchange.apply(held));
   }
 
   @Test

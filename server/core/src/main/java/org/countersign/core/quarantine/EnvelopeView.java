@@ -33,8 +33,8 @@ public record EnvelopeView(
     List<Stage> history,
     @Nullable Hold hold) {
 
-  /** A state that it has reached, and the entry that says so. */
-  public record Stage(EnvelopeState state, String by, Instant at, long entry) {}
+  /** A state that it has reached, and the entry that says so. {@code by} names a person. */
+  public record Stage(EnvelopeState state, @Nullable String by, Instant at, long entry) {}
 
   /**
    * What a person weighs.

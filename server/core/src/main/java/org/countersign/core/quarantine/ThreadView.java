@@ -1,16 +1,23 @@
 package org.countersign.core.quarantine;
 
 import java.util.List;
+import org.countersign.core.team.DataClass;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The envelopes that answer one another, in both directions and oldest first.
  *
  * @param id that of the first
+ * @param dataClass the lowest that a reply may have
  * @param earlier how many older ones are left out
  */
 public record ThreadView(
-    String team, String id, String peer, List<EnvelopeView> envelopes, int earlier) {
+    String team,
+    String id,
+    String peer,
+    DataClass dataClass,
+    List<EnvelopeView> envelopes,
+    int earlier) {
   /**
    * A thread in a list.
    *
