@@ -84,7 +84,9 @@ class ArchitectureTest {
         .should()
         .dependOnClassesThat()
         .haveNameMatching(
-            "jakarta\\..*|java\\.sql\\..*|java\\.net\\.http\\..*|java\\.nio\\.channels\\..*|java\\.nio\\.file\\.Files"
+            "jakarta\\..*|java\\.sql\\..*|java\\.net\\.http\\..*|java\\.nio\\.file\\.Files"
+                // These three open nothing: like streams, they only pass on bytes.
+                + "|java\\.nio\\.channels\\.(?!(Channels|(Readable|Writable)ByteChannel)$).*"
                 + "|java\\.io\\.File.*|java\\.net\\.\\w*Socket|java\\.lang\\.Process.*")
         .check(CLASSES);
   }
