@@ -106,6 +106,7 @@ final class Tenants {
             .path("id")
             .asString();
     real.putAll(Map.of("envelopes", envelope, "quarantine", envelope, "threads", envelope));
+    real.put("forks", "F-00000000");
     real.put("connectors", "notes");
     real.put("organisations", "default");
     // The role is asked for first, so no call has to wait.

@@ -37,6 +37,7 @@ public final class InboxPage extends Page {
   private enum Group {
     CALLS("Tool calls"),
     HALTS("Open halts"),
+    FORKS("Forked ledgers"),
     REQUESTS("Requests"),
     DECISIONS("Decisions"),
     GOALS("Goals"),
@@ -59,6 +60,7 @@ public final class InboxPage extends Page {
         case CONFIRM_MEMORY -> MEMORY;
         case APPLY_ENVELOPE, ANSWER_PEER -> ENVELOPES;
         case RETRACT_HALT -> HALTS;
+        case SETTLE_FORK -> FORKS;
         case CHOOSE_OPTION -> DECISIONS;
         case SEE_SCHEDULE -> SCHEDULES;
         case RESUME_MAILBOX -> MAILBOXES;
@@ -124,6 +126,7 @@ public final class InboxPage extends Page {
                   ? Links.thread(item.team(), item.id())
                   : Links.envelope(item.team(), item.id());
           case HALTS -> Links.halts(item.team());
+          case FORKS -> Links.peer(item.team(), item.id());
           case SCHEDULES -> Links.schedule(item.team());
           case MAILBOXES -> Links.board(item.team()) + "/outbox";
           case REQUESTS -> Links.request(item.team(), item.id());
@@ -132,7 +135,7 @@ public final class InboxPage extends Page {
         };
     Span need =
         switch (item.need()) {
-          case RETRACT_HALT, RESUME_MAILBOX -> Tone.BAD.badge("To look into");
+          case RETRACT_HALT, RESUME_MAILBOX, SETTLE_FORK -> Tone.BAD.badge("To look into");
           case DECIDE_REQUEST, DECIDE_GOAL, DECIDE_CALL, CHOOSE_OPTION, APPLY_ENVELOPE ->
               Tone.WARNING.badge("To decide");
           case CONFIRM_MEMORY -> Tone.PLAIN.badge("To confirm");

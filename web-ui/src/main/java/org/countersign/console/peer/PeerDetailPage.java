@@ -36,6 +36,7 @@ import org.countersign.core.peer.PeerList;
 import org.countersign.core.peer.PeerRoute;
 import org.countersign.core.peer.PeerTerms;
 import org.countersign.core.peer.PeerView;
+import org.countersign.core.witness.WitnessList;
 import org.jspecify.annotations.Nullable;
 
 /** One peer: its terms and its keys. */
@@ -63,18 +64,27 @@ public final class PeerDetailPage extends Page {
     Live<PeerList.Waiting> waiting =
         new Live<>("stack tight", each -> PeerParts.waiting(team, each));
     Live<Shown> body = new Live<>("stack", this::draw);
+    WitnessPanel panel =
+        new WitnessPanel(desk.witnessing, desk.proofs, team, name, this::refreshAll);
+    Live<WitnessPanel.Open> alarms = new Live<>("stack tight", panel::alarm);
+    Live<WitnessList> witnessing = new Live<>("stack", panel::draw);
     add(
         Boxes.heading(
             t("Peer %s", name),
             "The terms hold for what you send and for what you take. The peer sets its own."),
         FederationTab.PEERS.bar(team),
+        alarms,
         waiting,
-        body);
+        body,
+        witnessing);
     keepUp(() -> {
       PeerList list = desk.pairings.list(caller, team);
       waiting.showAll(list.waiting().stream().filter(each -> each.peer().equals(name)).toList());
       body.show(
           new Shown(desk.pairings.get(caller, team, name), list.identity(), list.mayNarrow()));
+      WitnessList witnesses = desk.witnessing.list(caller, team);
+      alarms.showAll(panel.open(witnesses));
+      witnessing.show(witnesses.with(name).isPresent() ? witnesses : null);
     });
     return t("Peers · %s", name);
   }

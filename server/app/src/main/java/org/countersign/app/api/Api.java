@@ -53,6 +53,7 @@ public class Api extends Application {
           HaltResource.class,
           CallResource.class,
           RosterResource.class,
+          WitnessResource.class,
           RequestResource.class,
           RecordResource.class,
           ThreatResource.class,

@@ -14,6 +14,7 @@ import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.SecurityContext;
 import jakarta.ws.rs.core.StreamingOutput;
+import java.util.List;
 import org.countersign.app.Service;
 import org.countersign.app.audit.Audits;
 import org.countersign.app.audit.LedgerBrowser;
@@ -131,10 +132,14 @@ public final class LedgerResource {
   @GET
   @Path("export")
   @Produces("application/jsonl")
-  @Summary("The checkpoint and every entry under it, for `ledger verify`.")
+  @Summary(
+      "The checkpoint and every entry under it, for `ledger verify`. `witness` names peers, with commas between: it then ends where their cosignatures do.")
   public StreamingOutput getExport(
-      @Context SecurityContext context, @PathParam("team") String team) {
-    return proofs.export(caller(context), team)::writeTo;
+      @Context SecurityContext context,
+      @PathParam("team") String team,
+      @QueryParam("witness") @DefaultValue("") String witness) {
+    List<String> peers = witness.isEmpty() ? List.of() : List.of(witness.split(",", -1));
+    return proofs.export(caller(context), team, peers)::writeTo;
   }
 
   @GET

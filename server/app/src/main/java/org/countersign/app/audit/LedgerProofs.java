@@ -13,6 +13,7 @@ import org.countersign.app.store.Database;
 import org.countersign.app.store.TeamId;
 import org.countersign.app.store.Tx;
 import org.countersign.app.team.Access;
+import org.countersign.app.witness.Cosignatures;
 import org.countersign.core.Refusal;
 import org.countersign.core.browse.ConsistencyProof;
 import org.countersign.core.browse.InclusionProof;
@@ -24,6 +25,7 @@ import org.countersign.core.ledger.MerkleTree;
 import org.countersign.core.records.Read.What;
 import org.countersign.core.signature.StrictBase64;
 import org.countersign.core.signature.Unverifiable;
+import org.countersign.core.witness.Cosigned;
 
 /** Hands out what can be checked without the server: checkpoints, proofs and the whole ledger. */
 @Service
@@ -98,25 +100,36 @@ public final class LedgerProofs {
    * The ledger as far as its checkpoint covers it now. Its rows are sent as they are, unchecked.
    */
   public Download export(Caller caller, String team) {
+    return export(caller, team, List.of());
+  }
+
+  /** With peers, only as far as each of them has cosigned it. */
+  public Download export(Caller caller, String team, List<String> witnesses) {
     return published(
         caller,
         team,
         published -> {
-          long size = published.head().size();
+          Cosignatures cosignatures = new Cosignatures(published.tx(), published.team());
+          String note = witnesses.isEmpty() ? published.note() : cosignatures.commonTo(witnesses);
+          long size = Checkpoint.claimedBy(note).size();
           long missing = size - published.tables().countBelow(size);
           if (missing > 0) {
             throw new Unverifiable("It lacks %d of its %d entries.".formatted(missing, size));
           }
           Reads.note(published.tx(), caller, What.LEDGER_EXPORT, published.team(), "");
-          return export(published.team(), published.note(), size);
+          return export(
+              published.team(),
+              note,
+              size,
+              cosignatures.carried(ledger.published(published.tx(), published.team()), size));
         });
   }
 
   /** Each page has its own transaction, so that a slow reader holds no connection. */
-  private Download export(TeamId team, String note, long size) {
+  private Download export(TeamId team, String note, long size, List<Cosigned> cosigned) {
     return out -> {
       OutputStream buffered = new BufferedOutputStream(out, 1 << 16);
-      ExportFile.writeHeader(buffered, note);
+      ExportFile.writeHeader(buffered, note, cosigned);
       for (long at = 0; at < size; at += EXPORT_PAGE) {
         long from = at;
         long to = Math.min(size, from + EXPORT_PAGE);

@@ -20,6 +20,7 @@ import org.countersign.app.store.Tx;
 import org.countersign.app.task.HeldCalls;
 import org.countersign.app.task.Tasks;
 import org.countersign.app.team.Access;
+import org.countersign.app.witness.ForkAlarms;
 import org.countersign.core.Refusal;
 import org.countersign.core.authority.Act;
 import org.countersign.core.authority.Authority;
@@ -37,16 +38,24 @@ public final class Inbox {
   private final Database database;
   private final Requests requests;
   private final Goals goals;
+  private final ForkAlarms forks;
   private final Schedules schedules;
   private final Post post;
 
   @Inject
-  Inbox(Database database, Goals goals, Post post, Requests requests, Schedules schedules) {
+  Inbox(
+      Database database,
+      Goals goals,
+      ForkAlarms forks,
+      Post post,
+      Requests requests,
+      Schedules schedules) {
     this.database = database;
     this.requests = requests;
     this.schedules = schedules;
     this.post = post;
     this.goals = goals;
+    this.forks = forks;
   }
 
   public Waiting of(Caller caller) {
@@ -85,6 +94,7 @@ public final class Inbox {
     items.addAll(
         WaitingEnvelopes.inbox(tx, team, name, views.standing(), caller.actor(), views.now()));
     items.addAll(post.inbox(tx, team, name, views.standing(), caller));
+    items.addAll(forks.inbox(tx, team, name, views.standing(), caller.actor()));
     addRequests(items, name, views);
     items.addAll(schedules.inbox(tx, team, name, caller.person()));
     addHalts(items, name, views, Roles.has(tx, caller, OrganisationRole.ADMIN));

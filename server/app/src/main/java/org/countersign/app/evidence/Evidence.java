@@ -12,6 +12,7 @@ import org.countersign.app.ledger.PublishedLedger;
 import org.countersign.app.people.People;
 import org.countersign.app.store.TeamId;
 import org.countersign.app.store.Tx;
+import org.countersign.app.witness.Cosignatures;
 import org.countersign.core.Refusal;
 import org.countersign.core.evidence.EvidenceFile;
 import org.countersign.core.evidence.EvidenceVerifier;
@@ -68,7 +69,11 @@ public final class Evidence {
     try {
       file =
           new EvidenceFile(teamName, taskId, task, published.chain(Chains.AUTHORITY), nameOf)
-              .write(published.checkpoint(), published::inclusionProof, key);
+              .write(
+                  published.checkpoint(),
+                  published::inclusionProof,
+                  key,
+                  new Cosignatures(tx, team).carried(published, published.size()));
     } catch (Unverifiable e) {
       throw unproved(taskId, List.of(e.getMessage()));
     }

@@ -2,6 +2,7 @@ package org.countersign.app.ledger;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import org.countersign.core.ledger.Entry;
 import org.countersign.core.ledger.Hash;
 import org.countersign.core.ledger.KeyHistory;
@@ -61,7 +62,12 @@ public final class PublishedLedger {
     return Head.believed(() -> new MerkleTree(head.rows(), size()).inclusionProof(index));
   }
 
-  private long size() {
+  /** Refuses with {@code ledger-altered} if the work finds that the stored hashes are wrong. */
+  public <T> T fromTree(Function<MerkleTree, T> work) {
+    return Head.believed(() -> work.apply(new MerkleTree(head.rows(), size())));
+  }
+
+  public long size() {
     return head.committed().size();
   }
 }

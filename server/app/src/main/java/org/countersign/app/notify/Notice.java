@@ -58,6 +58,8 @@ record Notice(
           words.say("The envelope %s of the team %s is held in quarantine.", item, team);
       case ANSWER_PEER ->
           words.say("The envelope %s of the team %s waits for an answer.", item, team);
+      case SETTLE_FORK ->
+          words.say("A ledger has forked: see the peer %s of the team %s.", item, team);
       case RETRACT_HALT ->
           words.say("The halt %s of the team %s holds until it is retracted.", item, team);
     };
@@ -110,6 +112,7 @@ record Notice(
           case RESUME_MAILBOX -> board + "/outbox";
           case DECIDE_GOAL -> board + "/goals/" + item;
           case CONFIRM_MEMORY -> board + "/knowledge";
+          case SETTLE_FORK -> board + "/peers/" + item;
           case RETRACT_HALT -> board + "/halts";
           case APPLY_ENVELOPE -> board + "/quarantine/" + item;
           case ANSWER_PEER -> board + "/threads/" + item;

@@ -17,6 +17,7 @@ import org.countersign.app.people.Caller;
 import org.countersign.app.post.Departures.Departure;
 import org.countersign.app.store.Database;
 import org.countersign.app.store.TeamId;
+import org.countersign.app.witness.Offers;
 import org.countersign.core.Refusal;
 import org.countersign.core.Sha256;
 import org.countersign.core.authority.Act;
@@ -44,6 +45,7 @@ public final class ByHand {
   private final Peers peers;
   private final Departures departures;
   private final Arrivals arrivals;
+  private final Offers offers;
 
   @Inject
   ByHand(
@@ -51,12 +53,14 @@ public final class ByHand {
       Decisions decisions,
       Peers peers,
       Departures departures,
-      Arrivals arrivals) {
+      Arrivals arrivals,
+      Offers offers) {
     this.database = database;
     this.decisions = decisions;
     this.peers = peers;
     this.departures = departures;
     this.arrivals = arrivals;
+    this.offers = offers;
   }
 
   /**
@@ -70,6 +74,7 @@ public final class ByHand {
           LockedTeam team = decisions.lock(tx, caller, teamName);
           team.require(caller.actor(), new Act.Direct(Subject.TEAM));
           Peer peer = peers.require(tx, team.id(), peerName);
+          offers.sendWithFile(team, peer);
           List<Departure> fresh =
               departures.next(team, peer, MOST_LINES, FileLimits.FILE_BYTES, NEW);
           List<Departure> all = new ArrayList<>(fresh);

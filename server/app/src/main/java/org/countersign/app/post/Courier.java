@@ -19,6 +19,7 @@ import org.countersign.app.authority.LockedTeam;
 import org.countersign.app.peer.Peers;
 import org.countersign.app.store.Database;
 import org.countersign.app.store.TeamId;
+import org.countersign.app.witness.Offers;
 import org.countersign.core.Refusal;
 import org.countersign.core.authority.Authority;
 import org.countersign.core.peer.Peer;
@@ -46,14 +47,22 @@ public final class Courier {
   private final Peers peers;
   private final ByMailbox mailbox;
   private final ByHttps https;
+  private final Offers offers;
 
   @Inject
-  Courier(Database database, Decisions decisions, Peers peers, ByMailbox mailbox, ByHttps https) {
+  Courier(
+      Database database,
+      Decisions decisions,
+      Peers peers,
+      ByMailbox mailbox,
+      ByHttps https,
+      Offers offers) {
     this.database = database;
     this.decisions = decisions;
     this.peers = peers;
     this.mailbox = mailbox;
     this.https = https;
+    this.offers = offers;
   }
 
   public void start() {
@@ -62,6 +71,7 @@ public final class Courier {
             () -> eachTeam(this::dispatch), EVERY_SECONDS, EVERY_SECONDS, TimeUnit.SECONDS);
     var _ =
         timer.scheduleWithFixedDelay(() -> eachTeam(this::tidy), 1, TIDY_MINUTES, TimeUnit.MINUTES);
+    var _ = timer.scheduleWithFixedDelay(() -> eachTeam(offers::sendDue), 1, 1, TimeUnit.MINUTES);
   }
 
   public void stop() {

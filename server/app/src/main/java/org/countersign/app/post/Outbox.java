@@ -45,6 +45,17 @@ public final class Outbox {
     return queue(team, Authority.SERVER, peer, body, DataClass.PUBLIC, null, Subject.TEAM);
   }
 
+  /** The same, in the place of those of its kind that the peer has not confirmed. */
+  public void supersede(LockedTeam team, String peer, Body body) {
+    team.tx()
+        .update(
+            "delete from envelope where team_id = ? and peer = ? and kind = ? and number is null and state in ('QUEUED', 'SENT')",
+            team.id().team(),
+            peer,
+            body.kind().name());
+    queue(team, peer, body);
+  }
+
   /**
    * Refuses what the peer's terms or its dialect do not allow. The scanner and the actor's leave
    * are the caller's to ask. For a person's kinds it appends {@code envelope-queued}.

@@ -10,6 +10,7 @@ import org.countersign.app.store.TeamId;
 import org.countersign.app.store.Tx;
 import org.countersign.core.Refusal;
 import org.countersign.core.authority.Authority;
+import org.countersign.core.ledger.Chains;
 import org.countersign.core.peer.Way;
 import org.countersign.core.text.Printable;
 
@@ -21,7 +22,7 @@ record Refused(Decisions decisions, Tx tx, TeamId team) {
   /** The peer of a line whose sender is not known. */
   static final String STRANGER = "";
 
-  static final String CHAIN = "post";
+  static final String CHAIN = Chains.POST;
 
   void record(String peer, Way way, Refusal why) {
     Instant now = decisions.now();

@@ -3,6 +3,8 @@ package org.countersign.cli.ledger;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import org.countersign.cli.client.ApiClient;
@@ -28,6 +30,13 @@ public final class ExportCommand implements Callable<Integer> {
   @Option(names = "--out", required = true, paramLabel = "FILE", description = "Where to write it.")
   private String file = "";
 
+  @Option(
+      names = "--witness",
+      paramLabel = "PEER",
+      description =
+          "End where this peer's cosignature does, for `ledger verify --witness`. Can be repeated.")
+  private List<String> witnesses = new ArrayList<>();
+
   ExportCommand(Invocation invocation) {
     this.invocation = invocation;
   }
@@ -37,7 +46,12 @@ public final class ExportCommand implements Callable<Integer> {
     ApiClient api = ApiClient.of(invocation);
     String name = team.resolve(api);
     try (Downloaded export = new Downloaded(invocation, file)) {
-      long entries = export.fetch(api, ApiClient.path("/teams/%s/ledger/export", name)) - 1;
+      long entries =
+          export.fetch(
+                  api,
+                  ApiClient.path(
+                      "/teams/%s/ledger/export?witness=%s", name, String.join(",", witnesses)))
+              - 1;
       Checkpoint checkpoint = whole(export, entries);
       Path written = export.keep();
       invocation

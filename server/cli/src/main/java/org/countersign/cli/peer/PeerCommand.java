@@ -8,6 +8,8 @@ import org.countersign.cli.authority.OfTeam;
 import org.countersign.cli.client.Waiting;
 import org.countersign.cli.invocation.Invocation;
 import org.countersign.cli.invocation.UserFiles;
+import org.countersign.cli.witness.ForkCommand;
+import org.countersign.cli.witness.WitnessCommand;
 import org.countersign.core.Refusal;
 import org.countersign.core.peer.IdentityView;
 import org.countersign.core.peer.Introduction;
@@ -34,7 +36,9 @@ import picocli.CommandLine.Parameters;
       PeerCommand.Show.class,
       PeerCommand.SetTerms.class,
       PeerCommand.Rotate.class,
-      PeerCommand.Revoke.class
+      PeerCommand.Revoke.class,
+      WitnessCommand.class,
+      ForkCommand.class
     })
 public final class PeerCommand {
   @Command(

@@ -14,6 +14,12 @@ public final class Chains {
   /** The name, keys and addresses by which peers know the team. */
   public static final String IDENTITY = "identity";
 
+  /** Refused envelopes, carried files and stopped mailboxes. */
+  public static final String POST = "post";
+
+  /** Alarms about forks, of the peers' ledgers and of the team's own. */
+  public static final String WITNESS = "witness";
+
   private Chains() {}
 
   /** What people have changed by hand in a repository that the server keeps. */

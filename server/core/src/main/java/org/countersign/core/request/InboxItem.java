@@ -30,6 +30,7 @@ public record InboxItem(
     RESUME_MAILBOX,
     CONFIRM_MEMORY,
     RETRACT_HALT,
+    SETTLE_FORK,
     APPLY_ENVELOPE,
     ANSWER_PEER
   }

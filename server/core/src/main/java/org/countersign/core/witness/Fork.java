@@ -4,7 +4,6 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import org.countersign.core.Json;
 import org.countersign.core.Named;
-import org.countersign.core.Sha256;
 import org.countersign.core.ledger.Checkpoint;
 import org.countersign.core.ledger.Hash;
 import org.countersign.core.signature.StrictJson;
@@ -69,11 +68,6 @@ public record Fork(SignedHead held, Offer offer) {
 
   public String text() {
     return Json.MAPPER.valueToTree(members()).toPrettyString() + "\n";
-  }
-
-  /** The same on both sides. */
-  public String digest() {
-    return Sha256.hex(held.note() + offer.head().note());
   }
 
   /**

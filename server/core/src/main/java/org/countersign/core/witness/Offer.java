@@ -48,8 +48,14 @@ public record Offer(SignedHead head, long oldSize, @Nullable Hash oldRoot, List<
       return new Offer(
           SignedHead.after(told, head.checkpoint(), key.get()), told.size(), null, List.of());
     }
-    return new Offer(
-        head, told.size(), tree.first(told.size()).root(), tree.consistencyProof(told.size()));
+    Hash oldRoot = tree.first(told.size()).root();
+    Offer offer = new Offer(head, told.size(), oldRoot, tree.consistencyProof(told.size()));
+    if (!offer.startsWith(oldRoot)) {
+      // A damaged row must not look like a fork to the witness.
+      throw new Unverifiable(
+          "The first %d entries do not lead to the checkpoint.".formatted(told.size()));
+    }
+    return offer;
   }
 
   public static Offer read(

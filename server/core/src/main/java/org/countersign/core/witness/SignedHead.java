@@ -10,7 +10,7 @@ import org.countersign.core.signature.VerifierKey;
 
 /**
  * A checkpoint as peers exchange it. It has room for no free text, since an alarm puts it on the
- * ledger unscanned. Its signature is checked by {@link #requireSignedBy} alone.
+ * ledger unscanned. Making one checks no signature.
  *
  * @param note with the ledger's signature and no other
  */
@@ -62,8 +62,12 @@ public record SignedHead(String note) {
     return checkpoint().size();
   }
 
+  public boolean isSignedBy(List<VerifierKey> keys) {
+    return keys.stream().anyMatch(this::opensWith);
+  }
+
   public void requireSignedBy(List<VerifierKey> keys) {
-    if (keys.stream().noneMatch(this::isSignedBy)) {
+    if (!isSignedBy(keys)) {
       throw new Unverifiable(
           "The checkpoint of %d entries is not signed by a known key of the ledger."
               .formatted(size()));
@@ -74,7 +78,7 @@ public record SignedHead(String note) {
     return note.contains("\n" + afterLine(earlier));
   }
 
-  private boolean isSignedBy(VerifierKey key) {
+  private boolean opensWith(VerifierKey key) {
     try {
       Checkpoint.open(note, key);
       return true;
