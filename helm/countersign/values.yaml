@@ -143,7 +143,7 @@ ingress:
     nginx.ingress.kubernetes.io/affinity: cookie
     nginx.ingress.kubernetes.io/affinity-mode: persistent
     nginx.ingress.kubernetes.io/session-cookie-name: countersign-replica
-    nginx.ingress.kubernetes.io/proxy-body-size: 5m
+    nginx.ingress.kubernetes.io/proxy-body-size: 13m
     nginx.ingress.kubernetes.io/proxy-read-timeout: "3600"
 
 networkPolicy:

@@ -46,6 +46,7 @@ public final class Bench {
     parts.put("model", ModelBench::measure);
     parts.put("scale", ScaleBench::measure);
     parts.put("memory", MemoryBench::measure);
+    parts.put("post", PostBench::measure);
     List<String> named = Stream.of(arguments).filter(word -> !word.equals("--json")).toList();
     // It needs root and a cluster, so it runs only when it is named.
     parts.put("cluster", ClusterBench::measure);

@@ -17,6 +17,7 @@ import java.util.Set;
 import org.countersign.app.authority.Inbox;
 import org.countersign.app.people.Caller;
 import org.countersign.console.page.Boxes;
+import org.countersign.console.page.FederationTab;
 import org.countersign.console.page.Frame;
 import org.countersign.console.page.Links;
 import org.countersign.console.page.Live;
@@ -128,7 +129,7 @@ public final class InboxPage extends Page {
           case HALTS -> Links.halts(item.team());
           case FORKS -> Links.peer(item.team(), item.id());
           case SCHEDULES -> Links.schedule(item.team());
-          case MAILBOXES -> Links.board(item.team()) + "/outbox";
+          case MAILBOXES -> FederationTab.OUTBOX.address(item.team());
           case REQUESTS -> Links.request(item.team(), item.id());
           case DECISIONS -> Links.decision(item.team(), item.id());
           case CALLS, TASKS -> Links.task(item.team(), item.id());

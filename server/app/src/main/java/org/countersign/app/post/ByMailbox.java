@@ -2,7 +2,6 @@ package org.countersign.app.post;
 
 import jakarta.inject.Inject;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -42,7 +41,7 @@ import org.jspecify.annotations.Nullable;
  */
 @Service
 final class ByMailbox {
-  static final Duration EVERY = Duration.ofMinutes(1);
+  private static final Duration EVERY = Duration.ofMinutes(1);
 
   private static final int MOST_A_PUSH = 1000;
   private static final long MOST_BYTES_A_PUSH = 16 << 20;
@@ -97,26 +96,28 @@ final class ByMailbox {
 
   /** What the timer does: it pulls once a minute, and pushes as soon as something waits. */
   void tend(TeamId team, Peer peer) {
-    Instant now = decisions.now();
-    if (database.call(
-        team.organisation(),
-        tx -> {
-          MailboxRef theirs = MailboxRef.of(tx, team, peer, peer.name());
-          return !theirs.dueAt().isAfter(now) && theirs.takeTurn(tx, now, EVERY);
-        })) {
+    UUID organisation = team.organisation();
+    MailboxRef theirs =
+        database.call(organisation, tx -> MailboxRef.of(tx, team, peer, peer.name()));
+    if (!theirs.dueAt().isAfter(decisions.now())) {
+      database.run(organisation, tx -> theirs.putOff(tx, decisions.now().plus(EVERY)));
       var _ = exchange(team, peer);
-    } else if (database.call(
-        team.organisation(),
-        tx ->
-            departures.has(tx, team, peer, NOT_THERE, address(peer))
-                && isPushDue(own(tx, team, peer)))) {
+    } else if (database.call(organisation, tx -> isPushDue(tx, team, peer))) {
       push(team, peer);
     }
   }
 
-  /** A push that has failed waits for the next pull. */
-  private static boolean isPushDue(MailboxRef own) {
-    return own.problem() == null && own.broken() == null;
+  /** A push that has failed, or that a halt keeps back, waits for the next pull. */
+  private boolean isPushDue(Tx tx, TeamId team, Peer peer) {
+    if (!departures.has(tx, team, peer, NOT_THERE, address(peer))) {
+      return false;
+    }
+    MailboxRef own = own(tx, team, peer);
+    return own.problem() == null
+        && own.broken() == null
+        && !departures
+            .next(decisions.lock(tx, team), peer, 1, 0, NOT_THERE, address(peer))
+            .isEmpty();
   }
 
   /** Pulls, and then pushes, so that the receipts go along. Trouble is noted on the ref. */
@@ -126,7 +127,7 @@ final class ByMailbox {
     return tally;
   }
 
-  Tally pull(TeamId team, Peer peer) {
+  private Tally pull(TeamId team, Peer peer) {
     MailboxRef ref =
         database.call(team.organisation(), tx -> MailboxRef.of(tx, team, peer, peer.name()));
     List<Arrival> taken = new ArrayList<>();
@@ -183,6 +184,7 @@ final class ByMailbox {
     }
     if (reached != null) {
       ref.moveTo(tx, reached);
+      ref.putOff(tx, batch.team().decisions().now().plus(EVERY));
     }
     return new Step(arrivals, goesOn);
   }
@@ -204,7 +206,7 @@ final class ByMailbox {
     };
   }
 
-  void push(TeamId team, Peer peer) {
+  private void push(TeamId team, Peer peer) {
     MailboxRef ref = database.call(team.organisation(), tx -> own(tx, team, peer));
     if (ref.broken() != null) {
       return;
@@ -293,8 +295,7 @@ final class ByMailbox {
 
   private void noting(MailboxRef ref, Runnable work) {
     UUID organisation = ref.team().organisation();
-    // The row must be there before it is compared and swapped.
-    database.run(organisation, tx -> ref.takeTurn(tx, decisions.now(), EVERY));
+    database.run(organisation, tx -> ref.putOff(tx, decisions.now().plus(EVERY)));
     String problem = trouble(work);
     database.run(organisation, tx -> ref.looked(tx, decisions.now(), problem));
   }

@@ -1,6 +1,5 @@
 package org.countersign.app.post;
 
-import java.time.Duration;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.util.Arrays;
@@ -67,22 +66,6 @@ record MailboxRef(
                 team, address, owner, ref, null, null, null, null, null, null, Instant.EPOCH));
   }
 
-  /** Of several servers, one gets each turn. */
-  boolean takeTurn(Tx tx, Instant now, Duration pause) {
-    return tx.update(
-            """
-            insert into mailbox_ref (team_id, address, ref, due_at) values (?, ?, ?, ?)
-            on conflict (organisation_id, team_id, address, ref) do update set due_at = excluded.due_at
-            where mailbox_ref.due_at <= ?
-            """,
-            team.team(),
-            address,
-            ref,
-            now.plus(pause),
-            now)
-        > 0;
-  }
-
   /** False if another server has moved or stopped it since {@code from}. */
   boolean isAt(Tx tx, @Nullable CommitId from) {
     return tx.one(
@@ -94,6 +77,19 @@ record MailboxRef(
         address,
         ref,
         hex(from));
+  }
+
+  /** While somebody is at work on it, the timer need not be. It also makes the row. */
+  void putOff(Tx tx, Instant until) {
+    tx.update(
+        """
+        insert into mailbox_ref (team_id, address, ref, due_at) values (?, ?, ?, ?)
+        on conflict (organisation_id, team_id, address, ref) do update set due_at = excluded.due_at
+        """,
+        team.team(),
+        address,
+        ref,
+        until);
   }
 
   void moveTo(Tx tx, CommitId commit) {
@@ -131,7 +127,7 @@ record MailboxRef(
   void resume(LockedTeam locked, String actor) {
     set(
         locked.tx(),
-        "tip = null, accepted = found, broken = null, broken_at = null, due_at = ?",
+        "tip = null, accepted = coalesce(found, accepted), broken = null, broken_at = null, due_at = ?",
         Instant.EPOCH);
     locked.ledger().append(Refused.CHAIN, "mailbox-resumed", actor, Map.of("ref", ref));
   }

@@ -33,6 +33,14 @@ class RateLimitsTest {
   }
 
   @Test
+  void envelopesAreCountedByAddressAndApartFromSignIns() {
+    IntStream.range(0, 600).forEach(_ -> limits.admitEnvelope("192.0.2.1"));
+    refuses("rate-limited", () -> limits.admitEnvelope("192.0.2.1"));
+    limits.admitEnvelope("192.0.2.2");
+    limits.admitSignIn("192.0.2.1");
+  }
+
+  @Test
   void signInsAreCountedByAddress() {
     IntStream.range(0, 600).forEach(_ -> limits.admitSignIn("192.0.2.1"));
 

@@ -12,12 +12,20 @@ import java.util.concurrent.ConcurrentHashMap;
 public final class TestClock {
   private static final Map<Thread, Duration> AHEAD = new ConcurrentHashMap<>();
 
-  static final Clock CLOCK =
-      ((InstantSource)
-              () -> Instant.now().plus(AHEAD.getOrDefault(Thread.currentThread(), Duration.ZERO)))
-          .withZone(ZoneOffset.UTC);
+  private static final ScopedValue<Runnable> WATCHER = ScopedValue.newInstance();
+  static final Clock CLOCK = ((InstantSource) TestClock::now).withZone(ZoneOffset.UTC);
 
   private TestClock() {}
+
+  private static Instant now() {
+    WATCHER.orElse(() -> {}).run();
+    return Instant.now().plus(AHEAD.getOrDefault(Thread.currentThread(), Duration.ZERO));
+  }
+
+  /** Calls the watcher whenever the work reads the clock in this thread. */
+  public static void watched(Runnable watcher, Runnable work) {
+    ScopedValue.where(WATCHER, watcher).run(work);
+  }
 
   public static void advance(Thread thread, Duration time) {
     AHEAD.merge(thread, time, Duration::plus);
