@@ -6,6 +6,7 @@ import static org.countersign.console.page.Words.t;
 import com.vaadin.flow.component.Component;
 import com.vaadin.flow.component.button.Button;
 import com.vaadin.flow.component.button.ButtonVariant;
+import com.vaadin.flow.component.html.Anchor;
 import com.vaadin.flow.component.html.Div;
 import com.vaadin.flow.component.html.Section;
 import com.vaadin.flow.component.html.Span;
@@ -21,6 +22,7 @@ import org.countersign.console.page.Confirmation;
 import org.countersign.console.page.FederationTab;
 import org.countersign.console.page.Fields;
 import org.countersign.console.page.Frame;
+import org.countersign.console.page.Links;
 import org.countersign.console.page.Live;
 import org.countersign.console.page.Members;
 import org.countersign.console.page.Page;
@@ -110,7 +112,7 @@ public final class PeerDetailPage extends Page {
     return all;
   }
 
-  private static Members terms(PeerView peer) {
+  private Members terms(PeerView peer) {
     PeerTerms terms = peer.terms();
     PeerRoute route = terms.route();
     Members members =
@@ -129,7 +131,9 @@ public final class PeerDetailPage extends Page {
       members.with("Address", Texts.code(route.address()));
     }
     if (route.credentialSecret() != null) {
-      members.with("Credential secret", Texts.code(route.credentialSecret()));
+      members.with(
+          "Credential secret",
+          new Anchor(Links.settings(team) + "/secrets", Texts.code(route.credentialSecret())));
     }
     return members
         .with("Encrypted", terms.encrypted() ? t("Yes") : t("No"))

@@ -72,7 +72,7 @@ final class TermsFields extends Div {
         Fields.line(
             "Credential secret",
             Objects.requireNonNullElse(route.credentialSecret(), ""),
-            "The name of the team's secret that opens the mailbox. Only an admin can name one.");
+            "A name such as MAILBOX_TOKEN. An admin gives it, and then sets its value among the team's secrets.");
     hostKey.setValue(Objects.requireNonNullElse(route.hostKey(), ""));
     encrypted =
         new Tick(

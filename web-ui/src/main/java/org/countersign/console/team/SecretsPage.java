@@ -8,7 +8,10 @@ import com.vaadin.flow.router.Route;
 import jakarta.enterprise.context.Dependent;
 import jakarta.inject.Inject;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.countersign.app.peer.Pairings;
 import org.countersign.app.people.Caller;
 import org.countersign.app.team.TeamView;
 import org.countersign.console.page.Boxes;
@@ -17,6 +20,8 @@ import org.countersign.console.page.Live;
 import org.countersign.console.page.Texts;
 import org.countersign.console.request.Asked;
 import org.countersign.core.authority.Terms;
+import org.countersign.core.peer.Peer;
+import org.countersign.core.peer.PeerView;
 import org.countersign.core.request.Changed;
 import org.countersign.core.request.RequestView;
 import org.countersign.core.team.TeamSpec;
@@ -29,9 +34,12 @@ public final class SecretsPage extends TabPage {
 
   private record Line(TeamView.Secret secret, List<String> users, List<RequestView> waiting) {}
 
+  private final Pairings pairings;
+
   @Inject
-  SecretsPage(TeamDesk desk) {
+  SecretsPage(TeamDesk desk, Pairings pairings) {
     super(desk, Tab.SECRETS);
+    this.pairings = pairings;
   }
 
   @Override
@@ -65,15 +73,23 @@ public final class SecretsPage extends TabPage {
     return () -> {
       TeamSpec policy = desk.forms.policy(caller, team);
       List<RequestView> waiting = desk.waiting(team, Terms.Kind.SECRET);
+      List<PeerView> peers =
+          pairings.list(caller, team).peers().stream()
+              .filter(peer -> peer.state() != Peer.State.REVOKED)
+              .toList();
+      Map<String, TeamView.Secret> secrets = new TreeMap<>();
+      desk.teams.get(caller, team).secrets().forEach(secret -> secrets.put(secret.name(), secret));
+      peers.stream()
+          .flatMap(peer -> Stream.ofNullable(peer.terms().route().credentialSecret()))
+          .forEach(name -> secrets.putIfAbsent(name, new TeamView.Secret(name, false)));
       rows.showAll(
-          desk.teams.get(caller, team).secrets().stream()
-              .map(secret -> line(secret, policy, waiting))
-              .toList());
+          secrets.values().stream().map(secret -> line(secret, policy, peers, waiting)).toList());
       none.setVisible(!rows.isVisible());
     };
   }
 
-  private static Line line(TeamView.Secret secret, TeamSpec policy, List<RequestView> waiting) {
+  private static Line line(
+      TeamView.Secret secret, TeamSpec policy, List<PeerView> peers, List<RequestView> waiting) {
     String name = secret.name();
     return new Line(
         secret,
@@ -86,7 +102,10 @@ public final class SecretsPage extends TabPage {
                     .map(provider -> t("Provider %s", provider.name())),
                 policy.connectors().stream()
                     .filter(connector -> name.equals(connector.keySecret()))
-                    .map(connector -> t("Connector %s", connector.name())))
+                    .map(connector -> t("Connector %s", connector.name())),
+                peers.stream()
+                    .filter(peer -> name.equals(peer.terms().route().credentialSecret()))
+                    .map(peer -> t("Peer %s", peer.name())))
             .flatMap(users -> users)
             .toList(),
         waiting.stream()

@@ -12,6 +12,7 @@ import java.util.function.Function;
 import org.countersign.app.people.People;
 import org.countersign.app.store.TeamId;
 import org.countersign.app.store.Tx;
+import org.countersign.app.team.Frozen;
 import org.countersign.core.Refusal;
 import org.countersign.core.Sha256;
 import org.countersign.core.authority.Act;
@@ -154,6 +155,14 @@ final class Projections {
             "select role || ' of person:' || person_id from team_role where team_id = ?",
             row -> row.getString(1),
             team.team()));
+    standing
+        .peers()
+        .forEach((name, digest) -> {
+          if (!Frozen.isWhole(tx, team, digest)) {
+            found.add(
+                "The stored terms of the peer %s are not those on the ledger.".formatted(name));
+          }
+        });
     String policy =
         tx.one("select policy from team where id = ?", row -> row.getString(1), team.team());
     if (!Sha256.hex(policy).equals(standing.policy())) {

@@ -137,7 +137,7 @@ public final class Identities {
                   address(
                       inbox,
                       old == null ? ownInbox(team.id()) : old.inbox(),
-                      TypedAddresses::endpoint),
+                      url -> inboxAt(url, team.id())),
                   address(mailbox, old == null ? null : old.mailbox(), TypedAddresses::repository));
           Federating.enlist(tx, team.id());
           if (!wanted.equals(old)) {
@@ -208,6 +208,12 @@ public final class Identities {
       store(team, next);
     }
     record(team, actor, card);
+  }
+
+  /** People know their server's address, and not the path of a team's inbox below it. */
+  private static String inboxAt(String server, TeamId team) {
+    String url = TypedAddresses.endpoint(server).replaceFirst("/$", "");
+    return url.endsWith(PeerInbox.pathOf(team)) ? url : url + PeerInbox.pathOf(team);
   }
 
   private static @Nullable String address(

@@ -232,7 +232,9 @@ public final class Pairings {
 
   private PeerTerms termsBefore(@Nullable Peer before, Introduction offered) {
     PeerTerms defaults = TermsForm.defaults(offered.dialect(), decisions.now());
-    return before == null || before.revoked() ? defaults : before.terms();
+    return before == null || before.revoked()
+        ? defaults
+        : before.terms().renewed(decisions.now(), defaults.expiresAt());
   }
 
   private Peer unrevoked(LockedTeam team, String name) {

@@ -112,7 +112,18 @@ final class Departures {
         .decide(standing, Authority.SERVER, new Act.Proceed(subject))
         .or(() -> peer.closed(decisions.now()))
         .or(() -> Outbox.outsideTerms(peer, stored.kind(), stored.header().dataClass()))
-        .or(() -> unencrypted(peer, stored));
+        .or(() -> unencrypted(peer, stored))
+        .or(() -> toLostKey(peer, stored));
+  }
+
+  private static Optional<Refusal> toLostKey(Peer peer, StoredEnvelope stored) {
+    return stored.kind().forPerson() && stored.encrypted() && peer.lostKeySince(stored.createdAt())
+        ? Optional.of(
+            Refusal.refused(
+                "recipient-key-revoked",
+                "It was encrypted before a key of the peer was revoked.",
+                "Withdraw it, and send it again."))
+        : Optional.empty();
   }
 
   private static Optional<Refusal> unencrypted(Peer peer, StoredEnvelope stored) {

@@ -7,7 +7,7 @@ import org.countersign.core.Json;
 import org.countersign.core.Refusal;
 import org.countersign.core.Sha256;
 
-/** Policies and packs, kept as JSON under the digest that the ledger records. */
+/** Policies, packs and peers, kept as JSON under the digest that the ledger records. */
 public final class Frozen {
   private Frozen() {}
 
@@ -27,14 +27,21 @@ public final class Frozen {
     return tx.once(List.of(team, digest, type), type, () -> checked(tx, team, digest, type));
   }
 
+  public static boolean isWhole(Tx tx, TeamId team, String digest) {
+    return Sha256.hex(content(tx, team, digest)).equals(digest);
+  }
+
+  private static String content(Tx tx, TeamId team, String digest) {
+    return tx.first(
+            "select content from frozen where team_id = ? and digest = ?",
+            row -> row.getString(1),
+            team.team(),
+            digest)
+        .orElse("");
+  }
+
   private static <T> T checked(Tx tx, TeamId team, String digest, Class<T> type) {
-    String content =
-        tx.first(
-                "select content from frozen where team_id = ? and digest = ?",
-                row -> row.getString(1),
-                team.team(),
-                digest)
-            .orElse("");
+    String content = content(tx, team, digest);
     if (!Sha256.hex(content).equals(digest)) {
       throw Refusal.refused(
           "frozen-altered",

@@ -51,7 +51,10 @@ public final class PeerCommand {
         description = "How peers know it, such as tax-office-payments. Default: the team's name.")
     private @Nullable String name;
 
-    @Option(names = "--inbox", paramLabel = "URL", description = "Where peers reach it over HTTPS.")
+    @Option(
+        names = "--inbox",
+        paramLabel = "URL",
+        description = "The address at which peers reach this server. Default: its public_url.")
     private @Nullable String inbox;
 
     @Option(names = "--mailbox", paramLabel = "URL", description = "A git mailbox that it offers.")

@@ -1,6 +1,7 @@
 package org.countersign.cli.peer;
 
 import java.util.List;
+import java.util.Objects;
 import org.countersign.cli.invocation.Output;
 import org.countersign.core.peer.IdentityView;
 import org.countersign.core.peer.PeerList;
@@ -9,7 +10,12 @@ import org.countersign.core.peer.PeerView;
 /** Cards and peers, for people. */
 record PeerReport(Output output) {
   void identity(IdentityView own) {
-    output.table(List.of(List.of("Name", own.name()), List.of("Fingerprint", own.fingerprint())));
+    output.table(
+        List.of(
+            List.of("Name", own.name()),
+            List.of("Fingerprint", own.fingerprint()),
+            List.of("Inbox", Objects.requireNonNullElse(own.inbox(), "-")),
+            List.of("Mailbox", Objects.requireNonNullElse(own.mailbox(), "-"))));
   }
 
   void forWouf(IdentityView own) {

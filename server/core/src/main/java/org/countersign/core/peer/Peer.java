@@ -91,6 +91,12 @@ public record Peer(
     return signing(key -> !key.counts()).stream().filter(key -> !counting.contains(key)).toList();
   }
 
+  /** Whether a key has been revoked since, so that others may read what was encrypted then. */
+  public boolean lostKeySince(Instant time) {
+    return keys.stream()
+        .anyMatch(key -> !key.counts() && key.endedAt() != null && key.endedAt().isAfter(time));
+  }
+
   /** Several only for WOUF. */
   public List<PeerKey> currentKeys() {
     return keys.stream().filter(key -> key.state() == PeerKey.State.CURRENT).toList();

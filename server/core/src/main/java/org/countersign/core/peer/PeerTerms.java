@@ -36,6 +36,13 @@ public record PeerTerms(
     kinds = kinds.stream().distinct().sorted().toList();
   }
 
+  /** With the new expiry if theirs has passed, since nobody pairs for the past. */
+  public PeerTerms renewed(Instant now, Instant until) {
+    return expiresAt.isAfter(now)
+        ? this
+        : new PeerTerms(kinds, dataClass, perHour, until, route, encrypted, witness);
+  }
+
   /** Each term that is set, as text under its name in JSON. */
   public Map<String, String> members() {
     Map<String, String> members = new LinkedHashMap<>();
