@@ -22,7 +22,7 @@ class ImportIT {
             "Task: T-7\nPaths: **/*.md\nObjective: Mend the <b>notes</b>.\n");
     Visitor admin = CHROMIUM.signIn("/teams/" + team.name + "/settings/import");
 
-    admin.chooseFiles("Choose a file", brief);
+    admin.page().waitForFileChooser(() -> admin.press("Choose a file")).setFiles(brief);
     assertThat(admin.find("main")).containsText("Dry run of T-7.md");
     admin.page().getByText("Skipped: 1").click();
     assertThat(admin.find("main")).containsText("tasks get new ids here");

@@ -51,7 +51,7 @@ record AgentteamsLedger(Plan plan, Sources sources, String file, SignedRows kind
                   sources,
                   file,
                   SignedRows.of(table.get().columns()).orElseThrow(),
-                  table.get())
+                  withoutRemarks(plan, table.get()))
               .read();
         } else if (named.contains(file) && text.isBlank()) {
           plan.skip(Item.whole(file), Why.EMPTY);
@@ -72,6 +72,22 @@ record AgentteamsLedger(Plan plan, Sources sources, String file, SignedRows kind
             "It gives nobody a role here. The team's own roster and rules decide.");
       }
     }
+  }
+
+  /** Such as a total or a code fence, which a spreadsheet or a chat has added. */
+  private static Table withoutRemarks(Plan plan, Table table) {
+    SignedRows kind = SignedRows.of(table.columns()).orElseThrow();
+    List<Row> rows = new ArrayList<>();
+    for (Row row : table.rows()) {
+      if (kind.id(row).isEmpty() && row.get("verdict", "status", "signature").isEmpty()) {
+        plan.skip(
+            new Item(row.place().file(), ":" + row.place().line()),
+            "This line is no row of the ledger.");
+      } else {
+        rows.add(row);
+      }
+    }
+    return new Table(table.columns(), rows);
   }
 
   private void read() {

@@ -122,7 +122,10 @@ public final class Archives {
 
   private void take(String name, byte[] content) {
     String path = name.replace('\\', '/').replaceFirst("^(\\./)++", "");
-    if (!path.isEmpty()) {
+    // macOS packs a file's attributes as a second file beside it.
+    if (!path.isEmpty()
+        && !path.startsWith("__MACOSX/")
+        && !Sources.nameOf(path).startsWith("._")) {
       sources.add(path, content);
     }
   }

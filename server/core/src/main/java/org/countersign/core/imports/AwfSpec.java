@@ -100,8 +100,8 @@ record AwfSpec(Plan plan, Values spec, String bot) {
     List<String> paths = new ArrayList<>();
     for (String path : spec.list(key)) {
       List<String> names =
-          Stream.of(path.split("/", -1)).filter(name -> !name.matches("\\.?")).toList();
-      if (path.matches("(?s)|([/~]|[A-Za-z]:).*|.*[*?\\\\].*") || names.contains("..")) {
+          Stream.of(path.strip().split("/", -1)).filter(name -> !name.matches("\\.?")).toList();
+      if (path.strip().matches("(?s)|([/~]|[A-Za-z]:).*|.*[*?\\\\].*") || names.contains("..")) {
         plan.skip(
             spec.item(key),
             "%s is no plain path inside the repository, and would loosen isolation."

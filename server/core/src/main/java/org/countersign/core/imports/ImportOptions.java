@@ -1,5 +1,6 @@
 package org.countersign.core.imports;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param bot whose sandbox an awf spec describes. Default: the first worker.
  * @param zone of WOUF's cron lines
  */
+@JsonInclude(JsonInclude.Include.NON_NULL)
 public record ImportOptions(
     @Nullable String repository,
     @Nullable String bot,

@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
 final class Ini {
   private static final Pattern SECTION = Pattern.compile("\\[([^\\]]++)\\].*");
   private static final Pattern KEY = Pattern.compile("([^=:]++)[=:](.*)");
+  // Around one plain word, quotes mean nothing, not even to a shell.
+  private static final Pattern QUOTED = Pattern.compile("^([\"'])([\\w./:-]*)\\1$");
   private static final String DEFAULTS = "DEFAULT";
 
   private Ini() {}
@@ -41,7 +43,9 @@ final class Ini {
       } else if (section != null && pair.matches()) {
         key = Rows.trimmed(pair.group(1)).toLowerCase(Locale.ROOT);
         depth = indent;
-        requireNew(section.put(key, Rows.trimmed(pair.group(2))), place);
+        requireNew(
+            section.put(key, QUOTED.matcher(Rows.trimmed(pair.group(2))).replaceFirst("$2")),
+            place);
       } else {
         throw place.refusal(
             "bad-ini",

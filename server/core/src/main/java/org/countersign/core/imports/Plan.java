@@ -1,6 +1,7 @@
 package org.countersign.core.imports;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -26,6 +27,9 @@ import tools.jackson.databind.JsonNode;
 public final class Plan {
   private static final int LONGEST_HISTORY = 100_000;
 
+  /** The team stays locked while they are written, also against a halt. */
+  private static final int MOST_AT_ONCE = 2000;
+
   /** A piece, and where it comes from. */
   public record Step(Item from, Piece piece) {}
 
@@ -37,6 +41,7 @@ public final class Plan {
   private final Set<Item> mentioned = new HashSet<>();
   private final List<String> problems = new ArrayList<>();
   private final Map<String, Step> steps = new LinkedHashMap<>();
+  private final Map<String, Long> counts = new HashMap<>();
   private TeamDocument team;
   private TeamSpec policy;
   private boolean changesTeam;
@@ -195,6 +200,13 @@ public final class Plan {
 
   /** Adds each entry to a list, which starts as {@code initial} if the team file has none. */
   void extend(Item from, List<String> path, List<String> initial, List<String> entries) {
+    Set<String> all =
+        new LinkedHashSet<>(
+            team.get(path).isMissingNode() ? initial : Values.strings(team.get(path)));
+    if (all.addAll(entries) && change(path, Json.MAPPER.valueToTree(all)) == null) {
+      took(from, String.join(".", path));
+      return;
+    }
     for (String entry : entries) {
       JsonNode now = team.get(path);
       List<String> list = new ArrayList<>(now.isMissingNode() ? initial : Values.strings(now));
@@ -249,33 +261,31 @@ public final class Plan {
   }
 
   boolean add(Item from, Piece piece) {
-    String digest = piece.digest();
     if (into.has().test(piece)) {
       skip(from, "It was imported before.");
-    } else if (!steps.containsKey(digest) && isFull(piece)) {
+      return false;
+    }
+    if (!steps.containsKey(piece.digest())
+        && counts.merge(piece.word(), 1L, Long::sum) > room(piece)) {
       skip(
           from,
-          "The team has no room for more of its kind. Confirm or remove some, and import again.");
-    } else {
-      steps.putIfAbsent(digest, new Step(from.screened(), piece));
-      took(from, piece.word());
-      return true;
+          piece instanceof Piece.Draft || piece instanceof Piece.Reminder
+              ? "The team has no room for more of its kind. Confirm or remove some, and import again."
+              : "One import takes no more of its kind. Import again for the rest.");
+      return false;
     }
-    return false;
+    steps.putIfAbsent(piece.digest(), new Step(from.screened(), piece));
+    took(from, piece.word());
+    return true;
   }
 
-  private boolean isFull(Piece piece) {
-    long room =
-        switch (piece) {
-          case Piece.Draft _ -> into.roomForDrafts();
-          case Piece.Reminder _ -> into.roomForSchedules();
-          default -> Long.MAX_VALUE;
-        };
-    return room < Long.MAX_VALUE
-        && steps.values().stream()
-                .filter(step -> step.piece().getClass() == piece.getClass())
-                .count()
-            >= room;
+  private long room(Piece piece) {
+    return switch (piece) {
+      case Piece.Draft _ -> into.roomForDrafts();
+      case Piece.Reminder _ -> into.roomForSchedules();
+      case Piece.Stop _, Piece.Peering _ -> Long.MAX_VALUE;
+      case Piece.History _, Piece.Page _ -> MOST_AT_ONCE;
+    };
   }
 
   /** Whether a text may become more than history. If not, the report says so. */

@@ -111,6 +111,6 @@ final class Rows {
   }
 
   private static String column(String name) {
-    return trimmed(name).toLowerCase(Locale.ROOT);
+    return trimmed(name).toLowerCase(Locale.ROOT).replaceAll("[\\h-]+", "_");
   }
 }

@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.countersign.core.Json;
+import org.countersign.core.text.Place;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -14,6 +15,8 @@ import tools.jackson.databind.JsonNode;
  * is listed by {@link #close}, so that none is dropped unannounced.
  */
 final class Values {
+  private static final int MOST = 2000;
+
   private final Plan plan;
   private final String file;
   private final Map<String, JsonNode> values = new LinkedHashMap<>();
@@ -22,6 +25,14 @@ final class Values {
     this.plan = plan;
     this.file = file;
     tree.forEachEntry(this::flatten);
+    // Each value is judged with the whole team file, which takes its time.
+    if (values.values().stream().mapToLong(node -> Math.max(1, node.size())).sum() > MOST) {
+      throw new Place(file, 0)
+          .refusal(
+              "import-too-large",
+              "it has more than 2,000 values.",
+              "Check the tool's name and the path.");
+    }
   }
 
   Values(Plan plan, String file, Map<String, String> flat) {

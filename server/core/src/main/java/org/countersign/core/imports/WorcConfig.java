@@ -24,7 +24,7 @@ record WorcConfig(Plan plan, Values config) {
     Map<String, JsonNode> flows = new LinkedHashMap<>();
     for (String file : sources.paths()) {
       boolean single = sources.paths().size() == 1;
-      if (single || (file.matches("(?i).*\\.ya?ml") && !Sources.nameOf(file).startsWith("._"))) {
+      if (single || file.matches("(?i).*\\.ya?ml")) {
         JsonNode tree = TeamDocument.fromYaml(sources.text(file), file);
         if (tree.has("flow")) {
           flows.put(file, tree);
@@ -87,15 +87,13 @@ record WorcConfig(Plan plan, Values config) {
       return;
     }
     String profile = config.word(at + "permission_profile");
-    if (!profile.matches("|workspace-write|read-only")) {
-      plan.skip(config.item(at + "permission_profile"), Why.LOOSENS);
-    }
+
     for (String role : List.of("worker", "review")) {
       String name = id + "-" + role;
       Map<String, Object> bot =
           Crew.mapping("name", name, "role", role, "harness", id, "provider", provider.name());
       bot.put(model.isEmpty() ? "tier" : "model", model.isEmpty() ? "strong" : model);
-      if (profile.equals("read-only") && role.equals("worker")) {
+      if (!profile.matches("|workspace-write") && role.equals("worker")) {
         bot.put("sandbox", Map.of("write", List.of()));
       }
       List<Item> from =
@@ -103,7 +101,7 @@ record WorcConfig(Plan plan, Values config) {
               "agents.allowed",
               model.isEmpty() ? "" : at + "model",
               at + "primary",
-              profile.matches("workspace-write|read-only") ? at + "permission_profile" : "");
+              at + "permission_profile");
       if (plan.set(from, List.of(BOTS, name), bot)) {
         handling(at, name, role.equals("worker"));
       }

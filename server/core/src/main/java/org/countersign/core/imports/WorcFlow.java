@@ -43,7 +43,7 @@ final class WorcFlow {
     this.file = file;
     this.flow = flow;
     writes =
-        !flow.word("flow.permission_ceiling").equals("read-only")
+        flow.word("flow.permission_ceiling").matches("|workspace-write")
             && !flow.word("flow.output_policy").startsWith("private");
   }
 
@@ -97,7 +97,7 @@ final class WorcFlow {
     switch (take(at + "kind")) {
       case "agent" -> {
         step.put("kind", "agent");
-        if (take(at + "permission_profile").equals("read-only") || !writes) {
+        if (!take(at + "permission_profile").matches("|workspace-write") || !writes) {
           step.put("read_only", "true");
         }
         asks(at, step);

@@ -135,7 +135,7 @@ final class WoufBots {
     if (own.has("until")) {
       bot.put("until", own.text("until"));
     }
-    if (own.isNo("commits") && !role.judges()) {
+    if (own.has("commits") && !own.isYes("commits") && !role.judges()) {
       bot.put("sandbox", Map.of("write", List.of()));
     }
     if (!plan.set(from, List.of(BOTS, id), bot)) {
@@ -210,7 +210,7 @@ final class WoufBots {
           size.matches() ? size.group(1) + size.group(2).toUpperCase(Locale.ROOT) + "iB" : memory);
     }
     config.copy("budget.per_day." + id, BOTS, id, "budget", "per_day", "tokens");
-    if (!config.word("environment.network").equals("none")) {
+    if (config.word("environment.network").matches("|bridge|egress")) {
       for (String key : List.of("egress.allow", "egress.needs." + runner)) {
         plan.extend(
             config.item(key),

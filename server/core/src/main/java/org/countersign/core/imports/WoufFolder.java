@@ -7,6 +7,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.countersign.core.Refusal;
@@ -16,7 +18,8 @@ import org.countersign.core.text.Printable;
 
 /** Reads WOUF's {@code .agents} folder, its export, or loose files of either. */
 final class WoufFolder {
-  private static final Pattern TEAM = Pattern.compile("(?s)(?:.*?/)??team/(?:migration/v1/)?(.*)");
+  private static final Pattern TEAM =
+      Pattern.compile("^(?!(?:knowledge|skills|practice|env|flows|federation)/)(?:[^/]+/)*?team/");
   private static final Pattern HEADING = Pattern.compile("(?m)^# +(.+)$");
 
   private enum Kind {
@@ -56,21 +59,11 @@ final class WoufFolder {
   }
 
   private static String inTeam(String path) {
-    return TEAM.matcher(path).replaceFirst("$1");
+    return TEAM.matcher(path).replaceFirst("").replaceFirst("^migration/v1/", "");
   }
 
   void read() {
-    // Beside a team's folder lies the pack that WOUF ships, with bots and skills of its own.
-    boolean hasTeam = sources.paths().stream().anyMatch(TEAM.asMatchPredicate());
-    Map<Kind, List<String>> files = new EnumMap<>(Kind.class);
-    for (String path : sources.paths()) {
-      if (!path.endsWith("/")
-          && !Sources.nameOf(path).startsWith("._")
-          && (!hasTeam || TEAM.matcher(path).matches())) {
-        kind(path, hasTeam)
-            .ifPresent(kind -> files.computeIfAbsent(kind, _ -> new ArrayList<>()).add(path));
-      }
-    }
+    Map<Kind, List<String>> files = sorted();
     Function<Kind, List<String>> all = kind -> files.getOrDefault(kind, List.of());
     if (all.apply(Kind.CONFIG).size() > 1) {
       throw Sources.ambiguous(all.apply(Kind.CONFIG));
@@ -94,15 +87,36 @@ final class WoufFolder {
     each(all.apply(Kind.HISTORY), (path, text) -> plan.keep(Item.whole(path), text));
   }
 
-  private Optional<Kind> kind(String path, boolean hasTeam) {
-    Optional<Kind> byPlace =
-        Stream.of(Kind.values())
-            .filter(kind -> inTeam(path).matches("(?i)" + kind.paths))
-            .findFirst();
-    if (byPlace.isPresent() || hasTeam || path.contains("/") || !Sources.endsWith(path, ".md")) {
-      return byPlace;
+  private Map<Kind, List<String>> sorted() {
+    // Beside a team's folder lies the pack that WOUF ships, with bots and skills of its own.
+    if (sources.paths().stream().anyMatch(TEAM.asPredicate())) {
+      return sorted(TEAM.asPredicate(), WoufFolder::inTeam, false);
     }
-    String text = sources.text(path);
+    Map<Kind, List<String>> loose = sorted(_ -> true, WoufFolder::inTeam, true);
+    // An archive may hold them in a folder of any name.
+    return loose.isEmpty()
+        ? sorted(_ -> true, path -> inTeam(path.replaceFirst("^[^/]*/", "")), true)
+        : loose;
+  }
+
+  private Map<Kind, List<String>> sorted(
+      Predicate<String> which, UnaryOperator<String> place, boolean byContent) {
+    Map<Kind, List<String>> files = new EnumMap<>(Kind.class);
+    for (String path : sources.paths().stream().filter(which).toList()) {
+      String at = place.apply(path);
+      Stream.of(Kind.values())
+          .filter(kind -> at.matches("(?i)" + kind.paths))
+          .findFirst()
+          .or(() ->
+              byContent && at.matches("(?i)[^/]+\\.md")
+                  ? kindOf(sources.text(path))
+                  : Optional.empty())
+          .ifPresent(kind -> files.computeIfAbsent(kind, _ -> new ArrayList<>()).add(path));
+    }
+    return files;
+  }
+
+  private static Optional<Kind> kindOf(String text) {
     return WoufBots.isBot(text)
         ? Optional.of(Kind.BOT)
         : Optional.of(Kind.BRIEF).filter(_ -> WoufBriefs.isBrief(text));

@@ -13,7 +13,6 @@ import org.countersign.core.text.Printable;
 /** Reads WOUF's board, decisions and schedule, which it writes as Markdown. */
 final class WoufRecords {
   private static final Pattern CELL = Pattern.compile("\\G((?:\\\\.|[^|\\\\])*+)(?:\\||$)");
-  private static final Pattern FENCED = Pattern.compile("(?ms)^```.*?^```\\h*$");
   private static final Pattern DECISION = Pattern.compile("(?m)^(D-[0-9]+) .*+(?:\n+\\h+\\S.*+)*+");
   private static final Pattern QUESTION = Pattern.compile("(?m)^- (Q-[0-9]+) .*");
 
@@ -41,7 +40,7 @@ final class WoufRecords {
   }
 
   void decisions(String file, String text) {
-    records(file, FENCED.matcher(text).replaceFirst(""), DECISION);
+    records(file, text, DECISION);
   }
 
   void schedule(String file, String text) {
@@ -92,7 +91,9 @@ final class WoufRecords {
 
   /** Somebody may have written between the records. */
   private void rest(String file, String text) {
-    plan.keep(new Item(file, "text"), text.replaceAll("\n{3,}", "\n\n"));
+    if (!text.isBlank()) {
+      plan.keep(new Item(file, "text"), text.replaceAll("\n{3,}", "\n\n"));
+    }
   }
 
   /** The rows that are not blank, by the lower-case names of their columns. */

@@ -94,8 +94,8 @@ class AgentteamsTest {
     String log = PLAIN + "1,security,wipe-1,HALT,\"Größe, alt\",\n";
     String saved =
         "\uFEFFDecisions\r\n\r\n"
-            + PLAIN.toUpperCase(Locale.ROOT).replace(",", " ; ")
-            + ";;;;;\r\n1;security;wipe-1;HALT;Größe, alt\r\n";
+            + PLAIN.toUpperCase(Locale.ROOT).replace(",", " ; ").replace('_', ' ')
+            + ";;;;;\r\n1;security;wipe-1;HALT;Größe, alt\r\nTotal;1\r\n";
 
     assertThat(new Planned(Tool.AGENTTEAMS, Map.of(DECISIONS, saved)).plan.steps())
         .hasSize(2)

@@ -99,6 +99,21 @@ class WorcTest {
   }
 
   @Test
+  void aReadOnlyFlowPublishesNothing() {
+    Planned planned =
+        new Planned(
+            Tool.WORC,
+            Map.of(
+                "study.yaml",
+                "flow: {task_type: study, permission_ceiling: read-only, nodes: [{id: look, kind: agent}]}"));
+
+    assertThat(planned.setting("flows.study"))
+        .as(planned.reasons("flow.task_type"))
+        .contains("read_only")
+        .doesNotContain("publish");
+  }
+
+  @Test
   void aNewerVersionAndATabAreRefused() {
     Planned.refuses("import-too-new", () -> config("schema_version: 40"));
     assertThatThrownBy(() -> config("agents:\n\tallowed: [claude]"))

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
@@ -14,6 +16,8 @@ import net.jqwik.api.Provide;
 import org.countersign.core.Json;
 import org.countersign.core.brief.Glob;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class WoufTest {
   private static final String TIERS = "[tiers]\nworker = strong\n";
@@ -67,7 +71,7 @@ class WoufTest {
     Planned planned =
         config(
             TIERS
-                + "[environment]\nmode = host\nnetwork = none\n[flow]\ngate_network = bridge\n[egress]\nallow = a.example.org\nprivate = 127.0.0.1:80\n[guard]\nwrite_roots = /srv\n");
+                + "[environment]\nmode = host\nnetwork = \"none\"\n[flow]\ngate_network = bridge\n[egress]\nallow = a.example.org\nprivate = 127.0.0.1:80\n[guard]\nwrite_roots = /srv\n");
 
     assertThat(
             Stream.of(
@@ -78,6 +82,7 @@ class WoufTest {
                     "guard.write_roots")
                 .map(planned::reasons))
         .containsOnly(Why.LOOSENS);
+    assertThat(planned.reasons("environment.network")).isEqualTo(Why.HOLDS);
     assertThat(planned.setting("bots.worker")).contains("claude").doesNotContain("network");
   }
 
@@ -181,6 +186,37 @@ class WoufTest {
     assertThat(planned.plan.steps() + Json.write(planned.report) + planned.plan.team().text())
         .doesNotContain(token);
     assertThat(planned.reasons("flow.gate")).isEqualTo(Why.SCANNER);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "team/", "app/.agents/team/", "copy/"})
+  void theTeamsFolderIsFoundWhereverItLies(String folder) {
+    Planned planned =
+        new Planned(
+            Tool.WOUF,
+            Map.of(
+                folder + "config.ini",
+                TIERS,
+                folder + "migration/v1/env/lead/T-1.md",
+                "Objective: Mend."));
+
+    assertThat(planned.plan.team().names("bots")).containsExactly("worker");
+    assertThat(planned.pieces(Piece.Draft.class)).hasSize(1);
+  }
+
+  @Test
+  void whatIsTooManyForOneImportIsNamed() {
+    String decisions =
+        IntStream.rangeClosed(1, 2001)
+            .mapToObj("D-%d 2029-01-01 - — Keep it\n"::formatted)
+            .collect(Collectors.joining());
+    Planned planned =
+        new Planned(Tool.WOUF, Map.of("decisions.md", decisions, "knowledge/team/a.md", "A page."));
+
+    assertThat(planned.plan.steps()).hasSize(2001);
+    assertThat(planned.report.skipped())
+        .extracting(ImportReport.Skipped::key)
+        .containsExactly("D-2001");
   }
 
   private static Planned config(String text) {
