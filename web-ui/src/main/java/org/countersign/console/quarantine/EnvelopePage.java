@@ -16,6 +16,7 @@ import org.countersign.app.people.Roles;
 import org.countersign.app.quarantine.Quarantine;
 import org.countersign.app.team.TeamView;
 import org.countersign.app.team.Teams;
+import org.countersign.console.ledger.ErasePage;
 import org.countersign.console.page.Boxes;
 import org.countersign.console.page.Frame;
 import org.countersign.console.page.Links;
@@ -25,6 +26,7 @@ import org.countersign.console.page.Texts;
 import org.countersign.console.page.Times;
 import org.countersign.console.signin.SignedIn;
 import org.countersign.core.authority.TeamRole;
+import org.countersign.core.post.EnvelopeState;
 import org.countersign.core.quarantine.EnvelopeLine;
 import org.countersign.core.quarantine.EnvelopeView;
 
@@ -86,6 +88,14 @@ public final class EnvelopePage extends Page {
       all.add(hold.draw(line, view.hold()));
     }
     all.add(Boxes.panel("History", EnvelopeParts.history(view)));
+    if (!view.erased()
+        && line.state() != EnvelopeState.HELD
+        && line.state() != EnvelopeState.QUEUED) {
+      all.add(
+          Boxes.row(
+              ErasePage.link(
+                  view.team(), "envelope/" + line.id(), t("Show what an erasure takes"))));
+    }
     return all;
   }
 

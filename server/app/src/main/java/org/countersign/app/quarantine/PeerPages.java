@@ -54,8 +54,7 @@ final class PeerPages implements Applier {
                     .formatted(peer)));
     effects.add(
         "Search finds the page, with the data class %s.".formatted(page.dataClass().word()));
-    effects.add(
-        "The lead and the workers may be given it, as data. No reviewer or security bot is.");
+    effects.add("Bots may be given it, as data. No reviewer or security bot is.");
     if (held.envelope().kind() == Kind.ANSWER) {
       effects.add("It binds nobody here: it settles no decision, and answers no task.");
       if (held.envelope().dialect() == Dialect.WOUF) {
