@@ -2,6 +2,7 @@ package org.countersign.cli.memory;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.countersign.cli.client.ApiClient;
 import org.countersign.cli.invocation.Invocation;
 import org.countersign.core.memory.Hit;
 import picocli.CommandLine.Command;
@@ -37,9 +38,8 @@ public final class SearchCommand extends OfMemory {
   public Integer call() {
     Hit.Found found =
         api.get(
-            path(
-                "/memory/search?words=%s&kind=%s&skip=%s&limit=%s",
-                String.join(" ", words), kind, skip, limit),
+            path("/memory/search?words=%s&skip=%s&limit=%s", String.join(" ", words), skip, limit)
+                + (kind.isBlank() ? "" : ApiClient.path("&kind=%s", kind)),
             Hit.Found.class);
     output.result(
         found,

@@ -25,7 +25,8 @@ public final class ListEnvelopesCommand extends OfEnvelopes {
   @Override
   public Integer call() {
     EnvelopeLine.EnvelopeList list =
-        api.get(path("/envelopes?all=%s&before=%s", all, before), EnvelopeLine.EnvelopeList.class);
+        api.get(
+            path("/envelopes?all=%s&", all) + olderThan(before), EnvelopeLine.EnvelopeList.class);
     output.result(
         list,
         () -> {

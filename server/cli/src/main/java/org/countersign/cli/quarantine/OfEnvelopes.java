@@ -19,6 +19,11 @@ abstract class OfEnvelopes implements Callable<Integer> {
     this.api = ApiClient.of(invocation);
   }
 
+  /** The parameter that asks for older ones, or nothing. */
+  static String olderThan(String id) {
+    return id.isBlank() ? "" : ApiClient.path("before=%s", id.strip());
+  }
+
   /** A route below the team's. */
   final String path(String pattern, Object... values) {
     return ApiClient.path("/teams/%s", team.resolve(api)) + ApiClient.path(pattern, values);

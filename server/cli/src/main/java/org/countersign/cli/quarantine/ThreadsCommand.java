@@ -32,7 +32,7 @@ public final class ThreadsCommand extends OfEnvelopes {
   public Integer call() {
     if (id == null) {
       ThreadView.ThreadList list =
-          api.get(path("/threads?before=%s", before), ThreadView.ThreadList.class);
+          api.get(path("/threads?") + olderThan(before), ThreadView.ThreadList.class);
       output.result(list, () -> print(list));
     } else {
       ThreadView thread = api.get(path("/threads/%s", id.strip()), ThreadView.class);
