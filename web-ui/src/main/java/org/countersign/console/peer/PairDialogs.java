@@ -76,12 +76,12 @@ record PairDialogs(PeerDesk desk, Caller caller, String team, Runnable changed) 
             "Request the pairing",
             pair,
             known,
-            new Members()
-                .with("Their fingerprint", PeerParts.fingerprint(offered.fingerprint()))
-                .with(
-                    "Your fingerprint",
-                    PeerParts.fingerprint(wouf ? own.sshFingerprint() : own.fingerprint())),
+            new Members().with("Their fingerprint", PeerParts.fingerprint(offered.fingerprint())),
             compared,
+            new Members()
+                .with(
+                    "Yours, to tell them",
+                    PeerParts.fingerprint(wouf ? own.sshFingerprint() : own.fingerprint())),
             terms,
             Texts.hint(
                 "It happens once an approver agrees, or at once if you may approve it yourself. The other team must add your card too."));

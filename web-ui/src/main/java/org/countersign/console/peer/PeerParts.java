@@ -64,6 +64,6 @@ final class PeerParts {
                 Texts.code("config.ini"),
                 Texts.code(own.name()),
                 Texts.code("[federation] peers"))),
-        new Members().with("Fingerprint", fingerprint(own.sshFingerprint())));
+        new Members().with("Your fingerprint", fingerprint(own.sshFingerprint())));
   }
 }

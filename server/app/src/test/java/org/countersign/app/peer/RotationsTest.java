@@ -9,6 +9,7 @@ import java.time.Instant;
 import java.util.List;
 import org.countersign.app.peer.PairedTeams.Side;
 import org.countersign.app.post.Arrivals;
+import org.countersign.app.post.ByHand;
 import org.countersign.app.post.Outbox;
 import org.countersign.app.team.KeyChanges;
 import org.countersign.app.team.Teams;
@@ -64,6 +65,7 @@ class RotationsTest {
     byte[] first = rotate(birch);
     byte[] second = rotate(birch);
     take(alder, first);
+    byte[] toTheThief = send(alder, birch, NOTE);
 
     alder.get(Pairings.class).revoke(alder.lead(), "alder", "birch", stolen, "A backup was lost.");
 
@@ -72,6 +74,10 @@ class RotationsTest {
     refuses("peer-keyless", () -> send(alder, birch, NOTE));
     alder.pair(birch, TermsForm.UNCHANGED);
     assertThat(take(alder, send(birch, alder, NOTE)).outcome()).isEqualTo(Arrival.Outcome.HELD);
+    byte[] later = send(alder, birch, NOTE);
+    assertThat(alder.get(ByHand.class).export(alder.lead(), "alder", "birch", false).text())
+        .contains(new String(later, UTF_8))
+        .doesNotContain(new String(toTheThief, UTF_8));
   }
 
   @Test

@@ -1,7 +1,6 @@
 package org.countersign.core.peer;
 
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -10,7 +9,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.countersign.core.envelope.Kind;
 import org.countersign.core.team.DataClass;
-import org.countersign.core.text.Printable;
+import org.countersign.core.team.Difference;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -66,17 +65,14 @@ public record PeerTerms(
   /** Each term that differs, as a request shows it: with ! in front if it is looser. */
   public List<String> differencesFrom(@Nullable PeerTerms earlier) {
     Map<String, String> old = earlier == null ? Map.of() : earlier.members();
-    List<String> lines = new ArrayList<>();
-    members()
-        .forEach((name, value) -> {
-          String mark = earlier == null || looserThan(earlier).contains(name) ? "! " : "  ";
-          if (!old.containsKey(name)) {
-            lines.add(mark + "+ " + name + ": " + Printable.line(value));
-          } else if (!value.equals(old.get(name))) {
-            lines.add(mark + Printable.line("~ " + name + ": " + old.get(name) + " -> " + value));
-          }
-        });
-    return lines;
+    Map<String, String> wanted = members();
+    return Stream.concat(wanted.keySet().stream(), old.keySet().stream())
+        .distinct()
+        .filter(name -> !Objects.equals(old.get(name), wanted.get(name)))
+        .map(name ->
+            (earlier == null || looserThan(earlier).contains(name) ? "! " : "  ")
+                + new Difference(List.of(name), old.get(name), wanted.get(name)).line())
+        .toList();
   }
 
   /** The members in which these terms allow something that the earlier ones did not. */

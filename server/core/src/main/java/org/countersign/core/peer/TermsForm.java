@@ -10,6 +10,7 @@ import org.countersign.core.Refusal;
 import org.countersign.core.envelope.Dialect;
 import org.countersign.core.envelope.Kind;
 import org.countersign.core.request.Expiry;
+import org.countersign.core.task.ScreenedText;
 import org.countersign.core.team.DataClass;
 import org.countersign.core.team.TypedAddresses;
 import org.jspecify.annotations.Nullable;
@@ -115,7 +116,7 @@ public record TermsForm(
       throw bad(
           "This way needs an address.", "Give the URL of the mailbox, or of the peer's inbox.");
     }
-    if (secret != null && !SECRET.matcher(secret).matches()) {
+    if (secret != null && !isName(secret)) {
       throw bad(
           "That cannot be a secret's name.",
           "Name the secret, and store its value with `countersign secret set`.");
@@ -125,6 +126,11 @@ public record TermsForm(
         wanted == Way.HTTPS ? TypedAddresses.endpoint(url) : TypedAddresses.repository(url),
         secret,
         key == null ? null : TypedAddresses.hostKeys(key));
+  }
+
+  /** Many a token would pass as a name, and the whole team could then read it. */
+  private static boolean isName(String secret) {
+    return SECRET.matcher(secret).matches() && ScreenedText.withoutSecrets(secret).equals(secret);
   }
 
   /** An empty text takes the old one away. */

@@ -34,7 +34,7 @@ public record Difference(List<String> path, @Nullable String before, @Nullable S
     return lines.stream().anyMatch(line -> line.startsWith(Printable.line(subject()) + ": ", 2));
   }
 
-  String line() {
+  public String line() {
     return Printable.line(
         before == null
             ? "+ %s: %s".formatted(subject(), after)

@@ -85,6 +85,12 @@ class TermsFormTest {
   }
 
   @Test
+  void aTokenIsNotTakenForTheNameOfItsSecret() {
+    String token = "gh" + "p_" + "Zk3Qw8Rt5Yu2Io9Pa6" + "Sd1Fg4Hj7Kl0XcVbNm";
+    refuses("terms-invalid", () -> over(STRICT, "{'credential_secret': '%s'}".formatted(token)));
+  }
+
+  @Test
   void woufGetsNothingThatItCannotRead() {
     PeerTerms wouf = TermsForm.defaults(Dialect.WOUF, NOW);
     for (String json :
