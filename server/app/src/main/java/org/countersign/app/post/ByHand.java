@@ -118,7 +118,7 @@ public final class ByHand {
     return each.line().getBytes(UTF_8).length + 1L;
   }
 
-  /** A halt does not forbid it, since what arrives is only held. */
+  /** Each line stands alone. */
   public Tally take(Caller caller, String teamName, NewFile file) {
     record Handed(TeamId team, List<byte[]> lines) {}
     Handed handed =

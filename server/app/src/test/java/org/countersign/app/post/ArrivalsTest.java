@@ -15,7 +15,10 @@ import static org.countersign.core.post.EnvelopeState.SENT;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
+import org.countersign.app.audit.Audits;
 import org.countersign.app.peer.PairedTeams;
+import org.countersign.app.peer.PairedTeams.Side;
 import org.countersign.app.task.TestTeam;
 import org.countersign.core.authority.Halt;
 import org.countersign.core.authority.Subject;
@@ -66,6 +69,9 @@ class ArrivalsTest {
     assertThat(alder.kinds(first.chain()))
         .containsExactly(
             "envelope-queued", "envelope-sent", "envelope-delivered", "envelope-applied");
+    for (Side side : List.of(alder.side(), birch.side())) {
+      assertThat(side.get(Audits.class).of(side.lead(), side.name()).findings()).isEmpty();
+    }
   }
 
   @Test
