@@ -40,8 +40,8 @@ class ArrivalsTest {
   @BeforeEach
   void pair() {
     PairedTeams pair = PairedTeams.together(folder);
-    alder = new PostOffice(pair.alder());
-    birch = new PostOffice(pair.birch());
+    alder = PostOffice.quiet(pair.alder(), pair.birch());
+    birch = PostOffice.quiet(pair.birch(), pair.alder());
   }
 
   @Test

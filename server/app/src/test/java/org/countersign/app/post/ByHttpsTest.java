@@ -30,8 +30,8 @@ class ByHttpsTest {
   @BeforeEach
   void pair() throws IOException {
     PairedTeams pair = PairedTeams.together(folder);
-    alder = new PostOffice(pair.alder());
-    birch = new PostOffice(pair.birch());
+    alder = PostOffice.quiet(pair.alder(), pair.birch());
+    birch = PostOffice.quiet(pair.birch(), pair.alder());
     atAlder = new TestInbox(alder::atInbox);
     atBirch = new TestInbox(birch::atInbox);
     alder.useInbox("birch", atBirch.url());

@@ -66,8 +66,8 @@ class ByMailboxTest {
 
   private void pair() {
     PairedTeams pair = PairedTeams.together(folder);
-    alder = new PostOffice(pair.alder());
-    birch = new PostOffice(pair.birch());
+    alder = PostOffice.quiet(pair.alder(), pair.birch());
+    birch = PostOffice.quiet(pair.birch(), pair.alder());
     alder.useMailbox("birch", server);
     birch.useMailbox("alder", server);
   }

@@ -41,6 +41,13 @@ record PostOffice(Side side) {
     return new GitHttpServer(folder, TOKEN, null);
   }
 
+  /** It sends no checkpoints, so that a test sees only its own envelopes. */
+  static PostOffice quiet(Side own, Side peer) {
+    PostOffice office = new PostOffice(own);
+    office.terms(peer.name(), "{\"witness\": false}");
+    return office;
+  }
+
   static void later(Duration time, Runnable work) {
     TestClock.advance(Thread.currentThread(), time);
     try {
