@@ -54,5 +54,14 @@ class ImportIT {
 
     assertThat(team.cli("import", "show", "I-1").exits(0).json().at("/items/0/text").asString())
         .contains("It is in use.");
+    String export = team.folder().resolve("team.json").toString();
+    team.cli("export", "--with-data", "--out", export).exits(0);
+    assertThat(
+            team.cli("import", "countersign", export, "--dry-run")
+                .exits(0)
+                .json()
+                .at("/imported/0/key")
+                .asString())
+        .contains("D-1");
   }
 }

@@ -43,6 +43,7 @@ import org.countersign.cli.file.FileCommand;
 import org.countersign.cli.flow.FlowCommand;
 import org.countersign.cli.goal.GoalCommand;
 import org.countersign.cli.handoff.HandoffCommand;
+import org.countersign.cli.imports.ExportTeamCommand;
 import org.countersign.cli.imports.ImportCommand;
 import org.countersign.cli.init.InitCommand;
 import org.countersign.cli.invocation.Invocation;
@@ -114,6 +115,7 @@ public final class Main {
           InitCommand.class,
           ApplyCommand.class,
           ImportCommand.class,
+          ExportTeamCommand.class,
           TeamCommand.class,
           LoginCommand.class,
           LogoutCommand.class,

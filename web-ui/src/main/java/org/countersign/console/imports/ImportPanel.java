@@ -68,7 +68,7 @@ public final class ImportPanel extends Div {
           key.setVisible(tool.getValue() == Tool.AGENTTEAMS);
           bot.setVisible(tool.getValue() == Tool.AWF);
           repository.setVisible(
-              team.repositories().size() > 1 && !key.isVisible() && !bot.isVisible());
+              team.repositories().size() > 1 && (zone.isVisible() || tool.getValue() == Tool.WORC));
           tryOut();
         };
     Stream.<HasValue<?, ?>>of(tool, zone, key, bot, repository)

@@ -31,7 +31,11 @@ public final class ImportParts {
   private ImportParts() {}
 
   static String name(Tool tool) {
-    return tool == Tool.WOUF ? tool.name() : tool.word();
+    return switch (tool) {
+      case WOUF -> tool.name();
+      case COUNTERSIGN -> Texts.sentence(tool.word());
+      default -> tool.word();
+    };
   }
 
   static Div verdict(ImportReport report, String fileName, String team) {

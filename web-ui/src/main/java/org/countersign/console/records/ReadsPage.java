@@ -159,6 +159,7 @@ public final class ReadsPage extends Page {
       case EVIDENCE -> t("Export of evidence");
       case LEDGER_CSV -> t("Export of the ledger as CSV");
       case LEDGER_EXPORT -> t("Export of the ledger");
+      case TEAM_EXPORT -> t("Team export");
       case PERSON_EXPORT -> t("Export of personal data");
       case READ_RECORD_CSV -> t("Export of the read record");
     };

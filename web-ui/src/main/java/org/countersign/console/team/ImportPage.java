@@ -8,14 +8,17 @@ import com.vaadin.flow.router.Route;
 import jakarta.enterprise.context.Dependent;
 import jakarta.inject.Inject;
 import java.util.List;
+import org.countersign.app.imports.TeamExports;
 import org.countersign.app.imports.TeamImports;
 import org.countersign.app.people.Caller;
 import org.countersign.console.imports.ImportPanel;
 import org.countersign.console.imports.ImportParts;
 import org.countersign.console.page.Boxes;
 import org.countersign.console.page.Frame;
+import org.countersign.console.page.Links;
 import org.countersign.console.page.Live;
 import org.countersign.console.page.Texts;
+import org.countersign.core.Json;
 import org.countersign.core.imports.ImportView;
 
 /** Moves in from another tool, and shows what earlier imports have kept. */
@@ -25,11 +28,13 @@ public final class ImportPage extends TabPage {
   private static final long serialVersionUID = 1L;
 
   private final TeamImports imports;
+  private final TeamExports exports;
 
   @Inject
-  ImportPage(TeamDesk desk, TeamImports imports) {
+  ImportPage(TeamDesk desk, TeamImports imports, TeamExports exports) {
     super(desk, Tab.IMPORT);
     this.imports = imports;
+    this.exports = exports;
   }
 
   @Override
@@ -47,7 +52,21 @@ public final class ImportPage extends TabPage {
             "stack tight",
             line -> ImportParts.made(line, of, () -> imports.get(caller, of, line.id())));
     Paragraph none = Texts.hint("Nothing has been imported.");
-    add(Boxes.panel(t("Earlier imports"), none, made));
+    add(
+        Boxes.panel(t("Earlier imports"), none, made),
+        Boxes.panel(
+            t("Export for another installation"),
+            Texts.hint(
+                "It holds no key and no secret. Data means pages, drafts, the schedule, open halts, and tasks and decisions as history."),
+            Boxes.row(
+                Links.download(
+                    t("Download the settings"),
+                    of + ".json",
+                    () -> Json.write(exports.of(caller, of, false))),
+                Links.download(
+                    t("Download with data"),
+                    of + ".json",
+                    () -> Json.write(exports.of(caller, of, true))))));
     return () -> {
       List<ImportView.Line> lines = imports.list(caller, of).imports();
       none.setVisible(lines.isEmpty());

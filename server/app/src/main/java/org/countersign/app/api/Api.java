@@ -46,6 +46,7 @@ public class Api extends Application {
           ScheduleResource.class,
           PostResource.class,
           ImportResource.class,
+          ExportResource.class,
           PageResource.class,
           MemoryResource.class,
           QuarantineResource.class,

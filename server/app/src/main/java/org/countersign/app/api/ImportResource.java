@@ -38,7 +38,7 @@ public final class ImportResource {
 
   @POST
   @Summary(
-      "Imports the files of WOUF, agentteams, worc or awf, all or nothing. With `dry_run` or with problems, it only reports.")
+      "Imports the files of WOUF, agentteams, worc or awf, or an export, which may make the team. It is all or nothing. With `dry_run` or with problems, it only reports.")
   public ImportReport importFiles(
       @Context SecurityContext context, @PathParam("team") String team, ImportOrder body) {
     return imports.run(caller(context), team, body);

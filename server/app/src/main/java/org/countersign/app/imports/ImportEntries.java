@@ -13,6 +13,7 @@ import org.countersign.app.people.People;
 import org.countersign.app.store.TeamId;
 import org.countersign.app.store.Tx;
 import org.countersign.core.Json;
+import org.countersign.core.Named;
 import org.countersign.core.Refusal;
 import org.countersign.core.imports.ImportReport;
 import org.countersign.core.imports.ImportView;
@@ -119,7 +120,7 @@ public record ImportEntries(Ledger ledger, Tx tx, TeamId team) {
   private ImportView.Line line(RecordedEntry made) {
     return new ImportView.Line(
         idOf(made),
-        Tool.named(made.data().path("tool").asString()),
+        Named.parse(Tool.class, made.data().path("tool").asString()).orElseThrow(),
         People.nameOf(tx, made.actor()),
         made.time(),
         made.data().path("items").asInt());

@@ -18,6 +18,7 @@ import org.countersign.app.ledger.Ledger;
 import org.countersign.app.memory.Pages;
 import org.countersign.app.peer.Pairings;
 import org.countersign.app.people.Caller;
+import org.countersign.app.people.Roles;
 import org.countersign.app.post.Outbox;
 import org.countersign.app.records.Reads;
 import org.countersign.app.sandbox.OrganisationCeilings;
@@ -42,7 +43,9 @@ import org.countersign.core.imports.ImportReport;
 import org.countersign.core.imports.ImportView;
 import org.countersign.core.imports.Piece;
 import org.countersign.core.imports.Plan;
+import org.countersign.core.imports.Tool;
 import org.countersign.core.records.Read.What;
+import org.countersign.core.schedule.ScheduleView;
 import org.countersign.core.team.Applied;
 import org.countersign.core.team.TeamDocument;
 import org.jspecify.annotations.Nullable;
@@ -112,7 +115,13 @@ public final class TeamImports {
   /** With problems it only reports, as a dry run does. */
   public ImportReport run(Caller caller, String teamName, ImportOrder order) {
     // Read without a lock, which a large import would hold for long against a halt.
-    Seen seen = database.call(caller.organisation(), tx -> look(tx, caller, teamName));
+    Seen seen =
+        database.call(
+            caller.organisation(),
+            tx ->
+                order.tool() == Tool.COUNTERSIGN && Access.find(tx, teamName).isEmpty()
+                    ? unmade(tx, caller, teamName)
+                    : look(tx, caller, teamName));
     Plan plan =
         Plan.of(
             order.tool(),
@@ -127,30 +136,40 @@ public final class TeamImports {
         caller.organisation(),
         tx -> {
           Access.lockTeams(tx);
+          if (seen.destination().isNew()) {
+            Applied made = changes.apply(tx, caller, plan.team().text(), dryRun, seen.version());
+            return dryRun
+                ? plan.report(true, null, made)
+                : record(decisions.lock(tx, caller, teamName), caller, plan, made);
+          }
           LockedTeam team = halts.lockToRaise(tx, Access.team(tx, caller, teamName));
           return carryOut(team, caller, plan, seen, dryRun);
         });
   }
 
   /** The team as the plan found it. */
-  private record Seen(
-      Destination destination, String version, String nextId, Function<Piece, String> mark) {}
+  private record Seen(Destination destination, String version, String nextId) {}
+
+  private Seen unmade(Tx tx, Caller caller, String teamName) {
+    Roles.requireAdmin(tx, caller);
+    return new Seen(
+        Destination.assumed(Tool.COUNTERSIGN, teamName, Repertoires.SHIPPED, decisions.now()),
+        TeamChanges.version(null),
+        "");
+  }
 
   private Seen look(Tx tx, Caller caller, String teamName) {
     LockedTeam team = decisions.lock(tx, caller, teamName);
     team.require(caller.actor(), new Act.Hold(TeamRole.ADMIN));
     ImportEntries entries = new ImportEntries(ledger, tx, team.id());
     String definition = Access.row(tx, team.id()).definition();
-    byte[] key = keys.fingerprintKey(tx, team.id());
-    // Keyed, so that nobody can guess an erased text from it.
-    Function<Piece, String> mark =
-        piece -> HexFormat.of().formatHex(Sha256.of(key, piece.digest().getBytes(UTF_8)));
+    Function<Piece, String> mark = marker(team);
     Set<String> marks = entries.marks();
     Set<String> peers = Set.copyOf(team.standing().peers().keySet());
     Destination destination =
         new Destination(
             TeamDocument.of(definition, team.policy()),
-            Repertoires.under(team.policy()).pack(),
+            Repertoires.SHIPPED,
             OrganisationCeilings.overTeams(tx),
             decisions.now(),
             piece ->
@@ -159,16 +178,22 @@ public final class TeamImports {
                         && peers.contains(peering.peer().name())),
             scans.halting(team),
             Drafts.room(team, caller),
-            Schedules.room(team));
-    return new Seen(destination, TeamChanges.version(definition), entries.nextId(), mark);
+            Schedules.room(team),
+            false);
+    return new Seen(destination, TeamChanges.version(definition), entries.nextId());
+  }
+
+  /** Keyed, so that nobody can guess an erased text from its mark. */
+  private Function<Piece, String> marker(LockedTeam team) {
+    byte[] key = keys.fingerprintKey(team.tx(), team.id());
+    return piece -> HexFormat.of().formatHex(Sha256.of(key, piece.digest().getBytes(UTF_8)));
   }
 
   private ImportReport carryOut(
       LockedTeam team, Caller caller, Plan plan, Seen seen, boolean dryRun) {
     team.require(caller.actor(), new Act.Hold(TeamRole.ADMIN));
     ImportEntries entries = new ImportEntries(ledger, team.tx(), team.id());
-    String id = entries.nextId();
-    if (!id.equals(seen.nextId())) {
+    if (!entries.nextId().equals(seen.nextId())) {
       throw Refusal.refused(
           "changed-meanwhile",
           "Somebody has changed the team meanwhile, so nothing was saved.",
@@ -186,17 +211,19 @@ public final class TeamImports {
     if (dryRun || (plan.steps().isEmpty() && !asksAnew)) {
       return plan.report(dryRun, null, applied);
     }
+    return record(team, caller, plan, applied);
+  }
+
+  private ImportReport record(
+      LockedTeam team, Caller caller, Plan plan, @Nullable Applied applied) {
+    String id = new ImportEntries(ledger, team.tx(), team.id()).nextId();
+    Function<Piece, String> mark = marker(team);
     // Halts come last, since they would stop the rest.
     plan.steps().stream()
         .sorted(Comparator.comparing(step -> step.piece() instanceof Piece.Stop))
         .forEach(step ->
             ImportEntries.item(
-                team,
-                caller,
-                id,
-                step,
-                seen.mark().apply(step.piece()),
-                add(team, caller, step.piece())));
+                team, caller, id, step, mark.apply(step.piece()), add(team, caller, step.piece())));
     ImportReport report = plan.report(false, id, applied);
     ImportEntries.finish(team, caller, id, report, plan.steps().size());
     return report;
@@ -218,7 +245,14 @@ public final class TeamImports {
       case Piece.Draft draft -> drafts.add(team, caller, draft.brief()).id();
       case Piece.Page page -> pages.add(team, caller, page.content()).id();
       case Piece.Reminder reminder ->
-          schedules.propose(team, caller, reminder.timing(), reminder.text()).id();
+          schedules
+              .propose(
+                  team,
+                  caller,
+                  reminder.timing(),
+                  reminder.text(),
+                  reminder.isBrief() ? ScheduleView.Kind.BRIEF : ScheduleView.Kind.REMINDER)
+              .id();
       case Piece.Peering peering -> {
         Outbox.countFrom(team, peering.peer().name(), peering.lastSent());
         yield pairings.propose(team, caller, peering.ownName(), peering.peer());

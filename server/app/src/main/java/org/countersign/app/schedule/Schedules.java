@@ -110,11 +110,12 @@ public final class Schedules {
         });
   }
 
-  /** A reminder that waits for the caller to confirm it, in their transaction. */
-  public ScheduleView propose(LockedTeam team, Caller caller, Timing timing, String text) {
+  /** One that waits for the caller to confirm it, in their transaction. */
+  public ScheduleView propose(
+      LockedTeam team, Caller caller, Timing timing, String text, Kind kind) {
     team.require(caller.actor(), new Act.Submit(Subject.TEAM));
-    var _ = scans.scan(team, Kind.REMINDER.word(), text).admit(team, caller, null);
-    return enter(team, caller, Kind.REMINDER, timing, text, caller.actor());
+    var _ = scans.scan(team, kind.word(), text).admit(team, caller, null);
+    return enter(team, caller, kind, timing, text, caller.actor());
   }
 
   /** How many more the team may have. */

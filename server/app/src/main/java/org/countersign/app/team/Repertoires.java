@@ -16,7 +16,7 @@ import org.countersign.pack.PackFiles;
 /** A team's classes and flows, as a brief that is submitted now finds them. */
 @Service
 public final class Repertoires {
-  private static final Pack SHIPPED = new Pack(PackFiles.read());
+  public static final Pack SHIPPED = new Pack(PackFiles.read());
 
   private final Database database;
   private final Decisions decisions;

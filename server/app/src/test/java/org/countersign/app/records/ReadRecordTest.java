@@ -21,6 +21,7 @@ import org.countersign.app.audit.LedgerProofs;
 import org.countersign.app.audit.Spreadsheet;
 import org.countersign.app.file.KeptFiles;
 import org.countersign.app.goal.Goals;
+import org.countersign.app.imports.TeamExports;
 import org.countersign.app.memory.Pages;
 import org.countersign.app.people.Caller;
 import org.countersign.app.people.OrganisationRole;
@@ -95,6 +96,7 @@ class ReadRecordTest {
     ways.put(What.FILE_LIST, () -> files.list(auditor, name, null, null));
     ways.put(What.FILE, () -> files.preview(auditor, name, null, null, "docs/note.md"));
     ways.put(What.FILE_DOWNLOAD, () -> files.zip(auditor, name, null, null));
+    ways.put(What.TEAM_EXPORT, () -> get(TeamExports.class).of(auditor, name, false));
     assertThat(ways).containsOnlyKeys(What.values());
 
     ways.forEach((what, way) -> {

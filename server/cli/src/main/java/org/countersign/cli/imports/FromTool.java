@@ -14,6 +14,7 @@ import org.countersign.cli.invocation.Invocation;
 import org.countersign.cli.invocation.Output;
 import org.countersign.cli.invocation.ShellWord;
 import org.countersign.cli.invocation.UserFiles;
+import org.countersign.core.Refusal;
 import org.countersign.core.imports.Archives;
 import org.countersign.core.imports.Destination;
 import org.countersign.core.imports.ImportOptions;
@@ -66,7 +67,8 @@ abstract class FromTool implements Callable<Integer> {
     Sources sources = sources();
     Output output = invocation.output();
     if (dryRun && !team.isGiven()) {
-      Destination assumed = Destination.assumed(tool, new Pack(PackFiles.read()), Instant.now());
+      Destination assumed =
+          Destination.assumed(tool, "team", new Pack(PackFiles.read()), Instant.now());
       ImportReport report =
           Plan.of(tool, sources, options(null, true), assumed).report(true, null, null);
       output.result(
@@ -77,6 +79,11 @@ abstract class FromTool implements Callable<Integer> {
                 "It assumes a new team with a repository and providers. Add --team to try it on yours.");
           });
       return report.problems().isEmpty() ? 0 : 1;
+    }
+    if (tool == Tool.COUNTERSIGN && !team.isGiven()) {
+      // The only team here is seldom the one that is meant.
+      throw Refusal.badInput(
+          "team-needed", "An export needs the name of its team here.", "Give it with --team.");
     }
     ImportOrder order =
         ImportOrder.of(

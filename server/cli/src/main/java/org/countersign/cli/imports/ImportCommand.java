@@ -27,6 +27,7 @@ import picocli.CommandLine.Parameters;
       ImportCommand.Agentteams.class,
       ImportCommand.Worc.class,
       ImportCommand.Awf.class,
+      ImportCommand.Countersign.class,
       ImportCommand.ListImports.class,
       ImportCommand.Show.class
     })
@@ -104,6 +105,20 @@ public final class ImportCommand {
     @Override
     ImportOptions options(@Nullable String repository, boolean offline) {
       return new ImportOptions(null, offline ? null : bot, null, null, null, null);
+    }
+  }
+
+  @Command(
+      name = "countersign",
+      description = "Import another installation's export. A team that is not there is made.")
+  static final class Countersign extends FromTool {
+    Countersign(Invocation invocation) {
+      super(invocation, Tool.COUNTERSIGN);
+    }
+
+    @Override
+    ImportOptions options(@Nullable String repository, boolean offline) {
+      return ImportOptions.NONE;
     }
   }
 

@@ -20,9 +20,7 @@ import javax.crypto.spec.SecretKeySpec;
 import org.countersign.core.Sha256;
 import org.countersign.core.imports.Rows.Row;
 import org.countersign.core.imports.Rows.Table;
-import org.countersign.core.task.ScreenedText;
 import org.countersign.core.text.Place;
-import org.countersign.core.text.Printable;
 
 /** Checks one ledger of agentteams, keeps its rows as history, and finds its open halts. */
 record AgentteamsLedger(Plan plan, Sources sources, String file, SignedRows kind, Table table) {
@@ -226,10 +224,6 @@ record AgentteamsLedger(Plan plan, Sources sources, String file, SignedRows kind
         "agentteams, %s, %s: %s"
             .formatted(
                 row.get("date", "timestamp"), kind.id(row), row.get("conditions", "evidence"));
-    plan.add(
-        item,
-        new Piece.Stop(
-            kind.payloads(row).getFirst(),
-            Printable.clip(ScreenedText.of(Printable.storable(reason)).text().strip(), 500)));
+    plan.halt(item, kind.payloads(row).getFirst(), reason);
   }
 }

@@ -3,6 +3,7 @@ package org.countersign.core.imports;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.time.Instant;
+import java.util.List;
 import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 import org.countersign.core.pack.Pack;
@@ -15,6 +16,7 @@ import org.countersign.core.team.TeamFile;
 /**
  * The team that an import goes into.
  *
+ * @param isNew whether an export makes the team, so that its team file is taken whole
  * @param has whether it has a piece from an earlier import
  * @param halts whether the scanner halts on a text, given what kind of text it is
  */
@@ -26,7 +28,8 @@ public record Destination(
     Predicate<Piece> has,
     BiPredicate<String, String> halts,
     long roomForDrafts,
-    long roomForSchedules) {
+    long roomForSchedules,
+    boolean isNew) {
   /** A value that the assumed team has only because a team file needs one. */
   static final String ASSUMED = "assumed";
 
@@ -39,8 +42,8 @@ public record Destination(
         - {name: openai, api: openai, base_url: "https://api.openai.com", tiers: {strong: assumed}}
       """;
 
-  /** Without a server: a new team with one repository, a provider for each API, and no bots. */
-  public static Destination assumed(Tool tool, Pack pack, Instant now) {
+  /** A new team with one repository, a provider for each API, and no bots. */
+  public static Destination assumed(Tool tool, String name, Pack pack, Instant now) {
     String text =
         NEW_TEAM
             + (tool == Tool.AWF
@@ -48,7 +51,8 @@ public record Destination(
                 : "");
     Scanner scanner = new Scanner();
     return new Destination(
-        TeamDocument.of(text, TeamFile.parse(text, "team.yaml", null)),
+        TeamDocument.of(text, TeamFile.parse(text, "team.yaml", null))
+            .with(List.of(TeamDocument.NAME), TeamDocument.text(name)),
         pack,
         Ceilings.NONE,
         now,
@@ -56,6 +60,7 @@ public record Destination(
         (label, content) ->
             scanner.scan("/" + label, content.getBytes(UTF_8)).verdict() == Verdict.HALT,
         50,
-        100);
+        100,
+        true);
   }
 }

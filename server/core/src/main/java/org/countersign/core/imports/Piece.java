@@ -57,11 +57,11 @@ public sealed interface Piece {
     }
   }
 
-  /** It has no time until a person confirms it. */
-  record Reminder(Timing timing, String text) implements Piece {
+  /** A reminder or a recurring brief, which has no time until a person confirms it. */
+  record Reminder(Timing timing, String text, boolean isBrief) implements Piece {
     @Override
     public String word() {
-      return "reminder";
+      return isBrief ? "schedule" : "reminder";
     }
 
     @Override

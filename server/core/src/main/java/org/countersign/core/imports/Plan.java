@@ -11,6 +11,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.countersign.core.Json;
 import org.countersign.core.Refusal;
+import org.countersign.core.brief.Brief;
 import org.countersign.core.pack.Repertoire;
 import org.countersign.core.schedule.Timing;
 import org.countersign.core.task.ScreenedText;
@@ -51,7 +52,11 @@ public final class Plan {
     this.into = into;
     this.options = options;
     team = into.team();
-    policy = team.policy();
+    try {
+      policy = team.policy();
+    } catch (Misfit misfit) {
+      throw misfit.refusal();
+    }
   }
 
   /** Refuses files that hold nothing of this tool, and settings that cannot be read. */
@@ -65,6 +70,7 @@ public final class Plan {
       case AGENTTEAMS -> AgentteamsLedger.readAll(plan, sources);
       case WORC -> WorcConfig.readAll(plan, sources);
       case AWF -> AwfSpec.read(plan, sources);
+      case COUNTERSIGN -> ExportedTeam.read(plan, sources);
     }
     Set<String> read = plan.mentioned.stream().map(Item::file).collect(Collectors.toSet());
     if (read.isEmpty()) {
@@ -254,6 +260,47 @@ public final class Plan {
     } catch (Refusal refusal) {
       return unfit(refusal);
     }
+  }
+
+  /** Takes a whole team file, under the name that the team has here. */
+  void adopt(Item from, TeamDocument theirs) {
+    List<String> name = List.of(TeamDocument.NAME);
+    team = theirs.with(name, team.get(name));
+    policy = team.policy();
+    changesTeam = true;
+    took(from, "team");
+  }
+
+  /** As its submission to the planned team would read it. */
+  Brief brief(String text, String file) {
+    return new Repertoire(into.pack(), policy.method())
+        .read(Printable.storable(text), file, policy.repositories());
+  }
+
+  void schedule(Item from, Timing timing, String text, boolean isBrief) {
+    if (timing.next(into.now()).isEmpty()) {
+      skip(from, "Its time has passed.");
+    } else if (text.isBlank()) {
+      skip(from, Why.EMPTY);
+    } else if (passesScanner(from, isBrief ? "brief" : "reminder", text)) {
+      add(
+          from,
+          new Piece.Reminder(
+              timing,
+              isBrief
+                  ? brief(text, from.file()).text()
+                  : Printable.storable(Printable.clip(text, 2000)),
+              isBrief));
+    }
+  }
+
+  /** No finding keeps a halt out. Its reason only loses the lines that hold a secret. */
+  void halt(Item from, String identity, String reason) {
+    add(
+        from,
+        new Piece.Stop(
+            identity,
+            Printable.clip(ScreenedText.of(Printable.storable(reason)).text().strip(), 500)));
   }
 
   static String unfit(Refusal refusal) {

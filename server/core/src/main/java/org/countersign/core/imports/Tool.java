@@ -4,15 +4,15 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.countersign.core.Named;
-import org.countersign.core.Refusal;
-import org.countersign.core.text.Printable;
 
 /** A tool whose files can be imported, and where those lie. Paths have {@code /} between names. */
 public enum Tool implements Named {
   WOUF,
   AGENTTEAMS,
   WORC,
-  AWF;
+  AWF,
+  /** Another installation, by its export. */
+  COUNTERSIGN;
 
   private static final Set<String> AROUND_LEDGERS =
       Set.of(
@@ -25,21 +25,12 @@ public enum Tool implements Named {
           "references",
           "authorized-verify-keys");
 
-  public static Tool named(String word) {
-    return Named.parse(Tool.class, word)
-        .orElseThrow(() ->
-            Refusal.badInput(
-                "tool-unknown",
-                "%s is no tool whose files can be imported.".formatted(Printable.quoted(word)),
-                "Name wouf, agentteams, worc or awf."));
-  }
-
   /** The folders that stand for the one which holds them, such as a repository's root. */
   public List<String> ownFolders() {
     return switch (this) {
       case WOUF -> List.of(".agents");
       case WORC -> List.of(".worc");
-      case AGENTTEAMS, AWF -> List.of();
+      case AGENTTEAMS, AWF, COUNTERSIGN -> List.of();
     };
   }
 
@@ -50,7 +41,7 @@ public enum Tool implements Named {
       case WOUF -> WoufFolder.enters(folder);
       case AGENTTEAMS -> AROUND_LEDGERS.contains(name);
       case WORC -> folder.matches("(.*/)?(\\.worc|flows(/.*)?)");
-      case AWF -> false;
+      case AWF, COUNTERSIGN -> false;
     };
   }
 
@@ -63,7 +54,7 @@ public enum Tool implements Named {
           case AGENTTEAMS ->
               Stream.of(".csv", ".pub.pem", "security-approvers.txt", "agent-privilege.json");
           case WORC -> Stream.of(".yaml", ".yml", ".md");
-          case AWF -> Stream.of(".json");
+          case AWF, COUNTERSIGN -> Stream.of(".json");
         };
     return endings.anyMatch(ending -> Sources.endsWith(file, ending));
   }

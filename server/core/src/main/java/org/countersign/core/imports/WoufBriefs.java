@@ -8,9 +8,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.countersign.core.brief.Brief;
 import org.countersign.core.brief.PathRules;
-import org.countersign.core.pack.Repertoire;
 import org.countersign.core.team.TeamDocument;
-import org.countersign.core.text.Printable;
 
 /**
  * Makes a draft of each brief whose task is not done. All briefs are also kept as history.
@@ -87,9 +85,7 @@ record WoufBriefs(Plan plan, Set<String> done) {
     if (plan.team().names(TeamDocument.REPOSITORIES).size() > 1) {
       ours += "\nRepository: %s\n".formatted(plan.repository());
     }
-    Brief brief =
-        new Repertoire(plan.into().pack(), plan.policy().method())
-            .read(Printable.storable(ours), file, plan.policy().repositories());
+    Brief brief = plan.brief(ours, file);
     boolean same =
         globs.isEmpty()
             || (brief.paths().equals(PathRules.of(globs))

@@ -8,7 +8,6 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import org.countersign.core.Refusal;
 import org.countersign.core.schedule.Timing;
-import org.countersign.core.text.Printable;
 
 /** Reads WOUF's board, decisions and schedule, which it writes as Markdown. */
 final class WoufRecords {
@@ -71,14 +70,7 @@ final class WoufRecords {
           "Programs differ on what a sixth cron field means. Add it to the schedule yourself.");
       return;
     }
-    Timing timing = Timing.parse(when, zone);
-    if (timing.next(plan.into().now()).isEmpty()) {
-      plan.skip(item, "Its time has passed.");
-    } else if (what.isBlank()) {
-      plan.skip(item, Why.EMPTY);
-    } else if (plan.passesScanner(item, "reminder", what)) {
-      plan.add(item, new Piece.Reminder(timing, Printable.storable(Printable.clip(what, 2000))));
-    }
+    plan.schedule(item, Timing.parse(when, zone), what, false);
   }
 
   private void records(String file, String text, Pattern record) {

@@ -49,6 +49,7 @@ public record Read(
     EVIDENCE,
     LEDGER_CSV,
     LEDGER_EXPORT,
+    TEAM_EXPORT,
     PERSON_EXPORT,
     READ_RECORD_CSV,
     FILE_LIST,
@@ -77,6 +78,7 @@ public record Read(
             EVIDENCE,
             LEDGER_CSV,
             LEDGER_EXPORT,
+            TEAM_EXPORT,
             PERSON_EXPORT,
             READ_RECORD_CSV,
             FILE_DOWNLOAD ->

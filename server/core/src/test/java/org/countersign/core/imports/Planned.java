@@ -31,7 +31,7 @@ final class Planned {
   Planned(Tool tool, Map<String, String> files, ImportOptions options) {
     Sources sources = new Sources();
     files.forEach((path, text) -> sources.add(path, text.getBytes(UTF_8)));
-    plan = Plan.of(tool, sources, options, Destination.assumed(tool, PACK, NOW));
+    plan = Plan.of(tool, sources, options, Destination.assumed(tool, "team", PACK, NOW));
     report = plan.report(true, null, null);
   }
 
