@@ -7,20 +7,34 @@ import com.vaadin.flow.component.Component;
 import com.vaadin.flow.component.html.Paragraph;
 import com.vaadin.flow.component.html.Span;
 import java.util.Objects;
+import java.util.Optional;
+import org.countersign.app.handoff.ReturnedChanges;
 import org.countersign.console.diff.DiffView;
 import org.countersign.console.page.Boxes;
 import org.countersign.console.page.Fold;
 import org.countersign.console.page.Texts;
 import org.countersign.console.page.Tone;
+import org.countersign.console.signin.SignedIn;
 import org.countersign.core.evidence.Verification;
 import org.countersign.core.handoff.ResultCheck;
+import org.countersign.core.quarantine.EnvelopeView;
 import org.countersign.core.task.Diff;
 
 /** On a held result's page: whether its evidence and bundle hold, and its diff. */
 public final class ReturnedChange {
   private ReturnedChange() {}
 
-  public static Component of(ResultCheck check) {
+  /** Empty for all else, and where the page already says why it cannot be applied. */
+  public static Optional<Component> in(EnvelopeView view, ReturnedChanges returned) {
+    EnvelopeView.Hold hold = view.hold();
+    return hold == null || hold.obstacle() != null
+        ? Optional.empty()
+        : returned
+            .check(SignedIn.caller(), view.team(), view.envelope().id())
+            .map(ReturnedChange::of);
+  }
+
+  private static Component of(ResultCheck check) {
     Verification evidence = check.evidence();
     Diff diff = check.diff();
     if (evidence == null || diff == null) {

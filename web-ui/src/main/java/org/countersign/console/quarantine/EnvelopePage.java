@@ -11,11 +11,13 @@ import com.vaadin.flow.router.BeforeEnterEvent;
 import com.vaadin.flow.router.Route;
 import jakarta.enterprise.context.Dependent;
 import jakarta.inject.Inject;
+import org.countersign.app.handoff.ReturnedChanges;
 import org.countersign.app.people.Caller;
 import org.countersign.app.people.Roles;
 import org.countersign.app.quarantine.Quarantine;
 import org.countersign.app.team.TeamView;
 import org.countersign.app.team.Teams;
+import org.countersign.console.handoff.ReturnedChange;
 import org.countersign.console.ledger.ErasePage;
 import org.countersign.console.page.Boxes;
 import org.countersign.console.page.Frame;
@@ -39,9 +41,11 @@ public final class EnvelopePage extends Page {
   private final Quarantine quarantine;
   private final Teams teams;
   private final Roles roles;
+  private final ReturnedChanges returned;
 
   @Inject
-  EnvelopePage(Quarantine quarantine, Teams teams, Roles roles) {
+  EnvelopePage(Quarantine quarantine, Teams teams, Roles roles, ReturnedChanges returned) {
+    this.returned = returned;
     this.quarantine = quarantine;
     this.teams = teams;
     this.roles = roles;
@@ -66,7 +70,7 @@ public final class EnvelopePage extends Page {
     return id + " · " + team.name();
   }
 
-  private static Component draw(EnvelopeView view, HoldPanel hold) {
+  private Component draw(EnvelopeView view, HoldPanel hold) {
     EnvelopeLine line = view.envelope();
     Div facts = EnvelopeParts.facts(line);
     facts.add(new Span(new Anchor(Links.thread(view.team(), line.id()), t("Its thread"))));
@@ -85,6 +89,7 @@ public final class EnvelopePage extends Page {
                         : "This is what the peer gets."),
                 EnvelopeParts.content(view)));
     if (view.hold() != null) {
+      ReturnedChange.in(view, returned).ifPresent(all::add);
       all.add(hold.draw(line, view.hold()));
     }
     all.add(Boxes.panel("History", EnvelopeParts.history(view)));

@@ -15,6 +15,7 @@ import jakarta.ws.rs.core.SecurityContext;
 import org.countersign.app.Service;
 import org.countersign.app.handoff.Results;
 import org.countersign.app.handoff.ReturnedChanges;
+import org.countersign.core.Refusal;
 import org.countersign.core.handoff.ResultCheck;
 import org.countersign.core.handoff.ResultOrder;
 import org.countersign.core.handoff.ResultPreview;
@@ -62,7 +63,13 @@ public final class HandoffResource {
       @Context SecurityContext context,
       @PathParam("team") String team,
       @PathParam("id") String id) {
-    return returned.check(caller(context), team, id);
+    return returned
+        .check(caller(context), team, id)
+        .orElseThrow(() ->
+            Refusal.refused(
+                "no-change",
+                "The envelope %s brings no change.".formatted(id.strip()),
+                "Its thread shows the results."));
   }
 
   @GET

@@ -85,29 +85,27 @@ public final class ReturnedChanges implements Applier {
     this.submissions = submissions;
   }
 
-  /** Checks a held result as applying would, and changes nothing. */
-  public ResultCheck check(Caller caller, String teamName, String id) {
+  /** Checks a held result as applying would, and changes nothing. Empty if it brings no change. */
+  public Optional<ResultCheck> check(Caller caller, String teamName, String id) {
     Held held = quarantine.held(caller, teamName, id);
     if (!takes(held.stored().header()) || isReport(held)) {
-      throw Refusal.refused(
-          "no-change",
-          "The envelope %s brings no change.".formatted(held.stored().name()),
-          "Its thread shows the results.");
+      return Optional.empty();
     }
     TeamId team = database.call(caller.organisation(), tx -> Access.team(tx, caller, teamName));
     try {
       Proved proved = database.call(caller.organisation(), tx -> prove(tx, team, held));
       GitBundles.Checked change = open(team, proved);
-      return new ResultCheck(
-          true,
-          null,
-          null,
-          proved.base(),
-          change.commit(),
-          proved.evidence().verification(),
-          change.diff());
+      return Optional.of(
+          new ResultCheck(
+              true,
+              null,
+              null,
+              proved.base(),
+              change.commit(),
+              proved.evidence().verification(),
+              change.diff()));
     } catch (Refusal why) {
-      return ResultCheck.failed(why);
+      return Optional.of(ResultCheck.failed(why));
     }
   }
 

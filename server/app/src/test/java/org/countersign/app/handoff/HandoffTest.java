@@ -439,7 +439,7 @@ class HandoffTest {
   }
 
   private ResultCheck check(String held) {
-    return alder.get(ReturnedChanges.class).check(alder.lead(), "alder", held);
+    return alder.get(ReturnedChanges.class).check(alder.lead(), "alder", held).orElseThrow();
   }
 
   /** The check and applying must agree on it. */
