@@ -19,6 +19,7 @@ import org.countersign.app.people.Caller;
 import org.countersign.app.task.Accesses;
 import org.countersign.app.task.Alarms;
 import org.countersign.app.task.Attempts;
+import org.countersign.app.task.EvidenceNotes;
 import org.countersign.app.task.HeldCalls;
 import org.countersign.app.task.Steering;
 import org.countersign.app.task.TaskApprovals;
@@ -46,6 +47,7 @@ import org.countersign.core.request.ApprovalView;
 import org.countersign.core.request.RequestView;
 import org.countersign.core.request.RosterView;
 import org.countersign.core.task.Delivery;
+import org.countersign.core.task.NotesView;
 import org.countersign.core.task.TaskAction;
 import org.countersign.core.task.TaskState;
 import org.countersign.core.task.TaskView;
@@ -70,6 +72,7 @@ public final class TaskDetailPage extends Page {
   private final HeldCalls heldCalls;
   private final DecisionViews decisions;
   private final Results results;
+  private final EvidenceNotes notes;
   private final TaskDesk.Acts acts;
   private List<HaltTarget> haltTargets = List.of();
 
@@ -91,7 +94,9 @@ public final class TaskDetailPage extends Page {
       Memory memory,
       TaskFiles files,
       Results results,
+      EvidenceNotes notes,
       Attempts attempts) {
+    this.notes = notes;
     this.results = results;
     this.alarms = alarms;
     this.files = files;
@@ -168,6 +173,14 @@ public final class TaskDetailPage extends Page {
                     delivery,
                     () -> tasks.evidence(caller, team, id),
                     () -> teams.ledgerKey(caller, team)));
+    Runnable pushNotes =
+        () -> {
+          notes.push(caller, team, false);
+          refreshAll();
+        };
+    Live<NotesView.Note> note =
+        new Live<>(
+            "evidence", each -> NotePanel.of(each, SignedIn.has(TeamRole.LEAD, roster), pushNotes));
     Live<HandedNotice.Shown> handed =
         new Live<>(
             "handed",
@@ -199,7 +212,8 @@ public final class TaskDetailPage extends Page {
                 runsPanel,
                 LinkedPanel.folded(team, () -> memory.links(caller, team, id)),
                 record(t("Brief"), Texts.block(opened.brief()))),
-            Boxes.div("stack side", handed, evidence, decision, flow, record(t("Steps"), steps))));
+            Boxes.div(
+                "stack side", handed, evidence, note, decision, flow, record(t("Steps"), steps))));
     keepFresh(() -> {
       TaskView task = tasks.get(caller, team, id);
       ApprovalView approval =
@@ -224,6 +238,8 @@ public final class TaskDetailPage extends Page {
       security.show(task);
       decision.show(task, approval, shown.ifHead());
       evidence.show(task.state() == TaskState.MERGED ? task.delivery() : null);
+      note.show(
+          task.state() == TaskState.MERGED ? notes.ofTask(caller, team, id).orElse(null) : null);
       steps.show(tasks.steps(caller, team, id));
       runs.show(task.runs());
       runsPanel.setVisible(runs.isVisible());

@@ -83,6 +83,13 @@ public final class RepositoryForm extends ConnectedForm {
             t("Choose a branch if the main one is protected."),
             List.of("", "branch"),
             word -> word.isEmpty() ? t("Merge the change") : t("Push it as a branch"));
+    FlagInput notes =
+        flag(
+            "evidence_notes",
+            t("Store evidence in the repository"),
+            t(
+                "As git notes, which can be checked offline. Whoever can read the repository then sees the team's roles, rules and costs, without people's names, and it cannot be erased there."),
+            false);
     Div forCode =
         Boxes.stack(
             fold(
@@ -131,7 +138,8 @@ public final class RepositoryForm extends ConnectedForm {
     Runnable follow =
         () -> {
           boolean remote = kept.text().isEmpty();
-          Stream.of(url, branch, deliver, secretName).forEach(each -> each.setVisible(remote));
+          Stream.of(url, branch, deliver, notes, secretName)
+              .forEach(each -> each.setVisible(remote));
           secret.setVisible(remote);
           connection.setVisible(remote);
           hostKey.setVisible(
@@ -189,6 +197,7 @@ public final class RepositoryForm extends ConnectedForm {
                     t("The lowest of any task in it."),
                     t("Internal (default)"),
                     DataClass.values())),
+            notes,
             secretName));
     onChange(connection::forget);
   }

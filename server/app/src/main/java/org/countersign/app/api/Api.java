@@ -30,6 +30,7 @@ public class Api extends Application {
           ConnectionResource.class,
           ConnectorResource.class,
           TaskResource.class,
+          NoteResource.class,
           DraftResource.class,
           HandoffResource.class,
           DecisionResource.class,

@@ -20,10 +20,6 @@ import org.jspecify.annotations.Nullable;
  * @param head the branch that the remote's HEAD names, if it names one
  */
 record Branches(SortedMap<String, ObjectId> tips, @Nullable String head) {
-  static Branches of(Collection<Ref> refs, @Nullable Ref head) {
-    return under(Constants.R_HEADS, refs, head);
-  }
-
   static Branches under(String prefix, Collection<Ref> refs, @Nullable Ref head) {
     SortedMap<String, ObjectId> tips = new TreeMap<>();
     for (Ref ref : refs) {

@@ -104,6 +104,18 @@ public final class Clones {
         open(team, Mailbox.NAME, remote.url() + " " + refs, origin.under(refs)), namespace);
   }
 
+  /** Opens the team's cache of the remote's notes, which is apart from that of its branches. */
+  public Notes notes(UUID team, String repositoryName, Remote remote) {
+    Origin origin =
+        switch (origin(repositoryName, remote)) {
+          case LocalOrigin local -> local.under(Constants.R_NOTES);
+          case NetworkOrigin network -> network.under(Constants.R_NOTES);
+          case KeptOrigin _ ->
+              throw new IllegalStateException("No url leads to a kept repository.");
+        };
+    return new Notes(open(team, repositoryName, remote.url() + " " + Constants.R_NOTES, origin));
+  }
+
   private Clone open(UUID team, String repositoryName, String url, Origin origin) {
     Path place = folder.resolve(team.toString()).resolve(Sha256.hex(url) + ".git");
     return new Clone(repositoryName, caches.computeIfAbsent(place, Cache::new), origin);

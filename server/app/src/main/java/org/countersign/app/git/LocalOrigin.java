@@ -21,8 +21,13 @@ import org.eclipse.jgit.lib.ObjectId;
 import org.eclipse.jgit.lib.ObjectReader;
 import org.eclipse.jgit.lib.Repository;
 
-/** A remote on the server's own disk. It is read and written directly, so no program runs. */
-record LocalOrigin(Path path, Problems problems, Surroundings surroundings) implements Origin {
+/**
+ * A remote on the server's own disk. It is read and written directly, so no program runs.
+ *
+ * @param prefix under which refs count as its branches
+ */
+record LocalOrigin(Path path, Problems problems, Surroundings surroundings, String prefix)
+    implements Origin {
   @Override
   public Optional<Tip> fetch(
       Repository cache, Set<ObjectId> whole, Function<Branches, Optional<Tip>> choice)
@@ -31,7 +36,7 @@ record LocalOrigin(Path path, Problems problems, Surroundings surroundings) impl
       Branches branches;
       Set<ObjectId> shallow;
       try {
-        branches = remote.branches();
+        branches = remote.branches(prefix);
         shallow = remote.repository().getObjectDatabase().getShallowCommits();
       } catch (IOException e) {
         throw unreadable(e);
@@ -72,7 +77,7 @@ record LocalOrigin(Path path, Problems problems, Surroundings surroundings) impl
     try (LocalRepository remote = open();
         Trees trees = new Trees(cache)) {
       OwnedFiles files = new OwnedFiles(surroundings.afterWrite());
-      return new LocalPush(remote, trees, files, commit, branch).run(whole, expected);
+      return new LocalPush(remote, trees, files, commit, prefix, branch).run(whole, expected);
     } catch (Obstacle e) {
       return new PushResult.Rejected(
           "Branch %s of repository %s was not moved: %s"
@@ -84,6 +89,10 @@ record LocalOrigin(Path path, Problems problems, Surroundings surroundings) impl
     } catch (FileSystemException e) {
       throw problems.unreachable(e.toString(), "Check the folder and its disk, then retry.");
     }
+  }
+
+  LocalOrigin under(String other) {
+    return new LocalOrigin(path, problems, surroundings, other);
   }
 
   private LocalRepository open() {

@@ -26,7 +26,12 @@ import org.eclipse.jgit.revwalk.RevWalk;
  * moves, recovery sees a push still to be made, and the owner sees no change reverted.
  */
 record LocalPush(
-    LocalRepository remote, Trees trees, OwnedFiles files, ObjectId commit, String branch) {
+    LocalRepository remote,
+    Trees trees,
+    OwnedFiles files,
+    ObjectId commit,
+    String prefix,
+    String branch) {
   private static final List<String> GUARDING_HOOKS =
       List.of("pre-receive", "update", "reference-transaction");
 
@@ -64,7 +69,8 @@ record LocalPush(
       return new PushResult.Moved();
     }
     requireUnprotected(expected);
-    List<WorkingCopy> copies = WorkingCopy.on(remote, branch, trees, files);
+    List<WorkingCopy> copies =
+        isBranch() ? WorkingCopy.on(remote, branch, trees, files) : List.of();
     for (WorkingCopy copy : copies) {
       locks.take(copy.index());
       copy.plan(expected, commit);
@@ -84,7 +90,12 @@ record LocalPush(
   }
 
   private String ref() {
-    return Constants.R_HEADS + branch;
+    return prefix + branch;
+  }
+
+  /** If not, it is the ref of the server's own notes. */
+  private boolean isBranch() {
+    return prefix.equals(Constants.R_HEADS);
   }
 
   /** Read afresh under the lock: an open repository trusts what it read a moment ago. */
@@ -111,7 +122,8 @@ record LocalPush(
     }
     for (String name : GUARDING_HOOKS) {
       Path hook = remote.common().resolve(hooksPath).resolve(name);
-      if (!branch.startsWith("countersign/")
+      if (isBranch()
+          && !branch.startsWith("countersign/")
           && Files.isRegularFile(hook)
           && Disk.isExecutable(Files.readAttributes(hook, PosixFileAttributes.class))) {
         throw new Obstacle(

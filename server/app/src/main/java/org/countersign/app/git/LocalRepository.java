@@ -49,10 +49,11 @@ record LocalRepository(Path named, Path git, Path common, Repository repository)
     return repository.getConfig();
   }
 
-  Branches branches() throws IOException {
+  Branches branches(String prefix) throws IOException {
     Branches all =
-        Branches.of(
-            repository.getRefDatabase().getRefsByPrefix(Constants.R_HEADS),
+        Branches.under(
+            prefix,
+            repository.getRefDatabase().getRefsByPrefix(prefix),
             repository.exactRef(Constants.HEAD));
     return git.equals(common)
         ? all

@@ -101,6 +101,11 @@ record NetworkOrigin(Access access, Problems problems, Surroundings surroundings
         String words =
             problems.scrub(
                 Objects.requireNonNullElse(update.getMessage(), "no reason given") + ". " + said);
+        if (prefix.equals(Constants.R_NOTES)) {
+          yield new PushResult.Rejected(
+              "Repository %s rejected the push to %s: %s."
+                  .formatted(problems.name(), prefix + branch, words));
+        }
         yield new PushResult.Rejected(
             "Repository %s rejected the push to %s: %s. If the branch is protected, set `deliver: branch` in the team file."
                 .formatted(problems.name(), branch, words));

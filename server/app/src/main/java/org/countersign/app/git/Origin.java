@@ -37,11 +37,14 @@ sealed interface Origin permits KeptOrigin, LocalOrigin, NetworkOrigin {
         throw problems.badUrl("has a control character");
       }
       if (url.startsWith("/")) {
-        return new LocalOrigin(Path.of(url), problems, surroundings);
+        return new LocalOrigin(Path.of(url), problems, surroundings, Constants.R_HEADS);
       }
       if (url.startsWith("file:/")) {
         return new LocalOrigin(
-            Path.of(URI.create(url.replace(" ", "%20"))), problems, surroundings);
+            Path.of(URI.create(url.replace(" ", "%20"))),
+            problems,
+            surroundings,
+            Constants.R_HEADS);
       }
       URIish uri = new URIish(url);
       if (uri.getPass() != null) {

@@ -21,6 +21,7 @@ import org.countersign.app.records.Sweeps;
 import org.countersign.app.schedule.Firings;
 import org.countersign.app.store.Database;
 import org.countersign.app.task.MergeJobs;
+import org.countersign.app.task.NotePushes;
 import org.countersign.app.task.TaskJobs;
 import org.countersign.app.threat.Refreshes;
 import org.countersign.core.Home;
@@ -48,6 +49,7 @@ class Lifecycle {
   private final Backlog backlog;
   private final Notifier notifier;
   private final Courier courier;
+  private final NotePushes notes;
   private final Refreshes feeds;
   private final Firings firings;
 
@@ -70,6 +72,7 @@ class Lifecycle {
       Backlog backlog,
       Notifier notifier,
       Courier courier,
+      NotePushes notes,
       Refreshes feeds,
       Firings firings) {
     this.home = home;
@@ -89,6 +92,7 @@ class Lifecycle {
     this.backlog = backlog;
     this.notifier = notifier;
     this.courier = courier;
+    this.notes = notes;
     this.feeds = feeds;
     this.firings = firings;
   }
@@ -116,12 +120,14 @@ class Lifecycle {
     backlog.start();
     notifier.start();
     courier.start();
+    notes.start();
     feeds.start();
   }
 
   void stop(@Observes Shutdown event) {
     notifier.stop();
     courier.stop();
+    notes.stop();
     feeds.stop();
     sweeps.stop();
     inventories.stop();

@@ -109,6 +109,8 @@ record Steps(RecordedEntry entry) {
       case "merge-authorised" ->
           "Authorised the push of %s to %s.".formatted(commit("commit"), data("branch"));
       case "merge-failed" -> "Not pushed. " + gist("reason");
+      case NotePushes.STORED -> "Stored the evidence in the repository, as a git note.";
+      case NotePushes.FAILED -> "The git note was not pushed. " + gist("reason");
       case "merged" -> "The remote has %s on %s.".formatted(commit("commit"), data("branch"));
       default -> entry.kind();
     };

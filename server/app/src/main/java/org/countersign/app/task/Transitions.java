@@ -28,6 +28,7 @@ final class Transitions {
   private final Clock clock;
   private final RunQueue queue;
   private final Waits waits;
+  private final NotePushes notes;
 
   @Inject
   Transitions(
@@ -36,7 +37,9 @@ final class Transitions {
       TeamSandboxes sandboxes,
       Clock clock,
       Waits waits,
+      NotePushes notes,
       RunQueue queue) {
+    this.notes = notes;
     this.waits = waits;
     this.sandboxes = sandboxes;
     this.jobs = jobs;
@@ -87,6 +90,7 @@ final class Transitions {
     }
     if (transition.progress().state() == TaskState.MERGED) {
       StoredCommits.pruneAllBut(tx, row.id(), transition.progress().current());
+      notes.follow(team, task);
     }
   }
 

@@ -6,6 +6,7 @@ import org.countersign.app.Service;
 import org.countersign.app.file.StoredBranches;
 import org.countersign.app.git.Clone;
 import org.countersign.app.git.Clones;
+import org.countersign.app.git.Notes;
 import org.countersign.app.git.Remote;
 import org.countersign.app.permit.Permitted;
 import org.countersign.app.store.TeamId;
@@ -34,14 +35,19 @@ public final class Repositories {
       return clones.open(
           team.team(), repository.name(), repository.url(), branches.of(team, repository));
     }
+    return clones.open(team.team(), repository.name(), remote(team, repository));
+  }
+
+  public Notes notes(TeamId team, RepositorySpec repository) {
+    return clones.notes(team.team(), repository.name(), remote(team, repository));
+  }
+
+  private Remote remote(TeamId team, RepositorySpec repository) {
     Permits permits = permitted.of(team.organisation());
     if (repository.isLocal()) {
       permits.require(List.of(repository.url()));
     }
     String credential = secrets.credentialOf(team, repository);
-    return clones.open(
-        team.team(),
-        repository.name(),
-        new Remote(repository.url(), credential, repository.hostKey(), permits::covers));
+    return new Remote(repository.url(), credential, repository.hostKey(), permits::covers);
   }
 }

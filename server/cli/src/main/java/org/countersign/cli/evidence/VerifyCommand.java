@@ -1,7 +1,10 @@
 package org.countersign.cli.evidence;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
@@ -14,27 +17,33 @@ import org.countersign.core.evidence.EvidenceVerifier;
 import org.countersign.core.evidence.Verification;
 import org.countersign.core.ledger.TrustedKeys;
 import org.countersign.core.signature.SshKey;
+import org.countersign.core.witness.WitnessKey;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** {@code verify}. */
-@Command(name = "verify", description = "Check an evidence file, with no server.")
+@Command(name = "verify", description = "Check an evidence file, or commits, with no server.")
 public final class VerifyCommand implements Callable<Integer> {
 
   private final Invocation invocation;
 
-  @Parameters(paramLabel = "EVIDENCE", description = "The file, or - for standard input.")
+  @Parameters(
+      paramLabel = "EVIDENCE",
+      description =
+          "The file, or - for standard input. With --repo: a range, such as origin/main..HEAD.")
   private String file = "";
 
   @Option(
       names = "--key",
       required = true,
       paramLabel = "KEYFILE",
-      description = "A file that holds what `ledger key` or `ledger key --all` prints.")
-  private String keyFile = "";
+      description =
+          "A file that holds what `ledger key` or `ledger key --all` prints. With --repo, it can be repeated.")
+  private List<String> keyFiles = new ArrayList<>();
 
   @Option(
       names = "--signers",
@@ -52,6 +61,9 @@ public final class VerifyCommand implements Callable<Integer> {
 
   @Mixin private final WitnessOption witnesses = new WitnessOption();
 
+  @ArgGroup(exclusive = false)
+  private @Nullable RangeCheck range;
+
   VerifyCommand(Invocation invocation) {
     this.invocation = invocation;
   }
@@ -59,13 +71,25 @@ public final class VerifyCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     Output output = invocation.output();
-    if (Stream.concat(Stream.of(file, keyFile, signersFile), witnesses.given())
+    if (Stream.of(
+                Stream.of(file, signersFile, range == null ? null : range.woufSigners()),
+                keyFiles.stream(),
+                witnesses.given())
+            .flatMap(names -> names)
             .filter("-"::equals)
             .count()
         > 1) {
       throw Refusal.badInput(
           "usage", "Only one file can come from standard input.", "Name a file for the others.");
     }
+    if (range != null) {
+      return verifyRange(range);
+    }
+    if (keyFiles.size() > 1) {
+      throw Refusal.badInput(
+          "usage", "An evidence file is checked with one key file.", "Give --key once.");
+    }
+    String keyFile = keyFiles.getFirst();
     if ("-".equals(page) && output.isJson()) {
       throw Refusal.badInput(
           "usage", "--json and --html both want standard output.", "Name a file after --html.");
@@ -96,6 +120,24 @@ public final class VerifyCommand implements Callable<Integer> {
     }
     output.result(verification, () -> print(output, verification));
     return verification.valid() ? 0 : 1;
+  }
+
+  private int verifyRange(RangeCheck check) {
+    if (page != null) {
+      throw Refusal.badInput(
+          "usage", "--html is for one evidence file.", "Leave it out, or use --json.");
+    }
+    UserFiles files = new UserFiles(invocation);
+    // As one file, so that a key which any of them revokes is revoked.
+    TrustedKeys keys =
+        TrustedKeys.parse(
+            keyFiles.stream()
+                .flatMap(each -> key(files, each).lines().stream())
+                .collect(joining("\n")));
+    Set<SshKey> signers = signersFile == null ? Set.of() : SignersFile.read(files, signersFile);
+    List<WitnessKey> demanded = witnesses.keys(files);
+    return check.run(
+        invocation, file, note -> EvidenceVerifier.verify(note, keys, signers, demanded));
   }
 
   /** Reads the two files, and judges the one by the other. */

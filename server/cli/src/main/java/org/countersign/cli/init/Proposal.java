@@ -65,6 +65,10 @@ record Proposal(String name, RemoteUrl remote, Build.Findings build) {
     }
     yaml.append(comment("For a protected branch, `deliver: branch` leaves the merge to you."));
     yaml.append(entry("deliver", "merge"));
+    yaml.append(
+        comment(
+            "With true, evidence is pushed as git notes, for all who can read the repository."));
+    yaml.append(entry("evidence_notes", "false"));
     build.notes().forEach(note -> yaml.append(comment(note)));
     return yaml.append(list("toolchain", build.toolchain()))
         .append(commands("setup", build.setup()))

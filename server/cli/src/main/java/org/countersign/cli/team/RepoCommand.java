@@ -22,8 +22,8 @@ import picocli.CommandLine.Option;
 /** {@code repo}. */
 @Command(
     name = "repo",
-    description = "Try a team's repositories.",
-    subcommands = RepoCommand.Check.class)
+    description = "Try a team's repositories, and store evidence in them.",
+    subcommands = {RepoCommand.Check.class, NotesCommand.class})
 public final class RepoCommand {
   @Command(name = "check", description = "Run setup and gate on the base, with no bot.")
   static final class Check implements Callable<Integer> {

@@ -17,6 +17,7 @@ final class RepositoryReader {
           "host_key",
           "branch",
           "deliver",
+          "evidence_notes",
           "toolchain",
           "image",
           "setup",
@@ -81,11 +82,13 @@ final class RepositoryReader {
         watch.level(keys),
         watch.paths(keys, "protected_paths"),
         watch.paths(keys, "sensitive_paths"),
-        MethodReader.gates(keys));
+        MethodReader.gates(keys),
+        keys.find("evidence_notes").map(Value::yesOrNo).orElse(false));
   }
 
   private static void requireNoRemote(Keys keys) {
-    for (String key : List.of("url", "credential_secret", "host_key", "branch", "deliver")) {
+    for (String key :
+        List.of("url", "credential_secret", "host_key", "branch", "deliver", "evidence_notes")) {
       if (keys.find(key).isPresent()) {
         throw keys.required(key).bad("is not for a repository that the server keeps", "Remove it.");
       }

@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  * @param services for the gate command
  * @param trustLevel null for auto
  * @param gates by name, for the changes to some paths
+ * @param evidenceNotes whether evidence is also pushed, as git notes
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record RepositorySpec(
@@ -47,7 +48,8 @@ public record RepositorySpec(
     @Nullable TrustLevel trustLevel,
     @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> protectedPaths,
     @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> sensitivePaths,
-    @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, PathGate> gates) {
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, PathGate> gates,
+    @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean evidenceNotes) {
   public static final Duration DEFAULT_GATE_TIMEOUT = Duration.ofMinutes(20);
   private static final String KEPT = "kept://";
 
@@ -95,7 +97,8 @@ public record RepositorySpec(
         null,
         List.of(),
         List.of(),
-        Map.of());
+        Map.of(),
+        false);
   }
 
   /** No team file can spell it, so nothing but the name leads to what the server keeps. */
@@ -136,6 +139,7 @@ public record RepositorySpec(
         trustLevel,
         protectedPaths,
         sensitivePaths,
-        gates);
+        gates,
+        evidenceNotes);
   }
 }

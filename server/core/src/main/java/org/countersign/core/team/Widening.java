@@ -109,7 +109,8 @@ public final class Widening {
             ? now.sensitivePaths()
             : old.sensitivePaths(),
         // A new one takes its paths from the default command.
-        old.gates());
+        old.gates(),
+        old.evidenceNotes() && now.evidenceNotes());
   }
 
   /**

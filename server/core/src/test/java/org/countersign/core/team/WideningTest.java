@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.List;
+import org.countersign.core.Json;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -66,6 +67,15 @@ class WideningTest {
     assertThat(Widening.between(old, other)).singleElement().asString().contains("app.image");
     assertThat(Widening.between(old, Samples.parse(FILE))).hasSize(1);
     assertThat(Widening.between(old, old)).isEmpty();
+  }
+
+  @Test
+  void evidenceNotesWidenOnlyWhenTurnedOn() {
+    TeamSpec off = Samples.parse(FILE);
+    TeamSpec on = Samples.parse(FILE.replace("url: /r", "url: /r, evidence_notes: true"));
+    assertThat(Widening.between(off, on)).singleElement().asString().contains("app.evidence_notes");
+    assertThat(Widening.between(on, off)).isEmpty();
+    assertThat(Json.write(off)).doesNotContain("evidence_notes");
   }
 
   @Test
