@@ -34,6 +34,9 @@ class ImportIT {
     admin.page().getByText("T-7.md → history").click();
     assertThat(admin.find("main")).containsText("Mend the <b>notes</b>.");
     assertThat(team.cli("draft", "show", "D-1").exits(0).out()).contains("*/**/*.md");
+    admin.page().getByText("D-1 · Mend").click();
+    admin.press("Drop");
+    assertThat(admin.find("main")).not().containsText("D-1 · Mend");
     assertThat(team.cli("import", "wouf", brief.toString()).exits(0).json().path("imported"))
         .isEmpty();
   }

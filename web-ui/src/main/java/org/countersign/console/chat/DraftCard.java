@@ -13,14 +13,14 @@ import org.countersign.console.page.Texts;
 import org.countersign.core.lead.DraftView;
 
 /** A draft, to edit in place and confirm. What is started is the text that the person sees. */
-final class DraftCard extends Div {
+public final class DraftCard extends Div {
   private static final long serialVersionUID = 1L;
 
   private final TextArea brief = new TextArea();
   private final Problem problem = new Problem();
   private DraftView seen;
 
-  DraftCard(Caller caller, Drafts drafts, DraftView draft, Runnable afterAct) {
+  public DraftCard(Caller caller, Drafts drafts, DraftView draft, Runnable afterAct) {
     seen = draft;
     brief.addClassName("mono");
     brief.setAriaLabel(t("Brief"));

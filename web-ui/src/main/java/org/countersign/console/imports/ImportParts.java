@@ -51,7 +51,7 @@ public final class ImportParts {
       verdict.add(
           Tone.GOOD.notice(
               t("Imported as %s", report.id()),
-              Texts.hint("Drafts, reminders and pairings wait in the inbox.")));
+              Texts.hint("Drafts wait on this page, and reminders and pairings in the inbox.")));
     } else if (report.dryRun() && !report.imported().isEmpty()) {
       verdict.add(
           Tone.PLAIN.notice(
@@ -79,7 +79,7 @@ public final class ImportParts {
         new Fold(
             new Span(t("Skipped: %s", report.skipped().size())),
             () -> {
-              Div reasons = Boxes.div("stack tight");
+              Div reasons = Boxes.div("stack tight padded");
               report
                   .skippedByReason()
                   .forEach((reason, items) ->
@@ -111,7 +111,7 @@ public final class ImportParts {
         summary,
         () -> {
           ImportView view = reader.get();
-          Div parts = Boxes.div("stack tight");
+          Div parts = Boxes.div("stack tight padded");
           if (view.report() != null) {
             parts.add(report(view.report()));
           }
@@ -136,7 +136,7 @@ public final class ImportParts {
     return new Fold(
         from,
         () -> {
-          Div content = Boxes.div("stack tight");
+          Div content = Boxes.div("stack tight padded");
           if (!item.text().isEmpty()) {
             content.add(Texts.recorded(Texts.block(item.text())));
           }

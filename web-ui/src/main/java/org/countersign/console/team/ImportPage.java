@@ -2,6 +2,7 @@ package org.countersign.console.team;
 
 import static org.countersign.console.page.Words.t;
 
+import com.vaadin.flow.component.Component;
 import com.vaadin.flow.component.html.Paragraph;
 import com.vaadin.flow.router.BeforeEnterEvent;
 import com.vaadin.flow.router.Route;
@@ -10,16 +11,21 @@ import jakarta.inject.Inject;
 import java.util.List;
 import org.countersign.app.imports.TeamExports;
 import org.countersign.app.imports.TeamImports;
+import org.countersign.app.lead.Drafts;
 import org.countersign.app.people.Caller;
+import org.countersign.console.chat.DraftCard;
 import org.countersign.console.imports.ImportPanel;
 import org.countersign.console.imports.ImportParts;
 import org.countersign.console.page.Boxes;
+import org.countersign.console.page.Fold;
 import org.countersign.console.page.Frame;
 import org.countersign.console.page.Links;
 import org.countersign.console.page.Live;
 import org.countersign.console.page.Texts;
 import org.countersign.core.Json;
 import org.countersign.core.imports.ImportView;
+import org.countersign.core.lead.DraftView;
+import org.countersign.core.text.Printable;
 
 /** Moves in from another tool, and shows what earlier imports have kept. */
 @Dependent
@@ -29,12 +35,14 @@ public final class ImportPage extends TabPage {
 
   private final TeamImports imports;
   private final TeamExports exports;
+  private final Drafts drafts;
 
   @Inject
-  ImportPage(TeamDesk desk, TeamImports imports, TeamExports exports) {
+  ImportPage(TeamDesk desk, TeamImports imports, TeamExports exports, Drafts drafts) {
     super(desk, Tab.IMPORT);
     this.imports = imports;
     this.exports = exports;
+    this.drafts = drafts;
   }
 
   @Override
@@ -51,6 +59,9 @@ public final class ImportPage extends TabPage {
         new Live<>(
             "stack tight",
             line -> ImportParts.made(line, of, () -> imports.get(caller, of, line.id())));
+    Live<DraftView> open = new Live<>("stack tight", draft -> draft(caller, draft));
+    Component waiting = Boxes.panel(t("Open drafts"), open);
+    add(waiting);
     Paragraph none = Texts.hint("Nothing has been imported.");
     add(
         Boxes.panel(t("Earlier imports"), none, made),
@@ -71,6 +82,17 @@ public final class ImportPage extends TabPage {
       List<ImportView.Line> lines = imports.list(caller, of).imports();
       none.setVisible(lines.isEmpty());
       made.showAll(lines);
+      // The lead's own are cards in its chat.
+      List<DraftView> briefs =
+          drafts.list(caller, of, false).stream().filter(draft -> draft.bot() == null).toList();
+      waiting.setVisible(!briefs.isEmpty());
+      open.showAll(briefs);
     };
+  }
+
+  private Component draft(Caller caller, DraftView draft) {
+    return new Fold(
+        Texts.name(draft.id() + " · " + Printable.clip(draft.objective(), 120)),
+        () -> Boxes.div("padded", new DraftCard(caller, drafts, draft, this::refreshAll)));
   }
 }
