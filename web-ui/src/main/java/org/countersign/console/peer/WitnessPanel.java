@@ -55,7 +55,7 @@ record WitnessPanel(
                 ? "The peer cosigns nothing until it settles its own alarm. Find out whether this server's database was restored."
                 : "Nothing more is cosigned until an approver settles this. Ask the peer, by another way, whether it has restored a database."),
         checkpoints(alarm),
-        Deeds.of(team, "Raised", alarm.raised()),
+        Deeds.of(team, "Recorded", alarm.raised()),
         actions);
   }
 
