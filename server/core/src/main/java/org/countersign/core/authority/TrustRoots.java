@@ -10,9 +10,11 @@ public final class TrustRoots {
   private static final Pattern PATH =
       Pattern.compile(
           "(?:.*/)?(?:(?:agents|claude|gemini)(?:\\.(?:local|override))?\\.md|\\.mcp\\.json|\\.cursorrules"
-              + "|(?:\\.(?:agents|claude|codex|gemini|cursor|copilot)"
-              + "|\\.github/(?:copilot[^/]*|instructions|prompts|agents|chatmodes|skills|hooks)"
-              + "|\\.vscode/mcp\\.json)(?:/.*)?|\\.github)",
+              + "|(?:\\.(?:agents|claude|codex|gemini|cursor|copilot|goose)"
+              + "|\\.github/(?:copilot[^/]*|instructions|prompts|agents|chatmodes|skills|hooks|countersign)"
+              + "|\\.vscode/mcp\\.json)(?:/.*)?|\\.github"
+              // What `pack render` takes out of the others next time.
+              + "|\\.countersign(?:/render\\.json)?)",
           Pattern.DOTALL);
 
   private TrustRoots() {}

@@ -82,28 +82,30 @@ public final class Fences {
 
   Fences without(String name) {
     Span span = spans.get(name);
-    if (span == null) {
-      return this;
+    return span == null ? this : read(path, cut(text, span));
+  }
+
+  /** From the end, so that the other spans hold and the text is scanned only once more. */
+  Fences withoutAll() {
+    String rest = text;
+    for (Span span : List.copyOf(spans.values()).reversed()) {
+      rest = cut(rest, span);
     }
+    return read(path, rest);
+  }
+
+  private String cut(String from, Span span) {
     String eol = lineEndIn(span);
     int start = span.start();
     int end = span.end();
     for (int i = 0; i < 2; i++) {
       if (span.start() == 0) {
-        end += text.startsWith(eol, end) ? eol.length() : 0;
+        end += from.startsWith(eol, end) ? eol.length() : 0;
       } else {
-        start -= text.startsWith(eol, start - eol.length()) ? eol.length() : 0;
+        start -= from.startsWith(eol, start - eol.length()) ? eol.length() : 0;
       }
     }
-    return spliced(start, end, "");
-  }
-
-  Fences withoutAll() {
-    Fences rest = this;
-    for (String name : List.copyOf(names()).reversed()) {
-      rest = rest.without(name);
-    }
-    return rest;
+    return from.substring(0, start) + from.substring(end);
   }
 
   private Fences spliced(int start, int end, String insert) {

@@ -6,9 +6,13 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.countersign.core.Refusal;
+import org.countersign.core.authority.TrustRoots;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.dataformat.toml.TomlMapper;
@@ -167,6 +171,25 @@ class PlannerTest {
     tree.write(path, text);
 
     refuses(code, path, () -> render(Shrink.ALLOW));
+  }
+
+  @Test
+  @Timeout(30)
+  void aFileOfManyRegionsDoesNotHoldUpAPrompt() {
+    String regions =
+        IntStream.range(0, 8_000)
+            .mapToObj(n -> "\n#countersign:begin %s\n#countersign:end %s".formatted(n, n))
+            .collect(Collectors.joining());
+
+    assertThat(Fences.outside("AGENTS.md", "Mine" + regions)).isEqualTo("Mine");
+  }
+
+  @Test
+  void aBotsChangeToAnyRenderedFileOrToTheBaselineRelaxesARule() {
+    render(Shrink.PRESERVE);
+
+    assertThat(tree.files.keySet()).allMatch(TrustRoots::includes);
+    assertThat(RenderedFile.FOLDERS).allMatch(folder -> TrustRoots.includes(folder + "/a.md"));
   }
 
   @Test
