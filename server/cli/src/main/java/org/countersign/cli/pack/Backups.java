@@ -131,6 +131,12 @@ record Backups(WorkTree tree, Path folder) {
     List<Plan.Change> changes = new ArrayList<>();
     for (Saved file : backup.files()) {
       String path = tree.resolve(file.path());
+      if (!path.equals(file.path())) {
+        throw Refusal.refused(
+            "link-not-followed",
+            "%s now leads to %s, which the backup is not of.".formatted(file.path(), path),
+            "Take the link away first. Nothing was changed.");
+      }
       changes.add(new Plan.Change(path, tree.read(path), content(id, file)));
     }
     changes.removeIf(Plan.Change::changesNothing);

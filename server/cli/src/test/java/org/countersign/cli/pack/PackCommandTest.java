@@ -195,6 +195,47 @@ class PackCommandTest {
   }
 
   @Test
+  void removingNamesTheCopyOfARegionThatWasEditedEvenBehindALink() throws IOException {
+    Path real = Files.move(repo.resolve("AGENTS.md"), repo.resolve("CLAUDE.md"));
+    Files.createSymbolicLink(repo.resolve("AGENTS.md"), Path.of("CLAUDE.md"));
+    render().exits(0);
+    Files.writeString(real, Files.readString(real).replace("./test.sh", "make lint"));
+
+    String said = cli.run("pack", "remove").exits(0).out();
+    assertThat(said).containsOnlyOnce("changed by hand");
+    assertThat(Path.of(said.replaceFirst("(?s).*The old text is in ([^\n]*)\\.\n.*", "$1")))
+        .content()
+        .contains("make lint");
+  }
+
+  @Test
+  void twoSurfacesMayShareAFolderOfAgents() throws IOException {
+    Path agents = Files.createDirectories(repo.resolve(".claude/agents"));
+    Files.createSymbolicLink(
+        Files.createDirectory(repo.resolve(".github")).resolve("agents"), agents);
+    render().exits(0);
+    render("--check").exits(0);
+
+    Path coder = agents.resolve("countersign-coder.md");
+    String end = "<!-- countersign:end role";
+    Files.writeString(coder, Files.readString(coder).replace(end, "Call `lint`.\n" + end));
+    render().exits(0);
+    assertThat(coder).content().contains("Call `lint`.");
+  }
+
+  @Test
+  void aBackupIsNotRestoredThroughALinkThatCameLater() throws IOException {
+    render().exits(0);
+    Files.delete(repo.resolve("CLAUDE.md"));
+    Files.createSymbolicLink(repo.resolve("CLAUDE.md"), cli.write("repo/NOTES.md", "Mine\n"));
+    Map<String, String> before = all(repo);
+
+    assertThat(cli.run("pack", "backup", "restore", "B-1", "--json").exits(1).errorCode())
+        .isEqualTo("link-not-followed");
+    assertThat(all(repo)).isEqualTo(before);
+  }
+
+  @Test
   void overwritingNeedsCommittedFilesAndLikeARestrictedBotTheServer() {
     Program git = cli.program("git", repo);
     git.run("init", "--quiet");

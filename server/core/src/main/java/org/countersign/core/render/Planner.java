@@ -64,9 +64,11 @@ public final class Planner {
     last.keySet().stream()
         .filter(path -> !paths.contains(path))
         .forEach(path -> files.add(new RenderedFile(path, List.of(), List.of(), "")));
+    Set<String> resolved =
+        files.stream().map(file -> tree.resolve(file.path())).collect(Collectors.toSet());
     // Those that the baseline has lost, as it may in a merge of two branches.
     botFiles()
-        .filter(path -> !paths.contains(path) && !last.containsKey(path))
+        .filter(path -> isReadable(path) && !resolved.contains(tree.resolve(path)))
         .forEach(this::strip);
     for (RenderedFile file : files) {
       if (file.path().equals(RenderedFile.CLAUDE_SETTINGS)) {
@@ -120,7 +122,9 @@ public final class Planner {
     } else if (last.containsKey(path) || isReadable(path)) {
       Fences present = Fences.read(path, saved(path).text());
       if (!present.names().isEmpty()) {
-        save(path, present.withoutAll().text());
+        RegionMerge merge =
+            new RegionMerge(path, lastOf(path).regions(), Shrink.WARN, findings::add);
+        save(path, merge.dropAll(present).text());
       }
     }
   }
@@ -209,6 +213,9 @@ public final class Planner {
       changes.add(new Plan.Change(path, tree.read(path), after));
     });
     changes.removeIf(Plan.Change::changesNothing);
+    // A backup has a file under the path that its link leads to.
+    findings.replaceAll(
+        each -> new Finding(each.kind(), tree.resolve(each.path()), each.name(), each.detail()));
     return new Plan(changes, findings, empty);
   }
 }

@@ -31,6 +31,11 @@ record RegionMerge(String path, Map<String, String> last, Shrink policy, Consume
     return merged;
   }
 
+  Fences dropAll(Fences present) {
+    present.names().forEach(name -> drop(present, name));
+    return present.withoutAll();
+  }
+
   private void requireOurs(Fences present, List<Region> wanted, Set<String> known) {
     Optional<String> strange =
         present.names().stream().filter(name -> !known.contains(name)).findFirst();
