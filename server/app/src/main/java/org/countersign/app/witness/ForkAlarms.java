@@ -60,10 +60,15 @@ public final class ForkAlarms {
   List<Alarm> all(Tx tx, TeamId team) {
     Map<String, Alarm> alarms = new LinkedHashMap<>();
     for (RecordedEntry entry : ledger.chain(tx, team, Chains.WITNESS)) {
-      alarms.merge(
-          entry.data().path("id").stringValue(),
-          new Alarm(entry, null),
-          (earlier, _) -> new Alarm(earlier.raised(), entry));
+      String id = entry.data().path("id").stringValue("");
+      switch (entry.kind()) {
+        case Alarm.FOUND, Alarm.REPORTED -> alarms.put(id, new Alarm(entry, null));
+        case Alarm.SETTLED ->
+            alarms.computeIfPresent(id, (_, open) -> new Alarm(open.raised(), entry));
+        default -> {
+          // The erasure of a reason.
+        }
+      }
     }
     return List.copyOf(alarms.values());
   }

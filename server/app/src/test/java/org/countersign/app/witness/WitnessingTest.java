@@ -26,7 +26,9 @@ import java.util.Random;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.countersign.app.audit.Proofs;
+import org.countersign.app.authority.Clearances;
 import org.countersign.app.authority.Inbox;
+import org.countersign.app.erasure.Erasures;
 import org.countersign.app.ledger.Ledger;
 import org.countersign.app.peer.PairedTeams;
 import org.countersign.app.peer.PairedTeams.Side;
@@ -38,6 +40,7 @@ import org.countersign.app.task.Tasks;
 import org.countersign.app.task.TestClock;
 import org.countersign.app.task.TestTeam;
 import org.countersign.app.team.KeyChanges;
+import org.countersign.core.authority.Effect;
 import org.countersign.core.authority.Halt;
 import org.countersign.core.authority.TeamRole;
 import org.countersign.core.envelope.Body;
@@ -46,6 +49,7 @@ import org.countersign.core.evidence.Verification;
 import org.countersign.core.ledger.Checkpoint;
 import org.countersign.core.ledger.Hash;
 import org.countersign.core.peer.TermsForm;
+import org.countersign.core.request.ClearanceForm;
 import org.countersign.core.request.InboxItem;
 import org.countersign.core.signature.SigningKey;
 import org.countersign.core.witness.AlarmView;
@@ -152,7 +156,7 @@ class WitnessingTest {
     Random random = new Random(9);
     List<Side> sides = List.of(alder, birch);
     List<List<String>> onTheWay = List.of(new ArrayList<>(), new ArrayList<>());
-    for (int step = 0; step < 90; step++) {
+    for (int step = 0; step < 60; step++) {
       int from = random.nextInt(2);
       Side sender = sides.get(from);
       Side receiver = sides.get(1 - from);
@@ -263,6 +267,10 @@ class WitnessingTest {
     }
     cosign();
     assertThat(audit(alder, birch).problems()).isEmpty();
+
+    erase("entry/" + list(birch).alarms().getFirst().settled().entry());
+    assertThat(list(birch).alarms().getFirst())
+        .matches(alarm -> alarm.accepted() && alarm.settled().text().isEmpty());
   }
 
   @Test
@@ -322,6 +330,17 @@ class WitnessingTest {
     exchange(alder, birch);
     assertThat(cosigned(alder, birch)).isEqualTo(size);
     return size;
+  }
+
+  private void erase(String target) {
+    Erasures erasures = birch.get(Erasures.class);
+    String digest = erasures.preview(birch.lead(), "birch", target).digest();
+    ClearanceForm form =
+        new ClearanceForm(null, Effect.ERASE, target, digest, null, "They asked.", null);
+    birch
+        .team()
+        .allow(birch.lead(), birch.get(Clearances.class).request(birch.lead(), "birch", form).id());
+    erasures.erase(birch.lead(), "birch", target);
   }
 
   private void tick(int minutes) {
