@@ -99,8 +99,11 @@ public final class Chromium implements AfterEachCallback, AfterAllCallback {
 
   /** The installation's first person, at this address. */
   Visitor signIn(String path) {
-    return signIn(
-        installation.get().cli("console", "--json").exits(0).json().path("url").asString(), path);
+    return signIn(installation.get(), path);
+  }
+
+  Visitor signIn(Installation at, String path) {
+    return signIn(at.cli("console", "--json").exits(0).json().path("url").asString(), path);
   }
 
   Visitor signIn(Colleague colleague, String path) {

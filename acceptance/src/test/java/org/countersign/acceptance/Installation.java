@@ -37,7 +37,7 @@ public final class Installation implements AutoCloseable {
 
   private final Path folder;
   private final Home home;
-  private JsonNode server;
+  private volatile JsonNode server;
   private boolean elsewhere;
 
   /** Not yet started. */
