@@ -8,7 +8,6 @@ import com.vaadin.flow.component.UI;
 import com.vaadin.flow.component.button.Button;
 import com.vaadin.flow.component.html.Anchor;
 import com.vaadin.flow.component.html.Div;
-import com.vaadin.flow.component.html.H3;
 import com.vaadin.flow.component.textfield.TextArea;
 import java.util.Objects;
 import java.util.function.Consumer;
@@ -120,9 +119,9 @@ public final class HandedNotice {
         what.with("Files, each whole", Texts.block(String.join("\n", preview.files()))),
         Texts.hint(
             "The evidence goes along. It has no texts, and people are in it by id alone. Besides ids, times and amounts, the peer can read this:"),
-        new H3(t("Of the task")),
+        Texts.span("strong", t("Of the task")),
         entries(preview, false),
-        new H3(t("Of the whole team")),
+        Texts.span("strong", t("Of the whole team")),
         entries(preview, true));
   }
 

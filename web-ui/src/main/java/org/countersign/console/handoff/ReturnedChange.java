@@ -55,6 +55,9 @@ public final class ReturnedChange {
             new Fold(
                 new Span(t("What happened at the peer")),
                 () -> Texts.recorded(Texts.bullets(evidence.story())))),
-        Boxes.panel("Changes", new DiffView(diff)));
+        Boxes.panel(
+            "Changes",
+            Texts.hint("The scanner has not read these files yet: it does so at your gate."),
+            new DiffView(diff)));
   }
 }
