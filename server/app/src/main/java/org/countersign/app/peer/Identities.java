@@ -139,7 +139,6 @@ public final class Identities {
                       old == null ? ownInbox(team.id()) : old.inbox(),
                       url -> inboxAt(url, team.id())),
                   address(mailbox, old == null ? null : old.mailbox(), TypedAddresses::repository));
-          Federating.enlist(tx, team.id());
           if (!wanted.equals(old)) {
             record(team, caller.actor(), wanted);
           }
@@ -247,6 +246,7 @@ public final class Identities {
     Map<String, JsonNode> data = new HashMap<>();
     tree.forEachEntry(data::put);
     team.ledger().append(Chains.IDENTITY, SET, actor, data);
+    Federating.enlist(team.tx(), team.id());
   }
 
   private static TeamIdentity fresh(TeamId team, String name) {

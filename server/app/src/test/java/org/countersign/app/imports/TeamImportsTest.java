@@ -147,6 +147,9 @@ class TeamImportsTest {
     assertThat(get(Pairings.class).get(team.first, team.name, "birch").dialect())
         .isEqualTo(Dialect.WOUF);
     assertThat(number("select seq from envelope_counter")).isEqualTo(41);
+    assertThat(number("select count(*) from team join directory.federating on id = team_id"))
+        .as("among the teams whose post the timer moves")
+        .isOne();
   }
 
   @Test
