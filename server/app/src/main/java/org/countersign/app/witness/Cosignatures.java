@@ -18,14 +18,23 @@ import org.countersign.core.witness.WitnessList;
 
 /** The cosignatures that a team has got for its own ledger. */
 public record Cosignatures(Tx tx, TeamId team) {
+  /** A peer makes new keys at will, and must not fill a file with them. */
+  private static final int KEYS_OF_A_PEER = 5;
+
   /** For a file whose checkpoint covers the first {@code size} entries. Largest first. */
   public List<Cosigned> carried(PublishedLedger ledger, long size) {
     return tx
         .list(
-            "select note from cosignature where team_id = ? and size <= ? order by size desc, peer",
+            """
+            select note from (
+              select note, size, peer, row_number() over (partition by peer order by size desc, cosigned_at desc) as place
+              from cosignature where team_id = ? and size <= ?) ranked
+            where place <= ? order by size desc, peer
+            """,
             row -> row.getString(1),
             team.team(),
-            ledger.size())
+            ledger.size(),
+            KEYS_OF_A_PEER)
         .stream()
         .map(note -> ledger.fromTree(tree -> Cosigned.of(note, tree, size)))
         .toList();

@@ -56,6 +56,7 @@ import org.countersign.core.witness.AlarmView;
 import org.countersign.core.witness.Cosignature;
 import org.countersign.core.witness.Fork;
 import org.countersign.core.witness.SignedHead;
+import org.countersign.core.witness.WitnessKey;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -293,11 +294,32 @@ class WitnessingTest {
             "",
             held.note(),
             Cosignature.add(held.note(), stranger, Instant.now()),
+            Cosignature.add(held.note(), real, Instant.now()).strip() + "\rFree text.\n",
             Cosignature.add(foreign, real, Instant.now()))) {
       assertThat(deliver(alder, sent(birch, alder, new Body.Cosignature(note))).getFirst().code())
           .isEqualTo("cosignature-invalid");
     }
     assertThat(list(birch).alarms()).isEmpty();
+  }
+
+  @Test
+  void aWitnessWithEverNewKeysCrowdsNoOtherOutOfAnExport() {
+    cosign();
+    write(alder, 1);
+    alder.locked(team -> {
+      String note = alder.get(Ledger.class).published(team.tx(), team.id()).checkpoint();
+      for (int i = 0; i < 100; i++) {
+        SigningKey key = SigningKey.generate("w".repeat(255));
+        new Cosignatures(team.tx(), team.id())
+            .keep(
+                "cedar",
+                new WitnessKey(key.verifierKey()),
+                Cosignature.add(note, key, Instant.now()),
+                Instant.now());
+      }
+      return true;
+    });
+    assertThat(audit(alder, birch, "birch").problems()).isEmpty();
   }
 
   @Test

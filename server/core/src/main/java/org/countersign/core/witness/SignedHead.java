@@ -20,6 +20,8 @@ public record SignedHead(String note) {
       Pattern.compile(
           "([!-~]{1,255})\n[1-9][0-9]{0,17}\n%s\n(?:after [1-9][0-9]{0,17} %s\n)?\n\u2014 \\1 [A-Za-z0-9+/]{91}=\n"
               .formatted(HASH, HASH));
+  private static final Pattern WITNESS_LINE =
+      Pattern.compile("\u2014 \\S{1,255} [A-Za-z0-9+/]{102}==\n");
 
   public SignedHead {
     if (!SHAPE.matcher(note).matches()) {
@@ -28,10 +30,13 @@ public record SignedHead(String note) {
     var _ = Checkpoint.claimedBy(note);
   }
 
-  /** Of a note whose last line is a witness's. */
+  /** Of a note whose last line is a witness's, and nothing more: evidence carries it as it is. */
   public static SignedHead under(String cosigned) {
-    return new SignedHead(
-        cosigned.substring(0, cosigned.lastIndexOf('\n', cosigned.length() - 2) + 1));
+    int last = cosigned.lastIndexOf('\n', cosigned.length() - 2) + 1;
+    if (!WITNESS_LINE.matcher(cosigned.substring(last)).matches()) {
+      throw new Unverifiable("The checkpoint is not cosigned by a known key of the witness.");
+    }
+    return new SignedHead(cosigned.substring(0, last));
   }
 
   /**
