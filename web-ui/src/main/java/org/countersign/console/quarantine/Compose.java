@@ -60,6 +60,7 @@ public final class Compose {
                       falseAlarm ->
                           send(
                               team,
+                              null,
                               new Letter(
                                   peer.getValue().name(),
                                   Kind.KNOWLEDGE,
@@ -89,16 +90,17 @@ public final class Compose {
   }
 
   /** {@code least} is the thread's data class. */
-  Button ofReply(String team, EnvelopeLine to, DataClass least) {
+  Button ofReply(String team, EnvelopeLine to, DataClass least, Runnable afterAct) {
     List<PeerView> peer =
         peers(team).stream().filter(each -> each.name().equals(to.peer())).toList();
     Button button =
-        Boxes.primary(t("Reply to %s", to.id()), () -> open(team, peer, new Reply(to, least)));
+        Boxes.primary(
+            t("Reply to %s", to.id()), () -> open(team, peer, new Reply(to, least, afterAct)));
     button.setVisible(!peer.isEmpty());
     return button;
   }
 
-  private record Reply(EnvelopeLine to, DataClass least) {}
+  private record Reply(EnvelopeLine to, DataClass least, Runnable afterAct) {}
 
   private void open(String team, List<PeerView> peers, @Nullable Reply reply) {
     Select<PeerView> peer = peerChoice(peers);
@@ -144,6 +146,7 @@ public final class Compose {
             falseAlarm ->
                 send(
                     team,
+                    reply,
                     new Letter(
                         peer.getValue().name(),
                         kind.getValue(),
@@ -169,9 +172,13 @@ public final class Compose {
     dialog.open();
   }
 
-  private void send(String team, Letter letter) {
+  private void send(String team, @Nullable Reply reply, Letter letter) {
     EnvelopeLine sent = letters.send(SignedIn.caller(), team, letter);
-    UI.getCurrent().navigate(Links.thread(team, sent.id()));
+    if (reply == null) {
+      UI.getCurrent().navigate(Links.thread(team, sent.id()));
+    } else {
+      reply.afterAct().run();
+    }
   }
 
   /** Those to which the person may send. */

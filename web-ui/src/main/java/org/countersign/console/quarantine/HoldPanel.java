@@ -94,7 +94,7 @@ record HoldPanel(
     reason.setAutofocus(true);
     Confirmation.ofText(
             t("Decline %s?", line.id()),
-            "Decline",
+            "Decline the envelope",
             falseAlarm -> {
               quarantine.decline(caller, team.name(), line.id(), reason.getValue(), falseAlarm);
               afterAct.run();

@@ -54,7 +54,7 @@ public final class ThreadPage extends Page {
     String team = opened.team();
     Live<EnvelopeView> envelopes = new Live<>("stack", ThreadPage::draw);
     Live<Replying> reply =
-        new Live<>("row", each -> compose.ofReply(team, each.to(), each.least()));
+        new Live<>("row", each -> compose.ofReply(team, each.to(), each.least(), this::refreshAll));
     Paragraph cut = Texts.hint("Older envelopes of this thread are left out.");
     add(
         Boxes.heading(
