@@ -94,6 +94,22 @@ class MergeIT {
   }
 
   @Test
+  void aCloneVerifiesItsHistoryByTheNotes() {
+    team.approve(team.apply().run(BRIEF));
+    team.repository.put("evidence_notes", true);
+    team.approve(team.apply().run(BRIEF));
+    Installation.await(
+        "the note of the second merge",
+        () -> team.cli("repo", "notes").json().path("stored").asInt() == 1);
+    String[] verify = {
+      "verify", "--repo", team.remote().toString(), "main", "--key", team.key().toString()
+    };
+    assertThat(installation.cli(verify).exits(1).out()).contains("With valid evidence: 2.");
+    team.cli("repo", "notes", "--push").exits(0);
+    assertThat(installation.cli(verify).exits(0).out()).contains("With valid evidence: 4.");
+  }
+
+  @Test
   void gitVerifiesTheServersCommits() {
     Installation.require(Files.isExecutable(Path.of("/usr/bin/ssh-keygen")), "ssh-keygen");
     team.approve(team.apply().run(BRIEF));
