@@ -24,6 +24,7 @@ import org.countersign.core.authority.Act;
 import org.countersign.core.authority.Subject;
 import org.countersign.core.authority.TeamRole;
 import org.countersign.core.envelope.Dialect;
+import org.countersign.core.envelope.EnvelopeFile;
 import org.countersign.core.file.FileLimits;
 import org.countersign.core.file.NewFile;
 import org.countersign.core.peer.Peer;
@@ -31,7 +32,6 @@ import org.countersign.core.peer.Way;
 import org.countersign.core.post.CarriedFile;
 import org.countersign.core.post.Tally;
 import org.countersign.core.text.Printable;
-import org.countersign.core.text.TextFile;
 
 /** The way of a file that a person carries. It is open beside any other. */
 @Service
@@ -143,7 +143,7 @@ public final class ByHand {
 
   private static List<byte[]> lines(byte[] content, String name) {
     List<byte[]> lines =
-        TextFile.decode(content, Printable.clip(Printable.line(name), 200))
+        EnvelopeFile.text(content, Printable.clip(Printable.line(name), 200))
             .lines()
             .filter(line -> !line.isBlank())
             .limit(MOST_LINES + 1)

@@ -84,7 +84,8 @@ final class VerifyEnvelopeCommand implements Callable<Integer> {
   }
 
   private String lines(UserFiles files) {
-    String text = files.text(file, EnvelopeFile.MAX_BYTES);
+    String text =
+        EnvelopeFile.text(files.bytes(file, EnvelopeFile.MAX_BYTES), UserFiles.label(file));
     if (text.isBlank()) {
       throw Refusal.badInput(
           "no-envelope", UserFiles.label(file) + " holds no envelope.", "Check the path.");

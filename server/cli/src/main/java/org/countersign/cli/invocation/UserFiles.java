@@ -22,6 +22,10 @@ public record UserFiles(Invocation invocation) {
 
   /** The file as text, however it was saved. One with more bytes than the limit is refused. */
   public String text(String name, int limit) {
+    return TextFile.decode(bytes(name, limit), label(name));
+  }
+
+  public byte[] bytes(String name, int limit) {
     byte[] bytes = start(name, limit + 1);
     if (bytes.length > limit) {
       throw Refusal.tooLarge(
@@ -29,7 +33,7 @@ public record UserFiles(Invocation invocation) {
           "%s is larger than %d KiB.".formatted(label(name), limit / 1024),
           "Check that it is the right file, or shorten it.");
     }
-    return TextFile.decode(bytes, label(name));
+    return bytes;
   }
 
   /** At most so many of the file's first bytes. */

@@ -1,6 +1,7 @@
 package org.countersign.cli.envelope;
 
 import static java.nio.charset.StandardCharsets.UTF_16LE;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
@@ -18,6 +19,8 @@ import org.countersign.core.team.DataClass;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
 class VerifyEnvelopeCommandTest {
@@ -79,6 +82,18 @@ class VerifyEnvelopeCommandTest {
     cli.input(("\uFEFF" + wouf + "\r\n\r\n" + ours + "\r\n").getBytes(UTF_16LE));
 
     assertThat(verify("-", AT).exits(0).json().path("accepted")).hasSize(2);
+  }
+
+  @ParameterizedTest
+  @ValueSource(bytes = {0, -1})
+  void aDamagedByteSpoilsOnlyItsLine(byte damage) {
+    byte[] mail = (wouf + "\n" + ours).getBytes(UTF_8);
+    mail[wouf.indexOf("sizes")] = damage;
+    cli.input(mail);
+
+    JsonNode report = verify("-", AT).exits(1).json();
+    assertThat(report.path("refused").findValuesAsString("line")).containsExactly("1");
+    assertThat(report.path("accepted")).hasSize(1);
   }
 
   @Test

@@ -13,6 +13,7 @@ import java.util.Set;
 import org.countersign.core.Refusal;
 import org.countersign.core.signature.AllowedSigners;
 import org.countersign.core.signature.SshKey;
+import org.countersign.core.text.TextFile;
 
 /** Judges a file of envelopes, one on each line, as a receiver to whom nothing has come yet. */
 public final class EnvelopeFile {
@@ -41,6 +42,12 @@ public final class EnvelopeFile {
     this.signers = signers;
     this.recipient = recipient;
     this.now = now;
+  }
+
+  /** However the file was saved. Each line stands alone, so a damaged byte spoils only its own. */
+  public static String text(byte[] bytes, String fileName) {
+    String text = TextFile.normalise(new String(bytes, TextFile.charsetOf(bytes)));
+    return text.contains("BEGIN SSH SIGNATURE") ? text : TextFile.decode(bytes, fileName);
   }
 
   /** One verdict for each line that is not blank. */
