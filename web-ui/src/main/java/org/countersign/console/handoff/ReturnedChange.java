@@ -4,6 +4,7 @@ import static org.countersign.console.page.Words.t;
 import static org.countersign.console.page.Words.told;
 
 import com.vaadin.flow.component.Component;
+import com.vaadin.flow.component.html.Div;
 import com.vaadin.flow.component.html.Paragraph;
 import com.vaadin.flow.component.html.Span;
 import java.util.Objects;
@@ -15,12 +16,14 @@ import org.countersign.console.page.Fold;
 import org.countersign.console.page.Texts;
 import org.countersign.console.page.Tone;
 import org.countersign.console.signin.SignedIn;
+import org.countersign.console.task.ScanNotice;
 import org.countersign.core.evidence.Verification;
 import org.countersign.core.handoff.ResultCheck;
 import org.countersign.core.quarantine.EnvelopeView;
 import org.countersign.core.task.Diff;
+import org.countersign.core.task.ScanResult;
 
-/** On a held result's page: whether its evidence and bundle hold, and its diff. */
+/** On a held result's page: whether its evidence and bundle hold, its findings, and its diff. */
 public final class ReturnedChange {
   private ReturnedChange() {}
 
@@ -37,7 +40,8 @@ public final class ReturnedChange {
   private static Component of(ResultCheck check) {
     Verification evidence = check.evidence();
     Diff diff = check.diff();
-    if (evidence == null || diff == null) {
+    ScanResult scan = check.scan();
+    if (evidence == null || diff == null || scan == null) {
       return Tone.BAD.notice(
           "The change cannot be taken", Texts.prose(told(Objects.toString(check.problem()))));
     }
@@ -55,9 +59,24 @@ public final class ReturnedChange {
             new Fold(
                 new Span(t("What happened at the peer")),
                 () -> Texts.recorded(Texts.bullets(evidence.story())))),
-        Boxes.panel(
-            "Changes",
-            Texts.hint("The scanner has not read these files yet: it does so at your gate."),
-            new DiffView(diff)));
+        Boxes.panel("Changes", findings(scan), new DiffView(diff)));
+  }
+
+  private static Component findings(ScanResult scan) {
+    Div all = Boxes.div("stack tight");
+    Component open = ScanNotice.findings(scan.findings(), scan.omitted());
+    if (scan.halts()) {
+      all.add(Tone.BAD.notice("The scanner will halt this change at your gate", open));
+    } else if (!scan.findings().isEmpty()) {
+      all.add(Tone.WARNING.notice("The scanner passes this change, with findings to read", open));
+    } else {
+      all.add(Texts.hint("The scanner has no open finding in these files."));
+    }
+    if (!scan.exempted().isEmpty()) {
+      all.add(
+          Tone.WARNING.notice(
+              "These findings of the scanner are exempt", ScanNotice.findings(scan.exempted(), 0)));
+    }
+    return all;
   }
 }

@@ -57,7 +57,10 @@ record HoldPanel(
       buttons.add(new Button(t("Decline"), _ -> decline(line)));
       panel.add(buttons);
     }
-    return Boxes.stack(findings(hold.findings(), halts), panel);
+    // "No findings" would belie those that stand with a result's change.
+    return line.kind() == Kind.RESULT && hold.findings().isEmpty()
+        ? panel
+        : Boxes.stack(findings(hold.findings(), halts), panel);
   }
 
   /** Adds to the panel what the button needs. */

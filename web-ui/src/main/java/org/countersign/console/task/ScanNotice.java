@@ -29,7 +29,7 @@ import org.countersign.core.task.ScanResult;
 import org.countersign.core.task.TaskView;
 
 /** What the scanner found in the change, and at its halt the ways on. */
-final class ScanNotice extends Div {
+public final class ScanNotice extends Div {
   private static final long serialVersionUID = 1L;
 
   /** More than these are folded away, so that the decision stays in sight. */
@@ -112,7 +112,7 @@ final class ScanNotice extends Div {
         new Anchor(Links.exemptions(desk.team()), String.join(", ", scan.exemptions())));
   }
 
-  private static Component findings(List<Finding> findings, long omitted) {
+  public static Component findings(List<Finding> findings, long omitted) {
     Div all = Boxes.div("stack tight", list(findings.stream().limit(SHOWN)));
     if (findings.size() > SHOWN) {
       all.add(

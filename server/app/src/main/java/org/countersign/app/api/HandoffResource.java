@@ -58,7 +58,7 @@ public final class HandoffResource {
 
   @GET
   @Path("envelopes/{id}/check")
-  @Summary("Checks the evidence and the bundle of a held result, and gives its diff.")
+  @Summary("Checks the evidence and the bundle of a held result, and gives its diff and findings.")
   public ResultCheck checkResult(
       @Context SecurityContext context,
       @PathParam("team") String team,

@@ -9,6 +9,7 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.countersign.core.CommitId;
@@ -32,6 +33,7 @@ import org.eclipse.jgit.revwalk.ObjectWalk;
 import org.eclipse.jgit.revwalk.RevCommit;
 import org.eclipse.jgit.revwalk.RevObject;
 import org.eclipse.jgit.transport.PackParser;
+import org.jspecify.annotations.Nullable;
 
 /** Git bundles between organisations: one commit on a base that both have. */
 public final class GitBundles {
@@ -39,6 +41,7 @@ public final class GitBundles {
   private static final int MOST_FILES = 20_000;
   private static final int MOST_OBJECTS = 3 * MOST_FILES;
   private static final int MOST_UNPACKED_BYTES = 64 << 20;
+  private static final int MOST_PATH_BYTES = 8 << 20;
   private static final Pattern HEADER =
       Pattern.compile(
           "# v2 git bundle\\n-([0-9a-f]{40})[^\\n]*+\\n([0-9a-f]{40}) [^\\n]++\\n\\n(?=PACK)");
@@ -68,6 +71,12 @@ public final class GitBundles {
 
   /** Unpacks it in memory, so that nothing of it reaches the clone, which must have the base. */
   public static Checked check(Clone git, byte[] bundle, CommitId base) {
+    return check(git, bundle, base, null);
+  }
+
+  /** The same, and the reader is given all that a sound one adds. */
+  public static Checked check(
+      Clone git, byte[] bundle, CommitId base, Additions.@Nullable Reader reader) {
     Matcher header = HEADER.matcher(Names.raw(bundle));
     if (!header.lookingAt()) {
       throw unsound("It is not a git bundle of one commit on one base.");
@@ -82,7 +91,11 @@ public final class GitBundles {
             try (ObjectReader theirs = held.newObjectReader();
                 Trees both = new Trees(new Overlay(theirs, own.reader().newReader()))) {
               requireWhole(both, head, base);
+              new Growth(both).add(both.of(base), both.of(head), 0);
               requireFit(both.differences(both.of(base), both.of(head)));
+              if (reader != null) {
+                new Additions(both).read(both.of(base), both.of(head), reader);
+              }
               return new Checked(head, new Patches(both).diff(base, head), pack);
             } catch (IOException e) {
               // Thrown on, it would count as damage to the clone.
@@ -188,6 +201,41 @@ public final class GitBundles {
     public void endBlob(AnyObjectId id) throws CorruptObjectException {
       if (bytes > MOST_UNPACKED_BYTES) {
         throw new CorruptObjectException("too large");
+      }
+    }
+  }
+
+  /** Counts an object once for each of its paths, since a few can stand for any number of files. */
+  private static final class Growth {
+    private final Trees trees;
+    private int paths;
+    private long pathBytes;
+    private long bytes;
+
+    Growth(Trees trees) {
+      this.trees = trees;
+    }
+
+    void add(@Nullable ObjectId before, ObjectId after, int folderLength) throws IOException {
+      for (Map.Entry<String, Entry> named : trees.read(after).entrySet()) {
+        Entry was = trees.read(before).get(named.getKey());
+        Entry now = named.getValue();
+        if (Entry.same(was, now)) {
+          continue;
+        }
+        int length = folderLength + named.getKey().length();
+        pathBytes += length;
+        if (++paths > MOST_OBJECTS || length > Names.LONGEST_PATH || pathBytes > MOST_PATH_BYTES) {
+          throw unsound("Its paths are too many, or too long.");
+        }
+        if (now.isFolder()) {
+          add(Entry.tree(was), now.id(), length + 1);
+        } else if (!now.isSubmodule()) {
+          bytes += trees.size(now);
+        }
+        if (bytes > MOST_UNPACKED_BYTES) {
+          throw unsound("The files that it changes have more than 64 MiB in all.");
+        }
       }
     }
   }

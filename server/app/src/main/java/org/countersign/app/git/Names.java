@@ -18,7 +18,7 @@ import java.util.stream.Collectors;
  */
 final class Names {
   /** Leaves room for the workspace's own folder within Linux's 4,096 bytes. */
-  private static final int LONGEST_PATH = 3072;
+  static final int LONGEST_PATH = 3072;
 
   /** Folders are read by recursion, which a bot must not be able to drive past a thread's stack. */
   private static final int DEEPEST = 200;

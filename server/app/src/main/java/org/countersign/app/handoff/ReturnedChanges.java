@@ -18,6 +18,8 @@ import org.countersign.app.quarantine.Applier;
 import org.countersign.app.quarantine.Held;
 import org.countersign.app.quarantine.Quarantine;
 import org.countersign.app.records.Reads;
+import org.countersign.app.scan.ChangeScans;
+import org.countersign.app.scan.Tally;
 import org.countersign.app.store.Database;
 import org.countersign.app.store.TeamId;
 import org.countersign.app.store.Tx;
@@ -66,6 +68,7 @@ public final class ReturnedChanges implements Applier {
   private final Quarantine quarantine;
   private final HandedTasks tasks;
   private final Submissions submissions;
+  private final ChangeScans scans;
 
   @Inject
   ReturnedChanges(
@@ -75,7 +78,8 @@ public final class ReturnedChanges implements Applier {
       StoredEnvelopes envelopes,
       Quarantine quarantine,
       HandedTasks tasks,
-      Submissions submissions) {
+      Submissions submissions,
+      ChangeScans scans) {
     this.database = database;
     this.decisions = decisions;
     this.repositories = repositories;
@@ -83,9 +87,10 @@ public final class ReturnedChanges implements Applier {
     this.quarantine = quarantine;
     this.tasks = tasks;
     this.submissions = submissions;
+    this.scans = scans;
   }
 
-  /** Checks a held result as applying would, and changes nothing. Empty if it brings no change. */
+  /** Checks a held result as applying would, and scans its change. Empty if it brings none. */
   public Optional<ResultCheck> check(Caller caller, String teamName, String id) {
     Held held = quarantine.held(caller, teamName, id);
     if (!takes(held.stored().header()) || isReport(held)) {
@@ -94,7 +99,8 @@ public final class ReturnedChanges implements Applier {
     TeamId team = database.call(caller.organisation(), tx -> Access.team(tx, caller, teamName));
     try {
       Proved proved = database.call(caller.organisation(), tx -> prove(tx, team, held));
-      GitBundles.Checked change = open(team, proved);
+      Tally tally = scans.tallies(team).get();
+      GitBundles.Checked change = open(team, proved, tally);
       return Optional.of(
           new ResultCheck(
               true,
@@ -103,7 +109,8 @@ public final class ReturnedChanges implements Applier {
               proved.base(),
               change.commit(),
               proved.evidence().verification(),
-              change.diff()));
+              change.diff(),
+              tally.result().withoutHalt()));
     } catch (Refusal why) {
       return Optional.of(ResultCheck.failed(why));
     }
@@ -165,7 +172,7 @@ public final class ReturnedChanges implements Applier {
             proved.repository().name(),
             proved.base(),
             Collections.max(List.of(proved.asked().dataClass(), held.envelope().dataClass())),
-            open(team, proved));
+            open(team, proved, null));
     Submissions.Prepared task =
         submissions.prepare(caller, teamName, proved.brief(), falseAlarm, terms);
     return locked -> {
@@ -218,10 +225,11 @@ public final class ReturnedChanges implements Applier {
         result.bundle());
   }
 
-  private GitBundles.Checked open(TeamId team, Proved proved) {
+  private GitBundles.Checked open(TeamId team, Proved proved, @Nullable Tally tally) {
     try (Clone git = repositories.open(team, proved.repository())) {
       Handover.requireBase(git, proved.repository(), proved.base());
-      GitBundles.Checked change = GitBundles.check(git, decoded(proved.bundle()), proved.base());
+      GitBundles.Checked change =
+          GitBundles.check(git, decoded(proved.bundle()), proved.base(), tally);
       if (!change.commit().equals(proved.evidence().given().commit())) {
         throw refusal(
             "evidence-other-commit",

@@ -27,15 +27,17 @@ public final class ChangeScans {
   }
 
   public ScanResult of(Site site) {
-    TeamId team = site.lease().team();
-    Supplier<Tally> tallies =
-        database.call(
-            team.organisation(),
-            tx -> {
-              Scanner scanner = new Scanner(keys.fingerprintKey(tx, team));
-              Map<String, String> exempt = decisions.standing(tx, team).exempted();
-              return () -> new Tally(scanner, exempt);
-            });
-    return site.git().additions(site.base(), site.commit(), tallies).result();
+    return site.git().additions(site.base(), site.commit(), tallies(site.lease().team())).result();
+  }
+
+  /** Each is empty, and knows the team's exemptions of now. Call it outside any transaction. */
+  public Supplier<Tally> tallies(TeamId team) {
+    return database.call(
+        team.organisation(),
+        tx -> {
+          Scanner scanner = new Scanner(keys.fingerprintKey(tx, team));
+          Map<String, String> exempt = decisions.standing(tx, team).exempted();
+          return () -> new Tally(scanner, exempt);
+        });
   }
 }

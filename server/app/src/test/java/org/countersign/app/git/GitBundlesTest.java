@@ -68,7 +68,13 @@ class GitBundlesTest {
               "with \"100644 blob $(git rev-parse :a)\t.GIT\"", "malformed object",
               "with \"100644 blob $(git rev-parse :a)\t.git:x\"", "unsafe on a disk",
               "head -c 33M /dev/zero > b; (echo; cat b) > c; git add .; git commit -qm big",
-                  "more than 64 MiB");
+                  "more than 64 MiB",
+              "head -c 1M /dev/zero > b; with \"$(seq -f \"100644 blob $(git hash-object -w b)\t%g\" 65)\"",
+                  "64 MiB in all",
+              "t=$(git rev-parse HEAD:); for i in 1 2 3; do t=$(seq -f \"040000 tree $t\t%g\" 50 | git mktree); done; with \"040000 tree $t\tmany\"",
+                  "too many, or too long",
+              "with \"040000 tree $(git rev-parse HEAD:)\t$(printf %05000d 1)\"",
+                  "too many, or too long");
       for (var each : cases.entrySet()) {
         sh(
             f.repo,

@@ -56,6 +56,7 @@ import org.countersign.core.signature.SshKey;
 import org.countersign.core.task.Diff;
 import org.countersign.core.task.Review;
 import org.countersign.core.task.RunView;
+import org.countersign.core.task.ScanResult;
 import org.countersign.core.task.TaskState;
 import org.countersign.core.task.TaskView;
 import org.countersign.core.team.DataClass;
@@ -126,6 +127,7 @@ class HandoffTest {
 
     ResultCheck check = check(held);
     assertThat(check.problem()).isNull();
+    assertThat(check.scan().findings()).isEmpty();
     assertThat(check.diff().files()).extracting(Diff.File::path).containsExactly("docs/note.md");
     assertThat(check.evidence().story().toString()).contains("Person " + birch.lead().person());
     alteredResultsAreRefused(envelope(birch, result));
@@ -246,11 +248,14 @@ class HandoffTest {
         .contains("false alarms", "which waiver", "reviewed");
     String held = carry(birch, sendResult(theirs, preview(theirs).commit().hex(), null), alder);
     birch.run(() -> birch.team().halt(Halt.Scope.TEAM, ""));
+    ScanResult shown = check(held).scan();
+    assertThat(shown.high()).extracting(ScanResult::place).containsExactly("docs/token:1");
+    assertThat(shown.halt()).isNull();
 
     String ours = apply(alder, held);
     TaskView halted = alder.call(() -> alder.team().drain(ours));
     assertThat(halted.state()).isEqualTo(TaskState.HALTED);
-    assertThat(halted.gate().scan().halts()).isTrue();
+    assertThat(halted.gate().scan().high()).isEqualTo(shown.high());
 
     alder.get(Alarms.class).dismiss(alder.lead(), "alder", ours, null, "A dummy here too.");
     TaskView blocked = alder.call(() -> alder.team().drain(ours));
@@ -338,6 +343,35 @@ class HandoffTest {
   }
 
   @Test
+  void eachOfTwoTeamsWithSeveralRepositoriesNamesItsOwn() {
+    addRepository(alder, "lib", "alder/remote.git");
+    addRepository(birch, "mirror", "birch/remote.git");
+    refuses("repository-not-named", () -> send(BRIEF, null));
+    String held = carry(alder, send("Repository: lib\n" + BRIEF, null), birch);
+    Quarantine quarantine = birch.get(Quarantine.class);
+
+    assertThat(quarantine.get(birch.lead(), "birch", held).hold().obstacle()).isNull();
+    refuses("repository-not-named", () -> apply(birch, held));
+    String theirs = quarantine.apply(birch.lead(), "birch", held, null, "mirror").envelope().made();
+    merge(birch, theirs);
+    String ours =
+        apply(alder, carry(birch, sendResult(theirs, preview(theirs).commit().hex(), null), alder));
+    merge(alder, ours);
+
+    assertThat(birch.call(() -> birch.team().task(theirs)).repository()).isEqualTo("mirror");
+    assertThat(alder.call(() -> alder.team().task(ours)).repository()).isEqualTo("lib");
+    assertThat(List.of(alder.team().merges(), birch.team().merges())).allMatch(each -> each == 0);
+  }
+
+  private void addRepository(Side side, String name, String copyOf) {
+    TestTeam.run(folder, "git", "clone", "-q", "--bare", copyOf, name);
+    side.team()
+        .moreRepositories
+        .add(Map.of("name", name, "url", folder.resolve(name).toString(), "gate", "true"));
+    side.run(() -> side.team().apply());
+  }
+
+  @Test
   void workThatHasLeftTheBaseCanOnlyBeReported() {
     birch.team().worker = "echo mine > docs/note.md";
     birch.run(() -> birch.team().apply());
@@ -412,6 +446,23 @@ class HandoffTest {
                     "verdict",
                     "ready main " + alder.team().remoteGit("rev-parse", "main"))));
     assertThat(line(alder, report)).contains("blocked Taken back.");
+
+    Envelope receipt =
+        Envelope.of(
+            Dialect.WOUF,
+            "cedar",
+            "alder",
+            2,
+            alder.get(Clock.class).instant(),
+            DataClass.INTERNAL,
+            null,
+            new Body.Result("T-41", "ready main " + preview.commit(), null, null));
+    String held = take(alder, Envelopes.seal(receipt, key, null));
+    assertThat(alder.get(ReturnedChanges.class).check(alder.lead(), "alder", held)).isEmpty();
+    EnvelopeView applied = alder.get(Quarantine.class).apply(alder.lead(), "alder", held, null);
+    assertThat(applied.envelope().made()).isNull();
+    assertThat(applied.envelope().thread()).isEqualTo("E-1");
+    assertThat(applied.content().getFirst().text()).startsWith("ready main");
   }
 
   private void shareHistory() {

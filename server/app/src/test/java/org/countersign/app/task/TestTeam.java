@@ -71,6 +71,7 @@ public final class TestTeam {
   public @Nullable String planner;
 
   public final List<Map<String, Object>> moreBots = new ArrayList<>();
+  public final List<Map<String, Object>> moreRepositories = new ArrayList<>();
 
   private final Path folder;
 
@@ -117,7 +118,9 @@ public final class TestTeam {
 
   public Applied apply() {
     Map<String, Object> file = new HashMap<>(teamKeys);
-    file.putAll(Map.of("name", name, "repositories", List.of(repository), "authority", authority));
+    List<Map<String, Object>> repositories = new ArrayList<>(List.of(repository));
+    repositories.addAll(moreRepositories);
+    file.putAll(Map.of("name", name, "repositories", repositories, "authority", authority));
     List<Map<String, Object>> bots =
         new ArrayList<>(
             List.of(

@@ -11,6 +11,7 @@ import org.countersign.cli.invocation.Invocation;
 import org.countersign.cli.invocation.ShellWord;
 import org.countersign.cli.invocation.UserFiles;
 import org.countersign.cli.task.FalseAlarmOption;
+import org.countersign.cli.task.ScanReport;
 import org.countersign.cli.task.UnifiedDiff;
 import org.countersign.core.Sha256;
 import org.countersign.core.evidence.Disclosure;
@@ -19,6 +20,7 @@ import org.countersign.core.handoff.ResultCheck;
 import org.countersign.core.handoff.ResultPreview;
 import org.countersign.core.quarantine.EnvelopeView;
 import org.countersign.core.task.Diff;
+import org.countersign.core.task.ScanResult;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -112,7 +114,7 @@ public final class HandoffCommand {
 
   @Command(
       name = "check",
-      description = "Check a held result's evidence and bundle, and show its diff.")
+      description = "Check a held result's evidence and bundle, and show its diff and findings.")
   static final class Check extends OfTeam {
     @Parameters(paramLabel = "ENVELOPE", description = "The result, such as E-7.")
     private String id = "";
@@ -132,7 +134,8 @@ public final class HandoffCommand {
     private void print(ResultCheck check) {
       Verification evidence = check.evidence();
       Diff diff = check.diff();
-      if (evidence == null || diff == null) {
+      ScanResult scan = check.scan();
+      if (evidence == null || diff == null || scan == null) {
         output.line(Objects.toString(check.problem()));
         return;
       }
@@ -141,6 +144,10 @@ public final class HandoffCommand {
               .formatted(check.commit(), check.base()));
       output.section("At the peer", evidence.story());
       output.text("\n" + UnifiedDiff.of(diff));
+      ScanReport.print(output, scan);
+      if (scan.findings().isEmpty()) {
+        output.line("The scanner has no open finding in these files.");
+      }
       output.commands(List.of(command("envelope apply " + ShellWord.quote(id.strip()))));
     }
   }

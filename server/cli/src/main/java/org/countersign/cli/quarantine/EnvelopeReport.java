@@ -5,6 +5,8 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import org.countersign.cli.invocation.Output;
 import org.countersign.cli.invocation.ShellWord;
+import org.countersign.core.envelope.Dialect;
+import org.countersign.core.envelope.Kind;
 import org.countersign.core.quarantine.Content;
 import org.countersign.core.quarantine.EnvelopeLine;
 import org.countersign.core.quarantine.EnvelopeView;
@@ -69,6 +71,11 @@ record EnvelopeReport(Output output) {
     output.section(
         "Findings",
         hold.findings().isEmpty() ? List.of("none") : ScanResult.lines(hold.findings()));
+    if (view.envelope().kind() == Kind.RESULT && view.dialect() == Dialect.COUNTERSIGN) {
+      output.line(
+          "These are of its text. If it brings a change, `countersign handoff check %s` shows and scans that."
+              .formatted(view.envelope().id()));
+    }
     output.section("Applying it", hold.effects());
     if (hold.obstacle() != null) {
       output.section(

@@ -56,7 +56,7 @@ final class TaskReport {
     GateResult gate = task.gate();
     if (gate != null) {
       output.section("The gate found", gate.findings());
-      Optional.ofNullable(gate.scan()).ifPresent(this::print);
+      Optional.ofNullable(gate.scan()).ifPresent(scan -> ScanReport.print(output, scan));
       output.section(
           "New dependencies that could not be checked (judge these before you approve)",
           gate.dependencies() == null ? List.of() : gate.dependencies().gaps());
@@ -86,16 +86,6 @@ final class TaskReport {
         Stream.of(next().stream(), leaveToAskFor(), accessToAskFor())
             .flatMap(each -> each)
             .toList());
-  }
-
-  private void print(ScanResult scan) {
-    List<String> found = new ArrayList<>(ScanResult.lines(scan.findings()));
-    if (scan.omitted() > 0) {
-      found.add("There are %d more.".formatted(scan.omitted()));
-    }
-    output.section("The scanner's verdict is " + scan.verdict(), found);
-    output.section(
-        "Exempted by " + String.join(", ", scan.exemptions()), ScanResult.lines(scan.exempted()));
   }
 
   private List<List<String>> facts() {

@@ -54,6 +54,11 @@ public record ScanResult(
     return findings.stream().map(finding -> finding.rule().word()).distinct().sorted().toList();
   }
 
+  /** For a scan that is only shown, and so raises no halt. */
+  public ScanResult withoutHalt() {
+    return new ScanResult(verdict, findings, omitted, exempted, exemptions, null);
+  }
+
   public boolean halts() {
     return verdict == Verdict.HALT;
   }
