@@ -44,7 +44,12 @@ final class PostBench {
   private static final String TEXT =
       "A page of the order list holds at most 50 orders.\n".repeat(20);
 
-  private record Times(double pull, double fetch) {}
+  private record Times(double pull, double fetch) {
+    Bench.Row row(String what, double target) {
+      return Bench.Row.of(
+          String.format(Locale.ROOT, "%s (git fetch: %.2f s)", what, fetch), pull, target, "s");
+    }
+  }
 
   private final SigningKey key = SigningKey.generate(SENDER);
   private final SampleTeam team;
@@ -99,10 +104,8 @@ final class PostBench {
             .get(LATER_PULLS / 2);
     String all = String.format(Locale.ROOT, "%,d envelopes", ENVELOPES);
     return List.of(
-        Bench.Row.of("a pull of " + all, first.pull(), 120, "s"),
-        Bench.Row.of("a plain git fetch of " + all, first.fetch(), 120, "s"),
-        Bench.Row.of("a later pull of " + NEW + " new ones, median", later.pull(), 2, "s"),
-        Bench.Row.of("a plain git fetch of those " + NEW, later.fetch(), 2, "s"));
+        first.row("a pull of " + all, 120),
+        later.row("a later pull of " + NEW + " new ones, median", 2));
   }
 
   private void pair() {
