@@ -47,7 +47,7 @@ public record PeerEvidence(Handed.Given given, Verification verification) {
                 .toList());
     Entry submitted = merge.chain().getFirst();
     if (Handed.in(submitted)
-            .filter(from -> from.isForeign() && from.envelope().equals(brief.envelope()))
+            .filter(from -> from.isForeign() && brief.envelope().equals(from.envelope()))
             .isEmpty()
         || !SaltedDigest.matches(
             Acts.text(submitted, "brief"),
@@ -60,9 +60,13 @@ public record PeerEvidence(Handed.Given given, Verification verification) {
           "evidence-other-commit",
           "The peer's evidence is about another commit than the one in its bundle.");
     }
+    // The name goes into the team's own ledger for ever, and nobody has read or scanned it.
+    String task = Acts.text(submitted, "task");
+    if (!task.matches("T-[0-9]{1,10}")) {
+      throw refusal("evidence-invalid", "The peer's evidence names its task as no server does.");
+    }
     return new PeerEvidence(
-        new Handed.Given(commit, key.name(), Acts.text(submitted, "task"), Sha256.hex(evidence)),
-        verification);
+        new Handed.Given(commit, key.name(), task, Sha256.hex(evidence)), verification);
   }
 
   private static Refusal refusal(String code, String reason) {

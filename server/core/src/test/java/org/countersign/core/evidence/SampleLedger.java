@@ -46,14 +46,16 @@ final class SampleLedger {
   }
 
   SampleLedger(int reviewsNeeded, VerifierKey created) {
+    this(reviewsNeeded, created, Map.of());
+  }
+
+  SampleLedger(int reviewsNeeded, VerifierKey created, Map<String, ?> alsoSubmitted) {
     add(Chains.AUTHORITY, "key-created", PERSON, Map.of("ledger_key", created.toString()));
     record(PERSON, new Act.Enact(new Terms.Roles(PERSON, List.of(TeamRole.values())), null));
     add(Chains.task("2"), "task-submitted", PERSON, Map.of());
-    add(
-        TASK,
-        "task-submitted",
-        PERSON,
-        Map.of("task", "1", "repository", "app", "reviews_needed", reviewsNeeded));
+    Map<String, Object> submitted = new HashMap<>(alsoSubmitted);
+    submitted.putAll(Map.of("task", "1", "repository", "app", "reviews_needed", reviewsNeeded));
+    add(TASK, "task-submitted", PERSON, submitted);
   }
 
   static SampleLedger approved() {
