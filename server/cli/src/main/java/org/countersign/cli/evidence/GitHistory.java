@@ -26,10 +26,18 @@ final class GitHistory implements NotedHistory {
           "GIT_NO_LAZY_FETCH", "1",
           "GIT_ALLOW_PROTOCOL", "none",
           "GIT_NO_REPLACE_OBJECTS", "1",
-          "GIT_GRAFT_FILE", "/dev/null/none");
+          "GIT_GRAFT_FILE", "/dev/null/none",
+          // One of its warnings is read.
+          "LC_ALL", "C");
   private static final List<String> SETTINGS =
-      List.of("core.fsmonitor=", "core.commitGraph=false", "core.useReplaceRefs=false");
+      List.of(
+          "core.fsmonitor=",
+          "core.commitGraph=false",
+          "core.useReplaceRefs=false",
+          "core.warnAmbiguousRefs=true");
   private static final List<String> FIELDS = List.of("%H", "%P", "%T", "%an", "%ae", "%ce", "%B");
+  private static final String GIVE_A_RANGE =
+      "Give a range of commits that this clone has, such as origin/main..HEAD, or HEAD for all.";
 
   private record Blob(String id, long size) {}
 
@@ -62,6 +70,7 @@ final class GitHistory implements NotedHistory {
 
   /** The newest first. Refuses a range that a shallow clone holds only a part of. */
   List<Commit> commits(String range) {
+    requireUnambiguous(range);
     boolean shallow = run("rev-parse", "--is-shallow-repository").equals("true");
     String listed;
     try {
@@ -75,12 +84,7 @@ final class GitHistory implements NotedHistory {
               range,
               "--");
     } catch (Refusal e) {
-      throw shallow
-          ? cutShort(range)
-          : Refusal.badInput(
-              "bad-range",
-              e.reason(),
-              "Give a range of commits that this clone has, such as origin/main..HEAD, or HEAD for all.");
+      throw shallow ? cutShort(range) : Refusal.badInput("bad-range", e.reason(), GIVE_A_RANGE);
     }
     String[] fields = listed.split("\0", -1);
     List<Commit> commits = new ArrayList<>();
@@ -98,7 +102,24 @@ final class GitHistory implements NotedHistory {
     if (shallow && commits.stream().anyMatch(this::lacksItsParents)) {
       throw cutShort(range);
     }
+    // git lists nothing for a tree, for ^HEAD, or for the ..HEAD that an unset variable leaves.
+    if (commits.isEmpty() && range.indexOf("..") < 1) {
+      throw Refusal.badInput(
+          "bad-range", "%s names no commit to check.".formatted(range), GIVE_A_RANGE);
+    }
     return commits;
+  }
+
+  /** git prefers a tag, so whoever pushed one named origin/main could empty the range. */
+  private void requireUnambiguous(String range) {
+    if (git.complaints(guarded("rev-list", "--max-count=0", "--end-of-options", range, "--"))
+        .contains("' is ambiguous")) {
+      throw Refusal.badInput(
+          "bad-range",
+          "A name in %s has two meanings here, as when a tag is named like a branch."
+              .formatted(range),
+          "Find out who made the second, and give a full name, such as refs/remotes/origin/main.");
+    }
   }
 
   private boolean lacksItsParents(Commit commit) {

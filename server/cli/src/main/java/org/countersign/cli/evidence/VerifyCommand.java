@@ -85,11 +85,8 @@ public final class VerifyCommand implements Callable<Integer> {
     if (range != null) {
       return verifyRange(range);
     }
-    if (keyFiles.size() > 1) {
-      throw Refusal.badInput(
-          "usage", "An evidence file is checked with one key file.", "Give --key once.");
-    }
-    String keyFile = keyFiles.getFirst();
+    // As with any option that takes one value, the last one counts.
+    String keyFile = keyFiles.getLast();
     if ("-".equals(page) && output.isJson()) {
       throw Refusal.badInput(
           "usage", "--json and --html both want standard output.", "Name a file after --html.");

@@ -54,6 +54,11 @@ public record Program(Path file, Path folder, Map<String, String> environment) {
     return Optional.of(outcome.out()).filter(out -> outcome.succeeded() && !out.isEmpty());
   }
 
+  /** What it wrote to standard error, whether or not it succeeded. */
+  public String complaints(String... arguments) {
+    return attempt(arguments).err();
+  }
+
   public boolean succeeds(String... arguments) {
     return attempt(arguments).succeeded();
   }

@@ -68,6 +68,11 @@ class VerifyCommandTest {
     assertThat(verify("evidence.json", "other").exits(2).err()).contains("other: ");
   }
 
+  @Test
+  void theLastKeyFileCounts() {
+    cli.run("verify", "evidence.json", "--key", "missing", "--key", "key").exits(0);
+  }
+
   private Cli.Result verify(String file, String key) {
     return cli.run("verify", file, "--key", key, "--json");
   }

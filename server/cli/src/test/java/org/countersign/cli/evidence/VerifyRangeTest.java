@@ -144,12 +144,25 @@ class VerifyRangeTest {
   }
 
   @Test
+  void aTagNamedLikeTheBaseDoesNotEmptyTheRange() {
+    String unapproved = commit(bot, "Unapproved", merge);
+    git.run("update-ref", "refs/remotes/origin/main", merge);
+    git.run("update-ref", "refs/tags/origin/main", unapproved);
+    git.run("config", "core.warnAmbiguousRefs", "false");
+    assertThat(verify("app", "origin/main.." + unapproved).exits(2).errorCode())
+        .isEqualTo("bad-range");
+    verify("app", "refs/remotes/origin/main.." + unapproved).exits(1);
+  }
+
+  @Test
   void aWrongCallIsNoFinding() {
     assertThat(verify("nowhere", "HEAD").exits(2).errorCode()).isEqualTo("not-a-repository");
     assertThat(verify("app", "nothing..HEAD").exits(2).errorCode()).isEqualTo("bad-range");
     verify("app", "HEAD", "--html", "page").exits(2);
     cli.run("verify", "file", "--key", "team.key", "--every-commit").exits(2);
-    cli.run("verify", "team.key", "--key", "team.key", "--key", "team.key").exits(2);
+    for (String nothing : List.of("..HEAD", "^HEAD", "HEAD:")) {
+      assertThat(verify("app", nothing).exits(2).errorCode()).isEqualTo("bad-range");
+    }
     assertThat(statuses(verify("app", "HEAD..HEAD").exits(0))).isEmpty();
   }
 
