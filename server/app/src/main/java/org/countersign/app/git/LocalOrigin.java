@@ -17,6 +17,7 @@ import org.eclipse.jgit.errors.CorruptObjectException;
 import org.eclipse.jgit.errors.MissingObjectException;
 import org.eclipse.jgit.errors.PackMismatchException;
 import org.eclipse.jgit.internal.storage.pack.PackWriter;
+import org.eclipse.jgit.lib.Constants;
 import org.eclipse.jgit.lib.ObjectId;
 import org.eclipse.jgit.lib.ObjectReader;
 import org.eclipse.jgit.lib.Repository;
@@ -80,8 +81,11 @@ record LocalOrigin(Path path, Problems problems, Surroundings surroundings, Stri
       return new LocalPush(remote, trees, files, commit, prefix, branch).run(whole, expected);
     } catch (Obstacle e) {
       return new PushResult.Rejected(
-          "Branch %s of repository %s was not moved: %s"
-              .formatted(branch, problems.name(), e.getMessage()));
+          prefix.equals(Constants.R_HEADS)
+              ? "Branch %s of repository %s was not moved: %s"
+                  .formatted(branch, problems.name(), e.getMessage())
+              : "The ref %s of repository %s was not moved: %s"
+                  .formatted(prefix + branch, problems.name(), e.getMessage()));
     } catch (AccessDeniedException e) {
       return new PushResult.Rejected(
           "The server's user may not write %s. Give it write access to repository %s, then retry."

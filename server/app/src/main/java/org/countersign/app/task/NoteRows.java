@@ -60,12 +60,15 @@ record NoteRows(Tx tx, TeamId team) {
         now);
   }
 
-  /** A witness answers after the merge, so the first note lacks its cosignature. */
+  /**
+   * A witness answers after the merge, so the first note lacks its cosignature. Peers are counted,
+   * and not keys: one that rotates again and again would have every note rewritten each time.
+   */
   void queueNewlyWitnessed(Instant now) {
     tx.update(
         """
         update evidence_note note set due_at = ? where team_id = ? and due_at is null
-          and cosignatures < (select count(*) from cosignature
+          and cosignatures < (select count(distinct peer) from cosignature
             where team_id = note.team_id and size > note.merged_leaf)
         """,
         now,
@@ -74,7 +77,7 @@ record NoteRows(Tx tx, TeamId team) {
 
   int cosignaturesOver(long leaf) {
     return tx.one(
-        "select count(*) from cosignature where team_id = ? and size > ?",
+        "select count(distinct peer) from cosignature where team_id = ? and size > ?",
         row -> row.getInt(1),
         team.team(),
         leaf);

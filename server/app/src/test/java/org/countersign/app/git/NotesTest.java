@@ -51,6 +51,15 @@ class NotesTest {
     }
   }
 
+  @Test
+  void aLocalRefusalNamesTheRef() {
+    sh(dir, "git -C r.git update-ref refs/notes/countersign/other HEAD");
+    try (Notes notes = open("one", new Remote(dir.resolve("r.git").toString(), null, null))) {
+      assertThatThrownBy(() -> notes.put(Map.of(first, "new"), Fixture.BY, _ -> Fixture.SIGNATURE))
+          .hasMessageContaining("The ref refs/notes/countersign of repository app");
+    }
+  }
+
   /** The other team pushes between this one's fetch and its push. */
   private void race(Remote remote, String folder) {
     AtomicBoolean raced = new AtomicBoolean();

@@ -72,6 +72,10 @@ class EvidenceNotesTest {
         stored(task).get("checkpoint").asString());
     pushDue();
     pushDue();
+    team.asOwner(
+        "insert into cosignature select organisation_id, team_id, peer, 'rotated', size, note, now() from cosignature where team_id = ?",
+        id().team());
+    pushDue();
     assertThat(stored(task).get("cosignatures")).hasSize(1);
     assertThat(team.kinds(task)).filteredOn("note-stored"::equals).hasSize(2);
 
