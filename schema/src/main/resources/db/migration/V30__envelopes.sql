@@ -71,6 +71,7 @@ create table mailbox_ref (
   ref text not null,
   tip text,
   accepted text,  -- the commit up to which a person has accepted merges
+  waiting text[] not null default '{}',  -- commits that were refused for a cause that may pass
   broken text,  -- why it is stopped
   found text,  -- where it stood then
   broken_at timestamptz,

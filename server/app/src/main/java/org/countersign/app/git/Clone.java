@@ -74,6 +74,15 @@ public final class Clone implements AutoCloseable {
     return fetching(branches -> branches.find(branch)).map(Tip::commit);
   }
 
+  /** Empties the cache. */
+  void discard() {
+    try {
+      cache.discard(cache.repository());
+    } catch (IOException e) {
+      throw failed(e);
+    }
+  }
+
   /** Whether the cache holds the commit with its files and history. */
   public boolean has(CommitId commit) {
     try {

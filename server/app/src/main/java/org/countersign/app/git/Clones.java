@@ -93,6 +93,10 @@ public final class Clones {
 
   /** Opens the team's cache of a mailbox's refs under {@code refs/NAMESPACE/}. */
   public Mailbox mailbox(UUID team, Remote remote, String namespace) {
+    return mailbox(team, remote, namespace, Mailbox.MOST_BYTES);
+  }
+
+  Mailbox mailbox(UUID team, Remote remote, String namespace, long mostBytes) {
     if (!(origin(Mailbox.NAME, remote) instanceof NetworkOrigin origin)) {
       throw Refusal.badInput(
           "repository-url-invalid",
@@ -101,7 +105,8 @@ public final class Clones {
     }
     String refs = Constants.R_REFS + namespace + "/";
     return new Mailbox(
-        open(team, Mailbox.NAME, remote.url() + " " + refs, origin.under(refs)), namespace);
+        open(team, Mailbox.NAME, remote.url() + " " + refs, origin.under(refs).upTo(mostBytes)),
+        namespace);
   }
 
   /** Opens the team's cache of the remote's notes, which is apart from that of its branches. */

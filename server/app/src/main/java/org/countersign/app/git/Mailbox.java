@@ -34,6 +34,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Mailbox implements AutoCloseable {
   static final String NAME = "mailbox";
+  static final long MOST_BYTES = 1L << 30;
   private static final String FILE = "envelope.json";
   private static final int LARGEST_COMMIT = 1 << 16;
 
@@ -43,7 +44,9 @@ public final class Mailbox implements AutoCloseable {
     REWOUND,
     NOT_LINEAR,
     /** It is no commit, or its history cannot be read. */
-    INVALID
+    INVALID,
+    /** It holds more than a fetch takes. */
+    TOO_LARGE
   }
 
   /**
@@ -90,6 +93,11 @@ public final class Mailbox implements AutoCloseable {
       if (refusal.code().equals("repository-incomplete")) {
         return new News(null, List.of(), Break.INVALID);
       }
+      if (refusal.code().equals(BoundedFetch.TOO_LARGE)) {
+        // So that what no ref holds any longer does not count next time.
+        clone.discard();
+        return new News(null, List.of(), Break.TOO_LARGE);
+      }
       throw refusal;
     } catch (LargeObjectException e) {
       return new News(null, List.of(), Break.INVALID);
@@ -121,6 +129,9 @@ public final class Mailbox implements AutoCloseable {
       mayMerge |= at.equals(accepted);
       if (commit.getParentCount() > 1 && !mayMerge) {
         return new News(tip, List.of(), Break.NOT_LINEAR);
+      }
+      if (commits.size() == BoundedFetch.MOST_OBJECTS) {
+        return new News(tip, List.of(), Break.TOO_LARGE);
       }
       commits.add(at);
       at = commit.getParentCount() == 0 ? null : new CommitId(commit.getParent(0).name());

@@ -5,17 +5,20 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.countersign.core.Refusal;
 import org.eclipse.jgit.errors.MissingObjectException;
 import org.eclipse.jgit.errors.NoRemoteRepositoryException;
+import org.eclipse.jgit.errors.TooLargeObjectInPackException;
 import org.eclipse.jgit.lib.Constants;
 import org.eclipse.jgit.lib.NullProgressMonitor;
 import org.eclipse.jgit.lib.ObjectId;
 import org.eclipse.jgit.lib.Ref;
 import org.eclipse.jgit.lib.Repository;
+import org.eclipse.jgit.transport.BasePackFetchConnection;
 import org.eclipse.jgit.transport.FetchConnection;
 import org.eclipse.jgit.transport.RefSpec;
 import org.eclipse.jgit.transport.RemoteRefUpdate;
@@ -26,8 +29,14 @@ import org.eclipse.jgit.transport.Transport;
  * A remote behind HTTPS or SSH.
  *
  * @param prefix under which refs count as its branches
+ * @param mostBytes that a fetch may fill the cache to
  */
-record NetworkOrigin(Access access, Problems problems, Surroundings surroundings, String prefix)
+record NetworkOrigin(
+    Access access,
+    Problems problems,
+    Surroundings surroundings,
+    String prefix,
+    OptionalLong mostBytes)
     implements Origin {
   private static final Pattern SHA_256 =
       Pattern.compile("server sha256|\\b[0-9a-f]{64} (HEAD|refs/|capabilities)");
@@ -43,19 +52,29 @@ record NetworkOrigin(Access access, Problems problems, Surroundings surroundings
   public Optional<Tip> fetch(
       Repository cache, Set<ObjectId> whole, Function<Branches, Optional<Tip>> choice)
       throws IOException {
-    Optional<Tip> tip =
-        connect(
-            cache,
-            transport -> {
-              try (FetchConnection connection = transport.openFetch(refs(), Constants.HEAD)) {
-                Optional<Tip> chosen = choice.apply(branches(connection));
-                if (chosen.isPresent() && !whole.contains(Trees.id(chosen.get().commit()))) {
-                  Ref wanted = connection.getRef(prefix + chosen.get().branch());
-                  connection.fetch(NullProgressMonitor.INSTANCE, List.of(wanted), whole);
-                }
-                return chosen;
-              }
-            });
+    Exchange<Optional<Tip>> fetching =
+        transport -> {
+          try (FetchConnection connection = transport.openFetch(refs(), Constants.HEAD)) {
+            if (mostBytes.isPresent() && !(connection instanceof BasePackFetchConnection)) {
+              // Git's dumb protocol copies files, past every limit.
+              throw problems.badUrl("is of a kind that is not supported");
+            }
+            Optional<Tip> chosen = choice.apply(branches(connection));
+            if (chosen.isPresent() && !whole.contains(Trees.id(chosen.get().commit()))) {
+              Ref wanted = connection.getRef(prefix + chosen.get().branch());
+              connection.fetch(NullProgressMonitor.INSTANCE, List.of(wanted), whole);
+            }
+            return chosen;
+          }
+        };
+    Optional<Tip> tip;
+    if (mostBytes.isPresent()) {
+      try (Repository bounded = new BoundedFetch(cache, mostBytes.getAsLong())) {
+        tip = connect(bounded, fetching);
+      }
+    } else {
+      tip = connect(cache, fetching);
+    }
     // JGit can fetch from a shallow remote but not push to it, which is better said now.
     if (!cache.getObjectDatabase().getShallowCommits().isEmpty()) {
       cache.getObjectDatabase().setShallowCommits(Set.of());
@@ -124,7 +143,11 @@ record NetworkOrigin(Access access, Problems problems, Surroundings surroundings
   }
 
   NetworkOrigin under(String other) {
-    return new NetworkOrigin(access, problems, surroundings, other);
+    return new NetworkOrigin(access, problems, surroundings, other, mostBytes);
+  }
+
+  NetworkOrigin upTo(long bytes) {
+    return new NetworkOrigin(access, problems, surroundings, prefix, OptionalLong.of(bytes));
   }
 
   private List<RefSpec> refs() {
@@ -154,6 +177,9 @@ record NetworkOrigin(Access access, Problems problems, Surroundings surroundings
     for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
       if (cause instanceof Refusal refusal) {
         return refusal;
+      }
+      if (cause instanceof TooLargeObjectInPackException) {
+        return BoundedFetch.tooLarge();
       }
       if (cause instanceof MissingObjectException inCache) {
         throw inCache;

@@ -6,6 +6,7 @@ import java.net.URISyntaxException;
 import java.nio.file.Path;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Function;
 import org.eclipse.jgit.lib.Constants;
@@ -59,7 +60,8 @@ sealed interface Origin permits KeptOrigin, LocalOrigin, NetworkOrigin {
           scheme.equals("ssh")
               ? new SshAccess(remote, uri, problems, surroundings)
               : new HttpAccess(remote, uri, problems, surroundings);
-      return new NetworkOrigin(access, problems, surroundings, Constants.R_HEADS);
+      return new NetworkOrigin(
+          access, problems, surroundings, Constants.R_HEADS, OptionalLong.empty());
     } catch (URISyntaxException | IllegalArgumentException e) {
       throw problems.badUrl("cannot be read");
     }

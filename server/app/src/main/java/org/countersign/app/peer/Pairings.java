@@ -15,6 +15,7 @@ import org.countersign.app.authority.LockedTeam;
 import org.countersign.app.authority.Requests;
 import org.countersign.app.people.Caller;
 import org.countersign.app.permit.Permitted;
+import org.countersign.app.post.Outbox;
 import org.countersign.app.store.Database;
 import org.countersign.app.store.TeamId;
 import org.countersign.app.store.Tx;
@@ -208,6 +209,9 @@ public final class Pairings {
                   : KeyRing.withoutKey(peers.get(tx, team.id(), name), key, now);
           How how = key == null ? How.REVOKED : How.KEY_REVOKED;
           team.record(caller.actor(), new Act.Enact(change(team, how, after), null), texts);
+          if (after.revoked()) {
+            Outbox.giveUp(team, after.name(), caller.actor());
+          }
           return PeerView.of(after, now);
         });
   }

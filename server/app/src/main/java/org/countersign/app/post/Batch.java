@@ -24,7 +24,6 @@ import org.countersign.core.peer.Peer;
 import org.countersign.core.peer.Way;
 import org.countersign.core.post.Arrival;
 import org.countersign.core.post.EnvelopeState;
-import org.countersign.core.team.DataClass;
 import org.jspecify.annotations.Nullable;
 
 /** The lines that arrive in one transaction, under the team's lock. */
@@ -131,10 +130,10 @@ final class Batch {
     }
     Refusal handlers = rejected.get(lines);
     if (handlers != null) {
-      // It gets no receipt, so it comes again: perhaps after the envelope that it has overtaken.
+      // It gets no receipt, so by HTTPS or in a file it comes again, perhaps in its turn.
       return record(peer.name(), handlers);
     }
-    
+
     Optional<Refusal> barred = Outbox.outsideTerms(peer, envelope.kind(), envelope.dataClass());
     used.merge(new Allowance(peer.name(), envelope.kind().forPerson()), 1L, Long::sum);
     if (barred.isPresent()) {

@@ -27,6 +27,7 @@ import org.countersign.core.Refusal;
 import org.countersign.core.authority.Authority;
 import org.countersign.core.egress.Permits;
 import org.countersign.core.envelope.EnvelopeFault;
+import org.countersign.core.envelope.Sealed;
 import org.countersign.core.peer.Peer;
 import org.countersign.core.peer.PeerRoute;
 import org.countersign.core.peer.Way;
@@ -47,6 +48,14 @@ final class ByMailbox {
   private static final long MOST_BYTES_A_PUSH = 16 << 20;
   private static final int MOST_RACES = 5;
   private static final String NOT_THERE = "mailbox is distinct from ?";
+
+  /** A hand-over, a new pairing or the clock may end these. */
+  private static final Set<String> PASSING =
+      Set.of(
+          EnvelopeFault.UNKNOWN_KEY.word(),
+          EnvelopeFault.REVOKED_KEY.word(),
+          EnvelopeFault.OTHER_DIALECT.word(),
+          EnvelopeFault.FUTURE_DATE.word());
 
   private record Step(List<Arrival> arrivals, boolean goesOn) {}
 
@@ -144,7 +153,10 @@ final class ByMailbox {
   }
 
   private void read(Mailbox mailbox, MailboxRef ref, Peer peer, List<Arrival> taken) {
-    List<CommitId> commits = news(mailbox, ref).map(Mailbox.News::commits).orElse(List.of());
+    List<CommitId> commits = news(mailbox, ref).map(Mailbox.News::commits).orElse(null);
+    if (commits == null) {
+      return;
+    }
     boolean goesOn = true;
     while (goesOn && taken.size() < commits.size()) {
       CommitId from = taken.isEmpty() ? ref.tip() : commits.get(taken.size() - 1);
@@ -155,11 +167,52 @@ final class ByMailbox {
       taken.addAll(step.arrivals());
       goesOn = step.goesOn();
     }
+    if (goesOn) {
+      readAgain(mailbox, ref, peer, taken);
+    }
     if (!taken.isEmpty() && Batch.TOO_MANY.equals(taken.getLast().code())) {
       throw Refusal.refused(
           Batch.TOO_MANY,
           "The peer has sent more than its terms allow in an hour.",
           "The rest stays in the mailbox, and is read later.");
+    }
+  }
+
+  /** Nobody pushes an envelope twice, so one that came too early is looked at with each pull. */
+  private void readAgain(Mailbox mailbox, MailboxRef ref, Peer peer, List<Arrival> taken) {
+    UUID organisation = ref.team().organisation();
+    for (CommitId commit : database.call(organisation, ref::waiting)) {
+      Mailbox.Content content = mailbox.read(commit, peer.dialect().maxMailboxBytes());
+      if (content instanceof Mailbox.Content.Line(var line)
+          && database.call(organisation, tx -> isEarly(arrivals.checks(tx, ref.team()), line))) {
+        continue;
+      }
+      Arrival arrival =
+          arrivals.inBatch(
+              ref.team(),
+              Way.MAILBOX,
+              batch -> {
+                Arrival late = take(batch, peer, content);
+                if (!Batch.TOO_MANY.equals(late.code())) {
+                  ref.stopWaiting(batch.team().tx(), commit);
+                }
+                return late;
+              });
+      taken.add(arrival);
+      if (Batch.TOO_MANY.equals(arrival.code())) {
+        return;
+      }
+    }
+  }
+
+  /** It records nothing, and needs no lock. */
+  private boolean isEarly(Checks checks, byte[] line) {
+    Sealed sealed = Sealed.parse(line);
+    try {
+      var _ = checks.open(sealed, decisions.now());
+      return false;
+    } catch (Refusal refusal) {
+      return PASSING.contains(refusal.code()) && sealed.header().exp().isAfter(decisions.now());
     }
   }
 
@@ -179,6 +232,9 @@ final class ByMailbox {
       CommitId commit = commits.get(arrivals.size());
       Arrival arrival = take(batch, peer, mailbox.read(commit, peer.dialect().maxMailboxBytes()));
       arrivals.add(arrival);
+      if (arrival.code() != null && PASSING.contains(arrival.code())) {
+        ref.keepWaiting(tx, commit);
+      }
       goesOn = !Batch.TOO_MANY.equals(arrival.code());
       reached = goesOn ? commit : reached;
     }

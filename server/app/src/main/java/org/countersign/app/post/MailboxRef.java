@@ -3,6 +3,7 @@ package org.countersign.app.post;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -34,6 +35,7 @@ record MailboxRef(
     @Nullable String problem,
     @Nullable Instant lookedAt,
     Instant dueAt) {
+  private static final int MOST_WAITING = 200;
   private static final String KEY = " where (team_id, address, ref) = (?, ?, ?)";
 
   /** The ref that this owner writes in the peer's mailbox. */
@@ -96,6 +98,29 @@ record MailboxRef(
     set(tx, "tip = ?", commit.hex());
   }
 
+  /** The commits that were refused for a cause that may pass, oldest first. */
+  List<CommitId> waiting(Tx tx) {
+    return tx.list(
+        "select unnest(waiting) from mailbox_ref" + KEY,
+        row -> new CommitId(row.getString(1)),
+        team.team(),
+        address,
+        ref);
+  }
+
+  /** The oldest makes room. */
+  void keepWaiting(Tx tx, CommitId commit) {
+    set(
+        tx,
+        "waiting = waiting[cardinality(waiting) - ? + 2:] || ?::text",
+        MOST_WAITING,
+        commit.hex());
+  }
+
+  void stopWaiting(Tx tx, CommitId commit) {
+    set(tx, "waiting = array_remove(waiting, ?::text)", commit.hex());
+  }
+
   void looked(Tx tx, Instant now, @Nullable String trouble) {
     set(tx, "looked_at = ?, problem = ?", now, trouble);
   }
@@ -127,7 +152,7 @@ record MailboxRef(
   void resume(LockedTeam locked, String actor) {
     set(
         locked.tx(),
-        "tip = null, accepted = coalesce(found, accepted), broken = null, broken_at = null, due_at = ?",
+        "tip = null, waiting = '{}', accepted = coalesce(found, accepted), broken = null, broken_at = null, due_at = ?",
         Instant.EPOCH);
     locked.ledger().append(Refused.CHAIN, "mailbox-resumed", actor, Map.of("ref", ref));
   }

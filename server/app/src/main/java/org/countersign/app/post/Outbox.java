@@ -1,6 +1,7 @@
 package org.countersign.app.post;
 
 import jakarta.inject.Inject;
+import java.util.Map;
 import java.util.Optional;
 import org.countersign.app.Service;
 import org.countersign.app.authority.LockedTeam;
@@ -113,6 +114,31 @@ public final class Outbox {
     tx.update(
         "update envelope set state = 'QUEUED' where receipt_for = ? and state = 'SENT' and mailbox is null",
         of.key());
+  }
+
+  /**
+   * For a peer that is revoked: another team may get its name, so nothing goes, or goes again. A
+   * hand-over holds only the team's card, which the same peer needs if it is paired anew.
+   */
+  public static void giveUp(LockedTeam team, String peer, String actor) {
+    for (StoredEnvelope stored :
+        team.tx()
+            .list(
+                "update envelope set expires_at = created_at where team_id = ? and peer = ? and kind <> 'ROTATION' and %s returning %s"
+                    .formatted(Departures.OPEN, StoredEnvelope.COLUMNS),
+                StoredEnvelope::read,
+                team.id().team(),
+                peer)) {
+      if (stored.awaitsReceipt()) {
+        new EnvelopeRows(team)
+            .move(
+                stored,
+                EnvelopeState.FAILED,
+                "The peer was revoked before a receipt came.",
+                actor,
+                Map.of("cause", "revoked"));
+      }
+    }
   }
 
   /** The same terms hold in both directions. */

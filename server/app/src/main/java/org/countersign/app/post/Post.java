@@ -201,6 +201,8 @@ public final class Post {
       case REWOUND ->
           "The mailbox's ref %s is gone, or its history was rewritten.".formatted(ref.ref());
       case NOT_LINEAR -> "The mailbox's ref %s has a merge.".formatted(ref.ref());
+      case TOO_LARGE ->
+          "The mailbox's ref %s holds more than the server fetches.".formatted(ref.ref());
       case INVALID -> "The mailbox's ref %s is no commit that can be read.".formatted(ref.ref());
     };
   }

@@ -12,13 +12,16 @@ import static org.countersign.core.post.EnvelopeState.QUEUED;
 import static org.countersign.core.post.EnvelopeState.REFUSED;
 import static org.countersign.core.post.EnvelopeState.SENT;
 
+import java.io.IOException;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import org.countersign.app.audit.Audits;
 import org.countersign.app.peer.PairedTeams;
 import org.countersign.app.peer.PairedTeams.Side;
+import org.countersign.app.peer.Pairings;
 import org.countersign.app.task.TestTeam;
 import org.countersign.core.authority.Halt;
 import org.countersign.core.authority.Subject;
@@ -72,6 +75,21 @@ class ArrivalsTest {
     for (Side side : List.of(alder.side(), birch.side())) {
       assertThat(side.get(Audits.class).of(side.lead(), side.name()).findings()).isEmpty();
     }
+  }
+
+  @Test
+  void whatWasForARevokedPeerDoesNotGoToTheNextOfItsName() throws IOException {
+    alder.terms("birch", "{\"encrypted\": false}");
+    alder.send("birch", "Sent, and not confirmed.");
+    alder.export("birch");
+    alder.send("birch", "Queued.");
+    Side own = alder.side();
+    own.get(Pairings.class).revoke(own.lead(), "alder", "birch", null, "It has closed.");
+    own.pair(
+        Side.of(Files.createDirectory(folder.resolve("other")), "birch", false),
+        PairedTeams.terms("{\"encrypted\": false, \"witness\": false}"));
+    assertThat(alder.export("birch")).isEmpty();
+    assertThat(alder.states(false)).containsExactly(FAILED, FAILED);
   }
 
   @Test

@@ -28,6 +28,7 @@ import org.countersign.app.git.Mailbox;
 import org.countersign.app.git.Remote;
 import org.countersign.app.peer.PairedTeams;
 import org.countersign.app.peer.PairedTeams.Side;
+import org.countersign.app.peer.Rotations;
 import org.countersign.app.task.TestTeam;
 import org.countersign.core.envelope.Header;
 import org.countersign.core.envelope.Sealed;
@@ -185,6 +186,36 @@ class ByMailboxTest {
         () ->
             assertThat(birch.pull("alder").arrived())
                 .isEqualTo(new Tally(List.of("E-3"), 0, 0, 0, List.of())));
+  }
+
+  @Test
+  void anEnvelopeThatOvertakesTheHandOverIsTakenAfterIt() {
+    pair();
+    alder.side().get(Rotations.class).rotate(alder.side().lead(), "alder");
+    String handOver = alder.export("birch");
+    alder.side().team().asOwner("delete from envelope where kind = 'ROTATION'");
+    alder.send("birch", "Under the new key.");
+    alder.round();
+    assertThat(birch.pull("alder").arrived().refusals())
+        .extracting(Tally.Refused::code)
+        .containsExactly("unknown-key");
+    assertThat(birch.pull("alder").arrived()).isEqualTo(Tally.of(List.of()));
+    birch.importFile(handOver);
+    assertThat(birch.pull("alder").arrived().held()).containsExactly("E-1");
+    assertThat(birch.pull("alder").arrived()).isEqualTo(Tally.of(List.of()));
+  }
+
+  @Test
+  void aHugeObjectStopsTheRef() {
+    pair();
+    git(
+        "b=$(head -c 17M /dev/zero | git hash-object -w --stdin); t=$(printf '100644 blob %s\\tenvelope.json' $b | git mktree); git update-ref "
+            + ALDERS
+            + " $(git commit-tree -m huge $t)");
+    assertThat(birch.pull("alder").problem()).contains("more than the server fetches");
+    assertThat(birch.view().ways().getFirst().stopped())
+        .extracting(OutboxView.StoppedRef::cause)
+        .containsExactly("too-large");
   }
 
   @Test
