@@ -104,7 +104,7 @@ record AgentteamsLedger(Plan plan, Sources sources, String file, SignedRows kind
       if (kind != SignedRows.DECISIONS || verdict.matches("(CONDITIONAL.)?PASS")) {
         plan.skip(item, "It permits nothing here. Ask for a new approval if it is still needed.");
       } else if (verdict.equals("HALT-RETRACTED") && lifts(row, signed)) {
-        halts.removeIf(halt -> kind.id(halt.getValue()).equalsIgnoreCase(kind.id(row)));
+        close(halts, row, signed);
       } else if (verdict.equals("HALT-RETRACTED")) {
         plan.skip(
             item, "It lifts no halt, since it lacks a signature, an approver or its grounds.");
@@ -115,6 +115,19 @@ record AgentteamsLedger(Plan plan, Sources sources, String file, SignedRows kind
       }
     }
     halts.forEach(halt -> stop(halt.getKey(), halt.getValue()));
+  }
+
+  private void close(List<Map.Entry<Item, Row>> halts, Row retraction, Signed signed) {
+    for (Map.Entry<Item, Row> halt : List.copyOf(halts)) {
+      if (kind.id(halt.getValue()).equalsIgnoreCase(kind.id(retraction))) {
+        halts.remove(halt);
+        if (signed == Signed.UNCHECKED) {
+          plan.skip(
+              halt.getKey(),
+              "This halt is not raised, on the word of a retraction whose signature was not checked. Give the key, or raise the halt yourself.");
+        }
+      }
+    }
   }
 
   private void checkChain() {
@@ -205,7 +218,8 @@ record AgentteamsLedger(Plan plan, Sources sources, String file, SignedRows kind
 
   /** Without the key, a signed one is taken at its word, as the last row's presence has to be. */
   private boolean lifts(Row row, Signed signed) {
-    boolean signing = table.columns().contains("signature") || kind.key(plan.options()) != null;
+    boolean signing =
+        table.columns().contains("signature") || kind.key(plan.options()) != null || isGoverned();
     boolean provable = signed == Signed.UNCHECKED && kind.key(plan.options()) != null;
     List<String> roster =
         sources
@@ -217,6 +231,12 @@ record AgentteamsLedger(Plan plan, Sources sources, String file, SignedRows kind
     return (signed == Signed.VERIFIED || (signed == Signed.UNCHECKED && !provable) || !signing)
         && (roster.isEmpty() ? List.of("security") : roster).contains(SignedRows.author(row))
         && !row.get("evidence", "conditions").isEmpty();
+  }
+
+  private boolean isGoverned() {
+    return sources
+        .text(Sources.folderOf(file) + "agent-privilege.json")
+        .matches("(?s).*\"enforce_decision_signing\"\\s*:\\s*true.*");
   }
 
   private void stop(Item item, Row row) {

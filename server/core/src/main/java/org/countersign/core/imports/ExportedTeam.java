@@ -76,8 +76,11 @@ record ExportedTeam(Plan plan, String file, TeamExport export) {
                 item, Timing.parse(timed.when(), timed.zone()), timed.text(), timed.brief()));
     export
         .halts()
-        .forEach(halt ->
-            plan.halt(new Item(file, halt.id()), halt.id(), halt.id() + ": " + halt.text()));
+        .forEach(halt -> {
+          // Every team numbers its halts from 1, so the id alone does not tell two apart.
+          String reason = halt.id() + ": " + halt.text();
+          plan.halt(new Item(file, halt.id()), reason, reason);
+        });
     export
         .history()
         .forEach(note -> plan.keep(new Item(file, note.id()), note.id() + "\n" + note.text()));

@@ -65,10 +65,7 @@ final class WoufFolder {
   void read() {
     Map<Kind, List<String>> files = sorted();
     Function<Kind, List<String>> all = kind -> files.getOrDefault(kind, List.of());
-    if (all.apply(Kind.CONFIG).size() > 1) {
-      throw Sources.ambiguous(all.apply(Kind.CONFIG));
-    }
-    String file = all.apply(Kind.CONFIG).stream().findFirst().orElse("");
+    String file = configuration(all.apply(Kind.CONFIG));
     Values config = new Values(plan, file, Ini.read(sources.text(file), file));
     WoufBots bots = new WoufBots(plan, config);
     each(all.apply(Kind.BOT), bots::read);
@@ -85,6 +82,17 @@ final class WoufFolder {
     each(all.apply(Kind.BRIEF), new WoufBriefs(plan, records.done())::read);
     each(all.apply(Kind.KNOWLEDGE), this::page);
     each(all.apply(Kind.HISTORY), (path, text) -> plan.keep(Item.whole(path), text));
+  }
+
+  /** Beside WOUF's own may lie an old copy, or the {@code desktop.ini} of Windows. */
+  private static String configuration(List<String> paths) {
+    List<String> named =
+        paths.stream().filter(path -> Sources.nameOf(path).equals("config.ini")).toList();
+    List<String> candidates = named.isEmpty() ? paths : named;
+    if (candidates.size() > 1) {
+      throw Sources.ambiguous(candidates);
+    }
+    return candidates.stream().findFirst().orElse("");
   }
 
   private Map<Kind, List<String>> sorted() {

@@ -37,6 +37,13 @@ record WoufPeers(Plan plan, Values config, Sources sources) {
                 : Plan.unfit(refusal));
       }
     }
+    for (String path : sources.paths()) {
+      if (path.matches("(.*/)?federation/[^/]+/applied\\.txt")) {
+        plan.skip(
+            Item.whole(path),
+            "An envelope that WOUF has applied can be held here again until it expires. Decline those whose ids this file lists.");
+      }
+    }
     if (!trustFile.isEmpty()) {
       plan.keep(Item.whole(trustFile), trusted);
     }

@@ -90,6 +90,28 @@ class AgentteamsTest {
   }
 
   @Test
+  void aHaltThatAnUncheckedRetractionClosesIsNamed() {
+    String log =
+        PLAIN.replace("\n", ",signature\n")
+            + "1,worker,wipe-1,HALT,,,\n2,security,wipe-1,HALT-RETRACTED,done,,00\n";
+
+    assertThat(new Planned(Tool.AGENTTEAMS, Map.of(DECISIONS, log)).reasons("#1 wipe-1"))
+        .startsWith("This halt is not raised");
+  }
+
+  @Test
+  void inAGovernedTeamAnUnsignedRetractionLiftsNothing() {
+    Map<String, String> files =
+        Map.of(
+            DECISIONS,
+            PLAIN + "1,worker,wipe-1,HALT,,\n2,security,wipe-1,HALT-RETRACTED,done,\n",
+            "references/agent-privilege.json",
+            "{\n  \"enforce_decision_signing\": true\n}\n");
+
+    assertThat(new Planned(Tool.AGENTTEAMS, files).pieces(Piece.Stop.class)).hasSize(1);
+  }
+
+  @Test
   void aLedgerReadsAlikeFromASpreadsheet() {
     String log = PLAIN + "1,security,wipe-1,HALT,\"Größe, alt\",\n";
     String saved =

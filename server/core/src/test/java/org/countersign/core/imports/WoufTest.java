@@ -222,4 +222,23 @@ class WoufTest {
   private static Planned config(String text) {
     return new Planned(Tool.WOUF, Map.of("config.ini", text));
   }
+
+  @Test
+  void whatWoufHasAppliedIsNamedWithItsConsequence() {
+    String applied = "team/federation/birch/applied.txt";
+    Map<String, String> files = Map.of("team/config.ini", "[team]\n", applied, "1 0a\n");
+
+    assertThat(new Planned(Tool.WOUF, files).reasons(applied)).contains("held here again");
+  }
+
+  @Test
+  void anOldCopyBesideTheConfigurationIsPassedOver() {
+    Planned planned =
+        new Planned(
+            Tool.WOUF,
+            Map.of("team/config.ini", "[flow]\ngate = make\n", "team/config.old.ini", "[flow]\n"));
+
+    assertThat(planned.setting("repositories.app.gate")).isEqualTo("\"make\"");
+    assertThat(planned.reasons("team/config.old.ini")).isEqualTo(Why.NOT_READ);
+  }
 }
