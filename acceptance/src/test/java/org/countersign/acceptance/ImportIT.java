@@ -36,7 +36,7 @@ class ImportIT {
     assertThat(team.cli("draft", "show", "D-1").exits(0).out()).contains("*/**/*.md");
     admin.page().getByText("D-1 · Mend").click();
     admin.press("Drop");
-    assertThat(admin.find("main")).not().containsText("D-1 · Mend");
+    assertThat(admin.page().getByText("D-1 · Mend")).isHidden();
     assertThat(team.cli("import", "wouf", brief.toString()).exits(0).json().path("imported"))
         .isEmpty();
   }

@@ -23,6 +23,7 @@ class RightsTest {
         .containsExactlyInAnyOrder(
             "/*",
             "/healthz",
+            "/peer-inbox/*",
             "/sign-in",
             "/sign-in/oidc",
             "/sign-in/callback",

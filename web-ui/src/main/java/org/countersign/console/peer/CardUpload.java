@@ -13,6 +13,7 @@ import org.countersign.console.page.Boxes;
 import org.countersign.console.page.Problem;
 import org.countersign.core.Refusal;
 import org.countersign.core.peer.PeerCard;
+import org.countersign.core.text.Printable;
 import org.countersign.core.text.TextFile;
 
 /** A button that reads a card from a file, however that was saved. */
@@ -25,7 +26,7 @@ public final class CardUpload extends Div {
 
   private final Consumer<String> read;
   private final Problem problem = new Problem();
-  private String text = "";
+  private byte[] content = {};
 
   CardUpload(Consumer<String> read) {
     this.read = read;
@@ -50,13 +51,13 @@ public final class CardUpload extends Div {
         throw Refusal.tooLarge(
             "file-too-large", "This is too long to be a card.", "Check that it is the right file.");
       }
-      text = TextFile.decode(Base64.getDecoder().decode(data), "card");
+      content = Base64.getDecoder().decode(data);
     });
     return !problem.isVisible();
   }
 
   @ClientCallable
-  public void finish() {
-    read.accept(text);
+  public void finish(String fileName) {
+    problem.attempt(() -> read.accept(TextFile.decode(content, Printable.clip(fileName, 200))));
   }
 }
