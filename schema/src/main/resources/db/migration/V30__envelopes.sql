@@ -27,12 +27,15 @@ create table envelope (
   attempts int not null default 0,
   due_at timestamptz,
   primary key (organisation_id, id),
-  unique (organisation_id, team_id, number),
-  unique (organisation_id, team_id, envelope_id, peer, incoming),
-  unique (organisation_id, receipt_for),
+  -- Each begins with what it is asked for. Until the table has statistics, the planner takes any index that begins
+  -- with the organisation for as good as the right one, and a first long pull would read all rows for each envelope.
+  unique (team_id, number, organisation_id),
+  unique (receipt_for, organisation_id),
   foreign key (organisation_id, team_id) references team
 );
-create index on envelope (organisation_id, team_id, peer, created_at) where incoming;
+-- The conditions on null always hold. They keep each index to the questions about that column, and make it first choice there.
+create unique index on envelope (envelope_id, team_id, peer, incoming, organisation_id) where envelope_id is not null;
+create index on envelope (organisation_id, team_id, peer, created_at) where incoming and created_at is not null;
 create index on envelope (organisation_id, team_id, peer, seq) where state in ('QUEUED', 'SENT');
 create index on envelope (organisation_id, team_id, number) where state = 'HELD';
 call keep_tenants_apart('envelope', 'select, insert, update, delete');

@@ -69,11 +69,13 @@ public final class TextScans {
 
   /** For a bot's short text that arrives under the lock. */
   public Scanned scan(LockedTeam team, String label, String text) {
-    return new Scanned(
-        new Scanner(keys.fingerprintKey(team.tx(), team.id())),
-        "/" + label,
-        label,
-        text.getBytes(UTF_8));
+    byte[] key =
+        team.tx()
+            .once(
+                List.of(TextScans.class, team.id()),
+                byte[].class,
+                () -> keys.fingerprintKey(team.tx(), team.id()));
+    return new Scanned(new Scanner(key), "/" + label, label, text.getBytes(UTF_8));
   }
 
   /** Tells by label and text whether a scan would halt now. It outlasts the transaction. */
