@@ -88,7 +88,7 @@ public final class ImportPanel extends Div {
         Boxes.panel(
             t("Import from another tool"),
             Texts.hint(
-                "Upload the tool's folder as zip or tar.gz, or one of its files. You see a dry run first. Nothing that is imported starts by itself."),
+                "Upload a folder of WOUF, agentteams, worc or awf as zip or tar.gz, or one of its files. You see a dry run first. Nothing that is imported starts by itself."),
             Boxes.div("pair", tool, zone, key, bot, repository),
             Boxes.row(choose),
             problem,

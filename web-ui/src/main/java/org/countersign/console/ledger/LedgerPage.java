@@ -169,7 +169,9 @@ public final class LedgerPage extends Page {
                   "facts",
                   Texts.span("actor", entry.actorName()),
                   Times.of(entry.time()),
-                  Texts.span("chain", Printable.clip(entry.task().orElse(entry.chain()), 15)))));
+                  Texts.recorded(
+                      Texts.span(
+                          "chain", Printable.clip(entry.task().orElse(entry.chain()), 15))))));
     }
     row.add(Texts.recorded(Texts.span("gist clamp", entry.gist(240))));
     return row;
