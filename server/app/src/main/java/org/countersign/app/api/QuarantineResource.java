@@ -28,6 +28,8 @@ import org.jspecify.annotations.Nullable;
 @Produces(MediaType.APPLICATION_JSON)
 public final class QuarantineResource {
   /**
+   * What a person may add when they apply an envelope.
+   *
    * @param falseAlarm an approver's reason to exempt what the scanner halts on
    * @param repository where a brief is to run, if the team has several
    */

@@ -33,18 +33,24 @@ import tools.jackson.databind.JsonNode;
 @Service
 public final class HandedTasks {
   /**
+   * How the task stands.
+   *
    * @param subject which halts cover it
    */
   public record Outcome(
       String id, Handed handed, TaskState state, Subject subject, @Nullable Merged merged) {}
 
   /**
+   * What was approved.
+   *
    * @param head the approved commit, whose one parent is {@code base}
    * @param salt that of the brief's digest, in base64
    */
   public record Merged(CommitId head, CommitId base, Delivery delivery, String salt) {}
 
   /**
+   * What goes back to the peer.
+   *
    * @param bundle in base64
    */
   public record Parcel(List<String> files, String bundle, String evidence) {}

@@ -48,6 +48,9 @@ public final class ApiClient {
 
   /** Fills each {@code %s} with a value, encoded so that it stays one segment or parameter. */
   public static String path(String pattern, Object... values) {
+    // In a query, dots or nothing lead to no other route.
+    int segments = pattern.replaceFirst("[?&].*", "").split("%s", -1).length - 1;
+    Arrays.stream(values).limit(segments).forEach(ApiClient::requireSegment);
     return pattern.formatted(Arrays.stream(values).map(ApiClient::encode).toArray());
   }
 
@@ -195,11 +198,14 @@ public final class ApiClient {
     }
   }
 
-  private static String encode(Object value) {
+  private static void requireSegment(Object value) {
     String text = value.toString();
     if (text.matches("\\.{0,2}")) {
       throw Refusal.badInput("usage", "`%s` is not a name.".formatted(text), "Check the call.");
     }
-    return URLEncoder.encode(text, UTF_8).replace("+", "%20");
+  }
+
+  private static String encode(Object value) {
+    return URLEncoder.encode(value.toString(), UTF_8).replace("+", "%20");
   }
 }

@@ -46,12 +46,9 @@ public final class ExportCommand implements Callable<Integer> {
     ApiClient api = ApiClient.of(invocation);
     String name = team.resolve(api);
     try (Downloaded export = new Downloaded(invocation, file)) {
-      long entries =
-          export.fetch(
-                  api,
-                  ApiClient.path(
-                      "/teams/%s/ledger/export?witness=%s", name, String.join(",", witnesses)))
-              - 1;
+      String query =
+          witnesses.isEmpty() ? "" : ApiClient.path("?witness=%s", String.join(",", witnesses));
+      long entries = export.fetch(api, ApiClient.path("/teams/%s/ledger/export", name) + query) - 1;
       Checkpoint checkpoint = whole(export, entries);
       Path written = export.keep();
       invocation
