@@ -1,6 +1,5 @@
 package org.countersign.cli.evidence;
 
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.MatchResult;
@@ -17,29 +16,18 @@ final class SignersFile {
   private SignersFile() {}
 
   static Set<SshKey> read(UserFiles files, String file) {
-    Set<SshKey> keys = new HashSet<>();
-    List<String> lines = files.text(file, 1 << 20).lines().map(String::strip).toList();
-    for (int i = 0; i < lines.size(); i++) {
-      String line = lines.get(i);
-      if (!line.isEmpty() && !line.startsWith("#")) {
-        try {
-          keys.add(
-              SshKey.parse(
-                  KEY.matcher(line).results().findFirst().map(MatchResult::group).orElse(line)));
-        } catch (Refusal e) {
-          throw Refusal.badInput(
-              e.code(),
-              "%s:%d: %s".formatted(UserFiles.label(file), i + 1, e.reason()),
-              e.remedy());
-        }
-      }
-    }
+    List<SshKey> keys =
+        files.items(
+            file,
+            line ->
+                SshKey.parse(
+                    KEY.matcher(line).results().findFirst().map(MatchResult::group).orElse(line)));
     if (keys.isEmpty()) {
       throw Refusal.badInput(
           "bad-ssh-key",
           UserFiles.label(file) + " holds no key.",
           "Put the approvers' public keys in it, one on each line.");
     }
-    return keys;
+    return Set.copyOf(keys);
   }
 }

@@ -36,20 +36,7 @@ public final class WitnessOption {
   }
 
   private static List<WitnessKey> read(UserFiles files, String file) {
-    List<WitnessKey> keys = new ArrayList<>();
-    List<String> lines = files.text(file, 1 << 20).lines().map(String::strip).toList();
-    for (int i = 0; i < lines.size(); i++) {
-      if (!lines.get(i).isEmpty() && !lines.get(i).startsWith("#")) {
-        try {
-          keys.add(WitnessKey.parse(lines.get(i)));
-        } catch (Refusal e) {
-          throw Refusal.badInput(
-              e.code(),
-              "%s:%d: %s".formatted(UserFiles.label(file), i + 1, e.reason()),
-              e.remedy());
-        }
-      }
-    }
+    List<WitnessKey> keys = files.items(file, WitnessKey::parse);
     if (keys.isEmpty()) {
       throw Refusal.badInput(
           "bad-witness-key",

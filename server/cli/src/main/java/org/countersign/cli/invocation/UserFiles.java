@@ -10,6 +10,9 @@ import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
 import org.countersign.core.Refusal;
 import org.countersign.core.text.TextFile;
 
@@ -23,6 +26,23 @@ public record UserFiles(Invocation invocation) {
   /** The file as text, however it was saved. One with more bytes than the limit is refused. */
   public String text(String name, int limit) {
     return TextFile.decode(bytes(name, limit), label(name));
+  }
+
+  /** One item for each line that is neither blank nor a comment. A refusal names its line. */
+  public <T> List<T> items(String name, Function<String, T> parser) {
+    List<T> items = new ArrayList<>();
+    List<String> lines = text(name, 1 << 20).lines().map(String::strip).toList();
+    for (int i = 0; i < lines.size(); i++) {
+      if (!lines.get(i).isEmpty() && !lines.get(i).startsWith("#")) {
+        try {
+          items.add(parser.apply(lines.get(i)));
+        } catch (Refusal e) {
+          throw Refusal.badInput(
+              e.code(), "%s:%d: %s".formatted(label(name), i + 1, e.reason()), e.remedy());
+        }
+      }
+    }
+    return items;
   }
 
   public byte[] bytes(String name, int limit) {
