@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.function.Function;
 import org.countersign.app.Service;
 import org.countersign.app.authority.Decisions;
@@ -85,7 +86,7 @@ public final class NotePushes {
 
   public void start() {
     running = true;
-    chore.repeat(ROUND, ROUND, () -> chore.forEachTeam(database, this::pushDue));
+    chore.repeat(ROUND, ROUND, this::pushAllDue);
   }
 
   public synchronized void stop() {
@@ -108,6 +109,14 @@ public final class NotePushes {
   private synchronized void wake(TeamId team) {
     if (running) {
       chore.once(() -> pushDue(team));
+    }
+  }
+
+  private void pushAllDue() {
+    for (UUID organisation : database.organisations()) {
+      database
+          .call(organisation, NoteRows::teams)
+          .forEach(team -> chore.attempt(() -> pushDue(team)));
     }
   }
 

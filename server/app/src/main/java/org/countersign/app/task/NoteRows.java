@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.UUID;
 import org.countersign.app.store.TeamId;
 import org.countersign.app.store.Tx;
 import org.countersign.core.task.NotesView.State;
@@ -25,6 +26,13 @@ record NoteRows(Tx tx, TeamId team) {
     return policy.repositories().stream()
         .filter(each -> each.evidenceNotes() && each.name().equalsIgnoreCase(repository))
         .findFirst();
+  }
+
+  /** Those that have any, so that the others cost the timer nothing. */
+  static List<TeamId> teams(Tx tx) {
+    return tx.list(
+        "select id from team where exists (select from evidence_note where team_id = team.id)",
+        row -> new TeamId(tx.organisation(), row.getObject(1, UUID.class)));
   }
 
   /** The merged tasks, or that one, in the repositories that take notes. */

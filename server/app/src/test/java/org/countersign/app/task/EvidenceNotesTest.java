@@ -140,7 +140,9 @@ class EvidenceNotesTest {
   }
 
   private void pushDue() {
-    get(NotePushes.class).pushDue(id());
+    get(Database.class).call(id().organisation(), NoteRows::teams).stream()
+        .filter(id()::equals)
+        .forEach(get(NotePushes.class)::pushDue);
   }
 
   private TeamId id() {
