@@ -141,10 +141,15 @@ public final class KubernetesRunner implements Runner {
     }
     Vigil vigil = new Vigil(patience, output, clock, () -> {});
     RunPod pod = insist(berth.get().namespace(), vigil, () -> reconciler.adopt(berth.get()));
-    // Its bot's container is gone, or was never made.
-    if (pod.imageDigest().isEmpty()) {
-      reconciler.remove(pod);
-      return Optional.empty();
+    try {
+      if (!pod.awaitContainer(patience.silence())) {
+        reconciler.remove(pod);
+        return Optional.empty();
+      }
+    } catch (InterruptedException e) {
+      reconciler.leave(pod);
+      Thread.currentThread().interrupt();
+      throw PodSandbox.stoppedEarly();
     }
     PodSandbox sandbox = new PodSandbox(spec, pod, reconciler, output, vigil, patience, clock);
     return sandbox.begin(null) ? Optional.of(sandbox) : Optional.empty();

@@ -4,6 +4,7 @@ import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 import org.countersign.sidecar.Link;
 import org.jspecify.annotations.Nullable;
 
@@ -47,6 +48,20 @@ final class RunPod {
 
   synchronized Optional<String> imageDigest() {
     return Optional.ofNullable(imageDigest);
+  }
+
+  /**
+   * Whether the bot's container was made. A node reports that some seconds after its command has
+   * begun, so this waits for the report, for a fault, or for that time.
+   */
+  synchronized boolean awaitContainer(Duration most) throws InterruptedException {
+    long end = System.nanoTime() + most.toNanos();
+    for (long left = most.toNanos();
+        imageDigest == null && fault == null && left > 0;
+        left = end - System.nanoTime()) {
+      TimeUnit.NANOSECONDS.timedWait(this, left);
+    }
+    return imageDigest != null;
   }
 
   /** A sidecar dials again only when it has given its last link up. */

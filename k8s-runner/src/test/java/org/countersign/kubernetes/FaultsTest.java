@@ -1,25 +1,17 @@
 package org.countersign.kubernetes;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.countersign.kubernetes.Samples.pod;
 
 import io.fabric8.kubernetes.api.model.ContainerBuilder;
 import io.fabric8.kubernetes.api.model.Pod;
-import io.fabric8.kubernetes.api.model.PodStatus;
-import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.util.List;
-import org.countersign.core.sandbox.Limits;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class FaultsTest {
-  private static Pod pod(String status) {
-    Pod pod = Samples.blueprint(Limits.defaults(), "").pod();
-    pod.getSpec().setNodeName("node-7");
-    pod.setStatus(new KubernetesSerialization().unmarshal(status, PodStatus.class));
-    return pod;
-  }
 
   @ParameterizedTest(name = "{0}")
   @CsvSource(

@@ -1,5 +1,8 @@
 package org.countersign.kubernetes;
 
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodStatus;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
@@ -55,5 +58,12 @@ final class Samples {
         shape,
         new Berth("ab".repeat(32), shape.namespace()),
         new InetSocketAddress(InetAddress.ofLiteral("10.96.0.7"), 7080));
+  }
+
+  static Pod pod(String status) {
+    Pod pod = blueprint(Limits.defaults(), "").pod();
+    pod.getSpec().setNodeName("node-7");
+    pod.setStatus(new KubernetesSerialization().unmarshal(status, PodStatus.class));
+    return pod;
   }
 }
