@@ -27,6 +27,7 @@ public final class Links {
   public static final String THREATS = "threats";
   public static final String PERSONAL_DATA = "personal-data";
   public static final String ADVISORIES = "advisories";
+  public static final String OPERATIONS = "operations";
   public static final String INBOX = "inbox";
   public static final String OVERVIEW = ".";
 

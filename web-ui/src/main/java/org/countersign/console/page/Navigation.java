@@ -79,6 +79,7 @@ final class Navigation extends Nav {
     link(t("Teams"), Links.TEAMS);
     if (rights.has(OrganisationRole.OPERATOR)) {
       link(t("Organisations"), Links.ORGANISATIONS);
+      link(t("Operations"), Links.OPERATIONS);
     }
 
     group(t("Your account"));
