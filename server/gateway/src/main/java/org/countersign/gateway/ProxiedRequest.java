@@ -38,6 +38,12 @@ final class ProxiedRequest extends HttpURLConnection {
     this.uplink = uplink;
   }
 
+  /** The JDK's check knows no PATCH. */
+  @Override
+  public void setRequestMethod(String method) {
+    this.method = method;
+  }
+
   @Override
   public void connect() throws IOException {
     started();
@@ -107,7 +113,15 @@ final class ProxiedRequest extends HttpURLConnection {
     if (getResponseCode() >= HTTP_BAD_REQUEST) {
       throw new IOException("The answer has the status " + responseCode);
     }
-    Origin from = started();
+    return body(started());
+  }
+
+  @Override
+  public @Nullable InputStream getErrorStream() {
+    return origin == null || responseCode < HTTP_BAD_REQUEST ? null : body(origin);
+  }
+
+  private static InputStream body(Origin from) {
     return new InputStream() {
       private ByteBuffer piece = ByteBuffer.allocate(0);
 

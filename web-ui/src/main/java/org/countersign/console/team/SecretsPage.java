@@ -95,7 +95,7 @@ public final class SecretsPage extends TabPage {
         secret,
         Stream.of(
                 policy.repositories().stream()
-                    .filter(repository -> name.equals(repository.credentialSecret()))
+                    .filter(repository -> repository.secrets().contains(name))
                     .map(repository -> t("Repository %s", repository.name())),
                 policy.providers().stream()
                     .filter(provider -> name.equals(provider.keySecret()))

@@ -10,6 +10,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.countersign.app.Service;
 import org.countersign.app.authority.Decisions;
 import org.countersign.app.keys.KeyPurpose;
@@ -22,6 +23,7 @@ import org.countersign.core.Refusal;
 import org.countersign.core.mask.SecretMask;
 import org.countersign.core.peer.Peer;
 import org.countersign.core.team.ConnectorSpec;
+import org.countersign.core.team.ForgeSpec;
 import org.countersign.core.team.ProviderSpec;
 import org.countersign.core.team.RepositorySpec;
 import org.countersign.core.team.TeamSpec;
@@ -92,6 +94,20 @@ public final class Secrets {
                 policy.repositories().stream()
                     .anyMatch(now ->
                         name.equals(now.credentialSecret()) && now.url().equals(repository.url())));
+  }
+
+  /** The token for a forge's API. */
+  public String tokenOf(TeamId team, ForgeSpec forge) {
+    return reveal(
+        team,
+        forge.tokenSecret(),
+        KeyPurpose.GIT,
+        policy ->
+            policy.repositories().stream()
+                .flatMap(repository -> Stream.ofNullable(repository.forge()))
+                .anyMatch(now ->
+                    now.tokenSecret().equals(forge.tokenSecret())
+                        && now.apiUrl().equals(forge.apiUrl())));
   }
 
   /** The credential of a peer's mailbox, for git. The peer must be as the ledger has it now. */

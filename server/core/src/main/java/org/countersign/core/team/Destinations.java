@@ -50,6 +50,9 @@ public final class Destinations {
           repository.isLocal()
               ? List.of(repository.url())
               : repository.isKept() ? List.of() : spelt(ofRemote(repository.url())));
+      if (repository.forge() != null) {
+        named.put(at.apply("forge"), spelt(Target.ofUrl(repository.forge().apiUrl())));
+      }
       named.put(at.apply("toolchain"), repository.toolchain());
       named.put(at.apply("network"), repository.network());
       named.put(

@@ -3,6 +3,7 @@ package org.countersign.core.team;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import org.countersign.core.brief.Glob;
 import org.countersign.core.task.Delivery;
 
@@ -17,6 +18,7 @@ final class RepositoryReader {
           "host_key",
           "branch",
           "deliver",
+          "forge",
           "evidence_notes",
           "toolchain",
           "image",
@@ -52,10 +54,15 @@ final class RepositoryReader {
     if (keys.find("host_key").isPresent() && !Addresses.isSsh(url)) {
       throw keys.required("host_key").bad("is only for a url that uses ssh", "Remove it.");
     }
+    if (keys.find("forge").isPresent() && keys.find("deliver").isPresent()) {
+      throw keys.required("deliver").bad("is not for a repository with a forge", "Remove it.");
+    }
+    Function<Value, String> secret = value -> credential(value, providerSecrets);
+    String credential = keys.optional("credential_secret", secret);
     return new RepositorySpec(
         name,
         url,
-        keys.optional("credential_secret", value -> credential(value, providerSecrets)),
+        credential,
         keys.optional("host_key", HostKeys::read),
         keys.optional("branch", Names::branch),
         keys.find("deliver")
@@ -83,12 +90,20 @@ final class RepositoryReader {
         watch.paths(keys, "protected_paths"),
         watch.paths(keys, "sensitive_paths"),
         MethodReader.gates(keys),
-        keys.find("evidence_notes").map(Value::yesOrNo).orElse(false));
+        keys.find("evidence_notes").map(Value::yesOrNo).orElse(false),
+        keys.optional("forge", value -> ForgeReader.read(value, url, credential, secret)));
   }
 
   private static void requireNoRemote(Keys keys) {
     for (String key :
-        List.of("url", "credential_secret", "host_key", "branch", "deliver", "evidence_notes")) {
+        List.of(
+            "url",
+            "credential_secret",
+            "host_key",
+            "branch",
+            "deliver",
+            "forge",
+            "evidence_notes")) {
       if (keys.find(key).isPresent()) {
         throw keys.required(key).bad("is not for a repository that the server keeps", "Remove it.");
       }

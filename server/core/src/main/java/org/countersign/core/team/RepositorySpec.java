@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.countersign.core.danger.TrustLevel;
 import org.countersign.core.sandbox.NamedService;
 import org.countersign.core.task.Delivery;
@@ -26,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  * @param trustLevel null for auto
  * @param gates by name, for the changes to some paths
  * @param evidenceNotes whether evidence is also pushed, as git notes
+ * @param forge with one, a change is merged by a pull request
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record RepositorySpec(
@@ -49,7 +51,8 @@ public record RepositorySpec(
     @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> protectedPaths,
     @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> sensitivePaths,
     @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, PathGate> gates,
-    @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean evidenceNotes) {
+    @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean evidenceNotes,
+    @Nullable ForgeSpec forge) {
   public static final Duration DEFAULT_GATE_TIMEOUT = Duration.ofMinutes(20);
   private static final String KEPT = "kept://";
 
@@ -98,7 +101,8 @@ public record RepositorySpec(
         List.of(),
         List.of(),
         Map.of(),
-        false);
+        false,
+        null);
   }
 
   /** No team file can spell it, so nothing but the name leads to what the server keeps. */
@@ -116,6 +120,14 @@ public record RepositorySpec(
   @JsonIgnore
   public boolean isLocal() {
     return url.startsWith("/") || url.startsWith("file:");
+  }
+
+  /** The names of the secrets that it and its forge need. */
+  public List<String> secrets() {
+    return Stream.concat(
+            Stream.ofNullable(credentialSecret),
+            Stream.ofNullable(forge).flatMap(each -> each.secrets().stream()))
+        .toList();
   }
 
   public RepositorySpec named(String other) {
@@ -140,6 +152,7 @@ public record RepositorySpec(
         protectedPaths,
         sensitivePaths,
         gates,
-        evidenceNotes);
+        evidenceNotes,
+        forge);
   }
 }

@@ -167,8 +167,7 @@ public record TeamSpec(
 
   /** The names of the secrets that hold git credentials, sorted. */
   public Set<String> gitSecrets() {
-    return sorted(
-        repositories.stream().flatMap(each -> Stream.ofNullable(each.credentialSecret())));
+    return sorted(repositories.stream().flatMap(each -> each.secrets().stream()));
   }
 
   /** One line for each value that was added (+), removed (-) or changed (~). */

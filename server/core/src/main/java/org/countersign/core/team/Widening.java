@@ -110,7 +110,8 @@ public final class Widening {
             : old.sensitivePaths(),
         // A new one takes its paths from the default command.
         old.gates(),
-        old.evidenceNotes() && now.evidenceNotes());
+        old.evidenceNotes() && now.evidenceNotes(),
+        old.forge());
   }
 
   /**

@@ -1,0 +1,50 @@
+package org.countersign.core.team;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import java.time.Duration;
+import java.util.List;
+import org.countersign.core.Named;
+
+/**
+ * The forge of a repository, with its defaults filled in.
+ *
+ * @param apiUrl the root of its REST API, without a final slash
+ * @param project the repository's path there, such as {@code payments/app}
+ * @param checks of the forge's own checks, those that are waited for even before they appear
+ */
+@JsonInclude(JsonInclude.Include.NON_NULL)
+public record ForgeSpec(
+    Kind kind,
+    String apiUrl,
+    String project,
+    String tokenSecret,
+    MergeMethod mergeMethod,
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> checks,
+    Duration checksTimeout) {
+  public static final Duration DEFAULT_CHECKS_TIMEOUT = Duration.ofHours(1);
+
+  /** Which API it speaks. */
+  public enum Kind implements Named {
+    GITHUB,
+    GITLAB,
+    FORGEJO,
+    GITEA
+  }
+
+  /** How it brings a pull request's head onto the base branch. */
+  public enum MergeMethod implements Named {
+    MERGE,
+    SQUASH,
+    REBASE,
+    FAST_FORWARD
+  }
+
+  public ForgeSpec {
+    checks = checks == null ? List.of() : List.copyOf(checks);
+  }
+
+  /** The names of the secrets that it needs. */
+  public List<String> secrets() {
+    return List.of(tokenSecret);
+  }
+}
