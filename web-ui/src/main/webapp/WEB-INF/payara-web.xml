@@ -6,5 +6,4 @@
   <scanning-include>countersign-*</scanning-include>
   <scanning-include>vaadin-cdi-*</scanning-include>
   <scanning-include>flow-server-*</scanning-include>
-  <scanning-include>atmosphere-*</scanning-include>
 </payara-web-app>

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
+import java.nio.file.DirectoryStream;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
@@ -14,6 +15,7 @@ import java.nio.file.StandardOpenOption;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import org.countersign.core.Home;
@@ -30,6 +32,9 @@ record PayaraFolder(Path root) {
   private static final List<String> LEFTOVERS =
       List.of("applications", "generated", "logs", "session-store");
 
+  /** The libraries that hold beans, servlets, routes or other classes that Payara must find. */
+  private static final Pattern ANNOTATED = Pattern.compile("countersign-|vaadin-|flow-");
+
   static PayaraFolder of(Home home) {
     return new PayaraFolder(home.cache().resolve("server"));
   }
@@ -39,7 +44,7 @@ record PayaraFolder(Path root) {
     PayaraFolder folder = of(home);
     HomeFiles.privateFolder(folder.root);
     folder.refresh(folder.payara(), build.payara(), PayaraFolder::unpackPayara);
-    folder.refresh(folder.application(), build.war(), PayaraFolder::unzip);
+    folder.refresh(folder.application(), build.war(), PayaraFolder::unpackApplication);
     for (String leftover : LEFTOVERS) {
       HomeFiles.deleteTree(folder.payara().resolve(leftover));
     }
@@ -150,6 +155,23 @@ record PayaraFolder(Path root) {
     String output = new String(process.getInputStream().readAllBytes(), UTF_8);
     if (process.onExit().join().exitValue() != 0) {
       throw new IOException(jar + " could not be unpacked: " + output.strip());
+    }
+  }
+
+  /**
+   * Payara reads every class of every library for annotations, unless a folder named after the jar
+   * lies in the application's root. Sparing those that have none for it saves a fifth of a start.
+   */
+  private static void unpackApplication(Path war, Path folder) throws IOException {
+    unzip(war, folder);
+    Path libraries = Files.createDirectories(folder.resolve("WEB-INF/lib"));
+    try (DirectoryStream<Path> jars = Files.newDirectoryStream(libraries, "*.jar")) {
+      for (Path jar : jars) {
+        String name = jar.getFileName().toString();
+        if (!ANNOTATED.matcher(name).lookingAt()) {
+          Files.createDirectory(folder.resolve("WEB-INF__lib__" + name.replace(".jar", "_jar")));
+        }
+      }
     }
   }
 
