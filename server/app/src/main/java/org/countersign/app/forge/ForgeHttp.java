@@ -9,6 +9,7 @@ import java.net.URI;
 import java.net.URLEncoder;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -269,6 +270,15 @@ final class ForgeHttp {
         Printable.line(
             ("HTTP " + answer.status() + " " + said.replace(access.token(), "…")).strip()),
         300);
+  }
+
+  /** Reads an answer, in which a commit's id or a time may be none. */
+  <T> T described(Supplier<T> reader) {
+    try {
+      return reader.get();
+    } catch (IllegalArgumentException | DateTimeParseException e) {
+      throw unreadable();
+    }
   }
 
   /** For an answer that lacks what the API describes. */

@@ -8,11 +8,13 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Predicate;
 import org.countersign.app.Service;
 import org.countersign.app.permit.Permitted;
 import org.countersign.app.store.TeamId;
 import org.countersign.app.team.Secrets;
 import org.countersign.core.Refusal;
+import org.countersign.core.egress.Target;
 import org.countersign.core.team.ForgeSpec;
 import org.countersign.core.team.RepositorySpec;
 import org.countersign.gateway.Uplink;
@@ -25,6 +27,7 @@ public final class Forges {
   private final Uplink uplink;
   private final Clock clock;
   private final Map<List<Object>, AtomicReference<Instant>> limits = new ConcurrentHashMap<>();
+  private final GitHubApps apps = new GitHubApps();
 
   @Inject
   Forges(Secrets secrets, Permitted permitted, Uplink uplink, Clock clock) {
@@ -36,35 +39,44 @@ public final class Forges {
 
   /** For a repository that has a forge. Nothing is sent yet. */
   public Forge open(TeamId team, RepositorySpec repository) {
-    ForgeSpec spec = Objects.requireNonNull(repository.forge());
+    ForgeAccess access = access(team, Objects.requireNonNull(repository.forge()));
+    return switch (access.spec().kind()) {
+      case FORGEJO, GITEA -> new Gitea(access);
+      case GITHUB -> new GitHub(access, apps);
+      case GITLAB -> new GitLab(access);
+    };
+  }
+
+  /** What git sends in the place of a GitHub App's private key. */
+  public String appToken(TeamId team, ForgeSpec spec) {
+    return apps.token(access(team, spec));
+  }
+
+  /** The same for a key that is only being tried. */
+  public String appToken(ForgeSpec spec, String key, Predicate<Target> covered) {
+    return new GitHubApps()
+        .token(
+            new ForgeAccess(
+                spec, key, uplink, covered, clock, new AtomicReference<>(Instant.EPOCH)));
+  }
+
+  private ForgeAccess access(TeamId team, ForgeSpec spec) {
     // The secret may be git's too, as user:token.
     String token =
         secrets.tokenOf(team, spec).replace("\ufeff", "").strip().replaceFirst("^[^:\\s]*:", "");
-    return client(
-        new ForgeAccess(
-            spec,
-            token,
-            uplink,
-            permitted.of(team.organisation())::covers,
-            clock,
-            limits.computeIfAbsent(
-                List.of(team, spec.apiUrl(), spec.tokenSecret()),
-                _ -> new AtomicReference<>(Instant.EPOCH))));
+    return new ForgeAccess(
+        spec,
+        token,
+        uplink,
+        permitted.of(team.organisation())::covers,
+        clock,
+        limits.computeIfAbsent(
+            List.of(team, spec.apiUrl(), spec.tokenSecret()),
+            _ -> new AtomicReference<>(Instant.EPOCH)));
   }
 
   /** Whether it is worth asking again later, with nothing mended. */
   public static boolean passes(Refusal refusal) {
     return ForgeHttp.passes(refusal);
-  }
-
-  static Forge client(ForgeAccess access) {
-    return switch (access.spec().kind()) {
-      case FORGEJO, GITEA -> new Gitea(access);
-      case GITHUB, GITLAB ->
-          throw Refusal.refused(
-              "forge-unsupported",
-              "This release has no client for that forge.",
-              "Take forge out of the team file.");
-    };
   }
 }

@@ -1,13 +1,11 @@
 package org.countersign.app.forge;
 
 import java.time.OffsetDateTime;
-import java.time.format.DateTimeParseException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.function.Supplier;
 import org.countersign.core.CommitId;
 import org.countersign.core.authority.Check;
 import org.countersign.core.team.ForgeSpec.MergeMethod;
@@ -133,7 +131,7 @@ final class Gitea implements Forge {
                 .valueStream()
                 .anyMatch(each -> each.path("name").asString("").equalsIgnoreCase(label)))
         .map(issue ->
-            described(() ->
+            http.described(() ->
                 new Issue(
                     issue.path("number").asLong(0),
                     issue.path("html_url").asString(""),
@@ -151,7 +149,7 @@ final class Gitea implements Forge {
   private PullRequest pullRequest(JsonNode pull) {
     boolean merged = pull.path("merged").asBoolean(false);
     boolean open = pull.path("state").asString("").equals("open");
-    return described(() ->
+    return http.described(() ->
         new PullRequest(
             pull.path("number").asLong(0),
             pull.path("html_url").asString(""),
@@ -161,13 +159,5 @@ final class Gitea implements Forge {
             new CommitId(pull.at("/head/sha").asString("")),
             pull.at("/base/ref").asString(""),
             merged ? new CommitId(pull.path("merge_commit_sha").asString("")) : null));
-  }
-
-  private <T> T described(Supplier<T> reader) {
-    try {
-      return reader.get();
-    } catch (IllegalArgumentException | DateTimeParseException e) {
-      throw http.unreadable();
-    }
   }
 }

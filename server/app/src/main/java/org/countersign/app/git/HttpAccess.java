@@ -15,6 +15,7 @@ import java.net.URLStreamHandler;
 import java.util.Base64;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import javax.net.ssl.SSLException;
 import org.countersign.core.Refusal;
@@ -42,17 +43,26 @@ final class HttpAccess implements Access {
   private final URIish uri;
   private final Problems problems;
   private final Surroundings surroundings;
-  private final @Nullable String authorization;
+  private final String user;
+  private final @Nullable String stored;
 
   HttpAccess(Remote remote, URIish uri, Problems problems, Surroundings surroundings) {
     this.uri = uri.setUser(null);
     this.problems = problems;
     this.surroundings = surroundings;
-    String credential =
-        Objects.requireNonNullElse(remote.credential(), "").replace("\ufeff", "").strip();
+    user = Objects.requireNonNullElse(uri.getUser(), "x-access-token");
+    stored = basic(remote.credential());
+  }
+
+  private @Nullable String authorization() {
+    Supplier<String> token = problems.remote().token();
+    return token == null ? stored : basic(token.get());
+  }
+
+  private @Nullable String basic(@Nullable String given) {
+    String credential = Objects.requireNonNullElse(given, "").replace("\ufeff", "").strip();
     if (credential.isEmpty()) {
-      authorization = null;
-      return;
+      return null;
     }
     if (uri.getScheme().equals("http") && !LOOPBACK.matcher(uri.getHost()).matches()) {
       throw problems.denied("its credential would travel unencrypted", "Use an https:// url.");
@@ -62,9 +72,8 @@ final class HttpAccess implements Access {
           "its credential has several lines, like an SSH key",
           "Set the secret to a token or user:token, or use an SSH url.");
     }
-    String user = Objects.requireNonNullElse(uri.getUser(), "x-access-token");
     String pair = credential.contains(":") ? credential : user + ":" + credential;
-    authorization = "Basic " + Base64.getEncoder().encodeToString(pair.getBytes(UTF_8));
+    return "Basic " + Base64.getEncoder().encodeToString(pair.getBytes(UTF_8));
   }
 
   @Override
@@ -100,7 +109,7 @@ final class HttpAccess implements Access {
     if (DENIED.matcher(messages).find()) {
       return Optional.of(
           problems.denied(
-              authorization == null
+              stored == null && problems.remote().token() == null
                   ? "it asks for a credential"
                   : "it did not accept the credential",
               "Set the secret that `credential_secret` names to a token, or user:token, that may read and write it."));
@@ -165,6 +174,7 @@ final class HttpAccess implements Access {
             "If the repository has moved, put its new url in the team file.");
       }
       HttpConnection connection = adapted(url, requests.open(url, target, route));
+      String authorization = authorization();
       if (authorization != null) {
         connection.setRequestProperty("Authorization", authorization);
       }

@@ -11,6 +11,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.countersign.app.Service;
 import org.countersign.app.authority.Decisions;
+import org.countersign.app.forge.Forges;
 import org.countersign.app.git.Clones;
 import org.countersign.app.git.Remote;
 import org.countersign.app.git.Tip;
@@ -30,6 +31,7 @@ import org.countersign.core.team.Auth;
 import org.countersign.core.team.ConnectionReport;
 import org.countersign.core.team.ConnectionReport.Kind;
 import org.countersign.core.team.ConnectorSpec;
+import org.countersign.core.team.ForgeSpec;
 import org.countersign.core.team.ProviderSpec;
 import org.countersign.core.team.RepositorySpec;
 import org.countersign.core.team.TeamSpec;
@@ -90,6 +92,7 @@ public final class Connections {
   private final Permitted permitted;
   private final Secrets secrets;
   private final Clones clones;
+  private final Forges forges;
   private final Uplink uplink;
 
   @Inject
@@ -100,7 +103,9 @@ public final class Connections {
       Permitted permitted,
       Secrets secrets,
       Clones clones,
+      Forges forges,
       Uplink uplink) {
+    this.forges = forges;
     this.database = database;
     this.decisions = decisions;
     this.operators = operators;
@@ -216,6 +221,13 @@ public final class Connections {
         typed != null
             ? SecretChanges.checked(typed, KeyPurpose.GIT)
             : stored(leave, spec.credentialSecret(), team -> secrets.credentialOf(team, spec));
+    ForgeSpec app = spec.app().orElse(null);
+    if (app != null) {
+      credential =
+          typed != null
+              ? forges.appToken(app, typed, leave::covers)
+              : stored(leave, app.tokenSecret(), team -> forges.appToken(team, app));
+    }
     Tip tip =
         clones.look(
             spec.name(),

@@ -17,7 +17,8 @@ import tools.jackson.databind.JsonNode;
 final class Differences {
   private static final List<String> NAMED_LISTS =
       List.of("repositories", "providers", "connectors", "bots");
-  private static final Set<String> DURATIONS = Set.of("gate_timeout", "checks_timeout", "time");
+  private static final Set<String> DURATIONS =
+      Set.of("gate_timeout", "checks_timeout", "issue_poll", "time");
 
   /** Lists that say something by being empty, since they are then not the default. */
   private static final Pattern BOUNDS =

@@ -1,10 +1,12 @@
 package org.countersign.core.team;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.countersign.core.brief.Glob;
 import org.countersign.core.team.ForgeSpec.Kind;
 import org.countersign.core.team.ForgeSpec.MergeMethod;
 import org.jspecify.annotations.Nullable;
@@ -13,7 +15,19 @@ import org.jspecify.annotations.Nullable;
 final class ForgeReader {
   static final List<String> KEYS =
       List.of(
-          "kind", "api_url", "project", "token_secret", "merge_method", "checks", "checks_timeout");
+          "kind",
+          "api_url",
+          "project",
+          "token_secret",
+          "merge_method",
+          "checks",
+          "checks_timeout",
+          "app_id",
+          "webhook_secret",
+          "issue_label",
+          "issue_paths",
+          "issue_poll");
+  private static final Duration USUAL_POLL = Duration.ofMinutes(5);
 
   private static final Pattern HTTP = Pattern.compile("(https?://[^/]++)/(.*?)(?:\\.git)?/*");
   private static final Pattern SSH =
@@ -45,26 +59,82 @@ final class ForgeReader {
           .orElse(value)
           .bad("does not name a repository of the forge", "Write it as \"project: OWNER/NAME\".");
     }
-    return new ForgeSpec(
-        kind,
-        keys.find("api_url").map(Addresses::baseUrl).orElse(apiOf(kind, site)),
-        project,
+    String token =
         keys.find("token_secret")
             .map(secret)
             .or(() -> Optional.ofNullable(ssh ? null : credentialSecret))
             .orElseThrow(() ->
-                keys.missing("token_secret", "Name the secret that holds a token for its API.")),
+                keys.missing("token_secret", "Name the secret that holds a token for its API."));
+    if (ssh && token.equals(credentialSecret)) {
+      throw keys.required("token_secret")
+          .bad("names the secret with the SSH key", "Give the forge's API a secret of its own.");
+    }
+    String webhook = keys.optional("webhook_secret", secret);
+    if (webhook != null && (webhook.equals(token) || webhook.equals(credentialSecret))) {
+      throw keys.required("webhook_secret")
+          .bad("names a secret that opens the repository", "Give the webhook a secret of its own.");
+    }
+    String label = label(keys);
+    return new ForgeSpec(
+        kind,
+        keys.find("api_url").map(Addresses::baseUrl).orElse(apiOf(kind, site)),
+        project,
+        token,
         keys.find("merge_method").map(method -> method(method, kind)).orElse(MergeMethod.MERGE),
         keys.list("checks", Value::text),
         keys.find("checks_timeout")
             .map(Quantities::duration)
-            .orElse(ForgeSpec.DEFAULT_CHECKS_TIMEOUT));
+            .orElse(ForgeSpec.DEFAULT_CHECKS_TIMEOUT),
+        keys.optional("app_id", id -> appId(id, kind)),
+        webhook,
+        label,
+        keys.list("issue_paths", path -> path.parsed(Glob::parse).pattern()),
+        label == null ? null : keys.find("issue_poll").map(ForgeReader::poll).orElse(USUAL_POLL));
+  }
+
+  private static String appId(Value value, Kind kind) {
+    if (kind != Kind.GITHUB) {
+      throw value.bad("is only for GitHub", "Remove it.");
+    }
+    if (!value.text().matches("[\\w.]{1,40}")) {
+      throw value.bad("is not an App's id", "Copy the App ID or the Client ID from its settings.");
+    }
+    return value.text();
+  }
+
+  private static @Nullable String label(Keys keys) {
+    String label = keys.optional("issue_label", Value::text);
+    if (label == null) {
+      for (String key : List.of("issue_paths", "issue_poll")) {
+        if (keys.find(key).isPresent()) {
+          throw keys.required(key).bad("needs issue_label", "Add that, or remove this.");
+        }
+      }
+    } else if (!label.matches("(?i)(?!(?:none|any)$)[^,]{1,255}")) {
+      // The forges' filters read a comma as a list, and GitLab's reads these words as wildcards.
+      throw keys.required("issue_label")
+          .bad("is not one label", "Name one without a comma, and not None or Any.");
+    }
+    return label;
+  }
+
+  private static Duration poll(Value value) {
+    Duration poll = Quantities.duration(value);
+    if (poll.toMinutes() < 1) {
+      throw value.bad("is less than a minute", "Use a webhook to hear of issues sooner.");
+    }
+    return poll;
   }
 
   private static MergeMethod method(Value value, Kind kind) {
     MergeMethod method = value.oneOf(MergeMethod.class);
     if (kind == Kind.GITHUB && method == MergeMethod.FAST_FORWARD) {
       throw value.bad("is not a method that GitHub has", "Use merge, squash or rebase.");
+    }
+    if (kind == Kind.GITLAB && method == MergeMethod.REBASE) {
+      throw value.bad(
+          "would have GitLab merge a head that nobody approved",
+          "Use merge, squash or fast-forward.");
     }
     return method;
   }

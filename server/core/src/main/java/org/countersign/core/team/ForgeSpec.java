@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import java.time.Duration;
 import java.util.List;
 import org.countersign.core.Named;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The forge of a repository, with its defaults filled in.
@@ -11,6 +12,9 @@ import org.countersign.core.Named;
  * @param apiUrl the root of its REST API, without a final slash
  * @param project the repository's path there, such as {@code payments/app}
  * @param checks of the forge's own checks, those that are waited for even before they appear
+ * @param appId of a GitHub App, whose private key the token's secret then holds
+ * @param issueLabel an open issue with it becomes a draft, whose Paths are {@code issuePaths}
+ * @param issuePoll how often the issues are asked for, if there is a label
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record ForgeSpec(
@@ -20,7 +24,12 @@ public record ForgeSpec(
     String tokenSecret,
     MergeMethod mergeMethod,
     @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> checks,
-    Duration checksTimeout) {
+    Duration checksTimeout,
+    @Nullable String appId,
+    @Nullable String webhookSecret,
+    @Nullable String issueLabel,
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> issuePaths,
+    @Nullable Duration issuePoll) {
   public static final Duration DEFAULT_CHECKS_TIMEOUT = Duration.ofHours(1);
 
   /** Which API it speaks. */
@@ -41,10 +50,11 @@ public record ForgeSpec(
 
   public ForgeSpec {
     checks = checks == null ? List.of() : List.copyOf(checks);
+    issuePaths = issuePaths == null ? List.of() : List.copyOf(issuePaths);
   }
 
   /** The names of the secrets that it needs. */
   public List<String> secrets() {
-    return List.of(tokenSecret);
+    return webhookSecret == null ? List.of(tokenSecret) : List.of(tokenSecret, webhookSecret);
   }
 }

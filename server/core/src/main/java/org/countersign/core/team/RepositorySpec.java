@@ -7,6 +7,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.countersign.core.danger.TrustLevel;
@@ -120,6 +121,12 @@ public record RepositorySpec(
   @JsonIgnore
   public boolean isLocal() {
     return url.startsWith("/") || url.startsWith("file:");
+  }
+
+  /** Its forge, if its credential is the private key of an App there. */
+  public Optional<ForgeSpec> app() {
+    return Optional.ofNullable(forge)
+        .filter(each -> each.appId() != null && each.tokenSecret().equals(credentialSecret));
   }
 
   /** The names of the secrets that it and its forge need. */
