@@ -16,21 +16,25 @@ import jakarta.enterprise.context.Dependent;
 import jakarta.inject.Inject;
 import java.util.List;
 import java.util.stream.Collectors;
+import org.countersign.app.pack.TeamPacks;
 import org.countersign.app.people.Caller;
 import org.countersign.app.team.Renderings;
 import org.countersign.console.page.Boxes;
 import org.countersign.console.page.Fold;
 import org.countersign.console.page.Frame;
+import org.countersign.console.page.Links;
 import org.countersign.console.page.Live;
 import org.countersign.console.page.Texts;
 import org.countersign.console.page.Tone;
 import org.countersign.console.page.Words;
+import org.countersign.core.pack.PackHistory;
 import org.countersign.core.render.RenderScope;
 import org.countersign.core.render.RenderedFile;
 import org.countersign.core.render.Rendering;
 
 /**
- * What {@code pack render} would write for each surface, and what that surface does not enforce.
+ * What the team adds to the pack, its versions, and what {@code pack render} would write for each
+ * surface.
  */
 @Dependent
 @Route(value = "teams/:team/settings/pack", layout = Frame.class)
@@ -38,18 +42,36 @@ public final class PackPage extends TabPage {
   private static final long serialVersionUID = 1L;
 
   private final Renderings renderings;
+  private final TeamPacks packs;
 
   @Inject
-  PackPage(TeamDesk desk, Renderings renderings) {
+  PackPage(TeamDesk desk, Renderings renderings, TeamPacks packs) {
     super(desk, Tab.PACK);
     this.renderings = renderings;
+    this.packs = packs;
   }
 
   @Override
   Runnable fill(BeforeEnterEvent event, Caller caller) {
     Live<RenderedFile> shared = new Live<>("stack tight", PackPage::file);
     Live<Rendering.Part> surfaces = new Live<>("stack", this::surface);
+    String of = team;
+    Live<PackHistory> versions =
+        new Live<>(
+            "stack",
+            history ->
+                PackParts.history(history, (from, to) -> packs.difference(caller, of, from, to)));
+    Div place = new Div();
+    edit(place, PackForm::new);
     add(
+        Boxes.div(
+            "introduction",
+            Texts.hint(
+                t(
+                    "Bots get the shipped pack, then what the organisation adds, then what the team adds.")),
+            Links.button(OrganisationPackPage.ADDRESS, t("The organisation's pack"))),
+        place,
+        versions,
         Boxes.panel(
             t("The team on your own machine"),
             Texts.hint(
@@ -60,6 +82,7 @@ public final class PackPage extends TabPage {
         surfaces);
     return () -> {
       Rendering rendering = renderings.of(caller, team, RenderScope.DEFAULT);
+      versions.show(packs.history(caller, of));
       shared.show(rendering.shared());
       surfaces.showAll(rendering.surfaces());
     };

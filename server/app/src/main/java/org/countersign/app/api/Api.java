@@ -24,6 +24,8 @@ public class Api extends Application {
           ConstitutionResource.class,
           FlowResource.class,
           PackResource.class,
+          PackVersionResource.class,
+          OrganisationPackResource.class,
           ErasureResource.class,
           CheckResource.class,
           ChatResource.class,

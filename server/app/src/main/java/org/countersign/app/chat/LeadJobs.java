@@ -15,6 +15,7 @@ import org.countersign.app.jobs.Lease;
 import org.countersign.app.lead.Asker;
 import org.countersign.app.ledger.Ledger;
 import org.countersign.app.ledger.RecordedEntry;
+import org.countersign.app.pack.TeamPacks;
 import org.countersign.app.run.LeadRuns;
 import org.countersign.app.run.LeadRuns.Outcome;
 import org.countersign.app.store.Database;
@@ -31,7 +32,6 @@ import org.countersign.core.pack.Pack;
 import org.countersign.core.task.ScreenedText;
 import org.countersign.core.team.Casting.Cast;
 import org.countersign.core.team.TeamSpec;
-import org.countersign.pack.PackFiles;
 import org.jspecify.annotations.Nullable;
 
 /** Carries a turn out, once: one that a server has begun and lost is ended, and not begun again. */
@@ -41,9 +41,8 @@ public final class LeadJobs {
 
   private static final int MOST_EARLIER = 40;
 
-  private record Claim(Lease lease, TeamSpec policy, TurnRow turn, List<Turn> earlier) {}
+  private record Claim(Lease lease, TeamSpec policy, Pack pack, TurnRow turn, List<Turn> earlier) {}
 
-  private final Pack pack = new Pack(PackFiles.read());
   private final Database database;
   private final Decisions decisions;
   private final Ledger ledger;
@@ -53,6 +52,7 @@ public final class LeadJobs {
   private final Endings endings;
   private final Cards cards;
   private final Failures failures;
+  private final TeamPacks packs;
 
   @Inject
   LeadJobs(
@@ -64,7 +64,9 @@ public final class LeadJobs {
       Secrets secrets,
       Endings endings,
       Cards cards,
-      Failures failures) {
+      Failures failures,
+      TeamPacks packs) {
+    this.packs = packs;
     this.database = database;
     this.decisions = decisions;
     this.ledger = ledger;
@@ -113,6 +115,7 @@ public final class LeadJobs {
         new Claim(
             Lease.take(tx, job.team(), turn.id(), turn.chain()),
             team.policy(),
+            packs.of(tx, job.team(), team.policy()),
             turn,
             earlier(tx, turn)));
   }
@@ -160,7 +163,7 @@ public final class LeadJobs {
             Stream.concat(claim.earlier().stream(), Stream.of(turn)).toList());
     String prompt =
         new LeadPrompt(policy, row.data(), claim.earlier(), shown, turn.message(), turn.askedAt())
-            .whole(pack);
+            .whole(claim.pack());
     Asker asker =
         Asker.lead(
             row.caller(),

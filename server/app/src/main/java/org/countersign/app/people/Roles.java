@@ -125,15 +125,17 @@ public final class Roles {
 
   /** Before a person ceases to be an admin. The transaction must hold {@link People#lock}. */
   static void requireAnotherAdmin(Tx tx, Person leaving) {
-    if (leaving.has(OrganisationRole.ADMIN)
-        && People.all(tx).stream()
-            .noneMatch(
-                other -> other.has(OrganisationRole.ADMIN) && !other.id().equals(leaving.id()))) {
+    if (leaving.has(OrganisationRole.ADMIN) && !hasOtherAdmin(tx, leaving.id())) {
       throw Refusal.refused(
           "last-admin",
           "%s is the organisation's last admin.".formatted(Printable.quoted(leaving.name())),
           "Give the role to somebody else first.");
     }
+  }
+
+  public static boolean hasOtherAdmin(Tx tx, UUID person) {
+    return People.all(tx).stream()
+        .anyMatch(other -> other.has(OrganisationRole.ADMIN) && !other.id().equals(person));
   }
 
   /** The roles that these seals vouch for. Each row is a role's name, a space and its seal. */

@@ -8,9 +8,18 @@ import org.countersign.core.pack.Pack;
 import org.countersign.core.pack.Prompt;
 import org.countersign.core.team.BotSpec;
 import org.countersign.core.team.Casting.Cast;
+import org.countersign.core.team.Role;
 
 /** One bot's try at one step. */
 public record Attempt(Cast cast, Pack pack, Prompt prompt, Flow.Asks asks) {
+  /** The bot's own role, and those that the step has it take. */
+  List<Role> roles() {
+    return Stream.concat(
+            Stream.of(cast.bot().role(), prompt.role()),
+            Stream.ofNullable(prompt.step().advisesAs()))
+        .toList();
+  }
+
   Options options(Options.Conversation conversation) {
     BotSpec bot = cast.bot();
     return new Options(

@@ -101,7 +101,8 @@ public final class BotRuns {
   }
 
   /** With no Paths, the files that the worker leaves are discarded. */
-  public Work work(Site site, Attempt attempt, @Nullable PathRules paths) {
+  public Work work(Site at, Attempt attempt, @Nullable PathRules paths) {
+    Site site = at.forRolesOf(attempt);
     Cast cast = attempt.cast();
     try (BotWorkspace workspace = workspaces.open(site, cast.bot())) {
       Transcript transcript = Harnesses.adapter(cast.bot().harness()).transcript();
@@ -158,7 +159,8 @@ public final class BotRuns {
         : report;
   }
 
-  public Judgement review(Site site, Attempt attempt) {
+  public Judgement review(Site at, Attempt attempt) {
+    Site site = at.forRolesOf(attempt);
     Cast cast = attempt.cast();
     try (BotWorkspace workspace = workspaces.open(site, cast.bot())) {
 

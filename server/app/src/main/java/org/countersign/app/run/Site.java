@@ -13,6 +13,7 @@ import org.countersign.core.sandbox.Confinement;
 import org.countersign.core.team.BotSpec;
 import org.countersign.core.team.Receivers;
 import org.countersign.core.team.RepositorySpec;
+import org.countersign.core.team.Role;
 import org.countersign.core.team.TeamSpec;
 import org.jspecify.annotations.Nullable;
 
@@ -108,6 +109,17 @@ public record Site(
         ceilings.and(Ceilings.Owner.STEP, ofStep),
         errand,
         isShared);
+  }
+
+  /**
+   * Without the tools that the pack takes from the bot's role, or from one that it stands in for.
+   */
+  Site forRolesOf(Attempt attempt) {
+    Ceilings bound = ceilings;
+    for (Role role : attempt.roles()) {
+      bound = attempt.pack().bound(bound, role);
+    }
+    return new Site(lease, policy, repository, git, commit, base, granted, bound, errand, isShared);
   }
 
   public Site on(Errand other) {

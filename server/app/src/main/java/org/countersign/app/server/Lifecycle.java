@@ -15,6 +15,7 @@ import org.countersign.app.jobs.Jobs;
 import org.countersign.app.jobs.LeaseWatch;
 import org.countersign.app.memory.Backlog;
 import org.countersign.app.notify.Notifier;
+import org.countersign.app.pack.OrganisationPacks;
 import org.countersign.app.people.FirstPerson;
 import org.countersign.app.post.Courier;
 import org.countersign.app.records.Sweeps;
@@ -52,6 +53,7 @@ class Lifecycle {
   private final NotePushes notes;
   private final Refreshes feeds;
   private final Firings firings;
+  private final OrganisationPacks packs;
 
   @Inject
   Lifecycle(
@@ -74,7 +76,9 @@ class Lifecycle {
       Courier courier,
       NotePushes notes,
       Refreshes feeds,
-      Firings firings) {
+      Firings firings,
+      OrganisationPacks packs) {
+    this.packs = packs;
     this.home = home;
     this.database = database;
     this.firstPerson = firstPerson;
@@ -102,6 +106,7 @@ class Lifecycle {
     // What a server that was killed has left behind.
     Folders.delete(home.runs());
     firstPerson.ensure();
+    packs.followRelease();
     jobs.start(
         Map.of(
             Job.Kind.TASK,

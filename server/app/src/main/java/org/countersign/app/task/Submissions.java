@@ -13,6 +13,7 @@ import org.countersign.app.Service;
 import org.countersign.app.authority.Decisions;
 import org.countersign.app.authority.LockedTeam;
 import org.countersign.app.git.Clone;
+import org.countersign.app.pack.TeamPacks;
 import org.countersign.app.people.Caller;
 import org.countersign.app.run.BotRuns;
 import org.countersign.app.scan.TextScans;
@@ -36,6 +37,7 @@ import org.countersign.core.flow.Interpreter;
 import org.countersign.core.flow.Transition;
 import org.countersign.core.pack.Lineup;
 import org.countersign.core.pack.Pack;
+import org.countersign.core.pack.Repertoire;
 import org.countersign.core.pack.StepCasts;
 import org.countersign.core.task.TaskView;
 import org.countersign.core.team.Casting.Cast;
@@ -58,6 +60,7 @@ public final class Submissions {
   private final Accesses accesses;
   private final TaskViews views;
   private final TextScans scans;
+  private final TeamPacks packs;
 
   @Inject
   Submissions(
@@ -71,7 +74,9 @@ public final class Submissions {
       TaskCeilings ceilings,
       Accesses accesses,
       TaskViews views,
-      TextScans scans) {
+      TextScans scans,
+      TeamPacks packs) {
+    this.packs = packs;
     this.accesses = accesses;
     this.database = database;
     this.bots = bots;
@@ -90,7 +95,8 @@ public final class Submissions {
       TeamSpec policy,
       @Nullable Reach reach,
       Brief brief,
-      @Nullable Handover handover) {}
+      @Nullable Handover handover,
+      Pack pack) {}
 
   /** How the task will be worked. */
   private record Method(Pack pack, Interpreter interpreter, StepCasts.Outset outset) {}
@@ -180,10 +186,11 @@ public final class Submissions {
                       ? Repertoires.read(policy, Printable.storable(text), fileName)
                       : handover.read(policy, text);
               ceilings.requireAdmit(tx, team, reach, policy, classed);
-              return new Addressee(team, policy, reach, classed, handover);
+              return new Addressee(
+                  team, policy, reach, classed, handover, packs.of(tx, team, policy));
             });
     Brief brief = to.brief();
-    Pack pack = Repertoires.under(to.policy()).packFor(brief);
+    Pack pack = new Repertoire(to.pack(), to.policy().method()).packFor(brief);
     TextScans.Scanned scanned = scans.scan(caller, teamName, "brief", brief.text());
     RepositorySpec repository =
         to.policy().repository(to.reach() == null ? brief.repository() : null);

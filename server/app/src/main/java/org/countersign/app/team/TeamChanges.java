@@ -16,6 +16,7 @@ import org.countersign.app.authority.OrganisationHalts;
 import org.countersign.app.authority.Requests;
 import org.countersign.app.jobs.RunQueue;
 import org.countersign.app.ledger.Ledger;
+import org.countersign.app.pack.PackLedger;
 import org.countersign.app.people.Caller;
 import org.countersign.app.people.Roles;
 import org.countersign.app.permit.Permitted;
@@ -204,6 +205,7 @@ public final class TeamChanges {
     ledger.create(tx, id, caller.actor());
     LockedTeam team = decisions.lock(tx, id);
     team.record(caller.actor(), new Act.Enact(new Terms.Roles(caller.actor(), FOUNDER), null));
+    PackLedger.inherit(team);
     team.record(caller.actor(), new Act.Enact(terms(team, policy, true), null));
     OrganisationHalts.inherit(team);
     queue.limit(tx, id, policy.parallelRuns());

@@ -11,8 +11,15 @@ import picocli.CommandLine.Option;
 @Command(
     name = "pack",
     description =
-        "Write the team's bots into a repository, for Claude Code, Codex, Copilot and Goose.",
-    subcommands = {RenderCommand.class, PackCommand.Remove.class, BackupCommand.class})
+        "Extend the pack, see its versions, and write it into a repository for your own agent CLIs.",
+    subcommands = {
+      RenderCommand.class,
+      PackCommand.Remove.class,
+      BackupCommand.class,
+      OfVersions.History.class,
+      OfVersions.Diff.class,
+      OrganisationCommand.class
+    })
 public final class PackCommand {
   @Command(
       name = "remove",

@@ -13,6 +13,7 @@ import org.countersign.cli.invocation.Program;
 import org.countersign.cli.invocation.UserFiles;
 import org.countersign.core.Refusal;
 import org.countersign.core.pack.Pack;
+import org.countersign.core.pack.PackBase;
 import org.countersign.core.render.Baseline;
 import org.countersign.core.render.Finding;
 import org.countersign.core.render.Plan;
@@ -130,7 +131,8 @@ final class RenderCommand extends OfTree {
     TeamSpec spec =
         TeamFile.parse(text, UserFiles.label(file), invocation.resolve(file).getParent());
     Ceilings ceilings = Ceilings.NONE.and(Ceilings.Owner.TEAM, spec.ceiling());
-    return Renderer.render(new Pack(PackFiles.read()), spec, ceilings, scope);
+    Pack pack = PackBase.of(new Pack(PackFiles.read())).extendedBy(spec.method().extension());
+    return Renderer.render(pack, spec, ceilings, scope);
   }
 
   private void obtainLeave(WorkTree tree, Rendering rendering, Plan plan) {

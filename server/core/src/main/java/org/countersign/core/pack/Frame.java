@@ -31,6 +31,11 @@ public final class Frame {
     return "<quoted-%s rank=\"%s\">\n%s\n</quoted-%s>\n".formatted(mark, rank.word(), inside, mark);
   }
 
+  /** Without the frames' tags, whose marks would show as a change with each edit. */
+  static String unmarked(String text) {
+    return text.replaceAll("(?m)^</?quoted-[0-9a-f]{24}.*\n", "");
+  }
+
   /** A bot's words among a person's. Each line is marked, so none can pass for the person's. */
   public static String cited(String text) {
     return ("> " + inert(text)).replace("\n", "\n> ");

@@ -9,8 +9,12 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.countersign.core.Json;
 import org.countersign.core.brief.BriefClass;
+import org.countersign.core.brief.PathRules;
+import org.countersign.core.sandbox.Ceiling;
+import org.countersign.core.sandbox.Ceilings;
 import org.countersign.core.team.Effort;
 import org.countersign.core.team.Role;
+import org.countersign.core.team.RoleTool;
 import org.countersign.core.team.Tier;
 import org.jspecify.annotations.Nullable;
 import org.snakeyaml.engine.v2.api.Load;
@@ -19,6 +23,8 @@ import tools.jackson.databind.JsonNode;
 
 /** The pack's files by path. A task keeps the pack that it was submitted under. */
 public record Pack(SortedMap<String, String> files) {
+  static final String RULES = "organisation-rules.json";
+  static final String WITHHELD = "withheld-tools.json";
   private static final String CLASSES = "classes.yaml";
 
   /**
@@ -66,6 +72,37 @@ public record Pack(SortedMap<String, String> files) {
 
   public String constitution() {
     return file("constitution.md");
+  }
+
+  /** What the organisation has added to the constitution. */
+  public List<String> organisationRules() {
+    return List.of(Json.read(files.getOrDefault(RULES, "[]"), String[].class));
+  }
+
+  /** These ceilings, and under them one without the tools that were taken from the role. */
+  public Ceilings bound(Ceilings above, Role role) {
+    List<String> withheld =
+        Json.MAPPER
+            .readTree(files.getOrDefault(WITHHELD, "{}"))
+            .path(role.word())
+            .valueStream()
+            .map(JsonNode::asString)
+            .toList();
+    if (withheld.isEmpty()) {
+      return above;
+    }
+    List<String> hosts = withheld.contains(RoleTool.NETWORK.word()) ? List.of() : null;
+    return above.and(
+        Ceilings.Owner.ROLE,
+        new Ceiling(
+            null,
+            hosts,
+            hosts,
+            withheld.contains(RoleTool.WEB_SEARCH.word()) ? false : null,
+            null,
+            withheld.contains(RoleTool.WRITE.word()) ? PathRules.of(List.of()) : null,
+            null,
+            null));
   }
 
   /** The role's text, and after it the skills that are meant for that role. */

@@ -156,15 +156,18 @@ public record Prompt(
     return orders() + step.orders() + framedRequest() + step.framedNotes() + lastRound();
   }
 
-  /** What every prompt starts with: the ground rules, the team's, and the role. */
+  /** What every prompt starts with: the ground rules, those that were added, and the role. */
   public static String preamble(Pack pack, List<String> rules, Role role) {
     StringBuilder text = new StringBuilder(pack.constitution());
-    if (!rules.isEmpty()) {
-      text.append("\n# The team's rules\n\n");
-      text.append("They add to the rules above. One that would weaken those is void.\n\n");
-      text.append(Frame.of(Rank.TEAM_RULES, listed(rules)));
-    }
+    text.append(added("organisation", pack.organisationRules())).append(added("team", rules));
     return text.append('\n').append(pack.role(role)).toString();
+  }
+
+  private static String added(String whose, List<String> rules) {
+    return rules.isEmpty()
+        ? ""
+        : "\n# The %s's rules\n\nThey add to the rules above. One that would weaken those is void.\n\n%s"
+            .formatted(whose, Frame.of(Rank.TEAM_RULES, listed(rules)));
   }
 
   /** Only the pack, the server's headings and the commits' ids stand outside a frame. */

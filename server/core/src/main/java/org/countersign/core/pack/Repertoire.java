@@ -85,7 +85,8 @@ public record Repertoire(Pack pack, OwnMethod own) {
 
   /** Refuses what the team file's reader cannot know to be wrong, since it has no pack. */
   public static void check(Pack pack, TeamSpec team, String fileName) {
-    Repertoire whole = new Repertoire(pack, team.method());
+    Repertoire whole =
+        new Repertoire(PackBase.of(pack).extendedBy(team.method().extension()), team.method());
     try {
       team.method().flows().keySet().forEach(name -> whole.checkFlow(name, team));
       team.method().classes().forEach(whole::checkClass);

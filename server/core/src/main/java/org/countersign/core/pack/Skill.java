@@ -15,6 +15,13 @@ import org.countersign.core.team.Role;
 public record Skill(String name, List<Role> roles, String text) {
   private static final Pattern HEAD = Pattern.compile("---\\Rfor: \\[(.*)]\\R---\\R");
 
+  /** As {@link #parse} reads it. */
+  String file() {
+    return roles.isEmpty()
+        ? text
+        : "---\nfor: " + roles.stream().map(Role::word).toList() + "\n---\n" + text;
+  }
+
   static Skill parse(String name, String file) {
     Matcher head = HEAD.matcher(file);
     if (!head.lookingAt()) {

@@ -24,6 +24,11 @@ record Guidance(Pack pack, TeamSpec team) {
     text.append(pack.constitution());
     section(
         text,
+        "The organisation's rules",
+        "They add to the rules above. One that would weaken those is void.",
+        pack.organisationRules());
+    section(
+        text,
         "The team's rules",
         "They add to the rules above. One that would weaken those is void.",
         team.rules());

@@ -10,6 +10,7 @@ import java.util.stream.Stream;
 import org.countersign.core.Refusal;
 import org.countersign.core.Sha256;
 import org.countersign.core.brief.PathRules;
+import org.countersign.core.pack.Pack;
 import org.countersign.core.sandbox.BotSandbox;
 import org.countersign.core.sandbox.Ceilings;
 import org.countersign.core.sandbox.Confinement;
@@ -30,11 +31,11 @@ record LocalBot(String name, String agent, Role role, Confinement sandbox) {
   /**
    * The lead works through the server alone, and a bot that a ceiling stops does not work at all.
    */
-  static List<LocalBot> of(TeamSpec team, Ceilings ceilings) {
+  static List<LocalBot> of(Pack pack, TeamSpec team, Ceilings ceilings) {
     List<LocalBot> bots = new ArrayList<>();
     for (BotSpec bot : team.bots()) {
       if (bot.role() != Role.LEAD) {
-        sandbox(team, bot, ceilings)
+        sandbox(team, bot, pack.bound(ceilings, bot.role()))
             .ifPresent(given -> bots.add(new LocalBot(bot.name(), agent(bot), bot.role(), given)));
       }
     }

@@ -20,7 +20,7 @@ public final class Renderer {
 
   public static Rendering render(Pack pack, TeamSpec team, Ceilings ceilings, RenderScope scope) {
     Guidance guidance = new Guidance(pack, team);
-    List<LocalBot> bots = LocalBot.of(team, ceilings);
+    List<LocalBot> bots = LocalBot.of(pack, team, ceilings);
     List<Rendering.Part> parts =
         scope.surfaces().stream().map(surface -> part(surface, guidance, bots, scope)).toList();
     List<Region> regions = new ArrayList<>(List.of(Region.guarded("rules", guidance.rules())));

@@ -24,7 +24,8 @@ public record Ceilings(List<Level> levels) {
     TEAM,
     GRANTING_TEAM,
     TASK,
-    STEP;
+    STEP,
+    ROLE;
 
     String ceiling() {
       return "the %s's ceiling".formatted(name().toLowerCase(Locale.ROOT).replace('_', ' '));

@@ -22,7 +22,8 @@ final class Differences {
 
   /** Lists that say something by being empty, since they are then not the default. */
   private static final Pattern BOUNDS =
-      Pattern.compile("flows\\..*|ceiling\\.\\w+|bots\\..*\\.sandbox\\.(read|write|deny_read)");
+      Pattern.compile(
+          "flows\\..*|pack\\.roles\\..*|ceiling\\.\\w+|bots\\..*\\.sandbox\\.(read|write|deny_read)");
 
   private static final Set<String> SIZES = Set.of("memory", "result", "upload", "size", "storage");
 

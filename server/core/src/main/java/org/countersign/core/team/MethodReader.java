@@ -31,15 +31,16 @@ final class MethodReader {
 
   static OwnMethod read(Keys team) {
     return new OwnMethod(
-        named(team, "classes", MethodReader::ownClass), named(team, "flows", MethodReader::flow));
+        named(team, "classes", MethodReader::ownClass),
+        named(team, "flows", MethodReader::flow),
+        ExtensionFile.ofTeam(team));
   }
 
   static Map<String, PathGate> gates(Keys repository) {
     return named(repository, "gates", MethodReader::gate);
   }
 
-  private static <T> Map<String, T> named(
-      Keys keys, String key, BiFunction<String, Value, T> reader) {
+  static <T> Map<String, T> named(Keys keys, String key, BiFunction<String, Value, T> reader) {
     Map<String, T> read = new TreeMap<>();
     for (Yaml.Entry entry : keys.find(key).map(all -> all.mapping().entries()).orElse(List.of())) {
       String name = entry.key().text();

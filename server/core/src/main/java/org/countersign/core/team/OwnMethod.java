@@ -6,21 +6,29 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import org.countersign.core.Json;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /**
- * The classes and flows that a team adds to the pack's, by name.
+ * What a team adds to the pack: classes and flows by name, and roles and skills.
  *
  * @param flows each as it stands in the team file, with every value as text
  */
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
-public record OwnMethod(Map<String, OwnClass> classes, Map<String, JsonNode> flows) {
-  public static final OwnMethod NONE = new OwnMethod(Map.of(), Map.of());
+public record OwnMethod(
+    Map<String, OwnClass> classes, Map<String, JsonNode> flows, @Nullable PackExtension pack) {
+  public static final OwnMethod NONE = new OwnMethod(Map.of(), Map.of(), null);
 
   public OwnMethod {
     // Sorted, because the JSON is digested.
     classes = classes == null ? Map.of() : Collections.unmodifiableMap(new TreeMap<>(classes));
     flows = flows == null ? Map.of() : Collections.unmodifiableMap(new TreeMap<>(flows));
+    // Absent when empty, so that a policy keeps its digest.
+    pack = PackExtension.NONE.equals(pack) ? null : pack;
+  }
+
+  public PackExtension extension() {
+    return pack == null ? PackExtension.NONE : pack;
   }
 
   /** One of its flows as a file of the pack. */
@@ -33,9 +41,12 @@ public record OwnMethod(Map<String, OwnClass> classes, Map<String, JsonNode> flo
         Json.MAPPER.createObjectNode().put("name", name).setAll(flow.asObject()));
   }
 
-  /** Only to remove one is plainly narrower. */
+  /** Only to remove a class, a flow or a role's tool is plainly narrower. */
   OwnMethod narrowedAs(OwnMethod now) {
-    return new OwnMethod(kept(classes, now.classes), kept(flows, now.flows));
+    return new OwnMethod(
+        kept(classes, now.classes),
+        kept(flows, now.flows),
+        extension().narrowedAs(now.extension()));
   }
 
   private static <T> Map<String, T> kept(Map<String, T> old, Map<String, T> now) {

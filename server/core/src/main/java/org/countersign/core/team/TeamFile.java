@@ -37,6 +37,7 @@ public final class TeamFile {
           "rules",
           "classes",
           "flows",
+          "pack",
           "sensitive_paths",
           "trust_level",
           "denied_commands",
