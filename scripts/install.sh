@@ -40,6 +40,7 @@ package() {
     conda:docker) echo docker-cli ;;
     *:docker) ;;
     conda:gcc | conda:mmdebstrap) ;;
+    conda:gitea) echo gitea=1.25.5 ;;
     conda:helm) echo kubernetes-helm=4.2.0 ;;
     conda:chromium | conda:softhsm | conda:squid | conda:pip | conda:git-secrets) ;;
     # See in_system.
@@ -54,6 +55,7 @@ title() {
     maven) echo "Maven 3.8.7 or newer" ;;
     postgresql) echo "PostgreSQL 14 or newer" ;;
     helm) echo Helm ;;
+    gitea) echo Gitea ;;
     *) echo "$1" ;;
   esac
 }
@@ -71,8 +73,8 @@ system_manager() {
 # Whether the distribution has the tool in a version that will do. In doubt, it has.
 system_offers() {
   local manager=$1 tool=$2 name least version
-  # Debian has no Helm, and other distributions have other versions than the tested one.
-  [[ -n $manager && $tool != helm ]] || return 1
+  # Debian has no Helm or Gitea, and other distributions have other versions than the tested one.
+  [[ -n $manager && $tool != helm && $tool != gitea ]] || return 1
   [[ $manager == apt-get ]] && on_path apt-cache && on_path dpkg || return 0
   case $tool in
     jdk) least=25 ;;

@@ -23,6 +23,7 @@ import org.countersign.app.schedule.Firings;
 import org.countersign.app.store.Database;
 import org.countersign.app.task.MergeJobs;
 import org.countersign.app.task.NotePushes;
+import org.countersign.app.task.PullRequests;
 import org.countersign.app.task.TaskJobs;
 import org.countersign.app.threat.Refreshes;
 import org.countersign.core.Home;
@@ -51,6 +52,7 @@ class Lifecycle {
   private final Notifier notifier;
   private final Courier courier;
   private final NotePushes notes;
+  private final PullRequests pullRequests;
   private final Refreshes feeds;
   private final Firings firings;
   private final OrganisationPacks packs;
@@ -75,6 +77,7 @@ class Lifecycle {
       Notifier notifier,
       Courier courier,
       NotePushes notes,
+      PullRequests pullRequests,
       Refreshes feeds,
       Firings firings,
       OrganisationPacks packs) {
@@ -97,6 +100,7 @@ class Lifecycle {
     this.notifier = notifier;
     this.courier = courier;
     this.notes = notes;
+    this.pullRequests = pullRequests;
     this.feeds = feeds;
     this.firings = firings;
   }
@@ -126,6 +130,7 @@ class Lifecycle {
     notifier.start();
     courier.start();
     notes.start();
+    pullRequests.start();
     feeds.start();
   }
 
@@ -133,6 +138,7 @@ class Lifecycle {
     notifier.stop();
     courier.stop();
     notes.stop();
+    pullRequests.stop();
     feeds.stop();
     sweeps.stop();
     inventories.stop();

@@ -139,7 +139,7 @@ public final class HaltedTasks {
   }
 
   /** The owner's halts are raised under the holder's lock too, so that this lock is enough. */
-  private List<Halt> covering(LockedTeam team, Task task) {
+  List<Halt> covering(LockedTeam team, Task task) {
     List<Halt> halts = new ArrayList<>(team.standing().haltsOn(subject(team, task)));
     task.reach()
         .ifPresent(reach ->

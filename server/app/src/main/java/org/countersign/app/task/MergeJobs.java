@@ -19,7 +19,8 @@ import org.countersign.core.flow.Activity;
 public final class MergeJobs {
   private record Repository(UUID team, String name) {}
 
-  // A repository has one branch to merge into. A job that keeps failing holds up nobody.
+  // A repository has one branch to merge into. A job that keeps failing, or that waits for a
+  // forge's checks, holds up nobody.
   private static final String AHEAD =
       """
       select exists (
@@ -31,7 +32,8 @@ public final class MergeJobs {
           and coalesce(other.owner_id, other.team_id) = coalesce(mine.owner_id, mine.team_id)
           and regexp_replace(other.repository, '.*/', '') = regexp_replace(mine.repository, '.*/', '')
           and (other.activity = 'PUSH'
-            or other.activity = 'PREPARE_MERGE' and (other.updated_at, other.id) < (mine.updated_at, mine.id)))
+            or other.activity = 'PREPARE_MERGE' and (other.updated_at, other.id) < (mine.updated_at, mine.id)
+              and job.execution_time <= other.updated_at + interval '1 second'))
       """;
 
   private final Set<Repository> busy = ConcurrentHashMap.newKeySet();
@@ -50,10 +52,11 @@ public final class MergeJobs {
       throw new JobPostponed();
     }
     try {
+      boolean prepares = row(job).activityOf(job.turn()) == Activity.PREPARE_MERGE;
       boolean done = jobs.perform(job);
       // The push has a job of its own in the queue, which will find that it has nothing left to do.
       Job next = new Job(job.team(), job.owner(), job.turn() + 1);
-      if (done && row(job).activityOf(next.turn()) == Activity.PUSH) {
+      if (prepares && done && row(job).activityOf(next.turn()) == Activity.PUSH) {
         jobs.perform(next);
       }
     } finally {

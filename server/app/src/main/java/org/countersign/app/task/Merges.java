@@ -4,6 +4,7 @@ import jakarta.inject.Inject;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.countersign.app.Service;
 import org.countersign.app.git.Clone;
@@ -19,6 +20,7 @@ import org.countersign.core.flow.Event;
 import org.countersign.core.flow.Progress;
 import org.countersign.core.task.Delivery;
 import org.countersign.core.task.GateResult;
+import org.countersign.core.team.ForgeSpec;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,9 +33,16 @@ final class Merges {
   private final TaskCommits commits;
   private final MergeAuthority authority;
   private final Gating gating;
+  private final ForgeMerges forge;
 
   @Inject
-  Merges(Database database, TaskCommits commits, MergeAuthority authority, Gating gating) {
+  Merges(
+      Database database,
+      TaskCommits commits,
+      MergeAuthority authority,
+      Gating gating,
+      ForgeMerges forge) {
+    this.forge = forge;
     this.database = database;
     this.commits = commits;
     this.authority = authority;
@@ -41,8 +50,20 @@ final class Merges {
   }
 
   Event.Result prepare(Task task, Site site) {
+    return site.repository().forge() == null
+        ? build(task, site)
+        : forge.patiently(task, site, () -> build(task, site));
+  }
+
+  private Event.Result build(Task task, Site site) {
     CommitId head = site.commit();
     gating.requireGrant(task, site);
+    ForgeSpec onForge = site.repository().forge();
+    // First, since a pull request that somebody has merged leaves nothing to merge.
+    Optional<Event.Result> unready = onForge == null ? Optional.empty() : forge.publish(task, site);
+    if (unready.isPresent()) {
+      return unready.get();
+    }
     Clone git = site.git();
     Tip tip = git.fetch(site.repository().branch());
     CommitId onto = tip.commit();
@@ -69,7 +90,26 @@ final class Merges {
                 + " by a rewrite of its history. The workspace holds the change on the new base. Check that it still fits.";
         yield backToWorker(task, site, tree, onto, List.of(), List.of(finding));
       }
+      case MergeResult.Clean(Tree tree) when onForge != null && git.sameTree(tree, onto) ->
+          new Event.Stopped(
+              false,
+              "%s has this change already, so there is nothing to merge. Cancel the task."
+                  .formatted(tip.branch()));
+      case MergeResult.Clean(Tree tree)
+          when onForge != null
+              && onForge.mergeMethod() == ForgeSpec.MergeMethod.FAST_FORWARD
+              && !onto.equals(site.base()) -> {
+        String finding =
+            moved
+                + ", and a fast-forward needs the change on top of it. The workspace holds the change on the new base. Check that it still fits.";
+        yield backToWorker(task, site, tree, onto, List.of(), List.of(finding));
+      }
       case MergeResult.Clean(Tree tree) -> {
+        Optional<Event.Result> unchecked =
+            onForge == null ? Optional.empty() : forge.awaitChecks(task, site);
+        if (unchecked.isPresent()) {
+          yield unchecked.get();
+        }
         CommitId merge = commits.commitMerge(task, git, tree, onto, head);
         Delivery delivery = new Delivery(Delivery.Mode.MERGE, tip.branch(), merge);
         if (onto.equals(site.base())) {
@@ -84,7 +124,9 @@ final class Merges {
           GateResult first = Objects.requireNonNull(task.row().progress().gate());
           if (Gating.occasions(task, site, first)
               .containsAll(Gating.occasions(task, site.at(merge, onto), again))) {
-            yield prepared(delivery, onto, again);
+            // The gate took its time, in which somebody may have acted on the forge.
+            Event.Result ready = prepared(delivery, onto, again);
+            yield onForge == null ? ready : forge.publish(task, site).orElse(ready);
           }
           String finding =
               moved
@@ -124,6 +166,9 @@ final class Merges {
   Event.Result push(Task task, Site site) {
     Progress.Merge merge = Objects.requireNonNull(task.row().progress().authorised());
     database.run(task.team().organisation(), tx -> authority.requireAuthorised(tx, task, merge));
+    if (site.repository().forge() != null) {
+      return forge.merge(task, site, merge);
+    }
     Delivery delivery = merge.delivery();
     Clone git = site.git();
     boolean ownBranch = delivery.mode() == Delivery.Mode.BRANCH;

@@ -3,6 +3,7 @@ package org.countersign.app.task;
 import jakarta.inject.Inject;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.countersign.app.Service;
@@ -24,6 +25,7 @@ import org.countersign.core.authority.TeamRole;
 import org.countersign.core.flow.Event;
 import org.countersign.core.task.RunView;
 import org.countersign.core.task.TaskView;
+import org.countersign.core.team.ForgeSpec;
 import org.countersign.core.team.RepositorySpec;
 import org.countersign.core.team.TeamSpec;
 import org.countersign.core.text.Words;
@@ -153,7 +155,10 @@ public final class Steering {
   private static boolean sameTarget(RepositorySpec one, RepositorySpec other) {
     return one.url().equals(other.url())
         && Objects.equals(one.branch(), other.branch())
-        && one.deliver() == other.deliver();
+        && one.deliver() == other.deliver()
+        && Optional.ofNullable(one.forge())
+            .map(ForgeSpec::place)
+            .equals(Optional.ofNullable(other.forge()).map(ForgeSpec::place));
   }
 
   private TaskView direct(

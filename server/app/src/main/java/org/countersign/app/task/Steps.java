@@ -109,6 +109,18 @@ record Steps(RecordedEntry entry) {
       case "merge-authorised" ->
           "Authorised the push of %s to %s.".formatted(commit("commit"), data("branch"));
       case "merge-failed" -> "Not pushed. " + gist("reason");
+      case PullRequests.OPENED ->
+          "Opened pull request %s with %s.".formatted(data("pull_request"), commit("head"));
+      case PullRequests.UPDATED ->
+          "Pushed %s to pull request %s.".formatted(commit("head"), data("pull_request"));
+      case PullRequests.FAILED -> "The pull request is not up to date. " + gist("reason");
+      case "pull-request-overtaken" ->
+          (switch (data("deed")) {
+                case "pushed" -> "Somebody else pushed to pull request %s.";
+                case "closed" -> "Somebody closed pull request %s.";
+                default -> "Pull request %s was merged without an authorisation in force.";
+              })
+              .formatted(data("pull_request"));
       case NotePushes.STORED -> "Stored the evidence in the repository, as a git note.";
       case NotePushes.FAILED -> "The git note was not pushed. " + gist("reason");
       case "merged" -> "The remote has %s on %s.".formatted(commit("commit"), data("branch"));

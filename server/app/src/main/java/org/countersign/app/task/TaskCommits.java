@@ -29,6 +29,7 @@ import org.countersign.core.handoff.Handed;
 import org.countersign.core.records.Read.What;
 import org.countersign.core.task.Diff;
 import org.countersign.core.team.RepositorySpec;
+import org.countersign.core.text.ForgeText;
 import org.countersign.core.text.Printable;
 import org.jspecify.annotations.Nullable;
 
@@ -212,9 +213,20 @@ public final class TaskCommits {
         });
   }
 
-  private static String subject(String prefix, Task task) {
+  private String subject(String prefix, Task task) {
     String first = task.row().objective().strip().lines().findFirst().orElse("");
-    return Printable.clip(prefix + Printable.line(first), SUBJECT_LENGTH) + "\n\n";
+    boolean onForge = database.call(task.team().organisation(), task::repository).forge() != null;
+    return Printable.clip(
+            prefix + (onForge ? ForgeText.line(first) : Printable.line(first)), SUBJECT_LENGTH)
+        + "\n\n";
+  }
+
+  /** For the commit that a forge makes. */
+  String mergeMessage(Task task) {
+    return subject(task.row().name() + ": ", task)
+        + trailer(task)
+        + "Countersign-Approved: "
+        + task.requireHead();
   }
 
   private static String trailer(Task task) {

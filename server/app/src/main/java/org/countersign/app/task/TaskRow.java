@@ -112,6 +112,10 @@ public class TaskRow {
     return PREFIX + number;
   }
 
+  int number() {
+    return number;
+  }
+
   String chain() {
     return Chains.task(name());
   }

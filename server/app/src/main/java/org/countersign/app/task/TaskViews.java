@@ -55,6 +55,7 @@ final class TaskViews {
         progress.security(),
         task.repository(tx).deliver(),
         progress.delivery(),
+        new PullRequestRow(tx, task.team(), row.number()).mirror().map(Mirror::opened).orElse(null),
         progress
             .waivable()
             .map(unmet -> new Unmet(unmet.check(), unmet.commit(), unmet.globs()))

@@ -1,6 +1,7 @@
 package org.countersign.app.task;
 
 import jakarta.inject.Inject;
+import jakarta.inject.Provider;
 import java.time.Clock;
 import java.util.Set;
 import org.countersign.app.Service;
@@ -29,6 +30,8 @@ final class Transitions {
   private final RunQueue queue;
   private final Waits waits;
   private final NotePushes notes;
+  // Looked up late, since it makes transitions itself.
+  private final Provider<PullRequests> pullRequests;
 
   @Inject
   Transitions(
@@ -38,8 +41,10 @@ final class Transitions {
       Clock clock,
       Waits waits,
       NotePushes notes,
+      Provider<PullRequests> pullRequests,
       RunQueue queue) {
     this.notes = notes;
+    this.pullRequests = pullRequests;
     this.waits = waits;
     this.sandboxes = sandboxes;
     this.jobs = jobs;
@@ -57,6 +62,7 @@ final class Transitions {
     TaskRow row = task.row();
     boolean awaited = row.activity() != null;
     Progress before = row.progress();
+    int turn = row.turn();
     row.advance(transition.progress(), clock.instant());
     Receipts.follow(tx, task, before);
     if (awaited
@@ -83,6 +89,11 @@ final class Transitions {
       }
     }
     waits.follow(tx, task, transition);
+    // A merge's job brings the forge up to date itself.
+    Activity next = row.turn() == turn ? null : row.activity();
+    if (row.progress().head() != null && (next == null || kindOf(next) != Job.Kind.MERGE)) {
+      pullRequests.get().follow(tx, task, before);
+    }
     if (Set.of(TaskState.MERGED, TaskState.CANCELLED).contains(transition.progress().state())) {
       sandboxes.taskEnded(tx, task.team(), row.id());
       DangerAnswers.withdrawAllBut(team, task, null);

@@ -2,6 +2,7 @@ package org.countersign.cli.task;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -13,6 +14,7 @@ import org.countersign.cli.invocation.ShellWord;
 import org.countersign.core.guard.CallView;
 import org.countersign.core.task.Delivery;
 import org.countersign.core.task.GateResult;
+import org.countersign.core.task.PullRequestView;
 import org.countersign.core.task.QueueWait;
 import org.countersign.core.task.RefusedHosts;
 import org.countersign.core.task.Review;
@@ -115,6 +117,11 @@ final class TaskReport {
             rows.add(List.of("Waived", waived.check().word() + ", by " + waived.waiver())));
     if (task.grant() != null) {
       rows.add(List.of("Grant", task.grant()));
+    }
+    PullRequestView pull = task.pullRequest();
+    if (pull != null) {
+      rows.add(
+          List.of("Pull request", Objects.requireNonNullElse(pull.url(), "#" + pull.number())));
     }
     Delivery delivery = task.delivery();
     if (delivery != null) {

@@ -70,7 +70,7 @@ public record EvidenceFile(
             .toList();
     Statement statement =
         new Statement(
-            merge.commit().hex(),
+            merge.landed().hex(),
             merge.repository(),
             team,
             task,

@@ -122,10 +122,11 @@ public final class EvidenceVerifier {
     if (!statement.task().equals(Acts.text(task.getFirst(), "task"))) {
       throw new Unverifiable("The task's submission names another task.");
     }
-    if (!statement.commit().equals(merge.commit().hex())
+    if (!statement.commit().equals(merge.landed().hex())
         || !statement.repository().equals(merge.repository())) {
       throw new Unverifiable("The statement's subject is not the commit that was merged.");
     }
+    merge.requireSameFiles();
     Replay replay = Replay.of(merge, authority);
     List<String> problems = replay.problems(merge);
     if (problems.isEmpty() && !signers.isEmpty()) {
@@ -135,7 +136,7 @@ public final class EvidenceVerifier {
       return Verification.fails(problems);
     }
     return Verification.proves(
-        merge.commit(),
+        merge.landed(),
         Stream.concat(warnings.stream(), Story.tell(statement, merge, replay).stream()).toList(),
         Stream.concat(
                 Particulars.of(statement, merge, checkpoint, key).stream(),

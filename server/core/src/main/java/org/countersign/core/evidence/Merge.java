@@ -21,8 +21,9 @@ record Merge(List<Entry> chain, Entry authorised) {
             .findFirst()
             .orElseThrow(() -> new Unverifiable("The task's chain records no merge."));
     List<Entry> chain = taskChain.subList(0, taskChain.indexOf(merged) + 1);
+    String member = merged.data().has("pull_request") ? "authorised" : "commit";
     Entry authorised =
-        last(chain, ofKind("merge-authorised", text(merged, "commit")))
+        last(chain, ofKind("merge-authorised", text(merged, member)))
             .orElseThrow(() -> new Unverifiable("The merged commit was never authorised."));
     if (!Stream.of("branch", "mode").allMatch(m -> text(merged, m).equals(text(authorised, m)))) {
       throw new Unverifiable("The commit was not delivered where and how it was authorised.");
@@ -34,8 +35,26 @@ record Merge(List<Entry> chain, Entry authorised) {
     return chain.getLast();
   }
 
+  /** The one that was authorised. A forge makes its own in its place. */
   CommitId commit() {
     return commitAt("commit");
+  }
+
+  /** The one that reached the branch. */
+  CommitId landed() {
+    return byForge() ? new CommitId(text(merged(), "commit")) : commit();
+  }
+
+  boolean byForge() {
+    return merged().data().has("pull_request");
+  }
+
+  void requireSameFiles() {
+    if (byForge() && !merged().data().path("same_files").booleanValue(false)) {
+      throw new Unverifiable(
+          "The forge merged it as %s, whose files are not those that passed the gate."
+              .formatted(landed().shortId()));
+    }
   }
 
   String repository() {

@@ -60,7 +60,8 @@ public final class MergeRules {
     if (text(work, "bot").isEmpty() || text(work, "base").isEmpty()) {
       return refused("The work on " + head.shortId() + " does not name its bot and its base.");
     }
-    List<? extends Act> since = chain.subList(chain.lastIndexOf(work) + 1, chain.size());
+    Act start = last(chain, ofKind("work-done").or(MergeRules::voidsReviews)).orElseThrow();
+    List<? extends Act> since = chain.subList(chain.lastIndexOf(start) + 1, chain.size());
     List<Act> grounds = new ArrayList<>(List.of(submitted, work));
     List<String> problems = new ArrayList<>();
 
@@ -118,6 +119,10 @@ public final class MergeRules {
   private static boolean voidsApproval(Act act) {
     return ofKind("cancelled").or(ofKind("changes-requested")).test(act)
         || act.data().path("voids_approval").booleanValue(false);
+  }
+
+  private static boolean voidsReviews(Act act) {
+    return act.data().path("voids_reviews").booleanValue(false);
   }
 
   private static boolean approves(Act review, Act work) {

@@ -124,8 +124,15 @@ public final class RangeVerifier {
                 .formatted(
                     Acts.text(merge.chain().getFirst(), "task"),
                     Acts.text(merge.merged(), "branch")));
-    covered.put(commit, cover);
-    covered.putIfAbsent(merge.commitAt("head"), cover);
+    CommitId head = merge.commitAt("head");
+    covered.put(
+        commit,
+        merge.byForge() && !commit.equals(head)
+            ? new Cover(
+                commit,
+                "%s, made by the forge of the approved %s".formatted(cover.what(), head.shortId()))
+            : cover);
+    covered.putIfAbsent(head, cover);
   }
 
   private void readReceipt(Commit commit) {

@@ -298,6 +298,18 @@ final class Story {
         .filter(late -> late.index() > merge.authorised().index())
         .forEach(late -> say(late, "Halt %s came too late to stop it.", text(late, "halt")));
     String branch = text(merge.merged(), "branch");
+    if (merge.byForge()) {
+      say(
+          merge.merged(),
+          merge.landed().equals(head)
+              ? "The forge merged pull request %s into %s by a fast-forward to the approved commit %s."
+              : "The forge merged pull request %s into %s as %s, a commit of its own. The approved commit is %s. The server found the files to be those that passed the gate.",
+          merge.merged().data().path("pull_request"),
+          branch,
+          merge.landed(),
+          head);
+      return;
+    }
     switch (merge.mode()) {
       case MERGE ->
           say(merge.merged(), "The server merged it into %s as %s.", branch, merge.commit());

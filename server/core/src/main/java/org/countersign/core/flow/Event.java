@@ -48,6 +48,16 @@ public sealed interface Event {
   /** The scanner has lesser findings in what a person wrote. */
   record Flagged(List<String> flags) implements Ruling {}
 
+  /** Somebody on the forge has done this to the pull request, which left it at that commit. */
+  record Overtaken(Overtaken.Deed deed, long pullRequest, CommitId commit) implements Ruling {
+    /** A merge is one for which no authorisation was in force. */
+    public enum Deed implements Named {
+      PUSHED,
+      CLOSED,
+      MERGED
+    }
+  }
+
   /** A job has taken up the activity that was queued. */
   record Began() implements Result {}
 
@@ -133,6 +143,16 @@ public sealed interface Event {
 
   /** The remote has the authorised commit. */
   record Pushed() implements Result {}
+
+  /** The forge is not done, or does not answer. The same activity goes on at that time. */
+  record Awaited(String reason, Instant due) implements Result {}
+
+  /**
+   * The forge has merged the authorised head, as this commit.
+   *
+   * @param sameFiles whether its files are those of the commit that was authorised
+   */
+  record Landed(CommitId commit, long pullRequest, boolean sameFiles) implements Result {}
 
   /** The remote does not have it: its branch had moved, or it said no. */
   record NotPushed(boolean moved, String reason) implements Result {}

@@ -64,6 +64,14 @@ record Results(Course course) {
       case Event.MergePrepared prepared -> prepared(task, prepared);
       case Event.BaseMoved moved -> baseMoved(task, moved);
       case Event.Pushed pushed -> pushed(task, pushed);
+      case Event.Awaited awaited -> {
+        require(course.kindOf(task) == Kind.PUBLISH, event);
+        new ForgeSteps(course).await(task, awaited);
+      }
+      case Event.Landed landed -> {
+        require(task.authorised != null, event);
+        new ForgeSteps(course).land(task, landed);
+      }
       case Event.NotPushed failed -> notPushed(task, failed);
     }
   }

@@ -18,6 +18,7 @@ record Rulings(Course course) {
       case Event.Halted halted -> halt(task, halted);
       case Event.Settled settled -> new Alarms(course).settle(task, settled);
       case Event.Flagged(var flags) -> task.flag("countersign", flags);
+      case Event.Overtaken overtaken -> new ForgeSteps(course).overtake(task, overtaken);
       case Event.Released _ -> release(task);
       case Event.Excused excused -> excuse(task, excused);
       case Event.HostsAllowed allowed -> goOnWith(task, allowed);

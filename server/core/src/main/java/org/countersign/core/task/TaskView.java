@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param reviews all reviews, oldest first; only those that name the head count
  * @param security null unless a security verdict has been called for
  * @param deliver what an approval leads to
+ * @param pullRequest null unless one has been opened on a forge
  * @param waivable the refusal at which it has stopped, if a waiver can lift that
  * @param waivers those by which the head passed a check
  * @param grant its leave to work in another team's repository
@@ -54,6 +55,7 @@ public record TaskView(
     @Nullable SecurityCase security,
     Delivery.Mode deliver,
     @Nullable Delivery delivery,
+    @Nullable PullRequestView pullRequest,
     @Nullable Unmet waivable,
     List<Waived> waivers,
     @Nullable String grant,

@@ -53,6 +53,11 @@ public record ForgeSpec(
     issuePaths = issuePaths == null ? List.of() : List.copyOf(issuePaths);
   }
 
+  /** Which repository of which forge it is. */
+  public String place() {
+    return apiUrl + " " + project;
+  }
+
   /** The names of the secrets that it needs. */
   public List<String> secrets() {
     return webhookSecret == null ? List.of(tokenSecret) : List.of(tokenSecret, webhookSecret);
