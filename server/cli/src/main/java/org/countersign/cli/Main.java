@@ -30,6 +30,7 @@ import org.countersign.cli.console.ConsoleCommand;
 import org.countersign.cli.demo.DemoCommand;
 import org.countersign.cli.dependency.AdvisoriesCommand;
 import org.countersign.cli.doctor.DoctorCommand;
+import org.countersign.cli.doctor.IntegrityCommand;
 import org.countersign.cli.egress.EgressCommand;
 import org.countersign.cli.egress.PermitCommand;
 import org.countersign.cli.embedded.DownCommand;
@@ -110,6 +111,7 @@ public final class Main {
           DownCommand.class,
           StatusCommand.class,
           DoctorCommand.class,
+          IntegrityCommand.class,
           ServeCommand.class,
           ClusterCommand.class,
           InitCommand.class,

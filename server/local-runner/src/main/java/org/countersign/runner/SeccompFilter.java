@@ -2,7 +2,11 @@ package org.countersign.runner;
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The system calls that a sandbox may not make, as a classic BPF program. */
 public final class SeccompFilter {
@@ -143,6 +147,13 @@ public final class SeccompFilter {
   /** Empty on a processor whose call numbers are not known. */
   public static Optional<byte[]> forThisMachine() {
     return Architecture.named(System.getProperty("os.arch", "")).map(SeccompFilter::compile);
+  }
+
+  /** By the processor's name. All of them, so that replicas on unlike machines pin the same. */
+  public static Map<String, byte[]> forEachArchitecture() {
+    return Stream.of(Architecture.values())
+        .collect(
+            Collectors.toMap(each -> each.name().toLowerCase(Locale.ROOT), SeccompFilter::compile));
   }
 
   static byte[] compile(Architecture architecture) {

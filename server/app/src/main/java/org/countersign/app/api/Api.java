@@ -43,6 +43,8 @@ public class Api extends Application {
           OverviewResource.class,
           BudgetResource.class,
           PermitResource.class,
+          DoctorResource.class,
+          IntegrityResource.class,
           CeilingResource.class,
           SandboxResource.class,
           ExemptionResource.class,

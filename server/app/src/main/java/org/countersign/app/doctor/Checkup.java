@@ -18,4 +18,9 @@ public interface Checkup {
    * kind is configured. No finding may hold a secret.
    */
   List<Check> run(Caller operator);
+
+  /** Whether no check's name holds a name that people chose. A support bundle has only such. */
+  default boolean hasFixedNames() {
+    return false;
+  }
 }

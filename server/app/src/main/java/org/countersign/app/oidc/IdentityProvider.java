@@ -100,6 +100,14 @@ final class IdentityProvider {
                     back)));
   }
 
+  /** A provider checks the client's secret before it turns a made-up code down. */
+  void probe(String callback) {
+    if (calls.get(endpoint("jwks_uri")).path("keys").isEmpty()) {
+      throw ProviderCalls.down("it lists no keys");
+    }
+    var _ = redeem("countersign-doctor", callback, "0".repeat(43));
+  }
+
   private Optional<Tokens> tokens(Map<String, String> form) {
     String pair = Form.encode(settings.clientId()) + ":" + Form.encode(settings.clientSecret());
     return calls

@@ -50,13 +50,14 @@ final class ProviderCalls {
     return call(url, Form.encode(form).getBytes(UTF_8), authorization);
   }
 
-  /** The cause goes to the log alone, since anybody may try to sign in. */
+  /** The cause goes to the log and the doctor alone, since anybody may try to sign in. */
   static Refusal down(String cause) {
     LOG.warning("The identity provider cannot be used: " + Printable.line(cause));
     return Refusal.unavailable(
         DOWN,
         "The identity provider does not answer, or not as it should.",
-        "Try again in a moment. The server's log names the cause.");
+        "Try again in a moment. The server's log names the cause.",
+        new IOException(Printable.line(cause)));
   }
 
   private Optional<JsonNode> call(String address, byte @Nullable [] body, String authorization) {

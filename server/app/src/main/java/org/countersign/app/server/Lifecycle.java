@@ -10,6 +10,8 @@ import org.countersign.app.audit.Indexer;
 import org.countersign.app.chat.LeadJobs;
 import org.countersign.app.check.CheckJobs;
 import org.countersign.app.dependency.Inventories;
+import org.countersign.app.doctor.RecentFaults;
+import org.countersign.app.integrity.IntegrityChecks;
 import org.countersign.app.jobs.Job;
 import org.countersign.app.jobs.Jobs;
 import org.countersign.app.jobs.LeaseWatch;
@@ -56,6 +58,8 @@ class Lifecycle {
   private final Refreshes feeds;
   private final Firings firings;
   private final OrganisationPacks packs;
+  private final IntegrityChecks integrity;
+  private final RecentFaults faults;
 
   @Inject
   Lifecycle(
@@ -79,6 +83,8 @@ class Lifecycle {
       NotePushes notes,
       PullRequests pullRequests,
       Refreshes feeds,
+      IntegrityChecks integrity,
+      RecentFaults faults,
       Firings firings,
       OrganisationPacks packs) {
     this.packs = packs;
@@ -102,6 +108,8 @@ class Lifecycle {
     this.notes = notes;
     this.pullRequests = pullRequests;
     this.feeds = feeds;
+    this.integrity = integrity;
+    this.faults = faults;
     this.firings = firings;
   }
 
@@ -109,7 +117,8 @@ class Lifecycle {
     Thread.ofPlatform().daemon().name("warm-up").start(new WarmUp(database));
     // What a server that was killed has left behind.
     Folders.delete(home.runs());
-    firstPerson.ensure();
+    faults.start();
+    integrity.start(firstPerson.ensure().organisation());
     packs.followRelease();
     jobs.start(
         Map.of(
@@ -140,6 +149,8 @@ class Lifecycle {
     notes.stop();
     pullRequests.stop();
     feeds.stop();
+    integrity.stop();
+    faults.stop();
     sweeps.stop();
     inventories.stop();
     indexer.stop();

@@ -177,6 +177,13 @@ public final class Database implements AutoCloseable {
   }
 
   private void requireConfinedRole(String role) {
+    if (inDirectory(Database::isUnconfined)) {
+      throw unconfined(role);
+    }
+  }
+
+  /** Whether row-level security does not bind the transaction's role, or it could lift it. */
+  public static boolean isUnconfined(Tx tx) {
     String sql =
         """
         select rolsuper or rolbypassrls
@@ -184,9 +191,7 @@ public final class Database implements AutoCloseable {
                        where schemaname = 'countersign' and pg_has_role(tableowner, 'member'))
         from pg_roles where rolname = current_user
         """;
-    if (inDirectory(tx -> tx.one(sql, row -> row.getBoolean(1)))) {
-      throw unconfined(role);
-    }
+    return tx.one(sql, row -> row.getBoolean(1));
   }
 
   static Refusal unconfined(String role) {

@@ -129,6 +129,17 @@ public final class Connections {
     return test(leave(caller, policy.name()), policy, choice);
   }
 
+  /** For the doctor, which has made sure of its caller: a team's providers or its repositories. */
+  public List<ConnectionReport> testAll(TeamId team, Kind kind) {
+    TeamSpec policy = database.call(team.organisation(), tx -> decisions.policy(tx, team));
+    Leave leave = new Leave(team, false, permitted.of(team.organisation()));
+    Stream<Choice> choices =
+        kind == Kind.PROVIDER
+            ? policy.providers().stream().map(each -> new Choice(null, each.name(), null))
+            : policy.repositories().stream().map(each -> new Choice(each.name(), null, null));
+    return choices.flatMap(choice -> test(leave, policy, choice).stream()).toList();
+  }
+
   private Leave leave(Caller caller, String teamName) {
     Permits permits = permitted.of(caller.organisation());
     return database.call(

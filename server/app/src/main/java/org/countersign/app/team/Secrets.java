@@ -152,6 +152,15 @@ public final class Secrets {
             .toList());
   }
 
+  /** Refuses if one of the team's secrets does not open. */
+  public void requireReadable(Tx tx, TeamId team) {
+    for (String name : names(tx, team)) {
+      var _ =
+          find(tx, team, name)
+              .map(stored -> keys.unwrap(stored.purpose(), stored.wrapped(), context(team, name)));
+    }
+  }
+
   private Optional<Map.Entry<String, String>> known(Tx tx, TeamId team, String name) {
     try {
       return find(tx, team, name)

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.UUID;
 import org.countersign.app.Service;
 import org.countersign.app.people.Caller;
 import org.countersign.app.people.People;
@@ -36,8 +37,13 @@ public final class ThreatViews {
   }
 
   public ThreatView of(Caller caller) {
+    return of(caller.organisation());
+  }
+
+  /** For the doctor, which has made sure of its caller. */
+  public ThreatView of(UUID organisation) {
     return database.call(
-        caller.organisation(),
+        organisation,
         tx -> {
           StoredSettings stored = StoredSettings.read(tx).orElse(StoredSettings.NONE);
           return new ThreatView(

@@ -1,18 +1,54 @@
 package org.countersign.cli.doctor;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.Callable;
+import org.countersign.cli.client.ApiClient;
 import org.countersign.cli.embedded.LocalHome;
+import org.countersign.cli.embedded.ServerStatus;
 import org.countersign.cli.invocation.Invocation;
 import org.countersign.cli.invocation.Output;
+import org.countersign.cli.invocation.UserFiles;
+import org.countersign.core.Refusal;
 import org.countersign.core.doctor.Check;
+import org.countersign.core.doctor.Examination;
+import org.countersign.core.doctor.SupportBundle;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 
 /** {@code doctor}. */
-@Command(name = "doctor", description = "Name what stands in the way of work on this machine.")
+@Command(
+    name = "doctor",
+    description = {
+      "Name what stands in the way of work: on this machine, and in the server if it runs.",
+      "Exits 1 if a check fails, and else 3 if one could not be demonstrated."
+    })
 public final class DoctorCommand implements Callable<Integer> {
+  private static final String MACHINE = "machine";
+
+  /** More than the server allows one subject. */
+  private static final Duration PATIENCE = Duration.ofMinutes(6);
+
   private final Invocation invocation;
+
+  @Option(
+      names = "--only",
+      paramLabel = "SUBJECT",
+      split = ",",
+      description = "Only these, such as isolation or providers. `machine` asks no server.")
+  private List<String> only = new ArrayList<>();
+
+  @Option(
+      names = "--bundle",
+      paramLabel = "FILE",
+      description = "Also write a support bundle, which holds no secret, name or content.")
+  private @Nullable String bundle;
 
   DoctorCommand(Invocation invocation) {
     this.invocation = invocation;
@@ -20,18 +56,80 @@ public final class DoctorCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    List<Check> checks = new Doctor(invocation, LocalHome.of(invocation)).checks();
-    invocation.output().result(Map.of("checks", checks), () -> print(checks));
-    return checks.stream().anyMatch(check -> check.outcome() == Check.Outcome.FAIL) ? 1 : 0;
+    List<Examination> examinations = new ArrayList<>();
+    if (only.isEmpty() ? invocation.server().isEmpty() : only.contains(MACHINE)) {
+      examinations.add(
+          shown(
+              new Examination(
+                  MACHINE, true, new Doctor(invocation, LocalHome.of(invocation)).checks())));
+    }
+    List<String> chosen =
+        only.stream().filter(subject -> !subject.equals(MACHINE)).distinct().toList();
+    SupportBundle.ServerFacts facts = null;
+    if (!chosen.isEmpty() || (only.isEmpty() && invocation.server().isPresent())) {
+      facts = askServer(chosen, examinations);
+    } else if (only.isEmpty()
+        && ServerStatus.of(invocation.home()).state() == ServerStatus.State.RUNNING) {
+      try {
+        facts = askServer(chosen, examinations);
+      } catch (Refusal refusal) {
+        // What was found so far may be why it does not answer.
+        Check silent = Check.notDemonstrated("installation", refusal.reason(), refusal.remedy());
+        examinations.add(shown(new Examination("installation", true, List.of(silent))));
+      }
+    }
+    if (bundle != null) {
+      new UserFiles(invocation)
+          .replace(bundle, SupportBundle.of(examinations, facts).text().getBytes(UTF_8));
+      invocation.output().progress("Wrote " + bundle + ".");
+    }
+    List<Check> checks = examinations.stream().flatMap(each -> each.checks().stream()).toList();
+    invocation.output().result(Map.of("checks", checks), () -> {});
+    List<Check.Outcome> outcomes = checks.stream().map(Check::outcome).toList();
+    if (outcomes.contains(Check.Outcome.FAIL)) {
+      return 1;
+    }
+    return outcomes.contains(Check.Outcome.NOT_DEMONSTRATED) ? 3 : 0;
   }
 
-  private void print(List<Check> checks) {
-    Output output = invocation.output();
-    int width = checks.stream().mapToInt(check -> check.name().length()).max().orElse(0);
-    for (Check check : checks) {
-      String name = check.name() + " ".repeat(width - check.name().length());
-      String detail = check.detail().strip().replace("\n", "\n" + " ".repeat(width + 8));
-      output.text("%s  %s  %s\n".formatted(check.outcome().name(), name, detail));
+  /** Adds each examination as it arrives, and returns the facts if a bundle needs them. */
+  private SupportBundle.@Nullable ServerFacts askServer(
+      List<String> chosen, List<Examination> examinations) {
+    ApiClient api = ApiClient.of(invocation);
+    for (String subject :
+        chosen.isEmpty() ? api.get("/doctor", Examination.Subjects.class).subjects() : chosen) {
+      examinations.add(
+          shown(
+              api.withTimeout(PATIENCE)
+                  .post("/doctor", Map.of("subject", subject), Examination.class)));
     }
+    return bundle == null ? null : api.get("/doctor/support", SupportBundle.ServerFacts.class);
+  }
+
+  private Examination shown(Examination examination) {
+    Output output = invocation.output();
+    if (output.isJson()) {
+      return examination;
+    }
+    List<Check> checks = examination.checks();
+    if (!examination.subject().equals(MACHINE)) {
+      output.line("");
+      output.line(examination.subject() + (checks.isEmpty() ? ": nothing to check" : ":"));
+    }
+    int width = checks.stream().mapToInt(check -> lead(check).length()).max().orElse(0) + 2;
+    for (Check check : checks) {
+      String said =
+          (check.detail().strip() + "\n" + Objects.requireNonNullElse(check.remedy(), "")).strip();
+      output.text(
+          lead(check)
+              + " ".repeat(width - lead(check).length())
+              + said.replace("\n", "\n" + " ".repeat(width))
+              + "\n");
+    }
+    return examination;
+  }
+
+  private static String lead(Check check) {
+    return check.outcome().name().replace('_', ' ') + "  " + check.name();
   }
 }

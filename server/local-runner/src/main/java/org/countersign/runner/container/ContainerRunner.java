@@ -117,7 +117,8 @@ public final class ContainerRunner implements Runner {
     return known;
   }
 
-  String imageId() {
+  /** The digest of the bot image that the engine holds now. */
+  public String imageId() {
     return Image.find(engine, settings.image()).id();
   }
 
