@@ -11,6 +11,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.countersign.acceptance.cluster.ClusterBench;
+import org.countersign.acceptance.faults.FaultRun;
+import org.countersign.acceptance.faults.Soak;
 import org.countersign.core.Json;
 
 /** {@code ./countersign bench}: measures the embedded default through its launcher. */
@@ -48,15 +50,18 @@ public final class Bench {
     parts.put("memory", MemoryBench::measure);
     parts.put("post", PostBench::measure);
     List<String> named = Stream.of(arguments).filter(word -> !word.equals("--json")).toList();
-    // It needs root and a cluster, so it runs only when it is named.
+    List<String> chosen = named.isEmpty() ? List.copyOf(parts.keySet()) : named;
+    // These need root, so they run only when they are named.
     parts.put("cluster", ClusterBench::measure);
+    parts.put("faults", FaultRun::measure);
+    parts.put("soak", Soak::measure);
     if (!parts.keySet().containsAll(named)) {
       System.err.println("Usage: countersign bench [--json] [PART...], of " + parts.keySet());
       System.exit(2);
     }
     List<Row> rows = new ArrayList<>();
     for (Map.Entry<String, Part> part : parts.entrySet()) {
-      if (named.isEmpty() ? !part.getKey().equals("cluster") : named.contains(part.getKey())) {
+      if (chosen.contains(part.getKey())) {
         rows.addAll(part.getValue().measure());
       }
     }

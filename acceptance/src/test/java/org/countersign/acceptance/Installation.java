@@ -81,7 +81,11 @@ public final class Installation implements AutoCloseable {
   }
 
   public static void await(String what, BooleanSupplier condition) {
-    Instant deadline = Instant.now().plus(Duration.ofMinutes(3));
+    await(what, Duration.ofMinutes(3), condition);
+  }
+
+  public static void await(String what, Duration patience, BooleanSupplier condition) {
+    Instant deadline = Instant.now().plus(patience);
     while (!condition.getAsBoolean()) {
       if (Instant.now().isAfter(deadline)) {
         throw new AssertionError("Waited in vain for " + what);

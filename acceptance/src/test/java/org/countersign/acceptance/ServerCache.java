@@ -11,13 +11,13 @@ import org.countersign.runner.Folders;
  * Hands the unpacked server and its archive of classes from one test's home to the next, which
  * halves the processor time of a start and a stop. The product replaces a copy that is out of date.
  */
-final class ServerCache {
+public final class ServerCache {
 
   private static final Path KEPT = Installation.CHECKOUT.resolve("acceptance/target/server-cache");
 
   private ServerCache() {}
 
-  static void lendTo(Home home) {
+  public static void lendTo(Home home) {
     if (Files.exists(of(home)) || !isCurrent()) {
       return;
     }

@@ -22,7 +22,7 @@ import org.countersign.core.Json;
  * A provider whose Messages streams end as the prompt's first word says: {@code whole} at once,
  * {@code cut} in the middle, and {@code held} or {@code left} when they are released.
  */
-final class StreamingModel implements AutoCloseable {
+public final class StreamingModel implements AutoCloseable {
   static final int INPUT_TOKENS = 100;
   static final int OUTPUT_CAP = 20;
 
@@ -39,7 +39,7 @@ final class StreamingModel implements AutoCloseable {
   private final ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor();
   private final HttpServer server;
 
-  StreamingModel() {
+  public StreamingModel() {
     try {
       server =
           HttpServer.create(
@@ -51,7 +51,7 @@ final class StreamingModel implements AutoCloseable {
     server.start();
   }
 
-  static String request(String prompt) {
+  public static String request(String prompt) {
     return "{\"model\":\"m\",\"stream\":true,\"max_tokens\":%d,\"messages\":[{\"role\":\"user\",\"content\":\"%s\"}]}"
         .formatted(OUTPUT_CAP, prompt);
   }
@@ -61,7 +61,7 @@ final class StreamingModel implements AutoCloseable {
   }
 
   /** Makes this the worker's provider, and applies the team. */
-  SampleTeam serve(SampleTeam team) {
+  public SampleTeam serve(SampleTeam team) {
     Map<String, ?> prices = Map.of("m", Map.of("input", INPUT_PRICE, "output", OUTPUT_PRICE));
     team.file.put(
         "providers",
@@ -79,7 +79,7 @@ final class StreamingModel implements AutoCloseable {
   /**
    * What it would invoice, in millionths. A stream that does not end at once uses its whole cap.
    */
-  long servedMillionths() {
+  public long servedMillionths() {
     return servedMillionths.get();
   }
 

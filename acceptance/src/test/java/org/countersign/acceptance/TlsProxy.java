@@ -9,7 +9,7 @@ import java.nio.file.Path;
 import java.util.List;
 
 /** Ends TLS on a loopback port, and passes the bytes on without a header of its own. */
-final class TlsProxy implements AutoCloseable {
+public final class TlsProxy implements AutoCloseable {
   final int port = freePort();
 
   private final Path folder;
@@ -21,7 +21,7 @@ final class TlsProxy implements AutoCloseable {
     this.folder = folder;
   }
 
-  static int freePort() {
+  public static int freePort() {
     try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       return free.getLocalPort();
     } catch (IOException e) {

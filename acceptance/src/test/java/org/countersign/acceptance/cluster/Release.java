@@ -19,6 +19,7 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.Stream;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
+import org.countersign.acceptance.Forwarder;
 import org.countersign.acceptance.Installation;
 import org.countersign.acceptance.Ran;
 import org.countersign.acceptance.SampleTeam;

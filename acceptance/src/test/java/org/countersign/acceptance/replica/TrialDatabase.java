@@ -10,11 +10,14 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.countersign.acceptance.Installation;
 import org.countersign.acceptance.Ran;
 import org.countersign.app.store.DatabaseSettings;
 import org.countersign.app.store.Migrate;
 import org.countersign.cli.embedded.EmbeddedPostgres;
+import org.countersign.cli.invocation.ProcessIdentity;
 import org.countersign.core.Home;
 
 /** A PostgreSQL on loopback, set up by {@code helm/trial/roles.sql} as an admin would. */
@@ -22,8 +25,8 @@ public final class TrialDatabase implements AutoCloseable {
   public static final String PASSWORD = "it's a test";
 
   private final Home home;
-  private final EmbeddedPostgres postgres;
-  private final int port;
+  private volatile EmbeddedPostgres postgres;
+  private volatile int port;
 
   public TrialDatabase(Path folder) throws IOException {
     home = new Home(folder);
@@ -32,14 +35,31 @@ public final class TrialDatabase implements AutoCloseable {
         folder.resolve("postgres/data/pg_hba.conf"),
         "host all postgres 127.0.0.1/32 trust\nhost trial all 127.0.0.1/32 scram-sha-256\n",
         APPEND);
-    postgres = EmbeddedPostgres.start(home);
-    port = URI.create(DatabaseSettings.of(home).url().substring("jdbc:".length())).getPort();
+    start();
     psql(
         "--file=" + Installation.CHECKOUT.resolve("helm/trial/roles.sql"),
         "--set=database=trial",
         "--set=owner_password=" + PASSWORD,
         "--set=server_password=" + PASSWORD,
         "--set=gateway_password=" + PASSWORD);
+  }
+
+  /** Also after a kill. The port is a new one. */
+  public void start() {
+    postgres = EmbeddedPostgres.start(home);
+    port = URI.create(DatabaseSettings.of(home).url().substring("jdbc:".length())).getPort();
+  }
+
+  /** The parent of its processes, while it runs. */
+  public Optional<ProcessHandle> postmaster() {
+    try (Stream<String> lines = Files.lines(home.root().resolve("postgres/data/postmaster.pid"))) {
+      return lines
+          .findFirst()
+          .flatMap(pid -> ProcessHandle.of(Long.parseLong(pid)))
+          .filter(ProcessIdentity::isRunning);
+    } catch (IOException stopped) {
+      return Optional.empty();
+    }
   }
 
   public int port() {

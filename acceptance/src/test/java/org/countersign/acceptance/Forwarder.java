@@ -1,20 +1,24 @@
-package org.countersign.acceptance.cluster;
+package org.countersign.acceptance;
 
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntSupplier;
 import org.countersign.sidecar.Splice;
 
-/** Offers a port of this process's loopback at another address. */
-final class Forwarder implements AutoCloseable {
+/** Offers a port of this process's loopback at another address, over a line that can be cut. */
+public final class Forwarder implements AutoCloseable {
+  private final Set<SocketChannel> open = ConcurrentHashMap.newKeySet();
   private final ServerSocketChannel listener;
   private final String address;
+  private volatile boolean cut;
 
   /** {@code target} is asked for each connection. */
-  Forwarder(String address, IntSupplier target) throws IOException {
+  public Forwarder(String address, IntSupplier target) throws IOException {
     this.address = address;
     listener =
         ServerSocketChannel.open().bind(new InetSocketAddress(InetAddress.ofLiteral(address), 0));
@@ -32,8 +36,12 @@ final class Forwarder implements AutoCloseable {
         });
   }
 
-  private static void forward(SocketChannel near, IntSupplier target) {
+  private void forward(SocketChannel near, IntSupplier target) {
+    open.add(near);
     try (near) {
+      if (cut) {
+        return;
+      }
       SocketChannel far =
           SocketChannel.open(
               new InetSocketAddress(InetAddress.getLoopbackAddress(), target.getAsInt()));
@@ -42,10 +50,22 @@ final class Forwarder implements AutoCloseable {
       Splice.join(near, far);
     } catch (IOException refused) {
       // The client sees its connection end.
+    } finally {
+      open.remove(near);
     }
   }
 
-  String address() {
+  /** Ends each connection where it is, and each new one at once. */
+  public void cut() {
+    cut = true;
+    open.forEach(Splice::close);
+  }
+
+  public void mend() {
+    cut = false;
+  }
+
+  public String address() {
     return address + ":" + listener.socket().getLocalPort();
   }
 
