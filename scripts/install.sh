@@ -42,7 +42,7 @@ package() {
     conda:gcc | conda:mmdebstrap) ;;
     conda:gitea) echo gitea=1.25.5 ;;
     conda:helm) echo kubernetes-helm=4.2.0 ;;
-    conda:chromium | conda:softhsm | conda:squid | conda:pip | conda:git-secrets) ;;
+    conda:chromium | conda:softhsm | conda:squid | conda:pip | conda:git-secrets | conda:faketime) ;;
     # See in_system.
     conda:bubblewrap | conda:socat | conda:util-linux) ;;
     *) echo "$2" ;;

@@ -69,10 +69,7 @@ public final class FaultRun {
         new Bench.Row("findings after the fault run", findings, 0, "", findings, findings == 0));
   }
 
-  /**
-   * In each round each fault befalls once. There are at least that many tasks, and more while
-   * faults are due.
-   */
+  /** In each round each fault befalls once. */
   static Outcome run(int tasks, int rounds, long seed) throws Exception {
     try (Site site = new Site()) {
       return new FaultRun(site, tasks, seed).through(rounds);

@@ -127,16 +127,24 @@ final class Packs {
   }
 
   /**
-   * Joins all packs but the largest into one when there are too many. Every object is kept, since a
-   * waiting task's commit has no ref. The repository must be reopened if this returns true.
+   * Joins the loose objects and all packs but the largest into one when there are too many. Every
+   * object is kept, since a waiting task's commit has no ref. The repository must be reopened if
+   * this returns true.
    */
   static boolean combine(Repository cache, int mostPacks) throws IOException {
     List<Pack> packs = new ArrayList<>(Cache.objects(cache).getPacks());
-    if (packs.size() <= mostPacks) {
+    // Loose objects spread evenly over folders that are named after their ids' first byte.
+    List<Path> loose =
+        Disk.list(Cache.objects(cache).getDirectory().toPath()).stream()
+            .filter(folder -> Disk.name(folder).length() == 2)
+            .toList();
+    if (packs.size() + loose.size() <= mostPacks) {
       return false;
     }
     packs.sort(Comparator.comparingLong(pack -> pack.getPackFile().length()));
-    packs.removeLast();
+    if (!packs.isEmpty()) {
+      packs.removeLast();
+    }
     String joined;
     try (ObjectReader reader = cache.newObjectReader();
         RevWalk walk = new RevWalk(reader)) {
@@ -144,6 +152,12 @@ final class Packs {
       for (Pack pack : packs) {
         for (PackIndex.MutableEntry entry : pack.getIndex()) {
           ObjectId id = entry.toObjectId();
+          objects.add(walk.lookupAny(id, reader.open(id).getType()));
+        }
+      }
+      for (Path folder : loose) {
+        for (Path file : Disk.list(folder)) {
+          ObjectId id = ObjectId.fromString(Disk.name(folder) + Disk.name(file));
           objects.add(walk.lookupAny(id, reader.open(id).getType()));
         }
       }
@@ -159,6 +173,9 @@ final class Packs {
         Files.delete(file.resolveSibling("pack-" + pack.getPackName() + ".idx"));
         Files.delete(file);
       }
+    }
+    for (Path folder : loose) {
+      Disk.delete(folder);
     }
     return true;
   }

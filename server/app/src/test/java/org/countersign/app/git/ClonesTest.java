@@ -185,5 +185,8 @@ class ClonesTest {
       }
     }
     assertThat(Integer.parseInt(sh(dir, "find cache -name '*.pack' | wc -l"))).isLessThan(10);
+    assertThat(Integer.parseInt(sh(dir, "find cache -path '*/objects/??/*' | wc -l")))
+        .as("loose objects")
+        .isLessThan(Cache.MOST_PACKS);
   }
 }
