@@ -82,6 +82,16 @@ gateway:
     limits: {memory: 512Mi}
 
 # Runs the gateway's image.
+# Without a claim, the chart makes no backups, and none before a migration.
+backups:
+  # A PersistentVolumeClaim that all servers and the migration job can write to at once.
+  claim: ""
+  # Public keys from age-keygen. Any one of their secret keys opens a backup; keep those outside the cluster.
+  recipients: []
+  # A cron expression in UTC. Empty: only by hand, and before a migration.
+  schedule: "0 2 * * *"
+  keep: 7
+
 migration:
   resources:
     requests: {cpu: 50m, memory: 128Mi}

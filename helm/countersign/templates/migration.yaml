@@ -33,11 +33,27 @@ spec:
               valueFrom:
                 secretKeyRef: {name: {{ quote .owner.secret }}, key: {{ quote .owner.key }}}
             {{- end }}
+            {{- if (.Values.backups).claim }}
+            - {name: COUNTERSIGN_HOME, value: /home/countersign}
+            {{- include "countersign.backupEnv" .Values.backups | nindent 12 }}
+            {{- end }}
           resources: {{ toJson .Values.migration.resources }}
           volumeMounts:
             {{- include "countersign.mounts" . | nindent 12 }}
+            {{- if (.Values.backups).claim }}
+            {{- include "countersign.backupMount" .Values.backups | nindent 12 }}
+            - {name: keys, mountPath: /home/countersign/keys, readOnly: true}
+            {{- end }}
       volumes:
         {{- include "countersign.volumes" . | nindent 8 }}
+        {{- if (.Values.backups).claim }}
+        {{- include "countersign.backupVolume" .Values.backups | nindent 8 }}
+        - name: keys
+          projected:
+            sources:
+              - secret: {name: {{ quote .Values.keys.providerSecret }}}
+              - secret: {name: {{ quote .Values.keys.secret }}}
+        {{- end }}
 ---
 # Lets the job out of a namespace that denies all by default.
 apiVersion: networking.k8s.io/v1

@@ -32,6 +32,9 @@ spec:
           env:
             {{- include "countersign.replicaEnv" (list . .Values.database.server) | nindent 12 }}
             - {name: COUNTERSIGN_JAVA_OPTIONS, value: {{ quote .Values.server.javaOptions }}}
+            {{- if (.Values.backups).claim }}
+            {{- include "countersign.backupEnv" .Values.backups | nindent 12 }}
+            {{- end }}
             {{- with .Values.server.extraEnv }}
             {{- toYaml . | nindent 12 }}
             {{- end }}
@@ -58,6 +61,9 @@ spec:
             {{- if .Values.signIn.oidc.issuer }}
             - {name: oidc, mountPath: /etc/countersign/oidc, readOnly: true}
             {{- end }}
+            {{- if (.Values.backups).claim }}
+            {{- include "countersign.backupMount" .Values.backups | nindent 12 }}
+            {{- end }}
             {{- with .Values.server.extraVolumeMounts }}
             {{- toYaml . | nindent 12 }}
             {{- end }}
@@ -74,6 +80,9 @@ spec:
           secret:
             secretName: {{ quote .Values.signIn.oidc.clientSecret.secret }}
             items: [{key: {{ quote .Values.signIn.oidc.clientSecret.key }}, path: client-secret}]
+        {{- end }}
+        {{- if (.Values.backups).claim }}
+        {{- include "countersign.backupVolume" .Values.backups | nindent 8 }}
         {{- end }}
         {{- with .Values.server.extraVolumes }}
         {{- toYaml . | nindent 8 }}

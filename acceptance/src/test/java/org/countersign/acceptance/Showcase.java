@@ -230,6 +230,7 @@ final class Showcase {
         .carryTo(team);
     team.cli("envelope", "apply", "E-1").exits(0);
     team.send("answer", "The number of the invoice.", "--reply-to", "E-1");
+    installation.cli("backup", "create").exits(0);
   }
 
   /** All that its people and bots wrote is in this file, or in the team's. */

@@ -20,6 +20,7 @@ import org.countersign.acceptance.Installation;
 import org.countersign.acceptance.Ran;
 import org.countersign.core.Home;
 import org.countersign.core.Json;
+import org.countersign.core.age.AgeIdentity;
 import org.countersign.core.egress.CompanyNetwork;
 import org.countersign.core.serving.ClusterSettings;
 import org.countersign.core.serving.RunnerSettings;
@@ -128,6 +129,22 @@ class ChartTest {
         .doesNotContain("countersign-keys", "countersign-oidc", "bots-server");
     assertThat(pod(all, "gateway").path("automountServiceAccountToken").asBoolean(true)).isFalse();
     assertThat(render("minimal").toString()).doesNotContain("runAsUser");
+  }
+
+  @Test
+  void theMigrationGetsTheKeysOnlyWhereItHasAPlaceForABackup() {
+    String recipient = AgeIdentity.generate().recipient().text();
+    Map<String, JsonNode> all =
+        render(
+            "minimal", "--set=backups.claim=safe", "--set=backups.recipients={" + recipient + "}");
+
+    assertThat(List.of("Job/one-migration", "Deployment/one-server"))
+        .allSatisfy(name ->
+            assertThat(all.get(name).toString())
+                .contains(recipient, "\"safe\"", "countersign-keys"));
+    assertThat(all.get("Deployment/one-gateway").toString()).doesNotContain("BACKUP");
+    assertThat(render("minimal").get("Job/one-migration").toString())
+        .doesNotContain("BACKUP", "countersign-keys");
   }
 
   @Test

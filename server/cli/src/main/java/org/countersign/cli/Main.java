@@ -23,6 +23,8 @@ import org.countersign.cli.authority.InboxCommand;
 import org.countersign.cli.authority.RequestCommand;
 import org.countersign.cli.authority.RosterCommand;
 import org.countersign.cli.authority.WaiverCommand;
+import org.countersign.cli.backup.BackupCommand;
+import org.countersign.cli.backup.KeysCommand;
 import org.countersign.cli.brief.BriefCommand;
 import org.countersign.cli.chat.LeadCommand;
 import org.countersign.cli.cluster.ClusterCommand;
@@ -114,6 +116,8 @@ public final class Main {
           IntegrityCommand.class,
           ServeCommand.class,
           ClusterCommand.class,
+          BackupCommand.class,
+          KeysCommand.class,
           InitCommand.class,
           ApplyCommand.class,
           ImportCommand.class,

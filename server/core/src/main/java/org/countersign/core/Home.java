@@ -48,6 +48,21 @@ public record Home(Path root) {
     return root.resolve("checkpoints");
   }
 
+  /** The operator's places, keys and schedule for backups. */
+  public Path backupSettings() {
+    return root.resolve("backup.conf");
+  }
+
+  /** Opens this home's backups, unless the operator names other keys. It is in none of them. */
+  public Path backupKey() {
+    return root.resolve("backup.key");
+  }
+
+  /** What the server hands to a restore over this home, once its clearance is spent. */
+  public Path restoreLeave() {
+    return root.resolve("restore-leave.json");
+  }
+
   public Path harnesses() {
     return root.resolve("harnesses");
   }

@@ -12,12 +12,17 @@ public final class Sha256 {
 
   /** The hash of the parts, joined. */
   public static byte[] of(byte[]... parts) {
+    MessageDigest digest = running();
+    for (byte[] part : parts) {
+      digest.update(part);
+    }
+    return digest.digest();
+  }
+
+  /** For bytes that pass by. */
+  public static MessageDigest running() {
     try {
-      MessageDigest digest = MessageDigest.getInstance("SHA-256");
-      for (byte[] part : parts) {
-        digest.update(part);
-      }
-      return digest.digest();
+      return MessageDigest.getInstance("SHA-256");
     } catch (NoSuchAlgorithmException e) {
       throw new IllegalStateException("Every JDK has SHA-256.", e);
     }

@@ -45,6 +45,8 @@ public class Api extends Application {
           PermitResource.class,
           DoctorResource.class,
           IntegrityResource.class,
+          BackupResource.class,
+          MasterKeyResource.class,
           CeilingResource.class,
           SandboxResource.class,
           ExemptionResource.class,

@@ -35,6 +35,7 @@ public final class Decisions {
   private record Known(String tip, Standing standing) {}
 
   private final Map<TeamId, List<Known>> known = new ConcurrentHashMap<>();
+  private final Map<TeamId, Refusal> withheld = new ConcurrentHashMap<>();
   private final Ledger ledger;
   private final Clock clock;
 
@@ -46,7 +47,16 @@ public final class Decisions {
 
   /** Takes the team's lock, under which every decision is made, until the transaction ends. */
   public LockedTeam lock(Tx tx, TeamId team) {
+    Refusal refusal = withheld.get(team);
+    if (refusal != null) {
+      throw refusal;
+    }
     return new LockedTeam(tx, team, ledger.lock(tx, team), this);
+  }
+
+  /** Refuses the team's lock, and so each of its acts, for as long as this server runs. */
+  public void withhold(TeamId team, Refusal refusal) {
+    withheld.put(team, refusal);
   }
 
   /** A team that the caller may see. */

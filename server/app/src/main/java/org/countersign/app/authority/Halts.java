@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.countersign.app.Service;
+import org.countersign.app.backup.Gaps;
 import org.countersign.app.chat.Endings;
 import org.countersign.app.check.CheckJobs;
 import org.countersign.app.jobs.Lease;
@@ -125,6 +126,7 @@ public final class Halts {
           Act.RetractHalt retract =
               new Act.RetractHalt(id, Roles.has(tx, caller, OrganisationRole.ADMIN));
           own.record(caller.actor(), retract, texts);
+          Gaps.requireCleared(tx, id);
           for (LockedTeam each : reached.teams()) {
             if (everywhere && each.standing().halt(id).filter(Halt::isOpen).isPresent()) {
               each.record(caller.actor(), retract, texts);

@@ -4,6 +4,8 @@ import jakarta.inject.Inject;
 import java.util.Optional;
 import org.countersign.app.Service;
 import org.countersign.app.keys.KeyPurpose;
+import org.countersign.app.keys.Rewrap;
+import org.countersign.app.keys.Rewrapping;
 import org.countersign.app.keys.Wrapped;
 import org.countersign.app.keys.WrappingKeys;
 import org.countersign.app.store.Tx;
@@ -14,7 +16,7 @@ import org.countersign.core.signature.Unverifiable;
 
 /** The manifests in the database, and the key that signs them. */
 @Service
-final class StoredManifests {
+final class StoredManifests implements Rewrapping {
   private static final String KEY_NAME = "countersign/manifest";
 
   private final WrappingKeys keys;
@@ -22,6 +24,16 @@ final class StoredManifests {
   @Inject
   StoredManifests(WrappingKeys keys) {
     this.keys = keys;
+  }
+
+  @Override
+  public void rewrap(Tx tx) {
+    Rewrap.table(
+        tx,
+        keys,
+        "manifest_key",
+        "wrapped",
+        _ -> new Rewrap.Binding(KeyPurpose.SIGNING, context(tx)));
   }
 
   /** 0 if there is none. */

@@ -2,6 +2,7 @@ package org.countersign.app.keys;
 
 import jakarta.inject.Inject;
 import java.security.SecureRandom;
+import java.util.UUID;
 import java.util.function.Function;
 import org.countersign.app.Service;
 import org.countersign.app.store.TeamId;
@@ -17,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * stored in the clear, because the database's owner could swap it for their own.
  */
 @Service
-public final class TeamKeys {
+public final class TeamKeys implements Rewrapping {
   private static final SecureRandom RANDOM = new SecureRandom();
   private static final String LEDGER = "ledger";
   private static final String COMMITS = "commits";
@@ -125,6 +126,23 @@ public final class TeamKeys {
             team.team(),
             use)
         .orElseThrow(() -> missing(use));
+  }
+
+  @Override
+  public void rewrap(Tx tx) {
+    Rewrap.table(
+        tx,
+        wrappingKeys,
+        "team_key",
+        "wrapped",
+        row ->
+            new Rewrap.Binding(
+                KeyPurpose.SIGNING,
+                context(
+                    new TeamId(tx.organisation(), row.getObject("team_id", UUID.class)),
+                    row.getString("signs"),
+                    row.getString("name"),
+                    row.getString("source"))));
   }
 
   private void store(Tx tx, TeamId team, String signs, SigningKey key) {

@@ -14,6 +14,7 @@ import java.security.SecureRandom;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -99,6 +100,32 @@ public final class WrappingKeys {
   /** Whether the keys were handed to this server, as to each of its replicas. */
   public boolean areShared() {
     return !sharedNames().isEmpty();
+  }
+
+  /** Oldest first. The last is the one that wraps. */
+  public List<String> ids(KeyPurpose purpose) {
+    String prefix = purpose.word() + ".";
+    String[] own =
+        root.resolve(purpose.word()).toFile().list((_, name) -> ID.matcher(name).matches());
+    return Stream.concat(
+            own == null ? Stream.empty() : Stream.of(own),
+            sharedNames().stream()
+                .filter(name -> name.startsWith(prefix))
+                .map(name -> name.substring(prefix.length())))
+        .sorted()
+        .toList();
+  }
+
+  /** Adds a generation to a home's own keys, if it has any. The earlier ones go on opening. */
+  public synchronized void advance(KeyPurpose purpose) throws IOException {
+    List<String> ids = ids(purpose);
+    if (!ids.isEmpty() && !areShared()) {
+      int generation = Integer.parseInt(ids.getLast().substring(0, 4)) + 1;
+      String id =
+          String.format(
+              Locale.ROOT, "%04d-%s", generation, HexFormat.of().formatHex(randomBytes(8)));
+      PrivateFiles.write(root.resolve(purpose.word()), id, randomBytes(KEY_BYTES));
+    }
   }
 
   /** A new key is on disk before anything is wrapped with it. */

@@ -10,6 +10,8 @@ import java.util.stream.Stream;
 import org.countersign.app.Service;
 import org.countersign.app.authority.Decisions;
 import org.countersign.app.keys.KeyPurpose;
+import org.countersign.app.keys.Rewrap;
+import org.countersign.app.keys.Rewrapping;
 import org.countersign.app.keys.Wrapped;
 import org.countersign.app.keys.WrappingKeys;
 import org.countersign.app.notify.MailSender.Account;
@@ -30,7 +32,7 @@ import org.countersign.core.notify.MailServer.Security;
 
 /** The mail server that an organisation's admin has entered. */
 @Service
-public final class MailServers {
+public final class MailServers implements Rewrapping {
   private static final int LONGEST_CREDENTIAL = 1000;
 
   private final Database database;
@@ -90,6 +92,16 @@ public final class MailServers {
           }
           return new MailSetup(null);
         });
+  }
+
+  @Override
+  public void rewrap(Tx tx) {
+    Rewrap.table(
+        tx,
+        keys,
+        "mail_server",
+        "password",
+        row -> new Rewrap.Binding(KeyPurpose.NOTIFICATION, context(tx, row.getString("settings"))));
   }
 
   static Optional<MailServer> find(Tx tx) {

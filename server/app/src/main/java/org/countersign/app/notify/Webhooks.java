@@ -16,6 +16,8 @@ import java.util.UUID;
 import org.countersign.app.Service;
 import org.countersign.app.authority.Decisions;
 import org.countersign.app.keys.KeyPurpose;
+import org.countersign.app.keys.Rewrap;
+import org.countersign.app.keys.Rewrapping;
 import org.countersign.app.keys.Wrapped;
 import org.countersign.app.keys.WrappingKeys;
 import org.countersign.app.notify.WebhookSender.Receiver;
@@ -37,7 +39,7 @@ import org.jspecify.annotations.Nullable;
 
 /** An organisation's webhooks. */
 @Service
-public final class Webhooks {
+public final class Webhooks implements Rewrapping {
   private static final int MOST = 50;
   private static final int LONGEST_URL = 2000;
 
@@ -114,6 +116,23 @@ public final class Webhooks {
               Map.of("webhook", webhook.id().toString(), "origin", webhook.origin()));
           return new WebhookList(all(tx));
         });
+  }
+
+  @Override
+  public void rewrap(Tx tx) {
+    Rewrap.table(
+        tx,
+        keys,
+        "webhook",
+        "wrapped",
+        row ->
+            new Rewrap.Binding(
+                KeyPurpose.NOTIFICATION,
+                context(
+                    tx,
+                    row.getObject("id", UUID.class),
+                    row.getString("origin"),
+                    row.getObject("team_id", UUID.class))));
   }
 
   Optional<Receiver> receiver(Tx tx, UUID id) {

@@ -7,6 +7,8 @@ import jakarta.inject.Inject;
 import java.util.Map;
 import org.countersign.app.Service;
 import org.countersign.app.audit.Indexer;
+import org.countersign.app.backup.Backups;
+import org.countersign.app.backup.Returns;
 import org.countersign.app.chat.LeadJobs;
 import org.countersign.app.check.CheckJobs;
 import org.countersign.app.dependency.Inventories;
@@ -60,12 +62,16 @@ class Lifecycle {
   private final OrganisationPacks packs;
   private final IntegrityChecks integrity;
   private final RecentFaults faults;
+  private final Returns returns;
+  private final Backups backups;
 
   @Inject
   Lifecycle(
       Home home,
       Database database,
       FirstPerson firstPerson,
+      Returns returns,
+      Backups backups,
       Runner runner,
       Gateway gateway,
       Jobs jobs,
@@ -91,6 +97,8 @@ class Lifecycle {
     this.home = home;
     this.database = database;
     this.firstPerson = firstPerson;
+    this.returns = returns;
+    this.backups = backups;
     this.runner = runner;
     this.gateway = gateway;
     this.jobs = jobs;
@@ -118,8 +126,10 @@ class Lifecycle {
     // What a server that was killed has left behind.
     Folders.delete(home.runs());
     faults.start();
+    returns.record();
     integrity.start(firstPerson.ensure().organisation());
     packs.followRelease();
+    backups.start();
     jobs.start(
         Map.of(
             Job.Kind.TASK,
@@ -152,6 +162,7 @@ class Lifecycle {
     integrity.stop();
     faults.stop();
     sweeps.stop();
+    backups.stop();
     inventories.stop();
     indexer.stop();
     backlog.stop();

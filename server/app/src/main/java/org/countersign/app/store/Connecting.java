@@ -3,6 +3,7 @@ package org.countersign.app.store;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Objects;
+import javax.sql.DataSource;
 import org.countersign.core.Refusal;
 import org.postgresql.ds.PGSimpleDataSource;
 
@@ -11,9 +12,15 @@ final class Connecting {
   private Connecting() {}
 
   static Connection asOwner(DatabaseSettings settings) throws SQLException {
+    return owner(settings).getConnection();
+  }
+
+  static DataSource owner(DatabaseSettings settings) {
     PGSimpleDataSource source = new PGSimpleDataSource();
     source.setUrl(settings.url());
-    return source.getConnection(settings.owner(), settings.ownerPassword());
+    source.setUser(settings.owner());
+    source.setPassword(settings.ownerPassword());
+    return source;
   }
 
   /** Whether the database did not answer, or is starting or full, so that waiting may help. */

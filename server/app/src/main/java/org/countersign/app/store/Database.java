@@ -16,6 +16,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import javax.sql.DataSource;
 import org.countersign.app.Service;
+import org.countersign.app.backup.BeforeMigration;
 import org.countersign.app.keys.Seals;
 import org.countersign.app.keys.WrappingKeys;
 import org.countersign.core.Home;
@@ -48,7 +49,7 @@ public final class Database implements AutoCloseable {
       if (settings.owner() == null) {
         Migrations.requireCurrent(pool);
       } else {
-        Migrations.run(settings);
+        Migrations.run(settings, asOwner -> BeforeMigration.ofServer(home, asOwner));
       }
       requireConfinedRole(settings.user());
       var _ = sessions();

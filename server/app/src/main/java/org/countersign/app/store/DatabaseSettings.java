@@ -48,7 +48,7 @@ public record DatabaseSettings(
   }
 
   /** For the migration, which names the user in its grants and never signs in as it. */
-  static DatabaseSettings ofOwner(Map<String, String> environment) {
+  public static DatabaseSettings ofOwner(Map<String, String> environment) {
     return new DatabaseSettings(
         url(environment),
         required(environment, OWNER),

@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
+import org.countersign.app.backup.BeforeMigration;
 import org.countersign.core.Refusal;
 import org.flywaydb.core.api.FlywayException;
 
@@ -55,7 +56,9 @@ public final class Migrate {
         requireConfined(connection, gateway.get());
       }
     }
-    int applied = Migrations.run(settings);
+    int applied =
+        Migrations.run(
+            settings, asOwner -> BeforeMigration.ofJob(environment, asOwner, out::println));
     gateway.ifPresent(role -> Migrations.admitGateway(settings, role));
     return applied;
   }

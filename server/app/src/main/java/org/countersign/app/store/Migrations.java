@@ -11,9 +11,11 @@ import java.sql.Statement;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Consumer;
 import javax.sql.DataSource;
 import org.countersign.core.Refusal;
 import org.flywaydb.core.Flyway;
+import org.flywaydb.core.api.MigrationInfo;
 import org.flywaydb.core.api.MigrationInfoService;
 import org.flywaydb.core.api.MigrationState;
 import org.flywaydb.core.api.configuration.FluentConfiguration;
@@ -25,8 +27,31 @@ final class Migrations {
 
   private Migrations() {}
 
-  /** Returns the number of migrations that were applied. */
-  static int run(DatabaseSettings settings) {
+  /**
+   * Returns the number of migrations that were applied.
+   *
+   * @param backUp given the owner's connections, before a database that holds anything is changed
+   */
+  static int run(DatabaseSettings settings, Consumer<DataSource> backUp) {
+    DataSource asOwner = Connecting.owner(settings);
+    requireNoRestore(asOwner);
+    try (Connection connection = asOwner.getConnection()) {
+      // Of several replicas, one backs up and migrates, and the others then find nothing to do.
+      Tx.bare(connection)
+          .one("select pg_advisory_lock(hashtextextended('migration', 0))", _ -> true);
+      MigrationInfoService history = of(settings).load().info();
+      refuseNewer(history);
+      MigrationInfo current = history.current();
+      if (current != null && current.getVersion() != null && history.pending().length > 0) {
+        backUp.accept(asOwner);
+      }
+      return apply(settings);
+    } catch (SQLException e) {
+      throw new StoreException(e);
+    }
+  }
+
+  static int apply(DatabaseSettings settings) {
     Flyway flyway = of(settings).load();
     refuseNewer(flyway.info());
     int applied = flyway.migrate().migrationsExecuted;
@@ -50,6 +75,7 @@ final class Migrations {
 
   /** Refuses a schema of any release but this one. */
   static void requireCurrent(DataSource asUser) {
+    requireNoRestore(asUser);
     if (!showsHistory(asUser)) {
       throw older();
     }
@@ -84,6 +110,21 @@ final class Migrations {
     try (Connection connection = asUser.getConnection();
         Statement statement = connection.createStatement()) {
       return statement.executeQuery(sql).next();
+    } catch (SQLException e) {
+      throw new StoreException(e);
+    }
+  }
+
+  private static void requireNoRestore(DataSource source) {
+    try (Connection connection = source.getConnection()) {
+      if (Tx.bare(connection)
+          .first("select from pg_namespace where nspname = ?", _ -> true, Load.MARK)
+          .isPresent()) {
+        throw Refusal.unavailable(
+            "restore-unfinished",
+            "A restore into this database has not finished.",
+            "Run `countersign backup restore` again.");
+      }
     } catch (SQLException e) {
       throw new StoreException(e);
     }

@@ -45,6 +45,16 @@ public final class Tx {
     this.opener = opener;
   }
 
+  /** For plain SQL on a connection outside the pool. */
+  static Tx bare(Connection connection) {
+    return new Tx(
+        connection,
+        () -> {
+          throw new IllegalStateException("This connection has no entities.");
+        },
+        (_, _) -> false);
+  }
+
   public UUID organisation() {
     return Objects.requireNonNull(organisation, "This transaction sees only the directory.");
   }

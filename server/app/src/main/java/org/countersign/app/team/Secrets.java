@@ -9,11 +9,14 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.UUID;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.countersign.app.Service;
 import org.countersign.app.authority.Decisions;
 import org.countersign.app.keys.KeyPurpose;
+import org.countersign.app.keys.Rewrap;
+import org.countersign.app.keys.Rewrapping;
 import org.countersign.app.keys.Wrapped;
 import org.countersign.app.keys.WrappingKeys;
 import org.countersign.app.store.Database;
@@ -34,7 +37,7 @@ import org.jspecify.annotations.Nullable;
  * them.
  */
 @Service
-public final class Secrets {
+public final class Secrets implements Rewrapping {
   private record Stored(KeyPurpose purpose, Wrapped wrapped) {}
 
   private final Database database;
@@ -189,6 +192,21 @@ public final class Secrets {
           Stored stored = find(tx, team, name).orElseThrow(() -> missing(name, row.name()));
           return new String(keys.unwrap(purpose, stored.wrapped(), context(team, name)), UTF_8);
         });
+  }
+
+  @Override
+  public void rewrap(Tx tx) {
+    Rewrap.table(
+        tx,
+        keys,
+        "secret",
+        "wrapped",
+        row ->
+            new Rewrap.Binding(
+                KeyPurpose.valueOf(row.getString("purpose")),
+                context(
+                    new TeamId(tx.organisation(), row.getObject("team_id", UUID.class)),
+                    row.getString("name"))));
   }
 
   /** Moves each secret under the wrapping key for the use that the policy makes of it. */

@@ -145,6 +145,7 @@ public final class EmbeddedServer {
     try (ShutdownGuard guard = new ShutdownGuard()) {
       guard.refuseIfRequested();
       stopAll(home, line -> progress.accept(line + " that an earlier start left behind"));
+      HomeRestore.finish(home);
       ServerSettings settings = ServerSettings.of(home, Files::readAllBytes);
       int port = Ports.free(settings.listen(), wanted);
       try {

@@ -51,6 +51,7 @@ final class Replica {
     EmbeddedServer.refuseIfRunning(home);
     ServerSettings settings = checkedSettings(home);
     stop(home);
+    HomeRestore.finish(home);
     int port = Ports.free(settings.listen(), wanted);
     PayaraFolder folder = PayaraFolder.prepare(home, Build.ofCheckout());
     folder.serveAs(settings);

@@ -1,6 +1,7 @@
 package org.countersign.core.age;
 
 import com.exceptionfactory.jagged.RecipientStanzaReader;
+import com.exceptionfactory.jagged.RecipientStanzaWriter;
 import com.exceptionfactory.jagged.UnsupportedRecipientStanzaException;
 import com.exceptionfactory.jagged.framework.stream.StandardDecryptingChannelFactory;
 import com.exceptionfactory.jagged.framework.stream.StandardEncryptingChannelFactory;
@@ -11,8 +12,10 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.nio.channels.Channels;
 import java.security.GeneralSecurityException;
+import java.util.ArrayList;
 import java.util.List;
 import org.countersign.core.signature.Unverifiable;
 
@@ -22,19 +25,38 @@ public final class Age {
 
   public static byte[] encrypt(byte[] plain, AgeRecipient recipient) {
     ByteArrayOutputStream file = new ByteArrayOutputStream();
-    try (OutputStream out =
-        Channels.newOutputStream(
-            new StandardEncryptingChannelFactory()
-                .newEncryptingChannel(
-                    Channels.newChannel(file),
-                    List.of(
-                        X25519RecipientStanzaWriterFactory.newRecipientStanzaWriter(
-                            recipient.text()))))) {
+    try (OutputStream out = encrypting(file, List.of(recipient))) {
       out.write(plain);
-    } catch (GeneralSecurityException | IOException e) {
-      throw new IllegalStateException("This Java cannot encrypt in the age format.", e);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
     return file.toByteArray();
+  }
+
+  /** Any one of the recipients can open the file, which is whole once the stream is closed. */
+  public static OutputStream encrypting(OutputStream file, List<AgeRecipient> recipients)
+      throws IOException {
+    try {
+      List<RecipientStanzaWriter> writers = new ArrayList<>();
+      for (AgeRecipient recipient : recipients) {
+        writers.add(X25519RecipientStanzaWriterFactory.newRecipientStanzaWriter(recipient.text()));
+      }
+      return Channels.newOutputStream(
+          new StandardEncryptingChannelFactory()
+              .newEncryptingChannel(Channels.newChannel(file), writers));
+    } catch (GeneralSecurityException e) {
+      throw new IllegalStateException("This Java cannot encrypt in the age format.", e);
+    }
+  }
+
+  /** Only what has been read to its end is known to be whole. */
+  public static InputStream decrypting(InputStream file, AgeIdentity identity)
+      throws GeneralSecurityException, IOException {
+    RecipientStanzaReader reader =
+        X25519RecipientStanzaReaderFactory.newRecipientStanzaReader(identity.secretText());
+    return Channels.newInputStream(
+        new StandardDecryptingChannelFactory()
+            .newDecryptingChannel(Channels.newChannel(file), List.of(reader)));
   }
 
   /**
@@ -44,8 +66,8 @@ public final class Age {
    */
   public static byte[] decrypt(byte[] file, List<AgeIdentity> identities) {
     for (AgeIdentity identity : identities) {
-      try {
-        return decrypt(file, identity);
+      try (InputStream in = decrypting(new ByteArrayInputStream(file), identity)) {
+        return in.readAllBytes();
       } catch (UnsupportedRecipientStanzaException _) {
         // The next identity may be the one.
       } catch (GeneralSecurityException | IOException | RuntimeException e) {
@@ -54,18 +76,5 @@ public final class Age {
       }
     }
     throw new Unverifiable("The text is encrypted to another key.");
-  }
-
-  private static byte[] decrypt(byte[] file, AgeIdentity identity)
-      throws GeneralSecurityException, IOException {
-    RecipientStanzaReader reader =
-        X25519RecipientStanzaReaderFactory.newRecipientStanzaReader(identity.secretText());
-    try (InputStream in =
-        Channels.newInputStream(
-            new StandardDecryptingChannelFactory()
-                .newDecryptingChannel(
-                    Channels.newChannel(new ByteArrayInputStream(file)), List.of(reader)))) {
-      return in.readAllBytes();
-    }
   }
 }

@@ -1,6 +1,7 @@
 package org.countersign.core.age;
 
 import java.security.SecureRandom;
+import java.util.List;
 import org.bouncycastle.crypto.params.X25519PrivateKeyParameters;
 
 /** The secret key that opens what was encrypted to its recipient. */
@@ -20,6 +21,14 @@ public final class AgeIdentity {
 
   public static AgeIdentity fromSeed(byte[] seed) {
     return new AgeIdentity(new X25519PrivateKeyParameters(seed));
+  }
+
+  /** Those in a file as {@code age-keygen} writes it. Other lines are passed over. */
+  public static List<AgeIdentity> allIn(String text) {
+    return text.lines()
+        .flatMap(line -> SPELLING.read(line.strip()).stream())
+        .map(AgeIdentity::fromSeed)
+        .toList();
   }
 
   /** The 32 secret bytes. */

@@ -54,7 +54,10 @@ record Asking(Case at) {
 
   /** Narrowing needs no one. A spent instrument can be revoked too, to stop what rests on it. */
   void revoke(Act.Revoke revoke) {
-    at.needsAnyRole();
+    // After a restore, the server ends what may have been spent since the backup.
+    if (!at.actor().equals(Authority.SERVER)) {
+      at.needsAnyRole();
+    }
     Request request = at.request(revoke.id());
     if (!(request.terms() instanceof Terms.Instrument)
         || request.approval().isEmpty()
