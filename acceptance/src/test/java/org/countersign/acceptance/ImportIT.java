@@ -3,6 +3,8 @@ package org.countersign.acceptance;
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -66,5 +68,31 @@ class ImportIT {
                 .at("/imported/0/key")
                 .asString())
         .contains("D-1");
+  }
+
+  @Test
+  void aLargeExportMakesATeamWhoseEarlierLedgerVerifies() throws IOException {
+    Path file = team.folder().resolve("team.json");
+    team.cli("export", "--with-data", "--out", file.toString()).exits(0);
+    Files.writeString(file, " ".repeat(2 << 20) + Files.readString(file));
+    String copy = team.name + "-copy";
+
+    Visitor admin = CHROMIUM.signIn("/teams/" + team.name + "/settings/import");
+    admin.choose("Tool", "Countersign").fill("New team", copy).chooseFiles("Choose a file", file);
+    admin.press("Import now").follow("Go to the team");
+
+    assertThat(admin.find("main")).containsText("Ledgers from other installations");
+    assertThat(
+            team.cli("import", "countersign", file.toString())
+                .exits(0)
+                .json()
+                .path("id")
+                .asString())
+        .isEqualTo("I-1");
+    String ledger = team.folder().resolve("earlier.jsonl").toString();
+    team.cli("import", "ledgers", "--out", ledger).exits(0);
+    String key = team.cli("import", "ledgers").exits(0).json().at("/ledgers/0/key").asString();
+    Path keys = SampleTeam.write(team.folder().resolve("earlier.key"), key);
+    Installation.shared().cli("ledger", "verify", ledger, "--key", keys.toString()).exits(0);
   }
 }

@@ -54,6 +54,8 @@ public class Api extends Application {
           PostResource.class,
           ImportResource.class,
           ExportResource.class,
+          ExportPartResource.class,
+          EarlierLedgerResource.class,
           PageResource.class,
           MemoryResource.class,
           QuarantineResource.class,

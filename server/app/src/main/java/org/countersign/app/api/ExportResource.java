@@ -11,9 +11,9 @@ import jakarta.ws.rs.QueryParam;
 import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.SecurityContext;
+import jakarta.ws.rs.core.StreamingOutput;
 import org.countersign.app.Service;
 import org.countersign.app.imports.TeamExports;
-import org.countersign.core.imports.TeamExport;
 
 /** A team as one file. */
 @Service
@@ -30,10 +30,10 @@ public final class ExportResource {
   @GET
   @Summary(
       "The team for another installation to import, without keys, and without data unless asked.")
-  public TeamExport exportTeam(
+  public StreamingOutput exportTeam(
       @Context SecurityContext context,
       @PathParam("team") String team,
       @QueryParam("with_data") boolean withData) {
-    return exports.of(caller(context), team, withData);
+    return exports.of(caller(context), team, withData)::writeTo;
   }
 }

@@ -12,6 +12,7 @@ import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.SecurityContext;
 import org.countersign.app.Service;
+import org.countersign.app.imports.ExportImports;
 import org.countersign.app.imports.TeamImports;
 import org.countersign.core.imports.ImportOrder;
 import org.countersign.core.imports.ImportReport;
@@ -23,9 +24,11 @@ import org.countersign.core.imports.ImportView;
 @Produces(MediaType.APPLICATION_JSON)
 public final class ImportResource {
   private final TeamImports imports;
+  private final ExportImports exports;
 
   @Inject
-  ImportResource(TeamImports imports) {
+  ImportResource(TeamImports imports, ExportImports exports) {
+    this.exports = exports;
     this.imports = imports;
   }
 
@@ -38,10 +41,10 @@ public final class ImportResource {
 
   @POST
   @Summary(
-      "Imports the files of WOUF, agentteams, worc or awf, or an export, which may make the team. It is all or nothing. With `dry_run` or with problems, it only reports.")
+      "Imports the files of WOUF, agentteams, worc or awf, or an export, which may make the team. An export may come as the `upload` of its parts. With `dry_run` or with problems, it only reports.")
   public ImportReport importFiles(
       @Context SecurityContext context, @PathParam("team") String team, ImportOrder body) {
-    return imports.run(caller(context), team, body);
+    return exports.run(caller(context), team, body);
   }
 
   @GET

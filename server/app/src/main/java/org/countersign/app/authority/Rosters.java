@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.countersign.app.Service;
 import org.countersign.app.people.Caller;
 import org.countersign.app.people.People;
@@ -85,6 +86,21 @@ public final class Rosters {
           }
           return Changed.AT_ONCE;
         });
+  }
+
+  /**
+   * Asks to add these roles. It waits even in a team of one, since a name is all that was compared.
+   */
+  public String propose(LockedTeam team, Caller caller, String name, List<TeamRole> roles) {
+    UUID id = People.named(team.tx(), name).id();
+    People.holdEnabled(team.tx(), id);
+    String who = new Caller(caller.organisation(), id).actor();
+    List<TeamRole> all =
+        Stream.concat(team.standing().roster().roles(who).stream(), roles.stream())
+            .distinct()
+            .sorted()
+            .toList();
+    return requests.ask(team, caller, new Terms.Roles(who, all), Map.of());
   }
 
   /** One of the caller's own public keys. */

@@ -144,7 +144,7 @@ public final class FileParts {
     tx.update("delete" + OWN, team.team(), caller.person(), upload);
   }
 
-  private static byte[] decode(String data) {
+  public static byte[] decode(String data) {
     try {
       return Base64.getDecoder().decode(data.replaceAll("[\\r\\n]", ""));
     } catch (IllegalArgumentException e) {

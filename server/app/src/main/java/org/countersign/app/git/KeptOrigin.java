@@ -34,6 +34,15 @@ record KeptOrigin(KeptBranch kept) implements Origin {
       """
           .getBytes(UTF_8);
 
+  /** Adds the first commit, which is in no pack. */
+  static void begin(Repository repository) throws IOException {
+    try (ObjectInserter inserter = repository.newObjectInserter()) {
+      inserter.insert(Constants.OBJ_TREE, new byte[0]);
+      inserter.insert(Constants.OBJ_COMMIT, FIRST_COMMIT);
+      inserter.flush();
+    }
+  }
+
   static CommitId start() {
     try (ObjectInserter.Formatter ids = new ObjectInserter.Formatter()) {
       return new CommitId(ids.idFor(Constants.OBJ_COMMIT, FIRST_COMMIT).name());
@@ -51,11 +60,7 @@ record KeptOrigin(KeptBranch kept) implements Origin {
     Optional<Tip> tip =
         choice.apply(new Branches(new TreeMap<>(Map.of(KeptBranch.NAME, newest)), KeptBranch.NAME));
     if (tip.isPresent() && !whole.contains(newest)) {
-      try (ObjectInserter inserter = cache.newObjectInserter()) {
-        inserter.insert(Constants.OBJ_TREE, new byte[0]);
-        inserter.insert(Constants.OBJ_COMMIT, FIRST_COMMIT);
-        inserter.flush();
-      }
+      begin(cache);
       for (CommitId move : moves) {
         if (!known.contains(move)) {
           try (InputStream pack = kept.pack(move)) {

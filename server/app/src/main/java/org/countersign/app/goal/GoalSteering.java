@@ -13,6 +13,7 @@ import org.countersign.app.people.Scope;
 import org.countersign.app.people.TokenLimits;
 import org.countersign.app.scan.TextScans;
 import org.countersign.app.store.Database;
+import org.countersign.app.store.Tx;
 import org.countersign.app.task.GoalTasks;
 import org.countersign.app.task.Submissions;
 import org.countersign.app.team.Access;
@@ -26,6 +27,8 @@ import org.countersign.core.goal.GoalEvent;
 import org.countersign.core.goal.GoalView;
 import org.countersign.core.goal.Plan;
 import org.countersign.core.goal.Situation;
+import org.countersign.core.imports.TeamExport;
+import org.countersign.core.team.TeamSpec;
 import org.countersign.core.text.Words;
 import org.jspecify.annotations.Nullable;
 
@@ -78,30 +81,67 @@ public final class GoalSteering {
         caller.organisation(),
         tx -> {
           LockedTeam team = decisions.lock(tx, caller, teamName);
-          team.require(caller.actor(), new Act.Submit(Subject.TEAM));
-          if (Goals.open(tx, team.id()).size() >= MOST_OPEN) {
-            throw Refusal.refused(
-                "too-many-goals",
-                "The team has %d open goals, which is the most.".formatted(MOST_OPEN),
-                "Finish or cancel one first.");
-          }
-          int number =
-              tx.one(
-                  "select coalesce(max(number), 0) + 1 from goal where team_id = ?",
-                  row -> row.getInt(1),
-                  team.id().team());
-          // A row that was deleted must not give its chain to another goal.
-          while (goals.exists(tx, team.id(), number)) {
-            number++;
-          }
-          Charter charter =
-              Charters.of(StoredGoal.PREFIX + number, text, repository, split, team.policy());
-          team.require(caller.actor(), new Act.Submit(Subject.ofRepository(charter.repository())));
-          var _ = scanned.admit(team, caller, falseAlarm);
-          tx.update("insert into goal (team_id, number) values (?, ?)", team.id().team(), number);
-          GoalEntries.propose(team, caller, charter);
-          return goals.view(tx, caller, goals.find(tx, team.id(), charter.id()));
+          String id =
+              add(
+                  team,
+                  caller,
+                  text,
+                  repository,
+                  split,
+                  () -> {
+                    var _ = scanned.admit(team, caller, falseAlarm);
+                  });
+          return goals.view(tx, caller, goals.find(tx, team.id(), id));
         });
+  }
+
+  /** Refuses what {@link #add} would, for the goal's own sake. */
+  public static void check(TeamExport.Goal goal, TeamSpec policy) {
+    var _ =
+        Charters.of(
+            StoredGoal.PREFIX + 1,
+            Charters.text(goal.text()),
+            goal.repository(),
+            goal.split(),
+            policy);
+  }
+
+  /** One that an import has scanned. Returns its id. */
+  public String add(LockedTeam team, Caller caller, TeamExport.Goal goal) {
+    return add(team, caller, Charters.text(goal.text()), goal.repository(), goal.split(), () -> {});
+  }
+
+  private String add(
+      LockedTeam team,
+      Caller caller,
+      String text,
+      @Nullable String repository,
+      boolean split,
+      Runnable admit) {
+    Tx tx = team.tx();
+    team.require(caller.actor(), new Act.Submit(Subject.TEAM));
+    if (Goals.open(tx, team.id()).size() >= MOST_OPEN) {
+      throw Refusal.refused(
+          "too-many-goals",
+          "The team has %d open goals, which is the most.".formatted(MOST_OPEN),
+          "Finish or cancel one first.");
+    }
+    int number =
+        tx.one(
+            "select coalesce(max(number), 0) + 1 from goal where team_id = ?",
+            row -> row.getInt(1),
+            team.id().team());
+    // A row that was deleted must not give its chain to another goal.
+    while (goals.exists(tx, team.id(), number)) {
+      number++;
+    }
+    Charter charter =
+        Charters.of(StoredGoal.PREFIX + number, text, repository, split, team.policy());
+    team.require(caller.actor(), new Act.Submit(Subject.ofRepository(charter.repository())));
+    admit.run();
+    tx.update("insert into goal (team_id, number) values (?, ?)", team.id().team(), number);
+    GoalEntries.propose(team, caller, charter);
+    return charter.id();
   }
 
   /** A person's yes to the phase, as it stood when it had the digest {@code seen}. */

@@ -3,8 +3,6 @@ package org.countersign.app.imports;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.stream.Collectors;
 import org.countersign.app.authority.LockedTeam;
 import org.countersign.app.ledger.Ledger;
 import org.countersign.app.ledger.RecordedEntry;
@@ -36,12 +34,14 @@ public record ImportEntries(Ledger ledger, Tx tx, TeamId team) {
     return PREFIX + (made().size() + 1);
   }
 
-  /** Those of all the pieces that were imported. They outlast an erasure. */
-  Set<String> marks() {
-    return made().stream()
-        .flatMap(each -> ledger.chain(tx, team, chain(idOf(each))).stream())
+  List<String> ids() {
+    return made().stream().map(ImportEntries::idOf).toList();
+  }
+
+  List<String> marks(String id) {
+    return ledger.chain(tx, team, chain(id)).stream()
         .map(entry -> entry.data().path("mark").asString(""))
-        .collect(Collectors.toSet());
+        .toList();
   }
 
   boolean askedFor(@Nullable String request) {

@@ -7,15 +7,21 @@ import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.countersign.app.Service;
 import org.countersign.app.authority.Decisions;
 import org.countersign.app.authority.Halts;
 import org.countersign.app.authority.LockedTeam;
+import org.countersign.app.authority.Rosters;
+import org.countersign.app.file.MovedFiles;
+import org.countersign.app.goal.GoalSteering;
 import org.countersign.app.keys.TeamKeys;
 import org.countersign.app.lead.Drafts;
 import org.countersign.app.ledger.Ledger;
 import org.countersign.app.memory.Pages;
+import org.countersign.app.pack.PackLedger;
+import org.countersign.app.pack.TeamPacks;
 import org.countersign.app.peer.Pairings;
 import org.countersign.app.people.Caller;
 import org.countersign.app.people.Roles;
@@ -37,12 +43,14 @@ import org.countersign.core.authority.Halt;
 import org.countersign.core.authority.Subject;
 import org.countersign.core.authority.TeamRole;
 import org.countersign.core.imports.Destination;
+import org.countersign.core.imports.EarlierLedger;
 import org.countersign.core.imports.ImportOptions;
 import org.countersign.core.imports.ImportOrder;
 import org.countersign.core.imports.ImportReport;
 import org.countersign.core.imports.ImportView;
 import org.countersign.core.imports.Piece;
 import org.countersign.core.imports.Plan;
+import org.countersign.core.imports.TeamExport;
 import org.countersign.core.imports.Tool;
 import org.countersign.core.records.Read.What;
 import org.countersign.core.schedule.ScheduleView;
@@ -64,6 +72,11 @@ public final class TeamImports {
   private final Schedules schedules;
   private final Halts halts;
   private final Pairings pairings;
+  private final Rosters rosters;
+  private final GoalSteering goals;
+  private final MovedFiles files;
+  private final EarlierLedgers earlier;
+  private final TeamPacks packs;
 
   @Inject
   TeamImports(
@@ -77,7 +90,17 @@ public final class TeamImports {
       Pages pages,
       Schedules schedules,
       Halts halts,
-      Pairings pairings) {
+      Pairings pairings,
+      Rosters rosters,
+      GoalSteering goals,
+      MovedFiles files,
+      EarlierLedgers earlier,
+      TeamPacks packs) {
+    this.packs = packs;
+    this.earlier = earlier;
+    this.files = files;
+    this.goals = goals;
+    this.rosters = rosters;
     this.database = database;
     this.decisions = decisions;
     this.ledger = ledger;
@@ -112,38 +135,84 @@ public final class TeamImports {
         });
   }
 
-  /** With problems it only reports, as a dry run does. */
+  /** Copies what is large, for a piece that has any. */
+  interface Copier {
+    void copy(Tx tx, TeamId team, Piece piece);
+  }
+
+  /** One transaction's worth. With {@code mayMake}, a team that is not there is made. */
+  record Work(
+      Function<Destination, Plan> planner,
+      Copier copier,
+      Marks marks,
+      boolean mayMake,
+      boolean dryRun) {}
+
+  /** With problems it only reports, as a dry run does. An export goes to {@link ExportImports}. */
   public ImportReport run(Caller caller, String teamName, ImportOrder order) {
+    ImportOptions options = Objects.requireNonNullElse(order.options(), ImportOptions.NONE);
+    return run(
+        caller,
+        teamName,
+        new Work(
+            into -> Plan.of(order.tool(), order.sources(), options, into),
+            (_, _, _) -> {},
+            new Marks(),
+            false,
+            Boolean.TRUE.equals(order.dryRun())));
+  }
+
+  /** Before an export is read, which may take long. */
+  void requireMayImport(Caller caller, String teamName) {
+    database.run(
+        caller.organisation(),
+        tx -> {
+          if (Access.find(tx, teamName).isEmpty()) {
+            Roles.requireAdmin(tx, caller);
+          } else {
+            decisions
+                .lock(tx, caller, teamName)
+                .require(caller.actor(), new Act.Hold(TeamRole.ADMIN));
+          }
+        });
+  }
+
+  ImportReport run(Caller caller, String teamName, Work work) {
     // Read without a lock, which a large import would hold for long against a halt.
     Seen seen =
         database.call(
             caller.organisation(),
             tx ->
-                order.tool() == Tool.COUNTERSIGN && Access.find(tx, teamName).isEmpty()
+                work.mayMake() && Access.find(tx, teamName).isEmpty()
                     ? unmade(tx, caller, teamName)
-                    : look(tx, caller, teamName));
-    Plan plan =
-        Plan.of(
-            order.tool(),
-            order.sources(),
-            Objects.requireNonNullElse(order.options(), ImportOptions.NONE),
-            seen.destination());
-    boolean dryRun = Boolean.TRUE.equals(order.dryRun());
-    if (!plan.problems().isEmpty()) {
+                    : look(tx, caller, teamName, work.marks()));
+    Plan plan = work.planner().apply(seen.destination());
+    boolean dryRun = work.dryRun();
+    boolean isNew = seen.destination().isNew();
+    if (!plan.problems().isEmpty() || (isNew && !plan.changesTeam())) {
       return plan.report(dryRun, null, null);
     }
     return database.call(
         caller.organisation(),
         tx -> {
-          Access.lockTeams(tx);
-          if (seen.destination().isNew()) {
+          Consumer<TeamId> copy =
+              id -> plan.steps().forEach(step -> work.copier().copy(tx, id, step.piece()));
+          if (isNew) {
+            Access.lockTeams(tx);
             Applied made = changes.apply(tx, caller, plan.team().text(), dryRun, seen.version());
-            return dryRun
-                ? plan.report(true, null, made)
-                : record(decisions.lock(tx, caller, teamName), caller, plan, made);
+            if (dryRun) {
+              return plan.report(true, null, made);
+            }
+            LockedTeam team = decisions.lock(tx, caller, teamName);
+            copy.accept(team.id());
+            return record(team, caller, plan, made);
           }
-          LockedTeam team = halts.lockToRaise(tx, Access.team(tx, caller, teamName));
-          return carryOut(team, caller, plan, seen, dryRun);
+          TeamId id = Access.team(tx, caller, teamName);
+          if (!dryRun) {
+            copy.accept(id);
+          }
+          Access.lockTeams(tx);
+          return carryOut(halts.lockToRaise(tx, id), caller, plan, seen, dryRun);
         });
   }
 
@@ -153,23 +222,25 @@ public final class TeamImports {
   private Seen unmade(Tx tx, Caller caller, String teamName) {
     Roles.requireAdmin(tx, caller);
     return new Seen(
-        Destination.assumed(Tool.COUNTERSIGN, teamName, Repertoires.SHIPPED, decisions.now()),
+        Destination.assumed(Tool.COUNTERSIGN, teamName, Repertoires.SHIPPED, decisions.now())
+            .under(PackLedger.extension(tx, decisions.now())),
         TeamChanges.version(null),
         "");
   }
 
-  private Seen look(Tx tx, Caller caller, String teamName) {
+  private Seen look(Tx tx, Caller caller, String teamName, Marks known) {
     LockedTeam team = decisions.lock(tx, caller, teamName);
     team.require(caller.actor(), new Act.Hold(TeamRole.ADMIN));
     ImportEntries entries = new ImportEntries(ledger, tx, team.id());
     String definition = Access.row(tx, team.id()).definition();
     Function<Piece, String> mark = marker(team);
-    Set<String> marks = entries.marks();
+    Set<String> marks = known.of(entries);
     Set<String> peers = Set.copyOf(team.standing().peers().keySet());
     Destination destination =
         new Destination(
             TeamDocument.of(definition, team.policy()),
             Repertoires.SHIPPED,
+            packs.base(tx, team.id()).extension(),
             OrganisationCeilings.overTeams(tx),
             decisions.now(),
             piece ->
@@ -232,9 +303,11 @@ public final class TeamImports {
   /** What the same thing needs when a person adds it by hand. */
   private static Act needs(Piece piece) {
     return switch (piece) {
-      case Piece.Draft _, Piece.Page _, Piece.Reminder _ -> new Act.Submit(Subject.TEAM);
+      case Piece.Draft _, Piece.Page _, Piece.Reminder _, Piece.Goal _, Piece.Versions _ ->
+          new Act.Submit(Subject.TEAM);
       case Piece.Peering _ -> new Act.Federate();
-      case Piece.History _, Piece.Stop _ -> new Act.Hold(TeamRole.ADMIN);
+      case Piece.History _, Piece.Stop _, Piece.Roles _, Piece.Ledger _ ->
+          new Act.Hold(TeamRole.ADMIN);
     };
   }
 
@@ -242,6 +315,11 @@ public final class TeamImports {
   private @Nullable String add(LockedTeam team, Caller caller, Piece piece) {
     return switch (piece) {
       case Piece.History _ -> null;
+      case Piece.Goal goal -> goals.add(team, caller, goal.goal());
+      case Piece.Roles(TeamExport.Member member) ->
+          rosters.propose(team, caller, member.name(), member.roles());
+      case Piece.Versions versions -> files.record(team, caller, versions);
+      case Piece.Ledger(EarlierLedger old) -> earlier.record(team, caller, old);
       case Piece.Draft draft -> drafts.add(team, caller, draft.brief()).id();
       case Piece.Page page -> pages.add(team, caller, page.content()).id();
       case Piece.Reminder reminder ->

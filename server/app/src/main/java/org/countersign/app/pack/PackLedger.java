@@ -37,6 +37,11 @@ public final class PackLedger {
     }
   }
 
+  /** The one that a new team gets. */
+  public static PackExtension extension(Tx tx, Instant now) {
+    return all(tx, now).getLast().base().extension();
+  }
+
   /** Oldest first. An organisation without a team may have none stored yet. */
   static List<Row> all(Tx tx, Instant now) {
     List<Row> rows = tx.list(ROWS + "order by number", PackLedger::row);

@@ -111,6 +111,13 @@ from person\
                     + "`countersign people list` shows everybody, and an admin adds a person with `countersign people invite NAME`."));
   }
 
+  /** The person of this name as the ledger names them, unless they are disabled. */
+  public static Optional<String> enabledActor(Tx tx, String name) {
+    return match(all(tx), name)
+        .filter(person -> !person.disabled())
+        .map(person -> ACTOR_PREFIX + person.id());
+  }
+
   /** Refuses what {@link #erase} would. */
   public static void requireErasable(Tx tx, Person person) {
     requireNotFirst(tx, person.id());

@@ -8,6 +8,7 @@ import org.countersign.app.authority.LockedTeam;
 import org.countersign.app.peer.Identities;
 import org.countersign.app.peer.Peers;
 import org.countersign.app.peer.TeamIdentity;
+import org.countersign.app.store.TeamId;
 import org.countersign.app.store.Tx;
 import org.countersign.core.Json;
 import org.countersign.core.Refusal;
@@ -173,6 +174,16 @@ public final class Outbox {
             team.id().team(),
             peer,
             last);
+  }
+
+  /** The number of the last envelope to the peer, or 0. */
+  public static long lastSent(Tx tx, TeamId team, String peer) {
+    return tx.first(
+            "select seq from envelope_counter where team_id = ? and peer = ?",
+            row -> row.getLong(1),
+            team.team(),
+            peer)
+        .orElse(0L);
   }
 
   private static StoredEnvelope seal(

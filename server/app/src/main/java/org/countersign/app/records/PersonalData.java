@@ -41,6 +41,11 @@ public final class PersonalData {
                   .formatted(TEAM),
               "delete from file_part where person_id = ?"),
           new Holding(
+              "export_part",
+              "exports_being_sent",
+              "select created_at from export_part where person_id = ? and position = 0",
+              "delete from export_part where person_id = ?"),
+          new Holding(
               "credential",
               "ways_in",
               "select lower(kind) as kind, expires_at from directory.credential where person_id = ?",

@@ -10,6 +10,7 @@ import org.countersign.app.Service;
 import org.countersign.app.authority.Decisions;
 import org.countersign.app.authority.LockedTeam;
 import org.countersign.app.file.FileParts;
+import org.countersign.app.imports.ExportParts;
 import org.countersign.app.jobs.Chore;
 import org.countersign.app.people.Caller;
 import org.countersign.app.store.Database;
@@ -59,6 +60,7 @@ public final class Sweeps {
 
   void sweep(UUID organisation) {
     database.run(organisation, tx -> FileParts.sweep(tx, decisions.now()));
+    database.run(organisation, tx -> ExportParts.sweep(tx, decisions.now()));
     List<TeamId> teams = database.call(organisation, Access::all);
     for (Kind kind : database.call(organisation, Retentions::read).keySet()) {
       if (kind == Kind.READS) {

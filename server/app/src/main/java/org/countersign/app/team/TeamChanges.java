@@ -48,7 +48,7 @@ public final class TeamChanges {
   static final String TEAM_FILE = "team_file";
 
   private static final String NO_TEAM = "none";
-  private static final List<TeamRole> FOUNDER =
+  public static final List<TeamRole> FOUNDER =
       List.of(TeamRole.ADMIN, TeamRole.LEAD, TeamRole.APPROVER);
 
   private final Database database;

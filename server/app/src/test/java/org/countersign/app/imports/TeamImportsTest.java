@@ -16,15 +16,12 @@ import org.countersign.app.peer.Pairings;
 import org.countersign.app.people.Caller;
 import org.countersign.app.schedule.Schedules;
 import org.countersign.app.store.Database;
-import org.countersign.app.task.Services;
 import org.countersign.app.task.TestTeam;
-import org.countersign.app.team.SecretChanges;
 import org.countersign.app.team.TeamChanges;
 import org.countersign.app.team.TeamForms;
 import org.countersign.app.team.Teams;
 import org.countersign.core.Json;
 import org.countersign.core.authority.Effect;
-import org.countersign.core.authority.Halt;
 import org.countersign.core.authority.TeamRole;
 import org.countersign.core.browse.Erasure;
 import org.countersign.core.envelope.Dialect;
@@ -34,11 +31,9 @@ import org.countersign.core.imports.ImportOrder;
 import org.countersign.core.imports.ImportReport;
 import org.countersign.core.imports.ImportView;
 import org.countersign.core.imports.Sources;
-import org.countersign.core.imports.TeamExport;
 import org.countersign.core.imports.Tool;
 import org.countersign.core.peer.PeerList;
 import org.countersign.core.request.ClearanceForm;
-import org.countersign.core.schedule.NewSchedule;
 import org.countersign.core.schedule.ScheduleView;
 import org.countersign.core.signature.SigningKey;
 import org.countersign.core.signature.SshSignature;
@@ -224,45 +219,6 @@ class TeamImportsTest {
     assertThat(Json.write(imports.get(team.first, team.name, "I-1")))
         .doesNotContain("quince", "decisions.md");
     assertThat(imports.list(team.first, team.name).imports()).hasSize(1);
-  }
-
-  @Test
-  void anExportMakesTheSameTeamInAnotherOrganisation(@TempDir Path folder) {
-    run(team.first, Tool.WOUF, WOUF, false);
-    get(SecretChanges.class).set(team.first, team.name, "KEY", "plum-7741-river");
-    get(Schedules.class)
-        .add(team.first, team.name, new NewSchedule("@yearly", "UTC", null, TestTeam.BRIEF, null));
-    team.submit("Paths: docs/\nObjective: Count the medlars.");
-    team.halt(Halt.Scope.TEAM, "");
-    String plain = Json.write(get(TeamExports.class).of(team.first, team.name, false));
-    TeamExport export = get(TeamExports.class).of(team.first, team.name, true);
-    Caller other = new TestTeam(folder).first;
-    ImportOrder order =
-        ImportOrder.of(
-            Tool.COUNTERSIGN,
-            "team.json",
-            Json.write(export).getBytes(UTF_8),
-            ImportOptions.NONE,
-            false);
-
-    assertThat(imports.run(other, team.name, order).skipped()).isEmpty();
-
-    assertThat(plain).doesNotContain("medlars", "quince", "Half to even");
-    assertThat(Json.write(export)).contains("medlars", "quince").doesNotContain("plum-7741");
-    TeamExport copy = get(TeamExports.class).of(other, team.name, true);
-    assertThat(copy)
-        .usingRecursiveComparison()
-        .ignoringFields("halts", "history")
-        .isEqualTo(export);
-    assertThat(copy.halts()).hasSize(1);
-    assertThat(copy.history()).hasSameSizeAs(export.history());
-    assertThat(get(Schedules.class).list(other, team.name))
-        .extracting(ScheduleView::state)
-        .containsOnly(ScheduleView.State.PROPOSED);
-    assertThat(imports.run(other, team.name, order).id()).isNull();
-    refuses(
-        "role-missing",
-        () -> imports.run(Services.newPerson(other.organisation(), false), "second", order));
   }
 
   private ImportReport run(Caller caller, Tool tool, Map<String, String> files, boolean dryRun) {

@@ -25,7 +25,8 @@ public final class ExportTeamCommand implements Callable<Integer> {
 
   @Option(
       names = "--with-data",
-      description = "Add its pages, drafts, schedule, open halts and history.")
+      description =
+          "Add its roster, peers, goals, pages, drafts, schedule, halts, files, history and ledger.")
   private boolean withData;
 
   ExportTeamCommand(Invocation invocation) {

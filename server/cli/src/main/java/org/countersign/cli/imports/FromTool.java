@@ -64,13 +64,12 @@ abstract class FromTool implements Callable<Integer> {
 
   @Override
   public final Integer call() {
-    Sources sources = sources();
     Output output = invocation.output();
     if (dryRun && !team.isGiven()) {
       Destination assumed =
           Destination.assumed(tool, "team", new Pack(PackFiles.read()), Instant.now());
       ImportReport report =
-          Plan.of(tool, sources, options(null, true), assumed).report(true, null, null);
+          Plan.of(tool, sources(), options(null, true), assumed).report(true, null, null);
       output.result(
           report,
           () -> {
@@ -85,13 +84,16 @@ abstract class FromTool implements Callable<Integer> {
       throw Refusal.badInput(
           "team-needed", "An export needs the name of its team here.", "Give it with --team.");
     }
+    boolean inParts = tool == Tool.COUNTERSIGN && LargeExport.is(invocation.resolve(path));
     ImportOrder order =
-        ImportOrder.of(
-            tool, "import.zip", Archives.pack(sources), options(repository, false), dryRun);
+        inParts
+            ? LargeExport.send(invocation, path, dryRun)
+            : ImportOrder.of(
+                tool, "import.zip", Archives.pack(sources()), options(repository, false), dryRun);
     ApiClient api = ApiClient.of(invocation);
     String name = team.resolve(api);
     ImportReport report =
-        api.withTimeout(PATIENCE)
+        api.withTimeout(inParts ? LargeExport.PATIENCE : PATIENCE)
             .post(ApiClient.path("/teams/%s/imports", name), order, ImportReport.class);
     output.result(
         report,

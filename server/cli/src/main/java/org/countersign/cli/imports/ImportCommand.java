@@ -29,7 +29,8 @@ import picocli.CommandLine.Parameters;
       ImportCommand.Awf.class,
       ImportCommand.Countersign.class,
       ImportCommand.ListImports.class,
-      ImportCommand.Show.class
+      ImportCommand.Show.class,
+      LedgersCommand.class
     })
 public final class ImportCommand {
   @Command(name = "wouf", description = "Import a WOUF .agents folder or export.")

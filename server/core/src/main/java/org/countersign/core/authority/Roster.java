@@ -33,7 +33,7 @@ public record Roster(
     return members.keySet().stream().filter(person -> has(person, role)).sorted().toList();
   }
 
-  boolean isTeamOfOne() {
+  public boolean isTeamOfOne() {
     return members.size() == 1 && !thinned;
   }
 

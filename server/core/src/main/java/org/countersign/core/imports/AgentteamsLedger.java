@@ -24,6 +24,8 @@ import org.countersign.core.text.Place;
 
 /** Checks one ledger of agentteams, keeps its rows as history, and finds its open halts. */
 record AgentteamsLedger(Plan plan, Sources sources, String file, SignedRows kind, Table table) {
+  static final String MARKER = "signing-governed.marker";
+
   private enum Signed {
     VERIFIED,
     UNCHECKED,
@@ -68,7 +70,23 @@ record AgentteamsLedger(Plan plan, Sources sources, String file, SignedRows kind
         plan.skip(
             Item.whole(path),
             "It gives nobody a role here. The team's own roster and rules decide.");
+      } else if (Sources.nameOf(path).equals(MARKER)) {
+        marker(plan, sources, path);
       }
+    }
+  }
+
+  /** With it, agentteams takes a missing settings file for one that was removed, and stops. */
+  private static void marker(Plan plan, Sources sources, String path) {
+    String folder = Sources.folderOf(path);
+    if (Stream.of(folder, folder + "references/")
+        .anyMatch(each -> sources.paths().contains(each + "agent-privilege.json"))) {
+      plan.skip(
+          Item.whole(path), "It gives nobody a role here. The team's own roster and rules decide.");
+    } else {
+      plan.problem(
+          new Place(path, 0),
+          "it says that decisions must be signed, but agent-privilege.json is missing.");
     }
   }
 

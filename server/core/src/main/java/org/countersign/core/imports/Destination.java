@@ -10,6 +10,7 @@ import org.countersign.core.pack.Pack;
 import org.countersign.core.sandbox.Ceilings;
 import org.countersign.core.scan.Scanner;
 import org.countersign.core.scan.Verdict;
+import org.countersign.core.team.PackExtension;
 import org.countersign.core.team.TeamDocument;
 import org.countersign.core.team.TeamFile;
 
@@ -23,6 +24,7 @@ import org.countersign.core.team.TeamFile;
 public record Destination(
     TeamDocument team,
     Pack pack,
+    PackExtension organisationPack,
     Ceilings above,
     Instant now,
     Predicate<Piece> has,
@@ -54,6 +56,7 @@ public record Destination(
         TeamDocument.of(text, TeamFile.parse(text, "team.yaml", null))
             .with(List.of(TeamDocument.NAME), TeamDocument.text(name)),
         pack,
+        PackExtension.NONE,
         Ceilings.NONE,
         now,
         _ -> false,
@@ -62,5 +65,11 @@ public record Destination(
         50,
         100,
         true);
+  }
+
+  /** The same in an organisation that extends the pack so. */
+  public Destination under(PackExtension extension) {
+    return new Destination(
+        team, pack, extension, above, now, has, halts, roomForDrafts, roomForSchedules, isNew);
   }
 }

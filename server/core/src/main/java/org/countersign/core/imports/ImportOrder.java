@@ -1,6 +1,7 @@
 package org.countersign.core.imports;
 
 import java.util.Base64;
+import java.util.UUID;
 import org.countersign.core.Refusal;
 import org.jspecify.annotations.Nullable;
 
@@ -8,21 +9,27 @@ import org.jspecify.annotations.Nullable;
  * What to import.
  *
  * @param content in base64: a tar, tar.gz or zip, or the one file
+ * @param upload in the place of content, an export that was sent in parts
  */
 public record ImportOrder(
     Tool tool,
     String fileName,
-    String content,
+    @Nullable String content,
+    @Nullable UUID upload,
     @Nullable ImportOptions options,
     @Nullable Boolean dryRun) {
   /** In base64, this fits into one request. */
-  private static final int MOST_BYTES = 1400 << 10;
+  public static final int MOST_BYTES = 1400 << 10;
 
   public static ImportOrder of(
       Tool tool, String fileName, byte[] content, ImportOptions options, boolean dryRun) {
     requireFits(content.length);
     return new ImportOrder(
-        tool, fileName, Base64.getEncoder().encodeToString(content), options, dryRun);
+        tool, fileName, Base64.getEncoder().encodeToString(content), null, options, dryRun);
+  }
+
+  public static ImportOrder ofParts(String fileName, UUID upload, boolean dryRun) {
+    return new ImportOrder(Tool.COUNTERSIGN, fileName, null, upload, null, dryRun);
   }
 
   public static void requireFits(int bytes) {
@@ -35,6 +42,12 @@ public record ImportOrder(
   }
 
   public Sources sources() {
+    if (content == null || upload != null) {
+      throw Refusal.badInput(
+          "import-damaged",
+          "An import needs its content, or for an export the parts that were sent.",
+          "Send it again.");
+    }
     byte[] bytes;
     try {
       bytes = Base64.getDecoder().decode(content);

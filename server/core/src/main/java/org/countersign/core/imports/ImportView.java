@@ -20,7 +20,7 @@ public record ImportView(Line made, @Nullable ImportReport report, List<Kept> it
    * Its texts are empty once they are erased.
    *
    * @param entry its number in the ledger
-   * @param became the id of a draft, page, schedule, halt or request
+   * @param became the id of a draft, page, goal, schedule, halt, request, commit or earlier ledger
    * @param text of history
    * @param signature of a row of agentteams: verified, unchecked or absent
    */

@@ -1,5 +1,7 @@
 package org.countersign.core.imports;
 
+import java.util.List;
+import org.countersign.core.CommitId;
 import org.countersign.core.Sha256;
 import org.countersign.core.brief.Brief;
 import org.countersign.core.memory.PageText;
@@ -85,6 +87,58 @@ public sealed interface Piece {
     @Override
     public String identity() {
       return peer.fingerprint();
+    }
+  }
+
+  /** A request to give the person of this name these roles. */
+  record Roles(TeamExport.Member member) implements Piece {
+    @Override
+    public String word() {
+      return "roles";
+    }
+
+    @Override
+    public String identity() {
+      return member.roles() + "\n" + member.name();
+    }
+  }
+
+  /** A goal, which waits for its first yes. */
+  record Goal(TeamExport.Goal goal) implements Piece {
+    @Override
+    public String word() {
+      return "goal";
+    }
+
+    @Override
+    public String identity() {
+      return goal.repository() + "\n" + goal.text();
+    }
+  }
+
+  /** The history of a repository that the server keeps, oldest first. */
+  record Versions(String repository, List<CommitId> commits) implements Piece {
+    @Override
+    public String word() {
+      return "files";
+    }
+
+    @Override
+    public String identity() {
+      return repository + "\n" + commits.getLast();
+    }
+  }
+
+  /** A ledger of another installation, which has been verified and permits nothing. */
+  record Ledger(EarlierLedger ledger) implements Piece {
+    @Override
+    public String word() {
+      return "ledger";
+    }
+
+    @Override
+    public String identity() {
+      return ledger.key() + "\n" + ledger.root();
     }
   }
 

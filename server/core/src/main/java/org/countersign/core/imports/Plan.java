@@ -7,7 +7,9 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.stream.Collectors;
 import org.countersign.core.Json;
 import org.countersign.core.Refusal;
@@ -30,6 +32,9 @@ public final class Plan {
 
   /** The team stays locked while they are written, also against a halt. */
   private static final int MOST_AT_ONCE = 2000;
+
+  /** Each is a request, and a team has room for 200 that wait. */
+  private static final int MOST_ROLES = 100;
 
   /** A piece, and where it comes from. */
   public record Step(Item from, Piece piece) {}
@@ -74,10 +79,7 @@ public final class Plan {
     }
     Set<String> read = plan.mentioned.stream().map(Item::file).collect(Collectors.toSet());
     if (read.isEmpty()) {
-      throw Refusal.badInput(
-          "import-empty",
-          "There is no file of %s in it.".formatted(tool.word()),
-          "Check the tool's name and the path.");
+      throw empty(tool);
     }
     List<String> paths = sources.paths();
     for (int at = 0; at < paths.size(); at++) {
@@ -89,6 +91,24 @@ public final class Plan {
       }
     }
     return plan;
+  }
+
+  /** {@code objection} says why a piece does not fit into the team, where only a server knows. */
+  public static Plan of(
+      String file,
+      ExportPart part,
+      Destination into,
+      BiFunction<Piece, TeamSpec, Optional<String>> objection) {
+    Plan plan = new Plan(Tool.COUNTERSIGN, into, ImportOptions.NONE);
+    new ExportedTeam(plan, file, objection).read(part);
+    return plan;
+  }
+
+  public static Refusal empty(Tool tool) {
+    return Refusal.badInput(
+        "import-empty",
+        "There is no file of %s in it.".formatted(tool.word()),
+        "Check the tool's name and the path.");
   }
 
   public boolean changesTeam() {
@@ -316,7 +336,9 @@ public final class Plan {
         && counts.merge(piece.word(), 1L, Long::sum) > room(piece)) {
       skip(
           from,
-          piece instanceof Piece.Draft || piece instanceof Piece.Reminder
+          piece instanceof Piece.Draft
+                  || piece instanceof Piece.Reminder
+                  || piece instanceof Piece.Roles
               ? "The team has no room for more of its kind. Confirm or remove some, and import again."
               : "One import takes no more of its kind. Import again for the rest.");
       return false;
@@ -330,7 +352,9 @@ public final class Plan {
     return switch (piece) {
       case Piece.Draft _ -> into.roomForDrafts();
       case Piece.Reminder _ -> into.roomForSchedules();
-      case Piece.Stop _, Piece.Peering _ -> Long.MAX_VALUE;
+      case Piece.Stop _, Piece.Peering _, Piece.Goal _, Piece.Versions _, Piece.Ledger _ ->
+          Long.MAX_VALUE;
+      case Piece.Roles _ -> MOST_ROLES;
       case Piece.History _, Piece.Page _ -> MOST_AT_ONCE;
     };
   }

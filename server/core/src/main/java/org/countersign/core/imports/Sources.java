@@ -50,6 +50,15 @@ public final class Sources {
     return add(path, new byte[0]);
   }
 
+  /** The path of the one file of an export. */
+  public String only() {
+    List<String> paths = paths();
+    if (paths.size() != 1) {
+      throw paths.isEmpty() ? Plan.empty(Tool.COUNTERSIGN) : ambiguous(paths);
+    }
+    return paths.getFirst();
+  }
+
   public static Refusal tooLarge() {
     return Refusal.tooLarge(
         "import-too-large",
@@ -82,7 +91,7 @@ public final class Sources {
   }
 
   /** Empty for a file that is not there. */
-  String text(String path) {
+  public String text(String path) {
     return TextFile.decode(files.getOrDefault(path, new byte[0]), path);
   }
 

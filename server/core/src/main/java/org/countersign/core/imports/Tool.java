@@ -52,7 +52,12 @@ public enum Tool implements Named {
           case WOUF ->
               Stream.of(".ini", ".md", ".txt", ".json", ".jsonl", "allowed_signers", "/sent-seq");
           case AGENTTEAMS ->
-              Stream.of(".csv", ".pub.pem", "security-approvers.txt", "agent-privilege.json");
+              Stream.of(
+                  ".csv",
+                  ".pub.pem",
+                  "security-approvers.txt",
+                  "agent-privilege.json",
+                  AgentteamsLedger.MARKER);
           case WORC -> Stream.of(".yaml", ".yml", ".md");
           case AWF, COUNTERSIGN -> Stream.of(".json");
         };

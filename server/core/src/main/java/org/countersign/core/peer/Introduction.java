@@ -1,13 +1,18 @@
 package org.countersign.core.peer;
 
 import java.util.List;
+import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.countersign.core.Refusal;
+import org.countersign.core.age.AgeRecipient;
 import org.countersign.core.envelope.Dialect;
 import org.countersign.core.signature.SshKey;
+import org.countersign.core.signature.VerifierKey;
+import org.countersign.core.text.Printable;
 import org.countersign.core.text.TextFile;
+import org.countersign.core.witness.WitnessKey;
 import org.jspecify.annotations.Nullable;
 
 /** What a lead was given by another team: a card, or for WOUF its public keys. */
@@ -46,6 +51,34 @@ public record Introduction(
         List.of(PeerKey.compared(card.keys(), card.issue())),
         card.inbox(),
         card.mailbox());
+  }
+
+  /** Of a peer's current keys, as an export has them. It names no address. */
+  public static Introduction of(String name, Dialect dialect, List<PeerKey> keys) {
+    if (keys.isEmpty() || keys.size() > (dialect == Dialect.WOUF ? MOST_KEYS : 1)) {
+      throw invalid("This gives %s no key, or more than ten.".formatted(Printable.quoted(name)));
+    }
+    return new Introduction(
+        PeerCard.checkedName(name),
+        dialect,
+        keys.stream().map(key -> checked(key, dialect)).toList(),
+        null,
+        null);
+  }
+
+  private static PeerKey checked(PeerKey key, Dialect dialect) {
+    PublicKeys given = key.keys();
+    if (given == null || given.signing() == null) {
+      throw invalid("A line holds no public key.");
+    }
+    String signing = ed25519(given.signing()).line();
+    if (dialect == Dialect.WOUF) {
+      return PeerKey.compared(new PublicKeys(signing, null, null, null), 0);
+    }
+    var _ = AgeRecipient.parse(Objects.toString(given.age(), ""));
+    var _ = VerifierKey.parse(Objects.toString(given.ledger(), ""));
+    var _ = WitnessKey.parse(Objects.toString(given.witness(), ""));
+    return PeerKey.compared(given, key.issue());
   }
 
   public String fingerprint() {

@@ -3,6 +3,7 @@ package org.countersign.core.imports;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -109,6 +110,20 @@ class AgentteamsTest {
             "{\n  \"enforce_decision_signing\": true\n}\n");
 
     assertThat(new Planned(Tool.AGENTTEAMS, files).pieces(Piece.Stop.class)).hasSize(1);
+  }
+
+  @Test
+  void aGovernedTeamWhoseSettingsWereRemovedIsNotImported() {
+    Map<String, String> files =
+        new HashMap<>(
+            Map.of(DECISIONS, PLAIN + "1,worker,wipe-1,HALT,,\n", "signing-governed.marker", ""));
+    assertThat(new Planned(Tool.AGENTTEAMS, files).plan.problems())
+        .singleElement()
+        .asString()
+        .contains("agent-privilege.json is missing");
+
+    files.put("references/agent-privilege.json", "{}");
+    assertThat(new Planned(Tool.AGENTTEAMS, files).plan.problems()).isEmpty();
   }
 
   @Test
