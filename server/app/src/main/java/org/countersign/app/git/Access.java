@@ -20,4 +20,7 @@ sealed interface Access permits HttpAccess, SshAccess {
   }
 
   Session open(Repository cache) throws IOException;
+
+  /** Where the repository's LFS server is, for {@code download} or {@code upload}. */
+  LfsServer.Link lfs(String operation) throws IOException;
 }

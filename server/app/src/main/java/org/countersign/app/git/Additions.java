@@ -28,14 +28,17 @@ public final class Additions {
   /** A text that becomes a table gains formulas, and so has not merely moved. */
   private record Blob(ObjectId id, boolean table) {}
 
+  private final Contents contents;
   private final Trees trees;
 
-  Additions(Trees trees) {
-    this.trees = trees;
+  Additions(Contents contents) {
+    this.contents = contents;
+    trees = contents.trees();
   }
 
   void read(ObjectId base, ObjectId head, Reader reader) throws IOException {
     List<Trees.Difference> change = trees.differences(base, head);
+    contents.prepare(change, LfsStore.LARGEST_OBJECT);
     Set<Blob> replaced = new HashSet<>();
     Map<Boolean, KnownLines> deleted = Map.of(true, new KnownLines(), false, new KnownLines());
     for (Trees.Difference file : change) {
@@ -71,10 +74,10 @@ public final class Additions {
               ? Objects.requireNonNull(deleted.get(table))
               : learn(new KnownLines(), before);
       Scanner.Added lines;
-      try (InputStream in = trees.open(after).openStream()) {
+      try (InputStream in = contents.open(after)) {
         lines = known.addedIn(in);
       }
-      try (InputStream in = trees.open(after).openStream()) {
+      try (InputStream in = contents.open(after)) {
         reader.content(path, after.id().name(), in, lines);
       }
     }
@@ -82,7 +85,7 @@ public final class Additions {
 
   private KnownLines learn(KnownLines known, @Nullable Entry file) throws IOException {
     if (file != null && !file.isSubmodule()) {
-      try (InputStream in = trees.open(file).openStream()) {
+      try (InputStream in = contents.openAtHand(file)) {
         known.learn(in);
       }
     }

@@ -45,6 +45,10 @@ final class Cache {
     this.folder = folder;
   }
 
+  Path folder() {
+    return folder;
+  }
+
   static ObjectDirectory objects(Repository repository) {
     return (ObjectDirectory) repository.getObjectDatabase();
   }
@@ -186,7 +190,7 @@ final class Cache {
 
   /** Removes what a killed process left half written, and all else that does not belong. */
   private void sweep() throws IOException {
-    keepOnly(folder, name -> Set.of("objects", "tips", "shallow").contains(name));
+    keepOnly(folder, name -> Set.of("objects", "lfs", "tips", "shallow").contains(name));
     keepOnly(folder.resolve("objects"), name -> name.length() == 2 || name.equals("pack"));
     Path packs = folder.resolve("objects/pack");
     keepOnly(

@@ -3,28 +3,37 @@ package org.countersign.app.git;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.countersign.core.CommitId;
 import org.eclipse.jgit.dircache.DirCache;
 import org.eclipse.jgit.dircache.DirCacheBuilder;
 import org.eclipse.jgit.dircache.DirCacheEntry;
 import org.eclipse.jgit.internal.storage.pack.PackWriter;
+import org.eclipse.jgit.lib.Constants;
 import org.eclipse.jgit.lib.ObjectId;
+import org.eclipse.jgit.lib.ObjectInserter;
+import org.eclipse.jgit.lib.Repository;
 import org.eclipse.jgit.revwalk.RevCommit;
 import org.eclipse.jgit.revwalk.RevObject;
 import org.eclipse.jgit.revwalk.RevWalk;
+import org.eclipse.jgit.storage.file.FileRepositoryBuilder;
 import org.eclipse.jgit.util.FS;
 
 /** Writes a workspace in which git works, and which says nothing of the host or the remote. */
 final class Checkout {
   private static final int MOST_COMMITS = 50;
+  private static final long LARGEST_REPLACED = 64 << 20;
 
   /** A sandbox sees other owners and inodes, which must not make every file look touched. */
   private static final String CONFIG =
@@ -50,8 +59,11 @@ final class Checkout {
 
   private Checkout() {}
 
-  static void write(Trees trees, CommitId commit, CommitId base, Path root) throws IOException {
-    List<Trees.Leaf> leaves = Export.write(trees, trees.of(commit), root);
+  /** Adds .git to the leaves, which have been exported. */
+  static void write(
+      Contents contents, List<Trees.Leaf> leaves, CommitId commit, CommitId base, Path root)
+      throws IOException {
+    Trees trees = contents.trees();
     Path git = root.resolve(".git");
     Disk.delete(git);
     for (String folder : List.of("objects/pack", "refs/heads", "info")) {
@@ -64,6 +76,37 @@ final class Checkout {
     Files.writeString(git.resolve("refs/heads/base"), base + "\n");
     writeHistory(trees, commit, base, git);
     writeIndex(leaves, root, git.resolve("index"));
+    replacePointers(contents, trees.differences(trees.of(base), trees.of(commit)), git);
+  }
+
+  /** Lets {@code git diff base} show what a changed LFS file says, and not its pointer. */
+  private static void replacePointers(Contents contents, List<Trees.Difference> change, Path git)
+      throws IOException {
+    contents.prepare(change, LARGEST_REPLACED);
+    Map<ObjectId, Entry> pointers = new HashMap<>();
+    for (Trees.Difference file : change) {
+      for (Entry side : Arrays.asList(file.before(), file.after())) {
+        if (side != null
+            && contents.pointer(side) != null
+            && !contents.lacks(side)
+            && contents.size(side) <= LARGEST_REPLACED) {
+          pointers.put(side.id(), side);
+        }
+      }
+    }
+    if (pointers.isEmpty()) {
+      return;
+    }
+    Path refs = Files.createDirectories(git.resolve("refs/replace"));
+    try (Repository own = new FileRepositoryBuilder().setGitDir(git.toFile()).setBare().build();
+        ObjectInserter inserter = own.newObjectInserter()) {
+      for (Entry pointer : pointers.values()) {
+        try (InputStream in = contents.open(pointer)) {
+          ObjectId content = inserter.insert(Constants.OBJ_BLOB, contents.size(pointer), in);
+          Files.writeString(refs.resolve(pointer.id().name()), content.name() + "\n");
+        }
+      }
+    }
   }
 
   /** Lets git take the real ids for their stand-ins, as in {@code git show $COUNTERSIGN_COMMIT}. */

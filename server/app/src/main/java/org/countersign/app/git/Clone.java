@@ -6,6 +6,7 @@ import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
@@ -28,7 +29,6 @@ import org.eclipse.jgit.internal.storage.pack.PackWriter;
 import org.eclipse.jgit.lib.Constants;
 import org.eclipse.jgit.lib.ObjectId;
 import org.eclipse.jgit.lib.ObjectInserter;
-import org.eclipse.jgit.lib.ObjectReader;
 import org.eclipse.jgit.lib.Repository;
 import org.eclipse.jgit.revwalk.RevCommit;
 import org.eclipse.jgit.revwalk.RevWalk;
@@ -44,12 +44,22 @@ public final class Clone implements AutoCloseable {
   private final String name;
   private final Cache cache;
   private final Origin origin;
+  private final @Nullable LfsStore lfs;
+  private final @Nullable Submodules submodules;
   private final AtomicBoolean closed = new AtomicBoolean();
 
   /** By the sight of the real commits, whether it hides something of them. */
   private final Map<Sight, Boolean> hiding = new ConcurrentHashMap<>();
 
-  Clone(String name, Cache cache, Origin origin) {
+  /** Only a team's repository with a remote has LFS storage and submodules. */
+  Clone(
+      String name,
+      Cache cache,
+      Origin origin,
+      @Nullable LfsStore lfs,
+      @Nullable Submodules submodules) {
+    this.lfs = lfs;
+    this.submodules = submodules;
     this.name = name;
     this.cache = cache;
     this.origin = origin;
@@ -72,6 +82,39 @@ public final class Clone implements AutoCloseable {
   public Optional<CommitId> fetchIfPresent(String branch) {
     Branches.requireValid(branch);
     return fetching(branches -> branches.find(branch)).map(Tip::commit);
+  }
+
+  /**
+   * Brings a submodule's commit into the cache. Not every remote lets one be asked for by its id.
+   */
+  void fetchPinned(CommitId pinned) {
+    if (!has(pinned)) {
+      fetching(Branches::byDefault);
+    }
+    if (!has(pinned)) {
+      try {
+        fetching(_ -> Optional.of(new Tip("the pinned commit", pinned)));
+      } catch (Refusal refusal) {
+        throw Refusal.refused(
+            "commit-missing",
+            "Its remote did not supply the pinned commit %s.".formatted(pinned),
+            "Push that commit to the submodule's repository.");
+      }
+    }
+  }
+
+  Clone submodule(String url, CommitId pinned) {
+    if (submodules == null) {
+      throw Refusal.refused(
+          "submodule-unusable",
+          "A repository that the server keeps has no submodules.",
+          "Add their files to it.");
+    }
+    return submodules.open(url, pinned);
+  }
+
+  Contents contents(Trees trees) {
+    return new Contents(trees, lfs);
   }
 
   /** Empties the cache. */
@@ -104,14 +147,15 @@ public final class Clone implements AutoCloseable {
           if (file == null || !file.isFile()) {
             return Optional.empty();
           }
-          if (trees.size(file) > maxBytes) {
+          long size = contents(trees).size(file);
+          if (size > maxBytes) {
             throw Refusal.tooLarge(
                 "file-too-large",
                 "%s in repository %s has %d bytes, and the limit is %d."
-                    .formatted(path, name, trees.size(file), maxBytes),
+                    .formatted(path, name, size, maxBytes),
                 "Shorten the file.");
           }
-          return Optional.of(trees.bytes(file));
+          return Optional.of(contents(trees).bytes(file));
         });
   }
 
@@ -128,24 +172,36 @@ public final class Clone implements AutoCloseable {
         });
   }
 
+  /** Like {@link #files}, for all that a checkout of the sight holds, in its submodules too. */
+  public NavigableMap<String, String> filesIn(Sight sight) {
+    NavigableMap<String, String> files = new TreeMap<>();
+    new Filling(this, sight)
+        .allLeaves()
+        .forEach(leaf -> files.put(Names.shown(leaf.path()), leaf.entry().id().name()));
+    return files;
+  }
+
   /** Sentences for the start of a run: what a workspace of this commit lacks. */
   public List<String> notes(CommitId commit) {
-    return withTrees(List.of(commit), trees -> Export.notes(trees, trees.of(commit)));
+    return notes(Sight.whole(commit, commit));
+  }
+
+  public List<String> notes(Sight sight) {
+    return new Filling(this, sight).notes();
   }
 
   /** Writes the commit's files, byte for byte. Whatever stands at one of its paths is replaced. */
   public void export(CommitId commit, Path folder) {
-    withTrees(List.of(commit), trees -> Export.write(trees, trees.of(commit), folder));
+    export(Sight.whole(commit, commit), folder);
+  }
+
+  public void export(Sight sight, Path folder) {
+    new Filling(this, sight).write(folder);
   }
 
   /** Exports, and adds a self-contained .git whose history begins at the branch {@code base}. */
   public void checkout(CommitId commit, CommitId base, Path folder) {
-    withTrees(
-        List.of(commit, base),
-        trees -> {
-          Checkout.write(trees, commit, base, folder);
-          return folder;
-        });
+    checkout(Sight.whole(commit, base), folder);
   }
 
   /**
@@ -179,7 +235,7 @@ public final class Clone implements AutoCloseable {
                 new Collector(trees, inserter, skip, maxBytes)
                     .collect(folder, trees.of(checkedOut), trees.of(base));
             try (Trees collected = new Trees(inserter.newReader())) {
-              new SecretScreen(collected, secrets)
+              new SecretScreen(contents(collected), secrets)
                   .requireNoneAdded(trees.of(shownBase), ObjectId.fromString(tree.id()));
             }
             inserter.flush();
@@ -241,10 +297,12 @@ public final class Clone implements AutoCloseable {
 
   /** Checks out what the sight shows. Git there takes the real ids for their stand-ins. */
   public void checkout(Sight sight, Path folder) {
+    Filling filling = new Filling(this, sight);
+    filling.write(folder);
     withTrees(
         List.of(sight.commit(), sight.base()),
         trees -> {
-          Checkout.write(trees, sight.commit(), sight.base(), folder);
+          Checkout.write(contents(trees), filling.leaves(), sight.commit(), sight.base(), folder);
           if (sight.standsIn()) {
             Checkout.alias(sight, folder);
           }
@@ -261,18 +319,26 @@ public final class Clone implements AutoCloseable {
 
   /**
    * Makes a whole tree of one that was collected from the sight's checkout. What the sight does not
-   * let change stays as it was, and what is left out is noted.
+   * let change stays as it was, and what is left out is noted. New content of LFS files becomes
+   * pointers.
    */
   public Tree widen(Tree collected, Sight sight) {
-    return inserting(
-        List.of(sight.realCommit(), sight.realBase()),
-        (trees, inserter) -> new Widener(trees, inserter, sight).widen(collected));
+    List<CommitId> needed = List.of(sight.realCommit(), sight.realBase());
+    Tree whole =
+        inserting(
+            needed, (trees, inserter) -> new Widener(trees, inserter, sight).widen(collected));
+    LfsStore store = lfs;
+    return store == null
+        ? whole
+        : inserting(
+            needed,
+            (trees, inserter) -> new LfsCleaner(trees, inserter, store, sight).clean(whole));
   }
 
   /** Masks the lines and values of the files whose reading the sight denies. */
   public SecretMask denied(Sight sight) {
     return sight.standsIn()
-        ? withTrees(List.of(sight.realCommit()), trees -> DeniedTexts.of(trees, sight))
+        ? withTrees(List.of(sight.realCommit()), trees -> DeniedTexts.of(contents(trees), sight))
         : SecretMask.NONE;
   }
 
@@ -321,7 +387,7 @@ public final class Clone implements AutoCloseable {
         List.of(base, head),
         trees -> {
           R reader = readers.get();
-          new Additions(trees).read(trees.of(base), trees.of(head), reader);
+          new Additions(contents(trees)).read(trees.of(base), trees.of(head), reader);
           return reader;
         });
   }
@@ -344,7 +410,7 @@ public final class Clone implements AutoCloseable {
 
   /** Lists every changed path. Patches are cut at a limit per file and in total. */
   public Diff diff(CommitId base, CommitId head) {
-    return withTrees(List.of(base, head), trees -> new Patches(trees).diff(base, head));
+    return withTrees(List.of(base, head), trees -> new Patches(contents(trees)).diff(base, head));
   }
 
   /** Merges what head changes against base into tip. */
@@ -369,22 +435,28 @@ public final class Clone implements AutoCloseable {
         });
   }
 
-  /** Writes all that the commit needs beyond the known commits. The stream stays open. */
+  /**
+   * Writes all that the commit needs beyond the known commits: its new LFS objects, if it has any,
+   * and a pack. The stream stays open.
+   */
   public void writePack(CommitId commit, List<CommitId> known, OutputStream out) {
     Set<ObjectId> have = known.stream().map(Trees::id).collect(Collectors.toSet());
     streaming(
         List.of(commit),
         repository -> {
-          try (ObjectReader reader = repository.newObjectReader();
-              PackWriter pack = Packs.between(reader, have, Trees.id(commit))) {
+          try (Trees trees = new Trees(repository);
+              PackWriter pack = Packs.between(trees.reader(), have, Trees.id(commit))) {
+            if (lfs != null) {
+              lfs.writeTo(out, contents(trees).added(Trees.id(commit), List.copyOf(have)));
+            }
             Packs.write(pack, out);
           }
         });
   }
 
-  /** Adds a pack's objects to the cache. */
+  /** Adds what {@link #writePack} wrote to the cache. */
   public void readPack(InputStream in) {
-    streaming(List.of(), repository -> Packs.read(repository, in));
+    streaming(List.of(), repository -> Packs.read(repository, lfs == null ? in : lfs.readFrom(in)));
   }
 
   /** Writes a git bundle that holds head under a full ref name, with base as its prerequisite. */
@@ -405,6 +477,16 @@ public final class Clone implements AutoCloseable {
         List.of(commit),
         repository -> {
           requireComplete(List.of(commit));
+          try (Trees trees = new Trees(repository)) {
+            if (lfs != null) {
+              new LfsUpload(contents(trees), lfs).send(Trees.id(commit), cache.tips());
+            }
+          } catch (Refusal refusal) {
+            if (refusal.kind() == Refusal.Kind.UNAVAILABLE) {
+              throw refusal;
+            }
+            return new PushResult.Rejected(refusal.getMessage());
+          }
           return origin.push(repository, cache.tips(), Trees.id(commit), branch, old);
         });
   }
@@ -412,6 +494,9 @@ public final class Clone implements AutoCloseable {
   @Override
   public void close() {
     if (!closed.getAndSet(true)) {
+      if (submodules != null) {
+        submodules.close();
+      }
       cache.release();
     }
   }

@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The server's caches of repositories. One process owns the folder, through one instance. */
 public final class Clones {
+
   private final Path folder;
   private final Surroundings surroundings;
   private final Map<Path, Cache> caches = new ConcurrentHashMap<>();
@@ -83,7 +84,34 @@ public final class Clones {
 
   /** Opens the team's cache of the remote, without calling the remote. */
   public Clone open(UUID team, String repositoryName, Remote remote) {
-    return open(team, repositoryName, remote.url(), origin(repositoryName, remote));
+    return open(team, repositoryName, remote, Neighbours.NONE);
+  }
+
+  /** The same, with what the team says of the addresses of its submodules. */
+  public Clone open(UUID team, String repositoryName, Remote remote, Neighbours neighbours) {
+    return open(team, repositoryName, remote, neighbours, false);
+  }
+
+  /** A submodule has a cache of its own, so that no pin leads to a commit of a task. */
+  private Clone open(
+      UUID team, String repositoryName, Remote remote, Neighbours neighbours, boolean isSubmodule) {
+    Origin origin = origin(repositoryName, remote);
+    LfsRemote lfs =
+        switch (origin) {
+          case LocalOrigin local -> new LfsFolder(local);
+          case NetworkOrigin network ->
+              new LfsServer(network.access(), network.problems(), surroundings);
+          case KeptOrigin _ ->
+              throw new IllegalStateException("No url leads to a kept repository.");
+        };
+    Cache cache = cache(team, remote.url() + (isSubmodule ? " submodule" : ""));
+    return new Clone(
+        repositoryName,
+        cache,
+        origin,
+        new LfsStore(cache.folder(), lfs),
+        new Submodules(
+            remote, neighbours, inner -> open(team, "of the submodule", inner, neighbours, true)));
   }
 
   /** The same for a repository that the server keeps. */
@@ -122,7 +150,11 @@ public final class Clones {
   }
 
   private Clone open(UUID team, String repositoryName, String url, Origin origin) {
+    return new Clone(repositoryName, cache(team, url), origin, null, null);
+  }
+
+  private Cache cache(UUID team, String url) {
     Path place = folder.resolve(team.toString()).resolve(Sha256.hex(url) + ".git");
-    return new Clone(repositoryName, caches.computeIfAbsent(place, Cache::new), origin);
+    return caches.computeIfAbsent(place, Cache::new);
   }
 }

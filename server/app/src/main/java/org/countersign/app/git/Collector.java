@@ -4,6 +4,7 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -176,10 +177,8 @@ final class Collector {
     Entry old = outer.before().get(name);
     if (old != null && old.isSubmodule()) {
       allow(place, stat, "r-x------");
-      try (Stream<Path> children = Files.list(place)) {
-        if (children.findAny().isPresent()) {
-          note(IN_SUBMODULE, path + "/*");
-        }
+      if (wasWrittenIn(place)) {
+        note(IN_SUBMODULE, path + "/*");
       }
       return old;
     }
@@ -198,6 +197,19 @@ final class Collector {
     return after.equals(before) ? old : new Entry(Entry.FOLDER, Trees.write(inserter, after));
   }
 
+  private static boolean wasWrittenIn(Path submodule) throws IOException {
+    try (Stream<Path> written =
+        Files.find(
+            submodule,
+            Names.DEEPEST,
+            (_, stat) ->
+                stat.isRegularFile() && !stat.lastModifiedTime().equals(Export.IN_SUBMODULE))) {
+      return written.findAny().isPresent();
+    } catch (UncheckedIOException lockedOrTooDeep) {
+      return true;
+    }
+  }
+
   private boolean isExcluded(Folder folder, String path, boolean isFolder, boolean worthNoting) {
     if (folder.onlyTracked() || skip.contains(path)) {
       return true;
@@ -213,17 +225,22 @@ final class Collector {
       throws IOException {
     String mode = Disk.isExecutable(stat) ? Entry.EXECUTABLE : Entry.FILE;
     allow(place, stat, "r--------");
-    // Sizes come first, so that a huge sparse file is refused unread.
-    if (old != null
-        && old.isFile()
-        && trees.size(old) == stat.size()
-        && Disk.blobId(place, stat.size()).equals(old.id())) {
+    if (old != null && old.isFile() && holds(place, stat.size(), old)) {
       return old.plainMode().equals(mode) ? old : new Entry(mode, old.id());
     }
     charge(path, stat.size());
     try (InputStream in = Files.newInputStream(place, NOFOLLOW_LINKS)) {
       return new Entry(mode, inserter.insert(Constants.OBJ_BLOB, stat.size(), in));
     }
+  }
+
+  /** Sizes come first, so that a huge sparse file is refused unread. */
+  private boolean holds(Path place, long size, Entry file) throws IOException {
+    if (trees.size(file) == size && Disk.blobId(place, size).equals(file.id())) {
+      return true;
+    }
+    LfsPointer pointer = trees.pointer(file);
+    return pointer != null && size <= LfsStore.LARGEST_OBJECT && pointer.describes(place);
   }
 
   /** The server's user owns the workspace, so it can undo a mode that locks it out. */
@@ -245,7 +262,7 @@ final class Collector {
     }
   }
 
-  private static Refusal tooLarge(String limit, String path) {
+  static Refusal tooLarge(String limit, String path) {
     return Refusal.tooLarge(
         "result-too-large",
         "The result has more than %s; the limit was passed at %s."

@@ -1,43 +1,30 @@
 package org.countersign.app.git;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.stream.Stream;
-import org.eclipse.jgit.attributes.Attribute;
-import org.eclipse.jgit.attributes.AttributesNode;
-import org.eclipse.jgit.attributes.AttributesRule;
 import org.eclipse.jgit.lib.Config;
 import org.eclipse.jgit.lib.ObjectId;
 import org.jspecify.annotations.Nullable;
 
 /** Tells where git would not check a blob out as it is: filters, encodings and line endings. */
 final class Conversions {
-  private static final int LARGEST_FILE = 1 << 20;
-  private static final String MACRO = "[attr]";
 
-  private final Trees trees;
   private final Config config;
-  private final List<AttributesRule> local;
-  private final Map<ObjectId, List<AttributesRule>> parsed = new HashMap<>();
+  private final Attributes attributes;
 
   Conversions(Trees trees, LocalRepository remote) throws IOException {
-    this.trees = trees;
+
     this.config = remote.config();
-    this.local =
-        parse(LocalRepository.line(remote.common().resolve("info/attributes")).getBytes(UTF_8));
+    this.attributes =
+        new Attributes(trees, LocalRepository.line(remote.common().resolve("info/attributes")));
   }
 
   boolean apply(ObjectId tree, String path, @Nullable Entry entry) throws IOException {
     if (entry == null || !entry.isFile()) {
       return entry != null && entry.isLink() && !config.getBoolean("core", "symlinks", true);
     }
-    Map<String, String> set = attributes(tree, path);
+    Map<String, String> set = attributes.of(tree, path);
     if (Stream.of("filter", "ident", "working-tree-encoding")
         .anyMatch(key -> !set.getOrDefault(key, "false").equals("false"))) {
       return true;
@@ -52,75 +39,5 @@ final class Conversions {
     String autocrlf = config.getString("core", null, "autocrlf");
     return (!"input".equalsIgnoreCase(autocrlf) && config.getBoolean("core", "autocrlf", false))
         || (text != null && "crlf".equalsIgnoreCase(config.getString("core", null, "eol")));
-  }
-
-  private Map<String, String> attributes(ObjectId tree, String path) throws IOException {
-    Map<String, List<Attribute>> macros = new HashMap<>();
-    macros.put("binary", List.of(new Attribute("text", Attribute.State.UNSET)));
-    for (AttributesRule rule : Stream.concat(rules(tree).stream(), local.stream()).toList()) {
-      if (rule.getPattern().startsWith(MACRO)) {
-        macros.put(rule.getPattern().substring(MACRO.length()), rule.getAttributes());
-      }
-    }
-    Map<String, String> set = new HashMap<>();
-    ObjectId folder = tree;
-    String rest = path;
-    for (String name : path.split("/", -1)) {
-      match(rules(folder), rest, macros, set);
-      folder = Entry.tree(trees.read(folder).get(name));
-      rest = rest.substring(rest.indexOf('/') + 1);
-    }
-    match(local, path, macros, set);
-    return set;
-  }
-
-  private static void match(
-      List<AttributesRule> rules,
-      String path,
-      Map<String, List<Attribute>> macros,
-      Map<String, String> set) {
-    for (AttributesRule rule : rules) {
-      if (!rule.getPattern().startsWith(MACRO) && rule.isMatch(Names.shown(path), false)) {
-        assign(rule.getAttributes(), macros, set);
-      }
-    }
-  }
-
-  private static void assign(
-      List<Attribute> attributes, Map<String, List<Attribute>> macros, Map<String, String> set) {
-    for (Attribute attribute : attributes) {
-      switch (attribute.getState()) {
-        case UNSPECIFIED -> set.remove(attribute.getKey());
-        case UNSET -> set.put(attribute.getKey(), "false");
-        case CUSTOM -> set.put(attribute.getKey(), attribute.getValue());
-        case SET -> {
-          set.put(attribute.getKey(), "true");
-          Map<String, List<Attribute>> others = new HashMap<>(macros);
-          assign(
-              Objects.requireNonNullElse(others.remove(attribute.getKey()), List.of()),
-              others,
-              set);
-        }
-      }
-    }
-  }
-
-  private List<AttributesRule> rules(@Nullable ObjectId folder) throws IOException {
-    Entry file = trees.read(folder).get(".gitattributes");
-    if (file == null || !file.isFile() || trees.size(file) > LARGEST_FILE) {
-      return List.of();
-    }
-    List<AttributesRule> rules = parsed.get(file.id());
-    if (rules == null) {
-      rules = parse(trees.bytes(file));
-      parsed.put(file.id(), rules);
-    }
-    return rules;
-  }
-
-  private static List<AttributesRule> parse(byte[] text) throws IOException {
-    AttributesNode node = new AttributesNode();
-    node.parse(new ByteArrayInputStream(text));
-    return node.getRules();
   }
 }

@@ -20,17 +20,19 @@ final class DeniedTexts {
 
   private DeniedTexts() {}
 
-  static SecretMask of(Trees trees, Sight sight) throws IOException {
+  static SecretMask of(Contents contents, Sight sight) throws IOException {
+    Trees trees = contents.trees();
     List<Map.Entry<String, String>> texts = new ArrayList<>();
     int files = 0;
     long room = MOST_BYTES;
     for (Trees.Leaf leaf : trees.leaves(trees.of(sight.realCommit()))) {
       if (leaf.entry().isFile()
           && sight.paths().denyRead().allowsItOrAFolderOf(Names.shown(leaf.path()))
-          && trees.size(leaf.entry()) <= Math.min(LARGEST_FILE, room)
+          && contents.size(leaf.entry()) <= Math.min(LARGEST_FILE, room)
+          && !contents.lacks(leaf.entry())
           && ++files <= MOST_FILES) {
-        room -= trees.size(leaf.entry());
-        String text = new String(trees.bytes(leaf.entry()), UTF_8);
+        room -= contents.size(leaf.entry());
+        String text = new String(contents.bytes(leaf.entry()), UTF_8);
         Stream.concat(Stream.of(text), SETTING.matcher(text).results().map(found -> found.group(1)))
             .forEach(part -> texts.add(Map.entry("of a denied file", part)));
       }

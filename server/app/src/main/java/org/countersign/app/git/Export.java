@@ -5,37 +5,36 @@ import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.channels.Channels;
 import java.nio.file.Files;
 import java.nio.file.OpenOption;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileAttribute;
+import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.util.ArrayList;
+import java.time.Instant;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import java.util.regex.Pattern;
-import org.eclipse.jgit.lib.ObjectId;
 
 /** Writes a tree as plain files. */
 final class Export {
-  private static final int LARGEST_ATTRIBUTES = 1 << 20;
-  private static final Pattern USES_LFS = Pattern.compile("(?m)^[^#\\n].*[ \\t]filter=lfs(\\s|$)");
+  /** The time of a submodule's files, by which a later write shows. */
+  static final FileTime IN_SUBMODULE = FileTime.from(Instant.parse("2000-01-01T00:00:00Z"));
+
   private static final Set<OpenOption> NEW_FILE = Set.of(CREATE_NEW, WRITE);
 
   private Export() {}
 
-  /** Returns what was written. */
-  static List<Trees.Leaf> write(Trees trees, ObjectId tree, Path root) throws IOException {
-    List<Trees.Leaf> leaves = trees.leaves(tree).stream().filter(Trees.Leaf::fits).toList();
+  static void write(Contents contents, Filling.Part part, Path root) throws IOException {
+    Trees trees = contents.trees();
     Files.createDirectories(root);
     boolean fresh = Disk.list(root).isEmpty();
     Set<String> folders = new HashSet<>(Set.of(""));
-    for (Trees.Leaf leaf : leaves) {
+    for (Trees.Leaf leaf : part.leaves()) {
       Entry entry = leaf.entry();
       makeFolder(root, entry.isSubmodule() ? leaf.path() : Names.parent(leaf.path()), folders);
       Path file = Disk.resolve(root, leaf.path());
@@ -48,13 +47,27 @@ final class Export {
         FileAttribute<Set<PosixFilePermission>> mode =
             PosixFilePermissions.asFileAttribute(
                 PosixFilePermissions.fromString(entry.isExecutable() ? "rwxr-xr-x" : "rw-r--r--"));
+        boolean fromLfs = part.fromLfs().contains(leaf.path());
         try (OutputStream out =
             Channels.newOutputStream(Files.newByteChannel(file, NEW_FILE, mode))) {
-          trees.open(entry).copyTo(out);
+          if (fromLfs) {
+            try (InputStream in = contents.open(entry)) {
+              in.transferTo(out);
+            }
+          } else {
+            trees.open(entry).copyTo(out);
+          }
+        }
+        if (!part.folder().isEmpty()) {
+          Files.setLastModifiedTime(file, IN_SUBMODULE);
+        } else if (fromLfs) {
+          // Git would compare a file of its index's own second with the pointer, and call it
+          // changed.
+          Files.setLastModifiedTime(
+              file, FileTime.from(Files.getLastModifiedTime(file).toInstant().minusSeconds(1)));
         }
       }
     }
-    return leaves;
   }
 
   /** Each folder on the way is made a real one first, so nothing is written through a link. */
@@ -67,40 +80,5 @@ final class Export {
         Files.createDirectory(folder);
       }
     }
-  }
-
-  static List<String> notes(Trees trees, ObjectId tree) throws IOException {
-    List<String> submodules = new ArrayList<>();
-    List<String> lfsRules = new ArrayList<>();
-    List<String> unfit = new ArrayList<>();
-    for (Trees.Leaf leaf : trees.leaves(tree)) {
-      Entry entry = leaf.entry();
-      if (!leaf.fits()) {
-        unfit.add(leaf.path());
-      } else if (entry.isSubmodule()) {
-        submodules.add(leaf.path());
-      } else if (("/" + leaf.path()).endsWith("/.gitattributes")
-          && trees.size(entry) <= LARGEST_ATTRIBUTES
-          && USES_LFS.matcher(Names.raw(trees.bytes(entry))).find()) {
-        lfsRules.add(leaf.path());
-      }
-    }
-    List<String> notes = new ArrayList<>();
-    if (!submodules.isEmpty()) {
-      notes.add(
-          "Submodules are not filled, because only this repository is fetched. These folders are empty: %s."
-              .formatted(Names.listed(submodules)));
-    }
-    if (!lfsRules.isEmpty()) {
-      notes.add(
-          "Git LFS is not supported: the files that %s gives to it are pointers, not their content."
-              .formatted(Names.listed(lfsRules)));
-    }
-    if (!unfit.isEmpty()) {
-      notes.add(
-          "These paths cannot safely be written to a disk, so they are absent here and stay as they are in the repository: %s."
-              .formatted(Names.listed(unfit)));
-    }
-    return notes;
   }
 }

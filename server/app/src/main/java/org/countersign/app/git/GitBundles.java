@@ -92,11 +92,12 @@ public final class GitBundles {
                 Trees both = new Trees(new Overlay(theirs, own.reader().newReader()))) {
               requireWhole(both, head, base);
               new Growth(both).add(both.of(base), both.of(head), 0);
-              requireFit(both.differences(both.of(base), both.of(head)));
+              requireFit(both, both.differences(both.of(base), both.of(head)));
               if (reader != null) {
-                new Additions(both).read(both.of(base), both.of(head), reader);
+                new Additions(new Contents(both, null)).read(both.of(base), both.of(head), reader);
               }
-              return new Checked(head, new Patches(both).diff(base, head), pack);
+              return new Checked(
+                  head, new Patches(new Contents(both, null)).diff(base, head), pack);
             } catch (IOException e) {
               // Thrown on, it would count as damage to the clone.
               throw unsound("An object that its commit needs is missing.");
@@ -148,12 +149,17 @@ public final class GitBundles {
   }
 
   /** What the server would have left out of a worker's files. */
-  private static void requireFit(List<Trees.Difference> changes) {
+  private static void requireFit(Trees trees, List<Trees.Difference> changes) throws IOException {
     if (changes.isEmpty() || changes.size() > MOST_FILES) {
       throw unsound("It changes no file, or more than 20,000.");
     }
     for (Trees.Difference change : changes) {
       Entry after = change.after();
+      if (after != null
+          && trees.pointer(after) != null
+          && (change.before() == null || !change.before().id().equals(after.id()))) {
+        throw unsound("It sets an LFS pointer, and a bundle holds no LFS objects.");
+      }
       boolean modules = change.path().toLowerCase(Locale.ROOT).endsWith(".gitmodules");
       if (!change.fits()
           || (after != null && (after.isSubmodule() || (after.isLink() && modules)))) {

@@ -13,6 +13,7 @@ import java.net.URL;
 import java.net.URLConnection;
 import java.net.URLStreamHandler;
 import java.util.Base64;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -64,7 +65,7 @@ final class HttpAccess implements Access {
     if (credential.isEmpty()) {
       return null;
     }
-    if (uri.getScheme().equals("http") && !LOOPBACK.matcher(uri.getHost()).matches()) {
+    if (uri.getScheme().equals("http") && !isLoopback(uri.getHost())) {
       throw problems.denied("its credential would travel unencrypted", "Use an https:// url.");
     }
     if (credential.contains("\n")) {
@@ -74,6 +75,18 @@ final class HttpAccess implements Access {
     }
     String pair = credential.contains(":") ? credential : user + ":" + credential;
     return "Basic " + Base64.getEncoder().encodeToString(pair.getBytes(UTF_8));
+  }
+
+  static boolean isLoopback(String host) {
+    return LOOPBACK.matcher(host).matches();
+  }
+
+  @Override
+  public LfsServer.Link lfs(String operation) {
+    String authorization = authorization();
+    return new LfsServer.Link(
+        URI.create(uri.toASCIIString().replaceFirst("(\\.git)?/*$", ".git/info/lfs")),
+        authorization == null ? Map.of() : Map.of("Authorization", authorization));
   }
 
   @Override

@@ -99,7 +99,7 @@ record LocalOrigin(Path path, Problems problems, Surroundings surroundings, Stri
     return new LocalOrigin(path, problems, surroundings, other);
   }
 
-  private LocalRepository open() {
+  LocalRepository open() {
     LocalRepository remote;
     try {
       remote = LocalRepository.open(path);

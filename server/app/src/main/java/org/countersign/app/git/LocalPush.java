@@ -43,11 +43,15 @@ record LocalPush(
       throw new Obstacle(
           "it keeps its branches in a reftable, which is not written over a local path. Use an SSH url.");
     }
-    synchronized (TURNS.computeIfAbsent(remote.common(), _ -> new Object())) {
+    synchronized (turnAt(remote)) {
       try (GitLocks locks = new GitLocks(remote.common(), files, commit)) {
         return swap(locks, whole, expected);
       }
     }
+  }
+
+  static Object turnAt(LocalRepository remote) {
+    return TURNS.computeIfAbsent(remote.common(), _ -> new Object());
   }
 
   private PushResult swap(GitLocks locks, Set<ObjectId> whole, ObjectId expected)

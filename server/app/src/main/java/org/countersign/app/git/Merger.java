@@ -144,7 +144,7 @@ final class Merger {
   }
 
   private @Nullable RawText text(Entry file) throws IOException {
-    if (trees.size(file) > LARGEST_TEXT) {
+    if (trees.size(file) > LARGEST_TEXT || trees.pointer(file) != null) {
       return null;
     }
     byte[] bytes = trees.bytes(file);

@@ -21,7 +21,7 @@ final class Names {
   static final int LONGEST_PATH = 3072;
 
   /** Folders are read by recursion, which a bot must not be able to drive past a thread's stack. */
-  private static final int DEEPEST = 200;
+  static final int DEEPEST = 200;
 
   private static final int LONGEST_NAME = 255;
   private static final int MOST_LISTED = 20;

@@ -16,6 +16,7 @@ import org.eclipse.jgit.errors.TooLargeObjectInPackException;
 import org.eclipse.jgit.lib.Constants;
 import org.eclipse.jgit.lib.NullProgressMonitor;
 import org.eclipse.jgit.lib.ObjectId;
+import org.eclipse.jgit.lib.ObjectIdRef;
 import org.eclipse.jgit.lib.Ref;
 import org.eclipse.jgit.lib.Repository;
 import org.eclipse.jgit.transport.BasePackFetchConnection;
@@ -61,7 +62,12 @@ record NetworkOrigin(
             }
             Optional<Tip> chosen = choice.apply(branches(connection));
             if (chosen.isPresent() && !whole.contains(Trees.id(chosen.get().commit()))) {
-              Ref wanted = connection.getRef(prefix + chosen.get().branch());
+              // By its id, since a submodule's commit need be no branch's tip.
+              Ref wanted =
+                  new ObjectIdRef.Unpeeled(
+                      Ref.Storage.NETWORK,
+                      prefix + chosen.get().branch(),
+                      Trees.id(chosen.get().commit()));
               connection.fetch(NullProgressMonitor.INSTANCE, List.of(wanted), whole);
             }
             return chosen;

@@ -37,12 +37,14 @@ final class Patches {
     static final Side ABSENT = new Side(RawText.EMPTY_TEXT, false, false, false);
   }
 
+  private final Contents contents;
   private final Trees trees;
   private int room = LONGEST_TOTAL;
   private long compared;
 
-  Patches(Trees trees) {
-    this.trees = trees;
+  Patches(Contents contents) {
+    this.contents = contents;
+    trees = contents.trees();
   }
 
   /** The fallback for repetitive text takes quadratic time, so long files do without it. */
@@ -56,7 +58,9 @@ final class Patches {
 
   Diff diff(CommitId base, CommitId head) throws IOException {
     List<Diff.File> files = new ArrayList<>();
-    for (Trees.Difference difference : trees.differences(trees.of(base), trees.of(head))) {
+    List<Trees.Difference> change = trees.differences(trees.of(base), trees.of(head));
+    contents.prepare(change, LARGEST_FILE);
+    for (Trees.Difference difference : change) {
       files.add(file(difference));
     }
     return new Diff(base, head, List.copyOf(files));
@@ -117,14 +121,17 @@ final class Patches {
           false,
           false);
     }
-    long size = trees.size(entry);
+    if (contents.lacks(entry)) {
+      return new Side(RawText.EMPTY_TEXT, false, true, false);
+    }
+    long size = contents.size(entry);
     if (size > LARGEST_FILE || compared + size > MOST_COMPARED_BYTES) {
-      try (InputStream in = trees.open(entry).openStream()) {
+      try (InputStream in = contents.open(entry)) {
         return new Side(RawText.EMPTY_TEXT, isBinary(in.readNBytes(SNIFFED_BYTES)), true, false);
       }
     }
     compared += size;
-    byte[] bytes = trees.bytes(entry);
+    byte[] bytes = contents.bytes(entry);
     String wide = asUtf16(bytes);
     if (wide != null) {
       return new Side(new RawText(wide.getBytes(UTF_8)), false, false, true);

@@ -3,6 +3,7 @@ package org.countersign.app.git;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -56,7 +57,9 @@ public final class PlainFiles {
         List.of(commit),
         trees -> {
           Entry file = trees.at(trees.of(commit), Names.raw(path));
-          return file != null && file.isFile() ? Optional.of(trees.size(file)) : Optional.empty();
+          return file != null && file.isFile()
+              ? Optional.of(git.contents(trees).size(file))
+              : Optional.empty();
         });
   }
 
@@ -65,10 +68,11 @@ public final class PlainFiles {
     git.streaming(
         List.of(commit),
         repository -> {
-          try (Trees trees = new Trees(repository)) {
-            trees
-                .open(Objects.requireNonNull(trees.at(trees.of(commit), Names.raw(path))))
-                .copyTo(out);
+          try (Trees trees = new Trees(repository);
+              InputStream in =
+                  git.contents(trees)
+                      .open(Objects.requireNonNull(trees.at(trees.of(commit), Names.raw(path))))) {
+            in.transferTo(out);
           }
         });
   }

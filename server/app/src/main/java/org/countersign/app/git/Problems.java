@@ -48,6 +48,13 @@ record Problems(String name, Remote remote) {
     };
   }
 
+  Refusal lfs(String why) {
+    return refused(
+        "lfs-refused",
+        "cannot be used: " + why,
+        "Check that it has Git LFS turned on, and that the credential may use it.");
+  }
+
   Refusal sha256() {
     return refused(
         "repository-unsupported",

@@ -19,11 +19,13 @@ import org.jspecify.annotations.Nullable;
  * base has one can still be edited, moved or deleted.
  */
 final class SecretScreen {
+  private final Contents contents;
   private final Trees trees;
   private final SecretMask mask;
 
-  SecretScreen(Trees trees, SecretMask mask) {
-    this.trees = trees;
+  SecretScreen(Contents contents, SecretMask mask) {
+    this.contents = contents;
+    trees = contents.trees();
     this.mask = mask;
   }
 
@@ -70,7 +72,7 @@ final class SecretScreen {
       add(counts, inName(shared), -1);
     }
     if (!entry.isSubmodule()) {
-      try (InputStream in = trees.open(entry).openStream()) {
+      try (InputStream in = contents.openAtHand(entry)) {
         add(counts, mask.count(in), 1);
       }
     }

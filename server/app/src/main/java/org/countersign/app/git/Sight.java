@@ -17,6 +17,15 @@ public record Sight(
     CommitId realBase,
     PathView paths,
     @Nullable PathRules granted) {
+  public static Sight whole(CommitId commit, CommitId base) {
+    return new Sight(commit, base, commit, base, PathView.WHOLE, null);
+  }
+
+  /** The same sight of the base alone. */
+  public Sight ofBase() {
+    return new Sight(base, base, realBase, realBase, paths, granted);
+  }
+
   public boolean standsIn() {
     return !commit.equals(realCommit);
   }

@@ -17,6 +17,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.apache.sshd.common.NamedResource;
 import org.apache.sshd.common.util.security.SecurityUtils;
+import org.countersign.core.Json;
 import org.countersign.core.Refusal;
 import org.countersign.core.egress.Target;
 import org.eclipse.jgit.errors.TransportException;
@@ -30,6 +31,9 @@ import org.eclipse.jgit.transport.sshd.SshdSession;
 import org.eclipse.jgit.transport.sshd.SshdSessionFactory;
 import org.eclipse.jgit.transport.sshd.agent.ConnectorFactory;
 import org.eclipse.jgit.util.FS;
+import org.eclipse.jgit.util.QuotedString;
+import org.eclipse.jgit.util.io.InterruptTimer;
+import org.eclipse.jgit.util.io.TimeoutInputStream;
 import org.hibernate.Session;
 import org.jspecify.annotations.Nullable;
 
@@ -43,22 +47,7 @@ record SshAccess(Remote remote, URIish uri, Problems problems, Surroundings surr
   public Session open(Repository cache) throws IOException {
     List<KeyPair> keys = keys();
     HostKeys hostKeys = new HostKeys(remote, uri, surroundings.knownHosts(), problems);
-    Target target = problems.target(uri, 22);
-    InetAddress checked =
-        problems
-            .allowed(surroundings.uplink().decideDirect(target, remote.permitted().test(target)))
-            .checked()
-            .getFirst()
-            .getAddress();
-    // The host's key is still that of its name.
-    SshTransport transport =
-        (SshTransport)
-            Transport.open(
-                cache,
-                uri.setHost(
-                    checked instanceof Inet6Address
-                        ? "[" + checked.getHostAddress() + "]"
-                        : checked.getHostAddress()));
+    SshTransport transport = (SshTransport) Transport.open(cache, checkedUri());
     Sessions sessions = new Sessions(keys, hostKeys);
     transport.setSshSessionFactory(sessions);
     return new Session() {
@@ -78,6 +67,54 @@ record SshAccess(Remote remote, URIish uri, Problems problems, Surroundings surr
         sessions.close();
       }
     };
+  }
+
+  /** Asks the host, as git-lfs does. */
+  @Override
+  public LfsServer.Link lfs(String operation) throws IOException {
+    HostKeys hostKeys = new HostKeys(remote, uri, surroundings.knownHosts(), problems);
+    // Some hosts split the command at spaces and know no quotes.
+    String path =
+        uri.getPath().matches("[\\w/.~-]+")
+            ? uri.getPath()
+            : QuotedString.BOURNE.quote(uri.getPath());
+    int millis = (int) surroundings.timeout().toMillis();
+    try (Sessions sessions = new Sessions(keys(), hostKeys)) {
+      SshdSession session = sessions.getSession(checkedUri(), null, FS.DETECTED, millis);
+      InterruptTimer timer = new InterruptTimer("git-lfs-authenticate");
+      try {
+        Process command =
+            session.exec(
+                "git-lfs-authenticate %s %s".formatted(path, operation),
+                (int) surroundings.timeout().toSeconds());
+        TimeoutInputStream out = new TimeoutInputStream(command.getInputStream(), timer);
+        out.setTimeout(millis);
+        byte[] answer = out.readNBytes(LfsServer.LONGEST_ANSWER);
+        if (!Names.raw(answer).strip().startsWith("{")) {
+          throw problems.lfs(
+              "its SSH host does not answer git-lfs-authenticate, which an https:// url would not need");
+        }
+        return LfsServer.Link.of(Json.MAPPER.readTree(answer));
+      } finally {
+        timer.terminate();
+        session.disconnect();
+      }
+    }
+  }
+
+  /** With the address that was checked. The host's key is still that of its name. */
+  private URIish checkedUri() {
+    Target target = problems.target(uri, 22);
+    InetAddress checked =
+        problems
+            .allowed(surroundings.uplink().decideDirect(target, remote.permitted().test(target)))
+            .checked()
+            .getFirst()
+            .getAddress();
+    return uri.setHost(
+        checked instanceof Inet6Address
+            ? "[" + checked.getHostAddress() + "]"
+            : checked.getHostAddress());
   }
 
   private Optional<Refusal> keyRefused(String messages) {
@@ -126,7 +163,8 @@ record SshAccess(Remote remote, URIish uri, Problems problems, Surroundings surr
 
     /** JGit's timeout covers the TCP connection, but not a host that then says nothing. */
     @Override
-    public SshdSession getSession(URIish uri, CredentialsProvider provider, FS fs, int millis)
+    public SshdSession getSession(
+        URIish uri, @Nullable CredentialsProvider provider, FS fs, int millis)
         throws TransportException {
       FutureTask<SshdSession> signIn =
           new FutureTask<>(() -> super.getSession(uri, provider, fs, millis));

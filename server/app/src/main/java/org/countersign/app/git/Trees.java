@@ -1,5 +1,7 @@
 package org.countersign.app.git;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -16,6 +18,9 @@ import java.util.regex.Pattern;
 import org.countersign.core.CommitId;
 import org.countersign.core.Refusal;
 import org.countersign.core.task.Diff;
+import org.countersign.core.text.TextFile;
+import org.eclipse.jgit.errors.ConfigInvalidException;
+import org.eclipse.jgit.lib.Config;
 import org.eclipse.jgit.lib.Constants;
 import org.eclipse.jgit.lib.ObjectId;
 import org.eclipse.jgit.lib.ObjectInserter;
@@ -34,6 +39,7 @@ final class Trees implements AutoCloseable {
   private static final int MOST_ENTRIES = 1_000_000;
   private static final int DEEPEST = 512;
   private static final int LONGEST_LINK = 4095;
+  private static final int LARGEST_CONFIG = 1 << 20;
   private static final Pattern MODE = Pattern.compile("[0-7]{1,7}");
 
   /**
@@ -124,6 +130,29 @@ final class Trees implements AutoCloseable {
   /** The whole blob. The caller has checked its size. */
   byte[] bytes(Entry blob) throws IOException {
     return open(blob).getBytes(Integer.MAX_VALUE);
+  }
+
+  /** The LFS pointer that the entry is, if it is one. */
+  @Nullable LfsPointer pointer(@Nullable Entry entry) throws IOException {
+    return entry != null && entry.isFile() && size(entry) <= LfsPointer.LONGEST
+        ? LfsPointer.parse(bytes(entry))
+        : null;
+  }
+
+  /**
+   * A file in the format of git's settings. It is empty if it cannot be read, and includes none.
+   */
+  Config config(ObjectId tree, String path) throws IOException {
+    Entry file = at(tree, path);
+    Config config = new Config();
+    if (file != null && file.isFile() && size(file) <= LARGEST_CONFIG) {
+      try {
+        config.fromText(TextFile.normalise(new String(bytes(file), UTF_8)));
+      } catch (ConfigInvalidException e) {
+        return new Config();
+      }
+    }
+    return config;
   }
 
   /** A link's raw target, or null if no file system could hold it. */

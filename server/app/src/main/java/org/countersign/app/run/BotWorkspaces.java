@@ -46,7 +46,7 @@ final class BotWorkspaces {
     try {
       site.git().checkout(sight, folder.workspace());
       if (reviewer) {
-        site.git().export(sight.base(), folder.base());
+        site.git().export(sight.ofBase(), folder.base());
       }
       // Under a grant, setup is the owner's, and its result is no part of what was granted.
       if (site.granted() != null || sandbox.profile() == Profile.EXCLUSIVE) {

@@ -4,6 +4,7 @@ import jakarta.inject.Inject;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -126,7 +127,7 @@ public final class CommandRuns {
 
   private Snapshot obtain(Site base, Sight sight, String setup) {
     RepositorySpec repository = base.repository();
-    Map<String, String> tracked = base.git().files(sight.base());
+    NavigableMap<String, String> tracked = base.git().filesIn(sight);
     var team = base.lease().team().team();
     String key =
         Snapshots.key(
@@ -150,14 +151,20 @@ public final class CommandRuns {
   }
 
   /**
-   * The files that decide what setup fetches: lock files, gate files, and scripts that it names.
+   * The files that decide what setup fetches: lock files, gate files, submodules, and scripts that
+   * it names.
    */
   private static SortedMap<String, String> lockFiles(
-      Map<String, String> tracked, RepositorySpec repository, String setup) {
+      NavigableMap<String, String> tracked, RepositorySpec repository, String setup) {
     PathRules gateFiles = PathRules.of(repository.gateFiles());
     SortedMap<String, String> found = new TreeMap<>();
     tracked.forEach((path, id) -> {
-      if (Snapshots.isLockFile(path) || gateFiles.allows(path) || setup.contains(path)) {
+      // Only a filled submodule has paths below it, and '0' follows '/'.
+      boolean isSubmodule = !tracked.subMap(path + "/", path + "0").isEmpty();
+      if (isSubmodule
+          || Snapshots.isLockFile(path)
+          || gateFiles.allows(path)
+          || setup.contains(path)) {
         found.put(path, id);
       }
     });
@@ -215,7 +222,13 @@ public final class CommandRuns {
                         kind == RunView.Kind.GATE ? repository.services() : List.of())
                     .seeing(seen)),
             limits(repository),
-            Stream.concat(notes.stream(), site.git().notes(site.commit()).stream()).toList(),
+            Stream.concat(
+                    notes.stream(),
+                    site
+                        .git()
+                        .notes(site.git().sight(site.commit(), site.base(), seen, null))
+                        .stream())
+                .toList(),
             "",
             Plan.NONE,
             Map.of()));

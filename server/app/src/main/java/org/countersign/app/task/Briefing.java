@@ -35,7 +35,7 @@ final class Briefing {
   private Briefing(Site site, Sight sight) {
     this.site = site;
     base = sight.base();
-    notes = new ArrayList<>(site.git().notes(sight.commit()));
+    notes = new ArrayList<>(site.git().notes(sight));
   }
 
   static Attempt of(Task task, Site site, Cast cast, List<String> findings) {

@@ -69,7 +69,8 @@ final class Fixture implements AutoCloseable {
   Tree collect(CommitId from, String script) {
     Path folder = workspace(from);
     sh(folder, script);
-    return clone.collect(folder, from, from, Set.of(), 64 << 20);
+    return clone.widen(
+        clone.collect(folder, from, from, Set.of(), 64 << 20), Sight.whole(from, from));
   }
 
   /** The commit that a bot makes by running the script on the base. */
@@ -111,7 +112,11 @@ final class Fixture implements AutoCloseable {
     clone.export(base, folder);
     sh(folder, "echo new > " + name);
     return clone.commit(
-        clone.collect(folder, base, base, Set.of(), 1000), List.of(base), BY, name, _ -> SIGNATURE);
+        clone.widen(clone.collect(folder, base, base, Set.of(), 1000), Sight.whole(base, base)),
+        List.of(base),
+        BY,
+        name,
+        _ -> SIGNATURE);
   }
 
   static Refusal refusalOf(Runnable action) {

@@ -3,6 +3,7 @@ package org.countersign.app.git;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpHandler;
 import com.sun.net.httpserver.HttpServer;
 import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsServer;
@@ -47,6 +48,11 @@ public final class GitHttpServer implements AutoCloseable {
     return (server instanceof HttpsServer ? "https" : "http")
         + "://127.0.0.1:"
         + server.getAddress().getPort();
+  }
+
+  /** Answers under this path in the place of git. */
+  void serve(String path, HttpHandler handler) {
+    server.createContext(path, handler);
   }
 
   private void handle(HttpExchange exchange) throws IOException {

@@ -51,7 +51,7 @@ class SshTest {
         cat ed25519.pub rsa.pub pem.pub > authorized
         printf '%%s\\n' 'ListenAddress 127.0.0.1:%d' "HostKey $PWD/host" "HostKey $PWD/host-rsa" 'PidFile none' \\
           "AuthorizedKeysFile $PWD/authorized" 'StrictModes no' 'PasswordAuthentication no' \\
-          'KbdInteractiveAuthentication no' 'LogLevel INFO' "SetEnv HOME=$PWD" > config
+          'KbdInteractiveAuthentication no' 'LogLevel INFO' "SetEnv HOME=$PWD PATH=$PWD:$PATH" > config
         """
             .formatted(port));
     // Under root, sshd wants the empty folder that its service would make. It ends when its
@@ -107,6 +107,39 @@ class SshTest {
 
   private String fetch(String hostKey) {
     return fetch("r.git", key("ed25519"), hostKey);
+  }
+
+  @Test
+  void lfsIsAskedForByGitLfsAuthenticate() throws IOException {
+    Fixture.require(!sh(dir, "type -P git-lfs || true").isEmpty(), "git-lfs");
+    sh(dir, "rm -r r.git");
+    LfsTest.makeRemote(dir);
+    try (Clone clone = open(port, "r.git", key("ed25519"), key("host.pub"), 30)) {
+      assertThat(clone.notes(clone.fetch(null).commit()))
+          .singleElement()
+          .asString()
+          .contains("logo.png", "git-lfs-authenticate");
+    }
+    try (GitHttpServer server = new GitHttpServer(dir, "", null);
+        Clone clone = open(port, "r.git", key("ed25519"), key("host.pub"), 30)) {
+      LfsStandIn lfs = new LfsStandIn(server, dir.resolve("r.git"), "Bearer once");
+      sh(
+          keys,
+          """
+          cat > git-lfs-authenticate <<'END'
+          #!/bin/sh
+          echo "$@" >> %s/asked
+          echo '{"href": "%s/r.git/info/lfs", "header": {"Authorization": "Bearer once"}}'
+          END
+          chmod +x git-lfs-authenticate
+          """
+              .formatted(dir, server.url()));
+      CommitId head = Fixture.addFile(clone, clone.fetch(null).commit(), dir.resolve("a"), "a.png");
+      assertThat(clone.push(head, "task", null)).isEqualTo(new PushResult.Pushed());
+      assertThat(sh(dir, "cmp a/logo.png repo/logo.png; cat asked"))
+          .isEqualTo("%1$s/r.git download\n%1$s/r.git upload".formatted(dir));
+      assertThat(lfs.transfers).containsOnly("GET Bearer once", "PUT Bearer once");
+    }
   }
 
   @ParameterizedTest

@@ -64,9 +64,9 @@ class WorkspaceTest {
       assertThat(f.text(f.base, "caf\\xe9")).isEqualTo("raw\n");
       assertThat(f.text(f.base, "lit\\x5cxe9")).isEqualTo("t\n");
       assertThat(f.clone.notes(f.base))
-          .satisfiesExactly(
-              note -> assertThat(note).contains("Submodules", "lib/shared"),
-              note -> assertThat(note).contains("LFS", "pointers"));
+          .singleElement()
+          .asString()
+          .contains("Submodules", "lib/shared", "no url");
     }
   }
 
