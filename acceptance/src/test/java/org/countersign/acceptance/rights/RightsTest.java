@@ -24,6 +24,7 @@ class RightsTest {
             "/*",
             "/healthz",
             "/peer-inbox/*",
+            "/forge-hook/*",
             "/sign-in",
             "/sign-in/oidc",
             "/sign-in/callback",

@@ -54,6 +54,7 @@ import org.countersign.cli.invocation.Output;
 import org.countersign.cli.invocation.Terminals;
 import org.countersign.cli.lead.DecisionCommand;
 import org.countersign.cli.lead.DraftCommand;
+import org.countersign.cli.lead.IssueCommand;
 import org.countersign.cli.lead.McpCommand;
 import org.countersign.cli.ledger.EraseCommand;
 import org.countersign.cli.login.KeycloakCommand;
@@ -140,6 +141,7 @@ public final class Main {
           PackCommand.class,
           TaskCommand.class,
           DraftCommand.class,
+          IssueCommand.class,
           HandoffCommand.class,
           DecisionCommand.class,
           McpCommand.class,

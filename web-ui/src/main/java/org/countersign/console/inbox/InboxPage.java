@@ -46,6 +46,7 @@ public final class InboxPage extends Page {
     MAILBOXES("Mailboxes"),
     TASKS("Tasks"),
     ENVELOPES("From peers"),
+    ISSUES("Drafts from issues"),
     MEMORY("Proposed to remember");
 
     private final String title;
@@ -59,6 +60,7 @@ public final class InboxPage extends Page {
         case DECIDE_CALL -> CALLS;
         case DECIDE_GOAL -> GOALS;
         case CONFIRM_MEMORY -> MEMORY;
+        case CONFIRM_DRAFT -> ISSUES;
         case APPLY_ENVELOPE, ANSWER_PEER -> ENVELOPES;
         case RETRACT_HALT -> HALTS;
         case SETTLE_FORK -> FORKS;
@@ -126,6 +128,7 @@ public final class InboxPage extends Page {
               item.need() == InboxItem.Need.ANSWER_PEER
                   ? Links.thread(item.team(), item.id())
                   : Links.envelope(item.team(), item.id());
+          case ISSUES -> Links.settings(item.team()) + "/issues";
           case HALTS -> Links.halts(item.team());
           case FORKS -> Links.peer(item.team(), item.id());
           case SCHEDULES -> Links.schedule(item.team());
@@ -139,7 +142,7 @@ public final class InboxPage extends Page {
           case RETRACT_HALT, RESUME_MAILBOX, SETTLE_FORK -> Tone.BAD.badge("To look into");
           case DECIDE_REQUEST, DECIDE_GOAL, DECIDE_CALL, CHOOSE_OPTION, APPLY_ENVELOPE ->
               Tone.WARNING.badge("To decide");
-          case CONFIRM_MEMORY -> Tone.PLAIN.badge("To confirm");
+          case CONFIRM_MEMORY, CONFIRM_DRAFT -> Tone.PLAIN.badge("To confirm");
           case VERIFY_CONDITION -> Tone.WARNING.badge("To verify");
           case SEE_SCHEDULE -> Tone.WARNING.badge("To look into");
           case APPROVE_TASK -> Tone.GOOD.badge("To approve");
@@ -155,6 +158,7 @@ public final class InboxPage extends Page {
                         Group.CALLS,
                         Group.DECISIONS,
                         Group.SCHEDULES,
+                        Group.ISSUES,
                         Group.MEMORY)
                     .contains(Group.of(item))
                 ? item.title()

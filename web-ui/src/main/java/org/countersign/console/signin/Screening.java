@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import org.countersign.app.api.Problems;
+import org.countersign.app.issue.ForgeHooks;
 import org.countersign.app.language.Languages;
 import org.countersign.app.people.RateLimits;
 import org.countersign.app.post.PeerInbox;
@@ -68,6 +69,9 @@ public class Screening extends HttpFilter {
     boolean envelope = request.getServletPath().equals(PeerInbox.PATH);
     if (envelope) {
       CDI.current().select(RateLimits.class).get().admitEnvelope(address(request, settings));
+    }
+    if (request.getServletPath().equals(ForgeHooks.PATH)) {
+      CDI.current().select(RateLimits.class).get().admitDelivery(address(request, settings));
     }
     // The inbox has a limit of its own.
     if (!envelope && request.getContentLengthLong() > LARGEST_REQUEST) {

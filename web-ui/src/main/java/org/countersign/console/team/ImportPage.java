@@ -102,9 +102,11 @@ public final class ImportPage extends TabPage {
       EarlierLedger.All all = ledgers.list(caller, of);
       earlier.setVisible(!all.ledgers().isEmpty());
       earlier.show(all);
-      // The lead's own are cards in its chat.
+      // The lead's own are cards in its chat, and those of issues have their tab.
       List<DraftView> briefs =
-          drafts.list(caller, of, false).stream().filter(draft -> draft.bot() == null).toList();
+          drafts.list(caller, of, false).stream()
+              .filter(draft -> draft.bot() == null && draft.issue() == null)
+              .toList();
       waiting.setVisible(!briefs.isEmpty());
       open.showAll(briefs);
     };

@@ -12,6 +12,7 @@ import org.countersign.console.page.Links;
 enum Tab {
   GENERAL(""),
   REPOSITORIES("/repositories"),
+  ISSUES("/issues"),
   PROVIDERS("/providers"),
   CONNECTORS("/connectors"),
   BOTS("/bots"),
@@ -45,6 +46,7 @@ enum Tab {
     return switch (this) {
       case GENERAL -> t("General");
       case REPOSITORIES -> t("Repositories");
+      case ISSUES -> t("Issues");
       case PROVIDERS -> t("Providers");
       case CONNECTORS -> t("Connectors");
       case BOTS -> t("Bots");

@@ -34,6 +34,7 @@ public class Api extends Application {
           TaskResource.class,
           NoteResource.class,
           DraftResource.class,
+          IssueResource.class,
           HandoffResource.class,
           DecisionResource.class,
           McpResource.class,

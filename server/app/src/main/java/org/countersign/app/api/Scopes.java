@@ -29,6 +29,8 @@ public final class Scopes implements ContainerRequestFilter {
           "editDraft",
           "confirmDraft",
           "dropDraft",
+          "lookForIssues",
+          "draftIssueAgain",
           "cancelTask",
           "retryTask",
           "classifyWork",

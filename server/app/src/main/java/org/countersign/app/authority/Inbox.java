@@ -7,6 +7,7 @@ import java.util.List;
 import org.countersign.app.Service;
 import org.countersign.app.decision.DecisionViews;
 import org.countersign.app.goal.Goals;
+import org.countersign.app.issue.Issues;
 import org.countersign.app.memory.Proposals;
 import org.countersign.app.people.Caller;
 import org.countersign.app.people.OrganisationRole;
@@ -93,6 +94,7 @@ public final class Inbox {
     items.addAll(Proposals.inbox(tx, team, name, views.standing(), caller));
     items.addAll(
         WaitingEnvelopes.inbox(tx, team, name, views.standing(), caller.actor(), views.now()));
+    items.addAll(Issues.inbox(tx, team, name, views.standing(), caller));
     items.addAll(post.inbox(tx, team, name, views.standing(), caller));
     items.addAll(forks.inbox(tx, team, name, views.standing(), caller.actor()));
     addRequests(items, name, views);

@@ -67,6 +67,9 @@ final class BriefTools {
     if (brief.isEmpty() == draft.isEmpty()) {
       throw Arguments.bad("Give either a brief or a draft.");
     }
+    if (!draft.isEmpty()) {
+      Drafts.requireNoIssue(drafts.get(asker.caller(), asker.team(), draft));
+    }
     TaskView task =
         draft.isEmpty()
             ? submissions.submit(asker.caller(), asker.team(), brief, "brief")

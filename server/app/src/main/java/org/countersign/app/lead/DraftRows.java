@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 public record DraftRows(Tx tx, TeamId team) {
   private static final Pattern NAME = Pattern.compile("(?i)(?:D-?)?([0-9]{1,9})");
 
-  record Row(int number, UUID person, DraftView view) {}
+  record Row(int number, @Nullable UUID person, DraftView view) {}
 
   Row find(String id) {
     Matcher name = NAME.matcher(id.strip());
@@ -76,6 +76,24 @@ public record DraftRows(Tx tx, TeamId team) {
             now));
   }
 
+  /** Under the team's lock, and for nobody. Returns its id. */
+  public String addOfIssue(String issue, Brief brief, Instant now) {
+    return tx.one(
+        """
+        insert into draft (team_id, number, state, revision, objective, brief, issue, created_at, updated_at)
+        values (?, (select coalesce(max(number), 0) + 1 from draft where team_id = ?), 'OPEN', 1, ?, ?, ?, ?, ?)
+        returning 'D-' || number
+        """,
+        row -> row.getString(1),
+        team.team(),
+        team.team(),
+        brief.objective(),
+        brief.text(),
+        issue,
+        now,
+        now);
+  }
+
   void rewrite(Row draft, Brief brief, Instant now) {
     tx.update(
         "update draft set objective = ?, brief = ?, revision = revision + 1, updated_at = ? where team_id = ? and number = ?",
@@ -112,7 +130,7 @@ public record DraftRows(Tx tx, TeamId team) {
     String sql =
         """
         select d.number, d.state, d.revision, coalesce(t.objective, d.objective), coalesce(t.brief, d.brief),
-          'T-' || d.task_number, d.person_id, d.bot, d.conversation_id, d.created_at, d.updated_at
+          'T-' || d.task_number, d.person_id, d.bot, d.conversation_id, d.created_at, d.updated_at, d.issue
         from draft d left join task t on t.team_id = d.team_id and t.number = d.task_number
         where d.team_id = ? and %s order by d.number desc limit 200
         """
@@ -133,10 +151,11 @@ public record DraftRows(Tx tx, TeamId team) {
             row.getString(4),
             row.getString(5),
             row.getString(6),
-            People.find(tx, person).name(),
+            person == null ? "" : People.find(tx, person).name(),
             row.getString(8),
             row.getObject(9, UUID.class),
             row.getObject(10, OffsetDateTime.class).toInstant(),
-            row.getObject(11, OffsetDateTime.class).toInstant()));
+            row.getObject(11, OffsetDateTime.class).toInstant(),
+            row.getString(12)));
   }
 }

@@ -124,6 +124,9 @@ public final class Drafts {
   public TaskView confirm(Caller caller, String teamName, String id, @Nullable Integer revision) {
     DraftView seen = get(caller, teamName, id);
     requireOpen(seen, revision);
+    if (caller.limits() != null && caller.limits().service()) {
+      requireNoIssue(seen);
+    }
     return submissions.submit(
         caller,
         teamName,
@@ -209,7 +212,18 @@ public final class Drafts {
   private static void requireTheirs(LockedTeam team, Caller caller, Row draft) {
     team.require(
         caller.actor(),
-        new Act.Hold(draft.person().equals(caller.person()) ? TeamRole.MEMBER : TeamRole.LEAD));
+        new Act.Hold(caller.person().equals(draft.person()) ? TeamRole.MEMBER : TeamRole.LEAD));
+  }
+
+  /** For whatever confirms with no person reading along. */
+  static void requireNoIssue(DraftView draft) {
+    if (draft.issue() != null) {
+      throw new Refusal(
+          Refusal.Kind.FORBIDDEN,
+          "person-needed",
+          "%s was made of an issue, so only a person can confirm it.".formatted(draft.id()),
+          "Do it in the console, or with `countersign draft confirm`.");
+    }
   }
 
   private static void requireOpen(DraftView draft, @Nullable Integer revision) {

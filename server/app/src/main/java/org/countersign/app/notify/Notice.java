@@ -54,6 +54,8 @@ record Notice(
           words.say("The schedule %s of the team %s needs your attention.", item, team);
       case CONFIRM_MEMORY ->
           words.say("The proposal %s of the team %s waits for a decision.", item, team);
+      case CONFIRM_DRAFT ->
+          words.say("An issue has become the draft %s of the team %s.", item, team);
       case APPLY_ENVELOPE ->
           words.say("The envelope %s of the team %s is held in quarantine.", item, team);
       case ANSWER_PEER ->
@@ -112,6 +114,7 @@ record Notice(
           case RESUME_MAILBOX -> board + "/outbox";
           case DECIDE_GOAL -> board + "/goals/" + item;
           case CONFIRM_MEMORY -> board + "/knowledge";
+          case CONFIRM_DRAFT -> board + "/settings/issues";
           case SETTLE_FORK -> board + "/peers/" + item;
           case RETRACT_HALT -> board + "/halts";
           case APPLY_ENVELOPE -> board + "/quarantine/" + item;

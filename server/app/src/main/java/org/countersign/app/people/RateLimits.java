@@ -16,6 +16,7 @@ import org.countersign.core.serving.ServerSettings;
 public final class RateLimits {
   private static final int SIGN_INS_A_MINUTE = 600;
   private static final int ENVELOPES_A_MINUTE = 600;
+  private static final int DELIVERIES_A_MINUTE = 600;
   private static final int MOST_REMEMBERED = 50_000;
   private static final Duration BURST = Duration.ofMinutes(1);
 
@@ -51,6 +52,13 @@ public final class RateLimits {
         "inbox/" + address,
         ENVELOPES_A_MINUTE,
         "An address may send %,d envelopes a minute, and yours has sent more.");
+  }
+
+  public void admitDelivery(String address) {
+    take(
+        "hook/" + address,
+        DELIVERIES_A_MINUTE,
+        "An address may call webhooks %,d times a minute, and yours has called more.");
   }
 
   private synchronized void take(Object who, int perMinute, String reason) {

@@ -14,6 +14,7 @@ import org.countersign.app.check.CheckJobs;
 import org.countersign.app.dependency.Inventories;
 import org.countersign.app.doctor.RecentFaults;
 import org.countersign.app.integrity.IntegrityChecks;
+import org.countersign.app.issue.IssueLooks;
 import org.countersign.app.jobs.Job;
 import org.countersign.app.jobs.Jobs;
 import org.countersign.app.jobs.LeaseWatch;
@@ -57,6 +58,7 @@ class Lifecycle {
   private final Courier courier;
   private final NotePushes notes;
   private final PullRequests pullRequests;
+  private final IssueLooks issues;
   private final Refreshes feeds;
   private final Firings firings;
   private final OrganisationPacks packs;
@@ -88,6 +90,7 @@ class Lifecycle {
       Courier courier,
       NotePushes notes,
       PullRequests pullRequests,
+      IssueLooks issues,
       Refreshes feeds,
       IntegrityChecks integrity,
       RecentFaults faults,
@@ -115,6 +118,7 @@ class Lifecycle {
     this.courier = courier;
     this.notes = notes;
     this.pullRequests = pullRequests;
+    this.issues = issues;
     this.feeds = feeds;
     this.integrity = integrity;
     this.faults = faults;
@@ -150,6 +154,7 @@ class Lifecycle {
     courier.start();
     notes.start();
     pullRequests.start();
+    issues.start();
     feeds.start();
   }
 
@@ -158,6 +163,7 @@ class Lifecycle {
     courier.stop();
     notes.stop();
     pullRequests.stop();
+    issues.stop();
     feeds.stop();
     integrity.stop();
     faults.stop();

@@ -113,6 +113,13 @@ public final class Secrets implements Rewrapping {
                         && now.apiUrl().equals(forge.apiUrl())));
   }
 
+  /** What a forge's deliveries are checked with, if it is set. It is sent nowhere. */
+  public Optional<String> webhookSecretOf(TeamId team, ForgeSpec forge) {
+    return Optional.ofNullable(forge.webhookSecret())
+        .flatMap(name -> database.call(team.organisation(), tx -> known(tx, team, name)))
+        .map(Map.Entry::getValue);
+  }
+
   /** The credential of a peer's mailbox, for git. The peer must be as the ledger has it now. */
   public @Nullable String credentialOf(TeamId team, Peer peer) {
     String name = peer.terms().route().credentialSecret();

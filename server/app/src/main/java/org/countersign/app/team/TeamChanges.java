@@ -14,6 +14,7 @@ import org.countersign.app.authority.Deeds;
 import org.countersign.app.authority.LockedTeam;
 import org.countersign.app.authority.OrganisationHalts;
 import org.countersign.app.authority.Requests;
+import org.countersign.app.issue.WatchRows;
 import org.countersign.app.jobs.RunQueue;
 import org.countersign.app.ledger.Ledger;
 import org.countersign.app.pack.PackLedger;
@@ -209,6 +210,7 @@ public final class TeamChanges {
     team.record(caller.actor(), new Act.Enact(terms(team, policy, true), null));
     OrganisationHalts.inherit(team);
     queue.limit(tx, id, policy.parallelRuns());
+    new WatchRows(tx, id).follow(policy, decisions.now());
   }
 
   private Changed update(
@@ -237,5 +239,6 @@ public final class TeamChanges {
     Access.row(team.tx(), team.id()).redefine(definition, policy);
     secrets.rewrap(team.tx(), team.id(), policy);
     queue.limit(team.tx(), team.id(), policy.parallelRuns());
+    new WatchRows(team.tx(), team.id()).follow(policy, decisions.now());
   }
 }

@@ -22,7 +22,7 @@ import picocli.CommandLine.Parameters;
 /** {@code draft}. */
 @Command(
     name = "draft",
-    description = "Edit, confirm or drop the briefs that the lead has drafted.",
+    description = "Edit, confirm or drop the briefs that the lead or an issue has drafted.",
     subcommands = {
       DraftCommand.ListDrafts.class,
       DraftCommand.Show.class,
@@ -56,7 +56,7 @@ public final class DraftCommand {
                           List.of(
                               draft.id(),
                               draft.state().word(),
-                              draft.person(),
+                              Objects.requireNonNullElse(draft.issue(), draft.person()),
                               Objects.toString(draft.task(), ""),
                               Printable.clip(draft.objective(), 80)))
                       .toList(),

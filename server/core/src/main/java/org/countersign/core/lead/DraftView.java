@@ -12,9 +12,10 @@ import org.jspecify.annotations.Nullable;
  * @param revision counts the edits from 1, so that a person confirms the text that they saw
  * @param brief once confirmed, the task's; empty once dropped
  * @param task the task that it became
- * @param person for whom it was drafted
+ * @param person for whom it was drafted; empty for an issue's
  * @param bot the lead bot that drafted it
  * @param conversation in which that bot drafted it
+ * @param issue that it was made of, such as {@code payments/app#12}
  */
 public record DraftView(
     String id,
@@ -28,7 +29,8 @@ public record DraftView(
     @Nullable String bot,
     @Nullable UUID conversation,
     Instant createdAt,
-    Instant updatedAt) {
+    Instant updatedAt,
+    @Nullable String issue) {
 
   /** Only an open draft can change. */
   public enum State implements Named {

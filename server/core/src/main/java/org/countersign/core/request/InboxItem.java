@@ -32,6 +32,7 @@ public record InboxItem(
     RETRACT_HALT,
     SETTLE_FORK,
     APPLY_ENVELOPE,
-    ANSWER_PEER
+    ANSWER_PEER,
+    CONFIRM_DRAFT
   }
 }
