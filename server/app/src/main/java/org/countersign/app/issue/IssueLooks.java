@@ -196,7 +196,6 @@ public final class IssueLooks {
   /** Also as it was written, since the brief spells out hidden characters and may be cut. */
   private Brief scanned(LockedTeam team, Known known, Forge.Issue issue) {
     String text = text(issue);
-    var _ = scans.scan(team, SCANNED_AS, text).admitFromBot(team);
     Brief brief =
         IssueBrief.of(
             known.repository().name(),
@@ -204,7 +203,7 @@ public final class IssueLooks {
             issue.number(),
             issue.title(),
             text);
-    var _ = scans.scan(team, SCANNED_AS, brief.text()).admitFromBot(team);
+    var _ = scans.scan(team, SCANNED_AS, text + "\n\n" + brief.text()).admitFromBot(team);
     return brief;
   }
 

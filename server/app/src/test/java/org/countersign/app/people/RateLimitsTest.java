@@ -37,6 +37,8 @@ class RateLimitsTest {
     IntStream.range(0, 600).forEach(_ -> limits.admitEnvelope("192.0.2.1"));
     refuses("rate-limited", () -> limits.admitEnvelope("192.0.2.1"));
     limits.admitEnvelope("192.0.2.2");
+    IntStream.range(0, 600).forEach(_ -> limits.admitDelivery("192.0.2.1"));
+    refuses("rate-limited", () -> limits.admitDelivery("192.0.2.1"));
     limits.admitSignIn("192.0.2.1");
   }
 

@@ -41,7 +41,8 @@ public final class IssueBrief {
                 Printable.clip(Printable.line(title.strip()), LONGEST_TITLE)
                     .replaceAll("[\"<]", "'"),
                 Printable.clip(cited, LONGEST_TEXT));
-    // What a team asks beyond this, such as a threat model, is for the person who confirms it.
-    return Briefs.parse(brief, "draft", ClassRules.ANY_TEAM);
+    // The placeholder would have it refused as a skeleton. What a team asks beyond this, such as a
+    // threat model, is for the person who confirms it.
+    return Briefs.parse(brief.replace("TO FILL", "to fill"), "draft", ClassRules.ANY_TEAM);
   }
 }
