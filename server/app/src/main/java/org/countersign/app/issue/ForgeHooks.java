@@ -17,6 +17,7 @@ import org.countersign.app.authority.Decisions;
 import org.countersign.app.store.Database;
 import org.countersign.app.store.TeamId;
 import org.countersign.app.store.Tx;
+import org.countersign.app.task.PullRequests;
 import org.countersign.app.team.Secrets;
 import org.countersign.core.Named;
 import org.countersign.core.issue.HookDelivery;
@@ -98,11 +99,13 @@ public final class ForgeHooks {
       database.run(team.organisation(), tx -> new WatchRows(tx, team).refused(now));
       return Answer.BAD_SIGNATURE;
     }
-    String project = delivery.project(proven.getFirst().forge().kind());
+    HookDelivery.About about = delivery.about(proven.getFirst().forge().kind());
     // Forges ignore the letter case of these names.
     List<Hook> meant =
-        proven.stream().filter(hook -> hook.forge().project().equalsIgnoreCase(project)).toList();
-    meant.forEach(hook -> wake(team, hook, delivery.event(hook.forge().kind()), now));
+        proven.stream()
+            .filter(hook -> hook.forge().project().equalsIgnoreCase(about.project()))
+            .toList();
+    meant.forEach(hook -> wake(team, hook, delivery.event(hook.forge().kind()), about, now));
     return meant.isEmpty() ? Answer.OTHER_REPOSITORY : Answer.TAKEN;
   }
 
@@ -113,14 +116,17 @@ public final class ForgeHooks {
         .isPresent();
   }
 
-  private void wake(TeamId team, Hook hook, String event, Instant now) {
+  private void wake(TeamId team, Hook hook, String event, HookDelivery.About about, Instant now) {
     database.run(
         team.organisation(),
         tx -> {
           WatchRows rows = new WatchRows(tx, team);
           rows.delivered(hook.repository(), event, now);
-          if (event.matches("(?i)issues?( hook)?|issue_label")) {
+          if (about.issue()) {
             rows.lookSoon(hook.repository(), now);
+          }
+          if (about.pullRequest() > 0) {
+            PullRequests.lookSoon(tx, team, about.pullRequest(), now);
           }
         });
   }

@@ -83,7 +83,8 @@ public final class IssueLooks {
     chore.stop();
   }
 
-  void lookWhereDue(UUID organisation) {
+  /** What the timer does for one organisation. */
+  public void lookWhereDue(UUID organisation) {
     Instant began = decisions.now();
     while (!chore.isStopped()) {
       WatchRows.Due due =

@@ -23,6 +23,18 @@ record PullRequestRow(Tx tx, TeamId team, int task) {
         now);
   }
 
+  /** By its number on the forge, and only while it is followed. */
+  static void queueFollowed(Tx tx, TeamId team, long pullRequest, Instant now) {
+    tx.update(
+        """
+        update pull_request set due_at = least(due_at, ?) where team_id = ?
+          and (due_at is not null or claim is not null) and (mirror::json #>> '{opened,number}')::bigint = ?
+        """,
+        now,
+        team.team(),
+        pullRequest);
+  }
+
   void create() {
     tx.update(
         "insert into pull_request (organisation_id, team_id, number) values (?, ?, ?) on conflict do nothing",

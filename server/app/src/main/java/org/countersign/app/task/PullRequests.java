@@ -108,6 +108,11 @@ public final class PullRequests {
     }
   }
 
+  /** For a webhook. It waits for the timer's round, so no number of calls makes more requests. */
+  public static void lookSoon(Tx tx, TeamId team, long pullRequest, Instant now) {
+    PullRequestRow.queueFollowed(tx, team, pullRequest, now);
+  }
+
   /** What the timer does for one organisation, but in this thread. */
   void visitDue(UUID organisation) {
     due(organisation).forEach(this::visit);

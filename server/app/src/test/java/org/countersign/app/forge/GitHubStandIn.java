@@ -32,8 +32,8 @@ import tools.jackson.databind.JsonNode;
 /** The parts of GitHub's REST API that the server uses, at the path that Enterprise Server has. */
 public final class GitHubStandIn extends StandIn {
   public static final String PROJECT = "NorthWorks/App";
-  static final String APP = "4711";
 
+  private static final int APP = 4711;
   private static final String REPOSITORY = "/repos/" + PROJECT;
   private static final KeyPair KEY = newKey();
 
@@ -52,8 +52,30 @@ public final class GitHubStandIn extends StandIn {
               "checks",
               "read"));
 
+  private boolean app;
+
   public GitHubStandIn(Path bare) throws IOException {
     super(bare, "github", "/api/v3", PROJECT);
+  }
+
+  /** Has the team file name the App, and the secret hold its key. */
+  GitHubStandIn forApp() {
+    app = true;
+    return this;
+  }
+
+  @Override
+  public Map<String, Object> keys() {
+    Map<String, Object> keys = new HashMap<>(super.keys());
+    if (app) {
+      keys.put("app_id", APP);
+    }
+    return keys;
+  }
+
+  @Override
+  public String token() {
+    return app ? pem(KEY) : TOKEN;
   }
 
   static KeyPair newKey() {
@@ -66,11 +88,7 @@ public final class GitHubStandIn extends StandIn {
     }
   }
 
-  /** The App's, as GitHub hands it out: PKCS #1. */
-  static String appKey() {
-    return pem(KEY);
-  }
-
+  /** As GitHub hands it out: PKCS #1. */
   static String pem(KeyPair key) {
     byte[] der =
         PrivateKeyInfo.getInstance(key.getPrivate().getEncoded()).getPrivateKey().getOctets();
@@ -177,7 +195,7 @@ public final class GitHubStandIn extends StandIn {
               .path("alg")
               .asString()
               .equals("RS256")
-          && claims.path("iss").asString().equals(APP)
+          && claims.path("iss").asInt() == APP
           && claims.path("exp").asLong() > Instant.now().getEpochSecond()
           && life > 0
           && life <= 600;

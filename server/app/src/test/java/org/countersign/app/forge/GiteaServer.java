@@ -88,6 +88,8 @@ final class GiteaServer implements AutoCloseable {
         ENABLED = false
         [actions]
         ENABLED = false
+        [webhook]
+        ALLOWED_HOST_LIST = loopback
         [api]
         MAX_RESPONSE_ITEMS = 2
         [log]

@@ -1,14 +1,32 @@
 package org.countersign.app.forge;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.countersign.app.task.Services.get;
+
+import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.countersign.app.issue.ForgeHooks;
+import org.countersign.app.issue.IssueLooks;
+import org.countersign.app.issue.Issues;
 import org.countersign.app.task.ForgeContract;
 import org.countersign.app.task.TestForge;
+import org.countersign.app.team.SecretChanges;
+import org.countersign.core.issue.IssuesView;
 import org.countersign.core.team.ForgeSpec;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 import org.junit.jupiter.api.io.TempDir;
+import tools.jackson.databind.JsonNode;
 
 @EnabledIfEnvironmentVariable(
     named = "COUNTERSIGN_TEST_ALL",
@@ -32,5 +50,62 @@ class GiteaTest extends ForgeContract {
   @Override
   protected TestForge host(Path bare, ForgeSpec.MergeMethod method) {
     return gitea.new Project(bare);
+  }
+
+  @Test
+  void itsOwnWebhookTurnsALabelledIssueIntoADraft() throws IOException {
+    start(ForgeSpec.MergeMethod.MERGE);
+    Map<Object, Object> keys = new HashMap<>((Map<?, ?>) team.repository.get("forge"));
+    keys.putAll(Map.of("webhook_secret", "HOOK", "issue_label", "for bots", "issue_poll", "24h"));
+    team.repository.put("forge", keys);
+    team.apply();
+    get(SecretChanges.class).set(team.first, team.name, "HOOK", "damson");
+    get(IssueLooks.class).lookWhereDue(team.first.organisation());
+    String webhook = get(Issues.class).list(team.first, team.name).webhook();
+    List<ForgeHooks.Answer> answers = new CopyOnWriteArrayList<>();
+    HttpServer door =
+        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+    door.createContext(
+        ForgeHooks.PATH,
+        exchange -> {
+          try (exchange) {
+            String rest = exchange.getRequestURI().getPath().replace(ForgeHooks.PATH, "");
+            answers.add(
+                get(ForgeHooks.class)
+                    .take(rest, exchange.getRequestHeaders()::getFirst, exchange.getRequestBody()));
+            exchange.sendResponseHeaders(answers.getLast().status, -1);
+          }
+        });
+    door.start();
+    try {
+      String path = ((GiteaServer.Project) forge).path;
+      JsonNode label =
+          gitea.call("POST", path + "/labels", Map.of("name", "for bots", "color", "#00aabb"));
+      gitea.call("POST", path + "/issues", Map.of("title", "Not for bots"));
+      gitea.call("POST", path + "/issues", Map.of("title", "Page the list", "body", "Please."));
+      String url = "http://127.0.0.1:" + door.getAddress().getPort() + webhook;
+      for (String secret : List.of("damson", "sloe")) {
+        Map<String, String> config = Map.of("url", url, "content_type", "json", "secret", secret);
+        gitea.call(
+            "POST",
+            path + "/hooks",
+            Map.of("type", "gitea", "active", true, "events", List.of("issues"), "config", config));
+      }
+      gitea.call(
+          "POST", path + "/issues/2/labels", Map.of("labels", List.of(label.path("id").asLong())));
+      await()
+          .atMost(Duration.ofMinutes(1))
+          .until(() ->
+              answers.containsAll(
+                  List.of(ForgeHooks.Answer.TAKEN, ForgeHooks.Answer.BAD_SIGNATURE)));
+    } finally {
+      door.stop(0);
+    }
+
+    pass(Duration.ofMinutes(1));
+    get(IssueLooks.class).lookWhereDue(team.first.organisation());
+    assertThat(get(Issues.class).list(team.first, team.name).issues())
+        .extracting(IssuesView.Line::objective)
+        .containsExactly("Work on the issue #2, \"Page the list\".");
   }
 }

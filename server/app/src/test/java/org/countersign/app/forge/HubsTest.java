@@ -9,7 +9,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.countersign.app.authority.Decisions;
@@ -42,7 +41,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 class HubsTest {
   private final TestTeam team;
   private final Path bare;
-  private final Map<String, Object> keys = new HashMap<>();
   private StandIn forge;
   private CommitId head;
   private Duration ahead = Duration.ZERO;
@@ -63,19 +61,19 @@ class HubsTest {
     TestClock.advance(Thread.currentThread(), time);
   }
 
-  private <T extends StandIn> T start(T standIn, String secret) {
+  private <T extends StandIn> T start(T standIn) {
     forge = standIn;
     head = new CommitId(forge.git("commit-tree", "main^{tree}", "-p", "main", "-m", "Work"));
     forge.git("branch", "work/a+b", head.hex());
-    keys.putAll(forge.keys());
-    team.repository.putAll(Map.of("url", forge.url(), "credential_secret", "FORGE", "forge", keys));
+    team.repository.putAll(
+        Map.of("url", forge.url(), "credential_secret", "FORGE", "forge", forge.keys()));
     team.apply();
-    setSecret(secret);
+    setSecret(forge.token());
     return standIn;
   }
 
   private void start(String kind) throws IOException {
-    start(kind.equals("github") ? new GitHubStandIn(bare) : new GitLabStandIn(bare), StandIn.TOKEN);
+    start(kind.equals("github") ? new GitHubStandIn(bare) : new GitLabStandIn(bare));
   }
 
   private void setSecret(String value) {
@@ -138,7 +136,7 @@ class HubsTest {
 
   @Test
   void gitHubsStatusesAndRunsBothCountAndTheWorstOfOneNameWins() throws IOException {
-    GitHubStandIn hub = start(new GitHubStandIn(bare), StandIn.TOKEN);
+    GitHubStandIn hub = start(new GitHubStandIn(bare));
     for (String status :
         List.of("old:error", "old:success", "lint:error", Forge.STATUS + ":pending")) {
       hub.add(head.hex(), status.split(":", 2)[0], status.split(":", 2)[1]);
@@ -172,7 +170,7 @@ class HubsTest {
 
   @Test
   void gitLabsJobsCountItsSettingsAreObeyedAndNoQuickActionIsSent() throws IOException {
-    GitLabStandIn lab = start(new GitLabStandIn(bare), StandIn.TOKEN);
+    GitLabStandIn lab = start(new GitLabStandIn(bare));
     Forge client = client();
     lab.optional.add("audit");
     for (String job :
@@ -248,8 +246,7 @@ class HubsTest {
 
   @Test
   void anAppsKeyBuysTokensForTheApiAndForGitAndGoesNowhere() throws IOException {
-    keys.put("app_id", Integer.parseInt(GitHubStandIn.APP));
-    GitHubStandIn hub = start(new GitHubStandIn(bare), GitHubStandIn.appKey());
+    GitHubStandIn hub = start(new GitHubStandIn(bare).forApp());
     try (Clone clone = get(Repositories.class).open(id(), policy().repository("app"))) {
       assertThat(hub.requests).isEmpty();
       assertThat(clone.fetch("work/a+b").commit()).isEqualTo(head);
@@ -275,8 +272,7 @@ class HubsTest {
     // The token that is kept is not for somebody who has another key.
     setSecret(GitHubStandIn.pem(GitHubStandIn.newKey()));
     assertThatThrownBy(() -> client().checks(head)).hasMessageContaining("Check app_id");
-    for (String broken :
-        List.of(StandIn.TOKEN, GitHubStandIn.appKey().replaceFirst("\n.{8}", "\n"))) {
+    for (String broken : List.of(StandIn.TOKEN, hub.token().replaceFirst("\n.{8}", "\n"))) {
       setSecret(broken);
       assertThatThrownBy(() -> client().checks(head))
           .hasMessageContaining("does not hold a GitHub App's private key");

@@ -126,9 +126,14 @@ class IssuesTest {
     byte[] body =
         Json.write(
                 Map.of(
-                    "repository", Map.of("full_name", project),
-                    "project", Map.of("path_with_namespace", project),
-                    "issue", Map.of("number", 99, "title", "Not on the forge")))
+                    "repository",
+                    Map.of("full_name", project),
+                    "project",
+                    Map.of("path_with_namespace", project),
+                    "object_kind",
+                    "issue",
+                    "issue",
+                    Map.of("number", 99, "title", "Not on the forge")))
             .getBytes(UTF_8);
     Mac mac = Mac.getInstance("HmacSHA256");
     mac.init(new SecretKeySpec(secret.getBytes(UTF_8), "HmacSHA256"));

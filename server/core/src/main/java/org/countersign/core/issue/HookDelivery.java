@@ -29,6 +29,14 @@ public final class HookDelivery {
   private static final Duration FRESH = Duration.ofMinutes(5);
   private static final String FORM = "payload=";
 
+  /**
+   * All that is read of its body.
+   *
+   * @param project in the forge's spelling; empty if it names none
+   * @param pullRequest its number, or 0
+   */
+  public record About(String project, boolean issue, long pullRequest) {}
+
   private final Function<String, @Nullable String> headers;
   private final byte[] body;
 
@@ -77,21 +85,30 @@ public final class HookDelivery {
     return event.matches("[\\w ]{1,40}") ? event : "?";
   }
 
-  /** The repository that it is about, in the forge's spelling. Empty if it names none. */
-  public String project(Kind kind) {
+  /** Only to be asked of one that {@link #isFrom} its forge. */
+  public About about(Kind kind) {
+    JsonNode payload = payload();
+    if (kind != Kind.GITLAB) {
+      return new About(
+          payload.at("/repository/full_name").asString(""),
+          payload.has("issue"),
+          payload.at("/pull_request/number").asLong(0));
+    }
+    String object = payload.path("object_kind").asString("");
+    return new About(
+        payload.at("/project/path_with_namespace").asString(""),
+        object.equals("issue") || object.equals("work_item"),
+        object.equals("merge_request") ? payload.at("/object_attributes/iid").asLong(0) : 0);
+  }
+
+  /** GitHub proposes a form. */
+  private JsonNode payload() {
     String text = new String(body, UTF_8);
     try {
-      // GitHub proposes a form.
-      JsonNode payload =
-          Json.MAPPER.readTree(
-              text.startsWith(FORM)
-                  ? URLDecoder.decode(text.substring(FORM.length()), UTF_8)
-                  : text);
-      return payload
-          .at(kind == Kind.GITLAB ? "/project/path_with_namespace" : "/repository/full_name")
-          .asString("");
+      return Json.MAPPER.readTree(
+          text.startsWith(FORM) ? URLDecoder.decode(text.substring(FORM.length()), UTF_8) : text);
     } catch (JacksonException | IllegalArgumentException e) {
-      return "";
+      return Json.MAPPER.missingNode();
     }
   }
 

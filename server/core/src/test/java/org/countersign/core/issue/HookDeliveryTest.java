@@ -75,7 +75,7 @@ class HookDeliveryTest {
   @Test
   void theRepositoryIsReadFromJsonOrAFormAndNothingElseThrows() {
     for (String body : List.of(BODY, "payload=" + URLEncoder.encode(BODY, UTF_8))) {
-      assertThat(delivery(body, Map.of()).project(Kind.GITHUB)).isEqualTo("NorthWorks/Äpp");
+      assertThat(delivery(body, Map.of()).about(Kind.GITHUB).project()).isEqualTo("NorthWorks/Äpp");
     }
     for (String body :
         List.of(
@@ -85,8 +85,11 @@ class HookDeliveryTest {
             "payload=%",
             "[".repeat(9999),
             "{\"repository\":{\"full_name\":{}}}")) {
-      assertThat(delivery(body, Map.of()).project(Kind.GITHUB)).isEmpty();
+      assertThat(delivery(body, Map.of()).about(Kind.GITHUB).project()).isEmpty();
     }
+    String request = "{\"object_kind\":\"merge_request\",\"object_attributes\":{\"iid\":3}}";
+    assertThat(delivery(request, Map.of()).about(Kind.GITLAB))
+        .isEqualTo(new HookDelivery.About("", false, 3));
     assertThat(delivery("", Map.of("X-GitHub-Event", "<b>")).event(Kind.GITHUB)).isEqualTo("?");
   }
 }
