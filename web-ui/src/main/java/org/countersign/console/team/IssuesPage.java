@@ -224,7 +224,7 @@ public final class IssuesPage extends TabPage {
         Boxes.div(
             "stack tight",
             Texts.hint(
-                "Add this address to the forge, with the secret's value, for the events of issues, pull requests and checks."));
+                "Add this address to the forge, with the secret's value, for the events of issues and pull requests."));
     UI.getCurrent()
         .getPage()
         .executeJs("return document.baseURI.replace(/[/]$/, '')")

@@ -93,11 +93,8 @@ class GiteaTest extends ForgeContract {
       }
       gitea.call(
           "POST", path + "/issues/2/labels", Map.of("labels", List.of(label.path("id").asLong())));
-      await()
-          .atMost(Duration.ofMinutes(1))
-          .until(() ->
-              answers.containsAll(
-                  List.of(ForgeHooks.Answer.TAKEN, ForgeHooks.Answer.BAD_SIGNATURE)));
+      until(() ->
+          answers.containsAll(List.of(ForgeHooks.Answer.TAKEN, ForgeHooks.Answer.BAD_SIGNATURE)));
     } finally {
       door.stop(0);
     }
