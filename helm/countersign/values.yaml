@@ -135,6 +135,34 @@ runs:
   # Containers that the cluster may add to a run's pod.
   toleratedContainers: []
 
+# The keys of monitoring.conf, and what Prometheus and Grafana need. See docs/observability.md.
+monitoring:
+  # text or json
+  logFormat: text
+  metrics:
+    # On port 9464 of each server and gateway, for a bearer token of at least 16 characters.
+    enabled: false
+    token: {secret: countersign-metrics, key: token}
+    # Which pods may reach that port. Namespaces for runs and the gateway never match.
+    namespaceLabels: {}
+    podLabels: {}
+  # These two need the Prometheus Operator.
+  podMonitor: false
+  alerts: false
+  # A ConfigMap for the sidecar of Grafana's chart.
+  dashboard: false
+  # For those three objects, such as the label by which your Prometheus selects them.
+  labels: {}
+  # An `authorization` is the whole value of that header. Without a `secret`, none is sent.
+  traces:
+    # OTLP over HTTP, such as http://collector.monitoring:4318
+    url: ""
+    authorization: {secret: "", key: authorization}
+  siem:
+    # https://HOST/PATH, or tls://HOST:PORT for syslog
+    url: ""
+    authorization: {secret: "", key: authorization}
+
 # A console session lives in one replica. These annotations keep a browser there with Traefik, and
 # those of the Ingress with ingress-nginx. Another controller needs its own.
 service:

@@ -70,3 +70,19 @@ networkPolicy:
   gatewayEgress:
     - to: [{ipBlock: {cidr: 198.51.100.0/24}}]
       ports: [{port: 3128}, {port: 5432}]
+monitoring:
+  logFormat: json
+  metrics:
+    enabled: true
+    namespaceLabels: {kubernetes.io/metadata.name: monitoring}
+    podLabels: {app.kubernetes.io/name: prometheus}
+  podMonitor: true
+  alerts: true
+  dashboard: true
+  labels: {release: prometheus}
+  traces:
+    url: https://collector.example.org:4318
+    authorization: {secret: bots-collector}
+  siem:
+    url: https://siem.example.org/ingest
+    authorization: {secret: bots-siem}

@@ -15,7 +15,7 @@ spec:
       labels:
         {{- include "countersign.podLabels" $gateway | nindent 8 }}
       annotations:
-        {{- $settings := include "countersign.networkConf" . | sha256sum }}
+        {{- $settings := print (include "countersign.networkConf" .) (include "countersign.monitoringConf" $gateway) | sha256sum }}
         {{- merge (dict "countersign/settings" $settings) .Values.pods.annotations | toYaml | nindent 8 }}
     spec:
       automountServiceAccountToken: false
@@ -27,6 +27,9 @@ spec:
           ports:
             - {name: runs, containerPort: 7080}
             - {name: canary, containerPort: 7081}
+            {{- if .Values.monitoring.metrics.enabled }}
+            - {name: metrics, containerPort: 9464}
+            {{- end }}
           env:
             {{- include "countersign.replicaEnv" (list . .Values.database.gateway) | nindent 12 }}
           readinessProbe:
@@ -35,8 +38,10 @@ spec:
           resources: {{ toJson .Values.gateway.resources }}
           volumeMounts:
             {{- include "countersign.replicaMounts" . | nindent 12 }}
+            {{- include "countersign.monitoringMounts" $gateway | nindent 12 }}
       volumes:
         {{- include "countersign.replicaVolumes" . | nindent 8 }}
+        {{- include "countersign.monitoringVolumes" $gateway | nindent 8 }}
         - {name: home, emptyDir: {sizeLimit: 64Mi}}
         - {name: keys, secret: {secretName: {{ quote .Values.keys.providerSecret }}}}
 ---

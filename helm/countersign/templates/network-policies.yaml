@@ -40,6 +40,7 @@ spec:
     - ports: [{port: 7090}]
       from:
         {{- include "countersign.peer" $gateway | nindent 8 }}
+    {{- include "countersign.scrapers" . | nindent 4 }}
   egress:
     {{- include "countersign.dns" . | nindent 4 }}
     - ports: [{port: 7080}, {port: 7081}]
@@ -66,6 +67,7 @@ spec:
             matchLabels:
               countersign/installation: {{ include "countersign.installation" . | quote }}
         {{- include "countersign.peer" $server | nindent 8 }}
+    {{- include "countersign.scrapers" . | nindent 4 }}
   egress:
     {{- include "countersign.dns" . | nindent 4 }}
     - ports: [{port: 7090}]

@@ -29,6 +29,9 @@ spec:
           ports:
             - {name: http, containerPort: 8080}
             - {name: gateway, containerPort: 7090}
+            {{- if .Values.monitoring.metrics.enabled }}
+            - {name: metrics, containerPort: 9464}
+            {{- end }}
           env:
             {{- include "countersign.replicaEnv" (list . .Values.database.server) | nindent 12 }}
             - {name: COUNTERSIGN_JAVA_OPTIONS, value: {{ quote .Values.server.javaOptions }}}
@@ -56,6 +59,7 @@ spec:
           resources: {{ toJson .Values.server.resources }}
           volumeMounts:
             {{- include "countersign.replicaMounts" . | nindent 12 }}
+            {{- include "countersign.monitoringMounts" $server | nindent 12 }}
             - {name: settings, mountPath: /home/countersign/server.conf, subPath: server.conf, readOnly: true}
             - {name: settings, mountPath: /home/countersign/runner.conf, subPath: runner.conf, readOnly: true}
             {{- if .Values.signIn.oidc.issuer }}
@@ -69,6 +73,7 @@ spec:
             {{- end }}
       volumes:
         {{- include "countersign.replicaVolumes" . | nindent 8 }}
+        {{- include "countersign.monitoringVolumes" $server | nindent 8 }}
         - {name: home, emptyDir: {sizeLimit: {{ .Values.server.homeSize }}}}
         - name: keys
           projected:

@@ -9,3 +9,7 @@ data:
     {{- include "countersign.serverConf" . | nindent 4 }}
   network.conf: |
     {{- include "countersign.networkConf" . | nindent 4 }}
+  {{- range list "server" "gateway" }}
+  {{ . }}-monitoring.conf: |
+    {{- include "countersign.monitoringConf" (list $ .) | nindent 4 }}
+  {{- end }}

@@ -2,6 +2,11 @@
 <web-app xmlns="https://jakarta.ee/xml/ns/jakartaee" version="6.1">
   <!-- Annotations cannot order filters, and a refusal needs the headers too. -->
   <filter>
+    <filter-name>draining</filter-name>
+    <filter-class>org.countersign.app.server.Draining</filter-class>
+    <async-supported>true</async-supported>
+  </filter>
+  <filter>
     <filter-name>headers</filter-name>
     <filter-class>org.countersign.console.shell.SecurityHeaders</filter-class>
   </filter>
@@ -19,6 +24,10 @@
     <servlet-name>console</servlet-name>
     <servlet-name>sign-in</servlet-name>
     <servlet-name>oidc</servlet-name>
+  </filter-mapping>
+  <filter-mapping>
+    <filter-name>draining</filter-name>
+    <servlet-name>*</servlet-name>
   </filter-mapping>
   <filter-mapping>
     <filter-name>admission</filter-name>

@@ -22,6 +22,7 @@ import org.countersign.core.Home;
 import org.countersign.core.Json;
 import org.countersign.core.age.AgeIdentity;
 import org.countersign.core.egress.CompanyNetwork;
+import org.countersign.core.monitoring.MonitoringSettings;
 import org.countersign.core.serving.ClusterSettings;
 import org.countersign.core.serving.RunnerSettings;
 import org.countersign.core.serving.ServerSettings;
@@ -119,6 +120,38 @@ class ChartTest {
   }
 
   @Test
+  void monitoringIsOffUnlessAskedForAndTheGatewayGetsNothingOfTheSiem() {
+    Map<String, JsonNode> usual = render("minimal");
+    assertThat(MonitoringSettings.of(HOME, disk(usual, "server")))
+        .isEqualTo(MonitoringSettings.OFF);
+    assertThat(usual.toString()).doesNotContain("9464", "monitoring.coreos.com", "grafana");
+
+    Map<String, JsonNode> all = render("everything");
+    MonitoringSettings server = MonitoringSettings.of(HOME, disk(all, "server"));
+    assertThat(server.metrics())
+        .isEqualTo(new MonitoringSettings.Metrics("0.0.0.0", 9464, "countersign-metrics/token"));
+    assertThat(server.traces().authorization()).isEqualTo("bots-collector/authorization");
+    assertThat(server.siem().authorization()).isEqualTo("bots-siem/authorization");
+    assertThat(MonitoringSettings.of(HOME, disk(all, "gateway")))
+        .isEqualTo(new MonitoringSettings(server.metrics(), true, server.traces(), null));
+    assertThat(pod(all, "gateway").toString()).doesNotContain("bots-siem");
+    assertThat(
+            all.get("PrometheusRule/one-alerts")
+                .at("/spec/groups/0/rules")
+                .findValuesAsString("expr"))
+        .isNotEmpty()
+        .allMatch(rule -> rule.contains("job=\"tools/one\""));
+    assertThat(all.get("PodMonitor/one-metrics").findValuesAsString("replacement"))
+        .containsExactly("tools/one");
+    assertThat(
+            Json.MAPPER
+                .readTree(
+                    all.get("ConfigMap/one-dashboard").at("/data/countersign.json").asString())
+                .path("panels"))
+        .isNotEmpty();
+  }
+
+  @Test
   void eachPodGetsOnlyItsOwnSecrets() {
     Map<String, JsonNode> all = render("everything");
     assertThat(all.keySet())
@@ -173,6 +206,7 @@ class ChartTest {
         "signIn.oidc.issuer=\"https://id.test\" | needs publicUrl",
         "upstream.proxy=\"http://u:p@proxy.test:1\" | /upstream/proxy",
         "upstream.proxyUser=\"u\" | needs upstream.proxy",
+        "monitoring.alerts=true | need monitoring.metrics.enabled",
         "ingress.enabled=true | starts with https://",
         "networkPolicy.console.cidrs=[\"0.0.0.0/0\"] | /cidrs/0",
       })

@@ -1,11 +1,13 @@
 package org.countersign.acceptance.replica;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.countersign.acceptance.replica.SharedKeysTest.cli;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.HttpURLConnection;
+import java.net.Socket;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -46,6 +48,7 @@ class ServeIT {
         SharedKeysTest.mount(folder.resolve("home"), secrets.get(0), secrets.get(1))
             .root()
             .toString();
+    Files.writeString(new Home(Path.of(home)).monitoringSettings(), "log_format=json\n");
     Path log = folder.resolve("out");
     try (TrialDatabase database = new TrialDatabase(folder.resolve("database"))) {
       database.migrated();
@@ -63,7 +66,9 @@ class ServeIT {
       try {
         Installation.await(
             "the server", () -> !serve.isAlive() || cli("status", "--home", home).exit() == 0);
-        assertThat(Files.readString(log)).contains(" ready in ");
+        assertThat(Files.readString(log))
+            .containsPattern("(?m)^\\{\"time\".* ready in ")
+            .doesNotContain("Z INFO ", "0 INFO ");
         JsonNode status = cli("status", "--home", home, "--json").exits(0).json();
         assertThat(cli("console", "--home", home).exits(0).out()).contains("/sign-in?code=");
         assertThat(cli("people", "list", "--home", home).exits(0).out()).contains("operator");
@@ -77,7 +82,14 @@ class ServeIT {
         database.psql("--command=alter role trial_server login");
         Installation.await("its health", () -> get(health) == 200);
 
-        serve.destroy();
+        try (Socket slow = beginARequest(URI.create(health), home)) {
+          serve.destroy();
+          Installation.await("its refusal of new requests", () -> get(health) == 503);
+          slow.getOutputStream().write('}');
+          assertThat(new String(slow.getInputStream().readNBytes(12), UTF_8))
+              .isEqualTo("HTTP/1.1 200");
+        }
+        assertThat(Files.readString(log)).contains("takes no more requests");
         assertThat(serve.waitFor(30, TimeUnit.SECONDS))
             .as("sooner than a kill would come")
             .isTrue();
@@ -88,6 +100,33 @@ class ServeIT {
         serve.destroy();
       }
     }
+  }
+
+  /** Sends all but the last byte, and returns once the server is at work on it. */
+  private static Socket beginARequest(URI server, String home) throws IOException {
+    String body = "{\"entry\": \"/opt/tools\"}";
+    Socket socket = new Socket(server.getHost(), server.getPort());
+    socket
+        .getOutputStream()
+        .write(
+            String.join(
+                    "\r\n",
+                    "POST /api/v1/permits HTTP/1.1",
+                    "Host: localhost",
+                    "Authorization: Bearer "
+                        + Files.readString(new Home(Path.of(home)).token()).strip(),
+                    "Content-Type: application/json",
+                    "Content-Length: " + body.length(),
+                    "",
+                    body.substring(0, body.length() - 1))
+                .getBytes(UTF_8));
+    Installation.await(
+        "the request, beside that for the metrics",
+        () ->
+            cli("monitoring", "metrics", "--home", home)
+                .out()
+                .contains("\ncountersign_requests_open 2\n"));
+    return socket;
   }
 
   private static int get(String url) {

@@ -63,6 +63,7 @@ import org.countersign.cli.login.LogoutCommand;
 import org.countersign.cli.memory.LinksCommand;
 import org.countersign.cli.memory.PageCommand;
 import org.countersign.cli.memory.SearchCommand;
+import org.countersign.cli.monitoring.MonitoringCommand;
 import org.countersign.cli.notify.NotifyCommand;
 import org.countersign.cli.notify.WebhookCommand;
 import org.countersign.cli.pack.PackCommand;
@@ -115,6 +116,7 @@ public final class Main {
           StatusCommand.class,
           DoctorCommand.class,
           IntegrityCommand.class,
+          MonitoringCommand.class,
           ServeCommand.class,
           ClusterCommand.class,
           BackupCommand.class,

@@ -24,6 +24,11 @@ public record Home(Path root) {
     return root.resolve("server.conf");
   }
 
+  /** The operator's metrics, logs, traces and SIEM. */
+  public Path monitoringSettings() {
+    return root.resolve("monitoring.conf");
+  }
+
   /** The operator's choice of runner, and its settings. */
   public Path runnerSettings() {
     return root.resolve("runner.conf");

@@ -48,6 +48,7 @@ public class Api extends Application {
           IntegrityResource.class,
           BackupResource.class,
           MasterKeyResource.class,
+          MonitoringResource.class,
           CeilingResource.class,
           SandboxResource.class,
           ExemptionResource.class,

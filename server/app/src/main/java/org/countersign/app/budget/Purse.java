@@ -2,6 +2,7 @@ package org.countersign.app.budget;
 
 import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -9,6 +10,9 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
+import org.countersign.app.monitoring.Happenings;
+import org.countersign.app.monitoring.Metric;
+import org.countersign.app.monitoring.Work;
 import org.countersign.app.store.Database;
 import org.countersign.app.store.TeamId;
 import org.countersign.app.store.Tx;
@@ -137,20 +141,24 @@ public final class Purse {
                               ? least.tokens() + " tokens"
                               : least.cost().toPlainString())));
       case Fit.Fits(var cap, var reservation) -> {
-        UUID id = book.reserve(payer, shownModel, reservation, clock.instant());
+        Instant start = clock.instant();
+        UUID id = book.reserve(payer, shownModel, reservation, start);
         yield Optional.of(
             new Admission.Reserved(
                 accounts.isEmpty() ? null : cap,
-                (usage, reported) -> settle(id, call, tariff, usage, reported)));
+                (usage, reported) -> settle(id, start, call, tariff, usage, reported)));
       }
     };
   }
 
-  private void settle(UUID id, ModelCall call, Tariff tariff, Usage usage, boolean reported) {
+  private void settle(
+      UUID id, Instant start, ModelCall call, Tariff tariff, Usage usage, boolean reported) {
     Spend charge =
         reported
             ? tariff.exact(usage.input(), usage.output(), usage.cacheRead(), usage.cacheWrite())
             : tariff.worst(usage.total() - usage.output(), usage.output());
+    Happenings.modelCalled(
+        Work.ofRun(run.team(), run.owner(), run.id()), start, clock.instant(), charge.tokens());
     synchronized (this) {
       tokens += charge.tokens();
       // A harness rightly repeats a call that failed.
@@ -165,6 +173,7 @@ public final class Purse {
 
   private Admission refuse(String reason) {
     refusal = reason;
+    Metric.COUNTERSIGN_MODEL_CALLS_TOTAL.count(Metric.CallResult.REFUSED);
     return new Admission.Refused(reason);
   }
 }

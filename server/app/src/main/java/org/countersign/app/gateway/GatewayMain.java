@@ -6,11 +6,14 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.logging.Logger;
 import org.countersign.app.keys.WrappingKeys;
+import org.countersign.app.monitoring.JsonLog;
+import org.countersign.app.monitoring.Telemetry;
 import org.countersign.app.store.Database;
 import org.countersign.app.store.DatabaseSettings;
 import org.countersign.core.Home;
 import org.countersign.core.Refusal;
 import org.countersign.core.egress.CompanyNetwork;
+import org.countersign.core.monitoring.MonitoringSettings;
 import org.countersign.gateway.Gateway;
 import org.countersign.gateway.Uplink;
 import org.countersign.kubernetes.Entrance;
@@ -39,9 +42,15 @@ public final class GatewayMain {
   }
 
   private static void start(Home home) {
+    MonitoringSettings monitoring = MonitoringSettings.of(home, Files::readAllBytes);
+    if (monitoring.jsonLogs()) {
+      JsonLog.start(home);
+    }
     CompanyNetwork network = CompanyNetwork.of(home, Files::readAllBytes);
     Database database = Database.plain(DatabaseSettings.of(home), home);
-    Gateway gateway = new Gateway(new Uplink(network));
+    Uplink uplink = new Uplink(network);
+    Telemetry telemetry = Telemetry.ofGateway(monitoring, uplink, database);
+    Gateway gateway = new Gateway(uplink);
     TicketDoors doors =
         new TicketDoors(database, new WrappingKeys(home), gateway, Clock.systemUTC());
     Entrance entrance = new Entrance(PodAddress.own(), PORT, CANARY_PORT, doors);
@@ -49,6 +58,7 @@ public final class GatewayMain {
         .addShutdownHook(
             new Thread(() -> {
               try (database;
+                  telemetry;
                   gateway;
                   entrance;
                   doors) {

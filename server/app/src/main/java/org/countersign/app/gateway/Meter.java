@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.countersign.app.budget.Purse;
+import org.countersign.app.monitoring.Metric;
 import org.countersign.core.mask.SecretMask;
 import org.countersign.core.outage.Trouble;
 import org.countersign.core.task.RunView;
@@ -40,11 +41,15 @@ public final class Meter implements RunEvents {
 
   @Override
   public synchronized void decided(String hostAndPort, boolean allowed, String reason) {
+    Metric.COUNTERSIGN_EGRESS_DECISIONS_TOTAL.count(
+        allowed ? Metric.EgressResult.ALLOWED : Metric.EgressResult.REFUSED);
     add(hostAndPort, allowed, Printable.clip(Printable.line(mask.in(reason)), 1000), 1, 0, 0);
   }
 
   @Override
   public synchronized void carried(String hostAndPort, long sent, long received) {
+    Metric.COUNTERSIGN_EGRESS_BYTES_TOTAL.add((double) sent, Metric.Direction.SENT);
+    Metric.COUNTERSIGN_EGRESS_BYTES_TOTAL.add((double) received, Metric.Direction.RECEIVED);
     add(hostAndPort, true, "", 0, sent, received);
   }
 
@@ -88,6 +93,8 @@ public final class Meter implements RunEvents {
             : new Trouble(
                 last.cause(), last.retryAfter(), Printable.storable(mask.in(last.reason())));
     answers++;
+    Metric.COUNTERSIGN_MODEL_CALLS_TOTAL.count(
+        last == null ? Metric.CallResult.ANSWERED : Metric.CallResult.TROUBLED);
   }
 
   public synchronized Reading reading() {

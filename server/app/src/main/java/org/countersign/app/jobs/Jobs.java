@@ -21,6 +21,7 @@ import java.util.function.Consumer;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.countersign.app.Service;
+import org.countersign.app.monitoring.Happenings;
 import org.countersign.app.store.Database;
 import org.countersign.app.store.StoreException;
 import org.countersign.app.store.Tx;
@@ -131,7 +132,8 @@ public final class Jobs {
         })
         .execute((instance, _) -> {
           try {
-            handler.accept(Job.parse(instance.getId()));
+            Job due = Job.parse(instance.getId());
+            Happenings.job(kind, due, clock, () -> handler.accept(due));
             return (_, job) -> {
               job.remove();
               dispatch();

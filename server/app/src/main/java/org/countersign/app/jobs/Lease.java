@@ -1,6 +1,7 @@
 package org.countersign.app.jobs;
 
 import java.util.UUID;
+import org.countersign.app.monitoring.Work;
 import org.countersign.app.store.TeamId;
 import org.countersign.app.store.Tx;
 
@@ -13,6 +14,7 @@ import org.countersign.app.store.Tx;
 public record Lease(TeamId team, UUID owner, String chain, UUID token) {
   public static Lease take(Tx tx, TeamId team, UUID owner, String chain) {
     Lease lease = new Lease(team, owner, chain, UUID.randomUUID());
+    Work.claimed(owner, chain);
     tx.update(
         """
         insert into lease (owner_id, token) values (?, ?)

@@ -3,6 +3,7 @@ package org.countersign.app.ledger;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Supplier;
+import org.countersign.app.monitoring.Metric;
 import org.countersign.core.Refusal;
 import org.countersign.core.ledger.Chains;
 import org.countersign.core.ledger.Checkpoint;
@@ -45,6 +46,7 @@ final class Head {
     try {
       return read.get();
     } catch (Unverifiable e) {
+      Metric.COUNTERSIGN_LEDGER_STOPS_TOTAL.count();
       throw new Refusal(
           Refusal.Kind.REFUSED,
           "ledger-altered",

@@ -7,6 +7,7 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import org.countersign.app.Service;
+import org.countersign.app.monitoring.Metric;
 import org.countersign.core.Home;
 import org.countersign.core.Refusal;
 import org.countersign.core.ledger.Checkpoint;
@@ -94,6 +95,7 @@ public final class KeptCheckpoints {
   }
 
   Refusal rolledBack(UUID team, String finding) {
+    Metric.COUNTERSIGN_LEDGER_STOPS_TOTAL.count();
     return Refusal.refused(
         "ledger-rolled-back",
         "The team's ledger in the database is not the one that %s vouches for. %s"

@@ -11,18 +11,13 @@ import jakarta.mail.Session;
 import jakarta.mail.internet.InternetAddress;
 import jakarta.mail.internet.MimeMessage;
 import java.io.IOException;
-import java.net.ConnectException;
-import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.net.Proxy;
 import java.net.Socket;
 import java.security.GeneralSecurityException;
 import java.util.Date;
 import java.util.List;
 import java.util.Properties;
 import javax.net.ssl.SSLContext;
-import javax.net.ssl.SSLParameters;
-import javax.net.ssl.SSLSocket;
 import javax.net.ssl.SSLSocketFactory;
 import javax.net.ssl.TrustManager;
 import org.countersign.app.language.Languages;
@@ -46,8 +41,8 @@ record MailSender(Uplink uplink) {
     List<InetSocketAddress> checked =
         Routes.allowed(uplink.decideDirect(target, permits.covers(target)), target).checked();
     try {
-      Socket socket = connect(target, checked);
-      try (var _ = new Deadline(() -> close(socket))) {
+      Socket socket = Sockets.connect(target, checked);
+      try (var _ = new Deadline(() -> Sockets.close(socket))) {
         converse(account, socket, to, notice);
       }
     } catch (AuthenticationFailedException e) {
@@ -73,7 +68,7 @@ record MailSender(Uplink uplink) {
     SMTPTransport smtp = (SMTPTransport) session.getTransport("smtp");
     smtp.connect(
         account.server().security() == Security.TLS
-            ? secured(socket, tls.getSocketFactory())
+            ? Sockets.secured(socket, tls.getSocketFactory())
             : socket);
     smtp.sendMessage(mail, mail.getAllRecipients());
     try {
@@ -125,47 +120,7 @@ record MailSender(Uplink uplink) {
     return mail;
   }
 
-  /** The address carries the host's name, against which the certificate is then checked. */
-  private static Socket connect(Target target, List<InetSocketAddress> checked) throws IOException {
-    String name = target.host().text().replaceAll("[\\[\\]]", "");
-    IOException failure = new ConnectException();
-    for (InetSocketAddress address : checked) {
-      Socket socket = new Socket(Proxy.NO_PROXY);
-      try {
-        socket.connect(
-            new InetSocketAddress(
-                InetAddress.getByAddress(name, address.getAddress().getAddress()), target.port()),
-            Deadline.SILENCE_MILLIS);
-        socket.setSoTimeout(Deadline.SILENCE_MILLIS);
-        return socket;
-      } catch (IOException e) {
-        close(socket);
-        failure = e;
-      }
-    }
-    throw failure;
-  }
-
-  private static Socket secured(Socket socket, SSLSocketFactory tls) throws IOException {
-    SSLSocket secured =
-        (SSLSocket)
-            tls.createSocket(socket, socket.getInetAddress().getHostName(), socket.getPort(), true);
-    SSLParameters parameters = secured.getSSLParameters();
-    parameters.setEndpointIdentificationAlgorithm("HTTPS");
-    secured.setSSLParameters(parameters);
-    secured.startHandshake();
-    return secured;
-  }
-
   private static String domain(String address) {
     return address.substring(address.indexOf('@') + 1);
-  }
-
-  private static void close(Socket socket) {
-    try {
-      socket.close();
-    } catch (IOException gone) {
-      // There is nothing left to cut.
-    }
   }
 }

@@ -6,8 +6,8 @@ import org.countersign.core.egress.EgressDecision.Allow;
 import org.countersign.core.egress.Permits;
 import org.countersign.core.egress.Target;
 
-/** The gateway's address rules, for a mail server or a webhook. */
-final class Routes {
+/** The gateway's address rules, for a receiver of what the server sends. */
+public final class Routes {
   private Routes() {}
 
   /** When it is entered, by its name alone. Where a name leads is decided at each attempt. */
@@ -20,7 +20,7 @@ final class Routes {
     }
   }
 
-  static Allow allowed(EgressDecision decision, Target target) throws Undelivered {
+  public static Allow allowed(EgressDecision decision, Target target) throws Undelivered {
     return switch (decision) {
       case Allow allow -> allow;
       case EgressDecision.Deny deny ->

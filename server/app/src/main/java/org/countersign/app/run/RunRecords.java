@@ -14,6 +14,7 @@ import org.countersign.app.guard.CallRecords;
 import org.countersign.app.jobs.Lease;
 import org.countersign.app.ledger.Ledger;
 import org.countersign.app.ledger.LockedLedger;
+import org.countersign.app.monitoring.Happenings;
 import org.countersign.app.store.TeamId;
 import org.countersign.app.store.Tx;
 import org.countersign.app.team.Secrets;
@@ -138,6 +139,8 @@ public final class RunRecords {
     row.end(end.status(), end.exitCode(), end.detail(), clock.instant());
     Spend spend = Book.close(tx, run);
     row.meter(before.hosts(), spend.tokens());
+    TeamId team = new TeamId(tx.organisation(), row.team());
+    tx.afterCommit(() -> Happenings.runEnded(team, row.owner(), chain, row.view()));
     List<String> hosts =
         before.hosts().stream()
             .map(host -> (host.allowed() ? "allowed " : "refused ") + host.host())

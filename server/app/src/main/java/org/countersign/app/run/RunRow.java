@@ -76,6 +76,10 @@ public class RunRow {
     this.startedAt = now;
   }
 
+  UUID owner() {
+    return ownerId;
+  }
+
   UUID team() {
     return teamId;
   }

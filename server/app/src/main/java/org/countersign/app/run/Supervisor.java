@@ -19,6 +19,7 @@ import org.countersign.app.jobs.JobAbandoned;
 import org.countersign.app.jobs.Lease;
 import org.countersign.app.ledger.Ledger;
 import org.countersign.app.ledger.LockedLedger;
+import org.countersign.app.monitoring.Work;
 import org.countersign.app.permit.Permitted;
 import org.countersign.app.store.Database;
 import org.countersign.app.store.StoreException;
@@ -172,6 +173,16 @@ final class Supervisor {
   }
 
   private Optional<RunOutcome> see(
+      Lease lease,
+      UUID run,
+      RunLog log,
+      Supplier<WayOut> wayOut,
+      Function<WayOut, Optional<Sandbox>> sandbox) {
+    return Work.ofRun(lease.team(), lease.owner(), run)
+        .call(() -> seeThrough(lease, run, log, wayOut, sandbox));
+  }
+
+  private Optional<RunOutcome> seeThrough(
       Lease lease,
       UUID run,
       RunLog log,

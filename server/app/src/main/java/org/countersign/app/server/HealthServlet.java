@@ -12,8 +12,10 @@ import org.countersign.app.store.Database;
  * Says, to anyone, whether the server is deployed and reaches its database. With {@code
  * ?only=server} it leaves the database out, whose outage no restart would mend.
  */
-@WebServlet("/healthz")
+@WebServlet(HealthServlet.PATH)
 public class HealthServlet extends HttpServlet {
+  static final String PATH = "/healthz";
+
   private static final long serialVersionUID = 1L;
 
   @Override

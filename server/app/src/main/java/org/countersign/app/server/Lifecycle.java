@@ -1,5 +1,6 @@
 package org.countersign.app.server;
 
+import jakarta.annotation.Priority;
 import jakarta.enterprise.event.Observes;
 import jakarta.enterprise.event.Shutdown;
 import jakarta.enterprise.event.Startup;
@@ -19,6 +20,8 @@ import org.countersign.app.jobs.Job;
 import org.countersign.app.jobs.Jobs;
 import org.countersign.app.jobs.LeaseWatch;
 import org.countersign.app.memory.Backlog;
+import org.countersign.app.monitoring.JsonLog;
+import org.countersign.app.monitoring.Monitoring;
 import org.countersign.app.notify.Notifier;
 import org.countersign.app.pack.OrganisationPacks;
 import org.countersign.app.people.FirstPerson;
@@ -32,6 +35,7 @@ import org.countersign.app.task.PullRequests;
 import org.countersign.app.task.TaskJobs;
 import org.countersign.app.threat.Refreshes;
 import org.countersign.core.Home;
+import org.countersign.core.monitoring.MonitoringSettings;
 import org.countersign.core.sandbox.Runner;
 import org.countersign.gateway.Gateway;
 import org.countersign.runner.Folders;
@@ -66,6 +70,7 @@ class Lifecycle {
   private final RecentFaults faults;
   private final Returns returns;
   private final Backups backups;
+  private final Monitoring monitoring;
 
   @Inject
   Lifecycle(
@@ -95,6 +100,7 @@ class Lifecycle {
       IntegrityChecks integrity,
       RecentFaults faults,
       Firings firings,
+      Monitoring monitoring,
       OrganisationPacks packs) {
     this.packs = packs;
     this.home = home;
@@ -123,6 +129,15 @@ class Lifecycle {
     this.integrity = integrity;
     this.faults = faults;
     this.firings = firings;
+    this.monitoring = monitoring;
+  }
+
+  /** Static, so that it comes before the migration, which making this bean sets off. */
+  static void chooseLog(
+      @Observes @Priority(1) Startup event, Home home, MonitoringSettings settings) {
+    if (settings.jsonLogs()) {
+      JsonLog.start(home);
+    }
   }
 
   void start(@Observes Startup event) {
@@ -134,6 +149,8 @@ class Lifecycle {
     integrity.start(firstPerson.ensure().organisation());
     packs.followRelease();
     backups.start();
+    monitoring.start();
+    Draining.beforeEachStop();
     jobs.start(
         Map.of(
             Job.Kind.TASK,
@@ -176,6 +193,7 @@ class Lifecycle {
     runner.close();
     leases.close();
     gateway.close();
+    monitoring.stop();
     database.close();
   }
 }

@@ -10,6 +10,7 @@ import org.countersign.app.harness.HarnessInstaller;
 import org.countersign.app.snapshot.Snapshots;
 import org.countersign.core.Home;
 import org.countersign.core.egress.CompanyNetwork;
+import org.countersign.core.monitoring.MonitoringSettings;
 import org.countersign.core.serving.RunnerSettings;
 import org.countersign.core.serving.ServerSettings;
 import org.countersign.gateway.Gateway;
@@ -35,6 +36,12 @@ class Parts {
   @Singleton
   RunnerSettings runnerSettings(Home home) {
     return RunnerSettings.of(home, Files::readAllBytes);
+  }
+
+  @Produces
+  @Singleton
+  MonitoringSettings monitoringSettings(Home home) {
+    return MonitoringSettings.of(home, Files::readAllBytes);
   }
 
   @Produces

@@ -2,6 +2,7 @@ package org.countersign.app.store;
 
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
+import com.zaxxer.hikari.HikariPoolMXBean;
 import com.zaxxer.hikari.pool.HikariPool.PoolInitializationException;
 import jakarta.inject.Inject;
 import jakarta.persistence.PersistenceException;
@@ -133,6 +134,10 @@ public final class Database implements AutoCloseable {
   /** For the scheduler, whose tables are in the directory. */
   public DataSource connections() {
     return pool;
+  }
+
+  public HikariPoolMXBean usage() {
+    return pool.getHikariPoolMXBean();
   }
 
   public boolean answers() {

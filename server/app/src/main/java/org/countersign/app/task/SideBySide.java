@@ -10,6 +10,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.function.Function;
 import org.countersign.app.jobs.JobAbandoned;
+import org.countersign.app.monitoring.Work;
 import org.countersign.core.flow.Event;
 
 /** Runs steps at the same time. None outlives the call, however it ends. */
@@ -23,7 +24,9 @@ final class SideBySide {
             Math.min(atOnce, steps.size()), Thread.ofPlatform().name("branch-", 1).factory())) {
       List<Future<Event.Result>> ended =
           threads.invokeAll(
-              steps.stream().<Callable<Event.Result>>map(id -> () -> step.apply(id)).toList());
+              steps.stream()
+                  .<Callable<Event.Result>>map(id -> Work.carried(() -> step.apply(id)))
+                  .toList());
       SequencedMap<String, Event.Result> results = new LinkedHashMap<>();
       for (int i = 0; i < steps.size(); i++) {
         results.put(steps.get(i), ended.get(i).get());

@@ -13,6 +13,7 @@ import org.countersign.app.Service;
 import org.countersign.app.authority.Decisions;
 import org.countersign.app.authority.LockedTeam;
 import org.countersign.app.git.Clone;
+import org.countersign.app.monitoring.Happenings;
 import org.countersign.app.pack.TeamPacks;
 import org.countersign.app.people.Caller;
 import org.countersign.app.run.BotRuns;
@@ -299,6 +300,9 @@ public final class Submissions {
             Submitted.data(task, base),
             Submitted.texts(row));
     transitions.store(locked, task, caller.actor(), first);
+    String teamName = Access.row(tx, team).name();
+    tx.afterCommit(
+        () -> Happenings.submitted(team, teamName, row.id(), row.name(), clock.instant()));
     return task;
   }
 }

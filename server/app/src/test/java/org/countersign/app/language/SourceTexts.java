@@ -48,7 +48,7 @@ final class SourceTexts extends TreeScanner<Void, Void> {
       Pattern.compile(
           ".*/(core/(doctor|language|export)/.*|core/scan/(?!Rule\\.).*|core/serving/(RunnerFile|SettingLines)|core/evidence/(Story|Particulars|EvidenceFile|EvidenceVerifier|Statement|Merge)|core/pack/(Prompt|Skills)"
               + "|core/harness/(\\w+Adapter|ResultSchemas|\\w*Log|BotEnvironment)|core/sandbox/SandboxNetwork|runner/(InitScript|Launch|Shell|SeccompFilter|RunnerDoctor|container/ContainerDoctor)"
-              + "|gateway/(\\w*Calls|Denials|PendingCall)|api/(OpenApi|Schemas)|package-info)\\.java");
+              + "|gateway/(\\w*Calls|Denials|PendingCall)|core/monitoring/Monitoring(File|Settings)|app/monitoring/(Metric|MetricsPort|Scrape|Happenings)|api/(OpenApi|Schemas)|package-info)\\.java");
 
   private static final Pattern UNSEEN_CALLS =
       Pattern.compile(

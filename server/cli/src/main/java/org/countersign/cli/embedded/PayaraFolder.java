@@ -81,15 +81,19 @@ record PayaraFolder(Path root) {
     Files.writeString(preboot(), commands);
   }
 
-  /** The files stay, since they tell how a start went. */
-  void alsoLogToConsole() throws IOException {
+  /**
+   * The files stay, since they tell how a start went. For JSON, the console is silent until the
+   * application has given it that format.
+   */
+  void alsoLogToConsole(boolean json) throws IOException {
     Files.writeString(
         logging(),
         """
         handlers=java.util.logging.FileHandler,java.util.logging.ConsoleHandler
         java.util.logging.ConsoleHandler.encoding=UTF-8
         java.util.logging.ConsoleHandler.formatter=java.util.logging.SimpleFormatter
-        """,
+        """
+            + (json ? "java.util.logging.ConsoleHandler.level=OFF\n" : ""),
         StandardOpenOption.APPEND);
   }
 

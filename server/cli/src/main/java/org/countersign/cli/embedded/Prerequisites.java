@@ -13,6 +13,7 @@ import org.countersign.core.Refusal;
 import org.countersign.core.doctor.Check;
 import org.countersign.core.doctor.Check.Outcome;
 import org.countersign.core.egress.CompanyNetwork;
+import org.countersign.core.monitoring.MonitoringSettings;
 import org.countersign.core.serving.RunnerSettings;
 import org.countersign.core.serving.ServerSettings;
 import org.countersign.runner.RunnerDoctor;
@@ -53,6 +54,10 @@ public final class Prerequisites {
     }
     if (Files.exists(home.serverSettings())) {
       checks.add(attempt("server", () -> ServerSettings.of(home, Files::readAllBytes).describe()));
+    }
+    if (Files.exists(home.monitoringSettings())) {
+      checks.add(
+          attempt("monitoring", () -> MonitoringSettings.of(home, Files::readAllBytes).describe()));
     }
     checks.addAll(runner(home));
     return checks;

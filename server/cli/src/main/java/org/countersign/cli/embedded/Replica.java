@@ -3,11 +3,14 @@ package org.countersign.cli.embedded;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
+import java.util.Map;
 import java.util.function.Consumer;
 import org.countersign.cli.invocation.ProcessIdentity;
 import org.countersign.core.Home;
+import org.countersign.core.Json;
 import org.countersign.core.Refusal;
 import org.countersign.core.egress.CompanyNetwork;
+import org.countersign.core.monitoring.MonitoringSettings;
 import org.countersign.core.serving.RunnerSettings;
 import org.countersign.core.serving.ServerSettings;
 import org.countersign.runner.RunnerDoctor;
@@ -50,17 +53,19 @@ final class Replica {
       throws IOException {
     EmbeddedServer.refuseIfRunning(home);
     ServerSettings settings = checkedSettings(home);
+    boolean json = MonitoringSettings.of(home, Files::readAllBytes).jsonLogs();
     stop(home);
     HomeRestore.finish(home);
     int port = Ports.free(settings.listen(), wanted);
     PayaraFolder folder = PayaraFolder.prepare(home, Build.ofCheckout());
     folder.serveAs(settings);
-    folder.alsoLogToConsole();
+    folder.alsoLogToConsole(json);
     try {
       Payara server = Payara.launchAttached(home, folder, port, settings);
       ServerState state = server.awaitServing(guard);
       state.watchedBy(ProcessIdentity.of(ProcessHandle.current())).write(home);
-      say.accept("Countersign is running at %s.".formatted(state.url()));
+      String running = "Countersign is running at %s.".formatted(state.url());
+      say.accept(json ? Json.write(Map.of("level", "info", "message", running)) : running);
       return server;
     } catch (IOException | RuntimeException e) {
       stop(home);
