@@ -47,6 +47,7 @@ public final class LedgerStream {
   private static final Duration PAUSE = Duration.ofSeconds(5);
   private static final Duration PATIENCE = Duration.ofSeconds(30);
   private static final Duration BEHIND = Duration.ofMinutes(5);
+  private static final Duration QUIET = Duration.ofMillis(200);
   private static final Duration REST = Duration.ofMinutes(1);
   private static final int MOST_ENTRIES = 500;
 
@@ -185,7 +186,7 @@ public final class LedgerStream {
 
   private void deliver(Receiver to, List<StreamedEntry> batch) throws Undelivered {
     if (to.isSyslog()) {
-      new Syslog(uplink, to.target(), PATIENCE).send(batch);
+      new Syslog(uplink, to.target(), PATIENCE, QUIET).send(batch);
     } else {
       String lines = batch.stream().map(StreamedEntry::json).collect(joining("\n", "", "\n"));
       new Posting(uplink, to, PATIENCE).post("application/x-ndjson", lines.getBytes(UTF_8));

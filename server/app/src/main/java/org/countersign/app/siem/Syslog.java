@@ -25,13 +25,14 @@ import org.countersign.gateway.Uplink;
  * Messages of RFC 5424 over TLS, framed as RFC 5425 says. Syslog confirms nothing, so each batch
  * has a connection of its own, and counts once the receiver has read it to its end and then closed
  * it.
+ *
+ * @param quiet for how long the receiver must keep the connection open after the last message
  */
-record Syslog(Uplink uplink, Target target, Duration patience) {
+record Syslog(Uplink uplink, Target target, Duration patience, Duration quiet) {
   /** The facility "log audit", with the severity "informational". */
   private static final int PRIORITY = 13 * 8 + 6;
 
   private static final int LONGEST_ID = 32;
-  private static final int QUIET_MILLIS = 200;
 
   void send(List<StreamedEntry> entries) throws Undelivered {
     EgressDecision.Allow route = Routes.allowed(uplink.decideDirect(target, true), target);
@@ -61,13 +62,13 @@ record Syslog(Uplink uplink, Target target, Duration patience) {
   }
 
   /** A receiver that hangs up by itself must not pass for one that answers our goodbye. */
-  private static void requireOpen(Socket socket) throws IOException {
-    socket.setSoTimeout(QUIET_MILLIS);
+  private void requireOpen(Socket socket) throws IOException {
+    socket.setSoTimeout((int) quiet.toMillis());
     try {
       throw socket.getInputStream().read() < 0
           ? new EOFException("it closed the connection early")
           : new IOException("it does not speak syslog");
-    } catch (SocketTimeoutException quiet) {
+    } catch (SocketTimeoutException silent) {
       // As it should be.
     }
   }

@@ -3,6 +3,7 @@ package org.countersign.app.siem;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.countersign.app.task.Services.get;
 
 import com.sun.net.httpserver.HttpsConfigurator;
@@ -210,10 +211,11 @@ class LedgerStreamTest {
             .createServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       receiver = receiver("tls", "siem.test", syslog.getLocalPort());
       CompletableFuture<String> cut = listen(syslog, false);
-      send();
-      assertThat(cut.get()).isEmpty();
-      assertThat(state().state()).isEqualTo(StreamState.FAILING);
-      assertThat(state().sent()).isZero();
+      Syslog patient =
+          new Syslog(trusting, receiver.target(), Duration.ofMinutes(2), Duration.ofMinutes(1));
+      assertThatThrownBy(() -> patient.send(List.of()))
+          .hasMessageContaining("closed the connection early");
+      cut.get();
 
       CompletableFuture<String> read = listen(syslog, true);
       send();
