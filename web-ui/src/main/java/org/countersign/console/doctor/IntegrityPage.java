@@ -5,7 +5,6 @@ import static org.countersign.console.page.Words.t;
 import com.vaadin.flow.component.Component;
 import com.vaadin.flow.component.button.Button;
 import com.vaadin.flow.component.html.Div;
-import com.vaadin.flow.component.notification.Notification;
 import com.vaadin.flow.router.BeforeEnterEvent;
 import com.vaadin.flow.router.Route;
 import jakarta.enterprise.context.Dependent;
@@ -53,11 +52,7 @@ public final class IntegrityPage extends Page {
     Div result = Boxes.stack();
     show(result, caller, checks.look(caller));
     Problem problem = new Problem();
-    Runnable check =
-        () -> {
-          show(result, caller, checks.check(caller));
-          Notification.show(t("Checked."));
-        };
+    Runnable check = () -> show(result, caller, checks.check(caller));
     add(
         Boxes.heading(
             t("Integrity"),
@@ -72,12 +67,12 @@ public final class IntegrityPage extends Page {
 
   private void show(Div result, Caller caller, IntegrityReport report) {
     result.removeAll();
+    result.add(Boxes.div("facts", Words.around("Last checked: %s", Times.of(report.checkedAt()))));
     if (report.findings().isEmpty()) {
       result.add(
           Tone.GOOD.notice(t("All %d parts are as the manifest pins them.", report.parts())));
     } else {
-      Div rows = Boxes.div("rows");
-      report.findings().forEach(finding -> rows.add(draw(finding)));
+
       result.add(
           Tone.BAD.notice(
               t("Parts that differ from the manifest: %d.", report.findings().size()),
@@ -86,7 +81,7 @@ public final class IntegrityPage extends Page {
                       "After an upgrade, record a new manifest; otherwise halt all work and install the release again."))),
           Boxes.panel(
               t("Findings"),
-              rows,
+              findings(report),
               Boxes.row(
                   Boxes.primary(
                       t("Record a new manifest"), () -> confirm(result, caller, report)))));
@@ -109,6 +104,11 @@ public final class IntegrityPage extends Page {
                       "manifest.json",
                       () -> Json.write(checks.signed(caller))))));
     }
+  }
+
+  private static Component findings(IntegrityReport report) {
+    return Boxes.div(
+        "rows", report.findings().stream().map(IntegrityPage::draw).toArray(Component[]::new));
   }
 
   private static Component draw(Deviation finding) {
@@ -141,6 +141,7 @@ public final class IntegrityPage extends Page {
             Texts.prose(
                 t(
                     "Do this only if you made each of these changes. It goes on the ledger in your name.")),
+            findings(report),
             Boxes.stack(drop.values().toArray(Component[]::new)))
         .open();
   }

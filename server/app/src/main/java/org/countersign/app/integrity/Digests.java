@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.security.DigestInputStream;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.time.Instant;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Set;
@@ -60,8 +61,8 @@ final class Digests {
     }
   }
 
-  FoundParts all() {
-    return new FoundParts(digests, unreadable);
+  FoundParts at(Instant time) {
+    return new FoundParts(time, digests, unreadable);
   }
 
   /** Over the names and contents of the chosen files below the folder. */

@@ -8,6 +8,7 @@ import java.net.URL;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -45,7 +46,7 @@ public final class EnforcingParts {
     this.payara = payara;
   }
 
-  FoundParts find() {
+  FoundParts find(Instant now) {
     Digests found = new Digests();
     if (application != null) {
       Path lib = application.resolve("WEB-INF/lib");
@@ -71,7 +72,7 @@ public final class EnforcingParts {
     SeccompFilter.forEachArchitecture()
         .forEach((name, filter) -> found.add("seccomp/" + name, () -> Digests.of(filter)));
     images(found);
-    return found.all();
+    return found.at(now);
   }
 
   private void images(Digests found) {

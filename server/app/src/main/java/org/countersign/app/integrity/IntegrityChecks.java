@@ -44,6 +44,7 @@ public final class IntegrityChecks {
   private final StoredManifests manifests;
   private final ManifestEntries entries;
   private final Clock clock;
+  private volatile @Nullable FoundParts lastFound;
 
   @Inject
   IntegrityChecks(
@@ -70,10 +71,11 @@ public final class IntegrityChecks {
     chore.stop();
   }
 
-  /** Changes nothing, unless there has never been a manifest. */
+  /** What this replica last found, against the manifest of now. It reads no file again. */
   public IntegrityReport look(Caller caller) {
     require(caller);
-    return look(caller.organisation());
+    FoundParts found = lastFound;
+    return judge(caller.organisation(), found == null ? find() : found);
   }
 
   /** Also writes the result into each ledger that last said something else. */
@@ -85,7 +87,7 @@ public final class IntegrityChecks {
   /** Pins what is there now, if it is what the caller saw and each lost pin is in {@code drop}. */
   public IntegrityReport record(Caller caller, String difference, List<String> drop) {
     require(caller);
-    FoundParts found = parts.find();
+    FoundParts found = find();
     return database.call(
         caller.organisation(),
         tx -> {
@@ -116,7 +118,7 @@ public final class IntegrityChecks {
   }
 
   IntegrityReport check(UUID organisation, String actor) {
-    IntegrityReport report = look(organisation);
+    IntegrityReport report = judge(organisation, find());
     if (!report.findings().isEmpty()) {
       LOG.warning(
           "Parts that differ from the manifest: %d. `countersign integrity check` names them."
@@ -129,8 +131,14 @@ public final class IntegrityChecks {
     return report;
   }
 
-  private IntegrityReport look(UUID organisation) {
-    FoundParts found = parts.find();
+  private FoundParts find() {
+    FoundParts found = parts.find(clock.instant());
+    lastFound = found;
+    return found;
+  }
+
+  /** Records the first manifest of an installation that has never had one. */
+  private IntegrityReport judge(UUID organisation, FoundParts found) {
     return database.call(
         organisation,
         tx -> {
@@ -175,7 +183,8 @@ public final class IntegrityChecks {
                 List.of(manifest == null ? "" : manifest.digest(), found.digests(), findings)));
     List<String> tagged =
         found.digests().values().stream().filter(pin -> !pin.startsWith(Digests.SHA_256)).toList();
-    return new IntegrityReport(manifest, found.digests().size(), findings, difference, tagged);
+    return new IntegrityReport(
+        manifest, found.time(), found.digests().size(), findings, difference, tagged);
   }
 
   private static void requireConsent(IntegrityReport seen, String difference, List<String> drop) {

@@ -98,8 +98,7 @@ class IntegrityChecksTest {
             .toList();
 
     assertThat(reports)
-        .containsOnly(reports.getFirst())
-        .allMatch(report -> report.findings().isEmpty());
+        .allMatch(report -> report.findings().isEmpty() && report.manifest().number() == 1);
     IntegrityChecks.SignedManifest signed = checks.signed(operator);
     PinnedParts.Opened opened =
         PinnedParts.open(Json.write(signed.envelope()), VerifierKey.parse(signed.key()));

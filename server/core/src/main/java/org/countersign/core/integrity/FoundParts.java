@@ -1,5 +1,6 @@
 package org.countersign.core.integrity;
 
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -7,8 +8,8 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeSet;
 
-/** The enforcing parts as they are now. */
-public record FoundParts(SortedMap<String, String> digests, Set<String> unreadable) {
+/** The enforcing parts as they were at one time. */
+public record FoundParts(Instant time, SortedMap<String, String> digests, Set<String> unreadable) {
   /** In the order of the parts' names. */
   public List<Deviation> against(Map<String, String> pins) {
     Set<String> parts = new TreeSet<>(pins.keySet());

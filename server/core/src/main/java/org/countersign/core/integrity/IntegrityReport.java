@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record IntegrityReport(
     @Nullable InForce manifest,
+    Instant checkedAt,
     int parts,
     List<Deviation> findings,
     String difference,
