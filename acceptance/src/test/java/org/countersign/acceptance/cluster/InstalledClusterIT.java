@@ -24,6 +24,7 @@ import org.countersign.acceptance.Ran;
 import org.countersign.acceptance.SampleTeam;
 import org.countersign.cli.standin.Reply;
 import org.countersign.cli.standin.StandInModel;
+import org.countersign.core.harness.Harnesses;
 import org.countersign.core.task.RunView;
 import org.countersign.core.task.TaskState;
 import org.countersign.core.task.TaskView;
@@ -37,6 +38,7 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.extension.TestWatcher;
 import org.junit.jupiter.api.parallel.Isolated;
+import tools.jackson.databind.JsonNode;
 
 /** The chart on a real cluster, with two servers and two gateways. One release serves all tests. */
 @Isolated("It turns the enforcer off for the whole cluster.")
@@ -124,6 +126,33 @@ class InstalledClusterIT {
       team.settled(id);
       assertThat(team.logs(id)).contains("sudo ls /held");
     }
+  }
+
+  @Test
+  @Order(1)
+  void theDoctorProbesAPodAndBothReplicasMatchOneManifest() {
+    SampleTeam team = release.team().provider("http://" + Cluster.OWN_ADDRESS + ":1");
+    ClaudeScript.cast(team.worker);
+    release.apply(team);
+
+    JsonNode checks =
+        release
+            .installation
+            .cli("doctor", "--only", "database,integrity,runner,isolation,harnesses", "--json")
+            .exits(0)
+            .json()
+            .path("checks");
+
+    assertThat(
+            checks
+                .valueStream()
+                .filter(check -> check.path("outcome").asString().equals("pass"))
+                .map(check -> check.path("name").asString()))
+        .contains("integrity", "trial run", "network probe", "claude " + Harnesses.CLAUDE_VERSION);
+    assertThat(release.servers())
+        .noneMatch(
+            server -> CLIENT.pods().resource(server).getLog().contains("differ from the manifest"));
+    Installation.await("the doctor's pods to go", () -> Cluster.runPods(release.name).isEmpty());
   }
 
   @Test
