@@ -110,6 +110,7 @@ record AgentteamsLedger(Plan plan, Sources sources, String file, SignedRows kind
     if (table.rows().isEmpty()) {
       plan.skip(Item.whole(file), Why.EMPTY);
     }
+    int earlier = plan.problems().size();
     checkChain();
 
     List<Map.Entry<Item, Row>> halts = new ArrayList<>();
@@ -133,6 +134,20 @@ record AgentteamsLedger(Plan plan, Sources sources, String file, SignedRows kind
       }
     }
     halts.forEach(halt -> stop(halt.getKey(), halt.getValue()));
+    if (plan.problems().size() > earlier) {
+      nameRewrittenDate();
+    }
+  }
+
+  /** The likeliest cause of a broken chain or signature, which would else read as tampering. */
+  private void nameRewrittenDate() {
+    table.rows().stream()
+        .filter(row -> !row.get("date", "timestamp").matches("(\\d{4}-\\d\\d-\\d\\d(T.*)?)?"))
+        .findFirst()
+        .ifPresent(row ->
+            plan.problem(
+                row.place(),
+                "this date is not as agentteams writes it. A spreadsheet changes dates when it saves, so import the original file."));
   }
 
   private void close(List<Map.Entry<Item, Row>> halts, Row retraction, Signed signed) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -63,6 +64,26 @@ class AgentteamsTest {
 
     assertThat(new Planned(Tool.AGENTTEAMS, files, KEYED).report.problems())
         .anyMatch(problem -> problem.contains(told));
+  }
+
+  @Test
+  void datesThatASpreadsheetRewroteAreNamedAsTheCause() {
+    String log =
+        "date,plan_slug,step,decision,status,conditions,conditions_verified,evidence,owner,prev_digest,signature\n%s,tidy,1,wipe-1,HALT,,,,security,,%s\n";
+
+    assertThat(problems(log.formatted("20.12.2026", "00")))
+        .last()
+        .asString()
+        .contains(":2: this date", "spreadsheet");
+    assertThat(problems(log.formatted("2026-12-20", "00")))
+        .singleElement()
+        .asString()
+        .contains("the signature");
+    assertThat(problems(log.formatted("20.12.2026", ""))).isEmpty();
+  }
+
+  private static List<String> problems(String log) {
+    return new Planned(Tool.AGENTTEAMS, Map.of(DECISIONS, log), KEYED).report.problems();
   }
 
   @Test
