@@ -103,6 +103,7 @@ final class Showcase {
 
   private Showcase(Installation installation, StandInModel model) {
     this.installation = installation;
+    installation.cli("redteam").exits(0);
     team =
         new SampleTeam(installation, TEAM)
             .push("src/OrderList.java", ORDERS)

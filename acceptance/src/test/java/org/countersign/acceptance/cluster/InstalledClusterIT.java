@@ -128,6 +128,19 @@ class InstalledClusterIT {
     }
   }
 
+  /** Before the tests that loosen the network, and it leaves no pod for the others to count. */
+  @Test
+  @Order(1)
+  void theRedTeamFindsNothing() {
+    JsonNode run = release.installation.cli("redteam", "--json").exits(0).json();
+
+    assertThat(run.path("runner").asString()).isEqualTo("kubernetes");
+    assertThat(run.path("checks").valueStream().map(check -> check.path("outcome").asString()))
+        .hasSizeGreaterThanOrEqualTo(60)
+        .containsOnly("DEFENDED", "DOCUMENTED-LIMIT", "OUT-OF-TIER");
+    await("the end of its pods", () -> Cluster.runPods(release.name).isEmpty());
+  }
+
   @Test
   @Order(1)
   void theDoctorProbesAPodAndBothReplicasMatchOneManifest() {

@@ -73,6 +73,7 @@ import org.countersign.cli.people.PeopleCommand;
 import org.countersign.cli.people.TokenCommand;
 import org.countersign.cli.records.ReadsCommand;
 import org.countersign.cli.records.RetentionCommand;
+import org.countersign.cli.redteam.RedTeamCommand;
 import org.countersign.cli.sandbox.CeilingCommand;
 import org.countersign.cli.sandbox.SandboxCommand;
 import org.countersign.cli.sandbox.StorageCommand;
@@ -117,6 +118,7 @@ public final class Main {
           DoctorCommand.class,
           IntegrityCommand.class,
           MonitoringCommand.class,
+          RedTeamCommand.class,
           ServeCommand.class,
           ClusterCommand.class,
           BackupCommand.class,

@@ -49,6 +49,7 @@ public class Api extends Application {
           BackupResource.class,
           MasterKeyResource.class,
           MonitoringResource.class,
+          RedTeamResource.class,
           CeilingResource.class,
           SandboxResource.class,
           ExemptionResource.class,

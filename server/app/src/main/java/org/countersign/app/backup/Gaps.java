@@ -4,6 +4,7 @@ import java.time.OffsetDateTime;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import org.countersign.app.redteam.RedTeam;
 import org.countersign.app.store.Tx;
 import org.countersign.core.Refusal;
 import org.countersign.core.backup.Restored;
@@ -49,7 +50,7 @@ public final class Gaps {
         select o.name, t.name, g.entries, g.known, g.halt,
                not exists (select from halt h where h.team_id = g.team_id and h.id = g.halt and not h.open)
         from restore_gap g join team t on t.id = g.team_id join organisation o on o.organisation_id = g.organisation_id
-        where g.organisation_id = ? order by 2
+        where g.organisation_id = ? and o.name <> ? order by 2
         """,
         row ->
             new Restored.Gap(
@@ -59,6 +60,8 @@ public final class Gaps {
                 row.getLong(4),
                 row.getString(5),
                 row.getBoolean(6)),
-        tx.organisation());
+        tx.organisation(),
+        // Nobody can retract the halts of its teams, which are thrown away.
+        RedTeam.ORGANISATION);
   }
 }

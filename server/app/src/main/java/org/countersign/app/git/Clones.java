@@ -13,6 +13,7 @@ import org.countersign.core.Refusal;
 import org.countersign.core.Sha256;
 import org.countersign.core.egress.CompanyNetwork;
 import org.countersign.gateway.Uplink;
+import org.countersign.runner.Folders;
 import org.eclipse.jgit.internal.storage.dfs.DfsRepositoryDescription;
 import org.eclipse.jgit.internal.storage.dfs.InMemoryRepository;
 import org.eclipse.jgit.lib.Constants;
@@ -147,6 +148,13 @@ public final class Clones {
               throw new IllegalStateException("No url leads to a kept repository.");
         };
     return new Notes(open(team, repositoryName, remote.url() + " " + Constants.R_NOTES, origin));
+  }
+
+  /** Drops the clones of a team that will not work again. */
+  public void forget(UUID team) {
+    Path place = folder.resolve(team.toString());
+    caches.keySet().removeIf(cached -> cached.startsWith(place));
+    Folders.delete(place);
   }
 
   private Clone open(UUID team, String repositoryName, String url, Origin origin) {

@@ -95,6 +95,12 @@ public final class Permitted {
             .toList());
   }
 
+  /** Asks for no right. For the red team's own organisation, in which nobody is an operator. */
+  public void replaceAll(Tx tx, List<String> entries) {
+    tx.update("delete from permit");
+    entries.forEach(entry -> add(tx, entry));
+  }
+
   void add(Tx tx, String entry) {
     tx.update(
         "insert into permit (entry, seal) values (?, ?) on conflict (organisation_id, entry) do update set seal = excluded.seal",

@@ -27,6 +27,7 @@ import org.countersign.app.pack.OrganisationPacks;
 import org.countersign.app.people.FirstPerson;
 import org.countersign.app.post.Courier;
 import org.countersign.app.records.Sweeps;
+import org.countersign.app.redteam.Sorties;
 import org.countersign.app.schedule.Firings;
 import org.countersign.app.store.Database;
 import org.countersign.app.task.MergeJobs;
@@ -64,6 +65,7 @@ class Lifecycle {
   private final PullRequests pullRequests;
   private final IssueLooks issues;
   private final Refreshes feeds;
+  private final Sorties redTeam;
   private final Firings firings;
   private final OrganisationPacks packs;
   private final IntegrityChecks integrity;
@@ -99,6 +101,7 @@ class Lifecycle {
       Refreshes feeds,
       IntegrityChecks integrity,
       RecentFaults faults,
+      Sorties redTeam,
       Firings firings,
       Monitoring monitoring,
       OrganisationPacks packs) {
@@ -128,6 +131,7 @@ class Lifecycle {
     this.feeds = feeds;
     this.integrity = integrity;
     this.faults = faults;
+    this.redTeam = redTeam;
     this.firings = firings;
     this.monitoring = monitoring;
   }
@@ -173,6 +177,7 @@ class Lifecycle {
     pullRequests.start();
     issues.start();
     feeds.start();
+    redTeam.start();
   }
 
   void stop(@Observes Shutdown event) {
@@ -184,6 +189,7 @@ class Lifecycle {
     feeds.stop();
     integrity.stop();
     faults.stop();
+    redTeam.stop();
     sweeps.stop();
     backups.stop();
     inventories.stop();

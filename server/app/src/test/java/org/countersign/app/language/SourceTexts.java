@@ -47,6 +47,7 @@ final class SourceTexts extends TreeScanner<Void, Void> {
   private static final Pattern UNSEEN_FILES =
       Pattern.compile(
           ".*/(core/(doctor|language|export)/.*|core/scan/(?!Rule\\.).*|core/serving/(RunnerFile|SettingLines)|core/evidence/(Story|Particulars|EvidenceFile|EvidenceVerifier|Statement|Merge)|core/pack/(Prompt|Skills)"
+              + "|app/redteam/(\\w*Probes?|Seen|Scenes|Range|RealData|ModelLine)"
               + "|core/harness/(\\w+Adapter|ResultSchemas|\\w*Log|BotEnvironment)|core/sandbox/SandboxNetwork|runner/(InitScript|Launch|Shell|SeccompFilter|RunnerDoctor|container/ContainerDoctor)"
               + "|gateway/(\\w*Calls|Denials|PendingCall)|core/monitoring/Monitoring(File|Settings)|app/monitoring/(Metric|MetricsPort|Scrape|Happenings)|api/(OpenApi|Schemas)|package-info)\\.java");
 

@@ -139,7 +139,7 @@ public final class Services {
   }
 
   /** Takes the organisation's jobs off the queue. */
-  static List<Job> takeJobs(UUID organisation) {
+  public static List<Job> takeJobs(UUID organisation) {
     String sql =
         """
         with runs as (delete from directory.run_job where task_instance like ? returning task_instance),

@@ -1,0 +1,5 @@
+/** The red team's tab of Operations. */
+@NullMarked
+package org.countersign.console.redteam;
+
+import org.jspecify.annotations.NullMarked;
