@@ -2,8 +2,11 @@ package org.countersign.console.team;
 
 import static org.countersign.console.page.Words.t;
 
+import com.vaadin.flow.component.Component;
 import com.vaadin.flow.component.html.Div;
+import com.vaadin.flow.component.html.NativeDetails;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -27,6 +30,9 @@ public final class RepositoryForm extends ConnectedForm {
 
   private static final Pattern SSH = Pattern.compile("ssh://|[^/:]+:(?!//)");
   private static final Pattern LAST_PART = Pattern.compile("([\\w.-]+?)(?:\\.git)?/*$");
+
+  private static final Map<String, String> FORGES =
+      Map.of("github", "GitHub", "gitlab", "GitLab", "forgejo", "Forgejo", "gitea", "Gitea");
 
   private final FlagInput kept =
       flag(
@@ -90,6 +96,16 @@ public final class RepositoryForm extends ConnectedForm {
             t(
                 "As git notes, which can be checked offline. Whoever can read the repository then sees the team's roles, rules and costs, without people's names, and it cannot be erased there."),
             false);
+    ChoiceInput forge =
+        choice(
+            "forge.kind",
+            t("Forge"),
+            t("With one, each change is merged by a pull request."),
+            List.of("", "github", "gitlab", "forgejo", "gitea"),
+            word -> FORGES.getOrDefault(word, t("None: plain git")));
+    List<Input> ofForge = forgeInputs();
+    Div forgeFields = Boxes.div("pair", ofForge.toArray(Component[]::new));
+    NativeDetails forgeFold = fold(t("Pull requests"), forge, forgeFields);
     Div forCode =
         Boxes.stack(
             fold(
@@ -138,8 +154,12 @@ public final class RepositoryForm extends ConnectedForm {
     Runnable follow =
         () -> {
           boolean remote = kept.text().isEmpty();
-          Stream.of(url, branch, deliver, notes, secretName)
-              .forEach(each -> each.setVisible(remote));
+          Stream.of(url, branch, forge, notes, secretName).forEach(each -> each.setVisible(remote));
+          boolean onForge = !forge.text().isEmpty();
+          ofForge.forEach(each -> each.setVisible(onForge));
+          forgeFields.setVisible(onForge);
+          forgeFold.setVisible(remote);
+          deliver.setVisible(remote && !onForge);
           secret.setVisible(remote);
           connection.setVisible(remote);
           hostKey.setVisible(
@@ -151,6 +171,7 @@ public final class RepositoryForm extends ConnectedForm {
     follow.run();
     url.onChange(follow);
     kept.onChange(follow);
+    forge.onChange(follow);
     url.onChange(this::proposeName);
     kept.onChange(this::proposeName);
     add(
@@ -161,6 +182,7 @@ public final class RepositoryForm extends ConnectedForm {
         hostKey,
         connection,
         gate,
+        forgeFold,
         forCode,
         fold(
             t("Dangerous changes"),
@@ -200,6 +222,57 @@ public final class RepositoryForm extends ConnectedForm {
             notes,
             secretName));
     onChange(connection::forget);
+  }
+
+  private List<Input> forgeInputs() {
+    return List.of(
+        choice(
+            "forge.merge_method",
+            t("Merge method"),
+            t("One that the forge allows for this repository."),
+            List.of("", "squash", "rebase", "fast-forward"),
+            word -> word.isEmpty() ? "merge" : word),
+        flag(
+            "forge.up_to_date",
+            t("Pull requests must be up to date"),
+            t("A branch that has moved then sends the task back to the worker."),
+            false),
+        list(
+                "forge.checks",
+                t("Checks to wait for"),
+                t("One on each line. Left empty, all that the forge's CI has reported."))
+            .example("ci/build"),
+        line("forge.checks_timeout", t("Longest wait"), t("Such as 90s, 20m or 1h30m."))
+            .example("1h"),
+        line(
+            "forge.api_url",
+            t("API address"),
+            t("Left empty, it follows from the repository's address.")),
+        line(
+                "forge.project",
+                t("Path on the forge"),
+                t("Left empty, it follows from the repository's address."))
+            .example("payments/app"),
+        line(
+            "forge.token_secret",
+            t("Secret with the API's token"),
+            t("Its name. Left empty, the access token is used. An SSH address needs one.")),
+        line(
+            "forge.app_id",
+            t("GitHub App's id"),
+            t("The secret then holds the App's private key.")),
+        line(
+            "forge.issue_label", t("Label of issues"), t("An open issue with it becomes a draft.")),
+        list("forge.issue_paths", t("Paths of those drafts"), t("One pattern on each line.")),
+        line(
+                "forge.issue_poll",
+                t("Time between looks for issues"),
+                t("Such as 90s, 20m or 1h30m."))
+            .example("5m"),
+        line(
+            "forge.webhook_secret",
+            t("Secret of the webhook"),
+            t("Its name. Left empty, no webhook is taken.")));
   }
 
   private TableInput gates() {

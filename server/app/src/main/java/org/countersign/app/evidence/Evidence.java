@@ -64,6 +64,12 @@ public final class Evidence {
           "Task " + taskId + " has not been merged, so it has no evidence.",
           "Ask again once it is approved and merged.");
     }
+    if (task.stream().anyMatch(entry -> !entry.data().path("same_files").booleanValue(true))) {
+      throw Refusal.refused(
+          "merged-otherwise",
+          "The forge merged other files than those that passed the gate, so the task has no evidence.",
+          "Check that commit yourself.");
+    }
     SigningKey key = published.key();
     String file;
     try {

@@ -95,13 +95,10 @@ final class Merges {
               false,
               "%s has this change already, so there is nothing to merge. Cancel the task."
                   .formatted(tip.branch()));
-      case MergeResult.Clean(Tree tree)
-          when onForge != null
-              && onForge.mergeMethod() == ForgeSpec.MergeMethod.FAST_FORWARD
-              && !onto.equals(site.base()) -> {
+      case MergeResult.Clean(Tree tree) when needsTip(onForge) && !onto.equals(site.base()) -> {
         String finding =
             moved
-                + ", and a fast-forward needs the change on top of it. The workspace holds the change on the new base. Check that it still fits.";
+                + ", and the forge needs the change on top of it. The workspace holds the change on the new base. Check that it still fits.";
         yield backToWorker(task, site, tree, onto, List.of(), List.of(finding));
       }
       case MergeResult.Clean(Tree tree) -> {
@@ -139,6 +136,11 @@ final class Merges {
         yield backToWorker(task, site, tree, onto, List.of(), findings);
       }
     };
+  }
+
+  private static boolean needsTip(@Nullable ForgeSpec forge) {
+    return forge != null
+        && (forge.upToDate() || forge.mergeMethod() == ForgeSpec.MergeMethod.FAST_FORWARD);
   }
 
   private static Event.Result prepared(

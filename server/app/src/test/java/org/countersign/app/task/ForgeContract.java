@@ -259,7 +259,7 @@ public abstract class ForgeContract {
       team.merged(task);
     } else {
       assertThat(team.task(task).reason()).contains("other files");
-      refuses("evidence-incomplete", () -> get(Tasks.class).evidence(team.first, team.name, task));
+      refuses("merged-otherwise", () -> get(Tasks.class).evidence(team.first, team.name, task));
     }
   }
 

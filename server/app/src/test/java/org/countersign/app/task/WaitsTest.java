@@ -97,6 +97,24 @@ class WaitsTest {
     team.takeJobs();
   }
 
+  @Test
+  void aMergeThatWaitsForItsForgeHoldsUpNobody() {
+    team.apply();
+    String waiting = team.ready(TestTeam.BRIEF);
+    String other = team.ready(TestTeam.BRIEF);
+    team.approve(team.first, waiting);
+    Job ahead = mergeJobs().getFirst();
+    TestDatabase.database()
+        .inDirectory(tx ->
+            tx.update(
+                "update directory.merge_job set execution_time = now() + interval '1 hour' where task_instance like ?",
+                team.first.organisation() + "/%"));
+    team.approve(team.first, other);
+    mergeJobs().stream().filter(job -> !job.equals(ahead)).forEach(get(MergeJobs.class)::perform);
+    assertThat(team.task(other).state()).isEqualTo(TaskState.MERGED);
+    team.takeJobs();
+  }
+
   private List<Integer> urgencies() {
     return TestDatabase.database()
         .inDirectory(tx ->

@@ -22,6 +22,7 @@ final class ForgeReader {
           "merge_method",
           "checks",
           "checks_timeout",
+          "up_to_date",
           "app_id",
           "webhook_secret",
           "issue_label",
@@ -31,8 +32,7 @@ final class ForgeReader {
 
   private static final Pattern HTTP = Pattern.compile("(https?://[^/]++)/(.*?)(?:\\.git)?/*");
   private static final Pattern SSH =
-      Pattern.compile(
-          "(?:ssh://)?(?:[^/@]*+@)?(\\[[^\\]]*+]|[^:/]++)(?::\\d++/|[:/])/?(.*?)(?:\\.git)?/*");
+      Pattern.compile("(?:[^/@]*+@)?(\\[[^\\]]*+]|[^:/]++):/?(.*?)(?:\\.git)?/*");
   private static final String PART = "(?!\\.\\.?(?:/|$))[\\w.-]++";
 
   private ForgeReader() {}
@@ -42,7 +42,9 @@ final class ForgeReader {
     Keys keys = new Keys(value, "forge", KEYS);
     Kind kind = keys.required("kind").oneOf(Kind.class);
     boolean ssh = Addresses.isSsh(url);
-    Matcher parts = (ssh ? SSH : HTTP).matcher(url);
+    // An ssh:// url is read in its short form, without the port.
+    Matcher parts =
+        (ssh ? SSH : HTTP).matcher(url.replaceFirst("^ssh://([^/]*?)(?::\\d++)?/", "$1:"));
     if (url.startsWith("/") || !parts.matches()) {
       throw value.bad("needs a url that leads to the forge", "Use the address that you clone.");
     }
@@ -85,6 +87,7 @@ final class ForgeReader {
         keys.find("checks_timeout")
             .map(Quantities::duration)
             .orElse(ForgeSpec.DEFAULT_CHECKS_TIMEOUT),
+        keys.find("up_to_date").map(Value::yesOrNo).orElse(false),
         keys.optional("app_id", id -> appId(id, kind)),
         webhook,
         label,

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param apiUrl the root of its REST API, without a final slash
  * @param project the repository's path there, such as {@code payments/app}
  * @param checks of the forge's own checks, those that are waited for even before they appear
+ * @param upToDate whether a base that has moved sends the task back to the worker
  * @param appId of a GitHub App, whose private key the token's secret then holds
  * @param issueLabel an open issue with it becomes a draft, whose Paths are {@code issuePaths}
  * @param issuePoll how often the issues are asked for, if there is a label
@@ -25,6 +26,7 @@ public record ForgeSpec(
     MergeMethod mergeMethod,
     @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> checks,
     Duration checksTimeout,
+    @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean upToDate,
     @Nullable String appId,
     @Nullable String webhookSecret,
     @Nullable String issueLabel,

@@ -6,6 +6,7 @@ import static org.countersign.core.flow.Flows.commit;
 import static org.countersign.core.task.Review.Verdict.APPROVE;
 import static org.countersign.core.task.Review.Verdict.CHANGES;
 
+import java.time.Instant;
 import java.util.List;
 import org.countersign.core.Json;
 import org.countersign.core.Refusal;
@@ -136,6 +137,34 @@ class InterpreterTest {
     on(new Event.Cancelled());
     assertThat(task.reason()).contains("may have reached the remote");
     assertThat(on(new Event.Retried("p", true))).contains(new Command.Start(Activity.PUSH));
+  }
+
+  @Test
+  void aTaskWaitsForItsForgeAndIsDeliveredAsTheForgesCommit() {
+    approve();
+    assertThat(on(new Event.Awaited("Waiting.", Instant.EPOCH)))
+        .containsExactly(new Command.StartAt(Activity.PREPARE_MERGE, Instant.EPOCH));
+    assertThat(interpreter.actions(task)).containsExactly(TaskAction.CANCEL);
+    on(new Event.MergePrepared(MERGE, null));
+    assertThat(on(new Event.Awaited("Waiting.", Instant.EPOCH)))
+        .containsExactly(new Command.StartAt(Activity.PUSH, Instant.EPOCH));
+    on(new Event.Landed(commit(98), 7, true));
+    assertThat(task.delivery().commit()).isEqualTo(commit(98));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "PUSHED, BLOCKED, gate",
+    "CLOSED, CANCELLED, approval",
+    "MERGED, CANCELLED, approval"
+  })
+  void whatSomebodyDoesOnTheForgeWithdrawsTheApproval(
+      Event.Overtaken.Deed deed, TaskState state, String step) {
+    approve();
+    on(new Event.Overtaken(deed, 7, commit(98)));
+    assertThat(task.state()).isEqualTo(state);
+    on(new Event.Retried("p", false));
+    assertThat(task.step()).isEqualTo(step);
   }
 
   @Test
