@@ -26,12 +26,14 @@ import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.IntFunction;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import org.countersign.app.authority.Decisions;
+import org.countersign.app.forge.Forges;
 import org.countersign.app.harness.HarnessCatalogue;
 import org.countersign.app.keys.TeamKeys;
 import org.countersign.app.keys.WrappingKeys;
@@ -133,6 +135,39 @@ class DoctorTest {
       } catch (Exception e) {
         throw new IllegalStateException(e);
       }
+    }
+  }
+
+  @Test
+  void aForgeAnswersUntilItsTokenMayOnlyRead() throws IOException {
+    AtomicBoolean writes = new AtomicBoolean(true);
+    HttpServer forge = HttpServer.create(new InetSocketAddress(LOOPBACK, 0), 0);
+    forge.createContext(
+        "/api/v1/repos/a/b",
+        exchange -> {
+          try (exchange) {
+            exchange.sendResponseHeaders(200, 0);
+            exchange
+                .getResponseBody()
+                .write(
+                    Json.MAPPER.writeValueAsBytes(
+                        Map.of("permissions", Map.of("push", writes.get()))));
+          }
+        });
+    forge.start();
+    try {
+      TestTeam team = new TestTeam(folder, "core", operator);
+      String url = "http://127.0.0.1:%d/a/b".formatted(forge.getAddress().getPort());
+      team.repository.putAll(
+          Map.of("url", url, "credential_secret", "GIT", "forge", Map.of("kind", "gitea")));
+      team.apply();
+      get(SecretChanges.class).set(operator, team.name, "GIT", KEY);
+      Checkup checkup = new ForgesCheckup(teams, database, get(Decisions.class), get(Forges.class));
+      assertThat(outcomes(checkup)).isEqualTo(Map.of("forge core/app", PASS));
+      writes.set(false);
+      assertThat(outcomes(checkup)).isEqualTo(Map.of("forge core/app", FAIL));
+    } finally {
+      forge.stop(0);
     }
   }
 

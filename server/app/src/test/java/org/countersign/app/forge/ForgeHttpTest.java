@@ -68,10 +68,14 @@ class ForgeHttpTest {
   }
 
   private ForgeHttp http(String site, boolean permitted) {
-    String file =
-        "{name: t, repositories: [{name: app, url: '%s/a/b', credential_secret: GIT, gate: x, forge: {kind: gitea}}]}";
     ForgeSpec spec =
-        TeamFile.parse(file.formatted(site), "team.yaml", null).repository("app").forge();
+        TeamFile.parse(
+                "{name: t, repositories: [{name: app, url: '%s/a/b', credential_secret: GIT, gate: x, forge: {kind: gitea}}]}"
+                    .formatted(site),
+                "team.yaml",
+                null)
+            .repository("app")
+            .forge();
     Uplink uplink = new Uplink(CompanyNetwork.NONE, _ -> List.of());
     return new ForgeHttp(
         new ForgeAccess(

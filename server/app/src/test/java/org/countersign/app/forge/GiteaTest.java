@@ -13,14 +13,21 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import org.countersign.app.authority.Decisions;
 import org.countersign.app.issue.ForgeHooks;
 import org.countersign.app.issue.IssueLooks;
 import org.countersign.app.issue.Issues;
+import org.countersign.app.store.Database;
+import org.countersign.app.store.TeamId;
 import org.countersign.app.task.ForgeContract;
+import org.countersign.app.task.Steering;
 import org.countersign.app.task.TestForge;
+import org.countersign.app.team.Access;
 import org.countersign.app.team.SecretChanges;
 import org.countersign.core.issue.IssuesView;
+import org.countersign.core.task.TaskState;
 import org.countersign.core.team.ForgeSpec;
+import org.countersign.core.team.TeamSpec;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -45,6 +52,46 @@ class GiteaTest extends ForgeContract {
     if (gitea != null) {
       gitea.close();
     }
+  }
+
+  @Test
+  void aMergeThatTheForgeDeclinesBlocksWithItsWordsAndACancelCloses() throws IOException {
+    start(ForgeSpec.MergeMethod.MERGE);
+    GiteaServer.Project project = (GiteaServer.Project) forge;
+    gitea.call("PATCH", project.path + "/branch_protections/main", Map.of("required_approvals", 1));
+    String task = published();
+    team.approve(team.first, task);
+    until(() -> {
+      team.step();
+      pass(Duration.ofSeconds(25));
+      return team.task(task).state() == TaskState.BLOCKED;
+    });
+    assertThat(team.task(task).reason()).contains("has not merged", "HTTP 405");
+    assertThat(forge.status(head(task))).contains(Forge.Check.State.PENDING);
+    get(Steering.class).cancel(team.first, team.name, task);
+    visit();
+    assertThat(forge.isOpen(number(task))).isFalse();
+
+    JsonNode label =
+        gitea
+            .call("POST", project.path + "/labels", Map.of("name", "for bots", "color", "#000000"))
+            .path("id");
+    for (String title : List.of("a", "b", "c", "plain")) {
+      gitea.call(
+          "POST",
+          project.path + "/issues",
+          Map.of("title", title, "labels", title.equals("plain") ? List.of() : List.of(label)));
+    }
+    Database database = get(Database.class);
+    TeamId id =
+        database.call(team.first.organisation(), tx -> Access.team(tx, team.first, team.name));
+    TeamSpec policy = database.call(id.organisation(), tx -> get(Decisions.class).policy(tx, id));
+    Forge client = get(Forges.class).open(id, policy.repository("app"));
+    client.probe();
+    assertThat(client.issues("for bots"))
+        .extracting(Forge.Issue::title)
+        .containsExactlyInAnyOrder("a", "b", "c");
+    assertThat(client.issues("unknown")).isEmpty();
   }
 
   @Override
