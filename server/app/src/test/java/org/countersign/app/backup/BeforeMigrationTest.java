@@ -23,6 +23,7 @@ import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
 import org.apache.commons.compress.archivers.tar.TarConstants;
 import org.countersign.app.store.Database;
 import org.countersign.app.store.DatabaseSettings;
+import org.countersign.app.store.Load;
 import org.countersign.app.task.TestTeam;
 import org.countersign.cli.embedded.EmbeddedPostgres;
 import org.countersign.core.Home;
@@ -73,6 +74,9 @@ class BeforeMigrationTest {
       refuses("database-not-empty", () -> restore(file, home, settings));
 
       sql.execute("drop schema countersign, directory cascade");
+      try (Load load = new Load(settings)) {
+        refuses("backup-newer", () -> load.begin(9999));
+      }
       refuses("backup-damaged", () -> restore(cut, home, settings));
       refuses("restore-unfinished", () -> new Database(home));
       Restored restored = restore(file, home, settings);

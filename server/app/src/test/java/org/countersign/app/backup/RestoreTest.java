@@ -17,6 +17,8 @@ import java.util.TreeMap;
 import org.countersign.app.authority.Clearances;
 import org.countersign.app.authority.Halts;
 import org.countersign.app.erasure.Erasures;
+import org.countersign.app.peer.Identities;
+import org.countersign.app.peer.PairedTeams;
 import org.countersign.app.people.Caller;
 import org.countersign.app.people.Credentials;
 import org.countersign.app.people.FirstPerson;
@@ -39,6 +41,7 @@ import org.countersign.core.authority.Halt;
 import org.countersign.core.authority.TeamRole;
 import org.countersign.core.backup.Backup;
 import org.countersign.core.backup.Restored;
+import org.countersign.core.peer.TermsForm;
 import org.countersign.core.request.ClearanceForm;
 import org.countersign.core.request.HaltView;
 import org.countersign.core.task.TaskState;
@@ -93,6 +96,9 @@ class RestoreTest {
               Services.newPerson(TestDatabase.newOrganisation(get(Database.class)), true));
       stranger.apply();
       stranger.submit(TestTeam.BRIEF);
+      get(Identities.class).set(stranger.first, "other", "other", null, null);
+      new PairedTeams.Side(stranger, id(stranger), false)
+          .pair(PairedTeams.Side.of(folder, "peer", false), TermsForm.UNCHANGED);
       link = get(Credentials.class).signInLink(team.first).path().replaceFirst(".*=", "");
       Files.createDirectories(old.storage().resolve("kept"));
       Files.writeString(old.storage().resolve("kept/note"), "kept");
@@ -120,7 +126,7 @@ class RestoreTest {
 
     assertThat(restored.gaps())
         .extracting(Restored.Gap::team, gap -> gap.known() - gap.entries())
-        .containsExactlyInAnyOrder(tuple("core", 2L), tuple("other", 0L));
+        .containsExactlyInAnyOrder(tuple("core", 2L), tuple("other", 0L), tuple("peer", 0L));
     assertThat(fresh.storage().resolve("kept/note")).hasContent("kept");
     assertThat(fresh.storage().resolve("kept/key")).isSymbolicLink();
     assertThat(fresh.backupKey()).hasSameTextualContentAs(folder.resolve("key"));
@@ -135,6 +141,12 @@ class RestoreTest {
       get(Returns.class).record();
       assertThat(team.task(ready).state()).isEqualTo(TaskState.HALTED);
       assertThat(get(Halts.class).list(stranger.first, "other", false)).hasSize(1);
+      assertThat(
+              get(Database.class)
+                  .<Long>call(
+                      stranger.first.organisation(),
+                      tx -> tx.one("select seq from envelope_counter", row -> row.getLong(1))))
+          .isGreaterThanOrEqualTo(backup.madeAt().getEpochSecond());
       HaltView halt = get(Halts.class).list(team.first, "core", false).getFirst();
       assertThat(halt.toString()).contains("had at least", spent);
       refuses("restore-uncleared", () -> team.retract(halt));

@@ -145,19 +145,27 @@ public final class HaltCommand {
       HaltList list = api.get(path("/halts?all=%s", all), HaltList.class);
       output.result(
           list,
-          () ->
-              output.table(
-                  List.of("ID", "STATE", "ON", "RAISED", "REASON"),
-                  list.halts().stream()
-                      .map(halt ->
-                          List.of(
-                              halt.id(),
-                              halt.open() ? "open" : "retracted",
-                              target(halt),
-                              RequestReport.who(halt.raised()),
-                              Printable.clip(halt.raised().text(), 80)))
-                      .toList(),
-                  "No halt is open."));
+          () -> {
+            output.table(
+                List.of("ID", "STATE", "ON", "RAISED", "REASON"),
+                list.halts().stream()
+                    .map(halt ->
+                        List.of(
+                            halt.id(),
+                            halt.open() ? "open" : "retracted",
+                            target(halt),
+                            RequestReport.who(halt.raised()),
+                            Printable.clip(halt.raised().text(), 80)))
+                    .toList(),
+                "No halt is open.");
+            // That of a restore tells what was lost, and must be read before it is retracted.
+            output.section(
+                "Reasons in full",
+                list.halts().stream()
+                    .filter(halt -> halt.open() && halt.raised().text().length() > 80)
+                    .map(halt -> halt.id() + ": " + halt.raised().text())
+                    .toList());
+          });
       return 0;
     }
   }

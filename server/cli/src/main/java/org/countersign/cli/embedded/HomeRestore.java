@@ -169,8 +169,8 @@ public final class HomeRestore {
     Files.deleteIfExists(staging.databaseSettings());
     HomeFiles.deleteTree(HomeFiles.logs(staging));
     // The key that the operator has put away must also open the next backups.
-    if (BackupSettings.of(staging, Files::readAllBytes, Map.of()).recipients().isEmpty()
-        && !Files.exists(home.backupSettings())) {
+    Home ruling = Files.exists(home.backupSettings()) ? home : staging;
+    if (BackupSettings.of(ruling, Files::readAllBytes, Map.of()).recipients().isEmpty()) {
       HomeFiles.replace(
           staging.backupKey(),
           TextFile.decode(Files.readAllBytes(Path.of(order.key())), order.key()));
