@@ -19,7 +19,7 @@ public final class Sockets {
   /** The address carries the host's name, against which the certificate is then checked. */
   public static Socket connect(Target target, List<InetSocketAddress> checked) throws IOException {
     String name = target.host().text().replaceAll("[\\[\\]]", "");
-    IOException failure = new ConnectException();
+    IOException first = null;
     for (InetSocketAddress address : checked) {
       Socket socket = new Socket(Proxy.NO_PROXY);
       try {
@@ -31,10 +31,10 @@ public final class Sockets {
         return socket;
       } catch (IOException e) {
         close(socket);
-        failure = e;
+        first = first == null ? e : first;
       }
     }
-    throw failure;
+    throw first == null ? new ConnectException() : first;
   }
 
   public static Socket secured(Socket socket, SSLSocketFactory tls) throws IOException {
