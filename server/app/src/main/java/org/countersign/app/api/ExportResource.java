@@ -30,6 +30,7 @@ public final class ExportResource {
   @GET
   @Summary(
       "The team for another installation to import, without keys, and without data unless asked.")
+  @Streams(TeamExport.class)
   public StreamingOutput exportTeam(
       @Context SecurityContext context,
       @PathParam("team") String team,

@@ -110,7 +110,8 @@ final class OpenApi {
     Map<String, ?> refusal =
         Map.of(
             "description", "A refusal.", "content", content(Problems.TYPE, Problems.Problem.class));
-    Class<?> returned = method.getReturnType();
+    Streams streams = method.getAnnotation(Streams.class);
+    Class<?> returned = streams == null ? method.getReturnType() : streams.value();
     Produces produces = method.getAnnotation(Produces.class);
     if (returned == void.class && produces == null) {
       return Map.of("204", Map.of("description", "Done."), "default", refusal);

@@ -68,9 +68,18 @@ class ReleasedNamesTest {
       for (JsonNode body : path.findValues("requestBody")) {
         for (String schema : body.findValuesAsString("$ref")) {
           String required = schema.substring(1) + "/required";
-          if (now.at(required).size() > then.at(required).size()) {
-            breaks.add(required);
+          // What a call must give may shrink, and not grow.
+          breaks.remove(required);
+          if (now.at(required).isArray()) {
+            breaks.addAll(missing(now.at(required), then.at(required), required));
           }
+          now.at(schema.substring(1) + "/properties")
+              .forEachEntry((name, member) -> {
+                String place = schema.substring(1) + "/properties/" + name;
+                if (member.at("/anyOf/0").equals(then.at(place))) {
+                  breaks.removeIf(found -> found.startsWith(place + "/"));
+                }
+              });
         }
       }
     }
