@@ -202,7 +202,7 @@ public abstract class StandIn implements TestForge, AutoCloseable {
 
   final Pull open(String branch, String base, String title, String body) {
     Pull pull = new Pull();
-    pull.number = pulls.size() + 1;
+    pull.number = pulls.size() + 1L;
     pull.branch = branch;
     pull.base = base;
     pull.title = title;
