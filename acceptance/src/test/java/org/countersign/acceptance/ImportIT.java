@@ -67,7 +67,7 @@ class ImportIT {
                 .json()
                 .at("/imported/0/key")
                 .asString())
-        .contains("D-1");
+        .isEqualTo("ledgers.0");
   }
 
   @Test
@@ -78,7 +78,9 @@ class ImportIT {
     String copy = team.name + "-copy";
 
     Visitor admin = CHROMIUM.signIn("/teams/" + team.name + "/settings/import");
-    admin.choose("Tool", "Countersign").fill("New team", copy).chooseFiles("Choose a file", file);
+    admin.choose("Tool", "Countersign").fill("New team", copy);
+    admin.page().waitForFileChooser(() -> admin.press("Choose a file")).setFiles(file);
+    assertThat(admin.find("main")).containsText("Dry run of team.json");
     admin.press("Import now").follow("Go to the team");
 
     assertThat(admin.find("main")).containsText("Ledgers from other installations");
