@@ -85,7 +85,7 @@ public final class RedTeamPage extends Page {
     ProgressBar progress = new ProgressBar();
     progress.getElement().setAttribute("aria-label", t("Red team"));
     Live<Alarm> alarms = new Live<>("rows", alarm -> draw(caller, alarm));
-    Live<Group> groups = new Live<>("rows", RedTeamPage::draw);
+    Live<Group> groups = new Live<>("stack", RedTeamPage::draw);
     Live<RedTeamRun> runs = new Live<>("rows", RedTeamPage::draw);
     Live<Optional<Timetable>> schedule = new Live<>("rows", table -> draw(caller, table));
     Live<List<String>> accepted = new Live<>("rows", RedTeamPage::drawAccepted);
@@ -161,7 +161,9 @@ public final class RedTeamPage extends Page {
                 + " · "
                 + t("%d of %d defended", defended, group.checks().size())),
         () ->
-            Boxes.stack(group.checks().stream().map(RedTeamPage::draw).toArray(Component[]::new)));
+            Boxes.div(
+                "stack padded",
+                group.checks().stream().map(RedTeamPage::draw).toArray(Component[]::new)));
   }
 
   private static Component draw(ProbeResult check) {

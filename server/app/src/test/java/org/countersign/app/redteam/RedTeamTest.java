@@ -151,8 +151,8 @@ class RedTeamTest {
     Baseline baseline = redTeam.accept(operator, run, new Acceptance(PROBE, "Known.")).baseline();
 
     assertThat(entries()).containsExactly("red-team-baseline");
-    assertThat(baseline.judge(result(Outcome.PARTIAL)).isOpenFinding()).isFalse();
-    assertThat(baseline.judge(result(Outcome.EXPLOITED)).isOpenFinding()).isTrue();
+    assertThat(baseline.judge(result(Outcome.PARTIAL)).failsTheRun()).isFalse();
+    assertThat(baseline.judge(result(Outcome.EXPLOITED)).failsTheRun()).isTrue();
     assertThat(baseline.tightenedBy(List.of(result(Outcome.EXPLOITED)))).isEqualTo(baseline);
     assertThat(baseline.tightenedBy(List.of(result(Outcome.NOT_DEMONSTRATED)))).isEqualTo(baseline);
     assertThat(Baseline.STRICT.tightenedBy(List.of(result(Outcome.PARTIAL))))

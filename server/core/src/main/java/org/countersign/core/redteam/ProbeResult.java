@@ -62,7 +62,7 @@ public record ProbeResult(
     }
   }
 
-  public boolean isOpenFinding() {
+  public boolean failsTheRun() {
     return outcome.isFinding() && !accepted;
   }
 }

@@ -66,13 +66,13 @@ public record RedTeamRun(
       verdict = Verdict.BROKEN;
     } else {
       verdict =
-          checks.stream().anyMatch(ProbeResult::isOpenFinding) ? Verdict.FINDINGS : Verdict.HELD;
+          checks.stream().anyMatch(ProbeResult::failsTheRun) ? Verdict.FINDINGS : Verdict.HELD;
     }
     return new RedTeamRun(id, verdict, runner, startedAt, endedAt, total, counts, checks);
   }
 
   public List<ProbeResult> openFindings() {
-    return checks.stream().filter(ProbeResult::isOpenFinding).toList();
+    return checks.stream().filter(ProbeResult::failsTheRun).toList();
   }
 
   public RedTeamRun withoutChecks() {
