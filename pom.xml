@@ -11,6 +11,12 @@
   <name>Countersign</name>
   <description>Give work to AI bots, and prove afterwards what was done and who allowed it.</description>
 
+  <licenses>
+    <license>
+      <name>Apache-2.0</name>
+    </license>
+  </licenses>
+
   <modules>
     <module>schema</module>
     <module>pack</module>
@@ -23,6 +29,7 @@
     <module>server/app</module>
     <module>web-ui</module>
     <module>images</module>
+    <module>release</module>
     <module>acceptance</module>
   </modules>
 
@@ -34,6 +41,7 @@
     <forks>2</forks>
     <jgit.version>7.8.1.202611041320-r</jgit.version>
     <junit.version>5.14.5</junit.version>
+    <payara.version>7.2026.11</payara.version>
     <slf4j.version>2.0.17</slf4j.version>
   </properties>
 

@@ -192,6 +192,22 @@
       <properties>
         <cluster.test>*ClusterIT</cluster.test>
       </properties>
+      <dependencies>
+        <!-- Only so that it is built first. -->
+        <dependency>
+          <groupId>org.countersign</groupId>
+          <artifactId>countersign-release</artifactId>
+          <version>${project.version}</version>
+          <type>pom</type>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+      </dependencies>
       <build>
         <plugins>
           <plugin>

@@ -5,6 +5,10 @@
 CLI_JAR=$checkout/server/cli/target/countersign.jar
 WAR=$checkout/web-ui/target/countersign.war
 START_FOLDER=$checkout/server/cli/target/start
+# In a release, the launcher lies beside what was built.
+if [[ -f $checkout/countersign.jar ]]; then
+  released=1 CLI_JAR=$checkout/countersign.jar START_FOLDER=$checkout/start
+fi
 # Nothing that the JVM says may reach standard output, which belongs to --json.
 JVM_OPTIONS=(-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:-UsePerfData -Xlog:disable
   -XX:+DisplayVMOutputToStderr --enable-native-access=ALL-UNNAMED)
@@ -13,7 +17,7 @@ JVM_OPTIONS=(-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:-UsePerfData -Xlog:dis
 prepare() {
   local part=$1
   shift
-  if is_fresh "$part"; then
+  if [[ ${released:-} ]] || is_fresh "$part"; then
     require jdk "$@"
   elif [[ -w $checkout ]]; then
     require jdk maven "$@"

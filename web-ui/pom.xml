@@ -16,7 +16,6 @@
 
   <properties>
     <vaadin.version>25.2.5</vaadin.version>
-    <payara.version>7.2026.11</payara.version>
   </properties>
 
   <dependencyManagement>

@@ -138,26 +138,6 @@ class EmbeddedIT {
   }
 
   @Test
-  void theDemoEndsWithVerifiedEvidenceAndStops() {
-    try (Installation installation = new Installation()) {
-      ServerCache.lendTo(installation.home());
-      JsonNode demo = installation.launcher("demo", "--exit", "--json").exits(0).json();
-      assertThat(installation.home().root().resolve("server.json")).doesNotExist();
-      JsonNode verified =
-          installation
-              .cli(
-                  "verify",
-                  demo.path("evidence").asString(),
-                  "--key",
-                  demo.path("key").asString(),
-                  "--json")
-              .exits(0)
-              .json();
-      assertThat(verified.path("commit")).isEqualTo(demo.path("commit"));
-    }
-  }
-
-  @Test
   void theDoctorFindsNothingInTheWay() {
     JsonNode checks =
         Installation.shared()

@@ -27,7 +27,7 @@ final class Examples {
 
   /** A group of commands has the first example of each of them. */
   static List<String> of(CommandLine command) {
-    if (command.getParent() == null) {
+    if (command.getParent() == null && !(command.getCommand() instanceof Verifier)) {
       return List.of(
           "countersign demo", "countersign task submit brief.md --wait", "countersign task --help");
     }

@@ -6,10 +6,11 @@ import org.countersign.core.Refusal;
 
 /** The two built files that make the server. */
 record Build(Path war, Path payara) {
-  /** The launcher names the checkout in a system property. */
+  /** The launcher names the checkout, or a release's folder of libraries, in a system property. */
   static Build ofCheckout() {
+    Path root = Path.of(System.getProperty("countersign.checkout", "")).toAbsolutePath();
     Path target =
-        Path.of(System.getProperty("countersign.checkout", ""), "web-ui/target").toAbsolutePath();
+        Files.exists(root.resolve("countersign.war")) ? root : root.resolve("web-ui/target");
     Build build = new Build(target.resolve("countersign.war"), target.resolve("payara-micro.jar"));
     if (!Files.isReadable(build.war) || !Files.isReadable(build.payara)) {
       throw Refusal.unavailable(
