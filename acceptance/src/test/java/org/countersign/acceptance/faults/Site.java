@@ -38,6 +38,8 @@ final class Site implements AutoCloseable {
   private final Deque<AutoCloseable> opened = new ArrayDeque<>();
 
   Site() throws Exception {
+    // Ctrl-C must not leave servers and mounts behind.
+    Runtime.getRuntime().addShutdownHook(new Thread(this::close));
     try {
       opened.push(installation);
       Path folder = installation.folder();
@@ -103,9 +105,20 @@ final class Site implements AutoCloseable {
         Installation.await("the replica at " + replica.url(), Replica.STARTING, replica::serves));
   }
 
-  /** Keeps the replicas' logs, which tell what led to a finding. */
   @Override
-  public void close() throws Exception {
+  public synchronized void close() {
+    try {
+      keepLogs();
+      while (!opened.isEmpty()) {
+        opened.pop().close();
+      }
+    } catch (Exception e) {
+      throw new AssertionError(e);
+    }
+  }
+
+  /** They tell what led to a finding. */
+  private void keepLogs() throws IOException {
     Path logs = Files.createDirectories(Installation.CHECKOUT.resolve("acceptance/target/faults"));
     for (Replica replica : replicas) {
       Path folder = replica.disk.root().getParent();
@@ -115,9 +128,6 @@ final class Site implements AutoCloseable {
             logs.resolve(folder.getFileName() + ".log"),
             StandardCopyOption.REPLACE_EXISTING);
       }
-    }
-    while (!opened.isEmpty()) {
-      opened.pop().close();
     }
   }
 }
