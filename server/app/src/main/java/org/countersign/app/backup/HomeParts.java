@@ -28,6 +28,8 @@ final class HomeParts {
     for (Path file : children(home.root())) {
       if (isSetting(home, file)
           && Files.isRegularFile(file)
+          // Another user's stray file is no setting, and must not hold up an upgrade.
+          && Files.isReadable(file)
           && Files.size(file) <= LARGEST_SETTING) {
         write(home, file, archive);
       }

@@ -8,6 +8,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.SeekableByteChannel;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -30,6 +31,9 @@ import org.countersign.app.store.Load;
 
 /** What bots keep between runs, as a tar stream. Bots made its links, so none is ever followed. */
 final class KeptTree {
+  /** In bytes. It leaves room for the path of the home that is restored into. */
+  private static final int LONGEST_PATH = 2048;
+
   private KeptTree() {}
 
   static void write(Path root, OutputStream out) throws IOException {
@@ -51,6 +55,9 @@ final class KeptTree {
     for (Path path : folder) {
       Path name = path.getFileName();
       String inside = root.relativize(path).toString();
+      if (!comesBack(inside) || inside.getBytes(UTF_8).length > LONGEST_PATH) {
+        continue;
+      }
       try {
         PosixFileAttributes found =
             folder
@@ -66,8 +73,10 @@ final class KeptTree {
         } else if (found.isSymbolicLink()) {
           TarArchiveEntry link = new TarArchiveEntry(inside, TarConstants.LF_SYMLINK);
           link.setLinkName(Files.readSymbolicLink(path).toString());
-          tar.putArchiveEntry(link);
-          tar.closeArchiveEntry();
+          if (comesBack(link.getLinkName())) {
+            tar.putArchiveEntry(link);
+            tar.closeArchiveEntry();
+          }
         } else if (found.isRegularFile()) {
           try (SeekableByteChannel file =
               folder.newByteChannel(name, Set.of(StandardOpenOption.READ, NOFOLLOW_LINKS))) {
@@ -83,8 +92,15 @@ final class KeptTree {
         }
       } catch (NoSuchFileException | NotLinkException _) {
         // A run has just replaced it.
+      } catch (AccessDeniedException _) {
+        // Such as a volume's lost+found. No run gets what the server cannot read.
       }
     }
+  }
+
+  /** Bytes that are no UTF-8 all read alike, so that a bot could make every restore fail. */
+  private static boolean comesBack(String name) {
+    return name.indexOf(0xFFFD) < 0;
   }
 
   static void read(InputStream in, Path root) throws IOException {

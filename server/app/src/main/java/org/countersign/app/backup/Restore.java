@@ -121,6 +121,15 @@ public final class Restore {
     String clearance = leave.map(Leave::clearance).orElse(null);
     // They work once, and may have been used since.
     tx.update("delete from directory.credential where kind in ('LINK', 'INVITATION')");
+    // A token that the replaced installation no longer had was revoked since.
+    leave
+        .map(Leave::tokens)
+        .orElse(Map.of())
+        .forEach((organisation, hashes) ->
+            tx.update(
+                "delete from directory.credential where organisation_id = ? and encode(hash, 'hex') <> all (string_to_array(?, ','))",
+                organisation,
+                String.join(",", hashes)));
     tx.update("delete from directory.restore");
     tx.update(
         "insert into directory.restore (backup, sha256, made_at, restored_at, clearance) values (?, ?, ?, ?, ?)",

@@ -6,6 +6,7 @@ import jakarta.inject.Inject;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
@@ -63,16 +64,18 @@ public final class Restores {
     String clearance =
         database.call(caller.organisation(), tx -> spend(tx, caller, teamName, id, sha256));
     Map<UUID, Leave.Since> teams = new HashMap<>();
+    Map<UUID, List<String>> tokens = new HashMap<>();
     for (UUID organisation : database.inDirectory(Gaps::tenants)) {
       database.run(
           organisation,
           tx -> Access.all(tx).forEach(team -> teams.put(team.team(), since(tx, team))));
+      tokens.put(organisation, database.call(organisation, Restores::tokens));
     }
     try {
       PrivateFiles.write(
           home.root(),
           home.restoreLeave().getFileName().toString(),
-          Json.write(new Leave(sha256, clearance, teams)).getBytes(UTF_8));
+          Json.write(new Leave(sha256, clearance, teams, tokens)).getBytes(UTF_8));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -156,6 +159,13 @@ public final class Restores {
             actor,
             Map.of("backup", id, "sha256", sha256, "clearance", use.id()));
     return use.id();
+  }
+
+  private static List<String> tokens(Tx tx) {
+    return tx.list(
+        "select encode(hash, 'hex') from directory.credential where organisation_id = ?",
+        row -> row.getString(1),
+        tx.organisation());
   }
 
   private Leave.Since since(Tx tx, TeamId team) {

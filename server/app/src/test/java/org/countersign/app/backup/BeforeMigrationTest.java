@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.Statement;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -27,6 +28,10 @@ import org.countersign.app.store.Load;
 import org.countersign.app.task.TestTeam;
 import org.countersign.cli.embedded.EmbeddedPostgres;
 import org.countersign.core.Home;
+import org.countersign.core.age.AgeIdentity;
+import org.countersign.core.backup.ArchiveReader;
+import org.countersign.core.backup.ArchiveWriter;
+import org.countersign.core.backup.Contents;
 import org.countersign.core.backup.RestoreOrder;
 import org.countersign.core.backup.Restored;
 import org.flywaydb.core.Flyway;
@@ -137,6 +142,42 @@ class BeforeMigrationTest {
         "backup-misfit",
         () -> KeptTree.read(new ByteArrayInputStream(bytes.toByteArray()), home.storage()));
     assertThat(folder.resolve("out")).doesNotExist();
+  }
+
+  @Test
+  void noFileOfABotOrOfAnotherUserStopsABackupOrItsRestore() throws IOException {
+    Home home = new Home(folder.resolve("home"));
+    TestTeam.run(
+        Files.createDirectories(home.storage()),
+        "bash",
+        "-ec",
+        """
+        echo kept > note
+        touch $'\\xfe' $'\\xff' ../stray
+        ln -s "$(printf '\\xff%.0s' {1..2000})" link
+        mkdir lost+found
+        chmod 0 ../stray lost+found
+        deep=$(printf '%0100d/' {1..39})
+        mkdir -p "${deep:0:4000-${#PWD}}"
+        """);
+    AgeIdentity key = AgeIdentity.generate();
+    ByteArrayOutputStream file = new ByteArrayOutputStream();
+    ArchiveWriter archive =
+        new ArchiveWriter(
+            file,
+            List.of(key.recipient()),
+            new Contents(Contents.FORMAT, "20260101-000000-abcd", Instant.EPOCH, 1, List.of()));
+    HomeParts.write(home, archive);
+    archive.finish();
+
+    Home fresh = new Home(folder.resolve("n".repeat(200)));
+    ArchiveReader.read(
+        () -> new ByteArrayInputStream(file.toByteArray()),
+        List.of(key),
+        _ -> {},
+        (name, part) -> assertThat(HomeParts.take(fresh, name, part)).isTrue());
+
+    assertThat(fresh.storage().resolve("note")).hasContent("kept");
   }
 
   private static byte[] noise() {

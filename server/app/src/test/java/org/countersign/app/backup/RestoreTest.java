@@ -176,6 +176,8 @@ class RestoreTest {
     TestTeam team;
     TestTeam broken;
     HaltView later;
+    String kept;
+    String revoked;
     Path file;
     try (Services.Own _ = serve(home)) {
       team = new TestTeam(folder, "core", get(FirstPerson.class).ensure());
@@ -185,7 +187,10 @@ class RestoreTest {
       Caller second = team.join(TeamRole.APPROVER);
       String task = team.submit(TestTeam.BRIEF);
       get(Steering.class).cancel(team.first, "core", task);
+      kept = get(Credentials.class).replaceToken(team.first);
+      revoked = get(Credentials.class).replaceToken(second);
       Backup backup = get(Backups.class).create(team.first);
+      get(Credentials.class).revokeToken(second);
       file = home.root().resolve("backups").resolve(Backup.fileName(backup.id()));
       clearance(
           team,
@@ -220,6 +225,8 @@ class RestoreTest {
             Path.of(restore(home, file, home.backupKey()).replaced(), "postgres/data/PG_VERSION"))
         .exists();
     try (Services.Own _ = serve(home)) {
+      assertThat(get(Credentials.class).holderOf(kept)).contains(team.first);
+      assertThat(get(Credentials.class).holderOf(revoked)).isEmpty();
       broken.refileFirstEntry("other");
       get(Returns.class).record();
       broken.refileFirstEntry("authority");
