@@ -70,7 +70,7 @@ public interface Forge {
 
   /** A status, a check run or a job. */
   record Check(String name, Check.State state) {
-    /** What was skipped, or may fail, counts as a success. */
+    /** What the forge lets pass, such as a job that may fail, counts as a success. */
     public enum State {
       PENDING,
       SUCCESS,

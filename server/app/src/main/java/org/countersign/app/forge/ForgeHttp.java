@@ -47,6 +47,7 @@ final class ForgeHttp {
   private static final Duration LONGEST = Duration.ofSeconds(60);
   private static final int SILENCE_MILLIS = 30_000;
   private static final int MOST_BYTES = 8 << 20;
+  private static final int MOST_LISTED_BYTES = 16 << 20;
   private static final int MOST_PAGES = 50;
   private static final Pattern NEXT = Pattern.compile("<[^>?]*+\\?([!-;=?-~]*+)>; *rel=\"?next\\b");
   private static final Pattern LOOPBACK = Pattern.compile("localhost|127(\\.\\d{1,3}){3}|\\[::1]");
@@ -57,7 +58,7 @@ final class ForgeHttp {
    * @param json a missing node if the body is empty or no JSON
    * @param next the query of the next page
    */
-  record Answer(int status, JsonNode json, @Nullable String next) {
+  record Answer(int status, JsonNode json, int bytes, @Nullable String next) {
     boolean ok() {
       return status / 100 == 2;
     }
@@ -97,8 +98,13 @@ final class ForgeHttp {
   List<JsonNode> pages(String path, UnaryOperator<JsonNode> items) {
     List<JsonNode> all = new ArrayList<>();
     String page = path;
+    int bytes = 0;
     for (int read = 0; read < MOST_PAGES; read++) {
       Answer answer = required(send("GET", page, null));
+      bytes += answer.bytes();
+      if (bytes > MOST_LISTED_BYTES) {
+        throw refused("a list is larger than 16 MiB");
+      }
       JsonNode found = items.apply(answer.json());
       if (!found.isArray() && !found.isNull()) {
         throw unreadable();
@@ -107,7 +113,7 @@ final class ForgeHttp {
       if (answer.next() == null) {
         return all;
       }
-      page = path.replaceFirst("\\?.*", "") + "?" + answer.next();
+      page = path.replaceFirst("\\?.*", "") + described(() -> URI.create("?" + answer.next()));
     }
     throw refused("a list has more than %d pages".formatted(MOST_PAGES));
   }
@@ -173,7 +179,8 @@ final class ForgeHttp {
       if (status >= 500) {
         throw new IOException("HTTP " + status);
       }
-      Answer answer = new Answer(status, json(request), next(request));
+      byte[] said = body(request);
+      Answer answer = new Answer(status, json(said), said.length, next(request));
       Optional<Instant> limit = limit(request, answer);
       limit.ifPresent(access.quietUntil()::set);
       return limit.isPresent() ? Optional.empty() : Optional.of(answer);
@@ -187,13 +194,17 @@ final class ForgeHttp {
     return value;
   }
 
-  private JsonNode json(HttpURLConnection request) throws IOException {
+  private byte[] body(HttpURLConnection request) throws IOException {
     InputStream in =
         request.getResponseCode() < 400 ? request.getInputStream() : request.getErrorStream();
     byte[] bytes = in.readNBytes(MOST_BYTES + 1);
     if (bytes.length > MOST_BYTES) {
       throw refused("an answer is larger than 8 MiB");
     }
+    return bytes;
+  }
+
+  private static JsonNode json(byte[] bytes) {
     try {
       return Json.MAPPER.readTree(bytes);
     } catch (JacksonException e) {
@@ -272,7 +283,7 @@ final class ForgeHttp {
         300);
   }
 
-  /** Reads an answer, in which a commit's id or a time may be none. */
+  /** Reads an answer, in which a commit's id, a time or a link may be none. */
   <T> T described(Supplier<T> reader) {
     try {
       return reader.get();

@@ -38,12 +38,21 @@ final class GitLab implements Forge {
         Math.max(
             found.at("/permissions/project_access/access_level").asInt(0),
             found.at("/permissions/group_access/access_level").asInt(0));
-    // An administrator, and a member by way of an invited group, have no level here.
-    if (level > 0
-        ? level < DEVELOPER
-        : !found.path("can_create_merge_request_in").asBoolean(false)) {
+    if (level < DEVELOPER && !writesOtherwise()) {
       throw http.denied("its token may only read", "Give the token's account write access.");
     }
+  }
+
+  /** As an administrator, or by way of an invited group. A project's permissions show neither. */
+  private boolean writesOtherwise() {
+    JsonNode user = http.get("/user");
+    if (user.path("is_admin").asBoolean(false)) {
+      return true;
+    }
+    ForgeHttp.Answer member =
+        http.send("GET", project + "/members/all/" + user.path("id").asLong(0), null);
+    return member.status() != 404
+        && http.required(member).json().path("access_level").asInt(0) >= DEVELOPER;
   }
 
   @Override
@@ -123,17 +132,24 @@ final class GitLab implements Forge {
           (one, other) -> one.path("id").asLong(0) > other.path("id").asLong(0) ? one : other);
     }
     latest.remove(STATUS);
+    // A failure skips the jobs after it, and the team file may name only those.
+    Check.State skipped =
+        latest.values().stream()
+                .anyMatch(job -> state(job, Check.State.SUCCESS) == Check.State.FAILURE)
+            ? Check.State.FAILURE
+            : Check.State.SUCCESS;
     return latest.entrySet().stream()
-        .map(each -> new Check(each.getKey(), state(each.getValue())))
+        .map(each -> new Check(each.getKey(), state(each.getValue(), skipped)))
         .toList();
   }
 
-  private static Check.State state(JsonNode job) {
+  private static Check.State state(JsonNode job, Check.State skipped) {
     if (job.path("allow_failure").asBoolean(false)) {
       return Check.State.SUCCESS;
     }
     return switch (job.path("status").asString("")) {
-      case "success", "skipped" -> Check.State.SUCCESS;
+      case "success" -> Check.State.SUCCESS;
+      case "skipped" -> skipped;
       case "failed", "canceled" -> Check.State.FAILURE;
       default -> Check.State.PENDING;
     };

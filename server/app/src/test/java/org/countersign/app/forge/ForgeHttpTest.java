@@ -139,6 +139,17 @@ class ForgeHttpTest {
   }
 
   @Test
+  void aListIsBoundedAsAWholeAndABrokenLinkIsRefused() {
+    ForgeHttp http = http(site(), true);
+    for (int page = 0; page < 3; page++) {
+      reply(200, " ".repeat(6 << 20) + "[]", "Link", "</list?page=2>; rel=next");
+    }
+    assertThatThrownBy(() -> http.pages("/list", page -> page)).hasMessageContaining("16 MiB");
+    reply(200, "[]", "Link", "</list?page=%>; rel=next");
+    refuses("forge-refused", () -> http.pages("/list", page -> page));
+  }
+
+  @Test
   void theTokenGoesNeitherInsideWithoutAPermitNorOutInPlain() {
     assertThatThrownBy(() -> http(site(), false).get("/a")).isInstanceOf(Refusal.class);
     refuses("forge-denied", () -> http("http://forge.invalid", true).get("/a"));

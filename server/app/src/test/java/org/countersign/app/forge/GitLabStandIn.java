@@ -24,6 +24,12 @@ public final class GitLabStandIn extends StandIn {
   volatile String mergeMethod = "merge";
   volatile String squashOption = "default_off";
 
+  /** Otherwise the token's account is a member only if it is {@link #invited}. */
+  volatile boolean inGroup = true;
+
+  volatile boolean invited;
+  volatile boolean administrator;
+
   /** The jobs that are allowed to fail. */
   final Set<String> optional = new HashSet<>();
 
@@ -41,11 +47,16 @@ public final class GitLabStandIn extends StandIn {
     if (!request.hasToken()) {
       return Reply.saying(401, "401 Unauthorized");
     }
+    if (request.path().equals("/user")) {
+      return new Reply(200, administrator ? object("id", 7, "is_admin", true) : object("id", 7));
+    }
     String path =
         request.path().replace("/projects/NorthWorks%2Fshop%2FApp", "").replace("/repository", "");
     String id = path.replaceFirst("^/\\w+/([0-9a-f]+).*", "$1");
-    return switch (request.method() + " " + path.replaceFirst("^(/\\w+)/[0-9a-f]+", "$1/ID")) {
+    return switch (request.method() + " " + path.replaceFirst("^(/\\w+)/[0-9a-f]+\\b", "$1/ID")) {
       case "GET " -> new Reply(200, project());
+      case "GET /members/all/7" ->
+          inGroup || invited ? new Reply(200, access()) : Reply.saying(404, "404 Not found");
       case "GET /merge_requests" ->
           page(
               request,
@@ -83,19 +94,25 @@ public final class GitLabStandIn extends StandIn {
     };
   }
 
+  /** Whoever reads the code may open a merge request in it, from a fork. */
   private Map<String, Object> project() {
     return object(
-        "id", 1,
-        "path_with_namespace", PROJECT,
-        "merge_method", mergeMethod,
-        "squash_option", squashOption,
-        "can_create_merge_request_in", mayWrite,
+        "id",
+        1,
+        "path_with_namespace",
+        PROJECT,
+        "merge_method",
+        mergeMethod,
+        "squash_option",
+        squashOption,
+        "can_create_merge_request_in",
+        true,
         "permissions",
-            object(
-                "project_access",
-                null,
-                "group_access",
-                object("access_level", mayWrite ? 30 : 20)));
+        object("project_access", null, "group_access", inGroup ? access() : null));
+  }
+
+  private Map<String, Object> access() {
+    return object("access_level", mayWrite ? 30 : 20);
   }
 
   private Reply setStatus(String commit, Request request) {

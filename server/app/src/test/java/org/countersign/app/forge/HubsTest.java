@@ -129,7 +129,7 @@ class HubsTest {
     }
     assertThat(client.issues("for bots & co"))
         .extracting(Forge.Issue::number)
-        .containsExactly(1L, 3L, 4L, 6L);
+        .containsExactly(6L, 4L, 3L, 1L);
     forge.mayWrite = false;
     refuses("forge-denied", client::probe);
   }
@@ -172,6 +172,17 @@ class HubsTest {
   void gitLabsJobsCountItsSettingsAreObeyedAndNoQuickActionIsSent() throws IOException {
     GitLabStandIn lab = start(new GitLabStandIn(bare));
     Forge client = client();
+    lab.inGroup = false;
+    refuses("forge-denied", client::probe);
+    lab.invited = true;
+    client.probe();
+    lab.mayWrite = false;
+    refuses("forge-denied", client::probe);
+    lab.administrator = true;
+    client.probe();
+
+    lab.add(head.hex(), "later", "skipped");
+    assertThat(client.checks(head)).containsExactly(new Check("later", State.SUCCESS));
     lab.optional.add("audit");
     for (String job :
         List.of("test:failed", "test:success", "audit:failed", "ship:manual", "pack:canceled")) {
@@ -182,6 +193,7 @@ class HubsTest {
     assertThat(client.checks(head))
         .containsExactly(
             new Check("audit", State.SUCCESS),
+            new Check("later", State.FAILURE),
             new Check("pack", State.FAILURE),
             new Check("ship", State.PENDING),
             new Check("test", State.SUCCESS));

@@ -229,8 +229,9 @@ public abstract class StandIn implements TestForge, AutoCloseable {
         .map(pull -> pull(pull.number));
   }
 
+  /** Newest first. */
   final Stream<Map.Entry<Long, Ticket>> labelled(Request request) {
-    return tickets.entrySet().stream()
+    return List.copyOf(tickets.entrySet()).reversed().stream()
         .filter(each -> each.getValue().label().equals(request.query().get("labels")));
   }
 
