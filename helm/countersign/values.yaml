@@ -81,7 +81,6 @@ gateway:
     requests: {cpu: 50m, memory: 192Mi}
     limits: {memory: 512Mi}
 
-# Runs the gateway's image.
 # Without a claim, the chart makes no backups, and none before a migration.
 backups:
   # A PersistentVolumeClaim that all servers and the migration job can write to at once.
@@ -92,6 +91,7 @@ backups:
   schedule: "0 2 * * *"
   keep: 7
 
+# Runs the gateway's image.
 migration:
   resources:
     requests: {cpu: 50m, memory: 128Mi}

@@ -3,7 +3,7 @@
 - {name: COUNTERSIGN_BACKUP_FOLDER, value: /var/backups/countersign}
 - name: COUNTERSIGN_BACKUP_RECIPIENT
   value: {{ join "\n" .recipients | required "Set backups.recipients to a public key from age-keygen." | quote }}
-- {name: COUNTERSIGN_BACKUP_SCHEDULE, value: {{ .schedule | default "" | quote }}}
+- {name: COUNTERSIGN_BACKUP_SCHEDULE, value: {{ dig "schedule" "0 2 * * *" . | quote }}}
 - {name: COUNTERSIGN_BACKUP_KEEP, value: {{ .keep | default 7 | quote }}}
 {{- end -}}
 

@@ -1,6 +1,16 @@
+{{/* `monitoring` as JSON. It repeats the defaults, since `helm upgrade --reuse-values` takes those of the earlier chart. */}}
+{{- define "countersign.monitoring" -}}
+{{- $metrics := dict "token" (dict "secret" "countersign-metrics" "key" "token") "namespaceLabels" dict "podLabels" dict -}}
+{{- $defaults := dict "logFormat" "text" "metrics" $metrics "labels" dict -}}
+{{- range list "traces" "siem" }}
+{{- $_ := set $defaults . (dict "url" "" "authorization" (dict "key" "authorization")) }}
+{{- end }}
+{{- .Values.monitoring | default dict | mergeOverwrite $defaults | toJson -}}
+{{- end -}}
+
 {{/* Takes the root and a component. The gateway sends no ledger, and so gets nothing of the SIEM. */}}
 {{- define "countersign.monitoringConf" -}}
-{{- $monitoring := (first .).Values.monitoring -}}
+{{- $monitoring := include "countersign.monitoring" (first .) | fromJson -}}
 log_format={{ $monitoring.logFormat }}
 {{- if $monitoring.metrics.enabled }}
 metrics_listen=0.0.0.0:9464
@@ -16,7 +26,7 @@ metrics_listen=0.0.0.0:9464
 
 {{/* Takes the root and a component, and gives a JSON map of the Secrets that it needs. */}}
 {{- define "countersign.monitoringSecrets" -}}
-{{- $monitoring := (first .).Values.monitoring -}}
+{{- $monitoring := include "countersign.monitoring" (first .) | fromJson -}}
 {{- $secrets := dict -}}
 {{- if $monitoring.metrics.enabled }}
 {{- $_ := set $secrets "metrics-token" $monitoring.metrics.token }}
@@ -50,7 +60,7 @@ metrics_listen=0.0.0.0:9464
 
 {{/* The rule of a NetworkPolicy that lets Prometheus in. Runs and the gateway never match. */}}
 {{- define "countersign.scrapers" -}}
-{{- with .Values.monitoring.metrics }}
+{{- with (include "countersign.monitoring" . | fromJson).metrics }}
 {{- if .enabled }}
 - ports: [{port: 9464}]
   from:
@@ -67,6 +77,6 @@ metrics_listen=0.0.0.0:9464
 {{/* Takes the root, a component, and more labels. */}}
 {{- define "countersign.monitoringMetadata" -}}
 {{- $metadata := include "countersign.metadata" (initial .) | fromYaml -}}
-{{- $_ := merge $metadata.labels (first .).Values.monitoring.labels (last .) -}}
+{{- $_ := merge $metadata.labels (include "countersign.monitoring" (first .) | fromJson).labels (last .) -}}
 {{- toYaml $metadata -}}
 {{- end -}}

@@ -27,7 +27,7 @@ spec:
           ports:
             - {name: runs, containerPort: 7080}
             - {name: canary, containerPort: 7081}
-            {{- if .Values.monitoring.metrics.enabled }}
+            {{- if ((.Values.monitoring).metrics).enabled }}
             - {name: metrics, containerPort: 9464}
             {{- end }}
           env:

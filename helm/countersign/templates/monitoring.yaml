@@ -1,4 +1,4 @@
-{{- $monitoring := .Values.monitoring }}
+{{- $monitoring := include "countersign.monitoring" . | fromJson }}
 {{- $job := printf "%s/%s" .Release.Namespace .Release.Name }}
 {{- if and (not $monitoring.metrics.enabled) (or $monitoring.podMonitor $monitoring.alerts $monitoring.dashboard) }}
 {{- fail "monitoring.podMonitor, alerts and dashboard need monitoring.metrics.enabled." }}

@@ -29,7 +29,7 @@ spec:
           ports:
             - {name: http, containerPort: 8080}
             - {name: gateway, containerPort: 7090}
-            {{- if .Values.monitoring.metrics.enabled }}
+            {{- if ((.Values.monitoring).metrics).enabled }}
             - {name: metrics, containerPort: 9464}
             {{- end }}
           env:

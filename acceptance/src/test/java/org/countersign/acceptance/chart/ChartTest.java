@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
@@ -28,6 +29,7 @@ import org.countersign.core.serving.RunnerSettings;
 import org.countersign.core.serving.ServerSettings;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -149,6 +151,26 @@ class ChartTest {
                     all.get("ConfigMap/one-dashboard").at("/data/countersign.json").asString())
                 .path("panels"))
         .isNotEmpty();
+  }
+
+  /** As {@code helm upgrade --reuse-values} renders it: with the earlier chart's values.yaml. */
+  @Test
+  void valuesFromBeforeMonitoringAndBackupsGetTheSameDefaults(@TempDir Path earlier)
+      throws IOException {
+    Ran.program(CHART, Map.of(), List.of("cp", "-R", ".", earlier.toString())).exits(0);
+    Path values = earlier.resolve("values.yaml");
+    Files.writeString(
+        values, Files.readString(values).replaceAll("(?m)^(monitoring|backups):\n( .*\n)+", ""));
+    String switchedOn =
+        "monitoring.metrics.enabled=true,monitoring.podMonitor=true,monitoring.siem.url=https://siem.test,monitoring.siem.authorization.secret=siem,backups.claim=safe,backups.recipients={%s}"
+            .formatted(AgeIdentity.generate().recipient().text());
+
+    for (String set : List.of("runs.warmPods=1", switchedOn)) {
+      List<String> command =
+          List.of("helm", "template", ".", "--values=ci/minimal-values.yaml", "--set=" + set);
+      assertThat(Ran.program(earlier, Map.of(), command).exits(0).out())
+          .isEqualTo(Ran.program(CHART, Map.of(), command).exits(0).out());
+    }
   }
 
   @Test
