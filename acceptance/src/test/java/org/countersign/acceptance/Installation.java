@@ -101,6 +101,10 @@ public final class Installation implements AutoCloseable {
   public void up() {
     ServerCache.lendTo(home);
     server = launcher("up", "--port", "0", "--detach", "--json").exits(0).json();
+    // The start records the first manifest in the background. It must not land in a test's ledger.
+    if (cli("integrity", "manifest").exit() != 0) {
+      cli("integrity", "check");
+    }
   }
 
   /** Has the commands and calls go to a server that runs elsewhere, as its first person. */

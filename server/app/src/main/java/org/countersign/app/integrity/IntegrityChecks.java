@@ -118,13 +118,15 @@ public final class IntegrityChecks {
   }
 
   IntegrityReport check(UUID organisation, String actor) {
+    // A team that is made while the files are read is left to the next check.
+    List<TeamId> teams = database.call(organisation, Access::all);
     IntegrityReport report = judge(organisation, find());
     if (!report.findings().isEmpty()) {
       LOG.warning(
           "Parts that differ from the manifest: %d. `countersign integrity check` names them."
               .formatted(report.findings().size()));
     }
-    for (TeamId team : database.call(organisation, Access::all)) {
+    for (TeamId team : teams) {
       chore.attempt(
           () -> database.run(organisation, tx -> entries.checked(tx, team, actor, report)));
     }

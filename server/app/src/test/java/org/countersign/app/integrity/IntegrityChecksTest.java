@@ -13,6 +13,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Instant;
+import java.time.InstantSource;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.TreeMap;
 import java.util.stream.Gatherers;
@@ -64,13 +66,17 @@ class IntegrityChecksTest {
   }
 
   private IntegrityChecks replica(@Nullable Path folder, RunnerSettings settings) {
+    return replica(folder, settings, Clock.systemUTC());
+  }
+
+  private IntegrityChecks replica(@Nullable Path folder, RunnerSettings settings, Clock clock) {
     return new IntegrityChecks(
         database,
         get(Operators.class),
         new EnforcingParts(get(Runner.class), settings, folder, null),
         get(StoredManifests.class),
         get(ManifestEntries.class),
-        Clock.systemUTC());
+        clock);
   }
 
   private static List<String> findings(IntegrityReport report) {
@@ -116,6 +122,23 @@ class IntegrityChecksTest {
     assertThat(entries())
         .extracting(RecordedEntry::kind, entry -> entry.data().path("manifest").asString())
         .containsExactly(tuple("manifest-recorded", opened.digest()));
+  }
+
+  @Test
+  void aCheckWritesNothingToATeamThatIsMadeWhileItReads(@TempDir Path folder) {
+    checks.check(operator);
+    InstantSource makesATeam =
+        () -> {
+          new TestTeam(folder, "zulu", operator).apply();
+          return Instant.now();
+        };
+
+    replica(application, RunnerSettings.DEFAULT, makesATeam.withZone(ZoneOffset.UTC))
+        .check(operator);
+
+    assertThat(entries())
+        .extracting(RecordedEntry::kind)
+        .doesNotContain("manifest-recorded", "integrity-checked");
   }
 
   @Test
