@@ -140,11 +140,7 @@ class EmbeddedIT {
   @Test
   void theDoctorFindsNothingInTheWay() {
     JsonNode checks =
-        Installation.shared()
-            .launcher("doctor", "--only", "machine", "--json")
-            .exits(0)
-            .json()
-            .path("checks");
+        Installation.shared().launcher("doctor", "--json").exits(0).json().path("checks");
     assertThat(checks.valueStream().map(check -> check.path("outcome").asString()))
         .contains("pass")
         .doesNotContain("fail");

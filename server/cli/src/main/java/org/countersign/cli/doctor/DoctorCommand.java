@@ -26,7 +26,7 @@ import picocli.CommandLine.Option;
 @Command(
     name = "doctor",
     description = {
-      "Name what stands in the way of work: on this machine, and in the server if it runs.",
+      "Name what stands in the way of work on this machine, or with --all also in its server.",
       "Exits 1 if a check fails, and else 3 if one could not be demonstrated."
     })
 public final class DoctorCommand implements Callable<Integer> {
@@ -38,6 +38,11 @@ public final class DoctorCommand implements Callable<Integer> {
   private final Invocation invocation;
 
   @Option(
+      names = "--all",
+      description = "Also examine the home's server, which calls its providers and repositories.")
+  private boolean all;
+
+  @Option(
       names = "--only",
       paramLabel = "SUBJECT",
       split = ",",
@@ -47,7 +52,7 @@ public final class DoctorCommand implements Callable<Integer> {
   @Option(
       names = "--bundle",
       paramLabel = "FILE",
-      description = "Also write a support bundle, which holds no secret, name or content.")
+      description = "As --all, and write a support bundle, which holds no secret, name or content.")
   private @Nullable String bundle;
 
   DoctorCommand(Invocation invocation) {
@@ -68,8 +73,7 @@ public final class DoctorCommand implements Callable<Integer> {
     SupportBundle.ServerFacts facts = null;
     if (!chosen.isEmpty() || (only.isEmpty() && invocation.server().isPresent())) {
       facts = askServer(chosen, examinations);
-    } else if (only.isEmpty()
-        && ServerStatus.of(invocation.home()).state() == ServerStatus.State.RUNNING) {
+    } else if (only.isEmpty() && (all || (bundle != null && serverRuns()))) {
       try {
         facts = askServer(chosen, examinations);
       } catch (Refusal refusal) {
@@ -77,6 +81,10 @@ public final class DoctorCommand implements Callable<Integer> {
         Check silent = Check.notDemonstrated("installation", refusal.reason(), refusal.remedy());
         examinations.add(shown(new Examination("installation", true, List.of(silent))));
       }
+    } else if (only.isEmpty() && !invocation.output().isJson() && serverRuns()) {
+      invocation
+          .output()
+          .progress("`%s` also examines the server.".formatted(invocation.command("doctor --all")));
     }
     if (bundle != null) {
       new UserFiles(invocation)
@@ -90,6 +98,10 @@ public final class DoctorCommand implements Callable<Integer> {
       return 1;
     }
     return outcomes.contains(Check.Outcome.NOT_DEMONSTRATED) ? 3 : 0;
+  }
+
+  private boolean serverRuns() {
+    return ServerStatus.of(invocation.home()).state() == ServerStatus.State.RUNNING;
   }
 
   /** Adds each examination as it arrives, and returns the facts if a bundle needs them. */
