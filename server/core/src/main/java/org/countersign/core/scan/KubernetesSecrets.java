@@ -51,11 +51,24 @@ final class KubernetesSecrets {
         continue;
       }
       if (data.start(1) >= 0) {
+        if (staysOpen(window, data.end(), start)) {
+          // A member of the data, as in a ledger's entry, is no manifest's kind.
+          return;
+        }
         data.region(inBraces(window, data.end(), end), end);
       } else if (column >= 0) {
         inBlock(window, data.end(), end, column);
       }
     }
+  }
+
+  /** Whether no brace closes between the two places, of which the first comes first. */
+  private static boolean staysOpen(Window window, int from, int to) {
+    int at = from;
+    while (at < to && window.charAt(at) != '}') {
+      at++;
+    }
+    return at == to;
   }
 
   private static boolean isEdge(Window window, int at) {

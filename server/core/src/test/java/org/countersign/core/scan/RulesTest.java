@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -13,6 +14,7 @@ import java.util.Random;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import java.util.zip.GZIPInputStream;
 import org.assertj.core.api.SoftAssertions;
 import org.junit.jupiter.api.Test;
 
@@ -100,6 +102,20 @@ class RulesTest {
           all.filter(path -> path.toString().contains("agentteams") && Files.isRegularFile(path))
               .toList(),
           10);
+    }
+  }
+
+  @Test
+  void ourOwnEvidenceAndLedgerDoNotHalt() throws IOException {
+    Path release =
+        CHECKOUT.resolve(
+            "server/app/src/test/resources/org/countersign/app/store/release-36727cf2");
+    for (String name : List.of("evidence.json", "ledger.jsonl")) {
+      try (InputStream in =
+          new GZIPInputStream(Files.newInputStream(release.resolve(name + ".gz")))) {
+        assertThat(new Scanner().scan(name, in.readAllBytes()).findings())
+            .noneMatch(finding -> finding.severity() == Severity.HIGH);
+      }
     }
   }
 
