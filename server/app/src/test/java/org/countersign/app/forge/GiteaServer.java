@@ -71,6 +71,7 @@ final class GiteaServer implements AutoCloseable {
         ROOT_URL = %s/
         OFFLINE_MODE = true
         DISABLE_SSH = true
+        LFS_START_SERVER = true
         [database]
         DB_TYPE = sqlite3
         SQLITE_JOURNAL_MODE = WAL

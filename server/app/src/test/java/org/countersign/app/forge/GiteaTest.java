@@ -22,6 +22,7 @@ import org.countersign.app.store.TeamId;
 import org.countersign.app.task.ForgeContract;
 import org.countersign.app.task.Steering;
 import org.countersign.app.task.TestForge;
+import org.countersign.app.task.TestTeam;
 import org.countersign.app.team.Access;
 import org.countersign.app.team.SecretChanges;
 import org.countersign.core.issue.IssuesView;
@@ -52,6 +53,29 @@ class GiteaTest extends ForgeContract {
     if (gitea != null) {
       gitea.close();
     }
+  }
+
+  @Test
+  void anLfsFileIsMergedByAPullRequestWithItsContent(@TempDir Path copy) throws IOException {
+    start(ForgeSpec.MergeMethod.SQUASH);
+    TestTeam.run(
+        copy,
+        "sh",
+        "-ec",
+        """
+        git clone -q "$0" .; git lfs install --local; git lfs track '*.dat'; echo first > docs/rows.dat
+        git add -A; git -c user.name=t -c user.email=t@example.org commit -qm Rows; git push -q origin main
+        """,
+        forge.personsUrl());
+    team.worker = "echo second >> docs/rows.dat";
+    team.apply();
+    String task = published();
+    team.approve(team.first, task);
+    merged(task);
+
+    TestTeam.run(copy, "git", "pull", "-q", "--ff-only");
+    assertThat(TestTeam.run(copy, "git", "show", "HEAD:docs/rows.dat")).startsWith("version ");
+    assertThat(copy.resolve("docs/rows.dat")).hasContent("first\nsecond\n");
   }
 
   @Test
