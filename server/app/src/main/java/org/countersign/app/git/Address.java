@@ -99,7 +99,7 @@ public record Address(String scheme, String service, String host, int port, Stri
   /** A forge ignores letter case and {@code .git} in a repository's name, and a disk does not. */
   public boolean isSameRepository(Address other) {
     return isSameForge(other)
-        && (isFolder() ? path.equals(other.path) : name().equalsIgnoreCase(other.name()));
+        && (isFolder() ? folder().equals(other.folder()) : name().equalsIgnoreCase(other.name()));
   }
 
   /** The other's repository, reached in the way that this one is. */
@@ -118,7 +118,12 @@ public record Address(String scheme, String service, String host, int port, Stri
     return service + path;
   }
 
+  /** A working copy and its git folder are one repository. */
+  private String folder() {
+    return path.replaceAll("/+", "/").replaceFirst("/\\.git$", "");
+  }
+
   private String name() {
-    return path.replaceAll("/+", "/").replaceAll("(?i)^/|\\.git$", "");
+    return folder().replaceAll("(?i)^/|\\.git$", "");
   }
 }

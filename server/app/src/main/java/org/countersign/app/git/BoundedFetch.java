@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import java.util.function.Supplier;
 import org.countersign.core.Refusal;
 import org.eclipse.jgit.internal.storage.file.FileRepository;
 import org.eclipse.jgit.lib.ObjectInserter;
@@ -18,17 +19,27 @@ final class BoundedFetch extends FileRepository {
   /** Each takes heap while its pack is indexed. */
   static final int MOST_OBJECTS = 600_000;
 
-  private static final int LARGEST_OBJECT = 16 << 20;
   private static final int HEADER = 12;
 
-  private final Repository cache;
-  private final long mostBytes;
+  /**
+   * What a fetch may bring.
+   *
+   * @param bytes for the cache as a whole, so that many small fetches get no further
+   * @param tooLarge makes the refusal
+   */
+  record Limit(long bytes, int largestObject, Supplier<Refusal> tooLarge) {
+    static Limit ofMailbox(long bytes) {
+      return new Limit(bytes, 16 << 20, BoundedFetch::tooLarge);
+    }
+  }
 
-  /** The limit is for the cache as a whole, so that many small fetches get no further. */
-  BoundedFetch(Repository cache, long mostBytes) throws IOException {
+  private final Repository cache;
+  private final Limit limit;
+
+  BoundedFetch(Repository cache, Limit limit) throws IOException {
     super(cache.getDirectory());
     this.cache = cache;
-    this.mostBytes = mostBytes;
+    this.limit = limit;
   }
 
   static Refusal tooLarge() {
@@ -48,14 +59,14 @@ final class BoundedFetch extends FileRepository {
       @Override
       public PackParser newPackParser(InputStream in) throws IOException {
         PackParser parser = inserter.newPackParser(new Metered(in, room()));
-        parser.setMaxObjectSizeLimit(LARGEST_OBJECT);
+        parser.setMaxObjectSizeLimit(limit.largestObject());
         return parser;
       }
     };
   }
 
   private long room() throws IOException {
-    long room = mostBytes;
+    long room = limit.bytes();
     for (Path file : Disk.list(Cache.objects(cache).getPackDirectory().toPath())) {
       room -= file.toFile().length();
     }
@@ -63,7 +74,7 @@ final class BoundedFetch extends FileRepository {
   }
 
   /** A pack, which ends in a refusal once it is too long or announces too many objects. */
-  private static final class Metered extends FilterInputStream {
+  private final class Metered extends FilterInputStream {
     private final ByteBuffer header = ByteBuffer.allocate(HEADER);
     private long room;
 
@@ -87,7 +98,7 @@ final class BoundedFetch extends FileRepository {
       }
       if (room < 0
           || Integer.toUnsignedLong(header.getInt(HEADER - Integer.BYTES)) > MOST_OBJECTS) {
-        throw tooLarge();
+        throw limit.tooLarge().get();
       }
       return read;
     }

@@ -95,6 +95,9 @@ public final class Clone implements AutoCloseable {
       try {
         fetching(_ -> Optional.of(new Tip("the pinned commit", pinned)));
       } catch (Refusal refusal) {
+        if (refusal.code().equals(Submodules.TOO_LARGE)) {
+          throw refusal;
+        }
         throw Refusal.refused(
             "commit-missing",
             "Its remote did not supply the pinned commit %s.".formatted(pinned),

@@ -90,12 +90,26 @@ public final class Clones {
 
   /** The same, with what the team says of the addresses of its submodules. */
   public Clone open(UUID team, String repositoryName, Remote remote, Neighbours neighbours) {
-    return open(team, repositoryName, remote, neighbours, false);
+    return open(team, repositoryName, remote, neighbours, Submodules.LIMIT);
+  }
+
+  Clone open(
+      UUID team,
+      String repositoryName,
+      Remote remote,
+      Neighbours neighbours,
+      BoundedFetch.Limit ofSubmodules) {
+    return open(team, repositoryName, remote, neighbours, ofSubmodules, false);
   }
 
   /** A submodule has a cache of its own, so that no pin leads to a commit of a task. */
   private Clone open(
-      UUID team, String repositoryName, Remote remote, Neighbours neighbours, boolean isSubmodule) {
+      UUID team,
+      String repositoryName,
+      Remote remote,
+      Neighbours neighbours,
+      BoundedFetch.Limit ofSubmodules,
+      boolean isSubmodule) {
     Origin origin = origin(repositoryName, remote);
     LfsRemote lfs =
         switch (origin) {
@@ -109,10 +123,14 @@ public final class Clones {
     return new Clone(
         repositoryName,
         cache,
-        origin,
+        isSubmodule && origin instanceof NetworkOrigin network
+            ? network.upTo(ofSubmodules)
+            : origin,
         new LfsStore(cache.folder(), lfs),
         new Submodules(
-            remote, neighbours, inner -> open(team, "of the submodule", inner, neighbours, true)));
+            remote,
+            neighbours,
+            inner -> open(team, "of the submodule", inner, neighbours, ofSubmodules, true)));
   }
 
   /** The same for a repository that the server keeps. */
@@ -134,7 +152,11 @@ public final class Clones {
     }
     String refs = Constants.R_REFS + namespace + "/";
     return new Mailbox(
-        open(team, Mailbox.NAME, remote.url() + " " + refs, origin.under(refs).upTo(mostBytes)),
+        open(
+            team,
+            Mailbox.NAME,
+            remote.url() + " " + refs,
+            origin.under(refs).upTo(BoundedFetch.Limit.ofMailbox(mostBytes))),
         namespace);
   }
 

@@ -5,7 +5,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
@@ -25,19 +24,20 @@ import org.eclipse.jgit.transport.RefSpec;
 import org.eclipse.jgit.transport.RemoteRefUpdate;
 import org.eclipse.jgit.transport.TagOpt;
 import org.eclipse.jgit.transport.Transport;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A remote behind HTTPS or SSH.
  *
  * @param prefix under which refs count as its branches
- * @param mostBytes that a fetch may fill the cache to
+ * @param limit of a fetch, or null for none
  */
 record NetworkOrigin(
     Access access,
     Problems problems,
     Surroundings surroundings,
     String prefix,
-    OptionalLong mostBytes)
+    BoundedFetch.@Nullable Limit limit)
     implements Origin {
   private static final Pattern SHA_256 =
       Pattern.compile("server sha256|\\b[0-9a-f]{64} (HEAD|refs/|capabilities)");
@@ -56,7 +56,7 @@ record NetworkOrigin(
     Exchange<Optional<Tip>> fetching =
         transport -> {
           try (FetchConnection connection = transport.openFetch(refs(), Constants.HEAD)) {
-            if (mostBytes.isPresent() && !(connection instanceof BasePackFetchConnection)) {
+            if (limit != null && !(connection instanceof BasePackFetchConnection)) {
               // Git's dumb protocol copies files, past every limit.
               throw problems.badUrl("is of a kind that is not supported");
             }
@@ -74,8 +74,8 @@ record NetworkOrigin(
           }
         };
     Optional<Tip> tip;
-    if (mostBytes.isPresent()) {
-      try (Repository bounded = new BoundedFetch(cache, mostBytes.getAsLong())) {
+    if (limit != null) {
+      try (Repository bounded = new BoundedFetch(cache, limit)) {
         tip = connect(bounded, fetching);
       }
     } else {
@@ -149,11 +149,11 @@ record NetworkOrigin(
   }
 
   NetworkOrigin under(String other) {
-    return new NetworkOrigin(access, problems, surroundings, other, mostBytes);
+    return new NetworkOrigin(access, problems, surroundings, other, limit);
   }
 
-  NetworkOrigin upTo(long bytes) {
-    return new NetworkOrigin(access, problems, surroundings, prefix, OptionalLong.of(bytes));
+  NetworkOrigin upTo(BoundedFetch.Limit most) {
+    return new NetworkOrigin(access, problems, surroundings, prefix, most);
   }
 
   private List<RefSpec> refs() {
@@ -184,8 +184,8 @@ record NetworkOrigin(
       if (cause instanceof Refusal refusal) {
         return refusal;
       }
-      if (cause instanceof TooLargeObjectInPackException) {
-        return BoundedFetch.tooLarge();
+      if (cause instanceof TooLargeObjectInPackException && limit != null) {
+        return limit.tooLarge().get();
       }
       if (cause instanceof MissingObjectException inCache) {
         throw inCache;

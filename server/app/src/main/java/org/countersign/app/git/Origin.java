@@ -6,7 +6,6 @@ import java.net.URISyntaxException;
 import java.nio.file.Path;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Function;
 import org.eclipse.jgit.lib.Constants;
@@ -60,8 +59,7 @@ sealed interface Origin permits KeptOrigin, LocalOrigin, NetworkOrigin {
           scheme.equals("ssh")
               ? new SshAccess(remote, uri, problems, surroundings)
               : new HttpAccess(remote, uri, problems, surroundings);
-      return new NetworkOrigin(
-          access, problems, surroundings, Constants.R_HEADS, OptionalLong.empty());
+      return new NetworkOrigin(access, problems, surroundings, Constants.R_HEADS, null);
     } catch (URISyntaxException | IllegalArgumentException e) {
       throw problems.badUrl("cannot be read");
     }

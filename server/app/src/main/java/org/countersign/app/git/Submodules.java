@@ -15,6 +15,19 @@ import org.eclipse.jgit.lib.ObjectId;
  * data: each gets no more than the team could have given it.
  */
 final class Submodules implements AutoCloseable {
+  static final String TOO_LARGE = "submodule-too-large";
+
+  /** Whoever runs a submodule's host decides what a fetch brings, whatever the pin. */
+  static final BoundedFetch.Limit LIMIT =
+      new BoundedFetch.Limit(
+          1L << 30,
+          100 << 20,
+          () ->
+              Refusal.tooLarge(
+                  TOO_LARGE,
+                  "Its history is larger than the server fetches for a submodule.",
+                  "Use a smaller repository, or a copy in a folder of the server."));
+
   private final Remote own;
   private final Neighbours neighbours;
   private final Function<Remote, Clone> opener;

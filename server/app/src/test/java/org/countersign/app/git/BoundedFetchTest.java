@@ -55,7 +55,8 @@ class BoundedFetchTest {
             .putInt(BoundedFetch.MOST_OBJECTS + 1)
             .array();
     try (Repository cache = new Cache(folder).repository();
-        Repository bounded = new BoundedFetch(cache, Mailbox.MOST_BYTES)) {
+        Repository bounded =
+            new BoundedFetch(cache, BoundedFetch.Limit.ofMailbox(Mailbox.MOST_BYTES))) {
       assertThatThrownBy(() -> Packs.read(bounded, new ByteArrayInputStream(header)))
           .hasMessage(BoundedFetch.tooLarge().getMessage());
     }

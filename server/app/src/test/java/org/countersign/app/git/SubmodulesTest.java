@@ -200,6 +200,28 @@ class SubmodulesTest {
     }
   }
 
+  /** The default branch fits into 400 bytes, and the pin does not. */
+  @ParameterizedTest
+  @CsvSource({"100, 9999", "400, 9999", "9999, 100"})
+  void oneThatIsTooLargeStaysEmpty(long bytes, int largestObject) throws IOException {
+    BoundedFetch.Limit limit =
+        new BoundedFetch.Limit(bytes, largestObject, Submodules.LIMIT.tooLarge());
+    try (GitHttpServer server = new GitHttpServer(remotes, "tok", null);
+        Clone clone =
+            new Clones(dir.resolve("cache"))
+                .open(
+                    Fixture.TEAM,
+                    "app",
+                    new Remote(server.url() + "/app.git", "u:tok", null),
+                    Neighbours.NONE,
+                    limit)) {
+      assertThat(clone.notes(clone.fetch("main").commit()))
+          .singleElement()
+          .asString()
+          .contains("empty: lib/shared.", "larger than the server fetches");
+    }
+  }
+
   @ParameterizedTest
   @CsvSource({
     "https://forge.test/a/app.git, ../lib.git, https://forge.test/a/lib.git",
@@ -227,6 +249,9 @@ class SubmodulesTest {
     "https://forge.test/northworks/app.git, git@forge.test:NorthWorks/App.git, true",
     "https://forge.test/a/app, http://forge.test/a/app, false",
     "https://forge.test/a/app, https://forge.test:8443/a/app, false",
+    "git@forge.test:app, git@forge.test:app/.git, true",
+    "/srv/app, /srv//app/.git, true",
+    "/srv/app, /srv/app.git, false",
     "/srv/app, /srv/App, false"
   })
   void aForgeIgnoresLetterCaseAndADiskDoesNot(String one, String other, boolean same) {
