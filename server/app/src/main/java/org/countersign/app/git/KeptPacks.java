@@ -2,6 +2,7 @@ package org.countersign.app.git;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
@@ -36,13 +37,22 @@ public final class KeptPacks {
       for (Map.Entry<CommitId, Path> version : packs.entrySet()) {
         ObjectId commit = Trees.id(version.getKey());
         try (InputStream pack = Files.newInputStream(version.getValue())) {
-          if (!advances(repository, before, commit, pack)) {
+          if (claimsTooMany(version.getValue()) || !advances(repository, before, commit, pack)) {
             return false;
           }
         }
         before = commit;
       }
       return true;
+    }
+  }
+
+  /** The parser makes room for as many objects as the header claims. */
+  private static boolean claimsTooMany(Path pack) throws IOException {
+    try (InputStream in = Files.newInputStream(pack)) {
+      byte[] header = in.readNBytes(12);
+      return header.length < 12
+          || Integer.toUnsignedLong(ByteBuffer.wrap(header).getInt(8)) > BoundedFetch.MOST_OBJECTS;
     }
   }
 
