@@ -10,9 +10,11 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
@@ -29,6 +31,8 @@ import org.countersign.app.store.Tx;
 import org.countersign.app.team.Access;
 import org.countersign.app.team.TeamChanges;
 import org.countersign.core.Home;
+import org.countersign.core.Refusal;
+import org.countersign.core.authority.Act;
 import org.countersign.core.authority.TeamRole;
 import org.countersign.core.imports.EarlierLedger;
 import org.countersign.core.imports.ExportPart;
@@ -113,6 +117,27 @@ public final class ExportImports {
       UnpackedExport export,
       List<Supplier<ExportPart>> parts,
       boolean dryRun) {
+    Set<Act> needed = new HashSet<>();
+    if (!dryRun && parts.size() > 1) {
+      // A rehearsal, so that what a later part would meet is refused before the first is written.
+      List<Supplier<ExportPart>> refusable =
+          parts.stream()
+              .<Supplier<ExportPart>>map(part -> () -> part.get().withoutHistory())
+              .toList();
+      var _ = inTurn(caller, team, file, export, refusable, needed, true);
+    }
+    return inTurn(caller, team, file, export, parts, needed, dryRun);
+  }
+
+  /** Adds to {@code needed} what each part asks of Authority. */
+  private ImportReport inTurn(
+      Caller caller,
+      String team,
+      String file,
+      UnpackedExport export,
+      List<Supplier<ExportPart>> parts,
+      Set<Act> needed,
+      boolean dryRun) {
     Marks marks = new Marks();
     // The dry run of a new team has only its first part's word for what the team would be.
     AtomicReference<TeamSpec> planned = new AtomicReference<>();
@@ -135,18 +160,35 @@ public final class ExportImports {
                                       piece,
                                       Objects.requireNonNullElse(planned.get(), policy)));
                       planned.compareAndSet(null, plan.team().policy());
+                      plan.steps().forEach(step -> needed.add(TeamImports.needs(step.piece())));
                       return plan;
                     },
                     (tx, id, piece) -> copy(tx, id, caller, export, piece),
                     marks,
+                    needed,
                     true,
                     dryRun));
     ImportReport first = importer.apply(parts.getFirst().get());
     PartsReport tally = new PartsReport(file, first);
     if (first.problems().isEmpty()) {
-      parts.stream().skip(1).map(Supplier::get).map(importer).forEachOrdered(tally::add);
+      try {
+        parts.stream().skip(1).map(Supplier::get).map(importer).forEachOrdered(tally::add);
+      } catch (Refusal refusal) {
+        throw tally.report().id() == null ? refusal : cutShort(refusal);
+      }
     }
     return tally.report();
+  }
+
+  private static Refusal cutShort(Refusal cause) {
+    return new Refusal(
+        cause.kind(),
+        "import-cut-short",
+        "The import has stopped half-way. Its earlier parts stay, and none of its halts is raised yet."
+            + " "
+            + cause.getMessage(),
+        "Then import again for the rest.",
+        cause);
   }
 
   private void copy(Tx tx, TeamId team, Caller caller, UnpackedExport export, Piece piece) {

@@ -140,11 +140,15 @@ public final class TeamImports {
     void copy(Tx tx, TeamId team, Piece piece);
   }
 
-  /** One transaction's worth. With {@code mayMake}, a team that is not there is made. */
+  /**
+   * One transaction's worth. With {@code mayMake}, a team that is not there is made, if it allows
+   * all that is {@code needed}.
+   */
   record Work(
       Function<Destination, Plan> planner,
       Copier copier,
       Marks marks,
+      Set<Act> needed,
       boolean mayMake,
       boolean dryRun) {}
 
@@ -158,6 +162,7 @@ public final class TeamImports {
             into -> Plan.of(order.tool(), order.sources(), options, into),
             (_, _, _) -> {},
             new Marks(),
+            Set.of(),
             false,
             Boolean.TRUE.equals(order.dryRun())));
   }
@@ -204,6 +209,7 @@ public final class TeamImports {
               return plan.report(true, null, made);
             }
             LockedTeam team = decisions.lock(tx, caller, teamName);
+            work.needed().forEach(act -> team.require(caller.actor(), act));
             copy.accept(team.id());
             return record(team, caller, plan, made);
           }
@@ -301,10 +307,11 @@ public final class TeamImports {
   }
 
   /** What the same thing needs when a person adds it by hand. */
-  private static Act needs(Piece piece) {
+  static Act needs(Piece piece) {
     return switch (piece) {
-      case Piece.Draft _, Piece.Page _, Piece.Reminder _, Piece.Goal _, Piece.Versions _ ->
+      case Piece.Draft _, Piece.Page _, Piece.Reminder _, Piece.Goal _ ->
           new Act.Submit(Subject.TEAM);
+      case Piece.Versions versions -> new Act.Submit(Subject.ofRepository(versions.repository()));
       case Piece.Peering _ -> new Act.Federate();
       case Piece.History _, Piece.Stop _, Piece.Roles _, Piece.Ledger _ ->
           new Act.Hold(TeamRole.ADMIN);

@@ -2,6 +2,7 @@ package org.countersign.app.imports;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.countersign.app.task.Services.get;
 import static org.countersign.app.task.Services.onSecond;
 import static org.countersign.app.task.TestTeam.refuses;
@@ -9,6 +10,7 @@ import static org.countersign.app.task.TestTeam.refuses;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -17,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.FutureTask;
 import java.util.stream.Stream;
 import org.countersign.app.authority.Requests;
 import org.countersign.app.authority.Rosters;
@@ -31,12 +34,15 @@ import org.countersign.app.people.Caller;
 import org.countersign.app.people.People;
 import org.countersign.app.schedule.Schedules;
 import org.countersign.app.store.Database;
+import org.countersign.app.task.ForgeContract;
 import org.countersign.app.task.Services;
 import org.countersign.app.task.TestTeam;
+import org.countersign.app.team.Access;
 import org.countersign.app.team.Renderings;
 import org.countersign.app.team.SecretChanges;
 import org.countersign.app.team.Teams;
 import org.countersign.core.Json;
+import org.countersign.core.Sha256;
 import org.countersign.core.authority.Halt;
 import org.countersign.core.authority.TeamRole;
 import org.countersign.core.authority.Terms;
@@ -51,6 +57,7 @@ import org.countersign.core.imports.Sources;
 import org.countersign.core.imports.Tool;
 import org.countersign.core.pack.OrganisationPack;
 import org.countersign.core.render.RenderScope;
+import org.countersign.core.request.HaltView;
 import org.countersign.core.schedule.ScheduleView;
 import org.countersign.core.signature.SigningKey;
 import org.countersign.core.signature.SshSignature;
@@ -174,6 +181,55 @@ class ExportImportsTest {
   }
 
   @Test
+  void aLargeOneThatALaterPartCannotJoinLeavesNothing() {
+    ObjectNode export = large();
+    export.put(
+        "team_file", "{name: a, rules: [Count twice.], repositories: [{name: app, kept: true}]}");
+    team.halt(Halt.Scope.ORGANISATION, "");
+    String before = export(team.first, false).toString();
+
+    for (String name : List.of(team.name, "copy")) {
+      refuses("halted", () -> get(ExportImports.class).run(team.first, name, order(export, false)));
+    }
+
+    assertThat(export(team.first, false).toString()).isEqualTo(before);
+    assertThat(get(TeamImports.class).list(team.first, team.name).imports()).isEmpty();
+    refuses("team-unknown", () -> get(Teams.class).get(team.first, "copy"));
+  }
+
+  @Test
+  void aLargeOneThatIsCutShortSaysSoAndGoesOnLater() {
+    ObjectNode export = large();
+    export.withArray("drafts").add("Paths: docs/\nObjective: Write more.");
+    FutureTask<ImportReport> running =
+        new FutureTask<>(
+            () -> get(ExportImports.class).run(team.first, team.name, order(export, false)));
+
+    // The second part waits for this rival row, so the halt comes between two parts.
+    HaltView halt =
+        get(Database.class)
+            .call(
+                team.first.organisation(),
+                tx -> {
+                  tx.update(
+                      "insert into earlier_ledger (team_id, digest, position, chunk) values (?, ?, 0, ?)",
+                      Access.team(tx, team.first, team.name).team(),
+                      Sha256.hex(export.at("/ledgers/0/content").binaryValue()),
+                      export.at("/ledgers/0/content").binaryValue());
+                  Thread.ofVirtual().start(running);
+                  ForgeContract.until(() ->
+                      !get(TeamImports.class).list(team.first, team.name).imports().isEmpty());
+                  return team.halt(Halt.Scope.TEAM, "");
+                });
+
+    assertThatThrownBy(running::get).hasMessageContaining("stopped half-way");
+    team.retract(halt);
+    assertThat(get(ExportImports.class).run(team.first, team.name, order(export, false)).imported())
+        .anyMatch(each -> each.as().contains("page"))
+        .noneMatch(each -> each.as().contains("draft"));
+  }
+
+  @Test
   void aDamagedOneLeavesNothing() {
     ObjectNode export = export(team.first, true);
     byte[] whole = export.toString().getBytes(UTF_8);
@@ -184,11 +240,16 @@ class ExportImportsTest {
         .put("content", ledger.replace("\"count\":1", "\"count\":2").getBytes(UTF_8));
     ObjectNode lacking = export.deepCopy();
     lacking.withObject("/files/0").put("commit", "1".repeat(40));
+    ObjectNode exploding = export.deepCopy();
+    byte[] pack = export.at("/files/0/content").binaryValue();
+    ByteBuffer.wrap(pack).putInt(8, Integer.MAX_VALUE);
+    exploding.withObject("/files/0").put("content", pack);
 
     onSecond(() -> {
       refuses("import-damaged", () -> inParts(Arrays.copyOf(whole, whole.length - 1), false));
       refuses("import-damaged", () -> take(edited, false));
       refuses("import-damaged", () -> take(lacking, false));
+      refuses("import-damaged", () -> take(exploding, false));
       refuses("team-unknown", () -> get(Teams.class).get(there, team.name));
       there = Services.newPerson(there.organisation(), false);
       refuses("role-missing", () -> take(export, false));
@@ -229,6 +290,16 @@ class ExportImportsTest {
 
     assertThat(report.skipped()).isEmpty();
     assertThat(report.imported()).hasSize(6);
+  }
+
+  /** Has more than one part, and is cheap to import since its history repeats itself. */
+  private ObjectNode large() {
+    ObjectNode export = export(team.first, true);
+    export.withArray("pages").addObject().put("title", "Rounding").put("text", "Half to even.");
+    for (int at = 0; at < 1000; at++) {
+      export.withArray("history").addObject().put("id", "T-1").put("text", "merged");
+    }
+    return export;
   }
 
   private void fillFromWouf() {

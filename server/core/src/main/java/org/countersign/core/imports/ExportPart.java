@@ -18,4 +18,8 @@ public record ExportPart(
     List<PageEdit> pages,
     List<TeamExport.Note> history,
     List<Plan.Step> checked,
-    List<TeamExport.Note> halts) {}
+    List<TeamExport.Note> halts) {
+  public ExportPart withoutHistory() {
+    return new ExportPart(start, firstPage, pages, List.of(), checked, halts);
+  }
+}
