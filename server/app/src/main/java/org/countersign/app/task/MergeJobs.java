@@ -1,6 +1,7 @@
 package org.countersign.app.task;
 
 import jakarta.inject.Inject;
+import java.time.Clock;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
@@ -20,7 +21,7 @@ public final class MergeJobs {
   private record Repository(UUID team, String name) {}
 
   // A repository has one branch to merge into. A job that keeps failing, or that waits for a
-  // forge's checks, holds up nobody.
+  // forge's checks, holds up nobody. The second allows for the clocks of other servers.
   private static final String AHEAD =
       """
       select exists (
@@ -33,17 +34,19 @@ public final class MergeJobs {
           and regexp_replace(other.repository, '.*/', '') = regexp_replace(mine.repository, '.*/', '')
           and (other.activity = 'PUSH'
             or other.activity = 'PREPARE_MERGE' and (other.updated_at, other.id) < (mine.updated_at, mine.id)
-              and job.execution_time <= other.updated_at + interval '1 second'))
+              and job.execution_time <= ?::timestamptz + interval '1 second'))
       """;
 
   private final Set<Repository> busy = ConcurrentHashMap.newKeySet();
   private final Database database;
   private final TaskJobs jobs;
+  private final Clock clock;
 
   @Inject
-  MergeJobs(Database database, TaskJobs jobs) {
+  MergeJobs(Database database, TaskJobs jobs, Clock clock) {
     this.database = database;
     this.jobs = jobs;
+    this.clock = clock;
   }
 
   public void perform(Job job) {
@@ -68,7 +71,7 @@ public final class MergeJobs {
   private boolean isBehindAnother(Job job) {
     return database.call(
         job.team().organisation(),
-        tx -> tx.one(AHEAD, row -> row.getBoolean(1), job.owner(), job.turn()));
+        tx -> tx.one(AHEAD, row -> row.getBoolean(1), job.owner(), job.turn(), clock.instant()));
   }
 
   private TaskRow row(Job job) {

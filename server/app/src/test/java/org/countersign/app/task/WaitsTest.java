@@ -89,6 +89,10 @@ class WaitsTest {
     Job ahead = mergeJobs().getFirst();
     team.approve(team.first, older);
     Job behind = mergeJobs().stream().filter(job -> !job.equals(ahead)).findFirst().orElseThrow();
+    // A job that was postponed behind a third is due long after its approval.
+    team.asOwner(
+        "update task set updated_at = updated_at - interval '1 minute' where organisation_id = ?",
+        team.first.organisation());
 
     assertThatThrownBy(() -> get(MergeJobs.class).perform(behind)).isInstanceOf(JobPostponed.class);
     get(MergeJobs.class).perform(ahead);
