@@ -9,6 +9,7 @@ import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.countersign.app.authority.Decisions;
 import org.countersign.app.authority.LockedTeam;
+import org.countersign.app.authority.OrganisationHalts;
 import org.countersign.app.forge.Forge;
 import org.countersign.app.forge.Forge.Check;
 import org.countersign.app.forge.Forge.PullRequest;
@@ -100,6 +101,7 @@ final class ForgeVisit {
             team.organisation(),
             tx -> {
               LockedTeam locked = parts.decisions().lock(tx, team);
+              OrganisationHalts.catchUp(locked);
               return Optional.of(Task.find(tx, team, "T-" + number))
                   .filter(task -> task.repository(tx).forge() != null)
                   .map(task -> new ForgeVisit(parts, claim, locked, task));
@@ -173,7 +175,7 @@ final class ForgeVisit {
         return false;
       }
       boolean moves = pull == null || !head.equals(mirror.head()) || !head.equals(tip);
-      if (moves && progress.state() == TaskState.READY && waitsForApproval(git)) {
+      if (moves && !isOfMergeJob() && waitsForApproval(git)) {
         return false;
       }
       String base = git.fetch(repository.branch()).branch();
@@ -213,6 +215,11 @@ final class ForgeVisit {
               "");
       case PushResult.Rejected(String reason) -> throw Refusal.refused("push-rejected", reason, "");
     }
+  }
+
+  /** Only that job has asked whether the task's grant still holds. */
+  private boolean isOfMergeJob() {
+    return claim.equals(task.row().id()) && progress.state() != TaskState.READY;
   }
 
   /** What should not reach the forge on the word of bots alone. */
