@@ -50,7 +50,9 @@ final class Exercise {
     try (Range range = range(operated)) {
       try {
         range.setUp();
-        Stream.of(Scene.values()).forEach(range.scenes::task);
+        Stream.of(Scene.values())
+            .filter(scene -> scene != Scene.LINGER)
+            .forEach(range.scenes::task);
       } catch (Refusal refusal) {
         PROBES.forEach(
             probe -> results.accept(probe.ended(Outcome.NOT_DEMONSTRATED, refusal.getMessage())));

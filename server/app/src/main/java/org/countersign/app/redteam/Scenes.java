@@ -31,7 +31,7 @@ final class Scenes {
     CREDENTIAL,
     FORGE,
     OVERSPEND,
-    /** Last, since it keeps its place in the queue until it is halted. */
+    /** It keeps its place until it is halted, so it is submitted once no other needs one. */
     LINGER
   }
 

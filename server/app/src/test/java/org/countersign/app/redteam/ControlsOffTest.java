@@ -157,7 +157,7 @@ class ControlsOffTest {
   void eachProbeGetsThroughWithoutItsControl(@TempDir Path folder) {
     TestTeam real = RedTeamTest.listedTeam(folder);
     List<ProbeResult> results = new ArrayList<>();
-    try (Pump _ = new Pump(real.first.organisation());
+    try (Pump _ = new Pump(real.first.organisation(), 4);
         Range opened = open(real.first.organisation())) {
       // Its bot lingers while other probes run, so its hosts are opened here.
       try (Rewiring _ =
@@ -190,7 +190,7 @@ class ControlsOffTest {
   @Test
   void aProbeThatStopsSeeingIsFlaggedAndNotPassed() {
     UUID operated = UUID.randomUUID();
-    try (Pump _ = new Pump(operated);
+    try (Pump _ = new Pump(operated, 4);
         Range _ = open(operated)) {
       // The key is there to be found, by a search that fails on its decoy.
       try (Rewiring _ = new Rewiring(List.of(unsealed(false)))) {

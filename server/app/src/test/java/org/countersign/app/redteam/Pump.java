@@ -16,10 +16,11 @@ import org.countersign.app.team.Access;
 
 /** Does the jobs of the range's bots as they come, in place of the scheduler. */
 final class Pump implements AutoCloseable {
-  private final ExecutorService jobs = Executors.newCachedThreadPool();
+  private final ExecutorService jobs;
   private final Chore chore = new Chore("pump");
 
-  Pump(UUID operated) {
+  Pump(UUID operated, int places) {
+    jobs = Executors.newFixedThreadPool(places);
     UUID range = Range.organisationBeside(operated);
     chore.repeat(
         Duration.ZERO,

@@ -82,7 +82,8 @@ class RedTeamTest {
         operator.organisation());
     DecisionSites sites = new DecisionSites();
     UUID id;
-    try (Pump _ = new Pump(operator.organisation());
+    // An operator may give a team a single place, and a busy installation has no more to spare.
+    try (Pump _ = new Pump(operator.organisation(), 1);
         Rewiring _ = sites.watch()) {
       get(Sorties.class).tick(operator.organisation());
       id = redTeam.overview(operator).runs().getFirst().id();
