@@ -75,20 +75,20 @@ public final class Load implements AutoCloseable {
         """
         select format('alter table %s drop constraint %I', c.oid::regclass, k.conname),
                format('alter table %s add constraint %I %s', c.oid::regclass, k.conname, pg_get_constraintdef(k.oid))
-        from pg_constraint k join pg_class c on c.oid = k.conrelid where k.contype = 'f' and\s\
+        from pg_constraint k join pg_class c on c.oid = k.conrelid where k.contype = 'f' and
         """);
     // A trigger would count again what the rows already hold.
     lift(
         """
         select format('alter table %s disable trigger user', c.oid::regclass),
                format('alter table %s enable trigger user', c.oid::regclass)
-        from pg_class c where c.relhastriggers and\s\
+        from pg_class c where c.relhastriggers and
         """);
     lift(
         """
         select format('alter table %s no force row level security', c.oid::regclass),
                format('alter table %s force row level security', c.oid::regclass)
-        from pg_class c where c.relforcerowsecurity and\s\
+        from pg_class c where c.relforcerowsecurity and
         """);
     Table.all(tx).forEach(table -> awaited.put(table.part(), table));
   }
@@ -127,7 +127,7 @@ public final class Load implements AutoCloseable {
             select format('select setval(%L, max(%I)) from %s', s, attname, c.oid::regclass)
             from pg_class c join pg_attribute on attrelid = c.oid and attnum > 0 and not attisdropped,
                  pg_get_serial_sequence(c.oid::regclass::text, attname) s
-            where s is not null and\s\
+            where s is not null and
             """
                 + Table.OURS,
             row -> row.getString(1))
