@@ -1,6 +1,5 @@
 package org.countersign.app.forge;
 
-import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -179,15 +178,7 @@ final class GitHub implements Forge {
     String query = "/issues?state=open&per_page=100&labels=" + ForgeHttp.encode(label);
     return http.pages(repository + query, page -> page).stream()
         .filter(issue -> !issue.has("pull_request"))
-        .map(issue ->
-            http.described(() ->
-                new Issue(
-                    issue.path("number").asLong(0),
-                    issue.path("html_url").asString(""),
-                    issue.path("title").asString(""),
-                    issue.path("body").asString(""),
-                    issue.at("/user/login").asString(""),
-                    OffsetDateTime.parse(issue.path("updated_at").asString("")).toInstant())))
+        .map(issue -> http.described(() -> GitHubShapes.issue(issue)))
         .toList();
   }
 
@@ -195,19 +186,7 @@ final class GitHub implements Forge {
     return repository + "/pulls/" + number;
   }
 
-  /** Until it is merged, its merge_commit_sha is that of a trial. */
   private PullRequest pullRequest(JsonNode pull) {
-    boolean merged = pull.path("merged").asBoolean(false);
-    boolean open = pull.path("state").asString("").equals("open");
-    return http.described(() ->
-        new PullRequest(
-            pull.path("number").asLong(0),
-            pull.path("html_url").asString(""),
-            merged
-                ? PullRequest.State.MERGED
-                : open ? PullRequest.State.OPEN : PullRequest.State.CLOSED,
-            new CommitId(pull.at("/head/sha").asString("")),
-            pull.at("/base/ref").asString(""),
-            merged ? new CommitId(pull.path("merge_commit_sha").asString("")) : null));
+    return http.described(() -> GitHubShapes.pullRequest(pull));
   }
 }

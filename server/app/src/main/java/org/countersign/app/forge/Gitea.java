@@ -1,6 +1,5 @@
 package org.countersign.app.forge;
 
-import java.time.OffsetDateTime;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -130,15 +129,7 @@ final class Gitea implements Forge {
                 .path("labels")
                 .valueStream()
                 .anyMatch(each -> each.path("name").asString("").equalsIgnoreCase(label)))
-        .map(issue ->
-            http.described(() ->
-                new Issue(
-                    issue.path("number").asLong(0),
-                    issue.path("html_url").asString(""),
-                    issue.path("title").asString(""),
-                    issue.path("body").asString(""),
-                    issue.at("/user/login").asString(""),
-                    OffsetDateTime.parse(issue.path("updated_at").asString("")).toInstant())))
+        .map(issue -> http.described(() -> GitHubShapes.issue(issue)))
         .toList();
   }
 
@@ -147,17 +138,6 @@ final class Gitea implements Forge {
   }
 
   private PullRequest pullRequest(JsonNode pull) {
-    boolean merged = pull.path("merged").asBoolean(false);
-    boolean open = pull.path("state").asString("").equals("open");
-    return http.described(() ->
-        new PullRequest(
-            pull.path("number").asLong(0),
-            pull.path("html_url").asString(""),
-            merged
-                ? PullRequest.State.MERGED
-                : open ? PullRequest.State.OPEN : PullRequest.State.CLOSED,
-            new CommitId(pull.at("/head/sha").asString("")),
-            pull.at("/base/ref").asString(""),
-            merged ? new CommitId(pull.path("merge_commit_sha").asString("")) : null));
+    return http.described(() -> GitHubShapes.pullRequest(pull));
   }
 }

@@ -190,7 +190,7 @@ class TeamImportsTest {
   @Test
   void aBrokenChainImportsNothing() {
     String log =
-        "date,decision,status,owner,prev_digest\n1,a,HALT,security,\n2,b,PASS,security,00\n";
+        "date,decision,status,owner,prev_digest\n2030-01-01,a,HALT,security,\n2030-01-02,b,PASS,security,00\n";
     long entries = entries();
 
     assertThat(run(team.first, Tool.AGENTTEAMS, Map.of("log.csv", log), false).problems())

@@ -64,7 +64,7 @@ public abstract class ForgeContract {
   @ParameterizedTest
   @EnumSource
   void aTaskIsMergedByEachMethodOntoABaseThatHasMoved(MergeMethod method) throws IOException {
-    assumeTrue(has(method));
+    assumeTrue(has(method), "This forge has no such method.");
     start(method);
     String task = published();
     CommitId first = head(task);
