@@ -23,6 +23,7 @@ enum Role implements Named {
       case "everybody" -> EnumSet.range(OPERATOR, BYSTANDER);
       case "readers" -> EnumSet.range(AUDITOR, MEMBER);
       case "roster" -> EnumSet.range(TEAM_ADMIN, MEMBER);
+      case "no-single-role" -> Set.of();
       default ->
           Set.of(
               Named.parse(Role.class, word)

@@ -71,6 +71,7 @@ class FormsTest {
           new PolicyForm(DOCUMENT),
           new RulesForm(DOCUMENT),
           new MethodForm(DOCUMENT),
+          new PackForm(DOCUMENT),
           new BudgetForm(DOCUMENT, "t"));
 
   @Test
