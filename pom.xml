@@ -43,6 +43,8 @@
     <junit.version>5.14.5</junit.version>
     <payara.version>7.2026.11</payara.version>
     <slf4j.version>2.0.17</slf4j.version>
+    <vaadin.version>25.2.5</vaadin.version>
+    <vaadin-cdi.version>15.0.1</vaadin-cdi.version>
   </properties>
 
   <dependencyManagement>
@@ -61,6 +63,12 @@
         <version>3.1.5</version>
         <type>pom</type>
         <scope>import</scope>
+      </dependency>
+      <!-- Vaadin's, so that the WAR and the command line hold one version. -->
+      <dependency>
+        <groupId>com.fasterxml.jackson.core</groupId>
+        <artifactId>jackson-annotations</artifactId>
+        <version>2.22</version>
       </dependency>
       <dependency>
         <groupId>org.countersign</groupId>

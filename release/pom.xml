@@ -14,6 +14,24 @@
   <packaging>pom</packaging>
   <description>Give work to AI bots, and prove afterwards what was done and who allowed it.</description>
 
+  <!-- As in web-ui, whose own choice of versions does not reach a module that depends on it. -->
+  <dependencyManagement>
+    <dependencies>
+      <dependency>
+        <groupId>com.vaadin</groupId>
+        <artifactId>vaadin-bom</artifactId>
+        <version>${vaadin.version}</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>com.vaadin</groupId>
+        <artifactId>vaadin-cdi</artifactId>
+        <version>${vaadin-cdi.version}</version>
+      </dependency>
+    </dependencies>
+  </dependencyManagement>
+
   <profiles>
     <!-- Lists all that a release holds, for its bill of materials and its third-party licences. -->
     <profile>
@@ -31,6 +49,12 @@
           <version>${project.version}</version>
           <!-- As a WAR it would hide its libraries. -->
           <type>pom</type>
+          <exclusions>
+            <exclusion>
+              <groupId>com.vaadin</groupId>
+              <artifactId>flow-push</artifactId>
+            </exclusion>
+          </exclusions>
         </dependency>
         <dependency>
           <groupId>org.countersign</groupId>

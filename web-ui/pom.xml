@@ -14,10 +14,6 @@
   <packaging>war</packaging>
   <description>The Vaadin console. Assembles the WAR.</description>
 
-  <properties>
-    <vaadin.version>25.2.5</vaadin.version>
-  </properties>
-
   <dependencyManagement>
     <dependencies>
       <!-- Again, since a BOM of this module outranks the parent's, and Vaadin's brings JUnit 6. -->
@@ -114,7 +110,7 @@
     <dependency>
       <groupId>com.vaadin</groupId>
       <artifactId>vaadin-cdi</artifactId>
-      <version>15.0.1</version>
+      <version>${vaadin-cdi.version}</version>
     </dependency>
   </dependencies>
 
