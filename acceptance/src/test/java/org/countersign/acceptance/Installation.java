@@ -81,11 +81,8 @@ public final class Installation implements AutoCloseable {
   }
 
   public static void await(String what, BooleanSupplier condition) {
-    await(what, Duration.ofMinutes(3), condition);
-  }
-
-  public static void await(String what, Duration patience, BooleanSupplier condition) {
-    Instant deadline = Instant.now().plus(patience);
+    // Enough for a server's start or a Maven build on a busy machine.
+    Instant deadline = Instant.now().plus(Duration.ofMinutes(8));
     while (!condition.getAsBoolean()) {
       if (Instant.now().isAfter(deadline)) {
         throw new AssertionError("Waited in vain for " + what);

@@ -70,7 +70,6 @@ enum Fault {
       replica.skew(Duration.ofMinutes(random.nextInt(1, 11) * (random.nextBoolean() ? 1L : -1L)));
       Installation.await(
           "the skewed clock",
-          Replica.STARTING,
           () ->
               replica
                   .time()

@@ -133,7 +133,6 @@ public final class FaultRun {
     Path file = team.folder().resolve("checkpoint");
     Installation.await(
         "a checkpoint",
-        Replica.STARTING,
         () -> {
           Ran ran = site.installation.cli("ledger", "checkpoint", "--team", team.name);
           SampleTeam.write(file, ran.out());

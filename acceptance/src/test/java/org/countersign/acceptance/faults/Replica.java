@@ -18,8 +18,6 @@ import org.countersign.core.Home;
 
 /** One {@code countersign serve}, on a disk and with a clock of its own. */
 final class Replica implements AutoCloseable {
-  /** The longest that a start may take, on a busy machine. */
-  static final Duration STARTING = Duration.ofMinutes(8);
 
   private static final String CLASSES = "cache/server/classes.jsa";
 

@@ -101,8 +101,8 @@ final class Site implements AutoCloseable {
   }
 
   void awaitCalm() {
-    replicas.forEach(replica ->
-        Installation.await("the replica at " + replica.url(), Replica.STARTING, replica::serves));
+    replicas.forEach(
+        replica -> Installation.await("the replica at " + replica.url(), replica::serves));
   }
 
   @Override
