@@ -45,6 +45,7 @@ class LanguagesIT {
       """;
 
   private static final Pattern WORD = Pattern.compile("(?<![\\w-/.])\\p{L}{2,}(?![\\w-/]|\\.\\w)");
+  private static final List<String> FORGES = List.of("GitHub", "GitLab", "Forgejo", "Gitea");
   private static Set<String> english;
 
   @ParameterizedTest
@@ -67,7 +68,9 @@ class LanguagesIT {
             .flatMap(text -> wordsOf(text.asString()))
             .collect(Collectors.toSet());
     String typed =
-        Showcase.shared().typed() + Stream.of(Language.values()).map(Language::ownName).toList();
+        Showcase.shared().typed()
+            + FORGES
+            + Stream.of(Language.values()).map(Language::ownName).toList();
 
     Map<String, String> left = textsIn(language);
     left.keySet()

@@ -41,6 +41,10 @@ record Tour(Visitor visitor, Catalogue words) {
     for (String address : Showcase.shared().addresses()) {
       visitor.go(address);
       assertThat(visitor.find("main")).not().containsText(words.say("This page cannot be shown"));
+      if (address.endsWith("/audit")) {
+        // Its report comes a moment after the page.
+        assertThat(visitor.find("main vaadin-progress-bar:visible")).hasCount(0);
+      }
       page.evaluate("document.querySelectorAll('details').forEach(fold => fold.open = true)");
       visitor.rest();
       look.accept(address);

@@ -89,7 +89,7 @@ public final class AuditPage extends Page {
             .map(each ->
                 Links.item(
                     Links.request(report.team(), each.id()),
-                    Texts.sentence(each.kind()) + " " + each.id(),
+                    told(Texts.sentence(each.kind())) + " " + each.id(),
                     each.valid() ? Tone.GOOD.badge("Valid") : Tone.WARNING.badge("Invalid"),
                     Texts.span("", told(each.reason()))))
             .toArray(Component[]::new);

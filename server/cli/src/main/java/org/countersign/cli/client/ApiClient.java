@@ -84,6 +84,11 @@ public final class ApiClient {
     return call("POST", path, body, type);
   }
 
+  /** For a route that answers with no body. */
+  public void post(String path, Object body) {
+    exchange("POST", path, body, OutputStream.nullOutputStream());
+  }
+
   public <T> T put(String path, Object body, Class<T> type) {
     return call("PUT", path, body, type);
   }

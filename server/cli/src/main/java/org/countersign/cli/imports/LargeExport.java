@@ -14,7 +14,6 @@ import org.countersign.core.file.FilePart;
 import org.countersign.core.imports.ImportOrder;
 import org.countersign.core.imports.TeamExport;
 import org.countersign.core.text.Sizes;
-import tools.jackson.databind.JsonNode;
 
 /** Sends an export that does not fit into one request, part by part. */
 final class LargeExport {
@@ -42,8 +41,7 @@ final class LargeExport {
         byte[] part = in.readNBytes(FilePart.BYTES);
         api.post(
             "/export-parts",
-            new FilePart(upload, position, Base64.getEncoder().encodeToString(part)),
-            JsonNode.class);
+            new FilePart(upload, position, Base64.getEncoder().encodeToString(part)));
       }
     } catch (IOException e) {
       throw UserFiles.unreadable(name, e);
