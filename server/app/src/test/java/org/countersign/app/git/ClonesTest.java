@@ -52,6 +52,7 @@ class ClonesTest {
     sh(dir, "git -C r.git symbolic-ref HEAD refs/heads/other");
     assertThat(fetch("r.git", null).branch()).isEqualTo("other");
     assertThat(refusalOf(() -> fetch("r.git", "none")).code()).isEqualTo("branch-missing");
+    assertThat(refusalOf(() -> fetch("r.git", "Other")).code()).isEqualTo("branch-missing");
     assertThat(refusalOf(() -> fetch("r.git", "../x")).code()).isEqualTo("branch-invalid");
   }
 
