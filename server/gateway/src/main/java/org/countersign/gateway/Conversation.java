@@ -3,11 +3,11 @@ package org.countersign.gateway;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Set;
+import org.countersign.core.Sha256;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -22,7 +22,7 @@ record Conversation(String digest, Set<String> resumed, boolean streamed) {
   private static final List<String> SETTING = List.of("model", "system", "instructions", "tools");
 
   static Conversation of(ObjectNode request, Endpoint endpoint) {
-    MessageDigest hash = sha256();
+    MessageDigest hash = Sha256.running();
     boolean streamed = request.path("stream").asBoolean(false);
     // Only a stream of Messages can be served in the other form.
     hash.update((endpoint.name() + (streamed && endpoint != Endpoint.MESSAGES)).getBytes(UTF_8));
@@ -87,13 +87,5 @@ record Conversation(String digest, Set<String> resumed, boolean streamed) {
 
   private static String hex(MessageDigest hash) {
     return HexFormat.of().formatHex(hash.digest());
-  }
-
-  private static MessageDigest sha256() {
-    try {
-      return MessageDigest.getInstance("SHA-256");
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException(e);
-    }
   }
 }

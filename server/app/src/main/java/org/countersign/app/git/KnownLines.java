@@ -4,11 +4,11 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.security.SecureRandom;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.stream.IntStream;
+import org.countersign.core.Sha256;
 import org.countersign.core.scan.Scanner;
 
 /**
@@ -71,7 +71,7 @@ final class KnownLines {
   }
 
   private static void read(InputStream text, int most, Line line) throws IOException {
-    MessageDigest sha = sha256();
+    MessageDigest sha = Sha256.running();
     sha.update(SALT);
     byte[] block = new byte[8192];
     long before = 0;
@@ -98,14 +98,6 @@ final class KnownLines {
         }
       }
       sha.update(block, from, length - from);
-    }
-  }
-
-  private static MessageDigest sha256() {
-    try {
-      return MessageDigest.getInstance("SHA-256");
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("Every JDK has SHA-256.", e);
     }
   }
 }

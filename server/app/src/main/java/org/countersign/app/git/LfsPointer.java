@@ -11,10 +11,10 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFileAttributes;
 import java.security.DigestInputStream;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.countersign.core.Sha256;
 import org.jspecify.annotations.Nullable;
 
 /** What git holds in the place of a file that is kept in Git LFS. */
@@ -48,13 +48,9 @@ record LfsPointer(String oid, long size) {
 
   /** Copies the content, and returns its pointer. */
   static LfsPointer of(InputStream content, OutputStream copy) throws IOException {
-    try {
-      MessageDigest digest = MessageDigest.getInstance("SHA-256");
-      long size = new DigestInputStream(content, digest).transferTo(copy);
-      return new LfsPointer(HexFormat.of().formatHex(digest.digest()), size);
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException(e);
-    }
+    MessageDigest digest = Sha256.running();
+    long size = new DigestInputStream(content, digest).transferTo(copy);
+    return new LfsPointer(HexFormat.of().formatHex(digest.digest()), size);
   }
 
   byte[] text() {

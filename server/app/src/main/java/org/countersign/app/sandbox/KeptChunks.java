@@ -10,12 +10,12 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.Optional;
 import java.util.UUID;
 import org.countersign.app.store.Tx;
+import org.countersign.core.Sha256;
 import org.countersign.sidecar.TreeReader;
 import org.countersign.sidecar.TreeWriter;
 
@@ -64,17 +64,9 @@ final class KeptChunks {
     }
   }
 
-  private static MessageDigest sha256() {
-    try {
-      return MessageDigest.getInstance("SHA-256");
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException(e);
-    }
-  }
-
   /** Each write is a row. */
   private static final class Writing extends OutputStream {
-    private final MessageDigest digest = sha256();
+    private final MessageDigest digest = Sha256.running();
     private final Tx tx;
     private final UUID version;
     private int position;
@@ -101,7 +93,7 @@ final class KeptChunks {
   }
 
   private static final class Reading extends InputStream {
-    private final MessageDigest digest = sha256();
+    private final MessageDigest digest = Sha256.running();
     private final Tx tx;
     private ByteArrayInputStream chunk = new ByteArrayInputStream(new byte[0]);
 
