@@ -31,7 +31,7 @@ import tools.jackson.databind.JsonNode;
 /** The embedded default on a home of its own, started by the launcher as a user would. */
 public final class Installation implements AutoCloseable {
   public static final Path CHECKOUT = Path.of(System.getProperty("countersign.checkout"));
-  static final HttpClient HTTP =
+  public static final HttpClient HTTP =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
   private static Installation shared;
 

@@ -2,7 +2,6 @@ package org.countersign.acceptance.faults;
 
 import java.io.IOException;
 import java.net.URI;
-import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
@@ -12,6 +11,7 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
+import org.countersign.acceptance.Installation;
 import org.countersign.core.Json;
 import tools.jackson.databind.JsonNode;
 
@@ -19,8 +19,6 @@ import tools.jackson.databind.JsonNode;
 final class Person {
   private static final Duration PATIENCE = Duration.ofMinutes(12);
   private static final Duration PAUSE = Duration.ofMillis(500);
-  private static final HttpClient HTTP =
-      HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
   private final Site site;
   private final String team;
@@ -99,7 +97,8 @@ final class Person {
                 method, HttpRequest.BodyPublishers.ofString(body == null ? "" : Json.write(body)))
             .build();
     try {
-      HttpResponse<String> answer = HTTP.send(request, HttpResponse.BodyHandlers.ofString());
+      HttpResponse<String> answer =
+          Installation.HTTP.send(request, HttpResponse.BodyHandlers.ofString());
       lastAnswer = answer.body();
       return answer.statusCode() < 300
           ? Optional.of(Json.MAPPER.readTree(answer.body()))

@@ -7,7 +7,6 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
@@ -16,6 +15,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import org.countersign.acceptance.Forwarder;
 import org.countersign.acceptance.Installation;
+import org.countersign.acceptance.replica.SharedKeysTest;
 import org.countersign.acceptance.replica.TrialDatabase;
 import org.countersign.app.git.GitHttpServer;
 import org.countersign.core.Home;
@@ -52,7 +52,7 @@ final class Site implements AutoCloseable {
           "COUNTERSIGN_DATABASE_URL",
           "jdbc:postgresql://%s/trial"
               .formatted(open(new Forwarder("127.0.0.1", database::port)).address()));
-      Home shared = share(new Home(databaseDisk.root().resolve("shared")));
+      Home shared = share(databaseDisk.root().resolve("shared"));
       for (String name : List.of("first", "second")) {
         replicas.add(open(new Replica(folder.resolve(name), shared, environment)));
       }
@@ -69,16 +69,10 @@ final class Site implements AutoCloseable {
   }
 
   /** The keys are made beforehand, as for the chart. */
-  private Home share(Home shared) throws IOException {
+  private Home share(Path root) throws IOException {
+    JsonNode secrets = installation.cli("cluster", "keys").exits(0).json().path("items");
+    Home shared = SharedKeysTest.mount(root, secrets.get(0), secrets.get(1));
     Files.createDirectories(shared.checkpoints());
-    Files.createDirectories(shared.wrappingKeys());
-    for (JsonNode secret : installation.cli("cluster", "keys").exits(0).json().path("items")) {
-      for (Map.Entry<String, JsonNode> key : secret.path("data").properties()) {
-        Files.write(
-            shared.wrappingKeys().resolve(key.getKey()),
-            Base64.getDecoder().decode(key.getValue().asString()));
-      }
-    }
     return shared;
   }
 

@@ -23,13 +23,13 @@ import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
 
 /** What {@code cluster keys} prints is what a server reads. */
-class SharedKeysTest {
+public class SharedKeysTest {
   private static final byte[] SECRET = {1, 2, 3};
 
   @TempDir Path folder;
 
   /** Lays the Secrets out as a kubelet does: links to files in a hidden folder. */
-  static Home mount(Path root, JsonNode... secrets) throws IOException {
+  public static Home mount(Path root, JsonNode... secrets) throws IOException {
     Home home = new Home(root);
     Path data = Files.createDirectories(home.wrappingKeys().resolve("..data"));
     for (JsonNode secret : secrets) {
