@@ -81,6 +81,7 @@ class ImportIT {
     admin.choose("Tool", "Countersign").fill("New team", copy);
     admin.page().waitForFileChooser(() -> admin.press("Choose a file")).setFiles(file);
     assertThat(admin.find("main")).containsText("Dry run of team.json");
+    assertThat(admin.find("main")).not().containsText("Ledgers from other installations");
     admin.press("Import now").follow("Go to the team");
 
     assertThat(admin.find("main")).containsText("Ledgers from other installations");

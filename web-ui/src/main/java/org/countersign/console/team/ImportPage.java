@@ -100,8 +100,7 @@ public final class ImportPage extends TabPage {
       none.setVisible(lines.isEmpty());
       made.showAll(lines);
       EarlierLedger.All all = ledgers.list(caller, of);
-      earlier.setVisible(!all.ledgers().isEmpty());
-      earlier.show(all);
+      earlier.show(all.ledgers().isEmpty() ? null : all);
       // The lead's own are cards in its chat, and those of issues have their tab.
       List<DraftView> briefs =
           drafts.list(caller, of, false).stream()
